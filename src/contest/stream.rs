@@ -1,0 +1,105 @@
+//! Takes a judge's input through in blocks of whole lines, on two cores when there is much of it.
+
+use super::cases::Cases;
+use crate::input::Lines;
+use crate::{Error, Result};
+use fearless_simd::Level;
+use std::io::Read;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+pub(super) const LONGEST_LINE: usize = 1 << 20;
+/// A block this large comes from a file or a program, not from a person.
+const BULK: usize = 1 << 15;
+
+/// Turns cases into the text of their answers.
+pub(super) trait Answerer<const N: usize> {
+    /// What a line should hold, for messages.
+    const EXPECTED: &str;
+
+    fn new(level: Level) -> Self;
+
+    /// Writes one line for each case at `text[at..]`, which it may grow. Returns where they end.
+    fn answer(&mut self, cases: &[[u64; N]], text: &mut Vec<u8>, at: usize) -> usize;
+}
+
+/// Some lines of input and their answers.
+pub(super) struct Block<'a> {
+    pub(super) first_line: u64,
+    pub(super) lines: &'a [u8],
+    pub(super) cases: u64,
+    pub(super) answers: &'a [u8],
+}
+
+struct Stream<'a, R, D> {
+    level: Level,
+    /// The input, and how many blocks have been taken from it.
+    input: Mutex<(&'a mut Lines<R>, u64)>,
+    output: Mutex<Output<D>>,
+    turn: Condvar,
+}
+
+struct Output<D> {
+    deliver: D,
+    delivered: u64,
+    failure: Option<Error>,
+}
+
+/// Answers every line, and hands the blocks to `deliver` in order. A bad line ends its block.
+pub(super) fn answer_all<const N: usize, A: Answerer<N>>(
+    level: Level,
+    lines: &mut Lines<impl Read + Send>,
+    deliver: impl FnMut(Block) -> Result<()> + Send,
+) -> Result<()> {
+    let output = Mutex::new(Output { deliver, delivered: 0, failure: None });
+    let stream = Stream { level, input: Mutex::new((lines, 0)), output, turn: Condvar::new() };
+    std::thread::scope(|scope| {
+        let mut alone = cfg!(feature = "threads");
+        stream.work::<N, A>(|bulk| {
+            if bulk && std::mem::take(&mut alone) {
+                // The helper leaves when the input slows, so that an error need not wait for it.
+                // If it cannot start, this thread does all the work.
+                let helper = || stream.work::<N, A>(|bulk| bulk);
+                let _ = std::thread::Builder::new().spawn_scoped(scope, helper);
+            }
+            true
+        });
+    });
+    lock(&stream.output).failure.take().map_or(Ok(()), Err)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<R: Read, D: FnMut(Block) -> Result<()>> Stream<'_, R, D> {
+    fn work<const N: usize, A: Answerer<N>>(&self, mut stay: impl FnMut(bool) -> bool) {
+        let (mut reader, mut answerer) = (Cases::<N>::new(self.level), A::new(self.level));
+        let (mut lines, mut answers) = (Vec::new(), Vec::new());
+        loop {
+            let mut input = lock(&self.input);
+            let (first_line, ticket) = (input.0.number() + 1, input.1);
+            let taken = input.0.take_whole_lines(&mut lines);
+            input.1 += 1;
+            drop(input);
+            let staying = stay(lines.len() >= BULK);
+
+            let (mut cases, mut length) = (0, 0);
+            let read = reader.read(&lines, first_line, A::EXPECTED, |batch| {
+                cases += batch.len() as u64;
+                length = answerer.answer(batch, &mut answers, length);
+            });
+
+            let waited = self.turn.wait_while(lock(&self.output), |out| out.delivered != ticket);
+            let mut output = waited.unwrap_or_else(PoisonError::into_inner);
+            if output.failure.is_none() {
+                let block = Block { first_line, lines: &lines, cases, answers: &answers[..length] };
+                output.failure = (output.deliver)(block).and(read).and(taken).err();
+            }
+            output.delivered += 1;
+            self.turn.notify_all();
+            if !staying || lines.is_empty() || output.failure.is_some() {
+                return;
+            }
+        }
+    }
+}
