@@ -1,5 +1,6 @@
 """Times whole processes side by side."""
 
+import hashlib
 import statistics
 import subprocess
 import time
@@ -15,7 +16,8 @@ NIMWIT = str(ROOT / "target" / "release" / "nimwit")
 class Measurement:
     seconds: float
     mebibytes: float
-    output: bytes
+    digest: str
+    ending: str
 
 
 def run_once(command: list[str], source: Path | None) -> Measurement:
@@ -27,7 +29,9 @@ def run_once(command: list[str], source: Path | None) -> Measurement:
         start = time.perf_counter()
         subprocess.run(timed, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL, check=True)
         seconds = time.perf_counter() - start
-    return Measurement(seconds, int(memory.read_text()) / 1024, output.read_bytes())
+    printed = output.read_bytes()
+    digest, ending = hashlib.sha256(printed).hexdigest(), printed[-2000:].decode()
+    return Measurement(seconds, int(memory.read_text().split()[-1]) / 1024, digest, ending)
 
 
 def compare(
@@ -39,7 +43,8 @@ def compare(
         Measurement(
             statistics.median(run.seconds for run in side),
             max(run.mebibytes for run in side),
-            side[0].output,
+            side[0].digest,
+            side[0].ending,
         )
         for side in zip(*rounds, strict=True)
     )

@@ -23,7 +23,7 @@ def judge() -> None:
         source.write_text(text)
         peer = [baseline(problem.replace("-", "_"))]
         ours, theirs = compare(f"judge {problem}", [NIMWIT, "judge", problem], peer, 9, source)
-        require(ours.output == theirs.output, "both print the same bytes")
+        require(ours.digest == theirs.digest, "both print the same bytes")
 
 
 SUITES = {"judge": judge}
