@@ -33,6 +33,10 @@ impl Error {
         Self::new(ErrorKind::Input, message)
     }
 
+    pub(crate) fn unsettled(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsettled, message)
+    }
+
     /// What sort of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.0
@@ -42,6 +46,12 @@ impl Error {
     #[must_use]
     pub fn at(self, place: impl fmt::Display) -> Self {
         Self::new(self.kind(), format!("{place}: {self}"))
+    }
+
+    /// Adds the place to a fault in the input. A spent budget is no fault of where it ran out.
+    #[cold]
+    pub(crate) fn if_input(self, place: impl FnOnce() -> String) -> Self {
+        if self.kind() == ErrorKind::Input { self.at(place()) } else { self }
     }
 
     pub(crate) fn at_line(self, line: u64) -> Self {

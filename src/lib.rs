@@ -1,9 +1,34 @@
-//! Solves two-player impartial games.
+//! Solves two-player impartial games: rules in, proven solver out.
+//!
+//! Load a [`Game`], read a [`Position`], and ask a [`Solver`] within a [`Budget`].
+//! Every [`Answer`] says what it rests on.
+//!
+//! ```
+//! use nimwit::{Budget, Game, Outcome, Question, Solver};
+//!
+//! let game = Game::parse("state n  move take(x in {1, 3, 4}) { n -= x }")?;
+//! let solver = Solver::new(&game, Budget::default());
+//! let answer = solver.solve(&game.position("14")?, Question::Outcome)?;
+//! assert_eq!(answer.outcome(), Outcome::Lose);
+//! # Ok::<(), nimwit::Error>(())
+//! ```
+//!
+//! [`contest`] has two contest problems in closed form.
 
+mod budget;
 pub mod contest;
 mod error;
 pub mod input;
+mod numbers;
 mod outcome;
+mod rules;
+mod search;
+mod solver;
+mod strategy;
 
+pub use budget::{Budget, Progress};
 pub use error::{Error, ErrorKind, Result};
+pub use numbers::Int;
 pub use outcome::Outcome;
+pub use rules::{Game, Move, Part, Position, Setup};
+pub use solver::{Answer, Basis, Moves, Question, Region, Row, Rows, Solver};

@@ -1,53 +1,94 @@
-//! The `nimwit` command.
+//! The `nimwit` command: arguments, progress and printing. It uses only the library's public API.
 
-use clap::{Parser, Subcommand, ValueEnum};
+mod arguments;
+mod failure;
+mod load;
+mod output;
+mod solve;
+mod table;
+
+use arguments::{Arguments, Command, Problem};
+use clap::{CommandFactory, Parser};
+use failure::Result;
+use nimwit::Game;
 use nimwit::contest::{five_pile, sand};
-use nimwit::{Error, ErrorKind, Result};
-use std::io::{self, Read, Write};
-use std::path::PathBuf;
+use output::say;
+use serde_json::json;
+use std::io::{self, Read};
+use std::path::Path;
 use std::process::ExitCode;
 
-/// Solves two-player impartial games.
-#[derive(Parser)]
-#[command(version)]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
+fn main() -> ExitCode {
+    let result = run(Arguments::parse().command);
+    let flushed = output::flush();
+    result.and(flushed).map_or_else(failure::report, |()| ExitCode::SUCCESS)
 }
 
-#[derive(Subcommand)]
-enum Command {
-    /// Answer one of the two contest problems, in its own format
-    Judge { problem: Problem, file: Option<PathBuf> },
+fn run(command: Command) -> Result {
+    match command {
+        Command::Judge { problem, file } => judge(problem, file.as_deref()),
+        Command::Solve(arguments) => solve::run(&arguments),
+        Command::Table(arguments) => table::run(&arguments),
+        Command::Games { name, json } => games(name.as_deref(), json),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "nimwit", &mut script);
+            output::write(&String::from_utf8_lossy(&script))
+        }
+        Command::Man => manual(),
+    }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Problem {
-    FivePile,
-    Sand,
-}
-
-fn judge(problem: Problem, input: impl Read + Send) -> Result<()> {
-    match problem {
+fn judge(problem: Problem, file: Option<&Path>) -> Result {
+    let (name, input): (String, Box<dyn Read + Send>) = match file.filter(|path| *path != "-") {
+        Some(path) => (path.display().to_string(), Box::new(load::open(path)?)),
+        None => ("standard input".to_owned(), Box::new(io::stdin())),
+    };
+    let judged = match problem {
         Problem::FivePile => five_pile::judge(input, io::stdout()),
         Problem::Sand => sand::judge(input, io::stdout()),
-    }
+    };
+    Ok(judged.map_err(|error| error.at(name))?)
 }
 
-fn main() -> ExitCode {
-    let Command::Judge { problem, file } = Arguments::parse().command;
-    let result = match file {
-        Some(path) => std::fs::File::open(&path)
-            .map_err(Error::from)
-            .and_then(|file| judge(problem, file))
-            .map_err(|error| error.at(path.display())),
-        None => judge(problem, io::stdin()).map_err(|error| error.at("standard input")),
-    };
-    match result {
-        Err(error) if error.kind() != ErrorKind::Io(io::ErrorKind::BrokenPipe) => {
-            let _ = writeln!(io::stderr(), "error: {error}");
-            ExitCode::from(2)
+fn games(name: Option<&str>, json: bool) -> Result {
+    for each in name.map_or(Game::builtin_names().collect(), |name| vec![name]) {
+        let game = Game::builtin(each)?;
+        if json {
+            say!(
+                "{}",
+                json!({"name": each, "description": game.description(), "rules": game.text()})
+            )?;
+        } else if name.is_some() {
+            output::write(game.text())?;
+        } else {
+            say!("{each:20} {}", game.description())?;
         }
-        _ => ExitCode::SUCCESS,
     }
+    Ok(())
+}
+
+/// One page, with a section for each command.
+fn manual() -> Result {
+    let mut command = Arguments::command().disable_help_subcommand(true);
+    command.build();
+    let mut page = Vec::new();
+    let whole = clap_mangen::Man::new(command.clone());
+    whole.render_title(&mut page)?;
+    whole.render_name_section(&mut page)?;
+    whole.render_synopsis_section(&mut page)?;
+    whole.render_description_section(&mut page)?;
+    whole.render_extra_section(&mut page)?;
+    let mut page = String::from_utf8_lossy(&page).replace(".SH EXTRA", ".SH NOTES");
+    for each in command.get_subcommands() {
+        let (man, mut section) = (clap_mangen::Man::new(each.clone()), Vec::new());
+        man.render_synopsis_section(&mut section)?;
+        man.render_description_section(&mut section)?;
+        man.render_options_section(&mut section)?;
+        man.render_extra_section(&mut section)?;
+        let section =
+            String::from_utf8_lossy(&section).replace(".SH EXTRA", ".PP").replace(".SH ", ".SS ");
+        page += &format!(".SH \"NIMWIT {}\"\n{section}", each.get_name().to_uppercase());
+    }
+    output::write(&page)
 }

@@ -4,5 +4,20 @@ mod decode;
 mod fields;
 mod lines;
 
-pub(crate) use fields::{fields, plain, quoted};
+use crate::{Error, Result};
+pub(crate) use fields::{fields, plain, plain_char, quoted};
 pub use lines::Lines;
+
+/// Reads a whole text of at most `longest` bytes. Every line of the result ends in `\n`.
+pub fn read_text(source: impl std::io::Read, longest: usize) -> Result<String> {
+    let (mut lines, mut text) = (Lines::new(source, longest), String::new());
+    while let Some((_, line)) = lines.next_line()? {
+        if text.len() + line.len() > longest {
+            return Err(Error::input(format!(
+                "the text is longer than the limit of {longest} bytes"
+            )));
+        }
+        text.extend([&line, "\n"]);
+    }
+    Ok(text)
+}

@@ -1,8 +1,13 @@
-//! Runs the binary as a user would.
+//! What the test files share.
 #![allow(dead_code, reason = "each test file uses some of these")]
 
+pub mod naive;
+
+use nimwit::contest::{five_pile, sand};
+use nimwit::{Answer, Budget, Game, Int, Question, Solver};
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 pub struct Run {
     pub code: i32,
@@ -43,4 +48,65 @@ pub fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         windows.into(),
     ]
+}
+
+/// Time enough that a slow machine changes no result.
+pub fn solver(game: &Game) -> Solver {
+    Solver::new(game, Budget::default().time(Duration::from_secs(120)))
+}
+
+pub fn solve(rules: &str, position: &str, question: Question) -> nimwit::Result<Answer> {
+    let game = Game::builtin(rules).or_else(|_| Game::parse(rules))?;
+    solver(&game).solve(&game.position(position)?, question)
+}
+
+/// The rows of a file in `tests/corpus`, without its header.
+pub fn corpus(file: &str) -> Vec<Vec<String>> {
+    let text = std::fs::read_to_string(format!("tests/corpus/{file}")).unwrap();
+    text.lines().skip(1).map(|line| line.split('\t').map(str::to_owned).collect()).collect()
+}
+
+/// Runs a command on rules in a file: `GAME` among the arguments stands for its path.
+pub fn with_rules(rules: impl AsRef<[u8]>, arguments: &[&str], input: &str) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("test.game");
+    std::fs::write(&path, rules).unwrap();
+    let path = path.to_str().unwrap();
+    nimwit(
+        &arguments.iter().map(|&a| if a == "GAME" { path } else { a }).collect::<Vec<_>>(),
+        input,
+    )
+}
+
+pub fn json(run: &Run) -> serde_json::Value {
+    serde_json::from_str(&run.out).unwrap_or_else(|_| panic!("{}{}", run.out, run.err))
+}
+
+/// Checks every winning move from the rules of five-pile against the closed form.
+pub fn compare_five_pile(positions: impl Iterator<Item = [u64; 5]>) {
+    let game = Game::builtin("five-pile").unwrap();
+    let solver = solver(&game);
+    for piles in positions {
+        let position = game.position_of([piles.map(Int::from).to_vec()]).unwrap();
+        let answer = solver.solve(&position, Question::Grundy).unwrap();
+        let left = answer.moves().flat_map(|found| found.unwrap().to.remove(0).state);
+        let takes =
+            left.zip(piles.iter().cycle()).map(|(left, pile)| pile - u64::try_from(&left).unwrap());
+        assert_eq!(takes.collect::<Vec<_>>(), five_pile::find_winning_moves(piles), "{piles:?}");
+        assert_eq!(answer.grundy(), Some(&five_pile::grundy(piles).into()));
+    }
+}
+
+/// Checks the count and the first 50 winning moves from the rules of sand against the closed form.
+pub fn compare_sand(positions: impl Iterator<Item = (u64, u64)>) {
+    let game = Game::builtin("sand").unwrap();
+    let solver = solver(&game);
+    for (n, k) in positions {
+        let answer =
+            solver.solve(&game.position(&format!("{n} {k}")).unwrap(), Question::Outcome).unwrap();
+        let takes =
+            answer.moves().take(50).map(|found| u64::try_from(&found.unwrap().with[0].1).unwrap());
+        assert!(takes.eq(sand::winning_takes(n, k).take(50)), "{n} {k}");
+        assert_eq!(answer.move_count().unwrap(), Some(sand::winning_take_count(n, k).into()));
+    }
 }

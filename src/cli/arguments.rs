@@ -1,0 +1,181 @@
+//! The commands and their options.
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use nimwit::{Int, Question};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Solves two-player impartial games: rules in, proven solver out
+#[derive(Parser)]
+#[command(
+    name = "nimwit",
+    version,
+    after_help = "\
+`win` and `lose` always speak of the player about to move.
+
+Exit codes: 0 answered; 1 the claim or certificate is false; 2 bad input; 3 not settled within the budget.
+
+Example:
+  nimwit solve wythoff 10 16"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Answer one of the two contest problems, in its own format
+    #[command(after_help = "Example:\n  echo '{1, 2, 3, 4, 5}' | nimwit judge five-pile")]
+    Judge {
+        problem: Problem,
+        /// The input [default: standard input]
+        file: Option<PathBuf>,
+    },
+    /// Find who wins a position, and the winning moves
+    #[command(after_help = "Example:\n  nimwit solve nim 3 4 5")]
+    Solve(Solve),
+    /// List every starting position up to a size
+    #[command(after_help = "Example:\n  nimwit table kayles --max 39 --grundy")]
+    Table(Table),
+    /// List the built-in games, or print one's rules
+    #[command(after_help = "Example:\n  nimwit games wythoff > mine.game")]
+    Games {
+        /// The game to print
+        name: Option<String>,
+        /// Print one JSON object a line
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(nimwit completions bash)")]
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    #[command(after_help = "Example:\n  nimwit man | man -l -")]
+    Man,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Problem {
+    /// TopCoder FivePileSpecial: one position a line, and all its winning moves
+    FivePile,
+    /// Codeforces gym 105336 K: T, then T lines `n k`, and Alice or Bob for each
+    Sand,
+}
+
+#[derive(Args)]
+pub struct Rules {
+    /// A .game file, or the name of a built-in game
+    pub game: PathBuf,
+    /// Replace a parameter or a starting value
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+    /// The length of a `p[]` array, where no position gives it
+    #[arg(long, value_name = "N")]
+    pub length: Option<usize>,
+    #[command(flatten)]
+    pub limits: Limits,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Limits {
+    /// The time for each position or question
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    pub time: Duration,
+    /// The memory that may be used
+    #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = mebibytes)]
+    pub memory: usize,
+}
+
+#[derive(Args)]
+pub struct Asked {
+    /// Ask for Grundy values, not only for who wins
+    #[arg(long)]
+    pub grundy: bool,
+}
+
+impl Asked {
+    pub fn question(&self) -> Question {
+        if self.grundy { Question::Grundy } else { Question::Outcome }
+    }
+}
+
+#[derive(Args)]
+pub struct Area {
+    /// The largest number in a position, such as 100 or 10^18
+    #[arg(long, value_name = "N", value_parser = natural, allow_negative_numbers = true)]
+    pub max: Int,
+    /// Only the starting positions that meet this condition
+    #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
+    pub condition: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Solve {
+    #[command(flatten)]
+    pub rules: Rules,
+    /// Such as `3 4 5` or the sum `3 5 + 4 7` [default: one a line from standard input]
+    #[arg(allow_negative_numbers = true)]
+    pub position: Vec<String>,
+    #[command(flatten)]
+    pub asked: Asked,
+    /// How many winning moves to list; 0 does not count them either, and is fastest
+    #[arg(long, value_name = "N|all", default_value = "20", value_parser = listed)]
+    pub moves: usize,
+    /// Refuse a conjectured answer
+    #[arg(long)]
+    pub exact: bool,
+}
+
+#[derive(Args)]
+pub struct Table {
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub area: Area,
+    #[command(flatten)]
+    pub asked: Asked,
+    /// How to print it
+    #[arg(long, default_value = "text", conflicts_with = "json")]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    /// A grid for one or two variables, and a list for more
+    Text,
+    /// A header, then a row for each position
+    Csv,
+    /// The OEIS format, for one variable; without --grundy, 1 is a win
+    Bfile,
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+    Ok(Duration::from_secs_f64(seconds.ok_or("expected a positive number of seconds")?.min(1e9)))
+}
+
+fn mebibytes(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&mebibytes| mebibytes > 0).ok_or("expected a positive number of MiB")
+}
+
+fn natural(text: &str) -> Result<Int, String> {
+    let number: Int = text.parse().map_err(|error: nimwit::Error| error.to_string())?;
+    if number < Int::default() { Err("it is negative".to_owned()) } else { Ok(number) }
+}
+
+fn listed(text: &str) -> Result<usize, &'static str> {
+    if text == "all" {
+        Ok(usize::MAX)
+    } else {
+        text.parse().map_err(|_| "expected a number or `all`")
+    }
+}

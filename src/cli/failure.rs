@@ -1,0 +1,41 @@
+//! How a run ends when it gives no answer.
+
+use super::output;
+use nimwit::ErrorKind;
+use std::io;
+use std::process::ExitCode;
+
+pub type Result<T = ()> = std::result::Result<T, Failure>;
+
+pub enum Failure {
+    Library(nimwit::Error),
+    /// Bad usage that only the command line can see.
+    Usage(String),
+    Unsettled(String),
+}
+
+impl From<nimwit::Error> for Failure {
+    fn from(error: nimwit::Error) -> Self {
+        Self::Library(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Library(error.into())
+    }
+}
+
+pub fn report(failure: Failure) -> ExitCode {
+    let (code, message) = match failure {
+        Failure::Usage(message) => (2, format!("error: {message}")),
+        Failure::Unsettled(message) => (3, message),
+        Failure::Library(error) => match error.kind() {
+            ErrorKind::Io(io::ErrorKind::BrokenPipe) => return ExitCode::SUCCESS,
+            ErrorKind::Unsettled | ErrorKind::Cancelled => (3, error.to_string()),
+            _ => (2, format!("error: {error}")),
+        },
+    };
+    output::warn(&message);
+    ExitCode::from(code)
+}

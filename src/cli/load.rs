@@ -1,0 +1,61 @@
+//! From the shared options to a game and its solver.
+
+use super::arguments::{Area, Limits, Rules};
+use super::failure::{Failure, Result};
+use super::output;
+use nimwit::input::read_text;
+use nimwit::{Budget, Error, Game, Region, Setup, Solver};
+use std::fs::File;
+use std::path::Path;
+
+pub fn open(path: &Path) -> Result<File> {
+    Ok(File::open(path).map_err(|error| Error::from(error).at(path.display()))?)
+}
+
+pub fn read(path: &Path, longest: usize) -> Result<String> {
+    Ok(read_text(open(path)?, longest).map_err(|error| error.at(path.display()))?)
+}
+
+impl Limits {
+    pub fn budget(&self) -> Budget {
+        Budget::default().time(self.time).memory(self.memory).watch(output::watch)
+    }
+}
+
+impl Rules {
+    pub fn load(&self) -> Result<(Game, Solver)> {
+        let (path, name) = (self.game.as_path(), self.game.to_string_lossy());
+        let is_path = name.contains(['/', '\\']) || name.ends_with(".game");
+        // A stray file, such as a compiled solution named `sand`, does not hide a built-in game.
+        let mut setup = match Setup::builtin(&name) {
+            Ok(setup) => setup,
+            Err(_) if is_path || path.exists() => {
+                Setup::new(&name, &read(path, Setup::LONGEST_TEXT)?)
+            }
+            Err(error) if name.contains(':') => return Err(error.into()),
+            Err(error) => {
+                let beside = path.with_extension("game");
+                let hint = match beside.exists() {
+                    true => format!("there is a file {}", beside.display()),
+                    false => "nor is there such a file; `nimwit games` lists the games".to_owned(),
+                };
+                return Err(Failure::Usage(format!("{error}\n({hint})")));
+            }
+        };
+        for (name, value) in &self.set {
+            setup = setup.set(name, value);
+        }
+        if let Some(length) = self.length {
+            setup = setup.length(length);
+        }
+        let game = setup.budget(self.limits.budget()).build()?;
+        Ok((game.clone(), Solver::new(&game, self.limits.budget())))
+    }
+}
+
+impl Area {
+    pub fn region(&self) -> Region {
+        let region = Region::up_to(self.max.clone());
+        self.condition.iter().fold(region, |region, condition| region.only(condition))
+    }
+}

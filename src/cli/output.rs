@@ -1,0 +1,73 @@
+//! Standard output, buffered, and the progress line on standard error.
+
+use super::failure::Result;
+use nimwit::Progress;
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+struct Screen {
+    pending: Vec<u8>,
+    /// The width of the progress line that is showing.
+    progress: usize,
+    reports: usize,
+}
+
+static SCREEN: Mutex<Screen> = Mutex::new(Screen { pending: Vec::new(), progress: 0, reports: 0 });
+
+fn screen() -> MutexGuard<'static, Screen> {
+    SCREEN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Screen {
+    fn show_progress(&mut self, text: &str) {
+        if self.progress > 0 || !text.is_empty() {
+            let width = self.progress;
+            let _ = write!(io::stderr(), "\r{text:width$}\r");
+            self.progress = text.len();
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.show_progress("");
+        io::stdout().write_all(&self.pending)?;
+        self.pending.clear();
+        io::stdout().flush()
+    }
+}
+
+pub fn write(text: &str) -> Result {
+    let mut screen = screen();
+    screen.pending.extend_from_slice(text.as_bytes());
+    if screen.pending.len() > 1 << 16 {
+        screen.flush()?;
+    }
+    Ok(())
+}
+
+/// Prints a line.
+macro_rules! say {
+    ($($format:tt)*) => { $crate::output::write(&(format!($($format)*) + "\n")) };
+}
+pub(crate) use say;
+
+pub fn flush() -> Result {
+    Ok(screen().flush()?)
+}
+
+/// Prints a line on standard error, after whatever was printed before it.
+pub fn warn(message: &str) {
+    let _ = screen().flush();
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Watches long work. Answers in hand are printed, rather than held back while it goes on.
+pub fn watch(progress: &Progress) -> bool {
+    let mut screen = screen();
+    // A failure here comes back at the next write.
+    let _ = screen.flush();
+    screen.reports += 1;
+    if screen.reports > 3 && io::stderr().is_terminal() {
+        screen.show_progress(&format!("{progress}..."));
+    }
+    true
+}

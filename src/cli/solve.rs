@@ -1,0 +1,207 @@
+//! The `solve` command.
+
+use super::arguments::Solve;
+use super::failure::{Failure, Result};
+use super::output;
+use nimwit::input::Lines;
+use nimwit::{Answer, Basis, ErrorKind, Game, Int, Move, Outcome, Position, Solver};
+use std::fmt::Write;
+use std::time::Instant;
+
+const LONGEST_LINE: usize = 1 << 26;
+
+pub fn run(arguments: &Solve) -> Result {
+    let (game, solver) = arguments.rules.load()?;
+    let batch = arguments.position.is_empty();
+    let mut printer = Printer { arguments, game, solver, batch, text: String::new() };
+    if !batch {
+        return printer.answer(&arguments.position.join(" "), &|| "the position".to_owned());
+    }
+    let mut lines = Lines::new(std::io::stdin(), LONGEST_LINE);
+    while let Some((number, line)) =
+        lines.next_line().map_err(|error| error.at("standard input"))?
+    {
+        if !line.trim_start().is_empty() && !line.trim_start().starts_with('#') {
+            printer.answer(&line, &|| format!("standard input: line {number}"))?;
+        }
+        if lines.would_wait() {
+            output::flush()?;
+        }
+    }
+    Ok(())
+}
+
+/// A move by name, and where it leads.
+pub fn describe_move(game: &Game, found: &Move) -> String {
+    let with: Vec<_> = found.with.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+    let with = if with.is_empty() { String::new() } else { format!("({})", with.join(", ")) };
+    let parts = found.to.iter().map(|part| match (game.describe(&part.state), &part.copies) {
+        (state, copies) if *copies != Int::from(1) => format!("{{{state}}} * {copies}"),
+        (state, _) if found.to.len() > 1 => format!("{{{state}}}"),
+        (state, _) => state,
+    });
+    let to = if found.to.is_empty() {
+        "nothing".to_owned()
+    } else {
+        parts.collect::<Vec<_>>().join(" + ")
+    };
+    format!("{}{with} -> {to}", found.name)
+}
+
+struct Printer<'a> {
+    arguments: &'a Solve,
+    game: Game,
+    solver: Solver,
+    batch: bool,
+    text: String,
+}
+
+// JSON is written by hand because it is streamed: there can be 10^17 moves. Nothing in it needs
+// escaping, since it holds only numbers, identifiers and this program's own words.
+impl Printer<'_> {
+    fn answer(&mut self, typed: &str, place: &dyn Fn() -> String) -> Result {
+        let Solve { rules, asked, moves: most, .. } = self.arguments;
+        let position = self.game.position(typed).map_err(|error| error.at(place()))?;
+        let solved = self.solver.solve(&position, asked.question());
+        let answer = solved.map_err(|error| if self.batch { error.at(place()) } else { error })?;
+        let count = if *most > 0 { answer.move_count()? } else { None };
+        self.text.clear();
+        if rules.json {
+            self.json_head(&position, &answer, count.as_ref());
+        } else {
+            self.text_head(&answer, count.as_ref());
+        }
+        let shortfall =
+            if *most > 0 { self.list(&position, &answer, count.as_ref())? } else { None };
+        self.text += if rules.json { "]}\n" } else { "\n" };
+        output::write(&self.text)?;
+        match shortfall {
+            Some(why) if *most == usize::MAX => {
+                Err(Failure::Unsettled(format!("not every move was listed: {why}")))
+            }
+            Some(why) => {
+                output::warn(&format!(
+                    "note: the answer stands, but not every move was listed: {why}"
+                ));
+                Ok(())
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Lists the moves. If it cannot list all that were asked for, it says why.
+    fn list(
+        &mut self,
+        position: &Position,
+        answer: &Answer,
+        count: Option<&Int>,
+    ) -> Result<Option<String>> {
+        let (rules, started) = (&self.arguments.rules, Instant::now());
+        let most = count.and_then(|count| usize::try_from(count).ok()).unwrap_or(usize::MAX);
+        for (index, found) in answer.moves().take(most.min(self.arguments.moves)).enumerate() {
+            let found = match found {
+                Err(error) if error.kind() == ErrorKind::Unsettled => {
+                    return Ok(Some(error.to_string()));
+                }
+                found => found?,
+            };
+            if rules.json {
+                self.text += if index > 0 { "," } else { "" };
+                self.json_move(&found);
+            } else {
+                self.text += if !self.batch {
+                    "\n  "
+                } else if index > 0 {
+                    "; "
+                } else {
+                    " "
+                };
+                if let parts @ [_, _, ..] = position.parts() {
+                    let state = self.game.describe(&parts[found.part]);
+                    let _ = write!(self.text, "in part {} ({state}): ", found.part + 1);
+                }
+                self.text += &describe_move(&self.game, &found);
+            }
+            if self.text.len() > 1 << 12 {
+                output::write(&std::mem::take(&mut self.text))?;
+                if started.elapsed() > rules.limits.time && index + 1 < most {
+                    return Ok(Some(format!("the time ran out after {}; raise --time", index + 1)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn text_head(&mut self, answer: &Answer, count: Option<&Int>) {
+        let (text, gap) = (&mut self.text, if self.batch { "; " } else { "\n" });
+        *text += answer.outcome().as_str();
+        *text += match (self.batch, answer.outcome()) {
+            (true, _) => " (",
+            (false, Outcome::Win) => ": the player to move wins (",
+            (false, Outcome::Lose) => ": the player to move loses (",
+        };
+        *text += answer.basis().as_str();
+        *text += match answer.basis() {
+            Basis::Proved if !self.batch => " for every position)",
+            Basis::Searched if !self.batch => " exhaustively)",
+            _ => ")",
+        };
+        if let Some(value) = answer.grundy() {
+            let _ = write!(text, "{gap}Grundy value {value}");
+        }
+        let most = self.arguments.moves;
+        let _ = match count {
+            _ if most == 0 || answer.outcome() == Outcome::Lose => Ok(()),
+            None => write!(text, "{gap}winning moves (counting them did not fit the budget):"),
+            Some(count) if *count == Int::from(0) => write!(text, "{gap}the game is already over"),
+            Some(count) if *count == Int::from(1) => write!(text, "{gap}1 winning move:"),
+            Some(count) if *count > Int::from(most) => {
+                write!(text, "{gap}{count} winning moves, the first {most}:")
+            }
+            Some(count) => write!(text, "{gap}{count} winning moves:"),
+        };
+    }
+
+    fn json_numbers(&mut self, numbers: &[Int]) {
+        self.text += "[";
+        for (index, number) in numbers.iter().enumerate() {
+            self.text += if index > 0 { "," } else { "" };
+            self.json_number(Some(number));
+        }
+        self.text += "]";
+    }
+
+    fn json_number(&mut self, number: Option<&Int>) {
+        match number {
+            Some(number) => drop(write!(self.text, "\"{number}\"")),
+            None => self.text += "null",
+        }
+    }
+
+    fn json_head(&mut self, position: &Position, answer: &Answer, count: Option<&Int>) {
+        for (index, part) in position.parts().iter().enumerate() {
+            self.text += if index > 0 { "," } else { "{\"position\":[" };
+            self.json_numbers(part);
+        }
+        self.text.extend(["],\"outcome\":\"", answer.outcome().as_str(), "\",\"grundy\":"]);
+        self.json_number(answer.grundy());
+        self.text.extend([",\"basis\":\"", answer.basis().as_str(), "\",\"move_count\":"]);
+        self.json_number(count);
+        self.text += ",\"moves\":[";
+    }
+
+    fn json_move(&mut self, found: &Move) {
+        self.text.extend(["{\"name\":\"", &found.name, "\",\"with\":{"]);
+        for (index, (name, value)) in found.with.iter().enumerate() {
+            self.text.extend([if index > 0 { ",\"" } else { "\"" }, name, "\":"]);
+            self.json_number(Some(value));
+        }
+        let _ = write!(self.text, "}},\"part\":{},\"to\":[", found.part);
+        for (index, part) in found.to.iter().enumerate() {
+            self.text += if index > 0 { ",{\"state\":" } else { "{\"state\":" };
+            self.json_numbers(&part.state);
+            let _ = write!(self.text, ",\"copies\":\"{}\"}}", part.copies);
+        }
+        self.text += "]}";
+    }
+}

@@ -1,0 +1,78 @@
+//! Operations that can take long or grow large. Each asks the budget first, since none can be interrupted.
+
+use super::Int;
+use crate::Result;
+use crate::budget::Meter;
+use dashu_int::ops::{Gcd, SquareRoot};
+
+/// Makes room for about `products` multiplications of numbers with these lengths in words.
+#[inline]
+pub(super) fn afford_product(a: usize, b: usize, products: f64, meter: &Meter) -> Result<()> {
+    let (short, long) = (a.min(b), a.max(b));
+    if long <= 4 {
+        return Ok(());
+    }
+    // The result, and scratch space of several times its size.
+    meter.afford(long.saturating_add(short).saturating_mul(48))?;
+    meter.afford_time(products * 8.0 * long as f64 * (short as f64).sqrt())
+}
+
+impl Int {
+    #[inline]
+    pub(crate) fn times(&self, other: &Self, meter: &Meter) -> Result<Self> {
+        afford_product(self.words(), other.words(), 1.0, meter)?;
+        Ok(self * other)
+    }
+
+    /// [`Int::div_mod`] within the budget.
+    #[inline]
+    pub(crate) fn divided(&self, divisor: &Self, meter: &Meter) -> Result<Option<(Self, Self)>> {
+        afford_product(self.words(), divisor.words(), 3.0, meter)?;
+        Ok(self.div_mod(divisor))
+    }
+
+    /// For an exponent that is not negative.
+    pub(crate) fn power(&self, exponent: &Self, meter: &Meter) -> Result<Self> {
+        if self.bit_length() <= 1 && !exponent.is_zero() {
+            return Ok(if exponent.trailing_zeros() == 0 { self.clone() } else { self.abs() });
+        }
+        let exponent = exponent.index().unwrap_or(usize::MAX);
+        if let Some(small) =
+            self.small().and_then(|base| base.checked_pow(exponent.try_into().ok()?))
+        {
+            return Ok(Self::of(small));
+        }
+        let words = exponent.saturating_mul(self.bit_length()) / 64;
+        afford_product(words, words, 0.5, meter)?;
+        Ok(Self::from_big(self.big().pow(exponent)))
+    }
+
+    /// For a shift that is not negative.
+    pub(crate) fn times_power_of_two(&self, bits: &Self, meter: &Meter) -> Result<Self> {
+        let bits = if self.is_zero() { 0 } else { bits.index().unwrap_or(usize::MAX) };
+        afford_product(bits / 64 + self.words(), 1, 1.0, meter)?;
+        Ok(self.shifted_left(bits))
+    }
+
+    /// The square root of the absolute value, rounded down.
+    pub(crate) fn isqrt(&self, meter: &Meter) -> Result<Self> {
+        afford_product(self.words(), self.words(), 2.0, meter)?;
+        Ok(match self.small() {
+            Some(small) => small.unsigned_abs().isqrt().into(),
+            None => Self::from_big(self.magnitude().sqrt()),
+        })
+    }
+
+    pub(crate) fn gcd(&self, other: &Self, meter: &Meter) -> Result<Self> {
+        meter.afford_time(6.0 * self.words() as f64 * other.words() as f64)?;
+        if self.is_zero() {
+            return Ok(other.abs());
+        }
+        Ok(Self::from_big(self.magnitude().gcd(other.magnitude())))
+    }
+
+    /// Makes room for converting the number to or from digits.
+    pub(crate) fn afford_digits(&self, meter: &Meter) -> Result<()> {
+        afford_product(self.words(), self.words(), 3.0, meter)
+    }
+}

@@ -1,0 +1,70 @@
+//! Numbers as people write them.
+
+use super::Int;
+use super::costly::afford_product;
+use crate::budget::{Account, Meter};
+use crate::input::{plain, quoted};
+use crate::{Budget, Error, Result};
+
+fn read_digits(text: &str, meter: &Meter) -> Result<Option<Int>> {
+    let mut groups = text.split('_');
+    if !groups.all(|group| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit())) {
+        return Ok(None);
+    }
+    afford_product(text.len() / 19, text.len() / 19, 1.0, meter)?;
+    Ok(text.parse::<dashu_int::UBig>().ok().map(Int::from_big))
+}
+
+/// Reads `12`, `1_000` or `1e6`. `None` for anything else.
+pub(crate) fn read_literal(text: &str, meter: &Meter) -> Result<Option<Int>> {
+    let Some((digits, exponent)) = text.split_once(['e', 'E']) else {
+        return read_digits(text, meter);
+    };
+    match (read_digits(digits, meter)?, read_digits(exponent, meter)?) {
+        (Some(digits), Some(exponent)) => {
+            Int::of(10).power(&exponent, meter)?.times(&digits, meter).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// Reads a number of a position: a literal, or a power such as `10^6`.
+pub(crate) fn read_natural(text: &str, meter: &Meter) -> Result<Int> {
+    if let Ok(small @ 0..) = text.parse() {
+        return Ok(Int::of(small));
+    }
+    let number = match text.split_once('^').or_else(|| text.split_once("**")) {
+        None => read_literal(text, meter)?,
+        Some((base, exponent)) => {
+            match (read_digits(base, meter)?, read_digits(exponent, meter)?) {
+                (Some(base), Some(exponent)) => Some(base.power(&exponent, meter)?),
+                _ => None,
+            }
+        }
+    };
+    number.ok_or_else(|| {
+        let cause = match text.parse::<f64>() {
+            Ok(_) if text.starts_with('-') => "is negative",
+            Ok(value) if value.fract() > 0.0 => "is fractional",
+            _ => "is not a number",
+        };
+        let forms = "write a natural number such as 1000000, 1_000_000, 1e6 or 10^6";
+        Error::input(format!("{} {cause}: {forms}", quoted(text)))
+    })
+}
+
+impl std::str::FromStr for Int {
+    type Err = Error;
+
+    /// Reads `1000000`, `1_000_000`, `1e6` or `10^6`, perhaps after a minus sign, within the default budget.
+    fn from_str(text: &str) -> Result<Self> {
+        read_integer(plain(text).trim(), &Account::new(Budget::default()).meter())
+    }
+}
+
+pub(crate) fn read_integer(text: &str, meter: &Meter) -> Result<Int> {
+    match text.strip_prefix('-') {
+        Some(magnitude) => read_natural(magnitude, meter).map(|magnitude| -&magnitude),
+        None => read_natural(text, meter),
+    }
+}

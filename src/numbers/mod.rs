@@ -1,0 +1,10 @@
+//! Integers of any size.
+
+mod costly;
+mod int;
+mod literal;
+mod primes;
+
+pub use int::Int;
+pub(crate) use literal::{read_integer, read_literal, read_natural};
+pub(crate) use primes::{divisors, is_prime};

@@ -1,0 +1,29 @@
+//! Text to a checked game, and evaluation.
+//!
+//! Text passes through `lexer`, `parser` and `resolve` and becomes the `model`, once for each
+//! length of a `p[]` array. `eval`, `moves` and `starts` give the model its meaning.
+
+mod builtin;
+mod declare;
+mod eval;
+mod game;
+mod interval;
+mod lexer;
+pub(crate) mod model;
+mod moves;
+mod narrow;
+pub(crate) mod operator;
+mod parser;
+mod position;
+mod print;
+mod resolve;
+mod source;
+mod starts;
+pub(crate) mod syntax;
+
+pub(crate) use eval::Env;
+pub use game::{Game, Setup};
+pub(crate) use moves::{Cursor, Successor};
+pub use position::{Move, Part, Position};
+pub(crate) use resolve::Type;
+pub(crate) use starts::Starts;

@@ -1,0 +1,174 @@
+//! An answer, and its winning moves.
+
+use super::{Clock, Question, Solver};
+use crate::budget::Meter;
+use crate::strategy::Walk;
+use crate::{Int, Move, Outcome, Position, Result};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::fmt;
+use std::sync::Arc;
+
+/// What an answer rests on, from the weakest to the strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Basis {
+    /// A rule that fits everything searched, and is not proved.
+    Conjectured,
+    /// Exhaustive search below the position: exact.
+    Searched,
+    /// A rule proved for every position of the game, with these parameters and this array length.
+    Proved,
+}
+
+impl Basis {
+    /// `"conjectured"`, `"searched"` or `"proved"`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Conjectured => "conjectured",
+            Self::Searched => "searched",
+            Self::Proved => "proved",
+        }
+    }
+}
+
+impl fmt::Display for Basis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// The answer for one position. Its moves are found on demand, in what is left of its budget.
+#[derive(Clone, Debug)]
+pub struct Answer(Arc<Solved>);
+
+#[derive(Debug)]
+struct Solved {
+    solver: Solver,
+    position: Position,
+    question: Question,
+    values: Vec<Int>,
+    total: Int,
+    clock: Clock,
+}
+
+impl Answer {
+    pub(super) fn new(
+        solver: Solver,
+        position: Position,
+        question: Question,
+        values: Vec<Int>,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let total = values.iter().fold(Int::ZERO, |sum, value| &sum ^ value);
+        position.parts.iter().flatten().try_for_each(|number| number.afford_digits(meter))?;
+        Ok(Self(Arc::new(Solved {
+            solver,
+            position,
+            question,
+            values,
+            total,
+            clock: Clock::new(meter),
+        })))
+    }
+
+    /// Whether the player to move wins.
+    pub fn outcome(&self) -> Outcome {
+        Outcome::lost_if(self.0.total.is_zero())
+    }
+
+    /// The Grundy value, if it was asked for.
+    pub fn grundy(&self) -> Option<&Int> {
+        (self.0.question == Question::Grundy).then_some(&self.0.total)
+    }
+
+    /// What the answer rests on.
+    pub fn basis(&self) -> Basis {
+        Basis::Searched
+    }
+
+    /// The winning moves, lazily: by part, then in the order of the rules, then by ascending choices.
+    /// If the budget ends first, the last item is an error.
+    pub fn moves(&self) -> Moves {
+        let part = if self.0.total.is_zero() { self.0.values.len() } else { 0 };
+        Moves { answer: self.clone(), part, stream: None, any: false, barren: FxHashSet::default() }
+    }
+
+    /// How many moves win, or `None` if counting them does not fit the budget.
+    pub fn move_count(&self) -> Result<Option<Int>> {
+        if self.0.total.is_zero() {
+            return Ok(Some(Int::ZERO));
+        }
+        let count_all = |meter: &Meter| {
+            let (mut counts, mut total) = (FxHashMap::<&[Int], Int>::default(), Int::ZERO);
+            for (part, state) in self.0.position.parts.iter().enumerate() {
+                if !counts.contains_key(&state[..]) {
+                    counts.insert(state, self.count_in(part, meter)?);
+                }
+                total = &total + &counts[&state[..]];
+            }
+            Ok(total)
+        };
+        // Half is kept back for listing the moves.
+        self.0.clock.run(&self.0.solver, |meter| meter.attempt(meter.time_left() / 2, count_all))
+    }
+
+    fn open(&self, part: usize, meter: &Meter) -> Result<Walk> {
+        let state = &self.0.position.parts[part];
+        Walk::new(self.0.position.game.rules_of_width(state.len())?, state, meter)
+    }
+
+    fn advance(&self, part: usize, walk: &mut Walk, meter: &Meter) -> Result<bool> {
+        let target = &self.0.values[part] ^ &self.0.total;
+        self.0.solver.with_engine(self.0.position.parts[part].len(), |engine| {
+            walk.advance(|to| Ok(to.value(|state| engine.value(state, meter))? == target), meter)
+        })
+    }
+
+    fn count_in(&self, part: usize, meter: &Meter) -> Result<Int> {
+        let (mut walk, mut count) = (self.open(part, meter)?, 0u64);
+        while self.advance(part, &mut walk, meter)? {
+            count += 1;
+        }
+        Ok(count.into())
+    }
+}
+
+/// The iterator of [`Answer::moves`].
+pub struct Moves {
+    answer: Answer,
+    part: usize,
+    stream: Option<Walk>,
+    /// Whether this part has had a winning move, and the states that had none.
+    any: bool,
+    barren: FxHashSet<Vec<Int>>,
+}
+
+impl Moves {
+    fn find(&mut self, answer: &Answer, meter: &Meter) -> Result<Option<Move>> {
+        while let Some(state) = answer.0.position.parts.get(self.part) {
+            if self.stream.is_none() && !self.barren.contains(state) {
+                (self.stream, self.any) = (Some(answer.open(self.part, meter)?), false);
+            }
+            if let Some(walk) = &mut self.stream {
+                if answer.advance(self.part, walk, meter)? {
+                    self.any = true;
+                    return Ok(Some(Move { part: self.part, ..walk.current() }));
+                }
+                self.barren.extend((!self.any).then(|| state.clone()));
+            }
+            (self.stream, self.part) = (None, self.part + 1);
+        }
+        Ok(None)
+    }
+}
+
+impl Iterator for Moves {
+    type Item = Result<Move>;
+
+    fn next(&mut self) -> Option<Result<Move>> {
+        let answer = self.answer.clone();
+        answer.0.values.get(self.part)?;
+        let found = answer.0.clock.run(&answer.0.solver, |meter| self.find(&answer, meter));
+        found.inspect_err(|_| self.part = usize::MAX).transpose()
+    }
+}

@@ -1,0 +1,92 @@
+//! `solve`, `table` and `games` from the command line.
+
+mod support;
+
+use serde_json::json;
+use support::{json, nimwit, saved_forms, with_rules};
+
+#[test]
+fn solve_prints_the_documented_json() {
+    let run = nimwit(
+        &["solve", "five-pile", "{0, 11, 14, 19, 0}", "--json", "--grundy", "--moves", "1"],
+        "",
+    );
+    let mut printed = json(&run);
+    assert!(["searched", "proved"].contains(&printed["basis"].take().as_str().unwrap()));
+    let first = json!({"name": "single", "with": {"i": "3", "x": "14"}, "part": 0,
+        "to": [{"state": ["0", "11", "14", "5", "0"], "copies": "1"}]});
+    let expected = json!({"position": [["0", "11", "14", "19", "0"]], "outcome": "win", "grundy": "22",
+        "basis": null, "move_count": "2", "moves": [first]});
+    assert_eq!(printed, expected);
+}
+
+#[test]
+fn rules_and_positions_read_alike_however_they_are_saved() {
+    let rules = "# 石取り, игра\nstate a, b\nmove take(x in {1, 2}) { a -= x, b += 1 } # ✓\n";
+    let clean = with_rules(rules, &["solve", "GAME", "4", "0"], "");
+    assert!(clean.out.contains("take(x = 1) -> a = 3, b = 1"));
+    for form in saved_forms(rules) {
+        assert_eq!(with_rules(form, &["solve", "GAME", "4", "0"], "").out, clean.out);
+    }
+    for form in saved_forms("# ヒント\n1, 2\n{3, 4} # ход\n") {
+        let run = nimwit(&["solve", "wythoff", "--moves", "0"], form);
+        assert_eq!(run.out, "lose (searched)\nwin (searched)\n");
+    }
+}
+
+#[test]
+fn a_batch_stops_at_a_bad_line_after_the_answers_before_it() {
+    let run = nimwit(&["solve", "nim", "--json"], "1\n\n2 2\nx\n3\n");
+    assert_eq!((run.code, run.out.lines().count()), (2, 2));
+    assert!(run.err.contains("standard input: line 4: `x` is not a number"));
+}
+
+#[test]
+fn spent_budgets_end_in_exit_code_3() {
+    for (rules, limit) in [
+        ("state n  move up { n += 1 }", ["--memory", "8"]),
+        ("state n  move up { n += 1 }", ["--time", "0.2"]),
+        ("state n  move up { n = n * n + 2 }", ["--time", "0.2"]),
+        ("state n  move up { n = 2 * n + 1 }", ["--memory", "8"]),
+        ("state n  move up { n = 9 ** 9 ** 9 ** 9 }", ["--time", "1"]),
+        ("state n  move up if sum(i for i in 0..10 ** 18) < 0 { n = 0 }", ["--time", "0.2"]),
+        ("state n  move up(x[i] in 0..2 for i in 0..10 ** 18) { n = 0 }", ["--memory", "8"]),
+    ] {
+        let run = with_rules(rules, &["solve", "GAME", "1", limit[0], limit[1]], "");
+        assert_eq!((run.code, &*run.out), (3, ""), "{rules}");
+        assert!(run.err.contains("raise --"), "{}", run.err);
+    }
+}
+
+#[test]
+fn tables() {
+    let table = |arguments: &[&str]| nimwit(&[&["table"], arguments].concat(), "");
+    assert_eq!(
+        table(&["kayles", "--max", "4", "--grundy", "--format", "bfile"]).out,
+        "0 0\n1 1\n2 2\n3 3\n4 1\n"
+    );
+    let chomp = table(&["two-row-chomp", "--max", "1", "--format", "csv"]);
+    assert_eq!(chomp.out, "a,b,outcome\n0,0,win\n1,0,lose\n1,1,win\n");
+    let slice = table(&["sand", "--max", "1e18", "--where", "n == 4 and k == 3", "--json"]);
+    assert_eq!(
+        (&json(&slice)["given"], &json(&slice)["outcome"]),
+        (&json!(["4", "3"]), &json!("lose"))
+    );
+    assert!(table(&["moore", "--max", "1"]).err.contains("--length"));
+    assert_eq!(table(&["wythoff", "--max", "1", "--format", "bfile"]).code, 2);
+}
+
+#[test]
+fn games_help_and_manual() {
+    assert_eq!(nimwit(&["games", "sand"], "").out, include_str!("../games/sand.game"));
+    assert!(nimwit(&["solve", "wytoff", "1"], "").err.contains("did you mean `wythoff`"));
+    assert!(nimwit(&["completions", "zsh"], "").out.contains("--grundy"));
+    let (help, manual) = (nimwit(&["--help"], "").out, nimwit(&["man"], "").out);
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
+    assert!(commands.len() > 5);
+    for command in commands.into_iter().filter(|&command| command != "help") {
+        assert!(nimwit(&[command, "--help"], "").out.contains("Example"), "{command}");
+        assert!(manual.contains(&format!("NIMWIT {}", command.to_uppercase())));
+    }
+}
