@@ -1,5 +1,6 @@
 //! Time, memory, progress and cancelling.
 
+use crate::error::Settled;
 use crate::{Error, ErrorKind, Result};
 use std::cell::Cell;
 use std::fmt;
@@ -118,6 +119,11 @@ impl Meter {
         &self.account.0.0
     }
 
+    /// The time of a whole question.
+    pub(crate) fn whole_time(&self) -> Duration {
+        self.budget().time
+    }
+
     pub(crate) fn time_left(&self) -> Duration {
         self.deadline.saturating_duration_since(Instant::now())
     }
@@ -126,21 +132,27 @@ impl Meter {
         self.budget().bytes.saturating_sub(self.account.0.1.load(Relaxed) + BIG_BYTES.load(Relaxed))
     }
 
-    /// Runs an attempt for at most `time`. `None` means that it ran out of time or memory.
-    pub(crate) fn attempt<T>(
+    /// Runs part of the work for at most `time`.
+    pub(crate) fn within<T>(
         &self,
         time: Duration,
         work: impl FnOnce(&Meter) -> Result<T>,
-    ) -> Result<Option<T>> {
+    ) -> Result<T> {
         let part = self.account.meter_for(time.min(self.time_left()));
         part.next_report.set(self.next_report.get());
         let result = work(&part);
         self.next_report.set(part.next_report.get());
         self.progress.set(part.progress.get().or(self.progress.get()));
-        match result {
-            Err(error) if error.kind() == ErrorKind::Unsettled => Ok(None),
-            other => other.map(Some),
-        }
+        result
+    }
+
+    /// As [`Self::within`], with `None` for work that was not settled.
+    pub(crate) fn attempt<T>(
+        &self,
+        time: Duration,
+        work: impl FnOnce(&Meter) -> Result<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.within(time, work).settled()?.ok())
     }
 
     /// Records how far the work has got, for the watcher and for the message if it runs out.

@@ -72,3 +72,17 @@ impl From<io::Error> for Error {
         Self::new(ErrorKind::Io(error.kind()), error.to_string())
     }
 }
+
+pub(crate) trait Settled<T> {
+    /// Sets a spent budget apart from the errors that must end the work.
+    fn settled(self) -> Result<Result<T>>;
+}
+
+impl<T> Settled<T> for Result<T> {
+    fn settled(self) -> Result<Result<T>> {
+        match self {
+            Err(error) if error.kind() != ErrorKind::Unsettled => Err(error),
+            result => Ok(result),
+        }
+    }
+}

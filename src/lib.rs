@@ -15,12 +15,16 @@
 //!
 //! [`contest`] has two contest problems in closed form.
 
+mod automata;
 mod budget;
 pub mod contest;
 mod error;
+mod guess;
 pub mod input;
 mod numbers;
 mod outcome;
+mod proof;
+mod render;
 mod rules;
 mod search;
 mod solver;
@@ -31,4 +35,6 @@ pub use error::{Error, ErrorKind, Result};
 pub use numbers::Int;
 pub use outcome::Outcome;
 pub use rules::{Game, Move, Part, Position, Setup};
-pub use solver::{Answer, Basis, Moves, Question, Region, Row, Rows, Solver};
+pub use solver::{
+    Answer, Basis, Count, Moves, Proof, Question, Region, Row, Rows, Solver, Verification, verify,
+};

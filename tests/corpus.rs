@@ -26,6 +26,11 @@ fn exact_rows() {
 }
 
 #[test]
+fn proved_rows() {
+    check_rows("proved", Basis::Proved);
+}
+
+#[test]
 fn every_file_in_games_is_built_in() {
     let files = std::fs::read_dir("games").unwrap().map(|file| file.unwrap().path());
     let mut names: Vec<_> =

@@ -38,6 +38,27 @@ pub enum Command {
     /// List every starting position up to a size
     #[command(after_help = "Example:\n  nimwit table kayles --max 39 --grundy")]
     Table(Table),
+    /// Find the rule that decides every position, and prove it
+    #[command(
+        after_help = "Example:\n  nimwit prove five-pile --grundy --certificate five-pile.json"
+    )]
+    Prove(Prove),
+    /// Check a certificate, with no guessing
+    #[command(after_help = "Example:\n  nimwit verify five-pile.json")]
+    Verify {
+        /// A certificate from `prove`
+        file: PathBuf,
+        #[command(flatten)]
+        limits: Limits,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Count the losing starting positions up to a size, or add something up over them
+    #[command(
+        after_help = "Example:\n  nimwit count wythoff --max 10^18 --where 'a < b' --sum 'b - a'"
+    )]
+    Count(Count),
     /// List the built-in games, or print one's rules
     #[command(after_help = "Example:\n  nimwit games wythoff > mine.game")]
     Games {
@@ -141,6 +162,37 @@ pub struct Table {
     /// How to print it
     #[arg(long, default_value = "text", conflicts_with = "json")]
     pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Prove {
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub asked: Asked,
+    /// Save the proof, for `verify`
+    #[arg(long, value_name = "FILE")]
+    pub certificate: Option<PathBuf>,
+    /// Save a base-2 proof as WS1S, for the MONA prover
+    #[arg(long, value_name = "FILE")]
+    pub mona: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Count {
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub area: Area,
+    /// Count the winning positions instead
+    #[arg(long)]
+    pub winning: bool,
+    /// Also add up this expression over them
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    pub sum: Option<String>,
+    /// Refuse a conjectured answer
+    #[arg(long)]
+    pub exact: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

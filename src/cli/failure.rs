@@ -12,6 +12,8 @@ pub enum Failure {
     /// Bad usage that only the command line can see.
     Usage(String),
     Unsettled(String),
+    /// A claim or a certificate is false, and that has been printed.
+    False,
 }
 
 impl From<nimwit::Error> for Failure {
@@ -29,6 +31,7 @@ impl From<io::Error> for Failure {
 pub fn report(failure: Failure) -> ExitCode {
     let (code, message) = match failure {
         Failure::Usage(message) => (2, format!("error: {message}")),
+        Failure::False => return ExitCode::from(1),
         Failure::Unsettled(message) => (3, message),
         Failure::Library(error) => match error.kind() {
             ErrorKind::Io(io::ErrorKind::BrokenPipe) => return ExitCode::SUCCESS,

@@ -6,6 +6,7 @@ use super::output;
 use nimwit::input::read_text;
 use nimwit::{Budget, Error, Game, Region, Setup, Solver};
 use std::fs::File;
+use std::io::Write;
 use std::path::Path;
 
 pub fn open(path: &Path) -> Result<File> {
@@ -16,6 +17,20 @@ pub fn read(path: &Path, longest: usize) -> Result<String> {
     Ok(read_text(open(path)?, longest).map_err(|error| error.at(path.display()))?)
 }
 
+/// Replaces a file whole, or not at all.
+pub fn save(path: &Path, bytes: &[u8]) -> Result {
+    let write = || {
+        // A device or a link is written through, not replaced.
+        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+            return std::fs::write(path, bytes);
+        }
+        let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    Ok(write().map_err(|error| Error::from(error).at(path.display()))?)
+}
+
 impl Limits {
     pub fn budget(&self) -> Budget {
         Budget::default().time(self.time).memory(self.memory).watch(output::watch)
@@ -24,6 +39,10 @@ impl Limits {
 
 impl Rules {
     pub fn load(&self) -> Result<(Game, Solver)> {
+        self.load_with(false)
+    }
+
+    pub fn load_with(&self, exact: bool) -> Result<(Game, Solver)> {
         let (path, name) = (self.game.as_path(), self.game.to_string_lossy());
         let is_path = name.contains(['/', '\\']) || name.ends_with(".game");
         // A stray file, such as a compiled solution named `sand`, does not hide a built-in game.
@@ -49,7 +68,8 @@ impl Rules {
             setup = setup.length(length);
         }
         let game = setup.budget(self.limits.budget()).build()?;
-        Ok((game.clone(), Solver::new(&game, self.limits.budget())))
+        let solver = if exact { Solver::exact } else { Solver::new };
+        Ok((game.clone(), solver(&game, self.limits.budget())))
     }
 }
 

@@ -1,9 +1,11 @@
 //! The `nimwit` command: arguments, progress and printing. It uses only the library's public API.
 
 mod arguments;
+mod count;
 mod failure;
 mod load;
 mod output;
+mod prove;
 mod solve;
 mod table;
 
@@ -29,6 +31,9 @@ fn run(command: Command) -> Result {
         Command::Judge { problem, file } => judge(problem, file.as_deref()),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Table(arguments) => table::run(&arguments),
+        Command::Prove(arguments) => prove::run(&arguments),
+        Command::Verify { file, limits, json } => prove::verify(&file, &limits, json),
+        Command::Count(arguments) => count::run(&arguments),
         Command::Games { name, json } => games(name.as_deref(), json),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -11,7 +11,7 @@ use std::time::Instant;
 const LONGEST_LINE: usize = 1 << 26;
 
 pub fn run(arguments: &Solve) -> Result {
-    let (game, solver) = arguments.rules.load()?;
+    let (game, solver) = arguments.rules.load_with(arguments.exact)?;
     let batch = arguments.position.is_empty();
     let mut printer = Printer { arguments, game, solver, batch, text: String::new() };
     if !batch {
@@ -141,6 +141,7 @@ impl Printer<'_> {
             (false, Outcome::Lose) => ": the player to move loses (",
         };
         *text += answer.basis().as_str();
+        text.extend(answer.tested().iter().flat_map(|extent| [", not proved: the rule ", extent]));
         *text += match answer.basis() {
             Basis::Proved if !self.batch => " for every position)",
             Basis::Searched if !self.batch => " exhaustively)",
@@ -187,6 +188,8 @@ impl Printer<'_> {
         self.json_number(answer.grundy());
         self.text.extend([",\"basis\":\"", answer.basis().as_str(), "\",\"move_count\":"]);
         self.json_number(count);
+        self.text
+            .extend(answer.tested().iter().flat_map(|extent| [",\"tested\":\"", extent, "\""]));
         self.text += ",\"moves\":[";
     }
 

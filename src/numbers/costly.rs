@@ -75,4 +75,39 @@ impl Int {
     pub(crate) fn afford_digits(&self, meter: &Meter) -> Result<()> {
         afford_product(self.words(), self.words(), 3.0, meter)
     }
+
+    /// The digits of a natural number in a base up to 10, lowest first, without zeros at the end.
+    pub(crate) fn digits(&self, base: u8, meter: &Meter) -> Result<Vec<u8>> {
+        if let Some(mut rest) = self.index() {
+            let mut digits = Vec::with_capacity(64);
+            while rest > 0 {
+                let next = if base == 2 { rest >> 1 } else { rest / usize::from(base) };
+                digits.push((rest - next * usize::from(base)) as u8);
+                rest = next;
+            }
+            return Ok(digits);
+        }
+        self.afford_digits(meter)?;
+        meter.afford(128 * self.words())?;
+        Ok(self
+            .big()
+            .in_radix(base.into())
+            .to_string()
+            .bytes()
+            .rev()
+            .map(|digit| digit - b'0')
+            .collect())
+    }
+
+    /// The inverse of [`Int::digits`].
+    pub(crate) fn from_digits(digits: &[u8], base: u8, meter: &Meter) -> Result<Self> {
+        let step =
+            |value: i64, &digit: &u8| value.checked_mul(base.into())?.checked_add(digit.into());
+        if let Some(small) = digits.iter().rev().try_fold(0, step) {
+            return Ok(Self::of(small));
+        }
+        afford_product(digits.len() / 32, digits.len() / 32, 1.0, meter)?;
+        let text: String = digits.iter().rev().map(|digit| char::from(b'0' + digit)).collect();
+        Ok(Self::from_big(dashu_int::UBig::from_str_radix(&text, base.into()).unwrap_or_default()))
+    }
 }

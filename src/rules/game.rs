@@ -144,6 +144,16 @@ impl Game {
         Ok(rules.given.iter().map(|&slot| rules.slot_name(slot)).collect())
     }
 
+    /// The parameters and starting values that were replaced.
+    pub fn settings(&self) -> &[(String, String)] {
+        &self.0.setup.settings
+    }
+
+    /// The length that was set for the `p[]` array.
+    pub fn length(&self) -> Option<usize> {
+        self.0.setup.length
+    }
+
     pub(super) fn declared(&self) -> &Declared {
         &self.0.declared
     }

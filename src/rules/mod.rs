@@ -21,9 +21,9 @@ mod source;
 mod starts;
 pub(crate) mod syntax;
 
-pub(crate) use eval::Env;
+pub(crate) use eval::{Env, Values, element_at};
 pub use game::{Game, Setup};
-pub(crate) use moves::{Cursor, Successor};
+pub(crate) use moves::{Breach, Cursor, Odometer, Successor};
 pub use position::{Move, Part, Position};
 pub(crate) use resolve::Type;
 pub(crate) use starts::Starts;

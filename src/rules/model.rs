@@ -179,6 +179,38 @@ impl Move {
     pub(crate) fn splits(&self) -> bool {
         self.parts.len() > 1 || self.parts.iter().any(|part| part.copies.is_some())
     }
+
+    /// Whether some choice is found by factoring.
+    pub(crate) fn takes_divisors(&self) -> bool {
+        self.choices.iter().any(|choice| choice.multiple.is_some())
+    }
+
+    /// Every expression in it, without those inside others.
+    pub(crate) fn expressions(&self) -> Vec<&Expr> {
+        let mut all: Vec<&Expr> = self.guard.iter().map(|guard| &guard.expr).collect();
+        all.extend(self.choices.iter().flat_map(|choice| choice.domain.expressions()));
+        for part in &self.parts {
+            all.extend(part.assignments.iter().map(|assignment| &assignment.value));
+        }
+        all.extend(self.shaping_expressions());
+        all
+    }
+
+    /// The expressions that decide what it chooses, what it assigns to and how many parts it makes.
+    pub(crate) fn shaping_expressions(&self) -> Vec<&Expr> {
+        let arrays = self.choices.iter().filter_map(|choice| choice.elements.as_ref());
+        let arrays = arrays.map(|(index, loops)| (Some(index), loops));
+        let assignments = self.parts.iter().flat_map(|part| &part.assignments);
+        let indexed = arrays.chain(assignments.map(|each| (each.index.as_ref(), &each.loops)));
+        let mut all: Vec<&Expr> =
+            self.parts.iter().filter_map(|part| part.copies.as_ref()).collect();
+        for (index, loops) in indexed {
+            all.extend(
+                index.into_iter().chain(loops.iter().flat_map(|each| each.domain.expressions())),
+            );
+        }
+        all
+    }
 }
 
 impl Domain {

@@ -157,7 +157,7 @@ impl Odometer {
         let mut deeper = !std::mem::replace(&mut self.started, true);
         loop {
             if deeper
-                && !self.open_level(kind, meter)?
+                && !self.open_level(kind, true, meter)?
                 && to.play(rules, kind, &mut self.env, meter)?.is_none()
             {
                 for level in &mut self.levels {
@@ -173,7 +173,7 @@ impl Odometer {
     }
 
     /// Starts on the next number to choose. False if all are chosen.
-    fn open_level(&mut self, kind: &Move, meter: &Meter) -> Result<bool> {
+    fn open_level(&mut self, kind: &Move, narrow: bool, meter: &Meter) -> Result<bool> {
         let (mut index, mut element) = match self.levels.last() {
             Some(last) if kind.choices[last.choice].elements.is_some() => {
                 (last.choice, last.element + 1)
@@ -184,7 +184,8 @@ impl Odometer {
         while let Some(choice) = kind.choices.get(index) {
             if self.enter_element(choice, index, element, meter)? {
                 let values = self.env.values(&choice.domain, meter)?;
-                let values = self.only_divisors(choice, values, meter)?;
+                let values =
+                    if narrow { self.only_divisors(choice, values, meter)? } else { values };
                 self.levels.push(Level {
                     choice: index,
                     element,
@@ -279,6 +280,33 @@ impl Odometer {
             return Ok(false);
         };
         meter.tick(value.words())?;
+        self.choose(kind, value);
+        Ok(true)
+    }
+
+    /// Makes each choice as `pick` says, given its name and its domain. False if `pick` gives up.
+    pub(crate) fn force(
+        &mut self,
+        kind: &Move,
+        mut pick: impl FnMut(&Choice, &Values, &mut Env) -> Result<Option<Int>>,
+        meter: &Meter,
+    ) -> Result<bool> {
+        self.rewind();
+        while self.open_level(kind, false, meter)? {
+            let level = &self.levels[self.levels.len() - 1];
+            let Some(value) = pick(&kind.choices[level.choice], &level.values, &mut self.env)?
+            else {
+                return Ok(false);
+            };
+            self.choose(kind, value);
+        }
+        Ok(true)
+    }
+
+    /// Sets the number of the innermost level.
+    #[inline]
+    fn choose(&mut self, kind: &Move, value: Int) {
+        let level = &self.levels[self.levels.len() - 1];
         let choice = &kind.choices[level.choice];
         match &choice.elements {
             None => self.env.set(choice.slot, value),
@@ -289,7 +317,6 @@ impl Odometer {
                 elements.push((index, value));
             }
         }
-        Ok(true)
     }
 
     /// The numbers chosen so far, in order.
@@ -341,14 +368,30 @@ impl Cursor {
         to: &mut Successor,
         meter: &Meter,
     ) -> Result<bool> {
-        while let Some(kind) = rules.moves.get(self.kind) {
-            let advanced = self.odometer.advance(rules, kind, to, meter);
-            if advanced.map_err(|error| self.odometer.locate(rules, kind, error))? {
+        while self.kind < rules.moves.len() {
+            if self.advance_within_kind(rules, to, meter)? {
                 return Ok(true);
             }
-            self.odometer.rewind();
-            self.kind += 1;
+            self.next_kind();
         }
         Ok(false)
+    }
+
+    #[inline]
+    pub(crate) fn advance_within_kind(
+        &mut self,
+        rules: &Rules,
+        to: &mut Successor,
+        meter: &Meter,
+    ) -> Result<bool> {
+        let kind = &rules.moves[self.kind];
+        self.odometer
+            .advance(rules, kind, to, meter)
+            .map_err(|error| self.odometer.locate(rules, kind, error))
+    }
+
+    pub(crate) fn next_kind(&mut self) {
+        self.odometer.rewind();
+        self.kind += 1;
     }
 }

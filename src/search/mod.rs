@@ -6,5 +6,7 @@
 mod mex;
 mod sparse;
 mod store;
+mod table;
 
 pub(crate) use sparse::Sparse as Search;
+pub(crate) use table::Table;

@@ -46,6 +46,14 @@ impl Sparse {
         Self { store: Store::new(rules.width), rules, values: Vec::new() }
     }
 
+    pub(crate) fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub(crate) fn prepare(&mut self, _: &[Int], _: &Meter) -> Result<bool> {
+        Ok(false)
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.values.is_empty()
     }
@@ -57,6 +65,10 @@ impl Sparse {
             self.values.push(UNKNOWN);
         }
         Ok(id)
+    }
+
+    pub(crate) fn known(&mut self, state: &[Int]) -> Option<u32> {
+        self.store.find(state).map(|id| self.values[id]).filter(|&value| value < ON_STACK)
     }
 
     /// What is found is kept, even when the budget ends.

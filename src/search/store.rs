@@ -27,6 +27,22 @@ impl Store {
         self.ids.len()
     }
 
+    /// The id of a state of machine words, if it has one.
+    pub(super) fn find(&mut self, state: &[Int]) -> Option<usize> {
+        self.key.clear();
+        self.key.extend(state.iter().map_while(Int::small));
+        (self.key.len() == self.width).then(|| self.find_key().ok())?
+    }
+
+    /// The id of `key`, or else its hash.
+    #[inline]
+    fn find_key(&self) -> Result<usize, u64> {
+        let (width, hash) = (self.width, FxBuildHasher.hash_one(&self.key));
+        let row = |id: &u32| &self.words[*id as usize * width..][..width];
+        let found = self.ids.find(hash, |id| row(id).iter().zip(&self.key).all(|(a, b)| a == b));
+        found.map(|&id| id as usize).ok_or(hash)
+    }
+
     /// The state's id. New states get 0, 1, 2 and so on.
     #[inline]
     pub(super) fn id(&mut self, state: &[Int], meter: &Meter) -> Result<usize> {
@@ -35,12 +51,7 @@ impl Store {
             let word = number.small().map_or_else(|| self.long_word(number, meter), Ok)?;
             self.key.push(word);
         }
-        let (width, hash) = (self.width, FxBuildHasher.hash_one(&self.key));
-        let row = |id: &u32| &self.words[*id as usize * width..][..width];
-        match self.ids.find(hash, |id| row(id).iter().zip(&self.key).all(|(a, b)| a == b)) {
-            Some(&id) => Ok(id as usize),
-            None => self.insert(hash, meter),
-        }
+        self.find_key().or_else(|hash| self.insert(hash, meter))
     }
 
     fn insert(&mut self, hash: u64, meter: &Meter) -> Result<usize> {

@@ -1,8 +1,9 @@
 //! An answer, and its winning moves.
 
+use super::engine::Valued;
 use super::{Clock, Question, Solver};
 use crate::budget::Meter;
-use crate::strategy::Walk;
+use crate::strategy::{MovesTo, Walk};
 use crate::{Int, Move, Outcome, Position, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt;
@@ -38,15 +39,24 @@ impl fmt::Display for Basis {
 }
 
 /// The answer for one position. Its moves are found on demand, in what is left of its budget.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Answer(Arc<Solved>);
 
-#[derive(Debug)]
+impl fmt::Debug for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Answer")
+            .field(&self.outcome())
+            .field(&self.grundy())
+            .field(&self.basis())
+            .finish()
+    }
+}
+
 struct Solved {
     solver: Solver,
     position: Position,
     question: Question,
-    values: Vec<Int>,
+    values: Vec<Valued>,
     total: Int,
     clock: Clock,
 }
@@ -56,10 +66,10 @@ impl Answer {
         solver: Solver,
         position: Position,
         question: Question,
-        values: Vec<Int>,
+        values: Vec<Valued>,
         meter: &Meter,
     ) -> Result<Self> {
-        let total = values.iter().fold(Int::ZERO, |sum, value| &sum ^ value);
+        let total = values.iter().fold(Int::ZERO, |sum, value| &sum ^ &value.0);
         position.parts.iter().flatten().try_for_each(|number| number.afford_digits(meter))?;
         Ok(Self(Arc::new(Solved {
             solver,
@@ -83,7 +93,17 @@ impl Answer {
 
     /// What the answer rests on.
     pub fn basis(&self) -> Basis {
-        Basis::Searched
+        let each = self
+            .0
+            .values
+            .iter()
+            .map(|value| value.1.as_ref().map_or(Basis::Searched, |finding| finding.basis()));
+        each.min().unwrap_or(Basis::Searched)
+    }
+
+    /// For a conjectured answer, how far its rule was tested.
+    pub fn tested(&self) -> Option<&str> {
+        self.0.values.iter().find_map(|value| value.1.as_ref()?.extent())
     }
 
     /// The winning moves, lazily: by part, then in the order of the rules, then by ascending choices.
@@ -112,32 +132,60 @@ impl Answer {
         self.0.clock.run(&self.0.solver, |meter| meter.attempt(meter.time_left() / 2, count_all))
     }
 
-    fn open(&self, part: usize, meter: &Meter) -> Result<Walk> {
+    /// The value that a winning move in this part must leave.
+    fn target(&self, part: usize) -> Int {
+        &self.0.values[part].0 ^ &self.0.total
+    }
+
+    fn open(&self, part: usize, meter: &Meter) -> Result<Stream> {
         let state = &self.0.position.parts[part];
-        Walk::new(self.0.position.game.rules_of_width(state.len())?, state, meter)
+        let rules = self.0.position.game.rules_of_width(state.len())?;
+        Ok(match &self.0.values[part].1 {
+            Some(finding) => {
+                Stream::Ruled(finding.rule.moves(&rules, state, &self.target(part), meter)?)
+            }
+            None => Stream::Searched(Walk::new(rules, state, meter)?),
+        })
     }
 
     fn advance(&self, part: usize, walk: &mut Walk, meter: &Meter) -> Result<bool> {
-        let target = &self.0.values[part] ^ &self.0.total;
+        let target = self.target(part);
         self.0.solver.with_engine(self.0.position.parts[part].len(), |engine| {
-            walk.advance(|to| Ok(to.value(|state| engine.value(state, meter))? == target), meter)
+            walk.advance(
+                |to| {
+                    Ok(to.value(|state| engine.search.value(state, meter).map(Int::from))?
+                        == target)
+                },
+                meter,
+            )
         })
     }
 
     fn count_in(&self, part: usize, meter: &Meter) -> Result<Int> {
-        let (mut walk, mut count) = (self.open(part, meter)?, 0u64);
-        while self.advance(part, &mut walk, meter)? {
-            count += 1;
+        match self.open(part, meter)? {
+            Stream::Ruled(moves) => moves.count(meter),
+            Stream::Searched(mut walk) => {
+                let mut count = 0u64;
+                while self.advance(part, &mut walk, meter)? {
+                    count += 1;
+                }
+                Ok(count.into())
+            }
         }
-        Ok(count.into())
     }
+}
+
+/// The winning moves in one part.
+enum Stream {
+    Searched(Walk),
+    Ruled(MovesTo),
 }
 
 /// The iterator of [`Answer::moves`].
 pub struct Moves {
     answer: Answer,
     part: usize,
-    stream: Option<Walk>,
+    stream: Option<Stream>,
     /// Whether this part has had a winning move, and the states that had none.
     any: bool,
     barren: FxHashSet<Vec<Int>>,
@@ -149,10 +197,21 @@ impl Moves {
             if self.stream.is_none() && !self.barren.contains(state) {
                 (self.stream, self.any) = (Some(answer.open(self.part, meter)?), false);
             }
-            if let Some(walk) = &mut self.stream {
-                if answer.advance(self.part, walk, meter)? {
+            if let Some(stream) = &mut self.stream {
+                let found = match stream {
+                    Stream::Ruled(moves) => moves.next(meter)?,
+                    Stream::Searched(walk) => {
+                        answer.advance(self.part, walk, meter)?.then(|| walk.current())
+                    }
+                };
+                if let Some(found) = found {
                     self.any = true;
-                    return Ok(Some(Move { part: self.part, ..walk.current() }));
+                    found
+                        .to
+                        .iter()
+                        .flat_map(|part| &part.state)
+                        .try_for_each(|number| number.afford_digits(meter))?;
+                    return Ok(Some(Move { part: self.part, ..found }));
                 }
                 self.barren.extend((!self.any).then(|| state.clone()));
             }

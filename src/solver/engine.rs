@@ -1,27 +1,168 @@
-//! What is known about a game at one length of its array.
+//! What is known about a game at one length of its array, and how to spend a budget on a state.
 
-use super::Question;
+use super::finding::Finding;
+use super::seek::Seeker;
+use super::{Basis, Question};
 use crate::budget::Meter;
+use crate::error::Settled;
 use crate::rules::model::Rules;
 use crate::search::Search;
-use crate::{Int, Result};
+use crate::{Error, ErrorKind, Int, Result};
 use std::sync::Arc;
+use std::time::Duration;
+
+/// The search that is tried, over a whole batch, before a rule is sought.
+const FIRST_SEARCH: Duration = Duration::from_millis(150);
+/// A search among numbers of more bits than this ends only if the game is sparse, and then soon.
+const HUGE_BITS: usize = 26;
+
+/// A value and where it came from: a rule, or else search.
+pub(super) type Valued = (Int, Option<Arc<Finding>>);
 
 pub(super) struct Engine {
     pub(super) rules: Arc<Rules>,
-    search: Search,
+    pub(super) search: Search,
+    /// For outcomes, and for Grundy values.
+    seekers: [Option<Seeker>; 2],
+    searched_for: Duration,
+    /// The least largest number of a state that search has failed on, with a conjecture in hand.
+    out_of_reach: Option<Int>,
 }
 
 impl Engine {
     pub(super) fn new(rules: Arc<Rules>) -> Self {
-        Self { search: Search::new(rules.clone()), rules }
+        Self {
+            search: Search::new(rules.clone()),
+            rules,
+            seekers: [None, None],
+            searched_for: Duration::ZERO,
+            out_of_reach: None,
+        }
     }
 
     pub(super) fn admit(&self, question: Question) -> Result<()> {
         if question == Question::Grundy { self.rules.need_values("Grundy values") } else { Ok(()) }
     }
 
-    pub(super) fn value(&mut self, state: &[Int], meter: &Meter) -> Result<Int> {
-        self.search.value(state, meter).map(Int::from)
+    /// The best rule so far that answers the question.
+    pub(super) fn finding(&self, question: Question) -> Option<&Arc<Finding>> {
+        let seekers = self.seekers[usize::from(question == Question::Grundy)..].iter().rev();
+        seekers
+            .filter_map(|seeker| seeker.as_ref()?.finding.as_ref())
+            .max_by_key(|finding| finding.basis())
+    }
+
+    pub(super) fn proved(&self, question: Question) -> Option<&Arc<Finding>> {
+        self.finding(question).filter(|finding| finding.basis() == Basis::Proved)
+    }
+
+    fn seeker_index(&self, question: Question) -> usize {
+        usize::from(question == Question::Grundy || self.rules.splits())
+    }
+
+    /// Seeks a rule, until `share` of a whole budget has gone on that, over all questions.
+    /// An error is a fault in the rules, at some state that a table holds.
+    pub(super) fn seek(
+        &mut self,
+        question: Question,
+        share: f64,
+        meter: &Meter,
+    ) -> Result<&mut Seeker> {
+        let (index, settled) = (self.seeker_index(question), self.proved(question).is_some());
+        let seeker =
+            self.seekers[index].get_or_insert_with(|| Seeker::new(self.rules.clone(), index == 1));
+        let allowed = meter.whole_time().mul_f64(share).saturating_sub(seeker.spent);
+        if !settled && !seeker.is_done() && allowed > meter.whole_time() / 100 {
+            meter.within(allowed.min(meter.time_left().mul_f64(share.max(0.9))), |meter| {
+                seeker.run(&mut self.search, meter)
+            })?;
+        }
+        Ok(seeker)
+    }
+
+    /// As [`Self::seek`], where a fault at some other state is no reason to refuse this one.
+    pub(super) fn seek_quietly(
+        &mut self,
+        question: Question,
+        share: f64,
+        meter: &Meter,
+    ) -> Result<()> {
+        match self.seek(question, share, meter).map(drop) {
+            Err(error) if error.kind() == ErrorKind::Input => {
+                self.seekers[self.seeker_index(question)].iter_mut().for_each(Seeker::give_up);
+                Ok(())
+            }
+            result => result,
+        }
+    }
+
+    fn by_rule(
+        finding: &Arc<Finding>,
+        state: &[Int],
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Valued> {
+        let value = match question {
+            Question::Outcome => Int::of((!finding.rule.is_lost(state, meter)?).into()),
+            Question::Grundy => finding.rule.value(state, meter)?,
+        };
+        Ok((value, Some(finding.clone())))
+    }
+
+    /// The value of a state. For [`Question::Outcome`] only whether it is 0 has meaning.
+    pub(super) fn value(
+        &mut self,
+        state: &[Int],
+        question: Question,
+        exact: bool,
+        meter: &Meter,
+    ) -> Result<Valued> {
+        if let Some(finding) = self.proved(question) {
+            return Self::by_rule(finding, state, question, meter);
+        }
+        if let Some(value) = self.search.known(state) {
+            return Ok((value.into(), None));
+        }
+        let largest = state.iter().max().cloned().unwrap_or_default();
+        let huge = largest.bit_length() > HUGE_BITS;
+        let first = (FIRST_SEARCH / if huge { 16 } else { 1 })
+            .min(meter.whole_time() / 10)
+            .saturating_sub(self.searched_for);
+        if !first.is_zero() {
+            let before = meter.time_left();
+            let found = meter.attempt(first, |meter| self.search.value(state, meter))?;
+            self.searched_for += before.saturating_sub(meter.time_left());
+            if let Some(value) = found {
+                return Ok((value.into(), None));
+            }
+        }
+        self.seek_quietly(question, if huge { 0.8 } else { 0.3 }, meter)?;
+        let finding = self.finding(question).cloned();
+        match &finding {
+            Some(finding) if finding.basis() == Basis::Proved => {
+                return Self::by_rule(finding, state, question, meter);
+            }
+            Some(conjecture) if !exact => {
+                if self.out_of_reach.as_ref().is_none_or(|least| largest < *least) {
+                    let patience = if huge { FIRST_SEARCH } else { meter.time_left() / 2 };
+                    if let Some(value) =
+                        meter.attempt(patience, |meter| self.search.value(state, meter))?
+                    {
+                        return Ok((value.into(), None));
+                    }
+                    self.out_of_reach =
+                        Some(if huge { Int::ONE.shifted_left(HUGE_BITS) } else { largest });
+                }
+                return Self::by_rule(conjecture, state, question, meter);
+            }
+            _ => {}
+        }
+        let searched = self.search.value(state, meter).settled()?.map_err(|error| {
+            Error::unsettled(match finding {
+                Some(_) => format!("{error}\nA rule fits the small positions but is not proved, and only exact answers were asked for."),
+                None => format!("{error}\nNo rule was found that fits the small positions; `nimwit table` shows them."),
+            })
+        });
+        Ok((searched?.into(), None))
     }
 }

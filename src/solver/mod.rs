@@ -1,13 +1,19 @@
 //! The public face. Picks the cheapest sound method.
 
 mod answer;
+mod count;
 mod engine;
+mod finding;
+mod prove;
+mod seek;
 mod table;
 
 use crate::budget::{Account, Meter};
 use crate::{Budget, Error, Game, Int, Position, Result};
 pub use answer::{Answer, Basis, Moves};
+pub use count::Count;
 use engine::Engine;
+pub use prove::{Proof, Verification, verify};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 pub use table::{Region, Row, Rows};
@@ -42,6 +48,7 @@ pub struct Solver(Arc<Shared>);
 struct Shared {
     game: Game,
     account: Account,
+    exact: bool,
     /// By the width of the state, since each length of an array is a game of its own.
     engines: Mutex<FxHashMap<usize, Engine>>,
 }
@@ -55,8 +62,17 @@ impl std::fmt::Debug for Solver {
 impl Solver {
     /// A solver that gives each question the whole of `budget`.
     pub fn new(game: &Game, budget: Budget) -> Self {
+        Self::with(game, budget, false)
+    }
+
+    /// A solver that never answers from a conjecture, and searches instead for as long as it may.
+    pub fn exact(game: &Game, budget: Budget) -> Self {
+        Self::with(game, budget, true)
+    }
+
+    fn with(game: &Game, budget: Budget, exact: bool) -> Self {
         let (game, account) = (game.clone(), Account::new(budget));
-        Self(Arc::new(Shared { game, account, engines: Mutex::default() }))
+        Self(Arc::new(Shared { game, account, exact, engines: Mutex::default() }))
     }
 
     /// Solves a position of this solver's game.
@@ -65,10 +81,11 @@ impl Solver {
             return Err(Error::input("the position belongs to another game"));
         }
         let meter = self.0.account.meter();
+        let needed = if position.parts.len() > 1 { Question::Grundy } else { question };
         let value = |state: &Vec<Int>| {
             self.with_engine(state.len(), |engine| {
                 engine.admit(question)?;
-                engine.value(state, &meter)
+                engine.value(state, needed, self.0.exact, &meter)
             })
         };
         let values = position.parts.iter().map(value).collect::<Result<_>>()?;

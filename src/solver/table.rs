@@ -92,10 +92,11 @@ impl Rows {
         self.solver.with_engine(rules.width, |engine| {
             for _ in 0..BATCH.div_ceil(rules.width.max(1)) {
                 let Some(state) = starts.next(meter)? else { return Ok(false) };
-                let value = engine.value(state, meter)?;
+                let (value, finding) = engine.value(state, self.question, true, meter)?;
+                let basis = finding.map_or(Basis::Searched, |finding| finding.basis());
                 let (given, outcome) = (rules.given_of(state), Outcome::lost_if(value.is_zero()));
                 let grundy = (self.question == Question::Grundy).then_some(value);
-                self.ready.push_back(Ok(Row { given, outcome, grundy, basis: Basis::Searched }));
+                self.ready.push_back(Ok(Row { given, outcome, grundy, basis }));
             }
             Ok(true)
         })

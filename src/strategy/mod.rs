@@ -1,5 +1,123 @@
-//! Outcomes, moves and counts from values.
+//! Outcomes, moves and counts from a rule.
 
+mod automatic;
+mod listing;
+mod starting;
 mod walk;
 
+use crate::budget::Meter;
+use crate::proof::Candidate;
+use crate::rules::model::Rules;
+use crate::{Int, Move, Result};
+pub(crate) use automatic::Automatic;
+use listing::Listing;
+pub(crate) use starting::Starting;
+use std::sync::Arc;
 pub(crate) use walk::Walk;
+
+/// Something that gives the value of any state at once, whether or not it is proved.
+/// Values are as in `search`: a rule for outcomes gives 0 or 1.
+pub(crate) enum Rule {
+    Automatic(Automatic),
+}
+
+impl Rule {
+    pub(crate) fn value(&self, state: &[Int], meter: &Meter) -> Result<Int> {
+        match self {
+            Rule::Automatic(rule) => rule.runner.value(state, meter),
+        }
+    }
+
+    /// Faster than [`Self::value`].
+    pub(crate) fn is_lost(&self, state: &[Int], meter: &Meter) -> Result<bool> {
+        match self {
+            Rule::Automatic(rule) => rule.runner.holds(state, meter),
+        }
+    }
+
+    /// The rule as an automaton, if it has one of a workable size.
+    pub(crate) fn candidate(&self, _meter: &Meter) -> Result<Option<Candidate>> {
+        match self {
+            Rule::Automatic(rule) => Ok(Some(rule.candidate.clone())),
+        }
+    }
+
+    /// The moves from a state to the value `target`.
+    pub(crate) fn moves(
+        self: &Arc<Self>,
+        rules: &Arc<Rules>,
+        state: &[Int],
+        target: &Int,
+        meter: &Meter,
+    ) -> Result<MovesTo> {
+        let walk = Walk::new(rules.clone(), state, meter)?;
+        Ok(MovesTo {
+            rule: self.clone(),
+            state: state.to_vec(),
+            target: target.clone(),
+            walk,
+            listing: None,
+            planned: None,
+        })
+    }
+}
+
+/// The moves from one state to one value, a kind of move at a time.
+pub(crate) struct MovesTo {
+    rule: Arc<Rule>,
+    state: Vec<Int>,
+    target: Int,
+    /// It is on the current kind, and tries its moves one by one unless there is a listing.
+    walk: Walk,
+    listing: Option<Listing>,
+    /// The kind for which that has been decided.
+    planned: Option<usize>,
+}
+
+impl MovesTo {
+    fn next_of_kind(&mut self, kind: usize, meter: &Meter) -> Result<Option<Move>> {
+        let Self { rule, state, target, walk, listing, .. } = self;
+        if self.planned.replace(kind) != Some(kind) {
+            *listing = match &**rule {
+                Rule::Automatic(rule) => rule.listing(kind, state, target, meter)?,
+            };
+        }
+        let wanted = |to: &crate::rules::Successor| {
+            Ok(to.value(|state| rule.value(state, meter))? == *target)
+        };
+        match listing {
+            Some(listing) => listing.next(wanted, meter),
+            None => Ok(walk.advance_within_kind(wanted, meter)?.then(|| walk.current())),
+        }
+    }
+
+    pub(crate) fn next(&mut self, meter: &Meter) -> Result<Option<Move>> {
+        while let Some(kind) = self.walk.kind() {
+            if let Some(found) = self.next_of_kind(kind, meter)? {
+                return Ok(Some(found));
+            }
+            self.walk.next_kind();
+        }
+        Ok(None)
+    }
+
+    /// How many there are. Where they would have to be tried one by one and are plainly too many, it gives up at once.
+    pub(crate) fn count(mut self, meter: &Meter) -> Result<Int> {
+        let mut total = Int::ZERO;
+        while let Some(kind) = self.walk.kind() {
+            let counted = match &*self.rule {
+                Rule::Automatic(rule) => rule.count(kind, &self.state, &self.target, meter)?,
+            };
+            match counted {
+                Some(count) => total = &total + &count,
+                None => {
+                    while self.next_of_kind(kind, meter)?.is_some() {
+                        total = &total + &Int::ONE;
+                    }
+                }
+            }
+            self.walk.next_kind();
+        }
+        Ok(total)
+    }
+}

@@ -22,16 +22,39 @@ impl Walk {
         Ok(Self { rules, cursor, to: Successor::default() })
     }
 
+    /// The index of the current kind of move, until all are done.
+    pub(super) fn kind(&self) -> Option<usize> {
+        Some(self.cursor.kind).filter(|&kind| kind < self.rules.moves.len())
+    }
+
+    pub(super) fn next_kind(&mut self) {
+        self.cursor.next_kind();
+    }
+
+    pub(super) fn advance_within_kind(
+        &mut self,
+        mut wanted: impl FnMut(&Successor) -> Result<bool>,
+        meter: &Meter,
+    ) -> Result<bool> {
+        while self.cursor.advance_within_kind(&self.rules, &mut self.to, meter)? {
+            if wanted(&self.to)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Goes on to the next move whose result is wanted. False when there is none.
     pub(crate) fn advance(
         &mut self,
         mut wanted: impl FnMut(&Successor) -> Result<bool>,
         meter: &Meter,
     ) -> Result<bool> {
-        while self.cursor.advance(&self.rules, &mut self.to, meter)? {
-            if wanted(&self.to)? {
+        while self.kind().is_some() {
+            if self.advance_within_kind(&mut wanted, meter)? {
                 return Ok(true);
             }
+            self.next_kind();
         }
         Ok(false)
     }

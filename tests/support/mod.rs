@@ -110,3 +110,27 @@ pub fn compare_sand(positions: impl Iterator<Item = (u64, u64)>) {
         assert_eq!(answer.move_count().unwrap(), Some(sand::winning_take_count(n, k).into()));
     }
 }
+
+/// Whether an outside program is there. If not, its tests say that they are skipped, or under CI fail.
+pub fn installed(program: &str) -> bool {
+    let found = Command::new(program).arg("--version").stdin(Stdio::null()).output().is_ok();
+    assert!(
+        found || std::env::var_os("NIMWIT_SKIP_NOTHING").is_none(),
+        "`{program}` is not installed"
+    );
+    if !found {
+        // Written directly, since the test harness hides what a passing test prints.
+        writeln!(std::io::stderr(), "skipped the tests that need `{program}`: it is not installed")
+            .unwrap();
+    }
+    found
+}
+
+pub fn prove(game: &Game, question: Question) -> nimwit::Proof {
+    solver(game).prove(question).unwrap()
+}
+
+/// A built-in game with three piles, if it has a `p[]` array.
+pub fn builtin(name: &str) -> Game {
+    nimwit::Setup::builtin(name).unwrap().length(3).build().unwrap()
+}

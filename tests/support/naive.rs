@@ -234,6 +234,10 @@ impl RandomGame {
         !self.misere && !matches!(self.stop, Some((true, _)))
     }
 
+    pub fn splits(&self) -> bool {
+        self.kinds.iter().any(|kind| kind.parts.len() > 1 || kind.parts[0].2.is_some())
+    }
+
     pub fn text(&self) -> String {
         let mut text =
             format!("state a, b\nending {}\n", if self.misere { "misere" } else { "normal" });

@@ -1,0 +1,104 @@
+//! Intersection, union and complement.
+
+use super::automaton::{Automaton, ascending};
+use super::diagram::{Builder, Edge, Numbered, Target};
+use super::numeration::{LARGEST_BASE, Numeration};
+use crate::Result;
+use crate::budget::Meter;
+use rustc_hash::FxHashMap;
+
+impl Automaton {
+    pub(crate) fn and(&self, other: &Self, meter: &Meter) -> Result<Self> {
+        self.product(other, false, meter)
+    }
+
+    pub(crate) fn or(&self, other: &Self, meter: &Meter) -> Result<Self> {
+        self.product(other, true, meter)?.canonical(meter)
+    }
+
+    pub(crate) fn not(&self, meter: &Meter) -> Result<Self> {
+        let mut complement = self.clone();
+        complement.accepting.iter_mut().for_each(|accepts| *accepts = !*accepts);
+        complement.canonical(meter)
+    }
+
+    /// Restores the second invariant.
+    pub(crate) fn canonical(mut self, meter: &Meter) -> Result<Self> {
+        if self.numeration == Numeration::Fibonacci {
+            for track in self.tracks.clone() {
+                // The state counts the ones in a row, and stays at 2.
+                let next =
+                    |ones: usize, digit: usize| if ones == 2 { 2 } else { (ones + 1) * digit };
+                let spaced =
+                    Self::of_table(self.numeration, &[track], next, |ones| ones < 2, meter)?;
+                self = self.and(&spaced, meter)?;
+            }
+        }
+        Ok(self)
+    }
+
+    /// `decisive` is the answer of either side that settles the whole.
+    fn product(&self, other: &Self, decisive: bool, meter: &Meter) -> Result<Self> {
+        let mut product = Product {
+            sides: [self, other],
+            sinks: [self.sink(decisive), other.sink(decisive)],
+            pairs: Numbered::starting_with(Some([0, 0])),
+            known: FxHashMap::default(),
+            built: Builder::new(self.numeration.arity(), meter),
+        };
+        let (mut transitions, mut accepting) = (Vec::new(), Vec::new());
+        while let Some(&pair) = product.pairs.items.get(transitions.len()) {
+            let agrees = |[a, b]: [usize; 2]| {
+                self.accepting[a] == decisive || other.accepting[b] == decisive
+            };
+            accepting.push(pair.is_none_or(agrees) == decisive);
+            transitions.push(match pair {
+                Some([a, b]) => product.join([self.transitions[a], other.transitions[b]])?,
+                None => Edge::state(transitions.len()),
+            });
+        }
+        let tracks = ascending(self.tracks.iter().chain(&other.tracks).copied());
+        Self::minimal(self.numeration, tracks, product.built, transitions, accepting)
+    }
+}
+
+struct Product<'a> {
+    sides: [&'a Automaton; 2],
+    sinks: [Option<Edge>; 2],
+    /// `None` stands for every pair in which one side has settled the answer for good.
+    pairs: Numbered<Option<[usize; 2]>>,
+    known: FxHashMap<[Edge; 2], Edge>,
+    built: Builder<'a>,
+}
+
+impl Product<'_> {
+    fn join(&mut self, edges: [Edge; 2]) -> Result<Edge> {
+        let ([a, b], [left, right]) = (edges, self.sides.map(|side| &side.diagram));
+        if Some(a) == self.sinks[0] || Some(b) == self.sinks[1] {
+            return Ok(Edge::state(self.pairs.number(None)));
+        }
+        if let Some(&edge) = self.known.get(&edges) {
+            return Ok(edge);
+        }
+        let edge = match (a.target(), b.target(), left.top(a).into_iter().chain(right.top(b)).min())
+        {
+            (Target::State(a), Target::State(b), _) => {
+                self.built.hold(128)?;
+                Edge::state(self.pairs.number(Some([a, b])))
+            }
+            (_, _, top) => {
+                let track = top.expect("one side is a node");
+                let mut branches = [Edge::default(); LARGEST_BASE];
+                let branches = &mut branches[..self.sides[0].numeration.arity()];
+                for (digit, branch) in branches.iter_mut().enumerate() {
+                    *branch =
+                        self.join([left.given(a, track, digit), right.given(b, track, digit)])?;
+                }
+                self.built.node(track, branches)?
+            }
+        };
+        self.built.hold(40)?;
+        self.known.insert(edges, edge);
+        Ok(edge)
+    }
+}

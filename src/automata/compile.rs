@@ -1,0 +1,144 @@
+//! From a sentence to the automaton of the tuples that satisfy it.
+
+use super::automaton::{Automaton, ascending};
+use super::diagram::Track;
+use super::linear::Linear;
+use super::logic::{Form, Sentence};
+use super::numeration::Numeration;
+use crate::budget::Meter;
+use crate::{Error, Result};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// The operations recurse once for each track.
+const MOST_TRACKS: usize = 400;
+
+pub(crate) struct Compiler {
+    numeration: Numeration,
+    /// By identity. The sentence is kept so that its identity stays its own.
+    compiled: FxHashMap<usize, (Sentence, Arc<Automaton>)>,
+    /// By the form with its tracks renumbered, since the same few comparisons recur on many tracks.
+    comparisons: FxHashMap<(Linear, bool), Automaton>,
+}
+
+impl Compiler {
+    pub(crate) fn new(numeration: Numeration) -> Self {
+        Self { numeration, compiled: FxHashMap::default(), comparisons: FxHashMap::default() }
+    }
+
+    /// The automaton may lack free tracks of the sentence, if they make no difference.
+    pub(crate) fn compile(&mut self, sentence: &Sentence, meter: &Meter) -> Result<Arc<Automaton>> {
+        if let Some((_, automaton)) = self.compiled.get(&sentence.identity()) {
+            return Ok(automaton.clone());
+        }
+        if sentence.free().len() > MOST_TRACKS {
+            return Err(Error::unsettled("too many numbers at once for an automaton"));
+        }
+        let automaton = match sentence.form() {
+            Form::Not(inner) => Arc::new(self.compile(inner, meter)?.not(meter)?),
+            Form::All(parts) => self.join(parts, true, meter)?,
+            Form::Any(parts) => self.join(parts, false, meter)?,
+            Form::Exists(bound, body) => self.eliminate(bound, body, meter)?,
+            atom => Arc::new(self.atom(atom, meter)?),
+        };
+        self.compiled.insert(sentence.identity(), (sentence.clone(), automaton.clone()));
+        Ok(automaton)
+    }
+
+    #[inline(never)]
+    fn atom(&mut self, atom: &Form, meter: &Meter) -> Result<Automaton> {
+        let binary = self.numeration == Numeration::BINARY;
+        let automaton = match atom {
+            Form::Constant(holds) => Some(Automaton::constant(self.numeration, *holds, meter)?),
+            Form::Compare { form, equal } => {
+                let terms = (0..).map(Track).zip(form.terms.values().cloned()).collect();
+                let key = (Linear { terms, constant: form.constant.clone() }, *equal);
+                if !self.comparisons.contains_key(&key) {
+                    let automaton = Automaton::comparing(self.numeration, &key.0, *equal, meter)?;
+                    self.comparisons.insert(key.clone(), automaton);
+                }
+                self.comparisons[&key].moved_to(&ascending(form.terms.keys().copied()))
+            }
+            Form::Bitwise(table, tracks) if binary => {
+                Some(Automaton::bitwise(*table, *tracks, meter)?)
+            }
+            Form::Lowbit(tracks) if binary => Some(Automaton::lowbit(*tracks, meter)?),
+            Form::Member(set, tracks) if set.numeration == self.numeration => set.moved_to(tracks),
+            _ => None,
+        };
+        automaton.ok_or_else(|| {
+            Error::unsettled(format!("a relation has no form in {} digits", self.numeration))
+        })
+    }
+
+    fn join(&mut self, parts: &[Sentence], all: bool, meter: &Meter) -> Result<Arc<Automaton>> {
+        let mut joined: Option<Arc<Automaton>> = None;
+        for part in parts {
+            let next = self.compile(part, meter)?;
+            let so_far = match joined {
+                None => next,
+                Some(so_far) if all => Arc::new(so_far.and(&next, meter)?),
+                Some(so_far) => Arc::new(so_far.or(&next, meter)?),
+            };
+            if all && so_far.is_empty() {
+                return Ok(so_far);
+            }
+            joined = Some(so_far);
+        }
+        joined.map_or_else(|| Automaton::constant(self.numeration, all, meter).map(Arc::new), Ok)
+    }
+
+    /// Removes one track at a time, and joins only the conditions that mention it first.
+    fn eliminate(
+        &mut self,
+        bound: &[Track],
+        body: &Sentence,
+        meter: &Meter,
+    ) -> Result<Arc<Automaton>> {
+        if let Form::Any(parts) = body.form() {
+            let each: Vec<_> =
+                parts.iter().map(|part| Sentence::exists(bound, part.clone())).collect();
+            return self.join(&each, false, meter);
+        }
+        let (mut open, mut factors) = (vec![body], Vec::new());
+        while let Some(sentence) = open.pop() {
+            meter.tick(1)?;
+            match sentence.form() {
+                Form::All(parts) if sentence.free().iter().any(|track| bound.contains(track)) => {
+                    open.extend(parts.iter().rev())
+                }
+                _ => factors.push(self.compile(sentence, meter)?),
+            }
+        }
+        self.eliminate_from(bound.to_vec(), factors, meter)
+    }
+
+    #[inline(never)]
+    fn eliminate_from(
+        &self,
+        mut bound: Vec<Track>,
+        mut factors: Vec<Arc<Automaton>>,
+        meter: &Meter,
+    ) -> Result<Arc<Automaton>> {
+        let intersect = |mut factors: Vec<Arc<Automaton>>| {
+            factors.sort_by_key(|factor| factor.states());
+            let everything = Automaton::constant(self.numeration, true, meter)?;
+            factors.iter().try_fold(everything, |so_far, factor| so_far.and(factor, meter))
+        };
+        loop {
+            let neighbours = |track: &Track| {
+                let mentioning = factors.iter().filter(|factor| factor.tracks.contains(track));
+                ascending(mentioning.flat_map(|factor| &factor.tracks).copied()).len()
+            };
+            meter.tick(bound.len() * factors.len())?;
+            let Some(at) = (0..bound.len()).rev().min_by_key(|&at| neighbours(&bound[at])) else {
+                return intersect(factors).map(Arc::new);
+            };
+            let track = bound.remove(at);
+            let (mentioning, others) =
+                factors.into_iter().partition(|factor| factor.tracks.contains(&track));
+            factors = others;
+            factors.push(Arc::new(intersect(mentioning)?.project(&[track], meter)?));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! First-order sentences about natural numbers, of the kind that automata decide.
+
+use super::automaton::{Automaton, ascending};
+use super::diagram::Track;
+use super::linear::Linear;
+use crate::Int;
+use std::sync::Arc;
+
+/// A statement about the numbers on its free tracks. Clones share it, and it is compiled once.
+#[derive(Clone)]
+pub(crate) struct Sentence(Arc<Node>);
+
+struct Node {
+    form: Form,
+    free: Vec<Track>,
+    depth: usize,
+}
+
+pub(crate) enum Form {
+    Constant(bool),
+    /// `form == 0` if `equal`, and else `form <= 0`.
+    Compare {
+        form: Linear,
+        equal: bool,
+    },
+    /// As [`Automaton::bitwise`].
+    Bitwise(u8, [Track; 3]),
+    /// As [`Automaton::lowbit`].
+    Lowbit([Track; 2]),
+    /// The numbers on these ascending tracks are in the set.
+    Member(Arc<Automaton>, Vec<Track>),
+    Not(Sentence),
+    All(Vec<Sentence>),
+    Any(Vec<Sentence>),
+    Exists(Vec<Track>, Sentence),
+}
+
+impl From<Form> for Sentence {
+    fn from(form: Form) -> Self {
+        let free = match &form {
+            Form::Compare { form, .. } => form.terms.keys().copied().collect(),
+            Form::Bitwise(_, tracks) => ascending(tracks.iter().copied()),
+            Form::Lowbit(tracks) => ascending(tracks.iter().copied()),
+            Form::Member(_, tracks) => tracks.clone(),
+            Form::Exists(bound, body) => {
+                body.free().iter().copied().filter(|t| !bound.contains(t)).collect()
+            }
+            _ => ascending(form.parts().iter().flat_map(|part| part.free()).copied()),
+        };
+        let depth = 1 + form.parts().iter().map(Sentence::depth).max().unwrap_or(0);
+        Self(Arc::new(Node { form, free, depth }))
+    }
+}
+
+impl From<bool> for Sentence {
+    fn from(holds: bool) -> Self {
+        Form::Constant(holds).into()
+    }
+}
+
+impl Form {
+    pub(crate) fn parts(&self) -> &[Sentence] {
+        match self {
+            Form::Not(only) | Form::Exists(_, only) => std::slice::from_ref(only),
+            Form::All(parts) | Form::Any(parts) => parts,
+            _ => &[],
+        }
+    }
+}
+
+impl Sentence {
+    pub(crate) fn form(&self) -> &Form {
+        &self.0.form
+    }
+
+    /// Ascending.
+    pub(crate) fn free(&self) -> &[Track] {
+        &self.0.free
+    }
+
+    pub(crate) fn depth(&self) -> usize {
+        self.0.depth
+    }
+
+    /// The same for clones, and for nothing else while one of them lives.
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+
+    /// Whether it is plainly true, or plainly false.
+    pub(crate) fn is(&self, holds: bool) -> bool {
+        matches!(self.form(), Form::Constant(own) if *own == holds)
+    }
+
+    pub(crate) fn at_most(low: &Linear, high: &Linear) -> Self {
+        match low.minus(high) {
+            form if form.surely_at_least(1) => false.into(),
+            form if form.times(&Int::of(-1)).surely_at_least(0) => true.into(),
+            form => Form::Compare { form, equal: false }.into(),
+        }
+    }
+
+    pub(crate) fn below(low: &Linear, high: &Linear) -> Self {
+        Self::at_most(&low.offset(&Int::ONE), high)
+    }
+
+    pub(crate) fn equal(a: &Linear, b: &Linear) -> Self {
+        match a.minus(b) {
+            form if form.surely_at_least(1) || b.minus(a).surely_at_least(1) => false.into(),
+            form if form.terms.is_empty() => true.into(),
+            form => Form::Compare { form, equal: true }.into(),
+        }
+    }
+
+    pub(crate) fn not(&self) -> Self {
+        match self.form() {
+            Form::Constant(holds) => (!holds).into(),
+            Form::Not(inner) => inner.clone(),
+            _ => Form::Not(self.clone()).into(),
+        }
+    }
+
+    pub(crate) fn and(&self, other: &Self) -> Self {
+        Self::all([self.clone(), other.clone()])
+    }
+
+    pub(crate) fn all(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::join(parts, false, Form::All)
+    }
+
+    pub(crate) fn any(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::join(parts, true, Form::Any)
+    }
+
+    fn join(
+        parts: impl IntoIterator<Item = Self>,
+        decisive: bool,
+        form: fn(Vec<Self>) -> Form,
+    ) -> Self {
+        let mut parts: Vec<_> = parts.into_iter().filter(|part| !part.is(!decisive)).collect();
+        match parts.len() {
+            _ if parts.iter().any(|part| part.is(decisive)) => decisive.into(),
+            0 => (!decisive).into(),
+            1 => parts.remove(0),
+            _ => form(parts).into(),
+        }
+    }
+
+    pub(crate) fn exists(tracks: &[Track], body: Self) -> Self {
+        let bound: Vec<_> =
+            tracks.iter().copied().filter(|track| body.free().contains(track)).collect();
+        if bound.is_empty() { body } else { Form::Exists(bound, body).into() }
+    }
+}

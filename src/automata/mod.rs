@@ -1,0 +1,29 @@
+//! Sets of tuples of natural numbers, as finite automata. Knows nothing about games.
+//!
+//! The numbers of a tuple are written on *tracks*, and read a *column* of digits at a time, the
+//! lowest first. Each state's transitions are a decision diagram over the tracks, so many tracks
+//! cost little. Every automaton keeps two invariants: columns of zeros at the end change nothing,
+//! and in Fibonacci digits no track of an accepted word has two adjacent ones.
+
+mod arithmetic;
+mod automaton;
+mod boolean;
+mod compile;
+mod diagram;
+mod linear;
+mod logic;
+mod numeration;
+mod projection;
+mod runner;
+mod solutions;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use automaton::Automaton;
+pub(crate) use compile::Compiler;
+pub(crate) use diagram::{Edge, Target, Track};
+pub(crate) use linear::Linear;
+pub(crate) use logic::{Form, Sentence};
+pub(crate) use numeration::Numeration;
+pub(crate) use runner::Runner;
+pub(crate) use solutions::{Ascending, Query};

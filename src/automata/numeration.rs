@@ -1,0 +1,81 @@
+//! Ways of writing a number as digits.
+
+use crate::budget::Meter;
+use crate::{Int, Result};
+use std::fmt;
+
+pub(super) const LARGEST_BASE: usize = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Numeration {
+    /// From 2 to [`LARGEST_BASE`].
+    Base(u8),
+    /// The places are worth 1, 2, 3, 5, 8 and so on, and no two ones are adjacent.
+    Fibonacci,
+}
+
+impl Numeration {
+    pub(crate) const BINARY: Self = Self::Base(2);
+
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (2..=LARGEST_BASE as u8).map(Self::Base).chain([Self::Fibonacci])
+    }
+
+    /// How many digits there are.
+    pub(crate) fn arity(self) -> usize {
+        if let Self::Base(base) = self { base.into() } else { 2 }
+    }
+
+    /// What each place is worth, from the lowest. It is also how many numbers have that many digits.
+    pub(crate) fn places(self) -> impl Iterator<Item = Int> {
+        let pairs = std::iter::successors(Some((Int::ONE, Int::ONE)), move |(place, before)| {
+            let next = if let Self::Base(base) = self {
+                place * &Int::of(base.into())
+            } else {
+                place + before
+            };
+            Some((next, place.clone()))
+        });
+        pairs.map(|pair| pair.0)
+    }
+
+    /// The digits of a natural number, lowest first, without zeros at the end.
+    pub(crate) fn digits(self, number: &Int, meter: &Meter) -> Result<Vec<u8>> {
+        if let Self::Base(base) = self {
+            return number.digits(base, meter);
+        }
+        let (mut place, mut before, mut length) = (Int::ONE, Int::ONE, 0);
+        while place <= *number {
+            meter.tick(place.words())?;
+            (before, place, length) = (place.clone(), &place + &before, length + 1);
+        }
+        let (mut digits, mut rest) = (vec![0; length], number.clone());
+        for digit in digits.iter_mut().rev() {
+            meter.tick(place.words())?;
+            (place, before) = (before.clone(), &place - &before);
+            if place <= rest {
+                (rest, *digit) = (&rest - &place, 1);
+            }
+        }
+        Ok(digits)
+    }
+
+    pub(crate) fn value(self, digits: &[u8], meter: &Meter) -> Result<Int> {
+        if let Self::Base(base) = self {
+            return Int::from_digits(digits, base, meter);
+        }
+        let mut ones = self.places().zip(digits).filter(|(_, digit)| **digit == 1);
+        ones.try_fold(Int::ZERO, |sum, (place, _)| {
+            meter.tick(3 * place.words()).map(|()| &sum + &place)
+        })
+    }
+}
+
+impl fmt::Display for Numeration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Base(base) => write!(f, "base-{base}"),
+            Self::Fibonacci => f.write_str("Fibonacci"),
+        }
+    }
+}

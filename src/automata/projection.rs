@@ -1,0 +1,83 @@
+//! "There is a number such that": removing tracks, by the subset construction.
+
+use super::automaton::Automaton;
+use super::diagram::{Builder, Edge, Numbered, Target, Track};
+use super::numeration::LARGEST_BASE;
+use crate::Result;
+use crate::budget::Meter;
+use rustc_hash::FxHashMap;
+
+impl Automaton {
+    /// The tuples that some numbers on the `removed` tracks complete to a member.
+    pub(crate) fn project(&self, removed: &[Track], meter: &Meter) -> Result<Self> {
+        // A removed number may be longer than all that remain, so it may go on past the last column.
+        let ends_well = self.distances(&self.accepting, |track| removed.contains(&track), meter)?;
+        let mut subsets = Subsets {
+            of: self,
+            removed,
+            sinks: [self.sink(false), self.sink(true)],
+            sets: Numbered::starting_with(vec![Edge::state(0)]),
+            known: FxHashMap::default(),
+            built: Builder::new(self.numeration.arity(), meter),
+        };
+        let (mut transitions, mut accepting) = (Vec::new(), Vec::new());
+        while let Some(set) = subsets.sets.items.get(transitions.len()) {
+            let states = set.iter().filter_map(|edge| {
+                if let Target::State(s) = edge.target() { Some(s) } else { None }
+            });
+            accepting.push(states.clone().any(|state| ends_well[state].is_some()));
+            meter.note(transitions.len(), "states in an automaton");
+            transitions.push(subsets.unite(states.map(|state| self.transitions[state]).collect())?);
+        }
+        let tracks = self.tracks.iter().copied().filter(|track| !removed.contains(track)).collect();
+        Self::minimal(self.numeration, tracks, subsets.built, transitions, accepting)
+    }
+}
+
+struct Subsets<'a> {
+    of: &'a Automaton,
+    removed: &'a [Track],
+    /// The states that reject everything, and that accept everything.
+    sinks: [Option<Edge>; 2],
+    sets: Numbered<Vec<Edge>>,
+    known: FxHashMap<Vec<Edge>, Edge>,
+    built: Builder<'a>,
+}
+
+impl Subsets<'_> {
+    /// The diagram that leads to the set of all states that these edges can lead to.
+    fn unite(&mut self, mut edges: Vec<Edge>) -> Result<Edge> {
+        let diagram = &self.of.diagram;
+        let arity = self.of.numeration.arity();
+        self.built.meter.tick(edges.len())?;
+        edges.retain(|&edge| Some(edge) != self.sinks[0]);
+        if let Some(everything) = self.sinks[1].filter(|sink| edges.contains(sink)) {
+            edges = vec![everything];
+        }
+        edges.sort_unstable();
+        edges.dedup();
+        if let Some(&edge) = self.known.get(&edges) {
+            return Ok(edge);
+        }
+        let given = |track, digit| edges.iter().map(move |&edge| diagram.given(edge, track, digit));
+        let united = match edges.iter().filter_map(|&edge| diagram.top(edge)).min() {
+            None => {
+                self.built.hold(192 + 8 * edges.len())?;
+                Edge::state(self.sets.number(edges.clone()))
+            }
+            Some(track) if self.removed.contains(&track) => {
+                self.unite((0..arity).flat_map(|digit| given(track, digit)).collect())?
+            }
+            Some(track) => {
+                let mut branches = [Edge::default(); LARGEST_BASE];
+                for (digit, branch) in branches[..arity].iter_mut().enumerate() {
+                    *branch = self.unite(given(track, digit).collect())?;
+                }
+                self.built.node(track, &branches[..arity])?
+            }
+        };
+        self.built.hold(112 + 4 * edges.capacity())?;
+        self.known.insert(edges, united);
+        Ok(united)
+    }
+}

@@ -1,0 +1,93 @@
+//! Running one automaton on many tuples.
+
+use super::{Automaton, Numeration, Query};
+use crate::budget::Meter;
+use crate::{Error, Int, Result};
+use std::sync::Arc;
+
+/// The most transitions that are laid out in a table.
+const MOST_TRANSITIONS: usize = 1 << 16;
+
+/// A set, or a function whose value is on the last track.
+pub(crate) struct Runner {
+    set: Arc<Automaton>,
+    /// In base 2: at `state * columns + column`, the next state times `columns`.
+    table: Option<Vec<u32>>,
+    function: Option<Query>,
+}
+
+impl Automaton {
+    /// Every transition, with columns numbered as in [`Automaton::of_table`], unless there are more than `most`.
+    pub(crate) fn table(&self, most: usize) -> Option<Vec<Vec<usize>>> {
+        let arity = self.numeration.arity();
+        let columns = arity
+            .checked_pow(self.tracks.len() as u32)
+            .filter(|&columns| columns <= most / self.states())?;
+        let digit = |column: usize, track| {
+            column / arity.pow(self.tracks.partition_point(|&own| own < track) as u32) % arity
+        };
+        let row = |state| {
+            (0..columns).map(|column| self.next(state, |track| digit(column, track))).collect()
+        };
+        Some((0..self.states()).map(row).collect())
+    }
+}
+
+impl Runner {
+    pub(crate) fn new(set: Arc<Automaton>, is_function: bool, meter: &Meter) -> Result<Self> {
+        let rows = (set.numeration == Numeration::BINARY && set.tracks.len() <= 8)
+            .then(|| set.table(MOST_TRANSITIONS));
+        let table = rows.flatten().map(|rows| {
+            rows.iter().flatten().map(|&state| (state << set.tracks.len()) as u32).collect()
+        });
+        let (arguments, value) = set.tracks.split_at(set.tracks.len().saturating_sub(1));
+        let function =
+            is_function.then(|| Query::new(&set, arguments, value, meter)).transpose()?;
+        Ok(Self { set, table, function })
+    }
+
+    /// Whether the set holds these numbers, or the function is 0 at them.
+    pub(crate) fn holds(&self, numbers: &[Int], meter: &Meter) -> Result<bool> {
+        if let Some(table) = &self.table
+            && let Some((columns, length)) = columns(numbers)
+        {
+            let last = columns[..length]
+                .iter()
+                .fold(0, |row, &column| table[row as usize + usize::from(column)]);
+            return Ok(self.set.accepting[last as usize >> self.set.tracks.len()]);
+        }
+        let zero = self.function.as_ref().map(|_| Int::ZERO);
+        self.set.contains(&[numbers, zero.as_slice()].concat(), meter)
+    }
+
+    /// The function's value. For a set, 0 inside it and 1 outside.
+    pub(crate) fn value(&self, numbers: &[Int], meter: &Meter) -> Result<Int> {
+        let Some(function) = &self.function else {
+            return Ok(Int::of((!self.holds(numbers, meter)?).into()));
+        };
+        let first = function
+            .solve(numbers, meter)?
+            .map(|values| values.ascending().next(meter))
+            .transpose()?;
+        first
+            .flatten()
+            .and_then(|mut value| value.pop())
+            .ok_or_else(|| Error::unsettled("the rule gives no value"))
+    }
+}
+
+/// Up to eight machine words as columns of bits, and how many columns matter.
+fn columns(numbers: &[Int]) -> Option<([u8; 64], usize)> {
+    let (mut columns, mut any) = ([0; 64], 0);
+    for (track, number) in numbers.iter().enumerate() {
+        let number = number.small()? as u64;
+        any |= number;
+        for (eight, byte) in columns.as_chunks_mut::<8>().0.iter_mut().zip(number.to_le_bytes()) {
+            // Spreads a byte's bits over eight bytes.
+            let picked = (u64::from(byte) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
+            let bits = (picked + 0x7F7F_7F7F_7F7F_7F7F) >> 7 & 0x0101_0101_0101_0101;
+            *eight = (u64::from_le_bytes(*eight) | bits << track).to_le_bytes();
+        }
+    }
+    Some((columns, 64 - any.leading_zeros() as usize))
+}

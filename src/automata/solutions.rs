@@ -1,0 +1,402 @@
+//! The members of a set with some numbers fixed: counted, added up, and listed in order.
+
+use super::automaton::Automaton;
+use super::diagram::{Edge, Target, Track};
+use super::numeration::Numeration;
+use crate::budget::{Lease, Meter};
+use crate::{Error, Int, Result};
+use std::sync::Arc;
+
+/// The digits of the free tracks in a column share a word, four bits each.
+const MOST_FREE: usize = 16;
+
+/// A set whose tracks are divided into those that will be fixed and those that are asked for.
+pub(crate) struct Query {
+    set: Arc<Automaton>,
+    /// Every track in ascending order, with its role.
+    roles: Vec<(Track, Role)>,
+    free: usize,
+    /// By state, once the fixed numbers have ended: whether a member can still be completed,
+    /// and whether that may take more digits than zeros.
+    alive: Vec<bool>,
+    growing: Vec<bool>,
+    dead: Option<Edge>,
+}
+
+#[derive(Clone, Copy)]
+enum Role {
+    Fixed(usize),
+    Free(usize),
+}
+
+/// One column of one member: from a node of its layer to a node of the next.
+#[derive(Clone, Copy)]
+struct Step {
+    from: u32,
+    to: u32,
+    digits: u64,
+}
+
+impl Step {
+    fn digit(&self, free: usize) -> u8 {
+        (self.digits >> (4 * free) & 15) as u8
+    }
+}
+
+/// A graph with a layer for each column, whose paths from node 0 are the members.
+pub(crate) struct Solutions {
+    numeration: Numeration,
+    free: usize,
+    nodes: usize,
+    steps: Vec<Step>,
+    /// Where each layer's steps begin, and where the last one's end.
+    layers: Vec<usize>,
+    /// The nodes of the last layer that accept.
+    ends: Vec<u32>,
+    _lease: Lease,
+}
+
+impl Query {
+    /// Every track of the set is among `fixed` and `free`. Members are ordered as `free` is.
+    pub(crate) fn new(
+        set: &Automaton,
+        fixed: &[Track],
+        free: &[Track],
+        meter: &Meter,
+    ) -> Result<Self> {
+        if free.len() > MOST_FREE {
+            return Err(Error::unsettled(format!(
+                "more than {MOST_FREE} numbers at once cannot be listed"
+            )));
+        }
+        let fixed_roles =
+            fixed.iter().enumerate().map(|(index, &track)| (track, Role::Fixed(index)));
+        let free_roles = free.iter().enumerate().map(|(index, &track)| (track, Role::Free(index)));
+        let mut roles: Vec<_> = fixed_roles.chain(free_roles).collect();
+        roles.sort_by_key(|role| role.0);
+        // A free track that the set ignores must still hold a well-formed number.
+        let mut set = set.clone();
+        set.tracks = roles.iter().map(|role| role.0).collect();
+        let set = Arc::new(set.canonical(meter)?);
+        let reach = |goal: &[bool]| -> Result<Vec<bool>> {
+            Ok(set
+                .distances(goal, |track| free.contains(&track), meter)?
+                .iter()
+                .map(Option::is_some)
+                .collect())
+        };
+        let (alive, dead) = (reach(&set.accepting)?, set.sink(false));
+        let mut query =
+            Self { set: set.clone(), roles, free: free.len(), alive, growing: Vec::new(), dead };
+        let mut grows_now = vec![false; set.states()];
+        for (state, grows) in grows_now.iter_mut().enumerate() {
+            query.columns(set.transitions[state], 0, 0, &|_| 0, &mut |to, digits| {
+                *grows |= digits != 0 && query.alive[to];
+                meter.tick(1)
+            })?;
+        }
+        query.growing = reach(&grows_now)?;
+        Ok(query)
+    }
+
+    /// Visits each state that a column with these fixed digits leads to, with its free digits.
+    fn columns(
+        &self,
+        mut edge: Edge,
+        first_role: usize,
+        digits: u64,
+        fixed: &impl Fn(usize) -> usize,
+        visit: &mut impl FnMut(usize, u64) -> Result<()>,
+    ) -> Result<()> {
+        for (at, &(track, role)) in self.roles.iter().enumerate().skip(first_role) {
+            match role {
+                _ if Some(edge) == self.dead => return Ok(()),
+                Role::Fixed(index) => edge = self.set.diagram.given(edge, track, fixed(index)),
+                Role::Free(index) => {
+                    return (0..self.set.numeration.arity()).try_for_each(|digit| {
+                        let next = self.set.diagram.given(edge, track, digit);
+                        self.columns(
+                            next,
+                            at + 1,
+                            digits | (digit as u64) << (4 * index),
+                            fixed,
+                            visit,
+                        )
+                    });
+                }
+            }
+        }
+        match edge.target() {
+            Target::State(state) if Some(edge) != self.dead => visit(state, digits),
+            _ => Ok(()),
+        }
+    }
+
+    /// The members with these fixed numbers, or `None` if there are infinitely many.
+    pub(crate) fn solve(&self, fixed: &[Int], meter: &Meter) -> Result<Option<Solutions>> {
+        let (solutions, whole) = self.unroll(fixed, self.set.states(), meter)?;
+        Ok(whole.then_some(solutions))
+    }
+
+    /// Follows at most `beyond` columns past the fixed numbers, and says whether that was all.
+    fn unroll(&self, fixed: &[Int], beyond: usize, meter: &Meter) -> Result<(Solutions, bool)> {
+        let numeration = self.set.numeration;
+        let fixed = fixed
+            .iter()
+            .map(|number| numeration.digits(number, meter))
+            .collect::<Result<Vec<_>>>()?;
+        let length = fixed.iter().map(Vec::len).max().unwrap_or(0);
+        let (mut steps, mut layers, mut lease) =
+            (Vec::new(), Vec::with_capacity(length + 2), Lease::default());
+        // The state of each node, and the latest node of each state.
+        let (mut states, mut latest, mut first) = (vec![0], vec![0; self.set.states()], 0);
+        steps.reserve(4 * length.min(1024));
+        layers.push(0);
+        meter.tick(self.set.states() / 16)?;
+        let whole = loop {
+            let (place, next_first) = (layers.len() - 1, states.len());
+            let whole =
+                place >= length && !states[first..].iter().any(|&state| self.growing[state]);
+            if whole || first == next_first || place == length + beyond {
+                break whole || first == next_first;
+            }
+            let digit = |index: usize| fixed[index].get(place).copied().unwrap_or(0).into();
+            for from in first..next_first {
+                self.columns(
+                    self.set.transitions[states[from]],
+                    0,
+                    0,
+                    &digit,
+                    &mut |state, digits| {
+                        if place + 1 < length || self.alive[state] {
+                            if latest[state] < next_first {
+                                latest[state] = states.len();
+                                states.push(state);
+                            }
+                            steps.push(Step {
+                                from: from as u32,
+                                to: latest[state] as u32,
+                                digits,
+                            });
+                        }
+                        lease.cover((48 * steps.len()) & !0xFFFF, meter)?;
+                        meter.tick(1)
+                    },
+                )?;
+            }
+            layers.push(steps.len());
+            first = next_first;
+        };
+        let ends = (first..states.len())
+            .filter(|&node| self.set.accepting[states[node]])
+            .map(|node| node as u32)
+            .collect();
+        Ok((
+            Solutions {
+                numeration,
+                free: self.free,
+                nodes: states.len(),
+                steps,
+                layers,
+                ends,
+                _lease: lease,
+            },
+            whole,
+        ))
+    }
+}
+
+impl Automaton {
+    /// Some member with the fewest digits, as a number for each track in order.
+    pub(crate) fn witness(&self, meter: &Meter) -> Result<Option<Vec<Int>>> {
+        let distances = self.distances(&self.accepting, |_| true, meter)?;
+        let Some(length) = distances[0] else { return Ok(None) };
+        let mut nearest: Vec<usize> = Vec::with_capacity(self.diagram.len());
+        let distance = |edge: Edge, nearest: &[usize]| match edge.target() {
+            Target::State(state) => distances[state].unwrap_or(usize::MAX),
+            Target::Node(node) => nearest[node],
+        };
+        for node in 0..self.diagram.len() {
+            nearest.push(
+                self.diagram
+                    .node(node)
+                    .1
+                    .iter()
+                    .map(|&edge| distance(edge, &nearest))
+                    .fold(usize::MAX, usize::min),
+            );
+        }
+        let (mut digits, mut state) = (vec![Vec::new(); self.tracks.len()], 0);
+        for _ in 0..length {
+            let mut edge = self.transitions[state];
+            for (&track, digits) in self.tracks.iter().zip(&mut digits) {
+                let after = |digit: usize| self.diagram.given(edge, track, digit);
+                let best = (0..self.numeration.arity())
+                    .min_by_key(|&digit| distance(after(digit), &nearest))
+                    .unwrap_or(0);
+                digits.push(best as u8);
+                edge = after(best);
+            }
+            state = self.diagram.follow(edge, |_| 0);
+        }
+        digits
+            .iter()
+            .map(|digits| self.numeration.value(digits, meter))
+            .collect::<Result<_>>()
+            .map(Some)
+    }
+
+    /// The member whose numbers on `order`, which names every track, come first in dictionary order
+    /// among the members with the fewest digits.
+    pub(crate) fn least(&self, order: &[Track], meter: &Meter) -> Result<Option<Vec<Int>>> {
+        let Some(shortest) = self.distances(&self.accepting, |_| true, meter)?[0] else {
+            return Ok(None);
+        };
+        Query::new(self, &[], order, meter)?.unroll(&[], shortest, meter)?.0.ascending().next(meter)
+    }
+}
+
+impl Solutions {
+    fn layer(&self, place: usize) -> &[Step] {
+        &self.steps[self.layers[place]..self.layers[place + 1]]
+    }
+
+    fn length(&self) -> usize {
+        self.layers.len() - 1
+    }
+
+    pub(crate) fn count(&self, meter: &Meter) -> Result<Int> {
+        Ok(self.count_and_sum(None, meter)?.0)
+    }
+
+    /// How many members there are, and the sum of one free number over them.
+    pub(crate) fn count_and_sum(&self, summed: Option<usize>, meter: &Meter) -> Result<(Int, Int)> {
+        let _lease = Lease::of((32 * self.nodes) & !0xFFFF, meter)?;
+        let mut totals = vec![(Int::ZERO, Int::ZERO); self.nodes];
+        totals[0].0 = Int::ONE;
+        let mut places = self.numeration.places();
+        for layer in (0..self.length()).map(|place| self.layer(place)) {
+            let worth = summed.and_then(|_| places.next()).unwrap_or_default();
+            for step in layer {
+                let ((count, sum), to) =
+                    (totals[step.from as usize].clone(), &mut totals[step.to as usize]);
+                meter.tick(count.words())?;
+                to.0 = &to.0 + &count;
+                if let Some(summed) = summed {
+                    let added =
+                        count.times(&(&worth * &Int::of(step.digit(summed).into())), meter)?;
+                    to.1 = &(&to.1 + &sum) + &added;
+                }
+            }
+            // Long counts for every node would take quadratic memory.
+            layer.iter().for_each(|step| totals[step.from as usize] = Default::default());
+        }
+        let ends = self.ends.iter().map(|&end| &totals[end as usize]);
+        Ok(ends.fold(Default::default(), |(count, sum), end| (&count + &end.0, &sum + &end.1)))
+    }
+
+    pub(crate) fn ascending(self) -> Ascending {
+        let untouched = (!self.ends.is_empty()).then_some(self);
+        Ascending { untouched, levels: Vec::new() }
+    }
+}
+
+/// Lists members in dictionary order of their free numbers.
+pub(crate) struct Ascending {
+    untouched: Option<Solutions>,
+    levels: Vec<Level>,
+}
+
+/// The current value of one free number, among the members that agree on the earlier ones.
+struct Level {
+    graph: Solutions,
+    digits: Vec<u8>,
+    /// The nodes from which the higher digits, as chosen, lead to an end.
+    marked: Vec<bool>,
+}
+
+impl Level {
+    fn first(graph: Solutions, free: usize) -> Self {
+        let mut level =
+            Self { digits: vec![0; graph.length()], marked: vec![false; graph.nodes], graph };
+        level.graph.ends.iter().for_each(|&end| level.marked[end as usize] = true);
+        level.lowest_below(level.digits.len(), free);
+        level
+    }
+
+    /// Chooses the least digit at this place that is at least `least`, if there is one.
+    fn choose(&mut self, place: usize, least: u8, free: usize) -> bool {
+        let steps = self.graph.layer(place);
+        let open =
+            steps.iter().filter(|step| self.marked[step.to as usize]).map(|step| step.digit(free));
+        let Some(digit) = open.filter(|&digit| digit >= least).min() else { return false };
+        steps.iter().for_each(|step| self.marked[step.from as usize] = false);
+        for step in steps {
+            self.marked[step.from as usize] |=
+                step.digit(free) == digit && self.marked[step.to as usize];
+        }
+        self.digits[place] = digit;
+        true
+    }
+
+    /// Every node can be reached from the start, so a choice from the top never leads to a dead end.
+    fn lowest_below(&mut self, top: usize, free: usize) {
+        for place in (0..top).rev() {
+            self.choose(place, 0, free);
+        }
+    }
+
+    fn increase(&mut self, free: usize) -> bool {
+        let raised =
+            (0..self.digits.len()).find(|&place| self.choose(place, self.digits[place] + 1, free));
+        raised.map(|place| self.lowest_below(place, free)).is_some()
+    }
+
+    /// The members that have the current value.
+    fn narrowed(&self, free: usize, meter: &Meter) -> Result<Solutions> {
+        let lease = Lease::of((24 * self.graph.steps.len()) & !0xFFFF, meter)?;
+        let (mut steps, mut layers, mut reached) =
+            (Vec::new(), vec![0], vec![false; self.graph.nodes]);
+        reached[0] = true;
+        for (place, &digit) in self.digits.iter().enumerate() {
+            for step in self.graph.layer(place) {
+                if reached[step.from as usize]
+                    && self.marked[step.to as usize]
+                    && step.digit(free) == digit
+                {
+                    reached[step.to as usize] = true;
+                    steps.push(*step);
+                }
+            }
+            layers.push(steps.len());
+        }
+        Ok(Solutions { steps, layers, ends: self.graph.ends.clone(), _lease: lease, ..self.graph })
+    }
+}
+
+impl Ascending {
+    pub(crate) fn next(&mut self, meter: &Meter) -> Result<Option<Vec<Int>>> {
+        match self.untouched.take() {
+            Some(graph) if graph.free == 0 => return Ok(Some(Vec::new())),
+            Some(graph) => self.levels.push(Level::first(graph, 0)),
+            None => loop {
+                let Some(free) = self.levels.len().checked_sub(1) else { return Ok(None) };
+                if self.levels[free].increase(free) {
+                    break;
+                }
+                self.levels.pop();
+            },
+        }
+        while let Some(last) = self.levels.last().filter(|last| self.levels.len() < last.graph.free)
+        {
+            meter.tick(last.graph.steps.len())?;
+            let free = self.levels.len();
+            self.levels.push(Level::first(last.narrowed(free - 1, meter)?, free));
+        }
+        let value = |level: &Level| {
+            meter.tick(level.digits.len())?;
+            level.graph.numeration.value(&level.digits, meter)
+        };
+        self.levels.iter().map(value).collect::<Result<_>>().map(Some)
+    }
+}

@@ -1,0 +1,182 @@
+//! Every operation against arithmetic, in each kind of numeration.
+
+use super::*;
+use crate::Int;
+use crate::budget::Meter;
+use fastrand::Rng;
+use std::rc::Rc;
+
+const TRACKS: [Track; 3] = [Track(1), Track(4), Track(9)];
+const NUMERATIONS: [Numeration; 4] =
+    [Numeration::BINARY, Numeration::Base(3), Numeration::Base(10), Numeration::Fibonacci];
+/// Quantified numbers stay below this, so that the naive side can try them all.
+const BOUND: i64 = 12;
+
+type Naive = Rc<dyn Fn([i64; 3]) -> bool>;
+
+fn below(track: usize, bound: i64) -> Sentence {
+    Sentence::below(&TRACKS[track].into(), &Int::of(bound).into())
+}
+
+fn random(rng: &mut Rng, depth: u8, numeration: Numeration) -> (Sentence, Naive) {
+    let [a, b, c] = [(); 3].map(|()| rng.usize(..3));
+    match rng.u8(..if depth == 0 { 4 } else { 9 }) {
+        2 if numeration == Numeration::BINARY => {
+            let (table, op): (u8, fn(i64, i64) -> i64) = [
+                (0b1000, (|a, b| a & b) as fn(i64, i64) -> i64),
+                (0b0110, |a, b| a ^ b),
+                (0b0010, |a, b| a & !b),
+            ][rng.usize(..3)];
+            (
+                Form::Bitwise(table, [a, b, c].map(|i| TRACKS[i])).into(),
+                Rc::new(move |v| op(v[a], v[b]) == v[c]),
+            )
+        }
+        3 if numeration == Numeration::BINARY => {
+            (Form::Lowbit([TRACKS[a], TRACKS[b]]).into(), Rc::new(move |v| v[a] & -v[a] == v[b]))
+        }
+        0..4 => {
+            let (factors, constant, equal) =
+                ([(); 3].map(|()| rng.i64(-2..=2)), rng.i64(-20..=20), rng.bool());
+            let form = (0..3).fold(Linear::from(Int::of(constant)), |sum, i| {
+                sum.plus_times(&factors[i].into(), &TRACKS[i].into())
+            });
+            let value =
+                move |v: [i64; 3]| constant + (0..3).map(|i| factors[i] * v[i]).sum::<i64>();
+            let compare = if equal { Sentence::equal } else { Sentence::at_most };
+            (
+                compare(&form, &Linear::default()),
+                Rc::new(move |v| value(v) == 0 || (!equal && value(v) < 0)),
+            )
+        }
+        kind => {
+            let (left, first) = random(rng, depth - 1, numeration);
+            let (right, second) = random(rng, depth - 1, numeration);
+            match kind {
+                4 => (left.not(), Rc::new(move |v| !first(v))),
+                5 => (left.and(&right), Rc::new(move |v| first(v) && second(v))),
+                6 => (Sentence::any([left, right]), Rc::new(move |v| first(v) || second(v))),
+                _ => {
+                    let with = move |mut v: [i64; 3], value| (v[a] = value, v).1;
+                    let sentence = Sentence::exists(&[TRACKS[a]], below(a, BOUND).and(&left));
+                    (sentence, Rc::new(move |v| (0..BOUND).any(|value| first(with(v, value)))))
+                }
+            }
+        }
+    }
+}
+
+fn holds(set: &Automaton, runner: &Runner, tuple: [i64; 3]) -> bool {
+    let on = |track: &Track| Int::of(tuple[TRACKS.iter().position(|own| own == track).unwrap()]);
+    runner.holds(&set.tracks.iter().map(on).collect::<Vec<_>>(), &Meter::ample()).unwrap()
+}
+
+#[test]
+fn digits_round_trip() {
+    let (meter, mut rng) = (Meter::ample(), Rng::with_seed(1));
+    for numeration in Numeration::all() {
+        for number in (0..128).map(|shift| Int::from(rng.u128(..) >> shift)) {
+            let digits = numeration.digits(&number, &meter).unwrap();
+            let worth = numeration
+                .places()
+                .zip(&digits)
+                .map(|(place, &digit)| &place * &Int::of(digit.into()));
+            assert_eq!(worth.fold(Int::ZERO, |sum, next| &sum + &next), number);
+            assert_eq!(numeration.value(&digits, &meter).unwrap(), number);
+            assert!(
+                numeration != Numeration::Fibonacci || digits.windows(2).all(|pair| pair != [1, 1])
+            );
+        }
+    }
+}
+
+#[test]
+fn sentences_agree_with_arithmetic() {
+    let meter = Meter::ample();
+    for (seed, numeration) in (0..160).zip(NUMERATIONS.into_iter().cycle()) {
+        let mut rng = Rng::with_seed(seed);
+        let (sentence, naive) = random(&mut rng, 2, numeration);
+        let mut compiler = Compiler::new(numeration);
+        let set = compiler.compile(&sentence, &meter).unwrap();
+        assert!(set.ignores_padding());
+        assert_eq!(
+            set.witness(&meter)
+                .unwrap()
+                .is_some_and(|member| set.contains(&member, &meter).unwrap()),
+            !set.is_empty()
+        );
+        assert!(
+            set.not(&meter).unwrap().not(&meter).unwrap().and(&set, &meter).unwrap().same_as(&set)
+        );
+        let runner = Runner::new(set.clone(), false, &meter).unwrap();
+        for round in 0..300 {
+            let far = if round % 3 == 0 { rng.i64(0..1 << 58) } else { 0 };
+            let tuple = [(); 3].map(|()| rng.i64(0..25) + far * rng.i64(0..3));
+            assert_eq!(holds(&set, &runner, tuple), naive(tuple), "seed {seed} at {tuple:?}");
+        }
+
+        // With the middle number fixed, list the others, the last one first.
+        let boxed = compiler
+            .compile(&Sentence::all([sentence, below(0, 14), below(2, 23)]), &meter)
+            .unwrap();
+        let query = Query::new(&boxed, &[TRACKS[1]], &[TRACKS[2], TRACKS[0]], &meter).unwrap();
+        let fixed = rng.i64(0..9);
+        let all = (0..23).flat_map(|c| (0..14).map(move |a| [c, a]));
+        let expected: Vec<_> = all.filter(|&[c, a]| naive([a, fixed, c])).collect();
+        let solutions = query.solve(&[fixed.into()], &meter).unwrap().unwrap();
+        let totals =
+            (expected.len().into(), expected.iter().map(|pair| pair[1]).sum::<i64>().into());
+        assert_eq!(solutions.count_and_sum(Some(1), &meter).unwrap(), totals, "seed {seed}");
+        let mut ascending = solutions.ascending();
+        let listed = std::iter::from_fn(|| ascending.next(&meter).unwrap());
+        assert!(listed.eq(expected.iter().map(|pair| pair.map(Int::of).to_vec())), "seed {seed}");
+    }
+}
+
+#[test]
+fn projection_lets_the_removed_number_be_the_longest() {
+    let meter = Meter::ample();
+    let [x, y, _] = TRACKS.map(Linear::from);
+    for numeration in NUMERATIONS {
+        let far_above = Sentence::equal(&y, &x.times(&3.into()).offset(&1_000_000.into()));
+        let mut compiler = Compiler::new(numeration);
+        let never = Sentence::exists(&[TRACKS[1]], far_above.clone()).not();
+        assert!(compiler.compile(&never, &meter).unwrap().is_empty());
+        let set = compiler
+            .compile(&far_above.and(&Sentence::below(&Int::of(6).into(), &x)), &meter)
+            .unwrap();
+        assert_eq!(
+            set.least(&TRACKS[..2], &meter).unwrap(),
+            Some(vec![7.into(), 1_000_021.into()])
+        );
+        assert!(
+            Query::new(&set, &[], &TRACKS[..2], &meter)
+                .unwrap()
+                .solve(&[], &meter)
+                .unwrap()
+                .is_none()
+        );
+    }
+}
+
+#[test]
+fn periodic_sequences() {
+    let (meter, mut rng) = (Meter::ample(), Rng::with_seed(2));
+    for (preperiod, period) in [(0, 1), (0, 6), (1, 4), (23, 7)] {
+        let values: Vec<_> = (0..preperiod + period).map(|_| rng.u32(..5)).collect();
+        let runner = |tracks| {
+            Runner::new(
+                Automaton::periodic(&values, period, &TRACKS[..tracks], &meter).unwrap().into(),
+                tracks == 2,
+                &meter,
+            )
+        };
+        let (zeros, function) = (runner(1).unwrap(), runner(2).unwrap());
+        for index in (0..60).map(|shift| rng.usize(..) >> shift).chain(0..50) {
+            let value = values
+                [if index < preperiod { index } else { preperiod + (index - preperiod) % period }];
+            assert_eq!(function.value(&[index.into()], &meter).unwrap(), value.into());
+            assert_eq!(zeros.holds(&[index.into()], &meter).unwrap(), value == 0);
+        }
+    }
+}

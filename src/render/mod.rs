@@ -1,0 +1,22 @@
+//! Source code, pictures and MONA files.
+
+mod mona;
+
+pub(crate) use mona::mona;
+
+/// A user's text as lines that are harmless after a comment mark in any target language.
+fn comment_lines(mark: &str, text: &str) -> String {
+    // A backslash could join the next line to the comment; bidirectional marks could disguise code.
+    let harmless = |c: char| {
+        c != '\\'
+            && !c.is_control()
+            && !matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
+    };
+    let line = |line: &str| {
+        format!("{mark} {}", line.replace(|c| !harmless(c), " ").replace("??", "? ?"))
+            .trim_end()
+            .to_owned()
+            + "\n"
+    };
+    text.lines().map(line).collect()
+}

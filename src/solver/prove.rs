@@ -1,0 +1,216 @@
+//! Proofs on request, and checking their certificates.
+
+use super::finding::{Finding, Support};
+use super::{Basis, Question, Solver};
+use crate::automata::Numeration;
+use crate::budget::Account;
+use crate::proof::encode::Encoding;
+use crate::proof::{Certificate, Claim, Evidence, prove};
+use crate::rules::model::Rules;
+use crate::strategy::Rule;
+use crate::{Budget, Error, ErrorKind, Result, Setup, render};
+use std::fmt;
+use std::sync::Arc;
+
+/// What came of looking for a rule that decides every position. It displays as a report in plain words.
+#[derive(Clone)]
+pub struct Proof {
+    solver: Solver,
+    finding: Option<Arc<Finding>>,
+    report: String,
+}
+
+impl Solver {
+    /// Finds the rule that decides every position, and proves it. Failing to is no error.
+    ///
+    /// ```
+    /// use nimwit::{Basis, Budget, Game, Question, Solver, verify};
+    ///
+    /// let proof = Solver::new(&Game::builtin("wythoff")?, Budget::default()).prove(Question::Outcome)?;
+    /// assert_eq!(proof.basis(), Some(Basis::Proved));
+    /// assert!(verify(&proof.certificate()?, Budget::default())?.holds);
+    /// # Ok::<(), nimwit::Error>(())
+    /// ```
+    pub fn prove(&self, question: Question) -> Result<Proof> {
+        let (rules, meter) = (self.0.game.rules()?, self.0.account.meter());
+        self.with_engine(rules.width, |engine| {
+            engine.admit(question)?;
+            let obstacle = match engine.seek(question, 0.9, &meter) {
+                // With starting values, the faulty state may be one that play never reaches.
+                Err(error) if error.kind() == ErrorKind::Input && rules.given.len() < rules.width => {
+                    format!("{error}\nA proof covers every state. If this one never arises, rule it out with `require`.")
+                }
+                Err(error) => return Err(error),
+                Ok(seeker) => {
+                    let reached = seeker.side().checked_sub(1).map(|most| format!("fits the positions whose numbers are at most {most} and holds beyond them"));
+                    let reached = reached.unwrap_or("could be guessed, since even the smallest table was too large".to_owned());
+                    let refuted = seeker.refutation.iter().map(|why| format!("The last guess was wrong: {why}.\n")).collect::<String>();
+                    let more = if seeker.is_done() { "" } else { "; raise --time or --memory for larger tables" };
+                    format!("No rule {reached}.\n{refuted}`nimwit table` shows the small positions{more}.")
+                }
+            };
+            let finding = engine.finding(question).cloned();
+            let report = finding.as_ref().map_or(format!("not proved\n{obstacle}"), |finding| report(finding, rules, question));
+            Ok(Proof { solver: self.clone(), finding, report })
+        })
+    }
+}
+
+fn report(finding: &Finding, rules: &Rules, question: Question) -> String {
+    let subject = if question == Question::Grundy { "the Grundy value of" } else { "who wins" };
+    let rule = match &*finding.rule {
+        Rule::Automatic(rule) => {
+            let (states, digits) = (rule.candidate.set.states(), rule.candidate.set.numeration);
+            format!(
+                "an automaton with {states} state{} over {digits} digits",
+                if states == 1 { "" } else { "s" }
+            )
+        }
+    };
+    match &finding.support {
+        Support::Proof(_, proved) => {
+            let argument = match finding.grundy {
+                true => "No move keeps the value, and some move reaches each smaller one.",
+                false => {
+                    "No move leads from a lost position to a lost one, and from every other position one does."
+                }
+            };
+            let ranking: Vec<_> =
+                proved.ranking().iter().map(|measure| measure.describe(rules)).collect();
+            let ends = match ranking.is_empty() {
+                true => "there is never a move".to_owned(),
+                false => {
+                    format!("every move lowers {}", ranking.join(", or keeps that and lowers "))
+                }
+            };
+            format!(
+                "proved: {subject} every position is given by {rule}.\n{argument}\nThe game ends: {ends}."
+            )
+        }
+        Support::Tests { extent, obstacle } => {
+            format!(
+                "conjectured, not proved: {subject} each position seems to be given by {rule}.\nIt {extent}.\nIn the way of a proof: {obstacle}."
+            )
+        }
+    }
+}
+
+impl Proof {
+    /// [`Basis::Proved`], [`Basis::Conjectured`], or `None` where no rule was found.
+    pub fn basis(&self) -> Option<Basis> {
+        self.finding.as_ref().map(|finding| finding.basis())
+    }
+
+    /// For a conjecture, how far it was tested.
+    pub fn tested(&self) -> Option<&str> {
+        self.finding.as_ref()?.extent()
+    }
+
+    fn support(&self) -> Option<&Support> {
+        self.finding.as_ref().map(|finding| &finding.support)
+    }
+
+    /// The proof as JSON that [`verify`] checks. An error if nothing was proved.
+    pub fn certificate(&self) -> Result<String> {
+        let evidence = match self.support() {
+            Some(Support::Proof(claim, proved)) => {
+                Evidence::Automaton(claim.candidate.clone(), proved.ranking().to_vec())
+            }
+            _ => return Err(Error::unsettled("nothing was proved, so there is no certificate")),
+        };
+        let game = &self.solver.0.game;
+        Ok(Certificate {
+            rules: game.text().to_owned(),
+            settings: game.settings().to_vec(),
+            length: game.length(),
+            evidence,
+        }
+        .to_json())
+    }
+
+    /// The proof in WS1S, for the MONA prover to confirm. An error unless there is one in base 2.
+    pub fn mona(&self) -> Result<String> {
+        let meter = self.solver.0.account.meter();
+        match self.support() {
+            Some(Support::Proof(claim, proved))
+                if claim.encoding.numeration == Numeration::BINARY =>
+            {
+                render::mona(&self.solver.0.game, claim, proved, &meter)
+            }
+            _ => {
+                Err(Error::unsettled("MONA can only confirm a proof in base 2, and there is none"))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.report)
+    }
+}
+
+impl fmt::Debug for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Proof").field(&self.report).finish()
+    }
+}
+
+/// What came of checking a certificate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verification {
+    /// Whether the certificate proves its rule for its game.
+    pub holds: bool,
+    /// What holds, or why it does not.
+    pub report: String,
+}
+
+/// Checks a certificate from [`Proof::certificate`], with no guessing. A malformed one is an error.
+pub fn verify(certificate: &str, budget: Budget) -> Result<Verification> {
+    let meter = Account::new(budget.clone()).meter();
+    let Certificate { rules, settings, length, evidence } =
+        Certificate::from_json(certificate, &meter)?;
+    let setup = settings
+        .iter()
+        .fold(Setup::new("the certificate's rules", &rules), |setup, (name, value)| {
+            setup.set(name, value)
+        });
+    let game = length.into_iter().fold(setup, Setup::length).budget(budget).build()?;
+    let rules = game.rules()?;
+    let checked = match evidence {
+        Evidence::Automaton(candidate, ranking) => {
+            let question = if candidate.grundy { Question::Grundy } else { Question::Outcome };
+            if candidate.set.tracks.len() != rules.width + usize::from(candidate.grundy)
+                || (rules.splits() && !candidate.grundy)
+            {
+                Err("the automaton is for a game of another shape".to_owned())
+            } else {
+                let encoding = Encoding::new(rules, candidate.set.numeration, &meter)?;
+                let claim = Arc::new(Claim::new(candidate.clone(), encoding.into(), &meter)?);
+                let rule = Arc::new(Rule::Automatic(crate::strategy::Automatic::new(
+                    candidate, None, &meter,
+                )?));
+                let proved =
+                    prove(&claim, Some(&ranking), &meter)?.map_err(|objection| objection.text);
+                let grundy = question == Question::Grundy;
+                proved.map(|proved| {
+                    report(
+                        &Finding { rule, grundy, support: Support::Proof(claim, proved) },
+                        rules,
+                        question,
+                    )
+                })
+            }
+        }
+        Evidence::Period { .. } => Err("the game is not a take-and-break game".to_owned()),
+    };
+    Ok(match checked {
+        Ok(report) => {
+            Verification { holds: true, report: format!("the certificate holds\n{report}") }
+        }
+        Err(why) => {
+            Verification { holds: false, report: format!("the certificate does not hold: {why}") }
+        }
+    })
+}

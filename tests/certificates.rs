@@ -1,0 +1,147 @@
+//! Certificates, and proofs confirmed by MONA.
+
+mod support;
+
+use nimwit::{Budget, ErrorKind, Game, Question, verify};
+use serde_json::{Value, json};
+use support::{builtin, installed, prove, saved_forms, with_rules};
+
+fn holds(certificate: &Value) -> nimwit::Result<bool> {
+    verify(&certificate.to_string(), Budget::default()).map(|checked| checked.holds)
+}
+
+fn certificate(name: &str, question: Question) -> Value {
+    serde_json::from_str(&prove(&builtin(name), question).certificate().unwrap()).unwrap()
+}
+
+fn with(certificate: &Value, pointer: &str, value: Value) -> Value {
+    let mut changed = certificate.clone();
+    *changed.pointer_mut(pointer).unwrap() = value;
+    changed
+}
+
+#[test]
+fn every_change_to_an_automaton_is_caught() {
+    let games = [
+        ("sand", false),
+        ("wythoff", false),
+        ("lasker", true),
+        ("misere-nim", false),
+        ("mark-three", false),
+        ("unbalanced-nim", false),
+    ];
+    for (name, grundy) in games {
+        let good = certificate(name, if grundy { Question::Grundy } else { Question::Outcome });
+        assert!(holds(&good).unwrap());
+        let states = good["states"].as_array().unwrap();
+        for (at, state) in states.iter().enumerate() {
+            let flipped =
+                with(&good, &format!("/states/{at}/accepts"), json!(state["accepts"] != true));
+            assert!(!holds(&flipped).unwrap(), "{name}: state {at}");
+        }
+        for (at, node) in good["nodes"].as_array().unwrap().iter().enumerate().take(12) {
+            let other = (0..)
+                .map(|state| json!(format!("s{state}")))
+                .find(|other| *other != node["next"][0])
+                .unwrap();
+            assert!(
+                !holds(&with(&good, &format!("/nodes/{at}/next/0"), other)).unwrap(),
+                "{name}: node {at}"
+            );
+        }
+        assert!(!holds(&with(&good, "/ranking", json!([]))).unwrap());
+    }
+}
+
+#[test]
+fn a_certificate_is_for_its_own_rules() {
+    let good = certificate("moore", Question::Outcome);
+    for (pointer, value) in [
+        ("/set", json!({"k": "1"})),
+        ("/length", json!("2")),
+        ("/rules", json!(builtin("misere-nim").text())),
+        ("/grundy", json!(true)),
+    ] {
+        assert!(!holds(&with(&good, pointer, value)).unwrap(), "{pointer}");
+    }
+}
+
+#[test]
+fn malformed_certificates_are_bad_input() {
+    let good = certificate("sand", Question::Outcome);
+    for (pointer, value) in [
+        ("/format", json!(2)),
+        ("/rules", json!("state")),
+        ("/digits", json!("base-1")),
+        ("/tracks", json!("99999")),
+        ("/states", json!([])),
+        ("/states/0/next", json!("s99")),
+        ("/nodes/0/next", json!(["n0", "n0"])),
+        ("/nodes/0/track", json!("7")),
+        ("/nodes/0/next", json!(["s0"])),
+        ("/ranking/0/weights/0", json!(1.5)),
+        ("", json!([])),
+    ] {
+        assert_eq!(
+            holds(&with(&good, pointer, value)).unwrap_err().kind(),
+            ErrorKind::Input,
+            "{pointer}"
+        );
+    }
+    let code = |text: String| with_rules(text, &["verify", "GAME"], "").code;
+    assert_eq!(code(good.to_string()[..99].to_owned()), 2);
+    assert_eq!(code(with(&good, "/states/0/accepts", json!(false)).to_string()), 1);
+}
+
+#[test]
+fn stored_certificates_of_every_format_still_hold() {
+    for file in std::fs::read_dir("tests/stored").unwrap().map(|file| file.unwrap().path()) {
+        if file.extension().unwrap() == "json" {
+            let text = std::fs::read_to_string(&file).unwrap();
+            for form in [text.clone().into_bytes()]
+                .into_iter()
+                .chain(saved_forms(&text).into_iter().skip(5))
+            {
+                assert_eq!(with_rules(form, &["verify", "GAME"], "").code, 0, "{file:?}");
+            }
+        }
+    }
+}
+
+fn mona_accepts(text: &str) -> bool {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let output = std::process::Command::new("mona").arg("-q").arg(file.path()).output().unwrap();
+    let output = String::from_utf8_lossy(&output.stdout);
+    assert!(output.contains("example") || output.contains("Formula is"), "{output}");
+    output.contains("Formula is valid")
+}
+
+#[test]
+fn mona_confirms_proofs_and_rejects_spoiled_ones() {
+    if !installed("mona") {
+        return;
+    }
+    let odd =
+        Game::parse("# é \\\nstate ü  lose if ü < 3  move é(x in {1, 2}) { ü -= x }").unwrap();
+    let outcomes = [
+        "five-pile",
+        "sand",
+        "misere-nim",
+        "two-row-chomp",
+        "moore",
+        "one-or-prime",
+        "at-most-half",
+        "staircase",
+    ];
+    let outcomes =
+        outcomes.map(builtin).into_iter().chain([odd]).map(|game| (game, Question::Outcome));
+    for (game, question) in outcomes.chain(
+        ["five-pile", "lasker", "one-to-three"].map(|name| (builtin(name), Question::Grundy)),
+    ) {
+        let text = prove(&game, question).mona().unwrap();
+        assert!(mona_accepts(&text), "{}", game.name());
+        let spoiled = text.replacen("  (false | ", "  ~(false | ", 1);
+        assert!(spoiled != text && !mona_accepts(&spoiled), "{}", game.name());
+    }
+}
