@@ -34,7 +34,9 @@ pub use budget::{Budget, Progress};
 pub use error::{Error, ErrorKind, Result};
 pub use numbers::Int;
 pub use outcome::Outcome;
+pub use render::Language;
 pub use rules::{Game, Move, Part, Position, Setup};
 pub use solver::{
-    Answer, Basis, Count, Moves, Proof, Question, Region, Row, Rows, Solver, Verification, verify,
+    Answer, Basis, Check, Count, Moves, Program, Proof, Question, Region, Row, Rows, Solver,
+    TestCases, Verdict, Verification, verify,
 };

@@ -31,6 +31,11 @@ fn proved_rows() {
 }
 
 #[test]
+fn conjectured_rows() {
+    check_rows("conjectured", Basis::Conjectured);
+}
+
+#[test]
 fn every_file_in_games_is_built_in() {
     let files = std::fs::read_dir("games").unwrap().map(|file| file.unwrap().path());
     let mut names: Vec<_> =

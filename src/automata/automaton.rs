@@ -204,6 +204,15 @@ impl Automaton {
         Self::of_table(numeration, &[], |_, _| 0, |_| holds, meter)
     }
 
+    /// Every tuple on these ascending tracks.
+    pub(crate) fn everything(
+        numeration: Numeration,
+        tracks: Vec<Track>,
+        meter: &Meter,
+    ) -> Result<Self> {
+        Self { tracks, ..Self::constant(numeration, true, meter)? }.canonical(meter)
+    }
+
     pub(crate) fn states(&self) -> usize {
         self.accepting.len()
     }

@@ -26,4 +26,4 @@ pub(crate) use linear::Linear;
 pub(crate) use logic::{Form, Sentence};
 pub(crate) use numeration::Numeration;
 pub(crate) use runner::Runner;
-pub(crate) use solutions::{Ascending, Query};
+pub(crate) use solutions::{Ascending, Query, Solutions};

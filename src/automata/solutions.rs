@@ -75,9 +75,12 @@ impl Query {
         let mut roles: Vec<_> = fixed_roles.chain(free_roles).collect();
         roles.sort_by_key(|role| role.0);
         // A free track that the set ignores must still hold a well-formed number.
-        let mut set = set.clone();
-        set.tracks = roles.iter().map(|role| role.0).collect();
-        let set = Arc::new(set.canonical(meter)?);
+        let every_track = Automaton::everything(
+            set.numeration,
+            roles.iter().map(|role| role.0).collect(),
+            meter,
+        )?;
+        let set = Arc::new(set.and(&every_track, meter)?);
         let reach = |goal: &[bool]| -> Result<Vec<bool>> {
             Ok(set
                 .distances(goal, |track| free.contains(&track), meter)?
@@ -134,12 +137,6 @@ impl Query {
 
     /// The members with these fixed numbers, or `None` if there are infinitely many.
     pub(crate) fn solve(&self, fixed: &[Int], meter: &Meter) -> Result<Option<Solutions>> {
-        let (solutions, whole) = self.unroll(fixed, self.set.states(), meter)?;
-        Ok(whole.then_some(solutions))
-    }
-
-    /// Follows at most `beyond` columns past the fixed numbers, and says whether that was all.
-    fn unroll(&self, fixed: &[Int], beyond: usize, meter: &Meter) -> Result<(Solutions, bool)> {
         let numeration = self.set.numeration;
         let fixed = fixed
             .iter()
@@ -157,7 +154,7 @@ impl Query {
             let (place, next_first) = (layers.len() - 1, states.len());
             let whole =
                 place >= length && !states[first..].iter().any(|&state| self.growing[state]);
-            if whole || first == next_first || place == length + beyond {
+            if whole || first == next_first || place == length + self.set.states() {
                 break whole || first == next_first;
             }
             let digit = |index: usize| fixed[index].get(place).copied().unwrap_or(0).into();
@@ -191,18 +188,15 @@ impl Query {
             .filter(|&node| self.set.accepting[states[node]])
             .map(|node| node as u32)
             .collect();
-        Ok((
-            Solutions {
-                numeration,
-                free: self.free,
-                nodes: states.len(),
-                steps,
-                layers,
-                ends,
-                _lease: lease,
-            },
-            whole,
-        ))
+        Ok(whole.then_some(Solutions {
+            numeration,
+            free: self.free,
+            nodes: states.len(),
+            steps,
+            layers,
+            ends,
+            _lease: lease,
+        }))
     }
 }
 
@@ -245,15 +239,6 @@ impl Automaton {
             .collect::<Result<_>>()
             .map(Some)
     }
-
-    /// The member whose numbers on `order`, which names every track, come first in dictionary order
-    /// among the members with the fewest digits.
-    pub(crate) fn least(&self, order: &[Track], meter: &Meter) -> Result<Option<Vec<Int>>> {
-        let Some(shortest) = self.distances(&self.accepting, |_| true, meter)?[0] else {
-            return Ok(None);
-        };
-        Query::new(self, &[], order, meter)?.unroll(&[], shortest, meter)?.0.ascending().next(meter)
-    }
 }
 
 impl Solutions {
@@ -293,6 +278,49 @@ impl Solutions {
         }
         let ends = self.ends.iter().map(|&end| &totals[end as usize]);
         Ok(ends.fold(Default::default(), |(count, sum), end| (&count + &end.0, &sum + &end.1)))
+    }
+
+    /// Members drawn evenly at random, after the one with the greatest high digits.
+    pub(crate) fn draw(
+        &self,
+        count: usize,
+        rng: &mut fastrand::Rng,
+        meter: &Meter,
+    ) -> Result<Vec<Vec<Int>>> {
+        // The paths to each node, as a share of those to its layer.
+        let mut shares = vec![0.0; self.nodes];
+        shares[0] = 1.0;
+        for layer in (0..self.length()).map(|place| self.layer(place)) {
+            let total: f64 = layer.iter().map(|step| shares[step.from as usize]).sum();
+            layer
+                .iter()
+                .for_each(|step| shares[step.to as usize] += shares[step.from as usize] / total);
+        }
+        let member = |drawn: usize| {
+            meter.tick(self.steps.len())?;
+            let (mut digits, mut goal) =
+                (vec![vec![0; self.length()]; self.free], self.ends.clone());
+            for place in (0..self.length()).rev() {
+                // The largest of these keys falls on each step in proportion to its share.
+                let keyed =
+                    self.layer(place).iter().filter(|step| goal.contains(&step.to)).map(|step| {
+                        match drawn {
+                            0 => {
+                                ((0..self.free).map(|free| f64::from(step.digit(free))).sum(), step)
+                            }
+                            _ => (rng.f64().ln() / shares[step.from as usize], step),
+                        }
+                    });
+                let Some((_, step)) = keyed.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+                digits
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(free, digits)| digits[place] = step.digit(free));
+                goal = vec![step.from];
+            }
+            digits.iter().map(|digits| self.numeration.value(digits, meter)).collect()
+        };
+        (0..if self.ends.is_empty() { 0 } else { 1 + count }).map(member).collect()
     }
 
     pub(crate) fn ascending(self) -> Ascending {

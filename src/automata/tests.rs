@@ -127,6 +127,11 @@ fn sentences_agree_with_arithmetic() {
         let totals =
             (expected.len().into(), expected.iter().map(|pair| pair[1]).sum::<i64>().into());
         assert_eq!(solutions.count_and_sum(Some(1), &meter).unwrap(), totals, "seed {seed}");
+        let drawn = solutions.draw(5, &mut rng, &meter).unwrap();
+        assert_eq!(drawn.is_empty(), expected.is_empty());
+        assert!(
+            drawn.iter().all(|member| expected.iter().any(|pair| pair.map(Int::of) == member[..]))
+        );
         let mut ascending = solutions.ascending();
         let listed = std::iter::from_fn(|| ascending.next(&meter).unwrap());
         assert!(listed.eq(expected.iter().map(|pair| pair.map(Int::of).to_vec())), "seed {seed}");
@@ -146,8 +151,8 @@ fn projection_lets_the_removed_number_be_the_longest() {
             .compile(&far_above.and(&Sentence::below(&Int::of(6).into(), &x)), &meter)
             .unwrap();
         assert_eq!(
-            set.least(&TRACKS[..2], &meter).unwrap(),
-            Some(vec![7.into(), 1_000_021.into()])
+            set.witness(&meter).unwrap().map(|pair| &pair[1] - &(&pair[0] * &3.into())),
+            Some(1_000_000.into())
         );
         assert!(
             Query::new(&set, &[], &TRACKS[..2], &meter)

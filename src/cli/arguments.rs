@@ -1,6 +1,6 @@
 //! The commands and their options.
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use nimwit::{Int, Question};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -59,6 +59,14 @@ pub enum Command {
         after_help = "Example:\n  nimwit count wythoff --max 10^18 --where 'a < b' --sum 'b - a'"
     )]
     Count(Count),
+    /// Prove a claim or refute it with the smallest counterexample, or test a program
+    #[command(
+        after_help = "Examples:\n  nimwit check sand --wins 'n <= k or n % 2 == 1 or k >= 2' --where 'n >= 1 and k >= 1'\n  nimwit check sand --program ./a.out --count-line --max 1e9"
+    )]
+    Check(Check),
+    /// Write a self-contained solution to paste into a judge
+    #[command(after_help = "Example:\n  nimwit emit wythoff --lang cpp > solution.cpp")]
+    Emit(Emit),
     /// List the built-in games, or print one's rules
     #[command(after_help = "Example:\n  nimwit games wythoff > mine.game")]
     Games {
@@ -193,6 +201,72 @@ pub struct Count {
     /// Refuse a conjectured answer
     #[arg(long)]
     pub exact: bool,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("claim").required(true).multiple(true)))]
+pub struct Check {
+    #[command(flatten)]
+    pub rules: Rules,
+    /// The claim that the player to move wins exactly when this holds
+    #[arg(long, value_name = "COND", group = "claim", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["value", "program", "save_tests", "grundy"])]
+    pub wins: Option<String>,
+    /// The claim that this is the Grundy value
+    #[arg(long, value_name = "EXPR", group = "claim", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["program", "save_tests"])]
+    pub value: Option<String>,
+    /// A shell command that reads one position a line and prints one answer a line
+    #[arg(long, value_name = "COMMAND", group = "claim")]
+    pub program: Option<String>,
+    /// Write the test positions and their answers to this folder, as a judge's files
+    #[arg(long, value_name = "DIR", group = "claim")]
+    pub save_tests: Option<PathBuf>,
+    /// The largest number in a position [default: none for a claim, 10^18 for a program]
+    #[arg(long, value_name = "N", value_parser = natural, allow_negative_numbers = true)]
+    pub max: Option<Int>,
+    /// Only the starting positions that meet this condition
+    #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
+    pub condition: Option<String>,
+    #[command(flatten)]
+    pub asked: Asked,
+    #[command(flatten)]
+    pub protocol: Protocol,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The program's format")]
+pub struct Protocol {
+    /// Its word for a win, besides win, yes, first, alice, true and 1
+    #[arg(long, value_name = "WORD")]
+    pub win_word: Option<String>,
+    /// Its word for a loss, besides lose, no, second, bob, false and 0
+    #[arg(long, value_name = "WORD")]
+    pub lose_word: Option<String>,
+    /// Its input begins with a line that has the number of cases
+    #[arg(long)]
+    pub count_line: bool,
+    /// It takes one case a run
+    #[arg(long)]
+    pub one_per_run: bool,
+}
+
+#[derive(Args)]
+pub struct Emit {
+    #[command(flatten)]
+    pub rules: Rules,
+    /// The language to write in
+    #[arg(long)]
+    pub lang: Lang,
+    #[command(flatten)]
+    pub asked: Asked,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Lang {
+    Cpp,
+    Python,
+    Rust,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -1,10 +1,12 @@
 //! The `nimwit` command: arguments, progress and printing. It uses only the library's public API.
 
 mod arguments;
+mod check;
 mod count;
 mod failure;
 mod load;
 mod output;
+mod program;
 mod prove;
 mod solve;
 mod table;
@@ -34,6 +36,8 @@ fn run(command: Command) -> Result {
         Command::Prove(arguments) => prove::run(&arguments),
         Command::Verify { file, limits, json } => prove::verify(&file, &limits, json),
         Command::Count(arguments) => count::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Emit(arguments) => prove::emit(&arguments),
         Command::Games { name, json } => games(name.as_deref(), json),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,10 +1,10 @@
-//! The `prove` and `verify` commands.
+//! The `prove`, `emit` and `verify` commands.
 
-use super::arguments::{Limits, Prove};
+use super::arguments::{Emit, Lang, Limits, Prove};
 use super::failure::{Failure, Result};
 use super::load;
-use super::output::say;
-use nimwit::Basis;
+use super::output::{self, say};
+use nimwit::{Basis, Language};
 use serde_json::json;
 use std::path::Path;
 
@@ -13,8 +13,16 @@ const LONGEST_CERTIFICATE: usize = 1 << 26;
 pub fn run(arguments: &Prove) -> Result {
     let proof = arguments.rules.load()?.1.prove(arguments.asked.question())?;
     if arguments.rules.json {
-        let (basis, report) = (proof.basis().map(Basis::as_str), proof.to_string());
-        say!("{}", json!({"basis": basis, "tested": proof.tested(), "report": report}))?;
+        let lengths: Vec<_> = proof.proved_lengths().iter().map(usize::to_string).collect();
+        let printed = json!({
+            "basis": proof.basis().map(Basis::as_str),
+            "formula": proof.formula(),
+            "formula_basis": proof.formula_basis().map(Basis::as_str),
+            "proved_lengths": lengths,
+            "tested": proof.tested(),
+            "report": proof.to_string(),
+        });
+        say!("{printed}")?;
     } else {
         say!("{proof}")?;
     }
@@ -30,6 +38,24 @@ pub fn run(arguments: &Prove) -> Result {
         load::save(path, proof.certificate()?.as_bytes())?;
     }
     arguments.mona.as_ref().map_or(Ok(()), |path| load::save(path, proof.mona()?.as_bytes()))
+}
+
+pub fn emit(arguments: &Emit) -> Result {
+    let language = match arguments.lang {
+        Lang::Cpp => Language::Cpp,
+        Lang::Python => Language::Python,
+        Lang::Rust => Language::Rust,
+    };
+    let program = arguments.rules.load()?.1.emit(language, arguments.asked.question())?;
+    if program.basis != Basis::Proved {
+        output::warn(
+            "warning: this rule is conjectured, not proved; the program's first comment says how far it was tested",
+        );
+    }
+    match arguments.rules.json {
+        true => say!("{}", json!({"basis": program.basis.as_str(), "source": program.source})),
+        false => output::write(&program.source),
+    }
 }
 
 pub fn verify(path: &Path, limits: &Limits, json: bool) -> Result {

@@ -31,23 +31,6 @@ pub fn run(arguments: &Solve) -> Result {
     Ok(())
 }
 
-/// A move by name, and where it leads.
-pub fn describe_move(game: &Game, found: &Move) -> String {
-    let with: Vec<_> = found.with.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-    let with = if with.is_empty() { String::new() } else { format!("({})", with.join(", ")) };
-    let parts = found.to.iter().map(|part| match (game.describe(&part.state), &part.copies) {
-        (state, copies) if *copies != Int::from(1) => format!("{{{state}}} * {copies}"),
-        (state, _) if found.to.len() > 1 => format!("{{{state}}}"),
-        (state, _) => state,
-    });
-    let to = if found.to.is_empty() {
-        "nothing".to_owned()
-    } else {
-        parts.collect::<Vec<_>>().join(" + ")
-    };
-    format!("{}{with} -> {to}", found.name)
-}
-
 struct Printer<'a> {
     arguments: &'a Solve,
     game: Game,
@@ -120,7 +103,7 @@ impl Printer<'_> {
                     let state = self.game.describe(&parts[found.part]);
                     let _ = write!(self.text, "in part {} ({state}): ", found.part + 1);
                 }
-                self.text += &describe_move(&self.game, &found);
+                self.text += &self.game.describe_move(&found);
             }
             if self.text.len() > 1 << 12 {
                 output::write(&std::mem::take(&mut self.text))?;

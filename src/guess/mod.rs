@@ -1,5 +1,6 @@
 //! From a table of values to an automaton, a period or a formula. Trusted with nothing.
 
+pub(crate) mod formula;
 mod learn;
 mod period;
 mod schedule;

@@ -2,10 +2,9 @@
 
 use super::encode::{Encoder, Encoding, Truth, Value};
 use super::{Ledger, Objection};
-use crate::rules::model::{Expr, Rules};
+use crate::rules::model::Rules;
 use crate::rules::operator::Binary;
 use crate::{Int, Result};
-use std::cell::RefCell;
 
 /// The natural number `max(0, constant + the weighted sum of the state)`.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,21 +61,7 @@ impl Measure {
 /// The measures worth trying, the likeliest first. Nothing rests on this list.
 fn likely_measures(rules: &Rules) -> Vec<Measure> {
     // A number that climbs towards a limit needs a constant above every limit in the rules.
-    let ceiling = RefCell::new(Int::ONE);
-    let clauses = rules
-        .requires
-        .iter()
-        .chain(rules.stops.iter().map(|stop| &stop.1))
-        .map(|clause| &clause.expr);
-    for expr in clauses.chain(rules.moves.iter().flat_map(|kind| kind.expressions())) {
-        expr.contains(&|part| {
-            if let Expr::Const(constant) = part {
-                ceiling
-                    .replace_with(|ceiling| (&constant.abs() * &Int::of(4)).max(ceiling.clone()));
-            }
-            false
-        });
-    }
+    let ceiling = &rules.constants().pop().unwrap_or_default().max(Int::ONE) * &Int::of(4);
     let width = rules.width;
     let weighted = |weight: &dyn Fn(usize) -> i64| (0..width).map(weight).collect::<Vec<_>>();
     let mut all = vec![weighted(&|slot| rules.given.contains(&slot).into()), weighted(&|_| 1)];
@@ -107,7 +92,7 @@ fn likely_measures(rules: &Rules) -> Vec<Measure> {
     }
     let measure = |weights: Vec<i64>| {
         let climbs = weights.iter().any(|&weight| weight < 0);
-        Measure { weights, constant: if climbs { ceiling.borrow().clone() } else { Int::ZERO } }
+        Measure { weights, constant: if climbs { ceiling.clone() } else { Int::ZERO } }
     };
     all.into_iter().map(measure).collect()
 }

@@ -1,7 +1,10 @@
 //! Source code, pictures and MONA files.
 
+mod code;
 mod mona;
 
+pub use code::Language;
+pub(crate) use code::{Body, Solution};
 pub(crate) use mona::mona;
 
 /// A user's text as lines that are harmless after a comment mark in any target language.

@@ -171,6 +171,14 @@ impl Game {
         self.0.declared.has_free_array() && self.0.setup.length.is_none()
     }
 
+    pub(crate) fn has_free_array(&self) -> bool {
+        self.0.declared.has_free_array()
+    }
+
+    pub(crate) fn rules_of_length(&self, length: usize) -> Result<Arc<Rules>> {
+        self.rules_of_width(self.0.declared.fixed_counts().1 + length)
+    }
+
     /// The rules at the set length.
     pub(crate) fn rules(&self) -> Result<&Arc<Rules>> {
         if self.lacks_length() {

@@ -25,5 +25,6 @@ pub(crate) use eval::{Env, Values, element_at};
 pub use game::{Game, Setup};
 pub(crate) use moves::{Breach, Cursor, Odometer, Successor};
 pub use position::{Move, Part, Position};
+pub(crate) use print::{read_syntax, tidy};
 pub(crate) use resolve::Type;
 pub(crate) use starts::Starts;

@@ -9,7 +9,7 @@ use crate::{Error, Int, Outcome, Result};
 use std::ops::Range;
 use std::sync::Arc;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Rules {
     pub(crate) source: Arc<Source>,
     pub(crate) variables: Vec<Variable>,
@@ -140,6 +140,31 @@ impl Rules {
 
     pub(crate) fn splits(&self) -> bool {
         self.moves.iter().any(Move::splits)
+    }
+
+    pub(crate) fn has_starting_values(&self) -> bool {
+        self.given.len() < self.width
+    }
+
+    /// The absolute value of every constant in a condition or a move, in ascending order.
+    pub(crate) fn constants(&self) -> Vec<Int> {
+        let found = std::cell::RefCell::new(std::collections::BTreeSet::new());
+        let clauses = self
+            .requires
+            .iter()
+            .chain(self.stops.iter().map(|stop| &stop.1))
+            .map(|clause| &clause.expr);
+        for expr in clauses.chain(self.moves.iter().flat_map(Move::expressions)) {
+            expr.contains(&|part| {
+                found.borrow_mut().extend(if let Expr::Const(constant) = part {
+                    Some(constant.abs())
+                } else {
+                    None
+                });
+                false
+            });
+        }
+        found.into_inner().into_iter().collect()
     }
 
     pub(crate) fn slot_name(&self, slot: usize) -> String {

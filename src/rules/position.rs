@@ -20,6 +20,31 @@ impl Position {
     pub fn parts(&self) -> &[Vec<Int>] {
         &self.parts
     }
+
+    /// The position after one of its moves. Of more than nine equal parts, pairs are left out
+    /// until eight or nine remain, which changes no value.
+    pub fn after(&self, played: &Move) -> Result<Position> {
+        let width = self.parts.get(played.part).map(Vec::len);
+        if width.is_none()
+            || played.to.iter().any(|part| {
+                Some(part.state.len()) != width || part.state.iter().any(Int::is_negative)
+            })
+        {
+            return Err(Error::input("the move belongs to another position"));
+        }
+        let copies = |part: &Part| {
+            part.copies
+                .index()
+                .filter(|&few| few < 8)
+                .unwrap_or(8 + usize::from(part.copies.is_odd()))
+        };
+        let mut parts = self.parts.to_vec();
+        parts.splice(
+            played.part..=played.part,
+            played.to.iter().flat_map(|part| vec![part.state.clone(); copies(part)]),
+        );
+        Ok(Position { game: self.game.clone(), parts: parts.into() })
+    }
 }
 
 /// A move, and where it leads.
@@ -149,5 +174,23 @@ impl Game {
             }),
             _ => format!("{state:?}"),
         }
+    }
+
+    /// A move as a person reads it, such as `take(x = 1) -> n = 3`.
+    pub fn describe_move(&self, found: &Move) -> String {
+        let with: Vec<_> =
+            found.with.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        let with = if with.is_empty() { String::new() } else { format!("({})", with.join(", ")) };
+        let parts = found.to.iter().map(|part| match (self.describe(&part.state), &part.copies) {
+            (state, copies) if *copies != Int::ONE => format!("{{{state}}} * {copies}"),
+            (state, _) if found.to.len() > 1 => format!("{{{state}}}"),
+            (state, _) => state,
+        });
+        let to = if found.to.is_empty() {
+            "nothing".to_owned()
+        } else {
+            parts.collect::<Vec<_>>().join(" + ")
+        };
+        format!("{}{with} -> {to}", found.name)
     }
 }

@@ -1,11 +1,56 @@
 //! Prints syntax as text that parses back to it, with no more brackets than it needs.
 
 use super::operator::{Binary, Unary, binding};
+use super::parser::parse_expression;
+use super::source::Source;
 use super::syntax::{Domain, Expr, Loop, Shape};
+use crate::Result;
+use crate::budget::Meter;
 use std::fmt::{self, Display, Formatter};
 
+pub(crate) fn read_syntax(text: &str, meter: &Meter) -> Result<Expr> {
+    parse_expression(&Source::new("formula", text), meter)
+}
+
+/// An expression again, without needless brackets.
+pub(crate) fn tidy(text: &str, meter: &Meter) -> Result<String> {
+    let mut expr = read_syntax(text, meter)?;
+    expr.flatten();
+    Ok(expr.to_string())
+}
+
 impl Expr {
-    fn binding(&self) -> u8 {
+    /// Merges `(a + b) - c` and `a or (b or c)` into one series each.
+    fn flatten(&mut self) {
+        let own = self.binding();
+        match &mut self.shape {
+            Shape::Series(first, rest) => {
+                first.flatten();
+                rest.iter_mut().for_each(|link| link.1.flatten());
+                if let Some((op, last)) = rest
+                    .last()
+                    .cloned()
+                    .filter(|(_, last)| own <= binding::AND && last.binding() == own)
+                    && let Shape::Series(inner, more) = last.shape
+                {
+                    rest.splice(rest.len() - 1.., [(op, *inner)].into_iter().chain(more));
+                }
+                if first.binding() == own
+                    && !matches!(own, binding::COMPARISON | binding::POWER)
+                    && let Shape::Series(inner, more) = first.shape.clone()
+                {
+                    *first = inner;
+                    rest.splice(..0, more);
+                }
+            }
+            Shape::Prefix(_, only) | Shape::In(only, _) => only.flatten(),
+            Shape::If(parts) => parts.iter_mut().for_each(Expr::flatten),
+            Shape::Call(_, arguments, _) => arguments.iter_mut().for_each(Expr::flatten),
+            Shape::Number(_) | Shape::Name(_) | Shape::Element(..) => {}
+        }
+    }
+
+    pub(crate) fn binding(&self) -> u8 {
         match &self.shape {
             Shape::If(_) => binding::IF,
             Shape::Prefix(Unary::Not, _) => binding::NOT,
@@ -100,11 +145,8 @@ impl Display for Domain {
 
 #[cfg(test)]
 mod tests {
-    use super::super::parser::parse_expression;
-    use super::super::source::Source;
     use super::super::syntax::Name;
     use super::*;
-    use crate::budget::Meter;
     use fastrand::Rng;
 
     fn name(text: &str) -> Name {

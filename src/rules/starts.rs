@@ -32,7 +32,7 @@ impl Rules {
 
     /// Fills in the starting values around the given numbers in `env`, or names the broken `require`.
     fn complete(&self, env: &mut Env, meter: &Meter) -> Result<Option<Clause>> {
-        if self.given.len() < self.width {
+        if self.has_starting_values() {
             for clause in self.early_requires() {
                 if self.value_of(&clause, env, meter)?.is_zero() {
                     return Ok(Some(clause));
@@ -133,7 +133,7 @@ impl Starts {
             if !advanced.map_err(|error| locate(env, error))? {
                 return Ok(None);
             }
-            if rules.given.len() < rules.width && rules.complete(env, meter)?.is_some() {
+            if rules.has_starting_values() && rules.complete(env, meter)?.is_some() {
                 continue;
             }
             let wanted =

@@ -3,11 +3,12 @@
 use super::engine::Valued;
 use super::{Clock, Question, Solver};
 use crate::budget::Meter;
-use crate::strategy::{MovesTo, Walk};
+use crate::strategy::{MovesTo, Rule, Walk};
 use crate::{Int, Move, Outcome, Position, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// What an answer rests on, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -129,7 +130,20 @@ impl Answer {
             Ok(total)
         };
         // Half is kept back for listing the moves.
-        self.0.clock.run(&self.0.solver, |meter| meter.attempt(meter.time_left() / 2, count_all))
+        self.0.clock.run(&self.0.solver, |meter| meter.attempt(self.patience(meter) / 2, count_all))
+    }
+
+    /// The time that one step of finding moves may take. A formula gives no way to find them but
+    /// trying, which either works soon or never.
+    fn patience(&self, meter: &Meter) -> Duration {
+        let tried = self
+            .0
+            .values
+            .iter()
+            .flat_map(|value| &value.1)
+            .take(1)
+            .any(|finding| matches!(*finding.rule, Rule::Formula(_)));
+        if tried { meter.whole_time() / 20 } else { meter.time_left() }
     }
 
     /// The value that a winning move in this part must leave.
@@ -227,7 +241,9 @@ impl Iterator for Moves {
     fn next(&mut self) -> Option<Result<Move>> {
         let answer = self.answer.clone();
         answer.0.values.get(self.part)?;
-        let found = answer.0.clock.run(&answer.0.solver, |meter| self.find(&answer, meter));
+        let found = answer.0.clock.run(&answer.0.solver, |meter| {
+            meter.within(answer.patience(meter), |meter| self.find(&answer, meter))
+        });
         found.inspect_err(|_| self.part = usize::MAX).transpose()
     }
 }

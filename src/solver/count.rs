@@ -3,7 +3,7 @@
 use super::engine::Engine;
 use super::finding::Finding;
 use super::{Basis, Question, Region, Solver};
-use crate::automata::{Query, Sentence};
+use crate::automata::Sentence;
 use crate::budget::Meter;
 use crate::error::Settled;
 use crate::proof::Candidate;
@@ -11,8 +11,9 @@ use crate::proof::encode::Value;
 use crate::rules::model::{Expr, Rules};
 use crate::rules::operator::Binary;
 use crate::rules::{Env, Starts, Type};
+use crate::search::Search;
 use crate::strategy::{Rule, Starting};
-use crate::{Error, Int, Outcome, Result};
+use crate::{Int, Outcome, Result};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -62,7 +63,7 @@ impl Solver {
             .transpose()?;
         let census = Census {
             rules,
-            most: &region.most,
+            most: region.bound()?,
             filter: region.filter(game, rules, meter)?,
             lost: outcome == Outcome::Lose,
             summed,
@@ -86,30 +87,39 @@ impl Census<'_> {
     ) -> Result<(Totals, Option<Arc<Finding>>)> {
         if engine.proved(Question::Outcome).is_none() {
             if let Some(totals) =
-                meter.attempt(FIRST_SEARCH, |meter| self.by_search(engine, meter))?
+                meter.attempt(FIRST_SEARCH, |meter| self.by_search(&mut engine.search, meter))?
             {
                 return Ok((totals, None));
             }
-            let searchable = self.most.bit_length() * self.rules.given.len() <= 32;
-            engine.seek_quietly(Question::Outcome, if searchable { 0.1 } else { 0.7 }, meter)?;
+            if self.most.bit_length() * self.rules.given.len() > 32 {
+                engine.seek_quietly(Question::Outcome, 0.7, Duration::MAX, meter)?;
+            } else if let Some(totals) = engine.race(
+                Question::Outcome,
+                |search, meter| self.by_search(search, meter),
+                meter,
+            )? {
+                return Ok((totals, None));
+            }
         }
         let finding = engine
             .finding(Question::Outcome)
             .cloned()
             .filter(|finding| !exact || finding.basis() == Basis::Proved);
-        let Some(finding) = finding else { return Ok((self.by_search(engine, meter)?, None)) };
+        let Some(finding) = finding else {
+            return Ok((self.by_search(&mut engine.search, meter)?, None));
+        };
         if finding.basis() == Basis::Conjectured
             && self.most.bit_length() <= 32
-            && let Some(totals) =
-                meter.attempt(meter.time_left() / 2, |meter| self.by_search(engine, meter))?
+            && let Some(totals) = meter
+                .attempt(meter.time_left() / 2, |meter| self.by_search(&mut engine.search, meter))?
         {
             return Ok((totals, None));
         }
         Ok((self.by_rule(&finding.rule, meter)?, Some(finding)))
     }
 
-    fn by_search(&self, engine: &mut Engine, meter: &Meter) -> Result<Totals> {
-        self.one_by_one(|state| Ok(engine.search.value(state, meter)? == 0), meter)
+    fn by_search(&self, search: &mut Search, meter: &Meter) -> Result<Totals> {
+        self.one_by_one(|state| Ok(search.value(state, meter)? == 0), meter)
     }
 
     fn by_rule(&self, rule: &Rule, meter: &Meter) -> Result<Totals> {
@@ -194,39 +204,29 @@ impl Census<'_> {
             self.filter.as_ref(),
             meter,
         )?;
-        let lost = candidate.loses(&starting.state(self.rules.width), &mut starting.encoder)?;
+        let lost = candidate.loses(&starting.state(candidate), &mut starting.encoder)?;
         starting.narrow(&if self.lost { lost } else { lost.not() });
         let summed =
             self.summed.as_ref().map(|summed| starting.encoder.value(summed)).transpose()?;
-        let (inside, given) = (starting.inside.clone(), starting.given.clone());
-        let unbounded = || Error::unsettled("the region has no bound");
-        let members = |sentence, free: &[_], starting: &mut Starting| {
-            Query::new(&*starting.compile(&sentence)?, &[], free, meter)?
-                .solve(&[], meter)?
-                .ok_or_else(unbounded)
-        };
+        let inside = starting.inside.clone();
         let mut totals = Totals::default();
         if !summed.as_ref().is_none_or(Value::is_exact) || !starting.is_settled(&inside)? {
             // The automaton still narrows the field, and each position left is tried for real.
             let field = Sentence::any([inside.may, starting.faulty()]);
             let (mut field, mut env) =
-                (members(field, &given, &mut starting)?.ascending(), Env::default());
+                (starting.members(&field, None)?.ascending(), Env::default());
             while let Some(given) = field.next(meter)? {
                 self.add_if_wanted(given, rule, &mut totals, &mut env, meter)?;
             }
             return Ok(totals);
         }
-        totals.0 = members(inside.may.clone(), &given, &mut starting)?.count(meter)?;
+        totals.0 = starting.members(&inside.may, None)?.count(meter)?;
         // The terms go on a track, which holds no sign.
         for (summed, sign) in summed.iter().flat_map(|summed| [(summed, 1), (summed, -1)]) {
             let track = starting.encoder.fresh(None)?;
             let signed = starting.encoder.plus_times(&Int::ZERO.into(), sign, &track.into())?;
             let term = starting.encoder.compare(Binary::Eq, summed, &signed)?;
-            let terms = members(
-                inside.may.and(&term.may),
-                &[&[track], &given[..]].concat(),
-                &mut starting,
-            )?;
+            let terms = starting.members(&inside.may.and(&term.may), Some(track))?;
             totals.1 = &totals.1 + &(&terms.count_and_sum(Some(0), meter)?.1 * &Int::of(sign));
         }
         Ok(totals)

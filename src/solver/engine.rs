@@ -1,6 +1,7 @@
 //! What is known about a game at one length of its array, and how to spend a budget on a state.
 
 use super::finding::Finding;
+use super::formulas::Formulas;
 use super::seek::Seeker;
 use super::{Basis, Question};
 use crate::budget::Meter;
@@ -22,6 +23,7 @@ pub(super) type Valued = (Int, Option<Arc<Finding>>);
 pub(super) struct Engine {
     pub(super) rules: Arc<Rules>,
     pub(super) search: Search,
+    formulas: Arc<Formulas>,
     /// For outcomes, and for Grundy values.
     seekers: [Option<Seeker>; 2],
     searched_for: Duration,
@@ -30,10 +32,11 @@ pub(super) struct Engine {
 }
 
 impl Engine {
-    pub(super) fn new(rules: Arc<Rules>) -> Self {
+    pub(super) fn new(rules: Arc<Rules>, formulas: Arc<Formulas>) -> Self {
         Self {
             search: Search::new(rules.clone()),
             rules,
+            formulas,
             seekers: [None, None],
             searched_for: Duration::ZERO,
             out_of_reach: None,
@@ -60,24 +63,43 @@ impl Engine {
         usize::from(question == Question::Grundy || self.rules.splits())
     }
 
-    /// Seeks a rule, until `share` of a whole budget has gone on that, over all questions.
-    /// An error is a fault in the rules, at some state that a table holds.
+    /// The time for seeking a rule that is left of `share` of a whole budget, over all questions.
+    fn allowance(&self, question: Question, share: f64, meter: &Meter) -> Option<Duration> {
+        let seeker = self.seekers[self.seeker_index(question)].as_ref();
+        let left = meter
+            .whole_time()
+            .mul_f64(share)
+            .saturating_sub(seeker.map_or(Duration::ZERO, |seeker| seeker.spent));
+        let left = left.min(meter.time_left().mul_f64(0.9));
+        (self.proved(question).is_none()
+            && !seeker.is_some_and(Seeker::is_done)
+            && left > meter.whole_time() / 100)
+            .then_some(left)
+    }
+
+    pub(super) fn seeker(&mut self, question: Question) -> &mut Seeker {
+        let index = self.seeker_index(question);
+        self.seekers[index].get_or_insert_with(|| {
+            Seeker::new(self.rules.clone(), self.formulas.clone(), index == 1)
+        })
+    }
+
+    /// Seeks a rule for about `turn`. An error is a fault in the rules, at some state that a table holds.
     pub(super) fn seek(
         &mut self,
         question: Question,
         share: f64,
+        turn: Duration,
         meter: &Meter,
-    ) -> Result<&mut Seeker> {
-        let (index, settled) = (self.seeker_index(question), self.proved(question).is_some());
-        let seeker =
-            self.seekers[index].get_or_insert_with(|| Seeker::new(self.rules.clone(), index == 1));
-        let allowed = meter.whole_time().mul_f64(share).saturating_sub(seeker.spent);
-        if !settled && !seeker.is_done() && allowed > meter.whole_time() / 100 {
-            meter.within(allowed.min(meter.time_left().mul_f64(share.max(0.9))), |meter| {
-                seeker.run(&mut self.search, meter)
-            })?;
+    ) -> Result<()> {
+        self.seeker(question);
+        let index = self.seeker_index(question);
+        match (self.allowance(question, share, meter), &mut self.seekers[index]) {
+            (Some(allowed), Some(seeker)) => {
+                meter.within(allowed, |meter| seeker.run(&mut self.search, turn, meter))
+            }
+            _ => Ok(()),
         }
-        Ok(seeker)
     }
 
     /// As [`Self::seek`], where a fault at some other state is no reason to refuse this one.
@@ -85,15 +107,38 @@ impl Engine {
         &mut self,
         question: Question,
         share: f64,
+        turn: Duration,
         meter: &Meter,
     ) -> Result<()> {
-        match self.seek(question, share, meter).map(drop) {
+        match self.seek(question, share, turn, meter) {
             Err(error) if error.kind() == ErrorKind::Input => {
-                self.seekers[self.seeker_index(question)].iter_mut().for_each(Seeker::give_up);
+                self.seeker(question).give_up();
                 Ok(())
             }
             result => result,
         }
+    }
+
+    /// Gives seeking a rule and `work` longer and longer turns, until `work` is done, a rule is
+    /// proved, or seeking is over. `work` must keep what it finds, as search does.
+    pub(super) fn race<T>(
+        &mut self,
+        question: Question,
+        mut work: impl FnMut(&mut Search, &Meter) -> Result<T>,
+        meter: &Meter,
+    ) -> Result<Option<T>> {
+        const SHARE: f64 = 0.3;
+        let mut turn = FIRST_SEARCH;
+        while self.allowance(question, SHARE, meter).is_some() {
+            self.seek_quietly(question, SHARE, turn, meter)?;
+            turn *= 2;
+            if self.allowance(question, SHARE, meter).is_some()
+                && let Some(done) = meter.attempt(turn, |meter| work(&mut self.search, meter))?
+            {
+                return Ok(Some(done));
+            }
+        }
+        Ok(None)
     }
 
     fn by_rule(
@@ -136,7 +181,13 @@ impl Engine {
                 return Ok((value.into(), None));
             }
         }
-        self.seek_quietly(question, if huge { 0.8 } else { 0.3 }, meter)?;
+        if huge {
+            self.seek_quietly(question, 0.8, Duration::MAX, meter)?;
+        } else if let Some(value) =
+            self.race(question, |search, meter| search.value(state, meter), meter)?
+        {
+            return Ok((value.into(), None));
+        }
         let finding = self.finding(question).cloned();
         match &finding {
             Some(finding) if finding.basis() == Basis::Proved => {

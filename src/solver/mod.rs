@@ -1,18 +1,27 @@
 //! The public face. Picks the cheapest sound method.
 
 mod answer;
+mod cases;
+mod check;
 mod count;
+mod emit;
 mod engine;
 mod finding;
+mod formulas;
 mod prove;
+mod sample;
 mod seek;
 mod table;
 
 use crate::budget::{Account, Meter};
 use crate::{Budget, Error, Game, Int, Position, Result};
 pub use answer::{Answer, Basis, Moves};
+pub use cases::TestCases;
+pub use check::{Check, Verdict};
 pub use count::Count;
+pub use emit::Program;
 use engine::Engine;
+use formulas::Formulas;
 pub use prove::{Proof, Verification, verify};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -49,6 +58,7 @@ struct Shared {
     game: Game,
     account: Account,
     exact: bool,
+    formulas: Arc<Formulas>,
     /// By the width of the state, since each length of an array is a game of its own.
     engines: Mutex<FxHashMap<usize, Engine>>,
 }
@@ -72,7 +82,13 @@ impl Solver {
 
     fn with(game: &Game, budget: Budget, exact: bool) -> Self {
         let (game, account) = (game.clone(), Account::new(budget));
-        Self(Arc::new(Shared { game, account, exact, engines: Mutex::default() }))
+        Self(Arc::new(Shared {
+            formulas: Formulas::new(&game).into(),
+            game,
+            account,
+            exact,
+            engines: Mutex::default(),
+        }))
     }
 
     /// Solves a position of this solver's game.
@@ -101,7 +117,7 @@ impl Solver {
         if let Some(engine) = engines.get_mut(&width) {
             return work(engine);
         }
-        let engine = Engine::new(self.0.game.rules_of_width(width)?);
+        let engine = Engine::new(self.0.game.rules_of_width(width)?, self.0.formulas.clone());
         work(engines.entry(width).or_insert(engine))
     }
 }

@@ -1,9 +1,11 @@
 //! Proofs on request, and checking their certificates.
 
 use super::finding::{Finding, Support};
+use super::formulas::{Fitted, LIGHT, THOROUGH};
+use super::seek::Seeker;
 use super::{Basis, Question, Solver};
 use crate::automata::Numeration;
-use crate::budget::Account;
+use crate::budget::{Account, Meter};
 use crate::proof::encode::Encoding;
 use crate::proof::{Certificate, Claim, Evidence, prove};
 use crate::rules::model::Rules;
@@ -11,12 +13,19 @@ use crate::strategy::Rule;
 use crate::{Budget, Error, ErrorKind, Result, Setup, render};
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
+
+/// How far a formula for every length of an array is proved, unless a length is asked for.
+const LONGEST_PROVED: usize = 12;
 
 /// What came of looking for a rule that decides every position. It displays as a report in plain words.
 #[derive(Clone)]
 pub struct Proof {
     solver: Solver,
-    finding: Option<Arc<Finding>>,
+    pub(super) finding: Option<Arc<Finding>>,
+    formula: Option<(String, Basis)>,
+    /// For an array of any length, the lengths at which the formula is proved.
+    lengths: Vec<usize>,
     report: String,
 }
 
@@ -32,16 +41,21 @@ impl Solver {
     /// # Ok::<(), nimwit::Error>(())
     /// ```
     pub fn prove(&self, question: Question) -> Result<Proof> {
-        let (rules, meter) = (self.0.game.rules()?, self.0.account.meter());
+        let meter = self.0.account.meter();
+        if self.0.game.lacks_length() {
+            return self.prove_for_any_length(question, &meter);
+        }
+        let rules = self.0.game.rules()?;
         self.with_engine(rules.width, |engine| {
             engine.admit(question)?;
-            let obstacle = match engine.seek(question, 0.9, &meter) {
+            let obstacle = match engine.seek(question, 0.85, Duration::MAX, &meter) {
                 // With starting values, the faulty state may be one that play never reaches.
-                Err(error) if error.kind() == ErrorKind::Input && rules.given.len() < rules.width => {
+                Err(error) if error.kind() == ErrorKind::Input && rules.has_starting_values() => {
                     format!("{error}\nA proof covers every state. If this one never arises, rule it out with `require`.")
                 }
                 Err(error) => return Err(error),
-                Ok(seeker) => {
+                Ok(()) => {
+                    let seeker = engine.seeker(question);
                     let reached = seeker.side().checked_sub(1).map(|most| format!("fits the positions whose numbers are at most {most} and holds beyond them"));
                     let reached = reached.unwrap_or("could be guessed, since even the smallest table was too large".to_owned());
                     let refuted = seeker.refutation.iter().map(|why| format!("The last guess was wrong: {why}.\n")).collect::<String>();
@@ -51,9 +65,109 @@ impl Solver {
             };
             let finding = engine.finding(question).cloned();
             let report = finding.as_ref().map_or(format!("not proved\n{obstacle}"), |finding| report(finding, rules, question));
-            Ok(Proof { solver: self.clone(), finding, report })
+            let formula = finding.as_ref().map(|finding| self.formula(finding, rules, question, &meter)).transpose()?.flatten();
+            let report = match &formula {
+                Some(formula) => report.replacen('\n', &format!("\n{}\n", formula_line(formula, question)), 1),
+                None => report,
+            };
+            let lengths = self.0.game.length().filter(|_| matches!(formula, Some((_, Basis::Proved)))).into_iter().collect();
+            let report = self.0.game.length().iter().fold(report, |report, length| format!("{report}\nThis is for arrays of length {length}."));
+            Ok(Proof { solver: self.clone(), finding, formula, lengths, report })
         })
     }
+
+    fn formula(
+        &self,
+        finding: &Finding,
+        rules: &Arc<Rules>,
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Option<(String, Basis)>> {
+        let grundy = question == Question::Grundy;
+        match &*finding.rule {
+            Rule::Formula(formula) if formula.grundy == grundy => {
+                Ok(Some((formula.text.clone(), Basis::Conjectured)))
+            }
+            rule => {
+                let found = meter.attempt(meter.time_left(), |meter| {
+                    self.0.formulas.for_rule(rules, rule, grundy, meter)
+                });
+                // Starting values that fail at some position are for `solve` to report there.
+                let found = found.or_else(|error| {
+                    if error.kind() == ErrorKind::Input { Ok(None) } else { Err(error) }
+                })?;
+                Ok(found.flatten().map(|(text, basis)| (text, basis.min(finding.basis()))))
+            }
+        }
+    }
+
+    /// No proof covers every length, so this finds one formula for all, and proves it length by length.
+    fn prove_for_any_length(&self, question: Question, meter: &Meter) -> Result<Proof> {
+        let (game, formulas, grundy) =
+            (&self.0.game, &self.0.formulas, question == Question::Grundy);
+        let mut proof = Proof {
+            solver: self.clone(),
+            finding: None,
+            formula: None,
+            lengths: Vec::new(),
+            report: String::new(),
+        };
+        let shortest = game.rules_of_length(1)?;
+        self.with_engine(shortest.width, |engine| engine.admit(question))?;
+        let find = |meter: &Meter| {
+            formulas.for_any_length(grundy, LIGHT, meter)?.map_or_else(
+                || formulas.for_any_length(grundy, THOROUGH, meter),
+                |found| Ok(Some(found)),
+            )
+        };
+        let Some(Fitted { text, extent }) = meter.attempt(meter.time_left() / 2, find)?.flatten()
+        else {
+            proof.report = "not proved\nNo one formula fits every length of the array. Ask about one with --length.".to_owned();
+            return Ok(proof);
+        };
+        for length in 1..=LONGEST_PROVED {
+            let rules = game.rules_of_length(length)?;
+            let mut seeker = Seeker::new(rules.clone(), formulas.clone(), grundy);
+            let offer = |meter: &Meter| {
+                seeker.offer(formulas.read(&rules, &text, grundy, meter)?, None, meter)
+            };
+            meter.attempt(meter.whole_time() / 8, offer)?;
+            proof.lengths.extend(seeker.finding.is_some().then_some(length));
+            if let Some(why) = seeker.refutation.filter(|_| seeker.finding.is_none()) {
+                proof.report = format!(
+                    "not proved\nA formula fits short arrays, but fails at length {length}: {why}. Ask about one length with --length."
+                );
+                return Ok(Proof { lengths: Vec::new(), ..proof });
+            }
+        }
+        let lengths: Vec<_> = proof.lengths.iter().map(usize::to_string).collect();
+        let proved = if lengths.is_empty() {
+            "no length".to_owned()
+        } else {
+            format!("lengths {}", lengths.join(", "))
+        };
+        let formula = (text, Basis::Conjectured);
+        proof.report = format!(
+            "conjectured for arrays of any length, and proved for {proved}\n{}\nIt {extent}.\nA proof covers one length at a time: --length asks for another.",
+            formula_line(&formula, question)
+        );
+        let rule = Arc::new(Rule::Formula(formulas.read(&shortest, &formula.0, grundy, meter)?));
+        let support = Support::Tests { extent, obstacle: String::new() };
+        Ok(Proof {
+            finding: Some(Arc::new(Finding { rule, grundy, support })),
+            formula: Some(formula),
+            ..proof
+        })
+    }
+}
+
+fn formula_line((text, basis): &(String, Basis), question: Question) -> String {
+    let lead = if question == Question::Grundy {
+        "The Grundy value is"
+    } else {
+        "The player to move wins exactly when"
+    };
+    format!("{lead} ({basis}):\n    {text}")
 }
 
 fn report(finding: &Finding, rules: &Rules, question: Question) -> String {
@@ -66,6 +180,7 @@ fn report(finding: &Finding, rules: &Rules, question: Question) -> String {
                 if states == 1 { "" } else { "s" }
             )
         }
+        Rule::Formula(_) => "a formula".to_owned(),
     };
     match &finding.support {
         Support::Proof(_, proved) => {
@@ -104,6 +219,22 @@ impl Proof {
     /// For a conjecture, how far it was tested.
     pub fn tested(&self) -> Option<&str> {
         self.finding.as_ref()?.extent()
+    }
+
+    /// An expression of the rules language over the given variables: true where the player to
+    /// move wins, or the Grundy value if that was asked for.
+    pub fn formula(&self) -> Option<&str> {
+        self.formula.as_ref().map(|formula| &*formula.0)
+    }
+
+    /// What the formula rests on. It can be conjectured beside a proved rule.
+    pub fn formula_basis(&self) -> Option<Basis> {
+        self.formula.as_ref().map(|formula| formula.1)
+    }
+
+    /// For a game with a `p[]` array, the lengths at which the formula is proved.
+    pub fn proved_lengths(&self) -> &[usize] {
+        &self.lengths
     }
 
     fn support(&self) -> Option<&Support> {

@@ -1,6 +1,7 @@
 //! Looks for a rule: search a table, guess, test the guess, prove it, and else try a larger table.
 
 use super::finding::{Finding, Support};
+use super::formulas::{Fitted, Formulas, LIGHT, THOROUGH};
 use crate::automata::{Automaton, Compiler, Numeration};
 use crate::budget::Meter;
 use crate::error::Settled;
@@ -9,7 +10,7 @@ use crate::proof::encode::{Encoding, slot_tracks};
 use crate::proof::{Candidate, Claim, prove};
 use crate::rules::model::Rules;
 use crate::search::{Search, Table};
-use crate::strategy::{Automatic, Rule};
+use crate::strategy::{Automatic, Formula, Rule};
 use crate::{Int, Result};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -20,22 +21,34 @@ const FORESIGHT: usize = 8;
 const LEAST_EVIDENCE: usize = 200;
 /// With a conjecture in hand, tables stop at this size.
 const AMPLE_EVIDENCE: usize = 1 << 18;
+/// Past this many numbers, even the smallest positions are too many to search.
+const WIDEST_SURVEY: usize = 10;
 const GLANCE: Duration = Duration::from_millis(200);
 
 /// A guess that is neither proved nor known to be wrong.
 struct Open {
     rule: Arc<Rule>,
-    /// The cells of the table that it came from, and of the largest that it fits, with that one's side.
+    /// The cells of the table that it came from, and of the largest that it fits.
     learned_from: usize,
-    fits: (usize, usize),
+    fits: usize,
+    /// How far it was tested, once that is far enough to offer it.
+    extent: Option<String>,
     obstacle: String,
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    Learn(Round),
+    /// With this much effort.
+    Formula(usize),
 }
 
 pub(super) struct Seeker {
     rules: Arc<Rules>,
+    formulas: Arc<Formulas>,
     grundy: bool,
-    /// The rounds to come, the next one last.
-    rounds: Vec<Round>,
+    /// The steps to come, the next one last.
+    steps: Vec<Step>,
     table: Option<Table>,
     encodings: FxHashMap<Numeration, Result<Arc<Encoding>>>,
     tried: Vec<Arc<Automaton>>,
@@ -48,29 +61,45 @@ pub(super) struct Seeker {
 }
 
 impl Seeker {
-    pub(super) fn new(rules: Arc<Rules>, grundy: bool) -> Self {
-        let rounds = schedule(rules.width).into_iter().rev().collect();
-        let (encodings, tried, open) = Default::default();
+    pub(super) fn new(rules: Arc<Rules>, formulas: Arc<Formulas>, grundy: bool) -> Self {
+        let mut steps: Vec<_> = schedule(rules.width).into_iter().map(Step::Learn).collect();
+        let first_look = if formulas.game.has_free_array() && rules.width > 4 {
+            0
+        } else if rules.width == 1 {
+            1 << 10
+        } else {
+            1 << 12
+        };
+        for (effort, after) in [(LIGHT, first_look), (THOROUGH, 1 << 16)] {
+            let is_larger = |step: &Step| matches!(step, Step::Learn(round) if round.side.pow(rules.width as u32) > after);
+            steps.insert(
+                steps.iter().position(is_larger).unwrap_or(steps.len()),
+                Step::Formula(effort),
+            );
+        }
+        steps.reverse();
+        let (table, encodings, tried, open, refutation, finding, spent) = Default::default();
         Self {
             rules,
+            formulas,
             grundy,
-            rounds,
-            table: None,
+            steps,
+            table,
             encodings,
             tried,
             open,
-            refutation: None,
-            finding: None,
-            spent: Duration::ZERO,
+            refutation,
+            finding,
+            spent,
         }
     }
 
     pub(super) fn is_done(&self) -> bool {
-        self.rounds.is_empty()
+        self.steps.is_empty()
     }
 
     pub(super) fn give_up(&mut self) {
-        (self.rounds, self.open, self.finding) = Default::default();
+        (self.steps, self.open, self.finding) = Default::default();
     }
 
     /// The side of the largest table searched.
@@ -78,39 +107,125 @@ impl Seeker {
         self.table.as_ref().map_or(0, |table| table.side)
     }
 
-    /// Goes on until a rule is proved, nothing is left to try, or the budget ends. It can be resumed.
-    pub(super) fn run(&mut self, search: &mut Search, meter: &Meter) -> Result<()> {
+    /// Goes on until a rule is proved, nothing is left to try, or the budget ends. After `turn` it
+    /// pauses at the first point from which it can be resumed.
+    pub(super) fn run(&mut self, search: &mut Search, turn: Duration, meter: &Meter) -> Result<()> {
         let allowed = meter.time_left();
-        let result = self.rounds_within(search, meter, allowed);
+        let result = self.take_steps(search, allowed.saturating_sub(turn), meter);
         self.spent += allowed.saturating_sub(meter.time_left());
         result.settled().map(drop)
     }
 
-    fn rounds_within(
-        &mut self,
-        search: &mut Search,
-        meter: &Meter,
-        allowed: Duration,
-    ) -> Result<()> {
-        while let Some(&round) = self.rounds.last() {
-            if round.side > self.side() {
-                // A conjecture is not kept waiting for a slow table.
-                let patience = if self.finding.is_some() { allowed / 8 } else { allowed };
-                let grown = meter.within(patience, |meter| Table::new(search, round.side, meter));
-                self.table =
-                    Some(grown.inspect_err(|_| self.rounds.retain(|_| self.finding.is_none()))?);
-                self.retest(meter)?;
-            }
-            for candidate in self.guesses(round, meter)? {
-                if self.consider(candidate, round, meter)? {
-                    self.rounds.clear();
-                    return Ok(());
+    fn take_steps(&mut self, search: &mut Search, pause_at: Duration, meter: &Meter) -> Result<()> {
+        while let Some(&step) = self.steps.last() {
+            let Some(turn) = meter.time_left().checked_sub(pause_at) else { break };
+            match step {
+                Step::Formula(effort) => self.try_formulas(search, effort, meter)?,
+                Step::Learn(round) if round.side > self.side() => {
+                    // Neither a conjecture nor the search for a formula is kept waiting for a slow table.
+                    let formula =
+                        self.steps.iter().rposition(|step| matches!(step, Step::Formula(_)));
+                    let patience = if self.finding.is_some() || formula.is_some() {
+                        meter.whole_time() / 10
+                    } else {
+                        Duration::MAX
+                    };
+                    match (
+                        meter
+                            .within(patience.min(turn), |meter| {
+                                Table::new(search, round.side, meter)
+                            })
+                            .settled()?,
+                        formula,
+                    ) {
+                        (Ok(table), _) => {
+                            self.table = Some(table);
+                            self.retest(meter)?;
+                        }
+                        (Err(_), _) if turn < patience && !pause_at.is_zero() => break,
+                        (Err(_), _) if self.finding.is_some() => self.steps.clear(),
+                        (Err(_), Some(formula)) => self.steps[formula..].rotate_left(1),
+                        (Err(error), None) => return Err(error),
+                    }
+                    continue;
+                }
+                Step::Learn(round) => {
+                    for candidate in self.guesses(round, meter)? {
+                        if let Some(open) = self.consider(candidate, round.side, meter)? {
+                            self.open.push(open);
+                            self.retest(meter)?;
+                        }
+                    }
+                    if self.finding.is_some() && self.cells(round.side) >= AMPLE_EVIDENCE {
+                        self.steps.clear();
+                    }
                 }
             }
-            self.rounds.pop();
-            if self.finding.is_some() && self.cells(round.side) >= AMPLE_EVIDENCE {
-                self.rounds.clear();
+            self.steps.pop();
+        }
+        Ok(())
+    }
+
+    fn is_proved(&self) -> bool {
+        self.finding.as_ref().is_some_and(|finding| finding.extent().is_none())
+    }
+
+    fn try_formulas(&mut self, search: &mut Search, effort: usize, meter: &Meter) -> Result<()> {
+        for any_length in [true, false] {
+            if self.is_proved()
+                || self.open.iter().any(|open| matches!(*open.rule, Rule::Formula(_)))
+            {
+                break;
             }
+            let (formulas, grundy) = (&self.formulas, self.grundy);
+            let find = |meter: &Meter| match any_length {
+                true => formulas.for_any_length(grundy, effort, meter),
+                false if self.rules.width > WIDEST_SURVEY => Ok(None),
+                false => formulas.from_search(search, grundy, effort, meter),
+            };
+            if let Some(Fitted { text, extent }) =
+                meter.attempt(meter.time_left() / 2, find)?.flatten()
+            {
+                self.offer(formulas.read(&self.rules, &text, grundy, meter)?, Some(extent), meter)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tries to prove a formula. Failing that, it stays as a conjecture if it comes with an `extent`.
+    pub(super) fn offer(
+        &mut self,
+        formula: Formula,
+        extent: Option<String>,
+        meter: &Meter,
+    ) -> Result<()> {
+        if formula.grundy != self.grundy {
+            return Ok(());
+        }
+        let obstacle = match meter
+            .within(meter.time_left() / 3, |meter| formula.candidate(&self.rules, meter))
+            .settled()?
+        {
+            Ok(Some(candidate)) => {
+                let earlier = |open: &&Open| matches!(&*open.rule, Rule::Automatic(rule) if rule.candidate.set.same_as(&candidate.set));
+                match self.open.iter().find(earlier) {
+                    Some(open) => Some(open.obstacle.clone()),
+                    None => self.consider(candidate, 2, meter)?.map(|open| open.obstacle),
+                }
+            }
+            Ok(None) if self.rules.has_starting_values() => {
+                Some("the formula speaks only of starting positions".to_owned())
+            }
+            Ok(None) => Some("no automaton expresses the formula".to_owned()),
+            Err(error) => Some(error.to_string()),
+        };
+        let rule = Arc::new(Rule::Formula(formula));
+        if let (Some(obstacle), Some(_)) = (obstacle, &extent)
+            && (self.rules.has_starting_values() || self.passes_spot_check(&rule, 32, meter)?)
+        {
+            // It goes first, since people can read it.
+            self.open.insert(0, Open { rule, learned_from: 0, fits: 0, extent, obstacle });
+            self.retest(meter)?;
         }
         Ok(())
     }
@@ -157,8 +272,16 @@ impl Seeker {
         Ok(guesses)
     }
 
-    /// Tests a guess and tries to prove it. True if it is proved.
-    fn consider(&mut self, mut candidate: Candidate, round: Round, meter: &Meter) -> Result<bool> {
+    /// Tests a guess and tries to prove it. It is returned if it is neither proved nor wrong.
+    fn consider(
+        &mut self,
+        mut candidate: Candidate,
+        side: usize,
+        meter: &Meter,
+    ) -> Result<Option<Open>> {
+        if self.is_proved() {
+            return Ok(None);
+        }
         let encoding = self.encoding(candidate.set.numeration, meter)?;
         if let Ok(encoding) = &encoding {
             let trim = |meter: &Meter| {
@@ -168,19 +291,19 @@ impl Seeker {
                 )
             };
             let Some(trimmed) = meter.attempt(meter.time_left() / 4, trim)? else {
-                return Ok(false);
+                return Ok(None);
             };
             candidate.set = trimmed.into();
         }
         if !candidate.set.ignores_padding()
             || self.tried.iter().any(|old| old.same_as(&candidate.set))
         {
-            return Ok(false);
+            return Ok(None);
         }
         self.tried.push(candidate.set.clone());
         let rule = Rule::Automatic(Automatic::new(candidate.clone(), None, meter)?);
-        if !self.passes_spot_check(&rule, round.side, meter)? {
-            return Ok(false);
+        if !self.passes_spot_check(&rule, side, meter)? {
+            return Ok(None);
         }
         let claim = encoding
             .and_then(|encoding| Claim::new(candidate.clone(), encoding, meter))
@@ -197,21 +320,21 @@ impl Seeker {
                     grundy: self.grundy,
                     support: Support::Proof(claim, proved),
                 }));
-                return Ok(true);
+                self.steps.clear();
+                return Ok(None);
             }
             (Ok(Err(objection)), _) => {
                 if objection.certain
                     || self.is_wrong_at(&rule, objection.state.as_deref(), meter)?
                 {
                     self.refutation = Some(objection.text);
-                    return Ok(false);
+                    return Ok(None);
                 }
                 objection.text
             }
             (Err(error), _) | (_, Err(error)) => error.to_string(),
         };
-        self.open.push(Open { rule, learned_from: self.cells(round.side), fits: (0, 0), obstacle });
-        self.retest(meter).map(|()| false)
+        Ok(Some(Open { rule, learned_from: self.cells(side), fits: 0, extent: None, obstacle }))
     }
 
     /// Where a guess has no value, it is given one that nothing else has.
@@ -244,28 +367,37 @@ impl Seeker {
 
     /// Drops the open guesses that the largest table refutes, and picks the conjecture.
     fn retest(&mut self, meter: &Meter) -> Result<()> {
-        let Some(table) = &self.table else { return Ok(()) };
-        let (cells, mut result) = (table.values.len(), Ok(()));
+        let mut result = Ok(());
         self.open.retain_mut(|open| {
-            if open.fits.0 == cells {
+            let of_starts =
+                self.rules.has_starting_values() && matches!(*open.rule, Rule::Formula(_));
+            let Some(table) =
+                self.table.as_ref().filter(|table| table.values.len() > open.fits && !of_starts)
+            else {
                 return true;
-            }
+            };
             match table.agrees(self.grundy, Self::reading(&open.rule, meter), meter) {
-                Ok(true) => open.fits = (cells, table.side),
+                Ok(true) => open.fits = table.values.len(),
                 Ok(false) => return false,
                 Err(error) => result = Err(error),
             }
+            let enough = if open.learned_from == 0 {
+                AMPLE_EVIDENCE / 4
+            } else {
+                open.learned_from.saturating_mul(FORESIGHT)
+            };
+            if open.fits >= enough.max(LEAST_EVIDENCE) {
+                open.extent = Some(format!(
+                    "fits every position whose numbers are at most {}",
+                    table.side - 1
+                ));
+            }
             true
         });
-        let best = self
-            .open
-            .iter()
-            .find(|open| open.fits.0 >= LEAST_EVIDENCE.max(FORESIGHT * open.learned_from));
-        self.finding = best.map(|open| {
-            let extent =
-                format!("fits every position whose numbers are at most {}", open.fits.1 - 1);
-            let support = Support::Tests { extent, obstacle: open.obstacle.clone() };
-            Arc::new(Finding { rule: open.rule.clone(), grundy: self.grundy, support })
+        self.finding = self.open.iter().find_map(|open| {
+            let support =
+                Support::Tests { extent: open.extent.clone()?, obstacle: open.obstacle.clone() };
+            Some(Arc::new(Finding { rule: open.rule.clone(), grundy: self.grundy, support }))
         });
         result
     }

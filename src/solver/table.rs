@@ -4,7 +4,7 @@ use super::{Basis, Clock, Question, Solver};
 use crate::budget::Meter;
 use crate::rules::model::{Expr, Rules};
 use crate::rules::{Starts, Type};
-use crate::{Game, Int, Outcome, Result};
+use crate::{Error, Game, Int, Outcome, Result};
 use std::collections::VecDeque;
 
 /// Rows found for each look at the clock.
@@ -13,14 +13,23 @@ const BATCH: usize = 256;
 /// The starting positions whose numbers are at most some bound, and which meet a condition.
 #[derive(Clone, Debug)]
 pub struct Region {
-    pub(super) most: Int,
+    pub(super) most: Option<Int>,
     pub(super) condition: Option<String>,
 }
 
 impl Region {
     /// Every starting position whose numbers are at most `most`.
     pub fn up_to(most: impl Into<Int>) -> Self {
-        Self { most: most.into(), condition: None }
+        Self { most: Some(most.into()), condition: None }
+    }
+
+    /// Every starting position. It will not do for a table or a count.
+    pub fn everywhere() -> Self {
+        Self { most: None, condition: None }
+    }
+
+    pub(super) fn bound(&self) -> Result<&Int> {
+        self.most.as_ref().ok_or_else(|| Error::input("the region needs a largest number"))
     }
 
     /// Only the positions that meet `condition`, which is written in the rules language.
@@ -79,7 +88,7 @@ impl Solver {
         let rules = game.rules()?;
         self.with_engine(rules.width, |engine| engine.admit(question))?;
         let starts =
-            Some(Starts::new(rules.clone(), &region.most, region.filter(game, rules, &meter)?));
+            Some(Starts::new(rules.clone(), region.bound()?, region.filter(game, rules, &meter)?));
         let clock = Clock::new(&meter).into();
         Ok(Rows { solver: self.clone(), question, starts, ready: VecDeque::new(), clock })
     }
@@ -94,9 +103,7 @@ impl Rows {
                 let Some(state) = starts.next(meter)? else { return Ok(false) };
                 let (value, finding) = engine.value(state, self.question, true, meter)?;
                 let basis = finding.map_or(Basis::Searched, |finding| finding.basis());
-                let (given, outcome) = (rules.given_of(state), Outcome::lost_if(value.is_zero()));
-                let grundy = (self.question == Question::Grundy).then_some(value);
-                self.ready.push_back(Ok(Row { given, outcome, grundy, basis }));
+                self.ready.push_back(Ok(Row::new(rules, state, value, self.question, basis)));
             }
             Ok(true)
         })

@@ -1,6 +1,7 @@
 //! Outcomes, moves and counts from a rule.
 
 mod automatic;
+mod formula;
 mod listing;
 mod starting;
 mod walk;
@@ -10,6 +11,7 @@ use crate::proof::Candidate;
 use crate::rules::model::Rules;
 use crate::{Int, Move, Result};
 pub(crate) use automatic::Automatic;
+pub(crate) use formula::Formula;
 use listing::Listing;
 pub(crate) use starting::Starting;
 use std::sync::Arc;
@@ -19,12 +21,14 @@ pub(crate) use walk::Walk;
 /// Values are as in `search`: a rule for outcomes gives 0 or 1.
 pub(crate) enum Rule {
     Automatic(Automatic),
+    Formula(Formula),
 }
 
 impl Rule {
     pub(crate) fn value(&self, state: &[Int], meter: &Meter) -> Result<Int> {
         match self {
             Rule::Automatic(rule) => rule.runner.value(state, meter),
+            Rule::Formula(formula) => formula.value(state, meter),
         }
     }
 
@@ -32,6 +36,7 @@ impl Rule {
     pub(crate) fn is_lost(&self, state: &[Int], meter: &Meter) -> Result<bool> {
         match self {
             Rule::Automatic(rule) => rule.runner.holds(state, meter),
+            _ => Ok(self.value(state, meter)?.is_zero()),
         }
     }
 
@@ -39,6 +44,7 @@ impl Rule {
     pub(crate) fn candidate(&self, _meter: &Meter) -> Result<Option<Candidate>> {
         match self {
             Rule::Automatic(rule) => Ok(Some(rule.candidate.clone())),
+            Rule::Formula(_) => Ok(None),
         }
     }
 
@@ -50,7 +56,12 @@ impl Rule {
         target: &Int,
         meter: &Meter,
     ) -> Result<MovesTo> {
-        let walk = Walk::new(rules.clone(), state, meter)?;
+        let rules = if let Rule::Formula(formula) = &**self {
+            formula.only_moves_to(rules, target)?
+        } else {
+            rules.clone()
+        };
+        let walk = Walk::new(rules, state, meter)?;
         Ok(MovesTo {
             rule: self.clone(),
             state: state.to_vec(),
@@ -80,6 +91,7 @@ impl MovesTo {
         if self.planned.replace(kind) != Some(kind) {
             *listing = match &**rule {
                 Rule::Automatic(rule) => rule.listing(kind, state, target, meter)?,
+                Rule::Formula(_) => None,
             };
         }
         let wanted = |to: &crate::rules::Successor| {
@@ -107,6 +119,7 @@ impl MovesTo {
         while let Some(kind) = self.walk.kind() {
             let counted = match &*self.rule {
                 Rule::Automatic(rule) => rule.count(kind, &self.state, &self.target, meter)?,
+                Rule::Formula(_) => None,
             };
             match counted {
                 Some(count) => total = &total + &count,

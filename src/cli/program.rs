@@ -1,0 +1,242 @@
+//! Runs someone's own solution on test cases, and ends it if it misbehaves.
+
+use super::arguments::Protocol;
+use super::failure::{Failure, Result};
+use super::table::strings;
+use nimwit::input::Lines;
+use nimwit::{Int, Outcome, Row};
+use std::fmt;
+use std::io::{Read, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+const LONGEST_LINE: usize = 1 << 16;
+const WINS: [&str; 6] = ["win", "yes", "first", "alice", "true", "1"];
+const LOSSES: [&str; 6] = ["lose", "no", "second", "bob", "false", "0"];
+/// How long a program that has answered everything is watched for more.
+const GRACE: Duration = Duration::from_millis(300);
+
+/// The process group that is running, for Ctrl-C to end.
+static RUNNING: AtomicU32 = AtomicU32::new(0);
+
+pub struct Program<'a> {
+    pub command: &'a str,
+    pub protocol: &'a Protocol,
+    /// For one run.
+    pub time: Duration,
+}
+
+pub enum Fault {
+    Wrong(String),
+    Nonsense(String),
+    Floods,
+    Hangs(Duration),
+    /// With the end of what it wrote to standard error.
+    Stops(ExitStatus, String),
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Fault::Wrong(answer) => write!(f, "answers {answer:?}"),
+            Fault::Nonsense(line) => {
+                write!(f, "prints {line:?}, which is no answer; see --win-word and --lose-word")
+            }
+            Fault::Floods => {
+                write!(f, "floods its output, with more than one short line for each position")
+            }
+            Fault::Hangs(time) => write!(
+                f,
+                "gave no answer within {} s, and was ended. If it buffers its output, a later position may be \
+                 the slow one: lower --max or raise --time",
+                time.as_secs_f64()
+            ),
+            Fault::Stops(status, errors) if errors.is_empty() => {
+                write!(f, "stops ({status}) before it is done")
+            }
+            Fault::Stops(status, errors) => {
+                write!(f, "stops ({status}) before it is done, saying {errors:?}")
+            }
+        }
+    }
+}
+
+impl Protocol {
+    pub fn input(&self, rows: &[Row]) -> String {
+        let count = self.count_line.then(|| format!("{}\n", rows.len()));
+        count
+            .into_iter()
+            .chain(rows.iter().map(|row| strings(&row.given).join(" ") + "\n"))
+            .collect()
+    }
+
+    pub fn answer(&self, row: &Row) -> String {
+        let word = if row.outcome == Outcome::Win { &self.win_word } else { &self.lose_word };
+        row.grundy.as_ref().map(Int::to_string).or(word.clone()).unwrap_or(row.outcome.to_string())
+    }
+
+    fn judge(&self, row: &Row, line: &str) -> Option<Fault> {
+        let is = |word: &Option<String>| {
+            word.as_ref().is_some_and(|word| word.to_lowercase() == line.to_lowercase())
+        };
+        let among = |words: [&str; 6]| words.contains(&&*line.to_lowercase());
+        let right = match &row.grundy {
+            Some(value) => line
+                .bytes()
+                .all(|byte| byte.is_ascii_digit())
+                .then(|| line.parse().ok().as_ref() == Some(value)),
+            None if is(&self.win_word) || is(&self.lose_word) => {
+                Some(is(&self.win_word) == (row.outcome == Outcome::Win))
+            }
+            None => {
+                (among(WINS) || among(LOSSES)).then(|| among(WINS) == (row.outcome == Outcome::Win))
+            }
+        };
+        let shown = line.chars().take(60).collect();
+        match right {
+            Some(true) => None,
+            Some(false) => Some(Fault::Wrong(shown)),
+            None => Some(Fault::Nonsense(shown)),
+        }
+    }
+}
+
+impl Program<'_> {
+    /// The first row that the program fails on.
+    pub fn first_fault(&self, rows: &[Row]) -> Result<Option<(Row, Fault)>> {
+        let started = Instant::now();
+        for rows in rows.chunks(if self.protocol.one_per_run { 1 } else { usize::MAX }) {
+            let Some((mut at, mut fault)) = self.run(rows)? else { continue };
+            // A crash loses buffered answers, so its cause is the end of the shortest input that fails.
+            let mut failing = rows.len() - 1;
+            while matches!(fault, Fault::Stops(..)) && at < failing && started.elapsed() < self.time
+            {
+                let middle = at.midpoint(failing);
+                match self.run(&rows[..=middle])? {
+                    None => at = middle + 1,
+                    Some((_, again @ Fault::Stops(..))) => (failing, fault) = (middle, again),
+                    Some(other) => (at, fault) = other,
+                }
+            }
+            return Ok(Some((rows[at].clone(), fault)));
+        }
+        Ok(None)
+    }
+
+    fn run(&self, rows: &[Row]) -> Result<Option<(usize, Fault)>> {
+        let mut process = Process::start(self.command)?;
+        let (Some(mut stdin), Some(stdout), Some(mut stderr)) =
+            (process.0.stdin.take(), process.0.stdout.take(), process.0.stderr.take())
+        else {
+            return Err(Failure::Usage("the program could not be connected".to_owned()));
+        };
+        // The threads end when the pipes close. They are not waited for, since a stray child may hold those open.
+        let input = self.protocol.input(rows);
+        thread::spawn(move || stdin.write_all(input.as_bytes()));
+        let ((answers_in, answers), (errors_in, errors)) =
+            (mpsc::sync_channel(1024), mpsc::channel());
+        thread::spawn(move || {
+            let mut lines = Lines::new(stdout, LONGEST_LINE);
+            let lines = std::iter::from_fn(|| lines.next_line().transpose())
+                .map(|line| line.ok().map(|line| line.1));
+            lines
+                .take_while(|line| answers_in.send(line.clone()).is_ok() && line.is_some())
+                .for_each(drop);
+        });
+        thread::spawn(move || {
+            let (mut last, mut chunk) = (Vec::new(), [0; 4096]);
+            while let Ok(length @ 1..) = stderr.read(&mut chunk) {
+                last.extend(&chunk[..length]);
+                last.drain(..last.len().saturating_sub(300));
+            }
+            errors_in.send(String::from_utf8_lossy(&last).trim().to_owned())
+        });
+
+        let (mut deadline, mut answered) = (Instant::now() + self.time, 0);
+        let last = rows.len() - 1;
+        while let Some(left) = deadline.checked_duration_since(Instant::now()) {
+            let line = match answers.recv_timeout(left) {
+                Ok(Some(line)) if line.trim().is_empty() => continue,
+                Ok(Some(line)) if answered <= last => line,
+                Ok(_) => return Ok(Some((answered.min(last), Fault::Floods))),
+                Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => break,
+            };
+            if let Some(fault) = self.protocol.judge(&rows[answered], line.trim()) {
+                return Ok(Some((answered, fault)));
+            }
+            answered += 1;
+            if answered > last {
+                deadline = Instant::now() + GRACE;
+            }
+        }
+        let Some(status) = process.wait_until(deadline)? else {
+            return Ok((answered <= last).then_some((answered, Fault::Hangs(self.time))));
+        };
+        drop(process);
+        if answered > last && status.success() {
+            return Ok(None);
+        }
+        let errors = errors.recv_timeout(GRACE).unwrap_or_default();
+        if answered == 0 && matches!(status.code(), Some(126 | 127)) {
+            return Err(Failure::Usage(format!(
+                "--program could not be run: {}",
+                errors.escape_debug()
+            )));
+        }
+        Ok(Some((answered.min(last), Fault::Stops(status, errors))))
+    }
+}
+
+/// A shell command that ends, with all that it started, when this is dropped.
+struct Process(Child);
+
+impl Process {
+    fn start(text: &str) -> Result<Self> {
+        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+        let mut command = Command::new(shell);
+        command
+            .args([flag, text])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        // Only the first handler is accepted, which is all that is needed.
+        let _ = ctrlc::set_handler(|| {
+            end_group();
+            std::process::exit(130);
+        });
+        let child = command.spawn()?;
+        RUNNING.store(child.id(), SeqCst);
+        Ok(Self(child))
+    }
+
+    fn wait_until(&mut self, deadline: Instant) -> Result<Option<ExitStatus>> {
+        loop {
+            let status = self.0.try_wait()?;
+            if status.is_some() || Instant::now() >= deadline {
+                return Ok(status);
+            }
+            thread::sleep(Duration::from_micros(500));
+        }
+    }
+}
+
+fn end_group() {
+    let _group = RUNNING.swap(0, SeqCst);
+    #[cfg(unix)]
+    if let Some(group) = rustix::process::Pid::from_raw(_group as i32) {
+        let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        end_group();
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
