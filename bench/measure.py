@@ -4,7 +4,8 @@ import hashlib
 import statistics
 import subprocess
 import time
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -18,6 +19,9 @@ class Measurement:
     mebibytes: float
     digest: str
     ending: str
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3f} s, {self.mebibytes:.1f} MiB"
 
 
 def run_once(command: list[str], source: Path | None) -> Measurement:
@@ -34,27 +38,26 @@ def run_once(command: list[str], source: Path | None) -> Measurement:
     return Measurement(seconds, int(memory.read_text().split()[-1]) / 1024, digest, ending)
 
 
+def typical(runs: Sequence[Measurement]) -> Measurement:
+    seconds = statistics.median(run.seconds for run in runs)
+    return replace(runs[0], seconds=seconds, mebibytes=max(run.mebibytes for run in runs))
+
+
 def compare(
     title: str, ours: list[str], peer: list[str], runs: int, source: Path | None = None
 ) -> tuple[Measurement, Measurement]:
     """Runs the two in turns, so that noise falls on both, and prints a row of medians."""
     rounds = [(run_once(ours, source), run_once(peer, source)) for _ in range(runs)]
-    mine, theirs = (
-        Measurement(
-            statistics.median(run.seconds for run in side),
-            max(run.mebibytes for run in side),
-            side[0].digest,
-            side[0].ending,
-        )
-        for side in zip(*rounds, strict=True)
-    )
-    print(
-        f"| {title} | {mine.seconds:.3f} s, {mine.mebibytes:.1f} MiB "
-        f"| {theirs.seconds:.3f} s, {theirs.mebibytes:.1f} MiB "
-        f"| {theirs.seconds / mine.seconds:.1f} |",
-        flush=True,
-    )
+    mine, theirs = (typical(side) for side in zip(*rounds, strict=True))
+    print(f"| {title} | {mine} | {theirs} | {theirs.seconds / mine.seconds:.1f} |", flush=True)
     return mine, theirs
+
+
+def alone(title: str, ours: list[str], source: Path | None = None, runs: int = 3) -> Measurement:
+    """For a job that no peer does."""
+    mine = typical([run_once(ours, source) for _ in range(runs)])
+    print(f"| {title} | {mine} | | |", flush=True)
+    return mine
 
 
 def baseline(name: str) -> str:

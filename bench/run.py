@@ -1,10 +1,29 @@
 """Benchmarks nimwit beside its peers: python3 bench/run.py [SUITE ...]"""
 
+import os
 import random
+import re
+import statistics
 import subprocess
 import sys
 
-from measure import NIMWIT, ROOT, WORK, baseline, compare, require
+from measure import NIMWIT, ROOT, WORK, alone, baseline, compare, require
+
+PROVED_IN_A_SECOND = [
+    *"five-pile sand nim three-pile-nim unbalanced-nim divisor-nim at-most-half".split(),
+    *"one-to-three subtraction powers-of-two one-or-prime two-row-chomp".split(),
+    *"wythoff fibonacci-nim".split(),
+    *(f"{game} --length 3" for game in ["misere-nim", "moore", "staircase"]),
+    *(f"{game} --length 2" for game in ["chmin-xor", "thanos", "not-the-same-pile"]),
+]
+OCTAL_GAMES = [
+    ("0.6", 1_000_000, "rc"),
+    ("0.007", 100_000, "naive"),
+    ("0.376", 300_000, "rc"),
+    ("0.354", 5_000_000, "rc"),
+    ("0.106", 20_000_000, "rc2s"),
+    ("0.104", 20_000_000, "rc2s"),
+]
 
 
 def random_lines(count: int, width: int, most: int) -> str:
@@ -26,7 +45,55 @@ def judge() -> None:
         require(ours.digest == theirs.digest, "both print the same bytes")
 
 
-SUITES = {"judge": judge}
+def proofs() -> None:
+    peer = ["mona", "-q", str(ROOT / "bench" / "baselines" / "five_pile.mona")]
+    command = [NIMWIT, "prove", "five-pile", "--grundy"]
+    ours, theirs = compare("prove five-pile --grundy, beside MONA", command, peer, 21)
+    require("proved:" in ours.ending and "Formula is valid" in theirs.ending, "both prove it")
+    for game in PROVED_IN_A_SECOND:
+        require("proved:" in alone(f"prove {game}", [NIMWIT, "prove", *game.split()]).ending, game)
+    source = WORK / "positions.txt"
+    source.write_text(random_lines(2_000_000, 5, 10**18))
+    command = [NIMWIT, "solve", "five-pile", "--moves", "0"]
+    alone("solve five-pile --moves 0, 2,000,000 positions", command, source)
+
+
+def heaps() -> None:
+    peer = WORK / "bin" / "ogsolve"
+    if not peer.exists():
+        install = ["cargo", "install", "ogsolve", "--version", "0.0.7", "--root", str(WORK)]
+        subprocess.run(install, env=os.environ | {"RUSTFLAGS": "-C target-cpu=native"}, check=True)
+    ratios = []
+    for code, heap, method in OCTAL_GAMES:
+        command = [NIMWIT, "solve", f"octal:{code}", str(heap), "--grundy", "--moves", "1"]
+        other = [str(peer), code, "-n", str(heap), "-m", method]
+        ours, theirs = compare(f"{code} to {heap:,}, beside `ogsolve -m {method}`", command, other, 3)
+        value = re.findall(r"Grundy value (\d+)", ours.ending)[0]
+        require(f"nimber of {heap}: {value} " in theirs.ending, "both find the same value")
+        ratios.append(theirs.seconds / ours.seconds)
+    print(f"| Geometric mean of those | | | {statistics.geometric_mean(ratios):.1f} |")
+
+
+def periods() -> None:
+    for row in (ROOT / "tests" / "corpus" / "periods.tsv").read_text().splitlines()[1:]:
+        code, period, preperiod = row.split()
+        if int(preperiod) > 10_000:
+            command = [NIMWIT, "prove", f"octal:{code}", "--grundy", "--time", "600"]
+            found = alone(f"prove octal:{code} --grundy", command, runs=1).ending
+            require(f"period {period} from heap {preperiod} on" in found, f"the period of {code}")
+
+
+def search() -> None:
+    command = [NIMWIT, "count", "three-pile-wythoff", "--max"]
+    peer = [baseline("three_pile_wythoff"), "250"]
+    ours, theirs = compare("count three-pile-wythoff --max 250", [*command, "250"], peer, 3)
+    require(ours.ending.split()[0] == theirs.ending.strip(), "both count the same")
+    euler = ["1000", "--where", "p[0] <= p[1] <= p[2]", "--sum", "sum(p)", "--time", "120"]
+    found = alone("Project Euler 260", [*command, *euler], runs=1)
+    require("sum 167542057" in found.ending, "the published answer")
+
+
+SUITES = {suite.__name__: suite for suite in [judge, proofs, heaps, periods, search]}
 
 
 def main() -> None:

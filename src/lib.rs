@@ -20,6 +20,7 @@ mod budget;
 pub mod contest;
 mod error;
 mod guess;
+mod heaps;
 pub mod input;
 mod numbers;
 mod outcome;

@@ -94,7 +94,7 @@ pub enum Problem {
 
 #[derive(Args)]
 pub struct Rules {
-    /// A .game file, or the name of a built-in game
+    /// A .game file, the name of a built-in game, `octal:0.77` or `subtract:1,3,4`
     pub game: PathBuf,
     /// Replace a parameter or a starting value
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
@@ -104,6 +104,9 @@ pub struct Rules {
     pub length: Option<usize>,
     #[command(flatten)]
     pub limits: Limits,
+    /// For a take-and-break game: keep the work in this file, and go on from it
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,

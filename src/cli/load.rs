@@ -6,8 +6,9 @@ use super::output;
 use nimwit::input::read_text;
 use nimwit::{Budget, Error, Game, Region, Setup, Solver};
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
+use std::sync::OnceLock;
 
 pub fn open(path: &Path) -> Result<File> {
     Ok(File::open(path).map_err(|error| Error::from(error).at(path.display()))?)
@@ -18,17 +19,45 @@ pub fn read(path: &Path, longest: usize) -> Result<String> {
 }
 
 /// Replaces a file whole, or not at all.
+fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    // A link is followed, and a device is written to rather than replaced.
+    let path = &path.canonicalize().unwrap_or(path.to_owned());
+    if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+        return std::fs::write(path, bytes);
+    }
+    let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+    file.write_all(bytes)?;
+    file.commit()
+}
+
 pub fn save(path: &Path, bytes: &[u8]) -> Result {
-    let write = || {
-        // A device or a link is written through, not replaced.
-        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
-            return std::fs::write(path, bytes);
-        }
-        let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    Ok(write().map_err(|error| Error::from(error).at(path.display()))?)
+    Ok(replace(path, bytes).map_err(|error| Error::from(error).at(path.display()))?)
+}
+
+/// The solver that keeps checkpoints, so that a last one is written however the command ends.
+static CHECKPOINTED: OnceLock<Solver> = OnceLock::new();
+
+fn keep_checkpoints(solver: &Solver, path: &Path, most_bytes: u64) -> nimwit::Result<()> {
+    let mut saved = Vec::new();
+    let found =
+        match File::open(path).and_then(|file| file.take(most_bytes).read_to_end(&mut saved)) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => false,
+            read => read.map(|_| true)?,
+        };
+    if saved.len() as u64 == most_bytes {
+        return Err(std::io::Error::other(
+            "the file is too large for the memory allowed; raise --memory",
+        )
+        .into());
+    }
+    let target = path.to_owned();
+    solver.keep_checkpoints(found.then_some(&saved), move |bytes| replace(&target, bytes))?;
+    CHECKPOINTED.get_or_init(|| solver.clone());
+    Ok(())
+}
+
+pub fn finish() -> Result {
+    Ok(CHECKPOINTED.get().map_or(Ok(()), Solver::save_checkpoint)?)
 }
 
 impl Limits {
@@ -69,7 +98,13 @@ impl Rules {
         }
         let game = setup.budget(self.limits.budget()).build()?;
         let solver = if exact { Solver::exact } else { Solver::new };
-        Ok((game.clone(), solver(&game, self.limits.budget())))
+        let solver = solver(&game, self.limits.budget());
+        if let Some(path) = &self.checkpoint {
+            let most_bytes = (self.limits.memory as u64).saturating_mul(1 << 19);
+            keep_checkpoints(&solver, path, most_bytes)
+                .map_err(|error| error.at(path.display()))?;
+        }
+        Ok((game, solver))
     }
 }
 

@@ -25,7 +25,7 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     let result = run(Arguments::parse().command);
     let flushed = output::flush();
-    result.and(flushed).map_or_else(failure::report, |()| ExitCode::SUCCESS)
+    load::finish().and(result).and(flushed).map_or_else(failure::report, |()| ExitCode::SUCCESS)
 }
 
 fn run(command: Command) -> Result {

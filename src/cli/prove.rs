@@ -18,6 +18,8 @@ pub fn run(arguments: &Prove) -> Result {
             "basis": proof.basis().map(Basis::as_str),
             "formula": proof.formula(),
             "formula_basis": proof.formula_basis().map(Basis::as_str),
+            "period": proof.period().map(|period| period.to_string()),
+            "preperiod": proof.preperiod().map(|preperiod| preperiod.to_string()),
             "proved_lengths": lengths,
             "tested": proof.tested(),
             "report": proof.to_string(),

@@ -1,4 +1,4 @@
-//! Rules and a candidate to a verdict. The only code that can construct [`Proved`].
+//! Rules and a candidate to a verdict. The only code that can construct [`Proved`] or [`Period`].
 //!
 //! In a game that always ends, exactly one set of positions has no move into itself and a move
 //! into it from everywhere else, and it is the set of lost positions. Each part of that argument is
@@ -7,6 +7,8 @@
 mod candidate;
 mod certificate;
 pub(crate) mod encode;
+mod heap_game;
+pub(crate) mod period;
 mod statements;
 mod termination;
 
@@ -17,6 +19,8 @@ use crate::{Int, Result};
 pub(crate) use candidate::{Candidate, Claim};
 pub(crate) use certificate::{Certificate, Evidence};
 use encode::slot_track;
+pub(crate) use heap_game::heap_game;
+pub(crate) use period::Period;
 pub(crate) use termination::Measure;
 
 /// A candidate that is right at every position.

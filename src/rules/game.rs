@@ -61,7 +61,7 @@ impl Setup {
         Self { name, text, settings: Vec::new(), length: None, budget: Budget::default() }
     }
 
-    /// Starts from a built-in game.
+    /// Starts from a built-in game, an octal game such as `octal:0.77`, or a subtraction game such as `subtract:1,3,4`.
     pub fn builtin(name: &str) -> Result<Self> {
         Ok(Self::new(name, &builtin::text(name)?))
     }
@@ -112,7 +112,7 @@ impl Game {
         Setup::new("rules", text).build()
     }
 
-    /// A built-in game.
+    /// A built-in game, named as for [`Setup::builtin`].
     pub fn builtin(name: &str) -> Result<Self> {
         Setup::builtin(name)?.build()
     }

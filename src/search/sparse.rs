@@ -18,7 +18,7 @@ const ON_STACK: u32 = u32::MAX - 1;
 const SHALLOW: usize = 2000;
 const FEW_MOVES: usize = 8;
 
-pub(crate) struct Sparse {
+pub(super) struct Sparse {
     rules: Arc<Rules>,
     store: Store,
     values: Vec<u32>,
@@ -42,19 +42,11 @@ enum Step {
 }
 
 impl Sparse {
-    pub(crate) fn new(rules: Arc<Rules>) -> Self {
+    pub(super) fn new(rules: Arc<Rules>) -> Self {
         Self { store: Store::new(rules.width), rules, values: Vec::new() }
     }
 
-    pub(crate) fn rules(&self) -> &Arc<Rules> {
-        &self.rules
-    }
-
-    pub(crate) fn prepare(&mut self, _: &[Int], _: &Meter) -> Result<bool> {
-        Ok(false)
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.values.is_empty()
     }
 
@@ -67,12 +59,12 @@ impl Sparse {
         Ok(id)
     }
 
-    pub(crate) fn known(&mut self, state: &[Int]) -> Option<u32> {
+    pub(super) fn known(&mut self, state: &[Int]) -> Option<u32> {
         self.store.find(state).map(|id| self.values[id]).filter(|&value| value < ON_STACK)
     }
 
     /// What is found is kept, even when the budget ends.
-    pub(crate) fn value(&mut self, state: &[Int], meter: &Meter) -> Result<u32> {
+    pub(super) fn value(&mut self, state: &[Int], meter: &Meter) -> Result<u32> {
         let root = self.id(state, meter)?;
         if self.values[root] == UNKNOWN {
             let mut stack = vec![(root, None)];

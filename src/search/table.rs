@@ -17,14 +17,19 @@ impl Table {
     /// The value of a state that breaks a `require`.
     pub(crate) const ABSENT: u32 = u32::MAX;
 
-    pub(crate) fn new(search: &mut Search, side: usize, meter: &Meter) -> Result<Self> {
+    pub(crate) fn new(
+        search: &mut Search,
+        side: usize,
+        grundy: bool,
+        meter: &Meter,
+    ) -> Result<Self> {
         let (rules, mut env) = (search.rules().clone(), Env::default());
         let cells = side.saturating_pow(rules.width as u32);
         let _lease = Lease::of(cells.saturating_mul(4), meter)?;
         let mut table =
             Self { width: rules.width, side, values: Vec::with_capacity(cells), _lease };
-        let mut state = vec![Int::from(side - 1); rules.width];
-        search.prepare(&state, meter)?;
+        let mut state = vec![Int::ZERO; rules.width];
+        search.expect(&(side - 1).into(), grundy, meter)?;
         for cell in 0..cells {
             meter.tick(rules.width)?;
             table.state(cell, &mut state);
@@ -33,7 +38,11 @@ impl Table {
                 Err(error) if error.kind() == ErrorKind::Input => false,
                 broken => broken?.is_none(),
             };
-            table.values.push(if exists { search.value(&state, meter)? } else { Self::ABSENT });
+            table.values.push(if exists {
+                search.value(&state, grundy, meter)?
+            } else {
+                Self::ABSENT
+            });
         }
         Ok(table)
     }

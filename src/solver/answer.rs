@@ -158,16 +158,26 @@ impl Answer {
             Some(finding) => {
                 Stream::Ruled(finding.rule.moves(&rules, state, &self.target(part), meter)?)
             }
-            None => Stream::Searched(Walk::new(rules, state, meter)?),
+            None => match self
+                .0
+                .solver
+                .with_engine(state.len(), |engine| Ok(engine.searched_heaps(meter)))?
+            {
+                Some(rule) => {
+                    Stream::Ruled(rule.moves(&rules, state, &self.target(part), meter)?)
+                }
+                None => Stream::Searched(Walk::new(rules, state, meter)?),
+            },
         })
     }
 
     fn advance(&self, part: usize, walk: &mut Walk, meter: &Meter) -> Result<bool> {
-        let target = self.target(part);
+        let (target, grundy) = (self.target(part), self.0.values.len() > 1);
         self.0.solver.with_engine(self.0.position.parts[part].len(), |engine| {
             walk.advance(
                 |to| {
-                    Ok(to.value(|state| engine.search.value(state, meter).map(Int::from))?
+                    Ok(to
+                        .value(|state| engine.search.value(state, grundy, meter).map(Int::from))?
                         == target)
                 },
                 meter,

@@ -45,6 +45,7 @@ impl Solver {
             engine.admit(question)?;
             let survey = Survey::take(
                 &mut engine.search,
+                question == Question::Grundy,
                 filter.as_ref(),
                 &most,
                 SMALL,

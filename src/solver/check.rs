@@ -190,7 +190,9 @@ impl Solver {
                 break;
             };
             let Some(played) = played else {
-                return Ok(text + &format!("\n  the game is over, with the {player} player to move"));
+                return Ok(
+                    text + &format!("\n  the game is over, with the {player} player to move")
+                );
             };
             text += &format!("\n  {player} player: {}", self.0.game.describe_move(&played));
             position = position.after(&played)?;
@@ -225,7 +227,15 @@ impl Trial<'_> {
     fn run(&mut self, engine: &mut Engine, question: Question, meter: &Meter) -> Result<Ending> {
         let searched = |this: &mut Self, engine: &mut Engine, time| {
             meter.attempt(time, |meter| {
-                this.sweep(|state| engine.search.value(state, meter).map(Int::from), meter)
+                this.sweep(
+                    |state| {
+                        engine
+                            .search
+                            .value(state, question == Question::Grundy, meter)
+                            .map(Int::from)
+                    },
+                    meter,
+                )
             })
         };
         if let (Some(()), Some(state)) = (searched(self, engine, FIRST_LOOK)?, self.worst.clone()) {
@@ -325,9 +335,17 @@ impl Trial<'_> {
             meter,
         )?;
         let differs = starting.disagreement(&candidate, &self.claim.expr, self.claim.grundy)?;
+        if let Some(given) = starting.smallest(&starting.faulty())? {
+            // If the fault is real, this reports it.
+            self.try_at(given, finding, meter)?;
+        }
         let suspects = Sentence::any([differs.may, starting.faulty()]);
         let Some(given) = starting.smallest(&suspects)? else { return Ok(Some(Ending::Proved)) };
         // Every real counterexample is a suspect, so the smallest suspect, if it is real, is the smallest.
+        self.try_at(given, finding, meter)
+    }
+
+    fn try_at(&self, given: Vec<Int>, finding: &Finding, meter: &Meter) -> Result<Option<Ending>> {
         let (Ok(state), mut env) = (self.rules.try_start(given, meter)?, Env::default()) else {
             return Ok(None);
         };

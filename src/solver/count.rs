@@ -85,6 +85,17 @@ impl Census<'_> {
         exact: bool,
         meter: &Meter,
     ) -> Result<(Totals, Option<Arc<Finding>>)> {
+        if engine.search.heaps.is_some() {
+            engine.extend_heaps(self.most.index().map_or(usize::MAX, |most| most + 1), meter)?;
+            let finding = engine.proved(Question::Outcome).cloned();
+            if let Some(rule) = finding
+                .as_ref()
+                .map(|finding| finding.rule.clone())
+                .or_else(|| engine.searched_heaps(meter))
+            {
+                return Ok((self.by_rule(&rule, meter)?, finding));
+            }
+        }
         if engine.proved(Question::Outcome).is_none() {
             if let Some(totals) =
                 meter.attempt(FIRST_SEARCH, |meter| self.by_search(&mut engine.search, meter))?
@@ -119,10 +130,35 @@ impl Census<'_> {
     }
 
     fn by_search(&self, search: &mut Search, meter: &Meter) -> Result<Totals> {
-        self.one_by_one(|state| Ok(search.value(state, meter)? == 0), meter)
+        let (mut totals, mut env) = Default::default();
+        let mut add = |state: &[Int]| {
+            self.add_if_wanted(state.to_vec(), |_| Ok(true), &mut totals, &mut env, meter)
+        };
+        if self.lost
+            && !self.rules.has_starting_values()
+            && search.each_lost(self.most, &mut add, meter)?
+        {
+            return Ok(totals);
+        }
+        search.expect(self.most, false, meter)?;
+        self.one_by_one(|state| Ok(search.value(state, false, meter)? == 0), meter)
     }
 
     fn by_rule(&self, rule: &Rule, meter: &Meter) -> Result<Totals> {
+        if let (Rule::Heap(heaps), None, None) = (rule, &self.filter, &self.summed) {
+            let (lost, absent) = (
+                heaps.lost_up_to(self.most, meter)?,
+                self.rules.try_start(vec![Int::ZERO], meter)?.is_err(),
+            );
+            return Ok((
+                if self.lost {
+                    &lost - &Int::of(absent.into())
+                } else {
+                    &(self.most + &Int::ONE) - &lost
+                },
+                Int::ZERO,
+            ));
+        }
         if let Some(candidate) = rule.candidate(meter)?
             && let Ok(totals) = self.by_paths(&candidate, rule, meter).settled()?
         {
@@ -179,7 +215,7 @@ impl Census<'_> {
     fn add_if_wanted(
         &self,
         given: Vec<Int>,
-        rule: &Rule,
+        is_lost: impl Fn(&[Int]) -> Result<bool>,
         totals: &mut Totals,
         env: &mut Env,
         meter: &Meter,
@@ -189,7 +225,7 @@ impl Census<'_> {
             .filter
             .as_ref()
             .map_or(Ok(Int::ONE), |filter| self.evaluate("--where", filter, &state, env, meter))?;
-        if wanted.is_zero() || rule.is_lost(&state, meter)? != self.lost {
+        if wanted.is_zero() || is_lost(&state)? != self.lost {
             Ok(())
         } else {
             self.add(&state, totals, env, meter)
@@ -216,7 +252,13 @@ impl Census<'_> {
             let (mut field, mut env) =
                 (starting.members(&field, None)?.ascending(), Env::default());
             while let Some(given) = field.next(meter)? {
-                self.add_if_wanted(given, rule, &mut totals, &mut env, meter)?;
+                self.add_if_wanted(
+                    given,
+                    |state| rule.is_lost(state, meter),
+                    &mut totals,
+                    &mut env,
+                    meter,
+                )?;
             }
             return Ok(totals);
         }

@@ -9,7 +9,7 @@ use crate::render::{Body, Language, Solution};
 use crate::rules::model::Rules;
 use crate::rules::operator::Binary;
 use crate::rules::read_syntax;
-use crate::strategy::Starting;
+use crate::strategy::{Rule, Starting};
 use crate::{Error, Int, Result};
 
 /// The answer of [`Solver::emit`].
@@ -34,10 +34,12 @@ impl Solver {
             .ok_or_else(|| Error::unsettled(format!("there is no rule to write out: {proof}")))?;
         let (meter, basis) = (&self.0.account.meter(), finding.basis());
         let rules = game.rules_of_length(game.length().unwrap_or(1))?;
+        let table = if let Rule::Heap(heaps) = &*finding.rule { heaps.table() } else { None };
         // A proved table is better than a formula that only seems to say the same.
-        let body = match proof.formula().filter(|_| proof.formula_basis() == Some(basis)) {
-            Some(formula) => Body::Formula(read_syntax(formula, meter)?),
-            None => {
+        let body = match (proof.formula().filter(|_| proof.formula_basis() == Some(basis)), table) {
+            (Some(formula), _) => Body::Formula(read_syntax(formula, meter)?),
+            (_, Some((values, period))) => Body::Period { values, period },
+            _ => {
                 let candidate = finding.rule.candidate(meter)?.ok_or_else(too_large)?;
                 let (set, digits) = over_given(&rules, &candidate, grundy, meter)?;
                 let next = set.table(200_000).ok_or_else(too_large)?;

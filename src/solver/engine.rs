@@ -2,12 +2,16 @@
 
 use super::finding::Finding;
 use super::formulas::Formulas;
+use super::hunt::Hunt;
 use super::seek::Seeker;
 use super::{Basis, Question};
 use crate::budget::Meter;
 use crate::error::Settled;
+use crate::heaps::Sequence;
+use crate::proof::heap_game;
 use crate::rules::model::Rules;
 use crate::search::Search;
+use crate::strategy::{HeapRule, Rule};
 use crate::{Error, ErrorKind, Int, Result};
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,21 +30,30 @@ pub(super) struct Engine {
     formulas: Arc<Formulas>,
     /// For outcomes, and for Grundy values.
     seekers: [Option<Seeker>; 2],
+    /// For a take-and-break game, which needs no seekers.
+    hunt: Option<Hunt>,
     searched_for: Duration,
+    /// Whether a long search has ended well, and left its states behind.
+    answered: bool,
     /// The least largest number of a state that search has failed on, with a conjecture in hand.
     out_of_reach: Option<Int>,
 }
 
 impl Engine {
-    pub(super) fn new(rules: Arc<Rules>, formulas: Arc<Formulas>) -> Self {
-        Self {
-            search: Search::new(rules.clone()),
+    pub(super) fn new(rules: Arc<Rules>, formulas: Arc<Formulas>, meter: &Meter) -> Result<Self> {
+        let mut search = Search::new(rules.clone());
+        search.heaps = heap_game(&rules, meter)?.map(Sequence::new);
+        let hunt = search.heaps.as_ref().map(|_| Hunt::default());
+        Ok(Self {
+            search,
             rules,
             formulas,
             seekers: [None, None],
+            hunt,
             searched_for: Duration::ZERO,
+            answered: false,
             out_of_reach: None,
-        }
+        })
     }
 
     pub(super) fn admit(&self, question: Question) -> Result<()> {
@@ -49,6 +62,9 @@ impl Engine {
 
     /// The best rule so far that answers the question.
     pub(super) fn finding(&self, question: Question) -> Option<&Arc<Finding>> {
+        if let Some(hunt) = &self.hunt {
+            return hunt.finding.as_ref();
+        }
         let seekers = self.seekers[usize::from(question == Question::Grundy)..].iter().rev();
         seekers
             .filter_map(|seeker| seeker.as_ref()?.finding.as_ref())
@@ -92,6 +108,10 @@ impl Engine {
         turn: Duration,
         meter: &Meter,
     ) -> Result<()> {
+        if self.hunt.is_some() {
+            let time = meter.time_left().mul_f64(share).min(turn);
+            return meter.attempt(time, |meter| self.extend_heaps(usize::MAX, meter)).map(drop);
+        }
         self.seeker(question);
         let index = self.seeker_index(question);
         match (self.allowance(question, share, meter), &mut self.seekers[index]) {
@@ -141,6 +161,20 @@ impl Engine {
         Ok(None)
     }
 
+    /// For a take-and-break game: works until `length` heaps are known, or a period is proved.
+    pub(super) fn extend_heaps(&mut self, length: usize, meter: &Meter) -> Result<()> {
+        let (Some(hunt), Some(heaps)) = (&mut self.hunt, &mut self.search.heaps) else {
+            return Ok(());
+        };
+        hunt.extend(&self.rules, heaps, length, meter)
+    }
+
+    /// For a take-and-break game, the heaps searched so far.
+    pub(super) fn searched_heaps(&self, meter: &Meter) -> Option<Arc<Rule>> {
+        let values = self.search.heaps.as_ref()?.values().clone();
+        Some(Arc::new(Rule::Heap(HeapRule::searched(self.rules.clone(), values, meter))))
+    }
+
     fn by_rule(
         finding: &Arc<Finding>,
         state: &[Int],
@@ -162,10 +196,14 @@ impl Engine {
         exact: bool,
         meter: &Meter,
     ) -> Result<Valued> {
+        let grundy = question == Question::Grundy;
+        if self.hunt.is_some() {
+            self.extend_heaps(state[0].index().map_or(usize::MAX, |heap| heap + 1), meter)?;
+        }
         if let Some(finding) = self.proved(question) {
             return Self::by_rule(finding, state, question, meter);
         }
-        if let Some(value) = self.search.known(state) {
+        if let Some(value) = self.search.known(state, grundy) {
             return Ok((value.into(), None));
         }
         let largest = state.iter().max().cloned().unwrap_or_default();
@@ -175,7 +213,7 @@ impl Engine {
             .saturating_sub(self.searched_for);
         if !first.is_zero() {
             let before = meter.time_left();
-            let found = meter.attempt(first, |meter| self.search.value(state, meter))?;
+            let found = meter.attempt(first, |meter| self.search.value(state, grundy, meter))?;
             self.searched_for += before.saturating_sub(meter.time_left());
             if let Some(value) = found {
                 return Ok((value.into(), None));
@@ -184,7 +222,7 @@ impl Engine {
         if huge {
             self.seek_quietly(question, 0.8, Duration::MAX, meter)?;
         } else if let Some(value) =
-            self.race(question, |search, meter| search.value(state, meter), meter)?
+            self.race(question, |search, meter| search.value(state, grundy, meter), meter)?
         {
             return Ok((value.into(), None));
         }
@@ -197,7 +235,7 @@ impl Engine {
                 if self.out_of_reach.as_ref().is_none_or(|least| largest < *least) {
                     let patience = if huge { FIRST_SEARCH } else { meter.time_left() / 2 };
                     if let Some(value) =
-                        meter.attempt(patience, |meter| self.search.value(state, meter))?
+                        meter.attempt(patience, |meter| self.search.value(state, grundy, meter))?
                     {
                         return Ok((value.into(), None));
                     }
@@ -208,7 +246,17 @@ impl Engine {
             }
             _ => {}
         }
-        let searched = self.search.value(state, meter).settled()?.map_err(|error| {
+        let mut searched = self.search.value(state, grundy, meter).settled()?;
+        // The memory may have gone on other positions.
+        if searched.is_err()
+            && !meter.time_left().is_zero()
+            && std::mem::take(&mut self.answered)
+            && self.search.forget()
+        {
+            searched = self.search.value(state, grundy, meter).settled()?;
+        }
+        self.answered |= searched.is_ok();
+        let searched = searched.map_err(|error| {
             Error::unsettled(match finding {
                 Some(_) => format!("{error}\nA rule fits the small positions but is not proved, and only exact answers were asked for."),
                 None => format!("{error}\nNo rule was found that fits the small positions; `nimwit table` shows them."),

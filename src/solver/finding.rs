@@ -1,7 +1,7 @@
 //! A rule, with what it rests on.
 
 use super::Basis;
-use crate::proof::{Claim, Proved};
+use crate::proof::{Claim, Period, Proved};
 use crate::strategy::Rule;
 use std::sync::Arc;
 
@@ -14,6 +14,7 @@ pub(super) struct Finding {
 
 pub(super) enum Support {
     Proof(Arc<Claim>, Proved),
+    Period(Period),
     /// How far it was tested, and what stood in the way of a proof.
     Tests {
         extent: String,

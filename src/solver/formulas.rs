@@ -172,6 +172,7 @@ impl Formulas {
             let time = if effort > LIGHT { SURVEY_TIME } else { SURVEY_TIME / 8 };
             match Survey::take(
                 &mut Search::new(rules.clone()),
+                grundy,
                 None,
                 &Int::of(64),
                 700,
@@ -189,14 +190,12 @@ impl Formulas {
             }
         }
         if let [first, _, ..] = &evidence[..] {
-            let text = self.fit(
-                &evidence,
-                &Vocabulary::new(&first.rules, true, None),
-                grundy,
-                effort,
-                |_| Ok(None),
-                meter,
-            )?;
+            let vocabulary = Vocabulary::new(&first.rules, true, None);
+            let fit = |vocabulary: &Vocabulary, effort| {
+                self.fit(&evidence, vocabulary, grundy, effort, |_| Ok(None), meter)
+            };
+            let text = fit(&vocabulary.provable(), LIGHT / 2)?
+                .map_or_else(|| fit(&vocabulary, effort - LIGHT * 4 / 5), |text| Ok(Some(text)))?;
             let count: usize = evidence.iter().map(|group| group.cases.len()).sum();
             let lengths: Vec<_> = evidence
                 .iter()
@@ -225,7 +224,7 @@ impl Formulas {
         let rules = search.rules().clone();
         let mut survey = |wanted: usize, time| {
             let Survey { most, cases } =
-                Survey::take(search, None, &unbounded(), wanted, time, meter)?;
+                Survey::take(search, grundy, None, &unbounded(), wanted, time, meter)?;
             Ok::<_, crate::Error>((most, [Evidence { rules: rules.clone(), cases }]))
         };
         let (_, evidence) = survey(if rules.given.len() == 1 { 300 } else { 3000 }, SURVEY_TIME)?;
@@ -264,6 +263,10 @@ impl Formulas {
         }
         states.sort_by_cached_key(|state| size(rules, state));
         let candidate = rule.candidate(meter)?;
+        // A long period has no short formula.
+        if candidate.is_none() {
+            return Ok(None);
+        }
         let value = |state: Vec<Int>| rule.value(&state, meter).map(|value| (state, value));
         let mut sampler = None;
         let mut draw = |most: Int, count: usize| -> Result<Vec<(Vec<Int>, Int)>> {
@@ -314,15 +317,11 @@ impl Formulas {
         {
             found = None;
         }
-        if found.is_none() {
-            found = self.fit(
-                &evidence,
-                &Self::vocabulary(&evidence[0], grundy),
-                grundy,
-                2 * LIGHT,
-                further,
-                meter,
-            )?;
+        let vocabulary = Self::vocabulary(&evidence[0], grundy);
+        for (vocabulary, effort) in [(&vocabulary.provable(), LIGHT), (&vocabulary, LIGHT / 5)] {
+            if found.is_none() {
+                found = self.fit(&evidence, vocabulary, grundy, effort, &mut further, meter)?;
+            }
         }
         Ok(found.map(|text| {
             (text.clone(), if proved.contains(&text) { Basis::Proved } else { Basis::Conjectured })

@@ -8,6 +8,7 @@ mod emit;
 mod engine;
 mod finding;
 mod formulas;
+mod hunt;
 mod prove;
 mod sample;
 mod seek;
@@ -91,6 +92,32 @@ impl Solver {
         }))
     }
 
+    /// For a take-and-break game: goes on from the checkpoint `saved`, if there is one, and hands a
+    /// new one to `write` now and then during long work, and at [`Solver::save_checkpoint`].
+    /// `write` should replace the old one atomically. A damaged or foreign checkpoint is an error.
+    pub fn keep_checkpoints(
+        &self,
+        saved: Option<&[u8]>,
+        write: impl FnMut(&[u8]) -> std::io::Result<()> + Send + 'static,
+    ) -> Result<()> {
+        let other = || {
+            Error::input("only octal games, subtraction games and Grundy's game have checkpoints")
+        };
+        let width = self.0.game.rules().map_err(|_| other())?.width;
+        self.with_engine(width, |engine| {
+            engine.search.heaps.as_mut().ok_or_else(other)?.keep_checkpoints(saved, Box::new(write))
+        })
+    }
+
+    /// Writes a checkpoint now, if they are kept and there is something new.
+    pub fn save_checkpoint(&self) -> Result<()> {
+        let mut engines = self.0.engines.lock().unwrap_or_else(PoisonError::into_inner);
+        engines
+            .values_mut()
+            .filter_map(|engine| engine.search.heaps.as_mut())
+            .try_for_each(|heaps| heaps.save(true))
+    }
+
     /// Solves a position of this solver's game.
     pub fn solve(&self, position: &Position, question: Question) -> Result<Answer> {
         if !position.game.is(&self.0.game) {
@@ -117,7 +144,11 @@ impl Solver {
         if let Some(engine) = engines.get_mut(&width) {
             return work(engine);
         }
-        let engine = Engine::new(self.0.game.rules_of_width(width)?, self.0.formulas.clone());
+        let engine = Engine::new(
+            self.0.game.rules_of_width(width)?,
+            self.0.formulas.clone(),
+            &self.0.account.meter(),
+        )?;
         work(engines.entry(width).or_insert(engine))
     }
 }

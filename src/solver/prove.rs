@@ -6,8 +6,9 @@ use super::seek::Seeker;
 use super::{Basis, Question, Solver};
 use crate::automata::Numeration;
 use crate::budget::{Account, Meter};
+use crate::heaps::Sequence;
 use crate::proof::encode::Encoding;
-use crate::proof::{Certificate, Claim, Evidence, prove};
+use crate::proof::{Certificate, Claim, Evidence, Period, heap_game, period, prove};
 use crate::rules::model::Rules;
 use crate::strategy::Rule;
 use crate::{Budget, Error, ErrorKind, Result, Setup, render};
@@ -22,6 +23,7 @@ const LONGEST_PROVED: usize = 12;
 #[derive(Clone)]
 pub struct Proof {
     solver: Solver,
+    question: Question,
     pub(super) finding: Option<Arc<Finding>>,
     formula: Option<(String, Basis)>,
     /// For an array of any length, the lengths at which the formula is proved.
@@ -54,6 +56,10 @@ impl Solver {
                     format!("{error}\nA proof covers every state. If this one never arises, rule it out with `require`.")
                 }
                 Err(error) => return Err(error),
+                Ok(()) if engine.search.heaps.is_some() => {
+                    let heaps = engine.search.heaps.as_ref().map_or(0, |heaps| heaps.values().len());
+                    format!("No period is proved by the first {heaps} heaps. Raise --time, and keep the work with --checkpoint.")
+                }
                 Ok(()) => {
                     let seeker = engine.seeker(question);
                     let reached = seeker.side().checked_sub(1).map(|most| format!("fits the positions whose numbers are at most {most} and holds beyond them"));
@@ -72,7 +78,7 @@ impl Solver {
             };
             let lengths = self.0.game.length().filter(|_| matches!(formula, Some((_, Basis::Proved)))).into_iter().collect();
             let report = self.0.game.length().iter().fold(report, |report, length| format!("{report}\nThis is for arrays of length {length}."));
-            Ok(Proof { solver: self.clone(), finding, formula, lengths, report })
+            Ok(Proof { solver: self.clone(), question, finding, formula, lengths, report })
         })
     }
 
@@ -107,6 +113,7 @@ impl Solver {
             (&self.0.game, &self.0.formulas, question == Question::Grundy);
         let mut proof = Proof {
             solver: self.clone(),
+            question,
             finding: None,
             formula: None,
             lengths: Vec::new(),
@@ -170,6 +177,14 @@ fn formula_line((text, basis): &(String, Basis), question: Question) -> String {
     format!("{lead} ({basis}):\n    {text}")
 }
 
+/// The least preperiod and period of the Grundy values, or of the outcomes.
+fn repetition(proved: &Period, question: Question) -> (usize, usize) {
+    let cap = if question == Question::Grundy { u32::MAX } else { 1 };
+    period::least(proved.preperiod() + proved.period(), proved.period(), |heap| {
+        proved.values().get(heap).min(cap)
+    })
+}
+
 fn report(finding: &Finding, rules: &Rules, question: Question) -> String {
     let subject = if question == Question::Grundy { "the Grundy value of" } else { "who wins" };
     let rule = match &*finding.rule {
@@ -181,6 +196,7 @@ fn report(finding: &Finding, rules: &Rules, question: Question) -> String {
             )
         }
         Rule::Formula(_) => "a formula".to_owned(),
+        Rule::Heap(_) => "a period".to_owned(),
     };
     match &finding.support {
         Support::Proof(_, proved) => {
@@ -200,6 +216,18 @@ fn report(finding: &Finding, rules: &Rules, question: Question) -> String {
             };
             format!(
                 "proved: {subject} every position is given by {rule}.\n{argument}\nThe game ends: {ends}."
+            )
+        }
+        Support::Period(proved) => {
+            let (preperiod, period) = repetition(proved, question);
+            let what = if question == Question::Grundy { "Grundy values" } else { "outcomes" };
+            let theorem = if rules.splits() {
+                "by the theorem of Guy and Smith"
+            } else {
+                "since they repeat for as long as the largest take"
+            };
+            format!(
+                "proved: the {what} repeat with period {period} from heap {preperiod} on.\nThey do so for ever, {theorem}."
             )
         }
         Support::Tests { extent, obstacle } => {
@@ -232,6 +260,24 @@ impl Proof {
         self.formula.as_ref().map(|formula| formula.1)
     }
 
+    /// For a take-and-break game, the least period of the Grundy values, or of the outcomes if those were asked for.
+    pub fn period(&self) -> Option<usize> {
+        self.repetition().map(|repetition| repetition.1)
+    }
+
+    /// The first heap, counted from 0, from which [`Proof::period`] holds.
+    pub fn preperiod(&self) -> Option<usize> {
+        self.repetition().map(|repetition| repetition.0)
+    }
+
+    fn repetition(&self) -> Option<(usize, usize)> {
+        if let Support::Period(proved) = self.support()? {
+            Some(repetition(proved, self.question))
+        } else {
+            None
+        }
+    }
+
     /// For a game with a `p[]` array, the lengths at which the formula is proved.
     pub fn proved_lengths(&self) -> &[usize] {
         &self.lengths
@@ -246,6 +292,9 @@ impl Proof {
         let evidence = match self.support() {
             Some(Support::Proof(claim, proved)) => {
                 Evidence::Automaton(claim.candidate.clone(), proved.ranking().to_vec())
+            }
+            Some(Support::Period(proved)) => {
+                Evidence::Period { period: proved.period(), preperiod: proved.preperiod() }
             }
             _ => return Err(Error::unsettled("nothing was proved, so there is no certificate")),
         };
@@ -262,15 +311,16 @@ impl Proof {
     /// The proof in WS1S, for the MONA prover to confirm. An error unless there is one in base 2.
     pub fn mona(&self) -> Result<String> {
         let meter = self.solver.0.account.meter();
-        match self.support() {
-            Some(Support::Proof(claim, proved))
-                if claim.encoding.numeration == Numeration::BINARY =>
-            {
-                render::mona(&self.solver.0.game, claim, proved, &meter)
-            }
-            _ => {
-                Err(Error::unsettled("MONA can only confirm a proof in base 2, and there is none"))
-            }
+        let (game, mut finding) = (&self.solver.0.game, self.finding.clone());
+        // A period rests on a theorem that MONA does not know, so it is proved again by automata.
+        if let Some(periodic) = finding.take_if(|finding| matches!(finding.support, Support::Period(_))) {
+            let mut seeker = Seeker::new(game.rules()?.clone(), self.solver.0.formulas.clone(), true);
+            periodic.rule.candidate(&meter)?.map(|candidate| seeker.consider(candidate, 2, &meter)).transpose()?;
+            finding = seeker.finding;
+        }
+        match finding.as_ref().map(|finding| &finding.support) {
+            Some(Support::Proof(claim, proved)) if claim.encoding.numeration == Numeration::BINARY => render::mona(game, claim, proved, &meter),
+            _ => Err(Error::unsettled("MONA can only confirm a proof by automata in base 2, and none was found")),
         }
     }
 }
@@ -334,7 +384,7 @@ pub fn verify(certificate: &str, budget: Budget) -> Result<Verification> {
                 })
             }
         }
-        Evidence::Period { .. } => Err("the game is not a take-and-break game".to_owned()),
+        Evidence::Period { period, preperiod } => verify_period(rules, preperiod, period, &meter)?,
     };
     Ok(match checked {
         Ok(report) => {
@@ -342,6 +392,32 @@ pub fn verify(certificate: &str, budget: Budget) -> Result<Verification> {
         }
         Err(why) => {
             Verification { holds: false, report: format!("the certificate does not hold: {why}") }
+        }
+    })
+}
+
+/// Computes the values again. Gives the report, or else what is wrong.
+fn verify_period(
+    rules: &Arc<Rules>,
+    preperiod: usize,
+    period: usize,
+    meter: &Meter,
+) -> Result<Result<String, String>> {
+    let Some(game) = heap_game(rules, meter)? else {
+        return meter.check().map(|()| Err("the game is not a take-and-break game".to_owned()));
+    };
+    let Some(needed) = Period::heaps_needed(&game, preperiod, period) else {
+        return Ok(Err("no theorem proves such a period for this game".to_owned()));
+    };
+    let mut heaps = Sequence::new(game);
+    heaps.extend(needed, meter)?;
+    Ok(match Period::prove(heaps.game(), heaps.values(), preperiod, period) {
+        Some(proved) if (proved.preperiod(), proved.period()) == (preperiod, period) => {
+            Ok(report(&Finding::periodic(rules, proved, meter), rules, Question::Grundy))
+        }
+        Some(_) => Err("the period or the preperiod is not the least".to_owned()),
+        None => {
+            Err(format!("the values do not repeat with period {period} from heap {preperiod} on"))
         }
     })
 }

@@ -33,6 +33,7 @@ impl Survey {
     /// Searches larger and larger boxes, until one has `wanted` positions or reaches `limit`, or `time` is up.
     pub(super) fn take(
         search: &mut Search,
+        grundy: bool,
         filter: Option<&Expr>,
         limit: &Int,
         wanted: usize,
@@ -50,7 +51,7 @@ impl Survey {
                         return Ok(());
                     }
                     meter.afford(cases.len() * (64 + 16 * state.len()))?;
-                    cases.push((state.to_vec(), search.value(state, meter)?.into()));
+                    cases.push((state.to_vec(), search.value(state, grundy, meter)?.into()));
                 }
                 survey = Self { most: most.clone(), cases };
                 if survey.cases.len() >= wanted || most >= *limit || most.bit_length() > 64 {

@@ -26,7 +26,7 @@ const WIDEST_SURVEY: usize = 10;
 const GLANCE: Duration = Duration::from_millis(200);
 
 /// A guess that is neither proved nor known to be wrong.
-struct Open {
+pub(super) struct Open {
     rule: Arc<Rule>,
     /// The cells of the table that it came from, and of the largest that it fits.
     learned_from: usize,
@@ -117,23 +117,32 @@ impl Seeker {
     }
 
     fn take_steps(&mut self, search: &mut Search, pause_at: Duration, meter: &Meter) -> Result<()> {
+        // With a conjecture in hand, a proof is not sought for long.
+        let (mut conjectured_at, afterthought) = (None, 3 * GLANCE + meter.whole_time() / 50);
         while let Some(&step) = self.steps.last() {
             let Some(turn) = meter.time_left().checked_sub(pause_at) else { break };
+            if self.finding.is_some() {
+                let since = *conjectured_at.get_or_insert(meter.time_left());
+                if since.saturating_sub(meter.time_left()) > afterthought {
+                    self.steps.clear();
+                    break;
+                }
+            }
             match step {
                 Step::Formula(effort) => self.try_formulas(search, effort, meter)?,
                 Step::Learn(round) if round.side > self.side() => {
                     // Neither a conjecture nor the search for a formula is kept waiting for a slow table.
                     let formula =
                         self.steps.iter().rposition(|step| matches!(step, Step::Formula(_)));
-                    let patience = if self.finding.is_some() || formula.is_some() {
-                        meter.whole_time() / 10
-                    } else {
-                        Duration::MAX
+                    let patience = match (&self.finding, formula) {
+                        (Some(_), _) => afterthought,
+                        (_, Some(_)) => meter.whole_time() / 10,
+                        _ => Duration::MAX,
                     };
                     match (
                         meter
                             .within(patience.min(turn), |meter| {
-                                Table::new(search, round.side, meter)
+                                Table::new(search, round.side, self.grundy, meter)
                             })
                             .settled()?,
                         formula,
@@ -273,7 +282,7 @@ impl Seeker {
     }
 
     /// Tests a guess and tries to prove it. It is returned if it is neither proved nor wrong.
-    fn consider(
+    pub(super) fn consider(
         &mut self,
         mut candidate: Candidate,
         side: usize,

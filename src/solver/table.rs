@@ -86,7 +86,10 @@ impl Solver {
     pub fn table(&self, region: &Region, question: Question) -> Result<Rows> {
         let (game, meter) = (&self.0.game, self.0.account.meter());
         let rules = game.rules()?;
-        self.with_engine(rules.width, |engine| engine.admit(question))?;
+        self.with_engine(rules.width, |engine| {
+            engine.admit(question)?;
+            engine.search.expect(region.bound()?, question == Question::Grundy, &meter)
+        })?;
         let starts =
             Some(Starts::new(rules.clone(), region.bound()?, region.filter(game, rules, &meter)?));
         let clock = Clock::new(&meter).into();

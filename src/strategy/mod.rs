@@ -2,26 +2,35 @@
 
 mod automatic;
 mod formula;
+mod heap;
 mod listing;
 mod starting;
 mod walk;
 
+use crate::automata::Automaton;
 use crate::budget::Meter;
 use crate::proof::Candidate;
+use crate::proof::encode::slot_tracks;
+use crate::rules::Successor;
 use crate::rules::model::Rules;
 use crate::{Int, Move, Result};
 pub(crate) use automatic::Automatic;
 pub(crate) use formula::Formula;
+pub(crate) use heap::HeapRule;
 use listing::Listing;
 pub(crate) use starting::Starting;
 use std::sync::Arc;
 pub(crate) use walk::Walk;
+
+/// About the most states that the automaton of a period is allowed.
+const LARGEST_PERIODIC: usize = 30_000;
 
 /// Something that gives the value of any state at once, whether or not it is proved.
 /// Values are as in `search`: a rule for outcomes gives 0 or 1.
 pub(crate) enum Rule {
     Automatic(Automatic),
     Formula(Formula),
+    Heap(HeapRule),
 }
 
 impl Rule {
@@ -29,6 +38,7 @@ impl Rule {
         match self {
             Rule::Automatic(rule) => rule.runner.value(state, meter),
             Rule::Formula(formula) => formula.value(state, meter),
+            Rule::Heap(rule) => rule.value(&state[0]),
         }
     }
 
@@ -41,10 +51,22 @@ impl Rule {
     }
 
     /// The rule as an automaton, if it has one of a workable size.
-    pub(crate) fn candidate(&self, _meter: &Meter) -> Result<Option<Candidate>> {
+    pub(crate) fn candidate(&self, meter: &Meter) -> Result<Option<Candidate>> {
         match self {
             Rule::Automatic(rule) => Ok(Some(rule.candidate.clone())),
             Rule::Formula(_) => Ok(None),
+            Rule::Heap(rule) => {
+                let small = rule.repeats.is_some_and(|(preperiod, period)| {
+                    preperiod + period * period <= LARGEST_PERIODIC
+                });
+                let Some((values, period)) = small.then(|| rule.table()).flatten() else {
+                    return Ok(None);
+                };
+                let set = meter.attempt(meter.time_left() / 4, |meter| {
+                    Automaton::periodic(&values, period, &slot_tracks(2), meter)
+                })?;
+                Ok(set.map(|set| Candidate { set: set.into(), grundy: true }))
+            }
         }
     }
 
@@ -67,7 +89,7 @@ impl Rule {
             state: state.to_vec(),
             target: target.clone(),
             walk,
-            listing: None,
+            plan: Plan::Walk,
             planned: None,
         })
     }
@@ -78,28 +100,37 @@ pub(crate) struct MovesTo {
     rule: Arc<Rule>,
     state: Vec<Int>,
     target: Int,
-    /// It is on the current kind, and tries its moves one by one unless there is a listing.
+    /// It is on the current kind.
     walk: Walk,
-    listing: Option<Listing>,
+    plan: Plan,
     /// The kind for which that has been decided.
     planned: Option<usize>,
 }
 
+/// How the moves of one kind are found.
+enum Plan {
+    Walk,
+    Listing(Box<Listing>),
+    Lines(heap::Place),
+}
+
 impl MovesTo {
     fn next_of_kind(&mut self, kind: usize, meter: &Meter) -> Result<Option<Move>> {
-        let Self { rule, state, target, walk, listing, .. } = self;
-        if self.planned.replace(kind) != Some(kind) {
-            *listing = match &**rule {
-                Rule::Automatic(rule) => rule.listing(kind, state, target, meter)?,
-                Rule::Formula(_) => None,
+        let Self { rule, state, target, walk, plan, planned } = self;
+        if planned.replace(kind) != Some(kind) {
+            *plan = match &**rule {
+                Rule::Automatic(rule) => rule
+                    .listing(kind, state, target, meter)?
+                    .map_or(Plan::Walk, |listing| Plan::Listing(listing.into())),
+                Rule::Heap(rule) => rule.place(kind).map_or(Plan::Walk, Plan::Lines),
+                Rule::Formula(_) => Plan::Walk,
             };
         }
-        let wanted = |to: &crate::rules::Successor| {
-            Ok(to.value(|state| rule.value(state, meter))? == *target)
-        };
-        match listing {
-            Some(listing) => listing.next(wanted, meter),
-            None => Ok(walk.advance_within_kind(wanted, meter)?.then(|| walk.current())),
+        let wanted = |to: &Successor| Ok(to.value(|state| rule.value(state, meter))? == *target);
+        match (plan, &**rule) {
+            (Plan::Listing(listing), _) => listing.next(wanted, meter),
+            (Plan::Lines(place), Rule::Heap(rule)) => rule.next(place, &state[0], target, meter),
+            _ => Ok(walk.advance_within_kind(wanted, meter)?.then(|| walk.current())),
         }
     }
 
@@ -119,6 +150,7 @@ impl MovesTo {
         while let Some(kind) = self.walk.kind() {
             let counted = match &*self.rule {
                 Rule::Automatic(rule) => rule.count(kind, &self.state, &self.target, meter)?,
+                Rule::Heap(rule) => rule.count(kind, &self.state[0], &self.target, meter)?,
                 Rule::Formula(_) => None,
             };
             match counted {

@@ -40,7 +40,7 @@ const SAFE: Range<i32> = -(1 << 29)..1 << 29;
 const POSITIVE: Range<i32> = 1..SAFE.end;
 const NATURAL: Range<i32> = 0..SAFE.end;
 
-const BINARY: [Operation; 12] = [
+const BINARY: [Operation; 13] = [
     Operation { form: "A + B", size: 1, symmetric: true, apply: |a, b| each(a, b, |a, b| a + b) },
     Operation { form: "A - B", size: 1, symmetric: false, apply: |a, b| each(a, b, |a, b| a - b) },
     Operation {
@@ -57,7 +57,13 @@ const BINARY: [Operation; 12] = [
     },
     Operation {
         form: "B * A",
-        size: 2,
+        size: 1,
+        symmetric: true,
+        apply: |a, b| each(a, b, i32::saturating_mul),
+    },
+    Operation {
+        form: "A * B",
+        size: 3,
         symmetric: true,
         apply: |a, b| each(a, b, i32::saturating_mul),
     },
@@ -177,6 +183,19 @@ impl<'a> Terms<'a> {
         Ok(())
     }
 
+    /// Whether a person would write this, and automata can express it if they must.
+    fn suits(&self, op: &Operation, a: usize, b: usize) -> bool {
+        let allowed = match (op.form, self.is_constant(a), self.is_constant(b)) {
+            ("A - B", true, false) => return true,
+            (_, true, _) | ("min(A, B)" | "max(A, B)", _, true) => false,
+            ("gcd(A, B)", ..) | ("A % B" | "A / B" | "A * B", _, false) => {
+                !self.vocabulary.provable
+            }
+            (form, _, constant) => a != b && (form != "B * A" || constant),
+        };
+        allowed && !(op.symmetric && !self.is_constant(b) && a > b)
+    }
+
     /// Builds the terms of the next size, the plainest first, until there are `most`. False if there already are.
     pub(super) fn grow(&mut self, most: usize, meter: &Meter) -> Result<bool> {
         let (size, first) = (self.size() + 1, self.len());
@@ -195,13 +214,6 @@ impl<'a> Terms<'a> {
                 meter,
             )?;
         }
-        for (form, extra, apply) in UNARY {
-            for a in size.checked_sub(extra).map_or(0..0, |inner| self.by_size[inner].clone()) {
-                if self.len() < most && within(&self.rows[a], NATURAL).is_some() {
-                    self.add(self.rows[a].map(apply), Recipe::Applied(form, a, a), meter)?;
-                }
-            }
-        }
         for op in &BINARY {
             for left in (1..size.saturating_sub(op.size)).rev() {
                 let (lefts, rights) =
@@ -210,16 +222,22 @@ impl<'a> Terms<'a> {
                     if self.len() >= most {
                         break;
                     }
-                    // A constant goes on the right, except in a difference.
-                    let mirrored = op.symmetric && !self.is_constant(b) && a > b;
-                    let skipped = mirrored
-                        || (self.is_constant(a) && (op.form != "A - B" || self.is_constant(b)));
+                    let skipped = !self.suits(op, a, b);
                     meter.tick(1)?;
                     if let Some(row) =
                         (!skipped).then(|| (op.apply)(&self.rows[a], &self.rows[b])).flatten()
                     {
                         self.add(row, Recipe::Applied(op.form, a, b), meter)?;
                     }
+                }
+            }
+        }
+        for (form, extra, apply) in
+            UNARY.into_iter().take(if self.vocabulary.provable { 1 } else { UNARY.len() })
+        {
+            for a in size.checked_sub(extra).map_or(0..0, |inner| self.by_size[inner].clone()) {
+                if self.len() < most && within(&self.rows[a], NATURAL).is_some() {
+                    self.add(self.rows[a].map(apply), Recipe::Applied(form, a, a), meter)?;
                 }
             }
         }

@@ -31,6 +31,8 @@ pub(crate) struct Vocabulary {
     /// Expressions of the rules language, each with its size.
     pub(crate) words: Vec<(String, usize)>,
     pub(super) constants: Vec<(i32, usize)>,
+    /// Whether to keep to what automata can express.
+    pub(super) provable: bool,
 }
 
 impl Vocabulary {
@@ -96,7 +98,15 @@ impl Vocabulary {
                 words.push((format!("xor({} % ({scalar} + 1) {})", fill('E'), fill('@')), 4));
             }
         }
-        Self { words, constants: constants(rules, hint) }
+        Self { words, constants: constants(rules, hint), provable: false }
+    }
+
+    /// The same without what automata cannot express.
+    pub(crate) fn provable(&self) -> Self {
+        let opaque =
+            |word: &str| ["gcd(", "trailing_zeros(", "% ("].iter().any(|part| word.contains(part));
+        let words = self.words.iter().filter(|word| !opaque(&word.0)).cloned().collect();
+        Self { words, constants: self.constants.clone(), provable: true }
     }
 }
 

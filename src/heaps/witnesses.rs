@@ -1,0 +1,150 @@
+//! Confirms that heaps which were supposed common reach every rare value below their own.
+//!
+//! A split with a small part of value `a` reaches `v` when the other part has the value `a ^ v`.
+//! So for each `v` the small parts are picked whose `a ^ v` is among the most frequent values. A few
+//! dozen of them, each tried on many heaps in one instruction, nearly always cover them all.
+
+use super::classes::{Classes, counts};
+use super::{HeapGame, Value};
+use fearless_simd::{Level, dispatch};
+use std::ops::Range;
+
+/// Heaps confirmed side by side.
+const LANES: usize = 64;
+/// Witnesses tried between looks at what is left.
+const ROUND: usize = 8;
+const MOST_WITNESSES: usize = 1024;
+/// Witnesses are among the heaps below this, and so look back no further.
+pub(super) const REACH: usize = 1 << 14;
+
+pub(super) struct Witnesses {
+    classes: Classes,
+    /// For each value: how far back to look, and for what value there.
+    lists: Vec<Vec<(u32, u32)>>,
+}
+
+impl Witnesses {
+    pub(super) fn new<T: Value>(
+        game: &HeapGame,
+        classes: Classes,
+        values: &[T],
+        ceiling: usize,
+    ) -> Self {
+        let recent = values.len().saturating_sub(1 << 15).max(values.len() / 2);
+        let frequency = counts(&values[recent..], recent, ceiling);
+        let take = game.splitting.first().copied().unwrap_or(0);
+        // By value, and by the parity of the distance. Less than half of any heap, so never an equal part.
+        let mut parts = vec![[Vec::new(), Vec::new()]; ceiling];
+        for part in 1..(values.len().min(2 * REACH) / 2).saturating_sub(take) {
+            parts[values[part].index()][(part + take) % 2].push((part + take) as u32);
+        }
+        let list = |target: usize| {
+            let rare_parity = usize::from(classes.is_common(0, target));
+            if classes.is_common(rare_parity, target) {
+                return Vec::new();
+            }
+            let mut ranked = Vec::new();
+            for (partner, parity) in (0..ceiling).flat_map(|partner| [(partner, 0), (partner, 1)]) {
+                let seen = frequency[partner];
+                let seen = if classes.uses_parity() {
+                    seen[rare_parity ^ parity]
+                } else {
+                    seen[0] + seen[1]
+                };
+                // One partner's worth fades with use, since values keep to patterns and may miss some heaps always.
+                let worth = |used: i64| -(seen << 10) / (32 + used);
+                let distances =
+                    parts[partner ^ target][parity].iter().take(if seen > 0 { 96 } else { 0 });
+                ranked.extend(
+                    (0..)
+                        .zip(distances)
+                        .map(|(used, &distance)| (worth(used), distance, partner as u32)),
+                );
+            }
+            if ranked.len() > MOST_WITNESSES / 2 {
+                ranked.select_nth_unstable(MOST_WITNESSES / 2);
+                ranked.truncate(MOST_WITNESSES / 2);
+            }
+            ranked.sort_unstable();
+            ranked.into_iter().map(|(_, distance, partner)| (distance, partner)).collect()
+        };
+        Self { classes, lists: (0..ceiling).map(list).collect() }
+    }
+
+    /// Remembers a split that reached a value when no witness did.
+    pub(super) fn learn(&mut self, target: usize, distance: usize, partner: usize) {
+        if distance <= REACH && self.lists[target].len() < MOST_WITNESSES {
+            self.lists[target].push((distance as u32, partner as u32));
+        }
+    }
+
+    /// Each heap with a rare value below its own that no witness shows it to reach, in order.
+    /// `values` begins at the heap `first`, which is 0 or at least [`REACH`] before `heaps`.
+    pub(super) fn doubts<T: Value>(
+        &self,
+        level: Level,
+        values: &[T],
+        first: usize,
+        heaps: Range<usize>,
+    ) -> Vec<(usize, usize)> {
+        let mut doubts = Vec::new();
+        for start in heaps.clone().step_by(LANES) {
+            // The last group overlaps the one before it.
+            let group = start.min(heaps.end - LANES);
+            dispatch!(level, _ => self.doubt_group(&values[..group + LANES - first], group, start, &mut doubts));
+        }
+        doubts.sort_unstable();
+        doubts
+    }
+
+    /// The group is the end of `values`, and begins at the heap `group`. Heaps before `start` are passed over.
+    #[inline(always)]
+    fn doubt_group<T: Value>(
+        &self,
+        values: &[T],
+        group: usize,
+        start: usize,
+        doubts: &mut Vec<(usize, usize)>,
+    ) {
+        let (at, zero) = (values.len() - LANES, T::default());
+        let own = &values[at..];
+        let own: [T; LANES] =
+            std::array::from_fn(|lane| if group + lane >= start { own[lane] } else { zero });
+        let of_parity = [0, 1].map(|parity| {
+            std::array::from_fn(|lane| if (group + lane) % 2 == parity { own[lane] } else { zero })
+        });
+        let highest = own.iter().fold(zero, |highest, &value| highest.max(value));
+        for (target, list) in self.lists[..highest.index()].iter().enumerate() {
+            let own: &[T; LANES] = match [0, 1].map(|parity| self.classes.is_common(parity, target))
+            {
+                [true, true] => continue,
+                [false, false] => &own,
+                [even, _] => &of_parity[usize::from(even)],
+            };
+            // A lane stays above 0 until some witness matches it.
+            let mut open: [T; LANES] =
+                std::array::from_fn(|lane| own[lane].max(T::of(target)) ^ T::of(target));
+            let is_open =
+                |open: &[T; LANES]| open.iter().fold(zero, |any, &lane| any.max(lane)) != zero;
+            for round in list.chunks(ROUND) {
+                for &(distance, partner) in round {
+                    let partners = &values[at - distance as usize..][..LANES];
+                    open = std::array::from_fn(|lane| {
+                        open[lane].min(partners[lane] ^ T::of(partner as usize))
+                    });
+                }
+                if !is_open(&open) {
+                    break;
+                }
+            }
+            if is_open(&open) {
+                let open = std::hint::black_box(open);
+                doubts.extend(
+                    (0..LANES)
+                        .filter(|&lane| open[lane] != zero)
+                        .map(|lane| (group + lane, target)),
+                );
+            }
+        }
+    }
+}

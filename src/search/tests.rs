@@ -1,0 +1,109 @@
+//! The dense table against the reference search.
+
+use super::*;
+use crate::Game;
+use fastrand::Rng;
+
+fn random_rules(rng: &mut Rng, width: usize) -> String {
+    let mut pick = |options: &[&str]| {
+        let mut text = options[rng.usize(..options.len())].to_owned();
+        while let Some(at) = text.find(['P', 'K']) {
+            let filling = if text[at..].starts_with('P') {
+                format!("p[{}]", rng.usize(..width))
+            } else {
+                rng.u8(1..4).to_string()
+            };
+            text.replace_range(at..=at, &filling);
+        }
+        text
+    };
+    let mut text = format!(
+        "state p[{width}]\n{}\n",
+        pick(&["", "", "", "ending misere", "lose if P == K + 3", "win if P == 2 * K"])
+    );
+    text += &pick(&["", "", "require P != K\n", "require P <= P + K\n"]);
+    for kind in 0..3 {
+        let domain = pick(&[
+            "1..=max(p)",
+            "1..=99",
+            "1..=99",
+            "K..=2 * K",
+            "1..=min(P, P)",
+            "1..P",
+            "{1, 3}",
+            "max(1, P)..=P + K",
+            "1..=P / 2",
+        ]);
+        let guard = pick(&[
+            "",
+            "",
+            "",
+            "",
+            "if 2 * x < P",
+            "if x != P",
+            "if x % 2 == 1",
+            "if P > K",
+            "if K <= x + i <= P",
+            "if x == P",
+        ]);
+        let result = pick(&[
+            "{ p[i] -= x }",
+            "{ p[i] -= x }",
+            "{ p[j] -= x for j in i..len(p) }",
+            "{ p[j] -= (j + 1) * x for j in 0..=i }",
+            "{ p[i] -= 2 * x - 1 }",
+            "{ p[i] = min(x, p[i] - 1) }",
+            "{ p[0] -= x, p[j] = x for j in 1..=i }",
+            "{ p[0] -= x, p[j] = 2 * x for j in 1..=i }",
+            "{ p[i] -= x * x }",
+            "{ p[0] -= 1, p[j] = 7 - x for j in 1..=i }",
+            "{ p[i] = p[i] / 2 - x }",
+        ]);
+        text += &format!(
+            "move m{kind}(i in 0..{}, x in {domain}) {guard} {result}\n",
+            pick(&["1", "len(p)"])
+        );
+    }
+    text
+}
+
+#[test]
+fn a_dense_table_agrees_with_the_reference_search() {
+    let (meter, mut answered) = (Meter::ample(), 0);
+    for seed in 0..600 {
+        let (mut rng, width) = (Rng::with_seed(seed), 1 + seed as usize % 3);
+        let text = random_rules(&mut rng, width);
+        let rules = Game::parse(&text).unwrap().rules().unwrap().clone();
+        let grundy = seed % 2 == 0 && rules.without_values().is_none();
+        let (mut dense, mut sparse) =
+            (Dense::new(rules.clone(), grundy), Sparse::new(rules.clone()));
+        for _ in 0..30 {
+            let given = (0..width).map(|_| rng.i64(0..[60, 16, 7][width - 1]).into()).collect();
+            let Ok(state) = rules.start(given, &meter) else { continue };
+            if let Some(value) = dense.value(&state, &meter).unwrap() {
+                let expected = sparse.value(&state, &meter).unwrap();
+                assert_eq!(
+                    value,
+                    if grundy { expected } else { expected.min(1) },
+                    "{state:?} in\n{text}"
+                );
+                answered += 1;
+            }
+        }
+    }
+    assert!(answered > 12_000, "{answered}");
+}
+
+#[test]
+fn a_dense_table_steps_aside_for_a_cycle() {
+    let game = Game::parse(
+        "state n  move take(x in 1..=n) { n -= x }  move stay(x in 0..=0) if n == 5 { n -= x }",
+    )
+    .unwrap();
+    assert_eq!(
+        Dense::new(game.rules().unwrap().clone(), false)
+            .value(&[9.into()], &Meter::ample())
+            .unwrap(),
+        None
+    );
+}
