@@ -2,7 +2,7 @@
 
 use crate::error::Settled;
 use crate::{Error, ErrorKind, Result};
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -89,13 +89,14 @@ impl Account {
 
     /// Starts the clock for the rest of a question, which has `time` left.
     pub(crate) fn meter_for(&self, time: Duration) -> Meter {
-        let now = Instant::now();
+        let (steps, progress) = (Cell::new(STEPS_PER_CHECK), Cell::new(None));
         Meter {
             account: self.clone(),
-            deadline: now + time,
-            next_report: Cell::new(now + REPORT_EVERY),
-            steps: Cell::new(STEPS_PER_CHECK),
-            progress: Cell::new(None),
+            time,
+            deadline: OnceCell::new(),
+            next_report: Cell::new(None),
+            steps,
+            progress,
         }
     }
 }
@@ -103,8 +104,10 @@ impl Account {
 /// Spends a budget. Every loop whose length the input decides calls [`Meter::tick`].
 pub(crate) struct Meter {
     account: Account,
-    deadline: Instant,
-    next_report: Cell<Instant>,
+    time: Duration,
+    /// The clock starts when it is first read, since reading it costs more than a quick answer.
+    deadline: OnceCell<Instant>,
+    next_report: Cell<Option<Instant>>,
     steps: Cell<isize>,
     progress: Cell<Option<Progress>>,
 }
@@ -125,7 +128,13 @@ impl Meter {
     }
 
     pub(crate) fn time_left(&self) -> Duration {
-        self.deadline.saturating_duration_since(Instant::now())
+        let now = Instant::now();
+        self.deadline.get_or_init(|| now + self.time).saturating_duration_since(now)
+    }
+
+    /// As [`Self::time_left`], without starting the clock.
+    pub(crate) fn unspent(&self) -> Duration {
+        if self.deadline.get().is_some() { self.time_left() } else { self.time }
     }
 
     pub(crate) fn memory_left(&self) -> usize {
@@ -139,6 +148,7 @@ impl Meter {
         work: impl FnOnce(&Meter) -> Result<T>,
     ) -> Result<T> {
         let part = self.account.meter_for(time.min(self.time_left()));
+        part.time_left();
         part.next_report.set(self.next_report.get());
         let result = work(&part);
         self.next_report.set(part.next_report.get());
@@ -171,15 +181,14 @@ impl Meter {
     pub(crate) fn check(&self) -> Result<()> {
         self.steps.set(STEPS_PER_CHECK);
         let now = Instant::now();
-        if let Some(watcher) = &self.budget().watcher
-            && now >= self.next_report.get()
+        let due = self.next_report.get().unwrap_or(now + REPORT_EVERY);
+        self.next_report.set(Some(if now >= due { now + REPORT_EVERY } else { due }));
+        if let Some(watcher) = self.budget().watcher.as_ref().filter(|_| now >= due)
+            && !watcher(&self.progress.get().unwrap_or(Progress { count: 0, what: "results" }))
         {
-            self.next_report.set(now + REPORT_EVERY);
-            if !watcher(&self.progress.get().unwrap_or(Progress { count: 0, what: "results" })) {
-                return Err(Error::new(ErrorKind::Cancelled, "cancelled"));
-            }
+            return Err(Error::new(ErrorKind::Cancelled, "cancelled"));
         }
-        if now >= self.deadline {
+        if self.time_left().is_zero() {
             return Err(self.out_of_time());
         }
         self.afford(1)

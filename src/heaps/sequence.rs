@@ -266,14 +266,14 @@ impl Kernels {
     ) -> Option<usize> {
         let (game, level, ceiling) = (&self.game, self.level, self.ceiling);
         let cost = sparse.rare.len() + ceiling;
-        let end = end.min(values.len() + 64 + 8 * EFFORT / cost);
+        let end = end.min(values.len() + 64 + 48 * EFFORT / cost);
         let (mut confirmed, mut stuck) = (values.len(), false);
         while confirmed < end && !(stuck && confirmed == values.len()) {
             // Rare heaps come in clusters, and each wastes the stretches after it.
             let calm = confirmed - sparse.rare.last().map_or(0, |rare| rare.0);
             let (pending, goal) = (
                 confirmed..values.len(),
-                end.min(values.len() + (calm / 8).clamp(64, 64 + EFFORT / cost)),
+                end.min(values.len() + (calm / 8).clamp(64, 64 + 4 * EFFORT / cost)),
             );
             let first = confirmed.saturating_sub(REACH + 64);
             let shared = pending.len() * cost > EFFORT / 16;

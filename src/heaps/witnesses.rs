@@ -6,13 +6,13 @@
 
 use super::classes::{Classes, counts};
 use super::{HeapGame, Value};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use std::ops::Range;
 
 /// Heaps confirmed side by side.
 const LANES: usize = 64;
 /// Witnesses tried between looks at what is left.
-const ROUND: usize = 8;
+const ROUND: usize = 12;
 const MOST_WITNESSES: usize = 1024;
 /// Witnesses are among the heaps below this, and so look back no further.
 pub(super) const REACH: usize = 1 << 14;
@@ -91,7 +91,7 @@ impl Witnesses {
         for start in heaps.clone().step_by(LANES) {
             // The last group overlaps the one before it.
             let group = start.min(heaps.end - LANES);
-            dispatch!(level, _ => self.doubt_group(&values[..group + LANES - first], group, start, &mut doubts));
+            dispatch!(level, simd => self.doubt_group(simd, &values[..group + LANES - first], group, start, &mut doubts));
         }
         doubts.sort_unstable();
         doubts
@@ -101,6 +101,7 @@ impl Witnesses {
     #[inline(always)]
     fn doubt_group<T: Value>(
         &self,
+        simd: impl Simd,
         values: &[T],
         group: usize,
         start: usize,
@@ -124,8 +125,6 @@ impl Witnesses {
             // A lane stays above 0 until some witness matches it.
             let mut open: [T; LANES] =
                 std::array::from_fn(|lane| own[lane].max(T::of(target)) ^ T::of(target));
-            let is_open =
-                |open: &[T; LANES]| open.iter().fold(zero, |any, &lane| any.max(lane)) != zero;
             for round in list.chunks(ROUND) {
                 for &(distance, partner) in round {
                     let partners = &values[at - distance as usize..][..LANES];
@@ -133,11 +132,11 @@ impl Witnesses {
                         open[lane].min(partners[lane] ^ T::of(partner as usize))
                     });
                 }
-                if !is_open(&open) {
+                if !is_open(simd, &open) {
                     break;
                 }
             }
-            if is_open(&open) {
+            if is_open(simd, &open) {
                 let open = std::hint::black_box(open);
                 doubts.extend(
                     (0..LANES)
@@ -147,4 +146,13 @@ impl Witnesses {
             }
         }
     }
+}
+
+#[inline(always)]
+fn is_open<T: Value>(simd: impl Simd, lanes: &[T; LANES]) -> bool {
+    let mut any = u8x64::splat(simd, 0);
+    for bytes in bytemuck::cast_slice(lanes).as_chunks::<64>().0 {
+        any |= u8x64::from_slice(simd, bytes);
+    }
+    !any.simd_eq(0).all_true()
 }

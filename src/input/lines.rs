@@ -38,7 +38,8 @@ impl<R: Read> Lines<R> {
     pub fn next_line(&mut self) -> Result<Option<(u64, String)>> {
         let text = self.whole_lines()?;
         let Some(length) = memchr::memchr(b'\n', text) else { return Ok(None) };
-        let line = String::from_utf8_lossy(&text[..length]).into_owned();
+        let line = String::from_utf8(text[..length].to_vec());
+        let line = line.unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
         self.start += length + 1;
         self.number += 1;
         Ok(Some((self.number, line)))

@@ -30,7 +30,7 @@ pub(crate) fn read_literal(text: &str, meter: &Meter) -> Result<Option<Int>> {
 
 /// Reads a number of a position: a literal, or a power such as `10^6`.
 pub(crate) fn read_natural(text: &str, meter: &Meter) -> Result<Int> {
-    if let Ok(small @ 0..) = text.parse() {
+    if let Ok(small) = atoi_simd::parse_pos::<i64, false>(text.as_bytes()) {
         return Ok(Int::of(small));
     }
     let number = match text.split_once('^').or_else(|| text.split_once("**")) {

@@ -92,9 +92,11 @@ impl Game {
     /// ```
     pub fn position(&self, text: &str) -> Result<Position> {
         let meter = self.reading_meter();
-        let _lease = Lease::of(40 * text.len(), &meter)?;
+        let _lease = Lease::of((40 * text.len()) & !0xFFFF, &meter)?;
         let text = plain(text);
-        let mut lists = text.split('#').next().unwrap_or("").split('+').peekable();
+        let mut lists = text[..memchr::memchr(b'#', text.as_bytes()).unwrap_or(text.len())]
+            .split('+')
+            .peekable();
         let mut parts = Vec::new();
         let mut first = true;
         while let Some(list) = lists.next() {
@@ -111,8 +113,11 @@ impl Game {
             if (more || !first) && list.trim().is_empty() {
                 return Err(Error::input("a part is missing beside `+`"));
             }
-            let numbers = fields.iter().map(|field| read_natural(field, &meter));
-            self.add_parts(numbers.collect::<Result<_>>()?, &mut parts, &meter)?;
+            let mut numbers = Vec::with_capacity(fields.len());
+            for field in fields {
+                numbers.push(read_natural(field, &meter)?);
+            }
+            self.add_parts(numbers, &mut parts, &meter)?;
             first = false;
         }
         self.sum(parts)

@@ -159,14 +159,14 @@ struct Clock(Mutex<std::time::Duration>);
 
 impl Clock {
     fn new(meter: &Meter) -> Self {
-        Self(Mutex::new(meter.time_left()))
+        Self(Mutex::new(meter.unspent()))
     }
 
     fn run<T>(&self, solver: &Solver, work: impl FnOnce(&Meter) -> Result<T>) -> Result<T> {
         let mut left = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let meter = solver.0.account.meter_for(*left);
         let result = if left.is_zero() { Err(meter.out_of_time()) } else { work(&meter) };
-        *left = meter.time_left();
+        *left = meter.unspent();
         result
     }
 }

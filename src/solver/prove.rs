@@ -313,14 +313,27 @@ impl Proof {
         let meter = self.solver.0.account.meter();
         let (game, mut finding) = (&self.solver.0.game, self.finding.clone());
         // A period rests on a theorem that MONA does not know, so it is proved again by automata.
-        if let Some(periodic) = finding.take_if(|finding| matches!(finding.support, Support::Period(_))) {
-            let mut seeker = Seeker::new(game.rules()?.clone(), self.solver.0.formulas.clone(), true);
-            periodic.rule.candidate(&meter)?.map(|candidate| seeker.consider(candidate, 2, &meter)).transpose()?;
+        if let Some(periodic) =
+            finding.take_if(|finding| matches!(finding.support, Support::Period(_)))
+        {
+            let mut seeker =
+                Seeker::new(game.rules()?.clone(), self.solver.0.formulas.clone(), true);
+            periodic
+                .rule
+                .candidate(&meter)?
+                .map(|candidate| seeker.consider(candidate, 2, &meter))
+                .transpose()?;
             finding = seeker.finding;
         }
         match finding.as_ref().map(|finding| &finding.support) {
-            Some(Support::Proof(claim, proved)) if claim.encoding.numeration == Numeration::BINARY => render::mona(game, claim, proved, &meter),
-            _ => Err(Error::unsettled("MONA can only confirm a proof by automata in base 2, and none was found")),
+            Some(Support::Proof(claim, proved))
+                if claim.encoding.numeration == Numeration::BINARY =>
+            {
+                render::mona(game, claim, proved, &meter)
+            }
+            _ => Err(Error::unsettled(
+                "MONA can only confirm a proof by automata in base 2, and none was found",
+            )),
         }
     }
 }

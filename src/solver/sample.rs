@@ -44,6 +44,9 @@ impl Survey {
         let grow = |meter: &Meter| {
             let mut most = Int::ZERO;
             loop {
+                if filter.is_none() {
+                    search.expect(&most, grundy, meter)?;
+                }
                 let (mut starts, mut cases) =
                     (Starts::new(rules.clone(), &most, filter.cloned()), Vec::new());
                 while let Some(state) = starts.next(meter)? {

@@ -311,7 +311,9 @@ impl Seeker {
         }
         self.tried.push(candidate.set.clone());
         let rule = Rule::Automatic(Automatic::new(candidate.clone(), None, meter)?);
-        if !self.passes_spot_check(&rule, side, meter)? {
+        // The proof of a tiny guess cannot explode, and is quicker than the check.
+        let tiny = candidate.set.states() <= 3;
+        if !tiny && !self.passes_spot_check(&rule, side, meter)? {
             return Ok(None);
         }
         let claim = encoding
@@ -343,6 +345,9 @@ impl Seeker {
             }
             (Err(error), _) | (_, Err(error)) => error.to_string(),
         };
+        if tiny && !self.passes_spot_check(&rule, side, meter)? {
+            return Ok(None);
+        }
         Ok(Some(Open { rule, learned_from: self.cells(side), fits: 0, extent: None, obstacle }))
     }
 
