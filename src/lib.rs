@@ -35,7 +35,7 @@ pub use budget::{Budget, Progress};
 pub use error::{Error, ErrorKind, Result};
 pub use numbers::Int;
 pub use outcome::Outcome;
-pub use render::Language;
+pub use render::{Language, Plot};
 pub use rules::{Game, Move, Part, Position, Setup};
 pub use solver::{
     Answer, Basis, Check, Count, Moves, Program, Proof, Question, Region, Row, Rows, Solver,

@@ -67,6 +67,12 @@ pub enum Command {
     /// Write a self-contained solution to paste into a judge
     #[command(after_help = "Example:\n  nimwit emit wythoff --lang cpp > solution.cpp")]
     Emit(Emit),
+    /// Draw the values as SVG or PNG
+    #[command(after_help = "Example:\n  nimwit plot wythoff --max 100 --output wythoff.svg")]
+    Plot(Plot),
+    /// Play against perfect strategy
+    #[command(mut_arg("json", |json| json.hide(true)), after_help = "Example:\n  nimwit play five-pile 1 2 3 4 5")]
+    Play(Play),
     /// List the built-in games, or print one's rules
     #[command(after_help = "Example:\n  nimwit games wythoff > mine.game")]
     Games {
@@ -270,6 +276,31 @@ pub enum Lang {
     Cpp,
     Python,
     Rust,
+}
+
+#[derive(Args)]
+pub struct Plot {
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub area: Area,
+    #[command(flatten)]
+    pub asked: Asked,
+    /// The picture to write, ending in .svg or .png
+    #[arg(long, value_name = "FILE")]
+    pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    pub rules: Rules,
+    /// Where the game starts
+    #[arg(required = true, allow_negative_numbers = true, conflicts_with = "json")]
+    pub position: Vec<String>,
+    /// Let the computer move first
+    #[arg(long)]
+    pub computer_first: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -6,6 +6,7 @@ mod count;
 mod failure;
 mod load;
 mod output;
+mod play;
 mod program;
 mod prove;
 mod solve;
@@ -38,6 +39,8 @@ fn run(command: Command) -> Result {
         Command::Count(arguments) => count::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Emit(arguments) => prove::emit(&arguments),
+        Command::Plot(arguments) => table::plot(&arguments),
+        Command::Play(arguments) => play::run(&arguments),
         Command::Games { name, json } => games(name.as_deref(), json),
         Command::Completions { shell } => {
             let mut script = Vec::new();

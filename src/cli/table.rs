@@ -1,7 +1,8 @@
-//! The `table` command.
+//! The `table` and `plot` commands.
 
-use super::arguments::{Format, Table};
+use super::arguments::{Format, Plot, Table};
 use super::failure::{Failure, Result};
+use super::load;
 use super::output::{self, say};
 use nimwit::{Basis, Int, Outcome, Row};
 use serde_json::json;
@@ -73,6 +74,22 @@ pub fn run(arguments: &Table) -> Result {
         false => "lose",
     };
     say!("{lost}: the player to move loses ({weakest})")
+}
+
+pub fn plot(arguments: &Plot) -> Result {
+    let Plot { rules, area, asked, output } = arguments;
+    let draw = match output.extension().map(|ending| ending.to_ascii_lowercase()) {
+        Some(ending) if ending == "svg" => |plot: &nimwit::Plot| plot.svg().into_bytes(),
+        Some(ending) if ending == "png" => nimwit::Plot::png,
+        _ => {
+            return Err(Failure::Usage(format!(
+                "{}: the name must end in .svg or .png",
+                output.display()
+            )));
+        }
+    };
+    load::save(output, &draw(&rules.load()?.1.plot(&area.region(), asked.question())?))?;
+    if rules.json { say!("{}", json!({"output": output.to_string_lossy()})) } else { Ok(()) }
 }
 
 pub fn strings(numbers: &[Int]) -> Vec<String> {

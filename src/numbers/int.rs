@@ -46,6 +46,16 @@ impl Drop for Counted {
 }
 
 impl Int {
+    /// The number from its two's complement, lowest byte first.
+    pub fn from_le_bytes(bytes: &[u8]) -> Self {
+        Self::from_big(IBig::from_le_bytes(bytes))
+    }
+
+    /// The inverse of [`Int::from_le_bytes`].
+    pub fn to_le_bytes(&self) -> Vec<u8> {
+        self.big().to_le_bytes().into()
+    }
+
     pub(crate) const ZERO: Self = Self::of(0);
     pub(crate) const ONE: Self = Self::of(1);
 

@@ -52,8 +52,6 @@ pub(crate) struct Objection {
     pub(crate) text: String,
     /// Whether it surely happens, rather than only being impossible to rule out.
     pub(crate) certain: bool,
-    /// Whether it is about the game, so that no other candidate would do better.
-    pub(crate) of_game: bool,
     pub(crate) state: Option<Vec<Int>>,
 }
 
@@ -71,7 +69,7 @@ pub(crate) fn prove(
     }
     for (reached, what) in &encoding.hazards {
         if let Some(objection) = ledger.rule_out(what, reached.clone(), false)? {
-            return Ok(Err(Objection { of_game: true, ..objection }));
+            return Ok(Err(objection));
         }
     }
     Ok(termination::check(encoding, ranking, &mut ledger)?
@@ -110,6 +108,6 @@ impl Ledger<'_> {
         let (doubt, place) =
             (if exact { "" } else { "it cannot be ruled out that " }, self.rules.describe(&state));
         let text = format!("{doubt}{failure}, at {place}");
-        Ok(Some(Objection { text, certain: exact, of_game: false, state: Some(state) }))
+        Ok(Some(Objection { text, certain: exact, state: Some(state) }))
     }
 }

@@ -24,7 +24,7 @@ pub(super) fn check(claim: &Claim, ledger: &mut Ledger) -> Result<Option<Objecti
         && !(candidate.grundy && rules.without_values().is_some());
     if !fits || !set.ignores_padding() || !(**set).clone().canonical(ledger.meter)?.same_as(set) {
         let text = "the automaton is not a set of this game's positions".to_owned();
-        return Ok(Some(Objection { text, certain: true, of_game: false, state: None }));
+        return Ok(Some(Objection { text, certain: true, state: None }));
     }
     let lost = Truth::from(candidate.holds());
     let absent = Truth::from(encoding.exists.may.not());

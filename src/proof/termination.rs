@@ -160,7 +160,7 @@ pub(super) fn check(
         let failure =
             format!("the game goes on for ever: no measure was found that move `{name}` lowers");
         if let Some(objection) = ledger.rule_out(&failure, made.may, false)? {
-            return Ok(Err(Objection { of_game: true, ..objection }));
+            return Ok(Err(objection));
         }
     }
     Ok(Ok(ranking))

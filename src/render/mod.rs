@@ -2,10 +2,13 @@
 
 mod code;
 mod mona;
+mod picture;
 
 pub use code::Language;
 pub(crate) use code::{Body, Solution};
 pub(crate) use mona::mona;
+pub use picture::Plot;
+pub(crate) use picture::{Axis, Chart, Marks};
 
 /// A user's text as lines that are harmless after a comment mark in any target language.
 fn comment_lines(mark: &str, text: &str) -> String {

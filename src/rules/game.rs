@@ -179,6 +179,11 @@ impl Game {
         self.rules_of_width(self.0.declared.fixed_counts().1 + length)
     }
 
+    /// The rules at some length, for what does not depend on it.
+    pub(super) fn any_rules(&self) -> &Rules {
+        &self.0.rules
+    }
+
     /// The rules at the set length.
     pub(crate) fn rules(&self) -> Result<&Arc<Rules>> {
         if self.lacks_length() {

@@ -14,6 +14,7 @@ mod moves;
 mod narrow;
 pub(crate) mod operator;
 mod parser;
+mod play;
 mod position;
 mod print;
 mod resolve;
@@ -23,7 +24,7 @@ pub(crate) mod syntax;
 
 pub(crate) use eval::{Env, Values, element_at};
 pub use game::{Game, Setup};
-pub(crate) use moves::{Breach, Cursor, Odometer, Successor};
+pub(crate) use moves::{Cursor, Odometer, Successor};
 pub use position::{Move, Part, Position};
 pub(crate) use print::{read_syntax, tidy};
 pub(crate) use resolve::Type;

@@ -192,7 +192,7 @@ impl Rules {
     }
 }
 
-fn brief_list(numbers: &[Int]) -> String {
+pub(super) fn brief_list(numbers: &[Int]) -> String {
     let mut shown: Vec<_> = numbers.iter().take(21).map(Int::brief).collect();
     if let Some(last) = shown.get_mut(20) {
         *last = "...".into();

@@ -110,7 +110,7 @@ impl Search {
                 Some(None) => return self.sparse.value(state, meter),
                 None => meter.check()?,
             }
-            turn *= 2;
+            turn = meter.whole_time().min(2 * turn);
         }
     }
 }

@@ -3,12 +3,16 @@
 use super::engine::Valued;
 use super::{Clock, Question, Solver};
 use crate::budget::Meter;
+use crate::error::Settled;
 use crate::strategy::{MovesTo, Rule, Walk};
 use crate::{Int, Move, Outcome, Position, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
+
+/// About how many moves are compared when none wins.
+const STALLING_OPTIONS: usize = 64;
 
 /// What an answer rests on, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -112,6 +116,33 @@ impl Answer {
     pub fn moves(&self) -> Moves {
         let part = if self.0.total.is_zero() { self.0.values.len() } else { 0 };
         Moves { answer: self.clone(), part, stream: None, any: false, barren: FxHashSet::default() }
+    }
+
+    /// The move to play: the first winning one, or else one that leaves the most on the board, so
+    /// that the opponent has room to go wrong. `None` when the game is over.
+    pub fn best_move(&self) -> Result<Option<Move>> {
+        if let Some(Ok(winning)) = self.moves().next().map(Settled::settled).transpose()? {
+            return Ok(Some(winning));
+        }
+        let (meter, mut options) = (self.0.solver.0.account.meter(), Vec::new());
+        for (part, state) in self.0.position.parts.iter().enumerate() {
+            if options.len() < STALLING_OPTIONS {
+                let rules = self.0.position.game.rules_of_width(state.len())?;
+                options.extend(
+                    Walk::new(rules, state, &meter)?
+                        .first_of_each_kind(STALLING_OPTIONS / 4, &meter)?
+                        .into_iter()
+                        .map(|found| Move { part, ..found }),
+                );
+            }
+        }
+        let sum = |state: &[Int]| state.iter().fold(Int::ZERO, |sum, number| &sum + number);
+        let taken = |found: &Move| {
+            found.to.iter().fold(sum(&self.0.position.parts[found.part]), |left, part| {
+                &left - &sum(&part.state)
+            })
+        };
+        Ok(options.into_iter().min_by_key(|found| taken(found).abs()))
     }
 
     /// How many moves win, or `None` if counting them does not fit the budget.

@@ -6,11 +6,12 @@ use super::sample::{Sampler, size, wider};
 use super::{Basis, Question, Region, Solver};
 use crate::automata::Sentence;
 use crate::budget::Meter;
+use crate::error::Settled;
 use crate::rules::model::{Expr, Items, Rules};
 use crate::rules::operator::{Binary, Fold};
 use crate::rules::{Env, Starts};
-use crate::strategy::{Formula, Starting, Walk};
-use crate::{Int, Move, Outcome, Position, Result};
+use crate::strategy::{Formula, Starting};
+use crate::{Int, Outcome, Position, Result};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -136,7 +137,6 @@ impl Solver {
                     Position { game: game.clone(), parts: [state].into() },
                     question,
                     &claimed,
-                    meter,
                 )?;
                 (
                     Verdict::Refuted,
@@ -154,7 +154,6 @@ impl Solver {
         mut position: Position,
         question: Question,
         claimed: &Int,
-        meter: &Meter,
     ) -> Result<String> {
         let answer = self.solve(&position, question)?;
         let mut text = match (answer.grundy(), answer.outcome()) {
@@ -178,17 +177,9 @@ impl Solver {
             "\nEvery move has a winning reply. One line:"
         };
         for player in ["first", "second"].into_iter().cycle().take(LINE) {
-            let best = self
-                .solve(&position, Question::Outcome)
-                .ok()
-                .and_then(|answer| answer.moves().next()?.ok());
-            let Some(played) = best.map_or_else(
-                || meter.attempt(FIRST_LOOK, |meter| any_move(&position, meter)),
-                |best| Ok(Some(Some(best))),
-            )?
-            else {
-                break;
-            };
+            let best =
+                self.solve(&position, Question::Outcome).and_then(|answer| answer.best_move());
+            let Ok(played) = best.settled()? else { break };
             let Some(played) = played else {
                 return Ok(
                     text + &format!("\n  the game is over, with the {player} player to move")
@@ -199,17 +190,6 @@ impl Solver {
         }
         Ok(text + "\n  ...")
     }
-}
-
-/// The first legal move of a position.
-pub(super) fn any_move(position: &Position, meter: &Meter) -> Result<Option<Move>> {
-    for (part, state) in position.parts.iter().enumerate() {
-        let mut walk = Walk::new(position.game.rules_of_width(state.len())?, state, meter)?;
-        if walk.advance(|_| Ok(true), meter)? {
-            return Ok(Some(Move { part, ..walk.current() }));
-        }
-    }
-    Ok(None)
 }
 
 impl Trial<'_> {

@@ -149,7 +149,9 @@ impl Engine {
     ) -> Result<Option<T>> {
         const SHARE: f64 = 0.3;
         let mut turn = FIRST_SEARCH;
-        while self.allowance(question, SHARE, meter).is_some() {
+        while turn < meter.whole_time().max(2 * FIRST_SEARCH)
+            && self.allowance(question, SHARE, meter).is_some()
+        {
             self.seek_quietly(question, SHARE, turn, meter)?;
             turn *= 2;
             if self.allowance(question, SHARE, meter).is_some()

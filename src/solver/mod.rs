@@ -9,6 +9,7 @@ mod engine;
 mod finding;
 mod formulas;
 mod hunt;
+mod plot;
 mod prove;
 mod sample;
 mod seek;

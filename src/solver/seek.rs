@@ -309,7 +309,19 @@ impl Seeker {
         {
             return Ok(None);
         }
-        self.tried.push(candidate.set.clone());
+        // A guess counts as tried only if that was not cancelled.
+        let (set, judged) = (candidate.set.clone(), self.judge(candidate, encoding, side, meter)?);
+        self.tried.push(set);
+        Ok(judged)
+    }
+
+    fn judge(
+        &mut self,
+        candidate: Candidate,
+        encoding: Result<Arc<Encoding>>,
+        side: usize,
+        meter: &Meter,
+    ) -> Result<Option<Open>> {
         let rule = Rule::Automatic(Automatic::new(candidate.clone(), None, meter)?);
         // The proof of a tiny guess cannot explode, and is quicker than the check.
         let tiny = candidate.set.states() <= 3;

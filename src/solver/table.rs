@@ -39,6 +39,9 @@ impl Region {
     }
 
     pub(super) fn filter(&self, game: &Game, rules: &Rules, meter: &Meter) -> Result<Option<Expr>> {
+        if self.most.as_ref().is_some_and(Int::is_negative) {
+            return Err(Error::input("the largest number of the region is negative"));
+        }
         let read = |text: &String| game.expression(rules, "--where", text, Type::Truth, meter);
         self.condition.as_ref().map(read).transpose()
     }

@@ -59,6 +59,27 @@ impl Walk {
         Ok(false)
     }
 
+    /// Up to `most` moves of each kind. Once it has one, it does not wait long for more.
+    pub(crate) fn first_of_each_kind(mut self, most: usize, meter: &Meter) -> Result<Vec<Move>> {
+        let mut found = Vec::new();
+        while self.kind().is_some() {
+            for _ in 0..most {
+                let next = |meter: &Meter| self.advance_within_kind(|_| Ok(true), meter);
+                let more = if found.is_empty() {
+                    meter.within(meter.time_left(), next)?
+                } else {
+                    meter.attempt(meter.time_left() / 100, next)? == Some(true)
+                };
+                if !more {
+                    break;
+                }
+                found.push(self.current());
+            }
+            self.next_kind();
+        }
+        Ok(found)
+    }
+
     /// The move that [`Self::advance`] stopped at.
     pub(crate) fn current(&self) -> Move {
         let kind = &self.rules.moves[self.cursor.kind];

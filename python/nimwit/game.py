@@ -1,0 +1,153 @@
+"""Games, and the questions that can be put to them."""
+
+from __future__ import annotations
+
+import operator
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from . import _native
+from .errors import InputError
+from .results import Answer, Check, Count, Plot, Program, Proof, Row, Verification
+
+# One byte more than the longest rules, in the widest encoding, so that the excess is noticed.
+_MOST_BYTES = 2 * 2**20 + 8
+
+
+@dataclass(frozen=True)
+class Game:
+    """Rules with their options. Make one with `load` or `parse`.
+
+    A game keeps what it finds, so later questions are quicker. Each question has `time` seconds
+    and `memory` MiB. With `exact`, no answer rests on a conjecture.
+    """
+
+    name: str
+    text: str = field(repr=False)
+    settings: tuple[tuple[str, str], ...]
+    length: int | None
+    time: float
+    memory: int
+    exact: bool
+
+    @classmethod
+    def parse(
+        cls,
+        text: str,
+        *,
+        name: str = "rules",
+        set: Mapping[str, int | Iterable[int]] | None = None,
+        length: int | None = None,
+        time: float = 10,
+        memory: int = 2048,
+        exact: bool = False,
+    ) -> Game:
+        """Reads rules. `set` replaces parameters and starting values; `length` is that of `p[]`."""
+        if not time > 0 or not 0 < memory < 2**63 or not 0 <= (length or 0) < 2**63:
+            raise InputError("time and memory must be positive, and length not negative")
+        settings = tuple((key, _setting(value)) for key, value in (set or {}).items())
+        game = cls(name, text, settings, length, time, memory, exact)
+        _ = game._solver
+        return game
+
+    @classmethod
+    def load(cls, game: str | os.PathLike[str], **options: Any) -> Game:
+        """A built-in game, `octal:0.77`, `subtract:1,3,4` or a file. Options are as for `parse`."""
+        name = os.fspath(game)
+        looks_like_path = name.endswith(".game") or os.sep in name or os.path.isfile(name)
+        if isinstance(game, str) and (name in games() or not looks_like_path):
+            return cls.parse(_native.builtin_text(name), **{"name": name, **options})
+        with open(name, "rb") as file:
+            return cls.parse(_native.decode(file.read(_MOST_BYTES)), **{"name": name, **options})
+
+    @cached_property
+    def _solver(self) -> _native.Solver:
+        rules, limits = (self.name, self.text), (self.time, self.memory)
+        return _native.Solver(rules, self.settings, self.length, limits, self.exact)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "_solver"}
+
+    @property
+    def description(self) -> str:
+        """The first comment of the rules."""
+        return self._solver.description()
+
+    def solve(self, *position: int | str | Iterable[int], grundy: bool = False) -> Answer:
+        """Solves `solve(3, 5)`, the sum `solve([3, 5], [4, 7])`, or the text `solve("3 5")`."""
+        asked: str | Sequence[Sequence[int]]
+        if len(position) == 1 and isinstance(position[0], str):
+            asked = position[0]
+        elif position and all(isinstance(part, Iterable) for part in position):
+            asked = [_integers(part) for part in position]
+        else:
+            asked = [_integers(position)]
+        answer = self._solver.solve(asked, grundy)
+        return Answer(tuple(map(tuple, answer.position())), *answer.fields(), self, asked)
+
+    def prove(self, *, grundy: bool = False) -> Proof:
+        """Finds the rule that decides every position, and proves it. Failing to is no error."""
+        proof = self._solver.prove(grundy)
+        period, preperiod, lengths = proof.numbers()
+        found = (period, preperiod, tuple(lengths), proof.certificate())
+        return Proof(*proof.texts(), *found, self, grundy)
+
+    def check(
+        self,
+        wins: str | None = None,
+        *,
+        value: str | None = None,
+        max: int | None = None,
+        where: str | None = None,
+    ) -> Check:
+        """Proves or refutes a claim about when the player to move `wins`, or the Grundy `value`."""
+        claims = [claim for claim in (wins, value) if claim is not None]
+        if len(claims) != 1:
+            raise InputError("give one claim: wins or value")
+        verdict, found, report = self._solver.check(claims[0], wins is None, max, where)
+        return Check(verdict, None if found is None else tuple(found), report)
+
+    def count(
+        self, max: int, *, where: str | None = None, winning: bool = False, sum: str | None = None
+    ) -> Count:
+        """Counts the losing (or winning) starting positions up to `max`, and adds up `sum`."""
+        return Count(*self._solver.count(max, where, winning, sum))
+
+    def table(self, max: int, *, where: str | None = None, grundy: bool = False) -> Iterator[Row]:
+        """Every starting position whose numbers are at most `max`, lazily."""
+        rows = iter(self._solver.table(max, where, grundy).next, None)
+        return (Row(tuple(row[0]), *row[1:]) for row in rows)
+
+    def emit(self, lang: str, *, grundy: bool = False) -> Program:
+        """A solution in "cpp", "python" or "rust". A conjectured one comes with a warning."""
+        program = Program(*self._solver.emit(lang, grundy))
+        if program.basis != "proved":
+            warnings.warn("this rule is conjectured, not proved", stacklevel=2)
+        return program
+
+    def plot(self, max: int, *, where: str | None = None, grundy: bool = False) -> Plot:
+        """A picture of the values, for one or two free variables."""
+        return Plot(*self._solver.plot(max, where, grundy))
+
+
+def _integers(numbers: Any) -> list[int]:
+    return [operator.index(number) for number in numbers]
+
+
+def _setting(value: int | Iterable[int]) -> str:
+    numbers = _integers(value) if isinstance(value, Iterable) else _integers([value])
+    return ", ".join(map(_native.decimal, numbers))
+
+
+def games() -> list[str]:
+    """The names of the built-in games."""
+    return _native.builtin_names()
+
+
+def verify(certificate: str, *, time: float = 10, memory: int = 2048) -> Verification:
+    """Checks a certificate from `Game.prove`, with no guessing."""
+    return Verification(*_native.verify(certificate, time, memory))

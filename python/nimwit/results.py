@@ -1,0 +1,162 @@
+"""What a game's methods return. All of it can be pickled.
+
+`win` and `lose` speak of the player to move. A `basis` is "proved", "searched" or "conjectured",
+and `tested` says how far a conjecture was tested.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .errors import InputError
+
+if TYPE_CHECKING:
+    from . import _native
+    from .game import Game
+
+
+@dataclass(frozen=True)
+class Part:
+    """Equal parts that a move leaves."""
+
+    state: tuple[int, ...]
+    copies: int
+
+
+@dataclass(frozen=True)
+class Move:
+    """A move, made in the part of a sum with the index `part`, which `to` replaces."""
+
+    name: str
+    choices: dict[str, int]
+    part: int
+    to: tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The answer for one position, which has every state variable of each part of its sum."""
+
+    position: tuple[tuple[int, ...], ...]
+    outcome: str
+    grundy: int | None
+    basis: str
+    tested: str | None
+    _game: Game = field(repr=False, compare=False)
+    _asked: str | Sequence[Sequence[int]] = field(repr=False, compare=False)
+
+    def _solved(self) -> _native.Answer:
+        # The game remembers what it found, so this is quick, and nothing native has to be pickled.
+        return self._game._solver.solve(self._asked, self.grundy is not None)
+
+    def moves(self) -> Iterator[Move]:
+        """The winning moves, lazily: by part, then as in the rules, then by ascending choices."""
+        for name, choices, part, to in iter(self._solved().moves().next, None):
+            parts = tuple(Part(tuple(state), copies) for state, copies in to)
+            yield Move(name, dict(choices), part, parts)
+
+    @cached_property
+    def move_count(self) -> int | None:
+        """How many moves win, or None if counting them does not fit the budget."""
+        return self._solved().move_count()
+
+
+@dataclass(frozen=True)
+class Proof:
+    """What came of looking for a rule. `basis` is None where none was found."""
+
+    basis: str | None
+    formula: str | None
+    formula_basis: str | None
+    tested: str | None
+    report: str
+    period: int | None
+    preperiod: int | None
+    proved_lengths: tuple[int, ...]
+    certificate: str | None = field(repr=False)
+    _game: Game = field(repr=False, compare=False)
+    _grundy: bool = field(repr=False)
+
+    def mona(self) -> str:
+        """The proof in WS1S, for the MONA prover to confirm."""
+        return self._game._solver.prove(self._grundy).mona()
+
+    def __str__(self) -> str:
+        return self.report
+
+
+@dataclass(frozen=True)
+class Check:
+    """A verdict of "proved", "refuted" or "tested", with the smallest counterexample."""
+
+    verdict: str
+    counterexample: tuple[int, ...] | None
+    report: str
+
+    def __str__(self) -> str:
+        return self.report
+
+
+@dataclass(frozen=True)
+class Count:
+    """How many positions there are, and the sum of an expression over them."""
+
+    count: int
+    sum: int | None
+    basis: str
+    tested: str | None
+
+
+@dataclass(frozen=True)
+class Row:
+    """One starting position of a table."""
+
+    given: tuple[int, ...]
+    outcome: str
+    grundy: int | None
+    basis: str
+
+
+@dataclass(frozen=True)
+class Program:
+    """A self-contained solution."""
+
+    source: str
+    basis: str
+
+    def __str__(self) -> str:
+        return self.source
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What came of checking a certificate. It is true if that holds."""
+
+    holds: bool
+    report: str
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A picture, which a notebook shows inline."""
+
+    svg: str = field(repr=False)
+    png: bytes = field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a `.svg` or a `.png` file."""
+        content = {".svg": self.svg.encode(), ".png": self.png}.get(Path(path).suffix.lower())
+        if content is None:
+            raise InputError(f"{path}: the name must end in .svg or .png")
+        Path(path).write_bytes(content)
+
+    def _repr_svg_(self) -> str:
+        return self.svg

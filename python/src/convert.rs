@@ -1,0 +1,81 @@
+//! Integers, errors and signals between Python and the library.
+
+use nimwit::{ErrorKind, Int};
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyBytes, PyInt};
+use std::cell::RefCell;
+
+pyo3::import_exception!(nimwit.errors, InputError);
+pyo3::import_exception!(nimwit.errors, UnsettledError);
+
+thread_local! {
+    /// What a signal handler raised while this thread was at work.
+    static INTERRUPTION: RefCell<Option<PyErr>> = const { RefCell::new(None) };
+}
+
+/// Lets Python's signal handlers run. False if one raised, as Ctrl-C's does.
+pub fn no_signal() -> bool {
+    let raised = Python::attach(|py| py.check_signals()).err();
+    let quiet = raised.is_none();
+    INTERRUPTION.set(raised);
+    quiet
+}
+
+/// Does some work while other Python threads run.
+pub fn released<T: Send>(
+    py: Python,
+    work: impl FnOnce() -> nimwit::Result<T> + Send,
+) -> PyResult<T> {
+    let result = py.detach(work);
+    if let Some(raised) = INTERRUPTION.take() {
+        return Err(raised);
+    }
+    result.map_err(|error| match error.kind() {
+        ErrorKind::Unsettled | ErrorKind::Cancelled => UnsettledError::new_err(error.to_string()),
+        _ => InputError::new_err(error.to_string()),
+    })
+}
+
+/// Long ones cross as bytes, since Python refuses to print or read very long decimals.
+pub struct Number(pub Int);
+
+pub fn numbers(numbers: &[Int]) -> Vec<Number> {
+    numbers.iter().cloned().map(Number).collect()
+}
+
+impl FromPyObject<'_, '_> for Number {
+    type Error = PyErr;
+
+    fn extract(number: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if let Ok(small) = number.extract::<i64>() {
+            return Ok(Self(small.into()));
+        }
+        let py = number.py();
+        let number = py.import("operator")?.call_method1("index", (number,))?;
+        let length = number.call_method0("bit_length")?.extract::<usize>()? / 8 + 1;
+        let bytes = number.call_method(
+            "to_bytes",
+            (length, "little"),
+            Some(&[("signed", true)].into_py_dict(py)?),
+        )?;
+        Ok(Self(Int::from_le_bytes(bytes.extract()?)))
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Number {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        if let Ok(small) = i64::try_from(&self.0) {
+            return Ok(small.into_pyobject(py)?.into_any());
+        }
+        let arguments = (PyBytes::new(py, &self.0.to_le_bytes()), "little");
+        py.get_type::<PyInt>().call_method(
+            "from_bytes",
+            arguments,
+            Some(&[("signed", true)].into_py_dict(py)?),
+        )
+    }
+}

@@ -1,0 +1,294 @@
+//! The native half of the Python package: plain tuples in and out, with the interpreter lock
+//! released during work. The classes that users see are in `nimwit/`.
+
+mod convert;
+
+use convert::{Number, numbers, released};
+use nimwit::contest::{five_pile, sand};
+use nimwit::{Budget, Game, Language, Outcome, Position, Question, Region, Setup, Solver};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+type MoveTuple = (String, Vec<(String, Number)>, usize, Vec<(Vec<Number>, Number)>);
+type RowTuple = (Vec<Number>, &'static str, Option<Number>, &'static str);
+
+fn budget(time: f64, memory: usize) -> PyResult<Budget> {
+    let time = Duration::try_from_secs_f64(time.min(1e9)).ok().filter(|_| time > 0.0);
+    let time =
+        time.ok_or_else(|| PyValueError::new_err("time must be a positive number of seconds"))?;
+    Ok(Budget::default().time(time).memory(memory).watch(|_| convert::no_signal()))
+}
+
+fn question(grundy: bool) -> Question {
+    if grundy { Question::Grundy } else { Question::Outcome }
+}
+
+fn region(most: Option<Number>, condition: Option<String>) -> Region {
+    let region = most.map_or(Region::everywhere(), |most| Region::up_to(most.0));
+    condition.iter().fold(region, |region, condition| region.only(condition))
+}
+
+#[pyclass(frozen, name = "Solver")]
+struct PySolver(Game, Solver);
+
+#[pymethods]
+impl PySolver {
+    #[new]
+    fn new(
+        py: Python,
+        rules: (String, String),
+        settings: Vec<(String, String)>,
+        length: Option<usize>,
+        limits: (f64, usize),
+        exact: bool,
+    ) -> PyResult<Self> {
+        let budget = budget(limits.0, limits.1)?;
+        let setup = settings
+            .iter()
+            .fold(Setup::new(&rules.0, &rules.1), |setup, (name, value)| setup.set(name, value));
+        let game = released(py, || {
+            length.into_iter().fold(setup, Setup::length).budget(budget.clone()).build()
+        })?;
+        Ok(Self(
+            game.clone(),
+            if exact { Solver::exact(&game, budget) } else { Solver::new(&game, budget) },
+        ))
+    }
+
+    fn description(&self) -> String {
+        self.0.description()
+    }
+
+    fn solve(&self, py: Python, position: Typed, grundy: bool) -> PyResult<PyAnswer> {
+        released(py, || {
+            let position = match position {
+                Typed::Text(text) => self.0.position(&text),
+                Typed::Parts(parts) => self.0.position_of(
+                    parts.into_iter().map(|part| part.into_iter().map(|number| number.0).collect()),
+                ),
+            }?;
+            Ok(PyAnswer(self.1.solve(&position, question(grundy))?, position))
+        })
+    }
+
+    fn prove(&self, py: Python, grundy: bool) -> PyResult<PyProof> {
+        released(py, || self.1.prove(question(grundy)).map(PyProof))
+    }
+
+    fn check(
+        &self,
+        py: Python,
+        claim: &str,
+        grundy: bool,
+        most: Option<Number>,
+        condition: Option<String>,
+    ) -> PyResult<(&'static str, Option<Vec<Number>>, String)> {
+        let check =
+            released(py, || self.1.check(claim, question(grundy), &region(most, condition)))?;
+        Ok((check.verdict.as_str(), check.counterexample.as_deref().map(numbers), check.report))
+    }
+
+    fn count(
+        &self,
+        py: Python,
+        most: Number,
+        condition: Option<String>,
+        winning: bool,
+        sum: Option<&str>,
+    ) -> PyResult<(Number, Option<Number>, &'static str, Option<String>)> {
+        let outcome = if winning { Outcome::Win } else { Outcome::Lose };
+        let count = released(py, || self.1.count(&region(Some(most), condition), outcome, sum))?;
+        Ok((Number(count.count), count.sum.map(Number), count.basis.as_str(), count.tested))
+    }
+
+    fn table(
+        &self,
+        py: Python,
+        most: Number,
+        condition: Option<String>,
+        grundy: bool,
+    ) -> PyResult<PyRows> {
+        released(py, || {
+            Ok(PyRows(self.1.table(&region(Some(most), condition), question(grundy))?.into()))
+        })
+    }
+
+    fn emit(&self, py: Python, language: &str, grundy: bool) -> PyResult<(String, &'static str)> {
+        let language = match language {
+            "cpp" => Language::Cpp,
+            "python" => Language::Python,
+            "rust" => Language::Rust,
+            _ => {
+                return Err(convert::InputError::new_err(
+                    "the language is 'cpp', 'python' or 'rust'",
+                ));
+            }
+        };
+        released(py, || {
+            self.1
+                .emit(language, question(grundy))
+                .map(|program| (program.source, program.basis.as_str()))
+        })
+    }
+
+    fn plot(
+        &self,
+        py: Python,
+        most: Number,
+        condition: Option<String>,
+        grundy: bool,
+    ) -> PyResult<(String, Vec<u8>)> {
+        released(py, || {
+            self.1
+                .plot(&region(Some(most), condition), question(grundy))
+                .map(|plot| (plot.svg(), plot.png()))
+        })
+    }
+}
+
+#[derive(FromPyObject)]
+enum Typed {
+    Text(String),
+    Parts(Vec<Vec<Number>>),
+}
+
+#[pyclass(frozen, name = "Answer")]
+struct PyAnswer(nimwit::Answer, Position);
+
+#[pymethods]
+impl PyAnswer {
+    fn position(&self) -> Vec<Vec<Number>> {
+        self.1.parts().iter().map(|part| numbers(part)).collect()
+    }
+
+    fn fields(&self) -> (&'static str, Option<Number>, &'static str, Option<&str>) {
+        (
+            self.0.outcome().as_str(),
+            self.0.grundy().cloned().map(Number),
+            self.0.basis().as_str(),
+            self.0.tested(),
+        )
+    }
+
+    fn move_count(&self, py: Python) -> PyResult<Option<Number>> {
+        released(py, || Ok(self.0.move_count()?.map(Number)))
+    }
+
+    fn moves(&self) -> PyMoves {
+        PyMoves(self.0.moves().into())
+    }
+}
+
+fn next_of<T: Send>(
+    py: Python,
+    items: &Mutex<impl Iterator<Item = nimwit::Result<T>> + Send>,
+) -> PyResult<Option<T>> {
+    released(py, || items.lock().unwrap_or_else(PoisonError::into_inner).next().transpose())
+}
+
+#[pyclass(frozen, name = "Moves")]
+struct PyMoves(Mutex<nimwit::Moves>);
+
+#[pymethods]
+impl PyMoves {
+    fn next(&self, py: Python) -> PyResult<Option<MoveTuple>> {
+        Ok(next_of(py, &self.0)?.map(|found| {
+            let with = found.with.into_iter().map(|(name, value)| (name, Number(value))).collect();
+            (
+                found.name,
+                with,
+                found.part,
+                found
+                    .to
+                    .into_iter()
+                    .map(|part| (numbers(&part.state), Number(part.copies)))
+                    .collect(),
+            )
+        }))
+    }
+}
+
+#[pyclass(frozen, name = "Rows")]
+struct PyRows(Mutex<nimwit::Rows>);
+
+#[pymethods]
+impl PyRows {
+    fn next(&self, py: Python) -> PyResult<Option<RowTuple>> {
+        Ok(next_of(py, &self.0)?.map(|row| {
+            (numbers(&row.given), row.outcome.as_str(), row.grundy.map(Number), row.basis.as_str())
+        }))
+    }
+}
+
+#[pyclass(frozen, name = "Proof")]
+struct PyProof(nimwit::Proof);
+
+#[pymethods]
+impl PyProof {
+    fn texts(&self) -> (Option<&str>, Option<&str>, Option<&str>, Option<&str>, String) {
+        let [basis, formula_basis] =
+            [self.0.basis(), self.0.formula_basis()].map(|basis| basis.map(nimwit::Basis::as_str));
+        (basis, self.0.formula(), formula_basis, self.0.tested(), self.0.to_string())
+    }
+
+    fn numbers(&self) -> (Option<usize>, Option<usize>, Vec<usize>) {
+        (self.0.period(), self.0.preperiod(), self.0.proved_lengths().to_vec())
+    }
+
+    fn certificate(&self) -> Option<String> {
+        self.0.certificate().ok()
+    }
+
+    fn mona(&self, py: Python) -> PyResult<String> {
+        released(py, || self.0.mona())
+    }
+}
+
+#[pyfunction]
+fn builtin_names() -> Vec<&'static str> {
+    Game::builtin_names().collect()
+}
+
+#[pyfunction]
+fn builtin_text(py: Python, name: &str) -> PyResult<String> {
+    released(py, || Ok(Game::builtin(name)?.text().to_owned()))
+}
+
+#[pyfunction]
+fn decode(py: Python, bytes: &[u8]) -> PyResult<String> {
+    released(py, || nimwit::input::read_text(bytes, Setup::LONGEST_TEXT))
+}
+
+#[pyfunction]
+fn decimal(number: Number) -> String {
+    number.0.to_string()
+}
+
+#[pyfunction]
+fn verify(py: Python, certificate: &str, time: f64, memory: usize) -> PyResult<(bool, String)> {
+    let budget = budget(time, memory)?;
+    released(py, || {
+        nimwit::verify(certificate, budget).map(|checked| (checked.holds, checked.report))
+    })
+}
+
+#[pyfunction]
+fn five_pile_moves(piles: [u64; 5]) -> Vec<u64> {
+    five_pile::find_winning_moves(piles)
+}
+
+#[pyfunction]
+fn sand_winner(n: u64, k: u64) -> String {
+    sand::winner(n, k).to_string()
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        PyAnswer, PyMoves, PyProof, PyRows, PySolver, builtin_names, builtin_text, decimal, decode,
+        five_pile_moves, sand_winner, verify,
+    };
+}

@@ -1,0 +1,102 @@
+import doctest
+import itertools
+import pickle
+import signal
+import threading
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from xml.etree import ElementTree
+
+import nimwit
+import pytest
+from nimwit import Game, InputError, Move, Part, UnsettledError
+
+ENDLESS = "state n  move up if sum(i % 2 for i in 0..10**18) < 0 { n = 0 }"
+
+
+def test_the_manual_and_the_docstrings():
+    manual = Path(__file__).parents[2] / "docs" / "python.md"
+    for result in doctest.testfile(str(manual), module_relative=False), doctest.testmod(nimwit):
+        assert result.attempted > 0 and result.failed == 0
+
+
+def test_integers_of_any_size_cross_both_ways():
+    huge = 7**9000
+    answer = Game.load("nim").solve(huge, 5, grundy=True)
+    assert (answer.grundy, answer.basis, answer.position) == (huge ^ 5, "proved", ((huge,), (5,)))
+    assert list(answer.moves()) == [Move("take", {"x": huge - 5}, 0, (Part((5,), 1),))]
+    for edge in 2**63 - 1, 2**63, 2**64 - 1, 2**71, 2**127:
+        assert Game.load("nim").solve(edge, grundy=True).grundy == edge
+    assert Game.load("nim").count(0, sum="0 - 2**71").sum == -(2**71)
+
+
+def test_moves_are_lazy():
+    answer = Game.load("sand").solve(10**18 + 1, 10**18)
+    assert answer.move_count == 5 * 10**17
+    assert [move.choices["x"] for move in itertools.islice(answer.moves(), 3)] == [1, 3, 5]
+
+
+def test_forms_of_a_position_and_of_rules(tmp_path):
+    game = Game.load("wythoff")
+    assert game.solve([1, 2], (3, 5)) == game.solve("1 2 + 3 5")
+    path = tmp_path / "mine.game"
+    path.write_text("# Ходы\r\nparam s = {1} state n move take(x in s) { n -= x }", "utf-16")
+    mine = Game.load(path, set={"s": [1, 3, 4]})
+    assert (mine.description, mine.prove(grundy=True).period) == ("Ходы", 7)
+
+
+@pytest.mark.parametrize(
+    "mistake, error",
+    [
+        (lambda: Game.parse("state n  move a { m -= 1 }"), InputError),
+        (lambda: Game.load("wytoff"), InputError),
+        (lambda: Game.load("nim", time=-1), InputError),
+        (lambda: Game.load("missing.game"), FileNotFoundError),
+        (lambda: Game.load("nim").solve(-(2**70)), InputError),
+        (lambda: Game.load("nim").solve(1.5), TypeError),
+        (lambda: Game.load("nim").count(-1), InputError),
+        (lambda: Game.load("misere-nim").solve(1, grundy=True), InputError),
+        (lambda: Game.parse(ENDLESS, time=0.2).solve(1), UnsettledError),
+        (lambda: nimwit.find_winning_moves([1, 2, 3]), InputError),
+        (lambda: nimwit.verify("{}"), InputError),
+    ],
+)
+def test_mistakes_raise(mistake, error):
+    with pytest.raises(error):
+        mistake()
+
+
+def test_other_threads_run_during_work_and_ctrl_c_ends_it():
+    game = Game.parse(ENDLESS, time=600)
+    # The timer could not fire if the work held the interpreter lock.
+    threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        game.solve(1)
+
+
+def period(game):
+    return game.prove(grundy=True)
+
+
+def test_games_and_results_are_pickled():
+    family = [Game.load("subtraction", set={"amounts": range(1, most)}) for most in (2, 3, 4)]
+    with ProcessPoolExecutor(2) as pool:
+        proofs = list(pool.map(period, family))
+    assert [proof.period for proof in proofs] == [2, 3, 4]
+    assert nimwit.verify(proofs[0].certificate) and "ws1s;" in proofs[0].mona()
+    game = Game.load("kayles")
+    answer = game.solve(10**20, 7)
+    for result in answer, game.count(9), game.check("n > 0"), game.emit("cpp"), game.plot(9):
+        assert pickle.loads(pickle.dumps(result)) == result
+    assert next(pickle.loads(pickle.dumps(answer)).moves()) == next(answer.moves())
+
+
+def test_a_notebook_gets_svg_in_which_text_stays_text():
+    game = Game.parse("# </text><script>&\nstate a, b  move take { a -= 1 }")
+    picture = ElementTree.fromstring(game.plot(9)._repr_svg_())
+    assert "</text><script>&" in picture.itertext()
+
+
+def test_a_conjectured_program_warns():
+    with pytest.warns(UserWarning, match="not proved"):
+        assert Game.load("bachet").emit("python").basis == "conjectured"
