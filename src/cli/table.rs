@@ -60,7 +60,7 @@ pub fn run(arguments: &Table) -> Result {
         }
         (_, [down, across], Some(most)) => {
             grid(
-                &format!("{down}\\{across}"),
+                &format!("{down}/{across}"),
                 (0..=most).map(|column| column.to_string()).collect(),
                 most,
                 rows,

@@ -89,14 +89,7 @@ impl Int {
         }
         self.afford_digits(meter)?;
         meter.afford(128 * self.words())?;
-        Ok(self
-            .big()
-            .in_radix(base.into())
-            .to_string()
-            .bytes()
-            .rev()
-            .map(|digit| digit - b'0')
-            .collect())
+        Ok(self.big().in_radix(base).to_string().bytes().rev().map(|digit| digit - b'0').collect())
     }
 
     /// The inverse of [`Int::digits`].

@@ -22,7 +22,7 @@ pub(crate) fn least<T: PartialEq>(
 ) -> (usize, usize) {
     let start = length - period;
     let repeats = |shorter: &usize| {
-        period % shorter == 0
+        period.is_multiple_of(*shorter)
             && (start..length - shorter).all(|index| at(index) == at(index + shorter))
     };
     let period = (1..period).find(repeats).unwrap_or(period);

@@ -61,7 +61,7 @@ impl Source {
         let first = lines.next().and_then(|line| Some(line.split_once('#')?.1));
         let rest = lines.map_while(|line| line.trim_start().strip_prefix('#'));
         let lines: Vec<_> = first.into_iter().chain(rest).map(str::trim).collect();
-        lines.join(" ").trim().replace(char::is_control, " ")
+        lines.join(" ").replace(char::is_control, " ").trim().to_owned()
     }
 
     /// An error that shows the line and marks the spot.

@@ -146,7 +146,10 @@ impl Line {
         };
         match condition {
             Expr::Const(holds) if !holds.is_zero() => Some(()),
-            _ if !condition.reads(&(x..x + 1)) => Some(self.guards.push(condition.clone())),
+            _ if !condition.reads(&(x..x + 1)) => {
+                self.guards.push(condition.clone());
+                Some(())
+            }
             Expr::Binary(op, both) => compare(*op, &both[0], &both[1]),
             Expr::Chain(first, links) => links
                 .iter()

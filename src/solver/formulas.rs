@@ -1,7 +1,7 @@
 //! Finding formulas for a game: gathering the evidence, and judging what the synthesiser proposes.
 
 use super::Basis;
-use super::sample::{Sampler, Survey, size};
+use super::sample::{Case, Sampler, Survey, size};
 use crate::budget::Meter;
 use crate::error::Settled;
 use crate::guess::formula::{Ruling, Sample, Vocabulary, synthesise};
@@ -31,7 +31,7 @@ pub(super) struct Fitted {
 /// Positions of one length with their values.
 struct Evidence {
     rules: Arc<Rules>,
-    cases: Vec<(Vec<Int>, Int)>,
+    cases: Vec<Case>,
 }
 
 /// Looks for formulas for one game. Those for every length of its array are looked for once.
@@ -75,7 +75,7 @@ impl Formulas {
         grundy: bool,
         evidence: &'a [Evidence],
         meter: &Meter,
-    ) -> Result<Option<(usize, &'a (Vec<Int>, Int))>> {
+    ) -> Result<Option<(usize, &'a Case)>> {
         for (group, Evidence { rules, cases }) in evidence.iter().enumerate() {
             let formula = self.read(rules, text, grundy, meter)?;
             for case in cases {
@@ -96,7 +96,7 @@ impl Formulas {
         vocabulary: &Vocabulary,
         grundy: bool,
         effort: usize,
-        mut further: impl FnMut(&str) -> Result<Option<(Vec<Int>, Int)>>,
+        mut further: impl FnMut(&str) -> Result<Option<Case>>,
         meter: &Meter,
     ) -> Result<Option<String>> {
         let read_words = |group: &Evidence| {
@@ -107,7 +107,7 @@ impl Formulas {
                 .collect()
         };
         let words: Vec<Vec<Formula>> = evidence.iter().map(read_words).collect::<Result<_>>()?;
-        let sample = |group: usize, (state, value): &(Vec<Int>, Int)| {
+        let sample = |group: usize, (state, value): &Case| {
             let small = |number: Int| {
                 i32::try_from(&number).ok().filter(|number| number.unsigned_abs() < 1 << 20)
             };
@@ -214,7 +214,7 @@ impl Formulas {
     }
 
     /// A formula for the searched positions of one length, which then foretells many more.
-    pub(super) fn from_search(
+    pub(super) fn for_searched(
         &self,
         search: &mut Search,
         grundy: bool,
@@ -269,7 +269,7 @@ impl Formulas {
         }
         let value = |state: Vec<Int>| rule.value(&state, meter).map(|value| (state, value));
         let mut sampler = None;
-        let mut draw = |most: Int, count: usize| -> Result<Vec<(Vec<Int>, Int)>> {
+        let mut draw = |most: Int, count: usize| -> Result<Vec<Case>> {
             let mut own =
                 sampler.take().map_or_else(|| Sampler::new(rules, rule, None, meter), Ok)?;
             let drawn = own.draw(&most, count, meter)?;

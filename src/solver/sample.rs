@@ -11,11 +11,14 @@ use fastrand::Rng;
 use std::sync::Arc;
 use std::time::Duration;
 
+/// A state and its value.
+pub(super) type Case = (Vec<Int>, Int);
+
 /// The starting states whose given numbers are at most `most`, the smallest first, with their values.
 #[derive(Default)]
 pub(super) struct Survey {
     pub(super) most: Int,
-    pub(super) cases: Vec<(Vec<Int>, Int)>,
+    pub(super) cases: Vec<Case>,
 }
 
 /// The order of counterexamples: by the sum of the given numbers, then as in a dictionary.

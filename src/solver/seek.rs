@@ -190,7 +190,7 @@ impl Seeker {
             let find = |meter: &Meter| match any_length {
                 true => formulas.for_any_length(grundy, effort, meter),
                 false if self.rules.width > WIDEST_SURVEY => Ok(None),
-                false => formulas.from_search(search, grundy, effort, meter),
+                false => formulas.for_searched(search, grundy, effort, meter),
             };
             if let Some(Fitted { text, extent }) =
                 meter.attempt(meter.time_left() / 2, find)?.flatten()

@@ -120,8 +120,8 @@ pub fn installed(program: &str) -> bool {
     );
     if !found {
         // Written directly, since the test harness hides what a passing test prints.
-        writeln!(std::io::stderr(), "skipped the tests that need `{program}`: it is not installed")
-            .unwrap();
+        let note = format!("skipped the tests that need `{program}`: it is not installed\n");
+        std::io::stderr().write_all(note.as_bytes()).unwrap();
     }
     found
 }

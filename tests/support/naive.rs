@@ -6,9 +6,11 @@ use std::rc::Rc;
 
 const NAMES: [&str; 4] = ["a", "b", "x", "y"];
 
+type Meaning = dyn Fn(&[i128; 4]) -> Option<i128>;
+
 /// An expression over a, b, x and y: its text, and its value or `None` for an error.
 #[derive(Clone)]
-pub struct Term(pub String, Rc<dyn Fn(&[i128; 4]) -> Option<i128>>);
+pub struct Term(pub String, Rc<Meaning>);
 
 impl Term {
     pub fn at(&self, slots: &[i128; 4]) -> Option<i128> {

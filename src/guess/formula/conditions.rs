@@ -13,6 +13,8 @@ const PLAIN_TESTS: usize = 80;
 
 /// A formula's size and text.
 type Found = (usize, String);
+/// Gives the left operand, from the result and the right one.
+type Undo = fn(i32, i32) -> i32;
 
 #[derive(Clone, Copy)]
 enum Relation {
@@ -267,7 +269,7 @@ impl Conditions {
     /// The value as one term, or as two joined by an operation that can be undone.
     fn combined(&self, terms: &Terms, meter: &Meter) -> Result<Option<Found>> {
         let mut best = terms.find(&self.values).map(|term| (terms.size_of(term), terms.text(term)));
-        let undo: [(&str, fn(i32, i32) -> i32); 3] =
+        let undo: [(&str, Undo); 3] =
             [("+", i32::wrapping_sub), ("-", i32::wrapping_add), ("^", |a, b| a ^ b)];
         for (b, (op, undo)) in (0..terms.len().min(20_000)).flat_map(|b| undo.map(|undo| (b, undo)))
         {

@@ -94,7 +94,7 @@ fn first_samples(pool: &[Sample]) -> Option<Vec<Sample>> {
     let mut rng = fastrand::Rng::with_seed(1);
     let (lost, won): (Vec<_>, Vec<_>) = pool.iter().partition(|sample| sample.value == 0);
     let pick = |index: usize| {
-        let (own, other) = if index % 2 == 0 { (&lost, &won) } else { (&won, &lost) };
+        let (own, other) = if index.is_multiple_of(2) { (&lost, &won) } else { (&won, &lost) };
         let from = if index / 2 < own.len() || other.is_empty() { own } else { other };
         let within = if index % 8 < 2 { from.len().min(200) } else { from.len() };
         let at = if index < 16 || from.len() <= SAMPLES / 2 {

@@ -107,8 +107,11 @@ const BINARY: [Operation; 13] = [
     },
 ];
 
-/// These are applied to natural numbers only.
-const UNARY: [(&str, usize, fn(i32) -> i32); 5] = [
+/// A function's text, the size it adds, and its values.
+type Function = (&'static str, usize, fn(i32) -> i32);
+
+/// These are applied to natural numbers only. Automata express the first.
+const UNARY: [Function; 5] = [
     ("lowbit(A)", 2, |a| a & -a),
     ("trailing_zeros(A)", 3, |a| a.trailing_zeros() as i32 % 32),
     ("bit_length(A)", 3, |a| 32 - a.leading_zeros() as i32),

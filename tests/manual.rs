@@ -1,0 +1,18 @@
+//! The examples in the README and the manual.
+
+use nimwit::Game;
+
+#[test]
+fn commands_print_what_the_manual_shows() {
+    trycmd::TestCases::new().case("README.md").case("docs/*.md");
+}
+
+#[test]
+fn rules_in_the_manual_are_games() {
+    let pages = std::fs::read_dir("docs").unwrap().map(|page| page.unwrap().path());
+    let pages = pages.filter(|page| page.extension().unwrap() == "md").chain(["README.md".into()]);
+    let text: String = pages.map(|page| std::fs::read_to_string(page).unwrap()).collect();
+    let blocks = text.split("```game\n").skip(1).map(|block| block.split("```").next().unwrap());
+    assert!(blocks.map(|rules| Game::parse(rules).unwrap()).count() >= 5);
+    assert!(text.contains(include_str!("../examples/two-heaps.game")));
+}
