@@ -138,7 +138,9 @@ impl Meter {
     }
 
     pub(crate) fn memory_left(&self) -> usize {
-        self.budget().bytes.saturating_sub(self.account.0.1.load(Relaxed) + BIG_BYTES.load(Relaxed))
+        // A quarter is left for what is not counted: small things, and the allocator's own waste.
+        (self.budget().bytes / 4 * 3)
+            .saturating_sub(self.account.0.1.load(Relaxed) + BIG_BYTES.load(Relaxed))
     }
 
     /// Runs part of the work for at most `time`.
@@ -211,7 +213,11 @@ impl Meter {
     }
 
     pub(crate) fn out_of_time(&self) -> Error {
-        self.spent(format_args!("{} s", self.budget().time.as_secs_f64()), "--time")
+        let (whole, is_part) = (self.budget().time, self.time < self.budget().time / 4);
+        self.spent(
+            format_args!("{}{} s", if is_part { "its share of " } else { "" }, whole.as_secs_f64()),
+            "--time",
+        )
     }
 
     fn spent(&self, limit: fmt::Arguments, flag: &str) -> Error {

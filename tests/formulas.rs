@@ -54,6 +54,7 @@ fn games_about_parity_distance_and_remainders() {
             Basis::Proved,
         ),
         ("state a, b  move l { a -= 2, b -= 1 }  move r { a -= 1, b -= 2 }", Basis::Proved),
+        ("state n  move take(x in 1..=100) { n -= x }", Basis::Proved),
         ("state n, a, b  require a >= 1  move take(x in a..=a + b) { n -= x }", Basis::Conjectured),
         (
             "state n, k  ending misere  require k >= 1  move take(x in 1..=k) { n -= x }",

@@ -6,6 +6,7 @@
 //! and in Fibonacci digits no track of an accepted word has two adjacent ones.
 
 mod arithmetic;
+mod ascending;
 mod automaton;
 mod boolean;
 mod compile;
@@ -19,6 +20,7 @@ mod solutions;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use ascending::Ascending;
 pub(crate) use automaton::Automaton;
 pub(crate) use compile::Compiler;
 pub(crate) use diagram::{Edge, Target, Track};
@@ -26,4 +28,4 @@ pub(crate) use linear::Linear;
 pub(crate) use logic::{Form, Sentence};
 pub(crate) use numeration::Numeration;
 pub(crate) use runner::Runner;
-pub(crate) use solutions::{Ascending, Query, Solutions};
+pub(crate) use solutions::{Query, Solutions};

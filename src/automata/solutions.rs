@@ -1,4 +1,4 @@
-//! The members of a set with some numbers fixed: counted, added up, and listed in order.
+//! The members of a set with some numbers fixed: counted, added up and sampled.
 
 use super::automaton::Automaton;
 use super::diagram::{Edge, Target, Track};
@@ -31,29 +31,29 @@ enum Role {
 
 /// One column of one member: from a node of its layer to a node of the next.
 #[derive(Clone, Copy)]
-struct Step {
-    from: u32,
-    to: u32,
+pub(super) struct Step {
+    pub(super) from: u32,
+    pub(super) to: u32,
     digits: u64,
 }
 
 impl Step {
-    fn digit(&self, free: usize) -> u8 {
+    pub(super) fn digit(&self, free: usize) -> u8 {
         (self.digits >> (4 * free) & 15) as u8
     }
 }
 
 /// A graph with a layer for each column, whose paths from node 0 are the members.
 pub(crate) struct Solutions {
-    numeration: Numeration,
-    free: usize,
-    nodes: usize,
-    steps: Vec<Step>,
+    pub(super) numeration: Numeration,
+    pub(super) free: usize,
+    pub(super) nodes: usize,
+    pub(super) steps: Vec<Step>,
     /// Where each layer's steps begin, and where the last one's end.
-    layers: Vec<usize>,
+    pub(super) layers: Vec<usize>,
     /// The nodes of the last layer that accept.
-    ends: Vec<u32>,
-    _lease: Lease,
+    pub(super) ends: Vec<u32>,
+    pub(super) _lease: Lease,
 }
 
 impl Query {
@@ -242,11 +242,11 @@ impl Automaton {
 }
 
 impl Solutions {
-    fn layer(&self, place: usize) -> &[Step] {
+    pub(super) fn layer(&self, place: usize) -> &[Step] {
         &self.steps[self.layers[place]..self.layers[place + 1]]
     }
 
-    fn length(&self) -> usize {
+    pub(super) fn length(&self) -> usize {
         self.layers.len() - 1
     }
 
@@ -321,110 +321,5 @@ impl Solutions {
             digits.iter().map(|digits| self.numeration.value(digits, meter)).collect()
         };
         (0..if self.ends.is_empty() { 0 } else { 1 + count }).map(member).collect()
-    }
-
-    pub(crate) fn ascending(self) -> Ascending {
-        let untouched = (!self.ends.is_empty()).then_some(self);
-        Ascending { untouched, levels: Vec::new() }
-    }
-}
-
-/// Lists members in dictionary order of their free numbers.
-pub(crate) struct Ascending {
-    untouched: Option<Solutions>,
-    levels: Vec<Level>,
-}
-
-/// The current value of one free number, among the members that agree on the earlier ones.
-struct Level {
-    graph: Solutions,
-    digits: Vec<u8>,
-    /// The nodes from which the higher digits, as chosen, lead to an end.
-    marked: Vec<bool>,
-}
-
-impl Level {
-    fn first(graph: Solutions, free: usize) -> Self {
-        let mut level =
-            Self { digits: vec![0; graph.length()], marked: vec![false; graph.nodes], graph };
-        level.graph.ends.iter().for_each(|&end| level.marked[end as usize] = true);
-        level.lowest_below(level.digits.len(), free);
-        level
-    }
-
-    /// Chooses the least digit at this place that is at least `least`, if there is one.
-    fn choose(&mut self, place: usize, least: u8, free: usize) -> bool {
-        let steps = self.graph.layer(place);
-        let open =
-            steps.iter().filter(|step| self.marked[step.to as usize]).map(|step| step.digit(free));
-        let Some(digit) = open.filter(|&digit| digit >= least).min() else { return false };
-        steps.iter().for_each(|step| self.marked[step.from as usize] = false);
-        for step in steps {
-            self.marked[step.from as usize] |=
-                step.digit(free) == digit && self.marked[step.to as usize];
-        }
-        self.digits[place] = digit;
-        true
-    }
-
-    /// Every node can be reached from the start, so a choice from the top never leads to a dead end.
-    fn lowest_below(&mut self, top: usize, free: usize) {
-        for place in (0..top).rev() {
-            self.choose(place, 0, free);
-        }
-    }
-
-    fn increase(&mut self, free: usize) -> bool {
-        let raised =
-            (0..self.digits.len()).find(|&place| self.choose(place, self.digits[place] + 1, free));
-        raised.map(|place| self.lowest_below(place, free)).is_some()
-    }
-
-    /// The members that have the current value.
-    fn narrowed(&self, free: usize, meter: &Meter) -> Result<Solutions> {
-        let lease = Lease::of((24 * self.graph.steps.len()) & !0xFFFF, meter)?;
-        let (mut steps, mut layers, mut reached) =
-            (Vec::new(), vec![0], vec![false; self.graph.nodes]);
-        reached[0] = true;
-        for (place, &digit) in self.digits.iter().enumerate() {
-            for step in self.graph.layer(place) {
-                if reached[step.from as usize]
-                    && self.marked[step.to as usize]
-                    && step.digit(free) == digit
-                {
-                    reached[step.to as usize] = true;
-                    steps.push(*step);
-                }
-            }
-            layers.push(steps.len());
-        }
-        Ok(Solutions { steps, layers, ends: self.graph.ends.clone(), _lease: lease, ..self.graph })
-    }
-}
-
-impl Ascending {
-    pub(crate) fn next(&mut self, meter: &Meter) -> Result<Option<Vec<Int>>> {
-        match self.untouched.take() {
-            Some(graph) if graph.free == 0 => return Ok(Some(Vec::new())),
-            Some(graph) => self.levels.push(Level::first(graph, 0)),
-            None => loop {
-                let Some(free) = self.levels.len().checked_sub(1) else { return Ok(None) };
-                if self.levels[free].increase(free) {
-                    break;
-                }
-                self.levels.pop();
-            },
-        }
-        while let Some(last) = self.levels.last().filter(|last| self.levels.len() < last.graph.free)
-        {
-            meter.tick(last.graph.steps.len())?;
-            let free = self.levels.len();
-            self.levels.push(Level::first(last.narrowed(free - 1, meter)?, free));
-        }
-        let value = |level: &Level| {
-            meter.tick(level.digits.len())?;
-            level.graph.numeration.value(&level.digits, meter)
-        };
-        self.levels.iter().map(value).collect::<Result<_>>().map(Some)
     }
 }

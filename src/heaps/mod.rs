@@ -6,6 +6,7 @@
 mod checkpoint;
 mod classes;
 mod dense;
+mod kernels;
 mod sequence;
 mod sparse;
 #[cfg(test)]

@@ -20,12 +20,14 @@ mod print;
 mod resolve;
 mod source;
 mod starts;
+mod successor;
 pub(crate) mod syntax;
 
 pub(crate) use eval::{Env, Values, element_at};
 pub use game::{Game, Setup};
-pub(crate) use moves::{Cursor, Odometer, Successor};
+pub(crate) use moves::{Cursor, Odometer};
 pub use position::{Move, Part, Position};
 pub(crate) use print::{read_syntax, tidy};
 pub(crate) use resolve::Type;
 pub(crate) use starts::Starts;
+pub(crate) use successor::Successor;

@@ -1,8 +1,9 @@
 //! Making a move that someone names, or saying which rule it breaks.
 
 use super::model::{self, Choice, Rules};
-use super::moves::{Breach, Odometer, Successor};
+use super::moves::Odometer;
 use super::source::suggestion;
+use super::successor::{Breach, Successor};
 use super::{Env, Move, Position, Values};
 use crate::budget::Meter;
 use crate::input::quoted;

@@ -1,7 +1,7 @@
 //! Positions and moves, and positions as people write them.
 
 use super::Game;
-use super::moves::Successor;
+use super::successor::Successor;
 use crate::budget::{Lease, Meter};
 use crate::input::{fields, plain};
 use crate::numbers::read_natural;

@@ -1,4 +1,4 @@
-//! Prints syntax as text that parses back to it, with no more brackets than it needs.
+//! Prints syntax as text that parses back to it, with few brackets.
 
 use super::operator::{Binary, Unary, binding};
 use super::parser::parse_expression;
@@ -72,10 +72,11 @@ impl Expr {
         rest: &[(Binary, Expr)],
         f: &mut Formatter<'_>,
     ) -> fmt::Result {
-        // A bit operation reads badly beside a comparison or a sum, though it needs no brackets here.
+        // These need no brackets, but are misread without them.
         let tighter = |operand: &Expr| match (self.binding(), operand.binding()) {
             (binding::COMPARISON, binding::BIT_OR..=binding::BIT_AND) => binding::ATOM,
             (binding::BIT_OR..=binding::SHIFT, _) => binding::MINUS,
+            (binding::OR, binding::AND) => binding::ATOM,
             (own, _) => own + 1,
         };
         first.write(tighter(first), f)?;

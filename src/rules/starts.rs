@@ -2,8 +2,9 @@
 
 use super::eval::Env;
 use super::model::{Choice, Clause, Domain, Expr, Items, Move, Rules};
-use super::moves::{Odometer, Successor};
+use super::moves::Odometer;
 use super::operator::Fold;
+use super::successor::Successor;
 use crate::budget::Meter;
 use crate::input::quoted;
 use crate::{Error, Int, Result};

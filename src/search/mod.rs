@@ -3,25 +3,30 @@
 //! The *value* of a state is 0 when it is lost. Where the Grundy value is asked for, it is that;
 //! otherwise it is any positive number for a won state.
 
+mod cells;
 mod dense;
+mod filling;
 mod grid;
-pub(crate) mod lines;
+mod lines;
 mod mex;
 mod sparse;
 mod store;
 mod table;
 #[cfg(test)]
 mod tests;
+mod unroll;
 
 use crate::budget::Meter;
 use crate::heaps::Sequence;
 use crate::rules::model::Rules;
 use crate::{Int, Result};
 use dense::Dense;
+pub(crate) use lines::{Line, Sloped};
 use sparse::Sparse;
 use std::sync::Arc;
 use std::time::Duration;
 pub(crate) use table::Table;
+pub(crate) use unroll::lines_of;
 
 const FIRST_TURN: Duration = Duration::from_millis(4);
 

@@ -306,7 +306,9 @@ impl Trial<'_> {
 
     /// Settles the claim at every size, if automata can express it.
     fn decide(&self, finding: &Finding, meter: &Meter) -> Result<Option<Ending>> {
-        let Some(candidate) = finding.rule.candidate(meter)? else { return Ok(None) };
+        let Some(candidate) = finding.rule.candidate(self.claim.grundy, meter)? else {
+            return Ok(None);
+        };
         let mut starting = Starting::new(
             self.rules,
             candidate.set.numeration,

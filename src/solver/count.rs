@@ -159,7 +159,7 @@ impl Census<'_> {
                 Int::ZERO,
             ));
         }
-        if let Some(candidate) = rule.candidate(meter)?
+        if let Some(candidate) = rule.candidate(false, meter)?
             && let Ok(totals) = self.by_paths(&candidate, rule, meter).settled()?
         {
             return Ok(totals);

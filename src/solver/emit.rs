@@ -40,7 +40,7 @@ impl Solver {
             (Some(formula), _) => Body::Formula(read_syntax(formula, meter)?),
             (_, Some((values, period))) => Body::Period { values, period },
             _ => {
-                let candidate = finding.rule.candidate(meter)?.ok_or_else(too_large)?;
+                let candidate = finding.rule.candidate(grundy, meter)?.ok_or_else(too_large)?;
                 let (set, digits) = over_given(&rules, &candidate, grundy, meter)?;
                 let next = set.table(200_000).ok_or_else(too_large)?;
                 Body::Automaton {

@@ -262,9 +262,10 @@ impl Formulas {
             states.push(state.to_vec());
         }
         states.sort_by_cached_key(|state| size(rules, state));
-        let candidate = rule.candidate(meter)?;
-        // A long period has no short formula.
-        if candidate.is_none() {
+        let candidate = rule.candidate(grundy, meter)?;
+        // Many exceptions, or a long period, have no short formula.
+        if matches!(rule, Rule::Heap(heaps) if heaps.repeats.is_some_and(|(preperiod, period)| preperiod > 40 || period > 5000))
+        {
             return Ok(None);
         }
         let value = |state: Vec<Int>| rule.value(&state, meter).map(|value| (state, value));

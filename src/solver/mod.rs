@@ -14,6 +14,7 @@ mod prove;
 mod sample;
 mod seek;
 mod table;
+mod verify;
 
 use crate::budget::{Account, Meter};
 use crate::{Budget, Error, Game, Int, Position, Result};
@@ -24,10 +25,11 @@ pub use count::Count;
 pub use emit::Program;
 use engine::Engine;
 use formulas::Formulas;
-pub use prove::{Proof, Verification, verify};
+pub use prove::Proof;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 pub use table::{Region, Row, Rows};
+pub use verify::{Verification, verify};
 
 /// What is asked about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

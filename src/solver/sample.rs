@@ -91,7 +91,7 @@ impl<'a> Sampler<'a> {
     ) -> Result<Self> {
         let mut numeration = Numeration::BINARY;
         let build = |meter: &Meter| {
-            let Some(candidate) = rule.candidate(meter)? else { return Ok(Vec::new()) };
+            let Some(candidate) = rule.candidate(false, meter)? else { return Ok(Vec::new()) };
             numeration = candidate.set.numeration;
             let mut starting = Starting::new(rules, numeration, None, filter, meter)?;
             let (lost, bound) = (

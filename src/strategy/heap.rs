@@ -5,7 +5,7 @@ use crate::heaps::Values;
 use crate::proof::Period;
 use crate::rules::model::Rules;
 use crate::rules::{Env, Odometer, Successor};
-use crate::search::lines::{Line, Sloped, lines_of};
+use crate::search::{Line, Sloped, lines_of};
 use crate::{Error, Int, Move, Result};
 use std::sync::Arc;
 

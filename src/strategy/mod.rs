@@ -50,8 +50,8 @@ impl Rule {
         }
     }
 
-    /// The rule as an automaton, if it has one of a workable size.
-    pub(crate) fn candidate(&self, meter: &Meter) -> Result<Option<Candidate>> {
+    /// The rule as an automaton, if it has one of a workable size. Unless `grundy`, it may be for outcomes only.
+    pub(crate) fn candidate(&self, grundy: bool, meter: &Meter) -> Result<Option<Candidate>> {
         match self {
             Rule::Automatic(rule) => Ok(Some(rule.candidate.clone())),
             Rule::Formula(_) => Ok(None),
@@ -62,10 +62,16 @@ impl Rule {
                 let Some((values, period)) = small.then(|| rule.table()).flatten() else {
                     return Ok(None);
                 };
-                let set = meter.attempt(meter.time_left() / 4, |meter| {
-                    Automaton::periodic(&values, period, &slot_tracks(2), meter)
-                })?;
-                Ok(set.map(|set| Candidate { set: set.into(), grundy: true }))
+                let set =
+                    meter.attempt(meter.time_left().min(meter.whole_time() / 10), |meter| {
+                        Automaton::periodic(
+                            &values,
+                            period,
+                            &slot_tracks(1 + usize::from(grundy)),
+                            meter,
+                        )
+                    })?;
+                Ok(set.map(|set| Candidate { set: set.into(), grundy }))
             }
         }
     }

@@ -93,11 +93,15 @@ impl Conditions {
                         (equal | below, Relation::AtMost, 1),
                         (below, Relation::Below, 1),
                     ];
-                    masks.extend((total <= 4).then(|| {
+                    masks.extend((total <= 5).then(|| {
                         (mask(left, right, |a, b| 0 < a && a <= b), Relation::PositiveAtMost, 3)
                     }));
                     for (mask, relation, extra) in masks {
-                        let (next, size) = (self.tests.len(), total + extra);
+                        // A comparison of two compound terms is short to write and slow to read.
+                        let (next, size) = (
+                            self.tests.len(),
+                            total + extra + if small > 2 && !terms.is_constant(b) { 5 } else { 0 },
+                        );
                         let at = *self.known.entry(key(mask)).or_insert(next);
                         if at == next {
                             self.lease.add(128, meter)?;

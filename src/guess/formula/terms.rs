@@ -112,8 +112,8 @@ type Function = (&'static str, usize, fn(i32) -> i32);
 
 /// These are applied to natural numbers only. Automata express the first.
 const UNARY: [Function; 5] = [
-    ("lowbit(A)", 2, |a| a & -a),
-    ("trailing_zeros(A)", 3, |a| a.trailing_zeros() as i32 % 32),
+    ("lowbit(A)", 3, |a| a & -a),
+    ("trailing_zeros(A)", 4, |a| a.trailing_zeros() as i32 % 32),
     ("bit_length(A)", 3, |a| 32 - a.leading_zeros() as i32),
     ("popcount(A)", 4, |a| a.count_ones() as i32),
     ("isqrt(A)", 4, i32::isqrt),
@@ -189,7 +189,7 @@ impl<'a> Terms<'a> {
     /// Whether a person would write this, and automata can express it if they must.
     fn suits(&self, op: &Operation, a: usize, b: usize) -> bool {
         let allowed = match (op.form, self.is_constant(a), self.is_constant(b)) {
-            ("A - B", true, false) => return true,
+            ("A - B", true, false) => return self.rows[a][0] != 0,
             (_, true, _) | ("min(A, B)" | "max(A, B)", _, true) => false,
             ("gcd(A, B)", ..) | ("A % B" | "A / B" | "A * B", _, false) => {
                 !self.vocabulary.provable

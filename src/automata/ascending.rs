@@ -1,0 +1,111 @@
+//! Lists the members of a set in order, lazily.
+
+use super::solutions::Solutions;
+use crate::budget::{Lease, Meter};
+use crate::{Int, Result};
+
+/// Lists members in dictionary order of their free numbers.
+pub(crate) struct Ascending {
+    untouched: Option<Solutions>,
+    levels: Vec<Level>,
+}
+
+impl Solutions {
+    pub(crate) fn ascending(self) -> Ascending {
+        Ascending { untouched: (!self.ends.is_empty()).then_some(self), levels: Vec::new() }
+    }
+}
+
+/// The current value of one free number, among the members that agree on the earlier ones.
+struct Level {
+    graph: Solutions,
+    digits: Vec<u8>,
+    /// The nodes from which the higher digits, as chosen, lead to an end.
+    marked: Vec<bool>,
+}
+
+impl Level {
+    fn first(graph: Solutions, free: usize) -> Self {
+        let mut level =
+            Self { digits: vec![0; graph.length()], marked: vec![false; graph.nodes], graph };
+        level.graph.ends.iter().for_each(|&end| level.marked[end as usize] = true);
+        level.lowest_below(level.digits.len(), free);
+        level
+    }
+
+    /// Chooses the least digit at this place that is at least `least`, if there is one.
+    fn choose(&mut self, place: usize, least: u8, free: usize) -> bool {
+        let steps = self.graph.layer(place);
+        let open =
+            steps.iter().filter(|step| self.marked[step.to as usize]).map(|step| step.digit(free));
+        let Some(digit) = open.filter(|&digit| digit >= least).min() else { return false };
+        steps.iter().for_each(|step| self.marked[step.from as usize] = false);
+        for step in steps {
+            self.marked[step.from as usize] |=
+                step.digit(free) == digit && self.marked[step.to as usize];
+        }
+        self.digits[place] = digit;
+        true
+    }
+
+    /// Every node can be reached from the start, so a choice from the top never leads to a dead end.
+    fn lowest_below(&mut self, top: usize, free: usize) {
+        for place in (0..top).rev() {
+            self.choose(place, 0, free);
+        }
+    }
+
+    fn increase(&mut self, free: usize) -> bool {
+        let raised =
+            (0..self.digits.len()).find(|&place| self.choose(place, self.digits[place] + 1, free));
+        raised.map(|place| self.lowest_below(place, free)).is_some()
+    }
+
+    /// The members that have the current value.
+    fn narrowed(&self, free: usize, meter: &Meter) -> Result<Solutions> {
+        let lease = Lease::of((24 * self.graph.steps.len()) & !0xFFFF, meter)?;
+        let (mut steps, mut layers, mut reached) =
+            (Vec::new(), vec![0], vec![false; self.graph.nodes]);
+        reached[0] = true;
+        for (place, &digit) in self.digits.iter().enumerate() {
+            for step in self.graph.layer(place) {
+                if reached[step.from as usize]
+                    && self.marked[step.to as usize]
+                    && step.digit(free) == digit
+                {
+                    reached[step.to as usize] = true;
+                    steps.push(*step);
+                }
+            }
+            layers.push(steps.len());
+        }
+        Ok(Solutions { steps, layers, ends: self.graph.ends.clone(), _lease: lease, ..self.graph })
+    }
+}
+
+impl Ascending {
+    pub(crate) fn next(&mut self, meter: &Meter) -> Result<Option<Vec<Int>>> {
+        match self.untouched.take() {
+            Some(graph) if graph.free == 0 => return Ok(Some(Vec::new())),
+            Some(graph) => self.levels.push(Level::first(graph, 0)),
+            None => loop {
+                let Some(free) = self.levels.len().checked_sub(1) else { return Ok(None) };
+                if self.levels[free].increase(free) {
+                    break;
+                }
+                self.levels.pop();
+            },
+        }
+        while let Some(last) = self.levels.last().filter(|last| self.levels.len() < last.graph.free)
+        {
+            meter.tick(last.graph.steps.len())?;
+            let free = self.levels.len();
+            self.levels.push(Level::first(last.narrowed(free - 1, meter)?, free));
+        }
+        let value = |level: &Level| {
+            meter.tick(level.digits.len())?;
+            level.graph.numeration.value(&level.digits, meter)
+        };
+        self.levels.iter().map(value).collect::<Result<_>>().map(Some)
+    }
+}
