@@ -120,6 +120,11 @@ fn counterexamples_are_the_smallest_by_sum_then_dictionary_order() {
     }
     let inexpressible = check("nim", "if n * n < 10**20 then n else 0", Question::Grundy).unwrap();
     assert_eq!(inexpressible.counterexample, Some(vec![10u64.pow(10).into()]));
+    let squares = solver(&builtin("subtract-a-square"));
+    assert_eq!(
+        squares.check("n != 0 and n != 2", Question::Outcome, &Region::up_to(4)).unwrap().verdict,
+        Verdict::Proved
+    );
     assert_eq!(check("five-pile", "xor(p)", Question::Grundy).unwrap().verdict, Verdict::Proved);
     assert!(
         check("nim", "n + 0 / (n - 10**12)", Question::Grundy)

@@ -75,6 +75,10 @@ impl Query {
         let mut roles: Vec<_> = fixed_roles.chain(free_roles).collect();
         roles.sort_by_key(|role| role.0);
         // A free track that the set ignores must still hold a well-formed number.
+        assert!(
+            set.tracks.iter().all(|track| roles.iter().any(|role| role.0 == *track)),
+            "a track has no role"
+        );
         let every_track = Automaton::everything(
             set.numeration,
             roles.iter().map(|role| role.0).collect(),

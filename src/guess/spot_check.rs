@@ -48,6 +48,16 @@ pub(crate) fn obeys_rules(
     Ok((Some(Some(guess(state)?) == expected), lost))
 }
 
+/// Now and then with a run of equal low bits, which a small table cannot have shown.
+fn number(most: usize, rng: &mut fastrand::Rng) -> usize {
+    let (any, run) = (rng.usize(..=most) >> rng.u32(..3), (1 << rng.u32(..=most.ilog2())) - 1);
+    match rng.u8(..4) {
+        0 => any & !run,
+        1 => any | run,
+        _ => any,
+    }
+}
+
 /// False if the guess is seen to break the rules among numbers a few times `side`, and then larger ones.
 pub(crate) fn spot_check(
     rules: &Rules,
@@ -61,11 +71,8 @@ pub(crate) fn spot_check(
     for sample in 0..SAMPLES {
         let most = side << (1 + sample / 24);
         // Random states are nearly all won, so the lost one that such a state leads to is tried too.
-        let mut next = Some(
-            (0..rules.width)
-                .map(|_| Int::from(rng.usize(..=most) >> rng.u32(..3)))
-                .collect::<Vec<Int>>(),
-        );
+        let mut next =
+            Some((0..rules.width).map(|_| Int::from(number(most, &mut rng))).collect::<Vec<Int>>());
         while let Some(state) = next.take().filter(|_| allowance > 0) {
             match obeys_rules(rules, grundy, &state, &guess, &mut allowance, meter) {
                 Ok((Some(false), _)) => return Ok(false),

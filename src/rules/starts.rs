@@ -15,6 +15,13 @@ impl Rules {
         self.given.iter().map(|&slot| state[slot].clone()).collect()
     }
 
+    /// The given numbers by name, such as `n = 4, p[0] = 2`, or the whole state if there are none.
+    pub(crate) fn describe_given(&self, state: &[Int]) -> String {
+        let named =
+            self.given.iter().map(|&slot| format!("{} = {}", self.slot_name(slot), state[slot]));
+        named.reduce(|text, next| text + ", " + &next).unwrap_or_else(|| self.describe(state))
+    }
+
     fn reads_only_given(&self, expr: &Expr) -> bool {
         self.variables
             .iter()

@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 /// So many cells are filled without giving the reference search a turn.
 const NEAR: usize = 1 << 16;
-/// How often a box may grow to take in the results of its own moves.
-const MOST_GROWTHS: usize = 6;
+/// How often a box may grow on one axis to take in the results of its own moves. Some never fit.
+const MOST_GROWTHS: u8 = 3;
 const NANOSECONDS_A_CELL: u128 = 3;
 
 pub(super) struct Dense {
@@ -22,7 +22,7 @@ pub(super) struct Dense {
     grundy: bool,
     filling: Option<Box<Filling>>,
     unfit: bool,
-    growths: usize,
+    growths: [u8; WIDEST],
 }
 
 impl Dense {
@@ -32,7 +32,7 @@ impl Dense {
             rules,
             grundy,
             filling: None,
-            growths: 0,
+            growths: [0; WIDEST],
         }
     }
 
@@ -86,7 +86,7 @@ impl Dense {
                     .collect();
             Grid::new(low, &high, most.min(16 * (least.cells + old.cells)))
         });
-        self.filling = None;
+        (self.filling, self.growths) = (None, [0; WIDEST]);
         for grid in roomy.into_iter().chain([least]) {
             if self.filling.is_none() {
                 self.filling = meter
@@ -133,19 +133,22 @@ impl Dense {
                 {
                     return Err(error);
                 }
-                Err(Halt::Outside(axis, needed)) if self.growths < MOST_GROWTHS * state.len() => {
+                Err(Halt::Outside(axis, needed)) if self.growths[axis] < MOST_GROWTHS => {
                     let (low, mut high) = (filling.grid.low.clone(), filling.grid.high());
                     // A result that is outside early on is likely to follow the other numbers up.
                     high[axis] = needed
                         .max(high.iter().copied().max().unwrap_or(0))
                         .max(high[axis] + high[axis] / 2)
                         + 1;
-                    (self.filling, self.growths) = (None, self.growths + 1);
+                    self.growths[axis] += 1;
+                    let growths = self.growths;
+                    self.filling = None;
                     self.cover(
                         &low.into_iter().map(Int::of).collect::<Vec<_>>(),
                         &high.into_iter().map(Int::of).collect::<Vec<_>>(),
                         meter,
                     )?;
+                    self.growths = growths;
                 }
                 Err(_) => break,
             }

@@ -104,7 +104,7 @@ impl Search {
         // Few states may lie below this one, or a whole box, so the two methods take turns.
         let mut turn = FIRST_TURN;
         loop {
-            if !self.dense(grundy).is_near(state)
+            if (turn > FIRST_TURN || !self.dense(grundy).is_near(state))
                 && let Some(value) = meter.attempt(turn, |meter| self.sparse.value(state, meter))?
             {
                 return Ok(value);
@@ -115,7 +115,7 @@ impl Search {
                 Some(None) => return self.sparse.value(state, meter),
                 None => meter.check()?,
             }
-            turn = meter.whole_time().min(2 * turn);
+            turn = meter.whole_time().clamp(2 * FIRST_TURN, 2 * turn);
         }
     }
 }

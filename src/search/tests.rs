@@ -95,6 +95,16 @@ fn a_dense_table_agrees_with_the_reference_search() {
 }
 
 #[test]
+fn a_dense_table_steps_aside_where_no_box_holds_the_results() {
+    let game =
+        Game::parse("state a, b  move pour(x in 1..=a) { a -= x, b += x }  move take { b -= 1 }")
+            .unwrap();
+    let mut dense = Dense::new(game.rules().unwrap().clone(), false);
+    assert_eq!(dense.value(&[7.into(), 7.into()], &Meter::ample()).unwrap(), None);
+    assert!(!dense.is_near(&[0.into(), 0.into()]));
+}
+
+#[test]
 fn a_dense_table_steps_aside_for_a_cycle() {
     let game = Game::parse(
         "state n  move take(x in 1..=n) { n -= x }  move stay(x in 0..=0) if n == 5 { n -= x }",

@@ -123,11 +123,7 @@ impl Solver {
             }
             Ending::Refuted(state, smallest) => {
                 let (given, claimed) = (rules.given_of(&state), trial.claimed(&state, meter)?);
-                let named = rules
-                    .given
-                    .iter()
-                    .zip(&given)
-                    .map(|(&slot, number)| format!("{} = {number}", rules.slot_name(slot)));
+                let named = rules.describe_given(&state);
                 let which = if smallest {
                     "the smallest counterexample is"
                 } else {
@@ -141,7 +137,7 @@ impl Solver {
                 (
                     Verdict::Refuted,
                     Some(given.clone()),
-                    format!("refuted: {which} {}\n{shown}", named.collect::<Vec<_>>().join(", ")),
+                    format!("refuted: {which} {named}\n{shown}"),
                 )
             }
         };
@@ -218,8 +214,10 @@ impl Trial<'_> {
                 )
             })
         };
-        if let (Some(()), Some(state)) = (searched(self, engine, FIRST_LOOK)?, self.worst.clone()) {
-            return Ok(Ending::Refuted(state, true));
+        if searched(self, engine, FIRST_LOOK)?.is_some()
+            && let Some(ending) = self.ending(true)
+        {
+            return Ok(ending);
         }
         engine.seek_quietly(question, 0.4, FIRST_LOOK * 10, meter)?;
         if engine.proved(question).is_none() {
@@ -245,8 +243,8 @@ impl Trial<'_> {
                 (meter.attempt(meter.time_left() / 3, sweep)?, sampled.unwrap_or_default())
             }
         };
-        if let Some(state) = self.worst.take() {
-            return Ok(Ending::Refuted(state, finished.is_some()));
+        if let Some(ending) = self.ending(finished.is_some()) {
+            return Ok(ending);
         }
         let cleared = self.cleared.as_ref().ok_or_else(|| meter.out_of_time())?;
         let doubt = match engine
@@ -264,13 +262,23 @@ impl Trial<'_> {
         )))
     }
 
+    /// What the boxes and samples have settled. `swept` says that the boxes came to their end.
+    fn ending(&self, swept: bool) -> Option<Ending> {
+        match &self.worst {
+            Some(state) => Some(Ending::Refuted(state.clone(), swept)),
+            None => (self.most.is_some() && self.cleared.as_ref() >= self.most)
+                .then_some(Ending::Proved),
+        }
+    }
+
     /// Tries larger and larger boxes. It ends once the region is exhausted, or `worst` is the smallest of all.
     fn sweep(&mut self, mut value: impl FnMut(&[Int]) -> Result<Int>, meter: &Meter) -> Result<()> {
         loop {
             let ceiling = self.worst.as_ref().map(|state| size(self.rules, state).0);
             let limit = ceiling.iter().chain(self.most).min().cloned();
             if self.cleared.is_some() && limit.is_some() && self.cleared >= limit
-                || self.cleared.as_ref().is_some_and(|most| most.bit_length() > 256)
+                || (self.worst.is_none()
+                    && self.cleared.as_ref().is_some_and(|most| most.bit_length() > 256))
             {
                 return Ok(());
             }

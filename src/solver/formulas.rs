@@ -5,7 +5,7 @@ use super::sample::{Case, Sampler, Survey, size};
 use crate::budget::Meter;
 use crate::error::Settled;
 use crate::guess::formula::{Ruling, Sample, Vocabulary, synthesise};
-use crate::guess::guess_period;
+use crate::guess::{guess_period, spot_check};
 use crate::rules::Starts;
 use crate::rules::model::Rules;
 use crate::search::Search;
@@ -19,6 +19,7 @@ pub(super) const LIGHT: usize = 25_000;
 pub(super) const THOROUGH: usize = 300_000;
 /// The lengths of a `p[]` array that a formula for all lengths is learned from.
 const LENGTHS: std::ops::RangeInclusive<usize> = 1..=6;
+const READABLE: usize = 60;
 const SURVEY_TIME: Duration = Duration::from_millis(300);
 
 /// A formula that fits, and how far it was tested.
@@ -196,6 +197,29 @@ impl Formulas {
             };
             let text = fit(&vocabulary.provable(), LIGHT / 2)?
                 .map_or_else(|| fit(&vocabulary, effort - LIGHT * 4 / 5), |text| Ok(Some(text)))?;
+            // Long arrays were searched only with tiny numbers, which many a wrong formula fits.
+            let mut text = text;
+            for Evidence { rules, .. } in &evidence {
+                let Some(formula) =
+                    text.as_ref().map(|text| self.read(rules, text, grundy, meter)).transpose()?
+                else {
+                    break;
+                };
+                let check = |meter: &Meter| {
+                    spot_check(
+                        rules,
+                        grundy,
+                        2,
+                        |state| Ok(value_at(&formula, state, meter)?.unwrap_or(Int::of(-1))),
+                        meter,
+                    )
+                };
+                if !rules.has_starting_values()
+                    && meter.attempt(SURVEY_TIME / 20, check)? == Some(false)
+                {
+                    text = None;
+                }
+            }
             let count: usize = evidence.iter().map(|group| group.cases.len()).sum();
             let lengths: Vec<_> = evidence
                 .iter()
@@ -318,12 +342,15 @@ impl Formulas {
         {
             found = None;
         }
+        // A long formula for every length gives way to a shorter one for this length.
+        let long = found.take_if(|text| text.len() > READABLE);
         let vocabulary = Self::vocabulary(&evidence[0], grundy);
         for (vocabulary, effort) in [(&vocabulary.provable(), LIGHT), (&vocabulary, LIGHT / 5)] {
             if found.is_none() {
                 found = self.fit(&evidence, vocabulary, grundy, effort, &mut further, meter)?;
             }
         }
+        let found = found.into_iter().chain(long).min_by_key(String::len);
         Ok(found.map(|text| {
             (text.clone(), if proved.contains(&text) { Basis::Proved } else { Basis::Conjectured })
         }))

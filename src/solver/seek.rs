@@ -332,9 +332,10 @@ impl Seeker {
             .and_then(|encoding| Claim::new(candidate.clone(), encoding, meter))
             .settled()?
             .map(Arc::new);
-        let verdict = claim.clone().and_then(|claim| {
-            meter.within(meter.time_left() / 2, |meter| prove(&claim, None, meter))
-        });
+        let patience = meter.time_left() / if self.finding.is_some() { 8 } else { 2 };
+        let verdict = claim
+            .clone()
+            .and_then(|claim| meter.within(patience, |meter| prove(&claim, None, meter)));
         let rule = Arc::new(Rule::Automatic(Automatic::new(candidate, claim.clone().ok(), meter)?));
         let obstacle = match (verdict.settled()?, claim) {
             (Ok(Ok(proved)), Ok(claim)) => {

@@ -97,10 +97,12 @@ impl Conditions {
                         (mask(left, right, |a, b| 0 < a && a <= b), Relation::PositiveAtMost, 3)
                     }));
                     for (mask, relation, extra) in masks {
-                        // A comparison of two compound terms is short to write and slow to read.
+                        // A long comparison with no constant side is short to write and slow to read.
                         let (next, size) = (
                             self.tests.len(),
-                            total + extra + if small > 2 && !terms.is_constant(b) { 5 } else { 0 },
+                            total
+                                + extra
+                                + if total > 4 && !terms.is_constant(b) { 2 + small } else { 0 },
                         );
                         let at = *self.known.entry(key(mask)).or_insert(next);
                         if at == next {
@@ -150,21 +152,22 @@ impl Conditions {
     /// The tests and opposites that hold somewhere in `care` and there only within `allowed`,
     /// best first: covering much, and small.
     fn pure(&self, allowed: Mask, care: Mask, count: usize) -> Vec<(usize, bool, Mask)> {
-        let mut found = Vec::new();
+        let all = (allowed & care).count_ones().max(1) as usize;
+        let mut best: Vec<(usize, (usize, bool, Mask))> = Vec::new();
         for (test, &mask) in self.masks.iter().enumerate() {
             for (holds, covered) in [(true, mask & care), (false, !mask & care)] {
                 if covered != 0 && covered & !allowed == 0 {
-                    found.push((test, holds, covered));
+                    let demerit =
+                        100 + 8 * self.tests[test].size - 100 * covered.count_ones() as usize / all;
+                    let place = best.partition_point(|other| other.0 <= demerit);
+                    if place < count && best.iter().all(|other| other.1.2 != covered) {
+                        best.insert(place, (demerit, (test, holds, covered)));
+                        best.truncate(count);
+                    }
                 }
             }
         }
-        let all = (allowed & care).count_ones() as usize;
-        let merit = |&(test, _, covered): &(usize, bool, Mask)| {
-            1000 + self.tests[test].size * 8 - 100 * covered.count_ones() as usize / all.max(1)
-        };
-        found.sort_by_cached_key(merit);
-        let mut seen = rustc_hash::FxHashSet::default();
-        found.into_iter().filter(|each| seen.insert(each.2)).take(count).collect()
+        best.into_iter().map(|found| found.1).collect()
     }
 
     /// Up to `more + 1` tests, joined by `and` and `or`, that agree with `wanted` on `care`.

@@ -69,7 +69,7 @@ const BINARY: [Operation; 13] = [
     },
     Operation {
         form: "A ^ B",
-        size: 2,
+        size: 3,
         symmetric: true,
         apply: |a, b| {
             within(a, NATURAL).and(within(b, NATURAL)).and_then(|()| each(a, b, |a, b| a ^ b))
