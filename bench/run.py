@@ -61,7 +61,7 @@ def proofs() -> None:
 def heaps() -> None:
     peer = WORK / "bin" / "ogsolve"
     if not peer.exists():
-        install = ["cargo", "install", "ogsolve", "--version", "0.0.7", "--root", str(WORK)]
+        install = ["cargo", "install", "ogsolve", "--version", "0.0.7", "--root", str(WORK), "-q"]
         subprocess.run(install, env=os.environ | {"RUSTFLAGS": "-C target-cpu=native"}, check=True)
     ratios = []
     for code, heap, method in OCTAL_GAMES:

@@ -122,8 +122,10 @@ impl Compiler {
     ) -> Result<Arc<Automaton>> {
         let intersect = |mut factors: Vec<Arc<Automaton>>| {
             factors.sort_by_key(|factor| factor.states());
-            let everything = Automaton::constant(self.numeration, true, meter)?;
-            factors.iter().try_fold(everything, |so_far, factor| so_far.and(factor, meter))
+            let mut factors = factors.into_iter();
+            let everything = || Automaton::constant(self.numeration, true, meter).map(Arc::new);
+            let first = factors.next().map_or_else(everything, Ok)?;
+            factors.try_fold(first, |so_far, factor| so_far.and(&factor, meter).map(Arc::new))
         };
         loop {
             let neighbours = |track: &Track| {
@@ -132,7 +134,7 @@ impl Compiler {
             };
             meter.tick(bound.len() * factors.len())?;
             let Some(at) = (0..bound.len()).rev().min_by_key(|&at| neighbours(&bound[at])) else {
-                return intersect(factors).map(Arc::new);
+                return intersect(factors);
             };
             let track = bound.remove(at);
             let (mentioning, others) =

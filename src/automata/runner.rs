@@ -11,7 +11,8 @@ const MOST_TRANSITIONS: usize = 1 << 16;
 /// A set, or a function whose value is on the last track.
 pub(crate) struct Runner {
     set: Arc<Automaton>,
-    /// In base 2: at `state * columns + column`, the next state times `columns`.
+    /// In base 2: for each state and pair of columns, where the row of the state after them begins.
+    /// Each step waits for the last, so two columns at a time is nearly twice as fast.
     table: Option<Vec<u32>>,
     function: Option<Query>,
 }
@@ -35,10 +36,12 @@ impl Automaton {
 
 impl Runner {
     pub(crate) fn new(set: Arc<Automaton>, is_function: bool, meter: &Meter) -> Result<Self> {
-        let rows = (set.numeration == Numeration::BINARY && set.tracks.len() <= 8)
-            .then(|| set.table(MOST_TRANSITIONS));
+        let tracks = set.tracks.len();
+        let rows = (set.numeration == Numeration::BINARY && tracks <= 7)
+            .then(|| set.table(MOST_TRANSITIONS >> tracks));
         let table = rows.flatten().map(|rows| {
-            rows.iter().flatten().map(|&state| (state << set.tracks.len()) as u32).collect()
+            let after_two = rows.iter().flatten().flat_map(|&between| &rows[between]);
+            after_two.map(|&state| (state << (2 * tracks)) as u32).collect()
         });
         let (arguments, value) = set.tracks.split_at(set.tracks.len().saturating_sub(1));
         let function =
@@ -51,10 +54,12 @@ impl Runner {
         if let Some(table) = &self.table
             && let Some((columns, length)) = columns(numbers)
         {
-            let last = columns[..length]
-                .iter()
-                .fold(0, |row, &column| table[row as usize + usize::from(column)]);
-            return Ok(self.set.accepting[last as usize >> self.set.tracks.len()]);
+            let tracks = self.set.tracks.len();
+            let step = |row: u32, &[first, second]: &[u8; 2]| {
+                table[row as usize + (usize::from(first) << tracks | usize::from(second))]
+            };
+            let last = columns.as_chunks().0[..length.div_ceil(2)].iter().fold(0, step);
+            return Ok(self.set.accepting[last as usize >> (2 * tracks)]);
         }
         let zero = self.function.as_ref().map(|_| Int::ZERO);
         self.set.contains(&[numbers, zero.as_slice()].concat(), meter)

@@ -94,8 +94,10 @@ impl Game {
         let meter = self.reading_meter();
         let _lease = Lease::of((40 * text.len()) & !0xFFFF, &meter)?;
         let text = plain(text);
+        // Most positions have one part, and looking for a byte is far quicker than splitting.
+        let most = if memchr::memchr(b'+', text.as_bytes()).is_some() { usize::MAX } else { 1 };
         let mut lists = text[..memchr::memchr(b'#', text.as_bytes()).unwrap_or(text.len())]
-            .split('+')
+            .splitn(most, '+')
             .peekable();
         let mut parts = Vec::new();
         let mut first = true;

@@ -280,7 +280,10 @@ impl Formulas {
         grundy: bool,
         meter: &Meter,
     ) -> Result<Option<(String, Basis)>> {
-        let most = (600f64.powf(1.0 / rules.given.len().max(1) as f64) as u64).max(2) - 1;
+        let most = (if grundy { 200f64 } else { 600.0 }.powf(1.0 / rules.given.len().max(1) as f64)
+            as u64)
+            .max(2)
+            - 1;
         let (mut starts, mut states) = (Starts::new(rules.clone(), &most.into(), None), Vec::new());
         while let Some(state) = starts.next(meter)?.filter(|_| states.len() < 1000) {
             states.push(state.to_vec());

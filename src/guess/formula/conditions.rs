@@ -135,6 +135,11 @@ impl Conditions {
         (size, text)
     }
 
+    /// The tests that are plain enough to be one of several.
+    fn plain(&self) -> &[Mask] {
+        &self.masks[..self.masks.len().min(8000 + self.masks.len() / 8)]
+    }
+
     /// One test that agrees with `wanted` on the samples in `care`.
     fn single(
         &self,
@@ -143,9 +148,9 @@ impl Conditions {
         care: Mask,
         meter: &Meter,
     ) -> Result<Option<Found>> {
-        meter.tick(self.masks.len() / 8)?;
-        let found =
-            self.masks.iter().position(|mask| [0, care].contains(&((mask ^ wanted) & care)));
+        let masks = if care == !0 { &self.masks } else { self.plain() };
+        meter.tick(masks.len() / 8)?;
+        let found = masks.iter().position(|mask| [0, care].contains(&((mask ^ wanted) & care)));
         Ok(found.map(|test| self.say(terms, test, (self.masks[test] ^ wanted) & care == 0)))
     }
 
@@ -154,7 +159,7 @@ impl Conditions {
     fn pure(&self, allowed: Mask, care: Mask, count: usize) -> Vec<(usize, bool, Mask)> {
         let all = (allowed & care).count_ones().max(1) as usize;
         let mut best: Vec<(usize, (usize, bool, Mask))> = Vec::new();
-        for (test, &mask) in self.masks.iter().enumerate() {
+        for (test, &mask) in self.plain().iter().enumerate() {
             for (holds, covered) in [(true, mask & care), (false, !mask & care)] {
                 if covered != 0 && covered & !allowed == 0 {
                     let demerit =

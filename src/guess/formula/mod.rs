@@ -72,7 +72,7 @@ pub(crate) fn synthesise(
                     Ruling::Fails(Some(sample)) => {
                         work += terms.len();
                         samples[SAMPLES - 1 - restart] = sample;
-                        if work > 3 * effort { break 'restart } else { continue 'restart }
+                        if work > 2 * effort { break 'restart } else { continue 'restart }
                     }
                 }
             }
