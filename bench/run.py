@@ -67,7 +67,9 @@ def heaps() -> None:
     for code, heap, method in OCTAL_GAMES:
         command = [NIMWIT, "solve", f"octal:{code}", str(heap), "--grundy", "--moves", "1"]
         other = [str(peer), code, "-n", str(heap), "-m", method]
-        ours, theirs = compare(f"{code} to {heap:,}, beside `ogsolve -m {method}`", command, other, 3)
+        ours, theirs = compare(
+            f"{code} to {heap:,}, beside `ogsolve -m {method}`", command, other, 3
+        )
         value = re.findall(r"Grundy value (\d+)", ours.ending)[0]
         require(f"nimber of {heap}: {value} " in theirs.ending, "both find the same value")
         ratios.append(theirs.seconds / ours.seconds)

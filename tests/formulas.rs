@@ -82,6 +82,13 @@ fn one_formula_serves_every_length() {
 }
 
 #[test]
+fn no_formula_for_every_length_is_offered_from_short_arrays_alone() {
+    let silver_dollar = "state p[]  require all(p[i] < p[i + 1] for i in 0..len(p) - 1)
+        move slide(i in 0..len(p), x in 1..=p[i]) { p[i] -= x }";
+    assert_eq!(prove(&Game::parse(silver_dollar).unwrap(), Question::Outcome).formula(), None);
+}
+
+#[test]
 fn a_conjectured_formula_gives_winning_moves_too() {
     let answer = solve("bachet", "1000000000000000123 999999999", Question::Outcome).unwrap();
     assert_eq!(

@@ -11,7 +11,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     };
     let solver = Solver::new(&game, budget);
-    let Some(position) = ["3", "3 2", "1 2 3"].iter().find_map(|text| game.position(text).ok()) else {
+    let Some(position) = ["3", "3 2", "1 2 3"].iter().find_map(|text| game.position(text).ok())
+    else {
         return;
     };
     if let Ok(answer) = solver.solve(&position, Question::Outcome) {

@@ -85,7 +85,7 @@ impl Match {
     fn help(&self) -> Result {
         let forms: Vec<_> = self.game.move_forms().iter().map(|form| format!("`{form}`")).collect();
         say!(
-            "Moves: {}, with numbers for the choices. In a sum, put the part first, as in `2: ...`.",
+            "Moves: {}. Type numbers in place of any choices. In a sum, put the part first, as in `2: ...`.",
             forms.join(", ")
         )?;
         say!("There are also `hint`, `undo` and `quit`.")

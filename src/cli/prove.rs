@@ -33,7 +33,7 @@ pub fn run(arguments: &Prove) -> Result {
             .tested()
             .map_or("no rule was found".to_owned(), |extent| format!("a rule {extent}"));
         return Err(Failure::Unsettled(format!(
-            "not proved: {far}; more --time or --memory may help"
+            "not proved: {far}; the report says what stood in the way, and --time and --memory raise the budget"
         )));
     }
     if let Some(path) = &arguments.certificate {

@@ -136,7 +136,7 @@ impl Printer<'_> {
         let most = self.arguments.moves;
         let _ = match count {
             _ if most == 0 || answer.outcome() == Outcome::Lose => Ok(()),
-            None => write!(text, "{gap}winning moves (counting them did not fit the budget):"),
+            None => write!(text, "{gap}winning moves, as far as the budget allows, not counted:"),
             Some(count) if *count == Int::from(0) => write!(text, "{gap}the game is already over"),
             Some(count) if *count == Int::from(1) => write!(text, "{gap}1 winning move:"),
             Some(count) if *count > Int::from(most) => {

@@ -73,6 +73,10 @@ pub(crate) fn spot_check(
         // Random states are nearly all won, so the lost one that such a state leads to is tried too.
         let mut next =
             Some((0..rules.width).map(|_| Int::from(number(most, &mut rng))).collect::<Vec<Int>>());
+        if sample % 4 == 3 {
+            // Many a `require` keeps the numbers in order.
+            next.iter_mut().for_each(|state| state.sort());
+        }
         while let Some(state) = next.take().filter(|_| allowance > 0) {
             match obeys_rules(rules, grundy, &state, &guess, &mut allowance, meter) {
                 Ok((Some(false), _)) => return Ok(false),

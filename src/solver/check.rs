@@ -170,7 +170,7 @@ impl Solver {
         text += if answer.outcome() == Outcome::Win {
             "\nA winning line:"
         } else {
-            "\nEvery move has a winning reply. One line:"
+            "\nNo move wins. One line:"
         };
         for player in ["first", "second"].into_iter().cycle().take(LINE) {
             let best =

@@ -17,9 +17,10 @@ use std::time::Duration;
 /// How many terms the synthesiser may build: in passing, and when a formula is the last hope.
 pub(super) const LIGHT: usize = 25_000;
 pub(super) const THOROUGH: usize = 300_000;
-/// The lengths of a `p[]` array that a formula for all lengths is learned from.
-const LENGTHS: std::ops::RangeInclusive<usize> = 1..=6;
-const READABLE: usize = 60;
+/// A formula for all lengths of a `p[]` array is learned from the lengths up to this.
+const LEARNED_LENGTHS: usize = 6;
+/// A longer formula for all lengths is more likely an accident than a rule.
+const READABLE: usize = 64;
 const SURVEY_TIME: Duration = Duration::from_millis(300);
 
 /// A formula that fits, and how far it was tested.
@@ -168,73 +169,84 @@ impl Formulas {
             return Ok(found.clone());
         }
         let mut evidence = Vec::new();
-        for length in LENGTHS {
+        for length in 1..=LEARNED_LENGTHS + 2 {
             let rules = self.game.rules_of_length(length)?;
-            let time = if effort > LIGHT { SURVEY_TIME } else { SURVEY_TIME / 8 };
+            let time = if effort > LIGHT { SURVEY_TIME } else { SURVEY_TIME / 10 };
+            let wanted = if length > LEARNED_LENGTHS { 100 } else { 700 };
             match Survey::take(
                 &mut Search::new(rules.clone()),
                 grundy,
                 None,
                 &Int::of(64),
-                700,
+                wanted,
                 time,
                 meter,
             ) {
+                Ok(survey) if !survey.cases.is_empty() => {
+                    evidence.push(Evidence { rules, cases: survey.cases })
+                }
                 Err(error) if error.kind() != ErrorKind::Input => return Err(error),
                 // Rules that fail at some length, as `p[1]` does at 1, are no game of that length.
-                surveyed => evidence.extend(
-                    surveyed
-                        .ok()
-                        .filter(|survey| survey.cases.len() > 30)
-                        .map(|survey| Evidence { rules, cases: survey.cases }),
-                ),
+                _ => {}
             }
         }
-        if let [first, _, ..] = &evidence[..] {
-            let vocabulary = Vocabulary::new(&first.rules, true, None);
+        // The longest arrays are held back, to see whether the formula foretells them.
+        if let [learned @ .., _] = &evidence[..]
+            && learned.len() >= 2
+        {
+            let learned = &learned[..learned.len().min(LEARNED_LENGTHS)];
+            let vocabulary = Vocabulary::new(&learned[0].rules, true, None);
             let fit = |vocabulary: &Vocabulary, effort| {
-                self.fit(&evidence, vocabulary, grundy, effort, |_| Ok(None), meter)
+                self.fit(learned, vocabulary, grundy, effort, |_| Ok(None), meter)
             };
-            let text = fit(&vocabulary.provable(), LIGHT / 2)?
-                .map_or_else(|| fit(&vocabulary, effort - LIGHT * 4 / 5), |text| Ok(Some(text)))?;
-            // Long arrays were searched only with tiny numbers, which many a wrong formula fits.
-            let mut text = text;
-            for Evidence { rules, .. } in &evidence {
-                let Some(formula) =
-                    text.as_ref().map(|text| self.read(rules, text, grundy, meter)).transpose()?
-                else {
-                    break;
-                };
-                let check = |meter: &Meter| {
-                    spot_check(
-                        rules,
-                        grundy,
-                        2,
-                        |state| Ok(value_at(&formula, state, meter)?.unwrap_or(Int::of(-1))),
-                        meter,
-                    )
-                };
-                if !rules.has_starting_values()
-                    && meter.attempt(SURVEY_TIME / 20, check)? == Some(false)
-                {
-                    text = None;
-                }
+            let mut text =
+                fit(&vocabulary.provable(), LIGHT / 2)?.filter(|text| text.len() <= READABLE);
+            if text.is_none() {
+                text =
+                    fit(&vocabulary, effort - LIGHT * 4 / 5)?.filter(|text| text.len() <= READABLE);
             }
-            let count: usize = evidence.iter().map(|group| group.cases.len()).sum();
-            let lengths: Vec<_> = evidence
-                .iter()
-                .map(|group| self.game.length_of(group.rules.width).to_string())
-                .collect();
-            *found = text.map(|text| Fitted {
-                text,
-                extent: format!(
+            if let Some(text) = text
+                && self.refute(&text, grundy, &evidence, meter)?.is_none()
+                && self.holds_for_larger_numbers(&text, grundy, learned, meter)?
+            {
+                let count: usize = evidence.iter().map(|group| group.cases.len()).sum();
+                let lengths: Vec<_> = evidence
+                    .iter()
+                    .map(|group| self.game.length_of(group.rules.width).to_string())
+                    .collect();
+                let extent = format!(
                     "fits the {count} smallest positions of lengths {}",
                     lengths.join(", ")
-                ),
-            });
+                );
+                *found = Some(Fitted { text, extent });
+            }
         }
         *spent = effort;
         Ok(found.clone())
+    }
+
+    /// Long arrays are searched only with tiny numbers, which many a wrong formula fits.
+    fn holds_for_larger_numbers(
+        &self,
+        text: &str,
+        grundy: bool,
+        evidence: &[Evidence],
+        meter: &Meter,
+    ) -> Result<bool> {
+        for Evidence { rules, .. } in
+            evidence.iter().filter(|group| !group.rules.has_starting_values())
+        {
+            let formula = self.read(rules, text, grundy, meter)?;
+            let guess =
+                |state: &[Int]| Ok(value_at(&formula, state, meter)?.unwrap_or(Int::of(-1)));
+            if meter
+                .attempt(SURVEY_TIME / 20, |meter| spot_check(rules, grundy, 2, guess, meter))?
+                == Some(false)
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// A formula for the searched positions of one length, which then foretells many more.
@@ -345,15 +357,12 @@ impl Formulas {
         {
             found = None;
         }
-        // A long formula for every length gives way to a shorter one for this length.
-        let long = found.take_if(|text| text.len() > READABLE);
         let vocabulary = Self::vocabulary(&evidence[0], grundy);
         for (vocabulary, effort) in [(&vocabulary.provable(), LIGHT), (&vocabulary, LIGHT / 5)] {
             if found.is_none() {
                 found = self.fit(&evidence, vocabulary, grundy, effort, &mut further, meter)?;
             }
         }
-        let found = found.into_iter().chain(long).min_by_key(String::len);
         Ok(found.map(|text| {
             (text.clone(), if proved.contains(&text) { Basis::Proved } else { Basis::Conjectured })
         }))

@@ -127,7 +127,7 @@ impl Solver {
         };
         let Some(Fitted { text, extent }) = meter.attempt(meter.time_left() / 2, find)?.flatten()
         else {
-            proof.report = "not proved\nNo one formula fits every length of the array. Ask about one with --length.".to_owned();
+            proof.report = "not proved\nNo formula for every length of the array was found within the budget. Ask about one with --length.".to_owned();
             return Ok(proof);
         };
         for length in 1..=LONGEST_PROVED {

@@ -6,7 +6,7 @@ use crate::automata::{Automaton, Compiler, Numeration};
 use crate::budget::Meter;
 use crate::error::Settled;
 use crate::guess::{Round, guess_period, learn, obeys_rules, schedule, spot_check};
-use crate::proof::encode::{Encoding, slot_tracks};
+use crate::proof::encode::{Encoding, Truth, slot_tracks};
 use crate::proof::{Candidate, Claim, prove};
 use crate::rules::model::Rules;
 use crate::search::{Search, Table};
@@ -23,6 +23,8 @@ const LEAST_EVIDENCE: usize = 200;
 const AMPLE_EVIDENCE: usize = 1 << 18;
 /// Past this many numbers, even the smallest positions are too many to search.
 const WIDEST_SURVEY: usize = 10;
+const ONLY_BOUNDED: &str = ". That may be a false alarm: the moves use something that automata can only \
+    bound, such as a product of variables, `divides` or `is_prime`";
 const GLANCE: Duration = Duration::from_millis(200);
 
 /// A guess that is neither proved nor known to be wrong.
@@ -347,14 +349,22 @@ impl Seeker {
                 self.steps.clear();
                 return Ok(None);
             }
-            (Ok(Err(objection)), _) => {
+            (Ok(Err(objection)), claim) => {
                 if objection.certain
                     || self.is_wrong_at(&rule, objection.state.as_deref(), meter)?
                 {
-                    self.refutation = Some(objection.text);
+                    let place = objection
+                        .state
+                        .filter(|_| !objection.certain)
+                        .map(|state| self.rules.describe(&state));
+                    self.refutation =
+                        Some(place.map_or(objection.text, |place| {
+                            format!("it breaks the rules at {place}")
+                        }));
                     return Ok(None);
                 }
-                objection.text
+                let bounded = claim.is_ok_and(|claim| !claim.reaches.iter().all(Truth::is_exact));
+                objection.text + if bounded { ONLY_BOUNDED } else { "" }
             }
             (Err(error), _) | (_, Err(error)) => error.to_string(),
         };

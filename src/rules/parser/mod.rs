@@ -101,6 +101,9 @@ impl<'a> Parser<'a> {
         let after_number = self.at > 0 && self.tokens[self.at - 1].kind == Kind::Number;
         let hint = match self.peek() {
             Kind::Fixed("=") => "; to compare, write `==`".to_owned(),
+            Kind::Fixed("if") if expected == "`)`" => {
+                "; a loop has no filter, so write `if c then x else 0` for its item".to_owned()
+            }
             Kind::Fixed("(") if after_number => "; to multiply, write `*`".to_owned(),
             Kind::Fixed(word) if RESERVED.contains(&word) && expected.contains("name") => {
                 ", which is a reserved word".to_owned()
