@@ -7,12 +7,12 @@ import statistics
 import subprocess
 import sys
 
-from measure import NIMWIT, ROOT, WORK, alone, baseline, compare, require
+from measure import NIMWIT, ROOT, WORK, alone, baseline, compare, require, run_once
 
 PROVED_IN_A_SECOND = [
-    *"five-pile sand nim three-pile-nim unbalanced-nim divisor-nim at-most-half".split(),
-    *"one-to-three subtraction powers-of-two one-or-prime two-row-chomp".split(),
-    *"wythoff fibonacci-nim".split(),
+    *["five-pile", "sand", "nim", "three-pile-nim", "unbalanced-nim", "divisor-nim"],
+    *["at-most-half", "one-to-three", "subtraction", "powers-of-two", "one-or-prime"],
+    *["two-row-chomp", "wythoff", "fibonacci-nim"],
     *(f"{game} --length 3" for game in ["misere-nim", "moore", "staircase"]),
     *(f"{game} --length 2" for game in ["chmin-xor", "thanos", "not-the-same-pile"]),
 ]
@@ -50,8 +50,11 @@ def proofs() -> None:
     command = [NIMWIT, "prove", "five-pile", "--grundy"]
     ours, theirs = compare("prove five-pile --grundy, beside MONA", command, peer, 21)
     require("proved:" in ours.ending and "Formula is valid" in theirs.ending, "both prove it")
-    for game in PROVED_IN_A_SECOND:
-        require("proved:" in alone(f"prove {game}", [NIMWIT, "prove", *game.split()]).ending, game)
+    commands = {game: [NIMWIT, "prove", *game.split()] for game in PROVED_IN_A_SECOND}
+    runs = {game: run_once(command, None) for game, command in commands.items()}
+    require(all(run.ending.startswith("proved:") for run in runs.values()), "each is proved")
+    slowest = max(runs, key=lambda game: runs[game].seconds)
+    alone(f"prove {slowest}, the slowest of {len(runs)} games", commands[slowest])
     source = WORK / "positions.txt"
     source.write_text(random_lines(2_000_000, 5, 10**18))
     command = [NIMWIT, "solve", "five-pile", "--moves", "0"]

@@ -13,6 +13,7 @@ fn rules_in_the_manual_are_games() {
     let pages = pages.filter(|page| page.extension().unwrap() == "md").chain(["README.md".into()]);
     let text: String = pages.map(|page| std::fs::read_to_string(page).unwrap()).collect();
     let blocks = text.split("```game\n").skip(1).map(|block| block.split("```").next().unwrap());
-    assert!(blocks.map(|rules| Game::parse(rules).unwrap()).count() >= 5);
+    let games: Vec<_> = blocks.map(|rules| Game::parse(rules).unwrap()).collect();
+    assert!(games.len() >= 5);
     assert!(text.contains(include_str!("../examples/two-heaps.game")));
 }
