@@ -18,6 +18,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 const FIRST_SEARCH: Duration = Duration::from_millis(30);
+/// A box of this size is often filled sooner than a rule could be ruled out, so search gets longer.
+const SMALL_BOX_BITS: usize = 25;
+const SMALL_BOX_SEARCH: Duration = Duration::from_secs(1);
 
 /// The answer of [`Solver::count`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -97,12 +100,14 @@ impl Census<'_> {
             }
         }
         if engine.proved(Question::Outcome).is_none() {
-            if let Some(totals) =
-                meter.attempt(FIRST_SEARCH, |meter| self.by_search(&mut engine.search, meter))?
-            {
+            let bits = self.most.bit_length() * self.rules.given.len();
+            let first = if bits <= SMALL_BOX_BITS { SMALL_BOX_SEARCH } else { FIRST_SEARCH };
+            if let Some(totals) = meter.attempt(first.min(meter.whole_time() / 5), |meter| {
+                self.by_search(&mut engine.search, meter)
+            })? {
                 return Ok((totals, None));
             }
-            if self.most.bit_length() * self.rules.given.len() > 32 {
+            if bits > 32 {
                 engine.seek_quietly(Question::Outcome, 0.7, Duration::MAX, meter)?;
             } else if let Some(totals) = engine.race(
                 Question::Outcome,
