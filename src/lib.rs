@@ -19,25 +19,26 @@ mod automata;
 mod budget;
 pub mod contest;
 mod error;
-mod guess;
 mod heaps;
 pub mod input;
+mod kernel;
+mod language;
+mod logic;
+mod methods;
 mod numbers;
 mod outcome;
-mod proof;
-mod render;
-mod rules;
+mod query;
+mod report;
 mod search;
-mod solver;
 mod strategy;
 
 pub use budget::{Budget, Progress};
 pub use error::{Error, ErrorKind, Result};
+pub use language::{Game, Move, Part, Position, Setup};
 pub use numbers::Int;
 pub use outcome::Outcome;
-pub use render::{Language, Plot};
-pub use rules::{Game, Move, Part, Position, Setup};
-pub use solver::{
+pub use query::{
     Answer, Basis, Check, Count, Moves, Program, Proof, Question, Region, Row, Rows, Solver,
     TestCases, Verdict, Verification, verify,
 };
+pub use report::{Language, Plot};

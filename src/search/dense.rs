@@ -7,7 +7,7 @@ use super::cells::ABSENT;
 use super::filling::{Filling, Halt, WIDEST};
 use super::grid::Grid;
 use crate::budget::Meter;
-use crate::rules::model::Rules;
+use crate::language::model::Rules;
 use crate::{ErrorKind, Int, Result};
 use std::sync::Arc;
 

@@ -9,8 +9,8 @@ use super::lines::{Line, Sloped, Term};
 use super::mex::Seen;
 use super::unroll::lines_of;
 use crate::budget::{Lease, Meter};
-use crate::rules::model::Rules;
-use crate::rules::{Cursor, Successor};
+use crate::language::model::Rules;
+use crate::language::{Cursor, Successor};
 use crate::{ErrorKind, Int, Outcome, Result};
 
 /// The most numbers in a state.

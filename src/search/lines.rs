@@ -4,9 +4,9 @@
 //! legal values of `x` are a range with at most a few holes. Nothing in it can be an error.
 
 use crate::budget::Meter;
-use crate::rules::Env;
-use crate::rules::model::{Expr, Items};
-use crate::rules::operator::{Binary, Fold, Unary};
+use crate::language::Env;
+use crate::language::model::{Expr, Items};
+use crate::language::operator::{Binary, Fold, Unary};
 use crate::{Int, Result};
 
 /// Coefficients stay below this, so that sums of them stay in a machine word.

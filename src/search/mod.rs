@@ -18,7 +18,7 @@ mod unroll;
 
 use crate::budget::Meter;
 use crate::heaps::Sequence;
-use crate::rules::model::Rules;
+use crate::language::model::Rules;
 use crate::{Int, Result};
 use dense::Dense;
 pub(crate) use lines::{Line, Sloped};

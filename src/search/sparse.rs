@@ -6,8 +6,8 @@
 use super::mex::Seen;
 use super::store::Store;
 use crate::budget::{Lease, Meter};
-use crate::rules::model::Rules;
-use crate::rules::{Cursor, Successor};
+use crate::language::model::Rules;
+use crate::language::{Cursor, Successor};
 use crate::{Error, Int, Outcome, Result};
 use std::sync::Arc;
 

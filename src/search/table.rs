@@ -2,7 +2,7 @@
 
 use super::Search;
 use crate::budget::{Lease, Meter};
-use crate::rules::Env;
+use crate::language::Env;
 use crate::{ErrorKind, Int, Result};
 
 /// Every state whose numbers are below `side`, in dictionary order.

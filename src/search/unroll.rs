@@ -3,8 +3,8 @@
 use super::lines::{Line, Sloped, Term};
 use crate::Int;
 use crate::budget::Meter;
-use crate::rules::model::{Array, Domain, Expr, Items, Loop, Move, Rules};
-use crate::rules::{Env, element_at};
+use crate::language::model::{Array, Domain, Expr, Items, Loop, Move, Rules};
+use crate::language::{Env, element_at};
 
 const MOST_LINES: usize = 512;
 /// The most turns of loops that are written out.

@@ -3,8 +3,8 @@
 use super::listing::Listing;
 use crate::automata::{Compiler, Query, Runner};
 use crate::budget::Meter;
-use crate::proof::encode::slot_tracks;
-use crate::proof::{Candidate, Claim};
+use crate::kernel::{Candidate, Claim};
+use crate::logic::slot_tracks;
 use crate::{Error, Int, Result};
 use std::sync::{Arc, OnceLock};
 

@@ -2,11 +2,11 @@
 
 use crate::automata::{Automaton, Numeration, Sentence};
 use crate::budget::Meter;
-use crate::proof::Candidate;
-use crate::proof::encode::{slot_track, slot_tracks};
-use crate::rules::model::{Clause, Expr, Rules};
-use crate::rules::operator::Binary;
-use crate::rules::{Env, Type};
+use crate::kernel::Candidate;
+use crate::language::model::{Clause, Expr, Rules};
+use crate::language::operator::Binary;
+use crate::language::{Env, Type};
+use crate::logic::{slot_track, slot_tracks};
 use crate::{Error, ErrorKind, Game, Int, Result};
 use std::sync::Arc;
 

@@ -2,9 +2,9 @@
 
 use crate::budget::Meter;
 use crate::heaps::Values;
-use crate::proof::Period;
-use crate::rules::model::Rules;
-use crate::rules::{Env, Odometer, Successor};
+use crate::kernel::Period;
+use crate::language::model::Rules;
+use crate::language::{Env, Odometer, Successor};
 use crate::search::{Line, Sloped, lines_of};
 use crate::{Error, Int, Move, Result};
 use std::sync::Arc;

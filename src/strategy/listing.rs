@@ -2,9 +2,9 @@
 
 use crate::automata::Ascending;
 use crate::budget::Meter;
-use crate::proof::encode::{Encoding, Pick};
-use crate::rules::model::{Choice, Domain};
-use crate::rules::{Env, Odometer, Successor, Values};
+use crate::language::model::{Choice, Domain};
+use crate::language::{Env, Odometer, Successor, Values};
+use crate::logic::{Encoding, Pick};
 use crate::{Int, Move, Result};
 use std::sync::Arc;
 

@@ -9,10 +9,10 @@ mod walk;
 
 use crate::automata::Automaton;
 use crate::budget::Meter;
-use crate::proof::Candidate;
-use crate::proof::encode::slot_tracks;
-use crate::rules::Successor;
-use crate::rules::model::Rules;
+use crate::kernel::Candidate;
+use crate::language::Successor;
+use crate::language::model::Rules;
+use crate::logic::slot_tracks;
 use crate::{Int, Move, Result};
 pub(crate) use automatic::Automatic;
 pub(crate) use formula::Formula;

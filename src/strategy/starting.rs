@@ -2,10 +2,10 @@
 
 use crate::automata::{Automaton, Compiler, Linear, Numeration, Query, Sentence, Solutions, Track};
 use crate::budget::Meter;
-use crate::proof::Candidate;
-use crate::proof::encode::{Encoder, Truth, Value, slot_track};
-use crate::rules::model::{Expr, Rules};
-use crate::rules::operator::Binary;
+use crate::kernel::Candidate;
+use crate::language::model::{Expr, Rules};
+use crate::language::operator::Binary;
+use crate::logic::{Encoder, Truth, Value, slot_track};
 use crate::{Error, Int, Result};
 use std::sync::Arc;
 

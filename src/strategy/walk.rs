@@ -1,8 +1,8 @@
 //! Finds the moves to a value by trying each legal move.
 
 use crate::budget::Meter;
-use crate::rules::model::Rules;
-use crate::rules::{Cursor, Successor};
+use crate::language::model::Rules;
+use crate::language::{Cursor, Successor};
 use crate::{Int, Move, Result};
 use std::sync::Arc;
 

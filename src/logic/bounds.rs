@@ -1,0 +1,156 @@
+//! What is known of the operations that automata cannot express.
+//!
+//! Each fact is written in the rules language, over the operands `x` and `d` and the result `r`.
+
+use super::value::{Case, signed_forms};
+use super::{Encoder, Truth, Value};
+use crate::budget::Account;
+use crate::language::Type;
+use crate::language::model::Expr;
+use crate::{Budget, Game, Int, Result};
+use std::sync::OnceLock;
+
+/// A predicate, a condition that it implies, and a condition that implies it.
+const PREDICATES: [(&str, &str, &str); 4] = [
+    (
+        "divides",
+        "d == 0 or (x != 0 and (abs(x) == abs(d) or 2 * abs(x) <= abs(d)) and lowbit(x) <= lowbit(d))",
+        "d == 0 or abs(x) == abs(d) or abs(x) == 1 or (is_power_of_two(abs(x)) and abs(x) <= lowbit(d))",
+    ),
+    (
+        "is_prime",
+        "x == 2 or x == 3 or (x >= 5 and x % 2 != 0 and x % 3 != 0)",
+        "x in {2, 3, 5, 7, 11, 13, 17, 19, 23}",
+    ),
+    ("is_square", "x in {0, 1, 4, 9} or (x >= 16 and x % 4 <= 1)", "x in {0, 1, 4, 9, 16}"),
+    ("is_power_of_two", "x in {1, 2, 4} or (x >= 8 and x % 8 == 0)", "x in {1, 2, 4, 8}"),
+];
+
+/// An operation, and a condition that its result meets.
+const RESULTS: [(&str, &str); 15] = [
+    ("*", "(r == 0) == (x == 0 or d == 0) and (x < 1 or d < 1 or r >= x + d - 1)"),
+    ("/", "x < 0 or d < 1 or (0 <= r <= x and (r == 0) == (x < d) and (d == 1 or 2 * r <= x))"),
+    (
+        "%",
+        "(0 <= r < d or d < r <= 0) and (x < 0 or d < 0 or if x < d then r == x else r <= x - d)",
+    ),
+    ("**", "x < 1 or r >= 1"),
+    ("<<", "x < 1 or (r >= x + d and (not is_power_of_two(x) or is_power_of_two(r)))"),
+    (">>", "x < 0 or (0 <= r <= x and (d == 0 or 2 * r <= x))"),
+    ("&", "x < 0 or d < 0 or 0 <= r <= min(x, d)"),
+    ("|", "x < 0 or d < 0 or max(x, d) <= r <= x + d"),
+    (
+        "^",
+        "x < 0 or d < 0 or (abs(x - d) <= r <= x + d and (r == 0) == (x == d) and (r + x + d) % 2 == 0)",
+    ),
+    (
+        "gcd",
+        "if x == 0 then r == abs(d) else if d == 0 then r == abs(x) else 1 <= r <= min(abs(x), abs(d))",
+    ),
+    ("lowbit", "if x == 0 then r == 0 else 1 <= r <= abs(x)"),
+    ("isqrt", "if x == 0 then r == 0 else 1 <= r <= x"),
+    ("popcount", "if x == 0 then r == 0 else 1 <= r <= x"),
+    ("bit_length", "if x == 0 then r == 0 else 1 <= r <= x"),
+    ("trailing_zeros", "0 <= r <= x and (r == 0) == (x == 0 or x % 2 == 1)"),
+];
+
+fn parse(text: &str) -> Result<Expr> {
+    static GAME: OnceLock<Result<Game>> = OnceLock::new();
+    let game = GAME.get_or_init(|| Game::parse("state x, d, r")).as_ref().map_err(Clone::clone)?;
+    game.expression(
+        game.rules()?,
+        "bound",
+        text,
+        Type::Truth,
+        &Account::new(Budget::default()).meter(),
+    )
+}
+
+impl Encoder<'_> {
+    fn fact(&mut self, text: &str, slots: Vec<Value>) -> Result<Truth> {
+        let fact = parse(text)?;
+        self.at(slots, |this| this.truth(&fact))
+    }
+
+    pub(super) fn bounded_predicate(&mut self, name: &str, x: &Value, d: &Value) -> Result<Truth> {
+        let known = PREDICATES.iter().find(|entry| entry.0 == name);
+        let (may, must) = known.map_or(("0 == 0", "0 == 1"), |entry| (entry.1, entry.2));
+        let slots = vec![x.clone(), d.clone()];
+        Ok(Truth { may: self.fact(may, slots.clone())?.may, must: self.fact(must, slots)?.must })
+    }
+
+    pub(super) fn bounded_result(
+        &mut self,
+        name: &str,
+        x: &Value,
+        d: Option<&Value>,
+    ) -> Result<Value> {
+        let known = RESULTS.iter().find(|entry| entry.0 == name).map_or("0 == 0", |entry| entry.1);
+        // Every operation here takes natural numbers to a natural number.
+        let natural = d.is_none_or(|d| x.natural && d.natural);
+        let (track, d) = (self.fresh(x.near())?, d.cloned().unwrap_or(Int::ZERO.into()));
+        let mut cases = Vec::new();
+        for form in signed_forms(track, natural) {
+            let when = self.fact(known, vec![x.clone(), d.clone(), form.clone().into()])?.may;
+            cases.push(Case { hidden: vec![track], when, form });
+        }
+        Ok(Value { cases: cases.into(), exact: false, natural, extreme: None })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Meter;
+    use crate::language::Env;
+    use crate::language::operator::{Binary, Fold, Unary};
+
+    /// Every pair of operands from a wide sample on which the operation is no error, with its result.
+    fn samples(name: &str) -> Vec<[Int; 3]> {
+        let meter = Meter::ample();
+        let numbers = || (-20..70).chain([96, 121, 127, 128, 210, 1024]).map(Int::of);
+        let pairs = numbers().flat_map(|x| numbers().map(move |d| (x.clone(), d)));
+        let real = |(x, d): (Int, Int)| {
+            let result = match (Binary::named(name), Unary::named(name)) {
+                (Some(op), _) => op.apply(&x, &d, &meter),
+                (_, Some(op)) => op.apply(&x, &meter),
+                _ => Fold::named(name).unwrap().combine(x.clone(), d.clone(), &meter),
+            };
+            Some([x, d, result.ok()?])
+        };
+        pairs.filter_map(real).collect()
+    }
+
+    fn holds(fact: &Expr, slots: &[Int]) -> bool {
+        let mut env = Env::default();
+        env.load(slots);
+        env.holds(fact, &Meter::ample()).unwrap()
+    }
+
+    #[test]
+    fn each_predicate_lies_between_its_bounds() {
+        for (name, may, must) in PREDICATES {
+            let (may, must) = (parse(may).unwrap(), parse(must).unwrap());
+            for sample in samples(name) {
+                let real = !sample[2].is_zero();
+                assert!(
+                    holds(&must, &sample) <= real && real <= holds(&may, &sample),
+                    "{name} {sample:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn each_result_meets_its_bound() {
+        for (name, fact) in RESULTS {
+            let fact = parse(fact).unwrap();
+            for sample in samples(name) {
+                assert!(holds(&fact, &sample), "{name} {sample:?}");
+                let natural =
+                    Unary::named(name).is_some() || !sample[..2].iter().any(Int::is_negative);
+                assert!(!natural || !sample[2].is_negative(), "{name} {sample:?}");
+            }
+        }
+    }
+}
