@@ -1,6 +1,7 @@
 //! Integers of any size.
 
 mod costly;
+mod factoring;
 mod int;
 mod literal;
 mod primes;

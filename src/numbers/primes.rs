@@ -1,10 +1,10 @@
 //! Primes and divisors. Every answer is certain; where certainty is out of reach, none is given.
 
 use super::Int;
+use super::factoring::prime_factors;
 use crate::budget::{Lease, Meter};
 use crate::{Error, Result};
 use dashu_int::fast_div::ConstDivisor;
-use num_prime::nt_funcs::{factorize64, is_prime64};
 
 /// No composite below [`CERTAIN_BELOW`] passes the strong test to all of these bases
 /// (Sorenson and Webster).
@@ -14,7 +14,7 @@ const CERTAIN_BELOW: u128 = 3_317_044_064_679_887_385_961_981;
 pub(crate) fn is_prime(number: &Int, meter: &Meter) -> Result<bool> {
     if number.bit_length() <= 64 || number.is_negative() {
         meter.tick(10)?;
-        return Ok(number.try_into().is_ok_and(is_prime64));
+        return Ok(number.try_into().is_ok_and(|word| machine_prime::is_prime(word)));
     }
     meter.tick(13 * number.words())?;
     if BASES.iter().any(|&base| number.magnitude() % base == 0) {
@@ -73,8 +73,9 @@ fn factors(mut rest: Int, meter: &Meter) -> Result<Vec<(Int, usize)>> {
         meter.tick(10)?;
     }
     meter.tick(100)?;
-    let small = factorize64((&rest).try_into()?).into_iter().filter(|factor| factor.0 > 1);
-    found.extend(small.map(|(prime, exponent)| (prime.into(), exponent)));
+    for equal in prime_factors((&rest).try_into()?).chunk_by(|a, b| a == b) {
+        found.push((equal[0].into(), equal.len()));
+    }
     Ok(found)
 }
 
