@@ -1,6 +1,7 @@
 //! The automaton type: building one, minimising it and running it.
 
 use super::diagram::{Builder, Diagram, Edge, Numbered, Target, Track};
+use super::minimisation::States;
 use super::numeration::{LARGEST_BASE, Numeration};
 use crate::budget::{Lease, Meter};
 use crate::{Int, Result};
@@ -37,45 +38,10 @@ impl Automaton {
         transitions: Vec<Edge>,
         accepting: Vec<bool>,
     ) -> Result<Self> {
-        let (diagram, meter) = (&built.diagram, built.meter);
-        let mut classes: Vec<usize> =
-            accepting.iter().map(|&accepts| usize::from(accepts != accepting[0])).collect();
-        let mut count = 1 + usize::from(classes.contains(&1));
-        loop {
-            let mut merged = Builder::new(numeration.arity(), meter);
-            merged.hold(4 * diagram.len() + 48 * classes.len())?;
-            let mut nodes = Vec::with_capacity(diagram.len());
-            let renamed = |edge: Edge, nodes: &[Edge]| match edge.target() {
-                Target::State(state) => Edge::state(classes[state]),
-                Target::Node(node) => nodes[node],
-            };
-            for node in 0..diagram.len() {
-                let ((track, old), mut new) = (diagram.node(node), [Edge::default(); LARGEST_BASE]);
-                new.iter_mut().zip(old).for_each(|(new, &old)| *new = renamed(old, &nodes));
-                meter.tick(2)?;
-                nodes.push(merged.node(track, &new[..old.len()])?);
-            }
-            let signature = |state: usize| {
-                (classes[state], accepting[state], renamed(transitions[state], &nodes))
-            };
-            let mut signatures = Numbered::starting_with(signature(0));
-            let finer =
-                (0..classes.len()).map(|state| signatures.number(signature(state))).collect();
-            if signatures.items.len() == count {
-                let (accepting, transitions) =
-                    signatures.items.iter().map(|class| (class.1, class.2)).unzip();
-                let _lease = Lease::of(merged.diagram.bytes() + 5 * count, meter)?.into();
-                return Ok(Self {
-                    numeration,
-                    tracks,
-                    diagram: merged.diagram,
-                    transitions,
-                    accepting,
-                    _lease,
-                });
-            }
-            (classes, count) = (finer, signatures.items.len());
-        }
+        let states = States { diagram: built.diagram, transitions, accepting };
+        let States { diagram, transitions, accepting } = states.minimised(built.meter)?;
+        let _lease = Lease::of(diagram.bytes() + 5 * accepting.len(), built.meter)?.into();
+        Ok(Self { numeration, tracks, diagram, transitions, accepting, _lease })
     }
 
     /// The automaton of a machine that reads each column a digit at a time.
@@ -268,48 +234,6 @@ impl Automaton {
             self.next(state, |track| self.tracks.binary_search(&track).map_or(0, digit))
         });
         Ok(self.accepting[last])
-    }
-
-    /// For each state, whether some column leads from it into `goal`. Tracks that are not `free` read 0.
-    pub(super) fn leads_into(
-        &self,
-        goal: &[bool],
-        free: impl Fn(Track) -> bool,
-        meter: &Meter,
-    ) -> Result<Vec<bool>> {
-        meter.tick(1 + (self.diagram.len() + self.states()) / 2)?;
-        let mut nodes = Vec::with_capacity(self.diagram.len());
-        let leads = |edge: &Edge, nodes: &[bool]| match edge.target() {
-            Target::State(state) => goal[state],
-            Target::Node(node) => nodes[node],
-        };
-        for node in 0..self.diagram.len() {
-            let (track, branches) = self.diagram.node(node);
-            let open = if free(track) { branches } else { &branches[..1] };
-            nodes.push(open.iter().any(|branch| leads(branch, &nodes)));
-        }
-        Ok(self.transitions.iter().map(|edge| leads(edge, &nodes)).collect())
-    }
-
-    /// For each state, the fewest such columns that lead from it into `goal`.
-    pub(super) fn distances(
-        &self,
-        goal: &[bool],
-        free: impl Fn(Track) -> bool,
-        meter: &Meter,
-    ) -> Result<Vec<Option<usize>>> {
-        let mut distances: Vec<_> = goal.iter().map(|&inside| inside.then_some(0)).collect();
-        for distance in 1.. {
-            let known: Vec<_> = distances.iter().map(Option::is_some).collect();
-            let leads = self.leads_into(&known, &free, meter)?;
-            let mut new =
-                (0..known.len()).filter(|&state| leads[state] && !known[state]).peekable();
-            if new.peek().is_none() {
-                break;
-            }
-            new.for_each(|state| distances[state] = Some(distance));
-        }
-        Ok(distances)
     }
 }
 

@@ -53,6 +53,10 @@ impl Diagram {
         self.tracks.len()
     }
 
+    pub(super) fn arity(&self) -> usize {
+        self.arity
+    }
+
     pub(super) fn bytes(&self) -> usize {
         4 * (self.tracks.len() + self.branches.len())
     }
