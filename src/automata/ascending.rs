@@ -87,7 +87,10 @@ impl Ascending {
     pub(crate) fn next(&mut self, meter: &Meter) -> Result<Option<Vec<Int>>> {
         match self.untouched.take() {
             Some(graph) if graph.free == 0 => return Ok(Some(Vec::new())),
-            Some(graph) => self.levels.push(Level::first(graph, 0)),
+            Some(graph) => {
+                meter.tick(graph.steps.len() / 2)?;
+                self.levels.push(Level::first(graph, 0));
+            }
             None => loop {
                 let Some(free) = self.levels.len().checked_sub(1) else { return Ok(None) };
                 if self.levels[free].increase(free) {
@@ -103,7 +106,7 @@ impl Ascending {
             self.levels.push(Level::first(last.narrowed(free - 1, meter)?, free));
         }
         let value = |level: &Level| {
-            meter.tick(level.digits.len())?;
+            meter.tick(4 + level.digits.len() / 4)?;
             level.graph.numeration.value(&level.digits, meter)
         };
         self.levels.iter().map(value).collect::<Result<_>>().map(Some)

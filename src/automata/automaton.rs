@@ -66,6 +66,7 @@ impl Automaton {
                 if let Some(&edge) = self.known.get(&key) {
                     return Ok(edge);
                 }
+                self.built.meter.tick(8)?;
                 self.built.hold(64 + 4 * size_of::<S>())?;
                 let edge = match self.tracks.get(key.0) {
                     None => {
@@ -228,7 +229,7 @@ impl Automaton {
             .map(|number| self.numeration.digits(number, meter))
             .collect::<Result<Vec<_>>>()?;
         let length = digits.iter().map(Vec::len).max().unwrap_or(0);
-        meter.tick(length * numbers.len() / 4)?;
+        meter.tick(5 + length * (1 + numbers.len()) / 2)?;
         let last = (0..length).fold(0, |state, place| {
             let digit = |index: usize| digits[index].get(place).copied().unwrap_or(0).into();
             self.next(state, |track| self.tracks.binary_search(&track).map_or(0, digit))

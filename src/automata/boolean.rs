@@ -17,6 +17,7 @@ impl Automaton {
     }
 
     pub(crate) fn not(&self, meter: &Meter) -> Result<Self> {
+        meter.tick(10 + (self.states() + self.diagram.len()) / 8)?;
         let mut complement = self.clone();
         complement.accepting.iter_mut().for_each(|accepts| *accepts = !*accepts);
         complement.canonical(meter)
@@ -97,6 +98,7 @@ impl Product<'_> {
                 self.built.node(track, branches)?
             }
         };
+        self.built.meter.tick(8)?;
         self.built.hold(40)?;
         self.known.insert(edges, edge);
         Ok(edge)

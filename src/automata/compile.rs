@@ -28,6 +28,7 @@ impl Compiler {
 
     /// The automaton may lack free tracks of the sentence, if they make no difference.
     pub(crate) fn compile(&mut self, sentence: &Sentence, meter: &Meter) -> Result<Arc<Automaton>> {
+        meter.tick(30)?;
         if let Some((_, automaton)) = self.compiled.get(&sentence.identity()) {
             return Ok(automaton.clone());
         }
@@ -39,7 +40,11 @@ impl Compiler {
             Form::All(parts) => self.join(parts, true, meter)?,
             Form::Any(parts) => self.join(parts, false, meter)?,
             Form::Exists(bound, body) => self.eliminate(bound, body, meter)?,
-            atom => Arc::new(self.atom(atom, meter)?),
+            atom => {
+                let automaton = self.atom(atom, meter)?;
+                meter.tick(automaton.diagram.len() / 2)?;
+                Arc::new(automaton)
+            }
         };
         self.compiled.insert(sentence.identity(), (sentence.clone(), automaton.clone()));
         Ok(automaton)

@@ -29,6 +29,7 @@ impl States {
         // The partition and a round's list of states; the signatures and their rows.
         let bytes = 88 * self.accepting.len() + 28 * self.diagram.len() + 3 * self.diagram.bytes();
         let _lease = Lease::of(bytes, meter)?;
+        meter.tick(100 + self.accepting.len())?;
         let partition = self.equivalence(meter)?;
         if partition.is_discrete() { Ok(self) } else { self.quotient(&partition, meter) }
     }
@@ -44,10 +45,11 @@ impl States {
             // Only these states lead into a new class, so they differ from all their classmates
             // that are not among them.
             let met = predecessors.walk(&renumbered, &mut signatures.stale, meter)?;
+            meter.tick(20)?;
             signatures.begin_round(met.node_count);
             let mut signed = Vec::with_capacity(met.states.len());
             for state in met.states {
-                meter.tick(5)?;
+                meter.tick(3)?;
                 let signature = signatures.of(self.transitions[state], &partition, meter)?;
                 signed.push(((partition.class_of(state), signature), state));
             }

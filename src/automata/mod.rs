@@ -4,6 +4,8 @@
 //! lowest first. Each state's transitions are a decision diagram over the tracks, so many tracks
 //! cost little. Every automaton keeps two invariants: columns of zeros at the end change nothing,
 //! and in Fibonacci digits no track of an accepted word has two adjacent ones.
+//!
+//! The numbers given to `Meter::tick` are measured, so that a tick is about 10 ns of work.
 
 mod arithmetic;
 mod ascending;

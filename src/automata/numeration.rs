@@ -42,16 +42,18 @@ impl Numeration {
     /// The digits of a natural number, lowest first, without zeros at the end.
     pub(crate) fn digits(self, number: &Int, meter: &Meter) -> Result<Vec<u8>> {
         if let Self::Base(base) = self {
-            return number.digits(base, meter);
+            let digits = number.digits(base, meter)?;
+            meter.tick(1 + digits.len() / 8)?;
+            return Ok(digits);
         }
         let (mut place, mut before, mut length) = (Int::ONE, Int::ONE, 0);
         while place <= *number {
-            meter.tick(place.words())?;
+            meter.tick(addition_ticks(&place))?;
             (before, place, length) = (place.clone(), &place + &before, length + 1);
         }
         let (mut digits, mut rest) = (vec![0; length], number.clone());
         for digit in digits.iter_mut().rev() {
-            meter.tick(place.words())?;
+            meter.tick(addition_ticks(&place))?;
             (place, before) = (before.clone(), &place - &before);
             if place <= rest {
                 (rest, *digit) = (&rest - &place, 1);
@@ -62,13 +64,19 @@ impl Numeration {
 
     pub(crate) fn value(self, digits: &[u8], meter: &Meter) -> Result<Int> {
         if let Self::Base(base) = self {
+            meter.tick(1 + digits.len() / 8)?;
             return Int::from_digits(digits, base, meter);
         }
         let mut ones = self.places().zip(digits).filter(|(_, digit)| **digit == 1);
         ones.try_fold(Int::ZERO, |sum, (place, _)| {
-            meter.tick(3 * place.words()).map(|()| &sum + &place)
+            meter.tick(2 * addition_ticks(&place)).map(|()| &sum + &place)
         })
     }
+}
+
+/// The cost of adding to a number. A long one needs an allocation, after which its words are cheap.
+pub(super) fn addition_ticks(number: &Int) -> usize {
+    number.words().min(8 + number.words() / 8)
 }
 
 impl fmt::Display for Numeration {

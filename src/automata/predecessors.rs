@@ -45,7 +45,7 @@ impl Predecessors {
             total += *start;
             *start = total;
         }
-        meter.tick(total)?;
+        meter.tick(10 + total / 2)?;
         let mut sources = vec![Edge::default(); total];
         let mut add = |source: Edge, target: Edge| {
             let start = &mut starts[list_of(target, states)];

@@ -49,7 +49,7 @@ impl Subsets<'_> {
     fn unite(&mut self, mut edges: Vec<Edge>) -> Result<Edge> {
         let diagram = &self.of.diagram;
         let arity = self.of.numeration.arity();
-        self.built.meter.tick(edges.len())?;
+        self.built.meter.tick(10 + 2 * edges.len())?;
         edges.retain(|&edge| Some(edge) != self.sinks[0]);
         if let Some(everything) = self.sinks[1].filter(|sink| edges.contains(sink)) {
             edges = vec![everything];

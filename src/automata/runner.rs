@@ -39,10 +39,11 @@ impl Runner {
         let tracks = set.tracks.len();
         let rows = (set.numeration == Numeration::BINARY && tracks <= 7)
             .then(|| set.table(MOST_TRANSITIONS >> tracks));
-        let table = rows.flatten().map(|rows| {
+        let table: Option<Vec<u32>> = rows.flatten().map(|rows| {
             let after_two = rows.iter().flatten().flat_map(|&between| &rows[between]);
             after_two.map(|&state| (state << (2 * tracks)) as u32).collect()
         });
+        meter.tick(table.as_ref().map_or(0, Vec::len) / 4)?;
         let (arguments, value) = set.tracks.split_at(set.tracks.len().saturating_sub(1));
         let function =
             is_function.then(|| Query::new(&set, arguments, value, meter)).transpose()?;
@@ -55,12 +56,14 @@ impl Runner {
             && let Some((columns, length)) = columns(numbers)
         {
             let tracks = self.set.tracks.len();
+            meter.tick(1 + tracks + length / 16)?;
             let step = |row: u32, &[first, second]: &[u8; 2]| {
                 table[row as usize + (usize::from(first) << tracks | usize::from(second))]
             };
             let last = columns.as_chunks().0[..length.div_ceil(2)].iter().fold(0, step);
             return Ok(self.set.accepting[last as usize >> (2 * tracks)]);
         }
+        meter.tick(4)?;
         let zero = self.function.as_ref().map(|_| Int::ZERO);
         self.set.contains(&[numbers, zero.as_slice()].concat(), meter)
     }

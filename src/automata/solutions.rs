@@ -2,7 +2,7 @@
 
 use super::automaton::Automaton;
 use super::diagram::{Edge, Target, Track};
-use super::numeration::Numeration;
+use super::numeration::{Numeration, addition_ticks};
 use crate::budget::{Lease, Meter};
 use crate::{Error, Int, Result};
 use std::sync::Arc;
@@ -99,7 +99,7 @@ impl Query {
         for (state, grows) in grows_now.iter_mut().enumerate() {
             query.columns(set.transitions[state], 0, 0, &|_| 0, &mut |to, digits| {
                 *grows |= digits != 0 && query.alive[to];
-                meter.tick(1)
+                meter.tick(1 + query.roles.len() / 2)
             })?;
         }
         query.growing = reach(&grows_now)?;
@@ -153,7 +153,7 @@ impl Query {
         let (mut states, mut latest, mut first) = (vec![0], vec![0; self.set.states()], 0);
         steps.reserve(4 * length.min(1024));
         layers.push(0);
-        meter.tick(self.set.states() / 16)?;
+        meter.tick(20 + self.set.states() / 16)?;
         let whole = loop {
             let (place, next_first) = (layers.len() - 1, states.len());
             let whole =
@@ -163,6 +163,7 @@ impl Query {
             }
             let digit = |index: usize| fixed[index].get(place).copied().unwrap_or(0).into();
             for from in first..next_first {
+                meter.tick(2 + self.roles.len() / 2)?;
                 self.columns(
                     self.set.transitions[states[from]],
                     0,
@@ -181,7 +182,7 @@ impl Query {
                             });
                         }
                         lease.cover((48 * steps.len()) & !0xFFFF, meter)?;
-                        meter.tick(1)
+                        meter.tick(1 + self.free)
                     },
                 )?;
             }
@@ -209,6 +210,7 @@ impl Automaton {
     pub(crate) fn witness(&self, meter: &Meter) -> Result<Option<Vec<Int>>> {
         let distances = self.distances(&self.accepting, |_| true, meter)?;
         let Some(length) = distances[0] else { return Ok(None) };
+        meter.tick(self.diagram.len() + length * self.tracks.len())?;
         let mut nearest: Vec<usize> = Vec::with_capacity(self.diagram.len());
         let distance = |edge: Edge, nearest: &[usize]| match edge.target() {
             Target::State(state) => distances[state].unwrap_or(usize::MAX),
@@ -269,7 +271,7 @@ impl Solutions {
             for step in layer {
                 let ((count, sum), to) =
                     (totals[step.from as usize].clone(), &mut totals[step.to as usize]);
-                meter.tick(count.words())?;
+                meter.tick(addition_ticks(&count))?;
                 to.0 = &to.0 + &count;
                 if let Some(summed) = summed {
                     let added =
@@ -291,6 +293,7 @@ impl Solutions {
         rng: &mut fastrand::Rng,
         meter: &Meter,
     ) -> Result<Vec<Vec<Int>>> {
+        meter.tick(self.steps.len())?;
         // The paths to each node, as a share of those to its layer.
         let mut shares = vec![0.0; self.nodes];
         shares[0] = 1.0;
@@ -301,7 +304,7 @@ impl Solutions {
                 .for_each(|step| shares[step.to as usize] += shares[step.from as usize] / total);
         }
         let member = |drawn: usize| {
-            meter.tick(self.steps.len())?;
+            meter.tick(10 + self.steps.len() + self.length() * (2 + self.free))?;
             let (mut digits, mut goal) =
                 (vec![vec![0; self.length()]; self.free], self.ends.clone());
             for place in (0..self.length()).rev() {
