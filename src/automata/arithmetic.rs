@@ -1,12 +1,16 @@
 //! The automata of comparisons and of bit operations.
 
-use super::automaton::{Automaton, Symbol};
+use super::automaton::Automaton;
 use super::diagram::{Numbered, Track};
 use super::linear::Linear;
+use super::machine::Symbol;
 use super::numeration::Numeration;
 use crate::budget::{Lease, Meter};
 use crate::{Error, Int, Result};
 use std::cell::RefCell;
+
+/// In Fibonacci digits, the largest constant that is built into a comparison's states.
+const LARGEST_BUILT_IN: u64 = 16;
 
 impl Automaton {
     /// `form == 0` if `equal`, and else `form <= 0`.
@@ -34,94 +38,81 @@ impl Automaton {
             })
         };
         let accepts = |owed: &Option<Int>| {
-            owed.as_ref().is_some_and(|owed| owed.is_zero() || !(equal || owed.is_negative()))
+            owed.as_ref()
+                .is_some_and(|owed| if equal { owed.is_zero() } else { !owed.is_negative() })
         };
         Self::of_machine(numeration, tracks, Some(-&form.constant), read, accepts, meter)
     }
 
     fn comparing_fibonacci(form: &Linear, equal: bool, meter: &Meter) -> Result<Self> {
-        const FIBONACCI: Numeration = Numeration::Fibonacci;
-        let Some(constant) = form.constant.small().filter(|constant| constant.unsigned_abs() <= 16)
-        else {
-            // A large constant is cheaper on a track of its own.
-            let spare = Track(u32::MAX);
-            let sign = Int::of(if form.constant.is_negative() { -1 } else { 1 });
-            let without = form.offset(&-&form.constant).plus_times(&sign, &spare.into());
-            let digits = FIBONACCI.digits(&form.constant.abs(), meter)?;
-            let next = |place: usize, digit: usize| match digits.get(place) {
-                Some(&expected) if digit == usize::from(expected) => place + 1,
-                None if digit == 0 => place,
-                _ => digits.len() + 1,
-            };
-            let fixed =
-                Self::of_table(FIBONACCI, &[spare], next, |place| place == digits.len(), meter)?;
-            return Self::comparing_fibonacci(&without, equal, meter)?
-                .and(&fixed, meter)?
-                .project(&[spare], meter);
+        let constant = match form.constant.small() {
+            Some(constant) if constant.unsigned_abs() <= LARGEST_BUILT_IN => constant,
+            _ => return Self::comparing_fibonacci_by_spare_track(form, equal, meter),
         };
         let small =
             |coefficient: &Int| coefficient.small().filter(|small| small.unsigned_abs() <= 64);
         let coefficients: Vec<i64> = (form.terms.values().map(small).collect::<Option<_>>())
             .ok_or_else(|| Error::unsettled("a coefficient is too large for Fibonacci digits"))?;
         let reach: i64 = coefficients.iter().map(|coefficient| coefficient.abs()).sum();
+        let backward = Backward::new(reach, constant, meter)?;
 
-        // Read from the highest digit, the form is followed by a pair: its value, and its value with
-        // every digit one place lower. Once both are far out on one side, they stay there.
-        let far = 2 * reach + constant.abs() + 1;
-        let step = |(value, lower): (i64, i64), weight: i64| match (
-            value + lower + weight,
-            value + weight,
-        ) {
-            (value, lower) if value >= far && lower >= reach => (2 * far, 2 * far),
-            (value, lower) if value <= -far && lower <= -reach => (-2 * far, -2 * far),
-            pair => pair,
+        // Read from the lowest digit, the state is the set of backward states from which the digits
+        // so far would be accepted.
+        let holds = |&(value, _): &(i64, i64)| {
+            if equal { value + constant == 0 } else { value + constant <= 0 }
         };
-        let (mut pairs, mut next, mut lease) =
-            (Numbered::starting_with((0, 0)), Vec::new(), Lease::default());
-        while let Some(&pair) = pairs.items.get(next.len()) {
-            meter.tick(2 * reach as usize)?;
-            lease.add(128 + 16 * reach as usize, meter)?;
-            next.push(
-                (-reach..=reach).map(|weight| pairs.number(step(pair, weight))).collect::<Vec<_>>(),
-            );
-        }
-
-        // Read from the lowest, the state is the set of pairs from which the digits so far would be accepted.
-        let holds =
-            |&(value, _): &(i64, i64)| value + constant == 0 || (!equal && value + constant < 0);
-        let sets = RefCell::new(Numbered::starting_with(
-            pairs.items.iter().map(holds).collect::<Vec<_>>(),
-        ));
+        let start: Vec<bool> = backward.pairs.iter().map(holds).collect();
+        let sets = RefCell::new(Numbered::starting_with(start));
+        let size = backward.pairs.len();
+        let mut lease = Lease::default();
         let read = |&(set, weight): &(usize, i64), symbol| match symbol {
             Symbol::Digit(index, digit) => Ok((set, weight + coefficients[index] * digit as i64)),
             Symbol::EndOfColumn => {
                 let mut sets = sets.borrow_mut();
-                meter.tick(next.len() / 4)?;
-                lease.cover((128 + 2 * next.len()) * (sets.items.len() + next.len() / 4), meter)?;
-                let before = next
-                    .iter()
-                    .map(|row| sets.items[set][row[(weight + reach) as usize]])
-                    .collect();
+                meter.tick(size / 4)?;
+                lease.cover((128 + 2 * size) * (sets.items.len() + size / 4), meter)?;
+                let column = (weight + reach) as usize;
+                let before = backward.next.iter().map(|row| sets.items[set][row[column]]).collect();
                 Ok((sets.number(before), 0))
             }
         };
         let accepts = |&(set, _): &(usize, i64)| sets.borrow().items[set][0];
-        Self::of_machine(
-            FIBONACCI,
-            form.terms.keys().copied().collect(),
-            (0, 0),
-            read,
-            accepts,
-            meter,
-        )?
-        .canonical(meter)
+        let tracks = form.terms.keys().copied().collect();
+        Self::of_machine(Numeration::Fibonacci, tracks, (0, 0), read, accepts, meter)?
+            .canonical(meter)
+    }
+
+    /// A large constant is cheaper on a track of its own, which is then removed.
+    fn comparing_fibonacci_by_spare_track(
+        form: &Linear,
+        equal: bool,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let spare = Track(u32::MAX);
+        let sign = Int::of(if form.constant.is_negative() { -1 } else { 1 });
+        let with_spare = form.offset(&-&form.constant).plus_times(&sign, &spare.into());
+
+        // The state counts the digits of the constant that have been matched.
+        let digits = Numeration::Fibonacci.digits(&form.constant.abs(), meter)?;
+        let mismatched = digits.len() + 1;
+        let next = |place: usize, digit: usize| match digits.get(place) {
+            Some(&expected) if digit == usize::from(expected) => place + 1,
+            None if digit == 0 => place,
+            _ => mismatched,
+        };
+        let accepts = |place| place == digits.len();
+        let holds_constant = Self::of_table(Numeration::Fibonacci, &[spare], next, accepts, meter)?;
+
+        let comparison = Self::comparing_fibonacci(&with_spare, equal, meter)?;
+        comparison.and(&holds_constant, meter)?.project(&[spare], meter)
     }
 
     /// In base 2: each bit of the third number is bit `a + 2 b` of `table`, for the bits of the first two.
     /// Bit 0 of `table` is 0.
     pub(crate) fn bitwise(table: u8, tracks: [Track; 3], meter: &Meter) -> Result<Self> {
         let next = |wrong: usize, column: usize| {
-            wrong | (usize::from(table) >> (column % 4) ^ column >> 2) & 1
+            let expected = (usize::from(table) >> (column % 4)) & 1;
+            wrong | usize::from(column / 4 != expected)
         };
         Self::of_table(Numeration::BINARY, &tracks, next, |wrong| wrong == 0, meter)
     }
@@ -142,32 +133,81 @@ impl Automaton {
         tracks: &[Track],
         meter: &Meter,
     ) -> Result<Self> {
-        let (preperiod, top) =
-            (values.len() - period, values.iter().max().map_or(0, |&top| top as usize + 1));
-        // Each number is kept as its digits so far and the worth of the next, both capped; the index
-        // is also kept modulo the period.
-        let grow = |(number, worth): (usize, usize), digit: usize, cap: usize| {
-            ((number + digit * worth).min(cap), (2 * worth).min(cap))
-        };
-        let read = |&[index, residue, value]: &[(usize, usize); 3], symbol| {
+        let preperiod = values.len() - period;
+        let above_values = values.iter().max().map_or(0, |&top| top as usize + 1);
+        // The index is kept twice: as far as the preperiod, and modulo the period.
+        let read = |&[index, residue, value]: &[Prefix; 3], symbol| {
             Ok(match symbol {
                 Symbol::Digit(0, digit) => {
-                    let residue =
-                        ((residue.0 + digit * residue.1) % period, 2 * residue.1 % period);
-                    [grow(index, digit, preperiod), residue, value]
+                    [index.capped(digit, preperiod), residue.modulo(digit, period), value]
                 }
-                Symbol::Digit(_, digit) => [index, residue, grow(value, digit, top)],
+                Symbol::Digit(_, digit) => [index, residue, value.capped(digit, above_values)],
                 Symbol::EndOfColumn => [index, residue, value],
             })
         };
-        let accepts = |&[(index, _), (residue, _), (value, _)]: &[(usize, usize); 3]| {
-            let at = if index < preperiod {
-                index
+        let accepts = |[index, residue, value]: &[Prefix; 3]| {
+            let at = if index.number < preperiod {
+                index.number
             } else {
-                preperiod + (residue + period - preperiod % period) % period
+                preperiod + (residue.number + period - preperiod % period) % period
             };
-            values[at] as usize == value
+            values[at] as usize == value.number
         };
-        Self::of_machine(Numeration::BINARY, tracks.to_vec(), [(0, 1); 3], read, accepts, meter)
+        let start = [Prefix { number: 0, worth: 1 }; 3];
+        Self::of_machine(Numeration::BINARY, tracks.to_vec(), start, read, accepts, meter)
+    }
+}
+
+/// The bits of a number that have been read, and the worth of the next.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Prefix {
+    number: usize,
+    worth: usize,
+}
+
+impl Prefix {
+    fn capped(self, bit: usize, cap: usize) -> Self {
+        Self { number: (self.number + bit * self.worth).min(cap), worth: (2 * self.worth).min(cap) }
+    }
+
+    fn modulo(self, bit: usize, modulus: usize) -> Self {
+        Self { number: (self.number + bit * self.worth) % modulus, worth: 2 * self.worth % modulus }
+    }
+}
+
+/// A machine that follows a linear form in Fibonacci digits from the highest digit down.
+/// All that it needs of a column is its weight: the sum of each digit times its coefficient.
+struct Backward {
+    /// By state: the form's value, and its value with every digit one place lower.
+    pairs: Vec<(i64, i64)>,
+    /// By state, and by weight from `-reach` to `reach`.
+    next: Vec<Vec<usize>>,
+    _lease: Lease,
+}
+
+impl Backward {
+    fn new(reach: i64, constant: i64, meter: &Meter) -> Result<Self> {
+        // Once both values are far out on one side they stay there, so such pairs are one state.
+        let far = 2 * reach + constant.abs() + 1;
+        let step = |(value, lower): (i64, i64), weight: i64| {
+            let new_value = value + lower + weight;
+            let new_lower = value + weight;
+            if new_value >= far && new_lower >= reach {
+                (2 * far, 2 * far)
+            } else if new_value <= -far && new_lower <= -reach {
+                (-2 * far, -2 * far)
+            } else {
+                (new_value, new_lower)
+            }
+        };
+        let mut pairs = Numbered::starting_with((0, 0));
+        let mut next = Vec::new();
+        let mut lease = Lease::default();
+        while let Some(&pair) = pairs.items.get(next.len()) {
+            meter.tick(2 * reach as usize)?;
+            lease.add(128 + 16 * reach as usize, meter)?;
+            next.push((-reach..=reach).map(|weight| pairs.number(step(pair, weight))).collect());
+        }
+        Ok(Self { pairs: pairs.items, next, _lease: lease })
     }
 }

@@ -1,11 +1,12 @@
 //! Lists the members of a set in order, lazily.
 
-use super::solutions::Solutions;
+use super::solutions::{Solutions, charged};
 use crate::budget::{Lease, Meter};
 use crate::{Int, Result};
 
 /// Lists members in dictionary order of their free numbers.
 pub(crate) struct Ascending {
+    /// The members, until the first is asked for.
     untouched: Option<Solutions>,
     levels: Vec<Level>,
 }
@@ -28,7 +29,9 @@ impl Level {
     fn first(graph: Solutions, free: usize) -> Self {
         let mut level =
             Self { digits: vec![0; graph.length()], marked: vec![false; graph.nodes], graph };
-        level.graph.ends.iter().for_each(|&end| level.marked[end as usize] = true);
+        for &end in &level.graph.ends {
+            level.marked[end as usize] = true;
+        }
         level.lowest_below(level.digits.len(), free);
         level
     }
@@ -39,7 +42,9 @@ impl Level {
         let open =
             steps.iter().filter(|step| self.marked[step.to as usize]).map(|step| step.digit(free));
         let Some(digit) = open.filter(|&digit| digit >= least).min() else { return false };
-        steps.iter().for_each(|step| self.marked[step.from as usize] = false);
+        for step in steps {
+            self.marked[step.from as usize] = false;
+        }
         for step in steps {
             self.marked[step.from as usize] |=
                 step.digit(free) == digit && self.marked[step.to as usize];
@@ -55,17 +60,23 @@ impl Level {
         }
     }
 
+    /// Goes on to the next value, if there is one.
     fn increase(&mut self, free: usize) -> bool {
-        let raised =
-            (0..self.digits.len()).find(|&place| self.choose(place, self.digits[place] + 1, free));
-        raised.map(|place| self.lowest_below(place, free)).is_some()
+        for place in 0..self.digits.len() {
+            if self.choose(place, self.digits[place] + 1, free) {
+                self.lowest_below(place, free);
+                return true;
+            }
+        }
+        false
     }
 
     /// The members that have the current value.
     fn narrowed(&self, free: usize, meter: &Meter) -> Result<Solutions> {
-        let lease = Lease::of((24 * self.graph.steps.len()) & !0xFFFF, meter)?;
-        let (mut steps, mut layers, mut reached) =
-            (Vec::new(), vec![0], vec![false; self.graph.nodes]);
+        let lease = Lease::of(charged(24 * self.graph.steps.len()), meter)?;
+        let mut steps = Vec::new();
+        let mut layers = vec![0];
+        let mut reached = vec![false; self.graph.nodes];
         reached[0] = true;
         for (place, &digit) in self.digits.iter().enumerate() {
             for step in self.graph.layer(place) {

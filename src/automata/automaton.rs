@@ -1,12 +1,10 @@
-//! The automaton type: building one, minimising it and running it.
+//! The automaton type, and what can be asked of one without building another.
 
-use super::diagram::{Builder, Diagram, Edge, Numbered, Target, Track};
+use super::diagram::{Builder, Diagram, Edge, Track};
 use super::minimisation::States;
-use super::numeration::{LARGEST_BASE, Numeration};
+use super::numeration::Numeration;
 use crate::budget::{Lease, Meter};
 use crate::{Int, Result};
-use rustc_hash::FxHashMap;
-use std::hash::Hash;
 use std::sync::Arc;
 
 /// A minimal deterministic automaton. State 0 is the start.
@@ -22,13 +20,6 @@ pub(crate) struct Automaton {
     _lease: Arc<Lease>,
 }
 
-/// What a machine is told next: the digit on the track with this index, or that the column is over.
-#[derive(Clone, Copy)]
-pub(super) enum Symbol {
-    Digit(usize, usize),
-    EndOfColumn,
-}
-
 impl Automaton {
     /// Merges the states that no word tells apart. All of them must be reachable.
     pub(super) fn minimal(
@@ -42,128 +33,6 @@ impl Automaton {
         let States { diagram, transitions, accepting } = states.minimised(built.meter)?;
         let _lease = Lease::of(diagram.bytes() + 5 * accepting.len(), built.meter)?.into();
         Ok(Self { numeration, tracks, diagram, transitions, accepting, _lease })
-    }
-
-    /// The automaton of a machine that reads each column a digit at a time.
-    pub(super) fn of_machine<S: Clone + Eq + Hash>(
-        numeration: Numeration,
-        tracks: Vec<Track>,
-        start: S,
-        read: impl FnMut(&S, Symbol) -> Result<S>,
-        accepts: impl Fn(&S) -> bool,
-        meter: &Meter,
-    ) -> Result<Self> {
-        struct Explorer<'a, S, R> {
-            arity: usize,
-            tracks: &'a [Track],
-            read: R,
-            states: Numbered<S>,
-            known: FxHashMap<(usize, S), Edge>,
-            built: Builder<'a>,
-        }
-        impl<S: Clone + Eq + Hash, R: FnMut(&S, Symbol) -> Result<S>> Explorer<'_, S, R> {
-            fn from(&mut self, key: (usize, S)) -> Result<Edge> {
-                if let Some(&edge) = self.known.get(&key) {
-                    return Ok(edge);
-                }
-                self.built.meter.tick(8)?;
-                self.built.hold(64 + 4 * size_of::<S>())?;
-                let edge = match self.tracks.get(key.0) {
-                    None => {
-                        Edge::state(self.states.number((self.read)(&key.1, Symbol::EndOfColumn)?))
-                    }
-                    Some(&track) => {
-                        let mut branches = [Edge::default(); LARGEST_BASE];
-                        for (digit, branch) in branches[..self.arity].iter_mut().enumerate() {
-                            let next = (self.read)(&key.1, Symbol::Digit(key.0, digit))?;
-                            *branch = self.from((key.0 + 1, next))?;
-                        }
-                        self.built.node(track, &branches[..self.arity])?
-                    }
-                };
-                self.known.insert(key, edge);
-                Ok(edge)
-            }
-        }
-        let (arity, states) = (numeration.arity(), Numbered::starting_with(start));
-        let built = Builder::new(arity, meter);
-        let mut explorer =
-            Explorer { arity, tracks: &tracks, read, states, known: FxHashMap::default(), built };
-        let (mut transitions, mut accepting) = (Vec::new(), Vec::new());
-        while let Some(state) = explorer.states.items.get(transitions.len()).cloned() {
-            accepting.push(accepts(&state));
-            transitions.push(explorer.from((0, state))?);
-        }
-        Self::minimal(numeration, tracks.clone(), explorer.built, transitions, accepting)
-    }
-
-    /// The automaton of a table of transitions from state 0. A column is a number whose digits are
-    /// those of `arguments`, the first one's lowest. The caller sees to the invariants.
-    pub(crate) fn of_table(
-        numeration: Numeration,
-        arguments: &[Track],
-        next: impl Fn(usize, usize) -> usize,
-        accepts: impl Fn(usize) -> bool,
-        meter: &Meter,
-    ) -> Result<Self> {
-        let tracks = ascending(arguments.iter().copied());
-        let weight = |track: &Track| {
-            let places = (0..).zip(arguments).filter(|(_, argument)| *argument == track);
-            places.map(|(place, _)| numeration.arity().pow(place)).sum()
-        };
-        let weights: Vec<usize> = tracks.iter().map(weight).collect();
-        let read = |&(state, column): &(usize, usize), symbol| {
-            Ok(match symbol {
-                Symbol::Digit(index, digit) => (state, column + digit * weights[index]),
-                Symbol::EndOfColumn => (next(state, column), 0),
-            })
-        };
-        Self::of_machine(numeration, tracks, (0, 0), read, |state| accepts(state.0), meter)
-    }
-
-    /// The automaton of stored states and nodes, or `None` if they are not a diagram over `tracks`.
-    /// The caller sees to the invariants.
-    pub(crate) fn of_diagram(
-        numeration: Numeration,
-        tracks: Vec<Track>,
-        states: &[(bool, Edge)],
-        nodes: &[(Track, Vec<Edge>)],
-        meter: &Meter,
-    ) -> Result<Option<Self>> {
-        let sound = |edge: &Edge, after: Option<Track>| match edge.target() {
-            Target::State(state) => state < states.len(),
-            Target::Node(node) => nodes.get(node).is_some_and(|node| Some(node.0) > after),
-        };
-        let sound_node = |(track, branches): &(Track, Vec<Edge>)| {
-            tracks.contains(track)
-                && branches.len() == numeration.arity()
-                && branches.iter().all(|b| sound(b, Some(*track)))
-        };
-        if states.is_empty()
-            || !states.iter().all(|state| sound(&state.1, None))
-            || !nodes.iter().all(sound_node)
-        {
-            return Ok(None);
-        }
-        // Within a column the machine is at an edge; between columns it is at a state.
-        let read = |&(edge, within): &(Edge, bool), symbol| {
-            let edge = match edge.target() {
-                Target::State(state) if !within => states[state].1,
-                _ => edge,
-            };
-            Ok(match (symbol, edge.target()) {
-                (Symbol::Digit(index, digit), Target::Node(node))
-                    if nodes[node].0 == tracks[index] =>
-                {
-                    (nodes[node].1[digit], true)
-                }
-                _ => (edge, matches!(symbol, Symbol::Digit(..))),
-            })
-        };
-        let accepts =
-            |at: &(Edge, bool)| matches!(at.0.target(), Target::State(state) if states[state].0);
-        Self::of_machine(numeration, tracks.clone(), (Edge::state(0), false), read, accepts, meter)
-            .map(Some)
     }
 
     /// Every tuple, or none.
@@ -190,9 +59,11 @@ impl Automaton {
 
     /// Whether the two are the same set on the same tracks. Minimal automata are built in one order.
     pub(crate) fn same_as(&self, other: &Self) -> bool {
-        (self.numeration, &self.tracks, &self.accepting)
-            == (other.numeration, &other.tracks, &other.accepting)
-            && (&self.transitions, &self.diagram) == (&other.transitions, &other.diagram)
+        self.numeration == other.numeration
+            && self.tracks == other.tracks
+            && self.accepting == other.accepting
+            && self.transitions == other.transitions
+            && self.diagram == other.diagram
     }
 
     #[inline]
@@ -206,7 +77,7 @@ impl Automaton {
         states.find(|&state| self.transitions[state] == Edge::state(state)).map(Edge::state)
     }
 
-    /// The first invariant.
+    /// Whether columns of zeros at the end change nothing.
     pub(crate) fn ignores_padding(&self) -> bool {
         (0..self.states())
             .all(|state| self.accepting[state] == self.accepting[self.next(state, |_| 0)])
@@ -214,7 +85,9 @@ impl Automaton {
 
     /// The same set on other tracks, or `None` unless they are as many and ascending.
     pub(crate) fn moved_to(&self, tracks: &[Track]) -> Option<Self> {
-        (tracks.len() == self.tracks.len() && tracks.is_sorted_by(|a, b| a < b)).then_some(())?;
+        if tracks.len() != self.tracks.len() || !tracks.is_sorted_by(|a, b| a < b) {
+            return None;
+        }
         let mut moved = Self { tracks: tracks.to_vec(), ..self.clone() };
         for track in &mut moved.diagram.tracks {
             *track = tracks[self.tracks.binary_search(track).ok()?];
@@ -230,11 +103,12 @@ impl Automaton {
             .collect::<Result<Vec<_>>>()?;
         let length = digits.iter().map(Vec::len).max().unwrap_or(0);
         meter.tick(5 + length * (1 + numbers.len()) / 2)?;
-        let last = (0..length).fold(0, |state, place| {
+        let mut state = 0;
+        for place in 0..length {
             let digit = |index: usize| digits[index].get(place).copied().unwrap_or(0).into();
-            self.next(state, |track| self.tracks.binary_search(&track).map_or(0, digit))
-        });
-        Ok(self.accepting[last])
+            state = self.next(state, |track| self.tracks.binary_search(&track).map_or(0, digit));
+        }
+        Ok(self.accepting[state])
     }
 }
 

@@ -19,11 +19,13 @@ impl Automaton {
     pub(crate) fn not(&self, meter: &Meter) -> Result<Self> {
         meter.tick(10 + (self.states() + self.diagram.len()) / 8)?;
         let mut complement = self.clone();
-        complement.accepting.iter_mut().for_each(|accepts| *accepts = !*accepts);
+        for accepts in &mut complement.accepting {
+            *accepts = !*accepts;
+        }
         complement.canonical(meter)
     }
 
-    /// Restores the second invariant.
+    /// Drops the words in which Fibonacci digits have two adjacent ones.
     pub(crate) fn canonical(mut self, meter: &Meter) -> Result<Self> {
         if self.numeration == Numeration::Fibonacci {
             for track in self.tracks.clone() {
@@ -47,16 +49,17 @@ impl Automaton {
             known: FxHashMap::default(),
             built: Builder::new(self.numeration.arity(), meter),
         };
-        let (mut transitions, mut accepting) = (Vec::new(), Vec::new());
+        let mut transitions = Vec::new();
+        let mut accepting = Vec::new();
         while let Some(&pair) = product.pairs.items.get(transitions.len()) {
-            let agrees = |[a, b]: [usize; 2]| {
-                self.accepting[a] == decisive || other.accepting[b] == decisive
-            };
-            accepting.push(pair.is_none_or(agrees) == decisive);
-            transitions.push(match pair {
-                Some([a, b]) => product.join([self.transitions[a], other.transitions[b]])?,
-                None => Edge::state(transitions.len()),
-            });
+            if let Some([a, b]) = pair {
+                let decided = self.accepting[a] == decisive || other.accepting[b] == decisive;
+                accepting.push(if decided { decisive } else { !decisive });
+                transitions.push(product.join([self.transitions[a], other.transitions[b]])?);
+            } else {
+                accepting.push(decisive);
+                transitions.push(Edge::state(transitions.len()));
+            }
         }
         let tracks = ascending(self.tracks.iter().chain(&other.tracks).copied());
         Self::minimal(self.numeration, tracks, product.built, transitions, accepting)
@@ -73,24 +76,26 @@ struct Product<'a> {
 }
 
 impl Product<'_> {
+    /// The diagram that follows an edge of each side at once.
     fn join(&mut self, edges: [Edge; 2]) -> Result<Edge> {
-        let ([a, b], [left, right]) = (edges, self.sides.map(|side| &side.diagram));
+        let [a, b] = edges;
+        let [left, right] = self.sides.map(|side| &side.diagram);
         if Some(a) == self.sinks[0] || Some(b) == self.sinks[1] {
             return Ok(Edge::state(self.pairs.number(None)));
         }
         if let Some(&edge) = self.known.get(&edges) {
             return Ok(edge);
         }
-        let edge = match (a.target(), b.target(), left.top(a).into_iter().chain(right.top(b)).min())
-        {
-            (Target::State(a), Target::State(b), _) => {
+        let edge = match (a.target(), b.target()) {
+            (Target::State(a), Target::State(b)) => {
                 self.built.hold(128)?;
                 Edge::state(self.pairs.number(Some([a, b])))
             }
-            (_, _, top) => {
-                let track = top.expect("one side is a node");
+            _ => {
+                let tops = left.top(a).into_iter().chain(right.top(b));
+                let track = tops.min().expect("one side is a node");
                 let mut branches = [Edge::default(); LARGEST_BASE];
-                let branches = &mut branches[..self.sides[0].numeration.arity()];
+                let branches = &mut branches[..left.arity()];
                 for (digit, branch) in branches.iter_mut().enumerate() {
                     *branch =
                         self.join([left.given(a, track, digit), right.given(b, track, digit)])?;

@@ -50,6 +50,7 @@ impl Compiler {
         Ok(automaton)
     }
 
+    // Not inlined, to keep the frames of the recursion in `compile` small.
     #[inline(never)]
     fn atom(&mut self, atom: &Form, meter: &Meter) -> Result<Automaton> {
         let binary = self.numeration == Numeration::BINARY;
@@ -90,7 +91,10 @@ impl Compiler {
             }
             joined = Some(so_far);
         }
-        joined.map_or_else(|| Automaton::constant(self.numeration, all, meter).map(Arc::new), Ok)
+        match joined {
+            Some(joined) => Ok(joined),
+            None => Ok(Arc::new(Automaton::constant(self.numeration, all, meter)?)),
+        }
     }
 
     /// Removes one track at a time, and joins only the conditions that mention it first.
@@ -105,7 +109,8 @@ impl Compiler {
                 parts.iter().map(|part| Sentence::exists(bound, part.clone())).collect();
             return self.join(&each, false, meter);
         }
-        let (mut open, mut factors) = (vec![body], Vec::new());
+        let mut open = vec![body];
+        let mut factors = Vec::new();
         while let Some(sentence) = open.pop() {
             meter.tick(1)?;
             match sentence.form() {
@@ -125,27 +130,39 @@ impl Compiler {
         mut factors: Vec<Arc<Automaton>>,
         meter: &Meter,
     ) -> Result<Arc<Automaton>> {
-        let intersect = |mut factors: Vec<Arc<Automaton>>| {
-            factors.sort_by_key(|factor| factor.states());
-            let mut factors = factors.into_iter();
-            let everything = || Automaton::constant(self.numeration, true, meter).map(Arc::new);
-            let first = factors.next().map_or_else(everything, Ok)?;
-            factors.try_fold(first, |so_far, factor| so_far.and(&factor, meter).map(Arc::new))
-        };
         loop {
+            // The track with the fewest neighbours goes first, which keeps the products narrow.
             let neighbours = |track: &Track| {
                 let mentioning = factors.iter().filter(|factor| factor.tracks.contains(track));
                 ascending(mentioning.flat_map(|factor| &factor.tracks).copied()).len()
             };
             meter.tick(bound.len() * factors.len())?;
             let Some(at) = (0..bound.len()).rev().min_by_key(|&at| neighbours(&bound[at])) else {
-                return intersect(factors);
+                return self.intersection(factors, meter);
             };
             let track = bound.remove(at);
             let (mentioning, others) =
                 factors.into_iter().partition(|factor| factor.tracks.contains(&track));
             factors = others;
-            factors.push(Arc::new(intersect(mentioning)?.project(&[track], meter)?));
+            let joined = self.intersection(mentioning, meter)?;
+            factors.push(Arc::new(joined.project(&[track], meter)?));
         }
+    }
+
+    /// Joins the smallest factors first.
+    fn intersection(
+        &self,
+        mut factors: Vec<Arc<Automaton>>,
+        meter: &Meter,
+    ) -> Result<Arc<Automaton>> {
+        factors.sort_by_key(|factor| factor.states());
+        let mut factors = factors.into_iter();
+        let Some(mut joined) = factors.next() else {
+            return Ok(Arc::new(Automaton::constant(self.numeration, true, meter)?));
+        };
+        for factor in factors {
+            joined = Arc::new(joined.and(&factor, meter)?);
+        }
+        Ok(joined)
     }
 }

@@ -19,6 +19,7 @@ pub(crate) enum Target {
     Node(usize),
 }
 
+/// The bit that marks an edge to a state.
 const STATE: u32 = 1 << 31;
 
 impl Edge {
@@ -97,7 +98,7 @@ impl Diagram {
     }
 }
 
-/// Builds a diagram in which equal nodes are one, and no node is idle.
+/// Builds a diagram in which equal nodes are one, and no node has all its branches alike.
 pub(super) struct Builder<'a> {
     pub(super) diagram: Diagram,
     known: HashTable<u32>,
@@ -121,6 +122,7 @@ impl<'a> Builder<'a> {
             return Err(crate::Error::unsettled("an automaton has grown too large"));
         }
         self.meter.tick(1 + bytes / 32)?;
+        // Rounded up, so that the shared account is seldom touched.
         self.lease.cover(self.held | 0xFFFF, self.meter)
     }
 

@@ -93,10 +93,13 @@ impl Sentence {
     }
 
     pub(crate) fn at_most(low: &Linear, high: &Linear) -> Self {
-        match low.minus(high) {
-            form if form.surely_at_least(1) => false.into(),
-            form if form.times(&Int::of(-1)).surely_at_least(0) => true.into(),
-            form => Form::Compare { form, equal: false }.into(),
+        let form = low.minus(high);
+        if form.surely_at_least(1) {
+            false.into()
+        } else if form.times(&Int::of(-1)).surely_at_least(0) {
+            true.into()
+        } else {
+            Form::Compare { form, equal: false }.into()
         }
     }
 
@@ -105,10 +108,13 @@ impl Sentence {
     }
 
     pub(crate) fn equal(a: &Linear, b: &Linear) -> Self {
-        match a.minus(b) {
-            form if form.surely_at_least(1) || b.minus(a).surely_at_least(1) => false.into(),
-            form if form.terms.is_empty() => true.into(),
-            form => Form::Compare { form, equal: true }.into(),
+        let form = a.minus(b);
+        if form.surely_at_least(1) || b.minus(a).surely_at_least(1) {
+            false.into()
+        } else if form.terms.is_empty() {
+            true.into()
+        } else {
+            Form::Compare { form, equal: true }.into()
         }
     }
 
@@ -132,14 +138,17 @@ impl Sentence {
         Self::join(parts, true, Form::Any)
     }
 
+    /// `decisive` is the truth of a part that settles the whole.
     fn join(
         parts: impl IntoIterator<Item = Self>,
         decisive: bool,
         form: fn(Vec<Self>) -> Form,
     ) -> Self {
         let mut parts: Vec<_> = parts.into_iter().filter(|part| !part.is(!decisive)).collect();
+        if parts.iter().any(|part| part.is(decisive)) {
+            return decisive.into();
+        }
         match parts.len() {
-            _ if parts.iter().any(|part| part.is(decisive)) => decisive.into(),
             0 => (!decisive).into(),
             1 => parts.remove(0),
             _ => form(parts).into(),

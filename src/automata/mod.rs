@@ -15,6 +15,7 @@ mod compile;
 mod diagram;
 mod linear;
 mod logic;
+mod machine;
 mod minimisation;
 mod numeration;
 mod partition;

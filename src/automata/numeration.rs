@@ -29,14 +29,13 @@ impl Numeration {
     /// What each place is worth, from the lowest. It is also how many numbers have that many digits.
     pub(crate) fn places(self) -> impl Iterator<Item = Int> {
         let pairs = std::iter::successors(Some((Int::ONE, Int::ONE)), move |(place, before)| {
-            let next = if let Self::Base(base) = self {
-                place * &Int::of(base.into())
-            } else {
-                place + before
+            let next = match self {
+                Self::Base(base) => place * &Int::of(base.into()),
+                Self::Fibonacci => place + before,
             };
             Some((next, place.clone()))
         });
-        pairs.map(|pair| pair.0)
+        pairs.map(|(place, _)| place)
     }
 
     /// The digits of a natural number, lowest first, without zeros at the end.
@@ -46,17 +45,25 @@ impl Numeration {
             meter.tick(1 + digits.len() / 8)?;
             return Ok(digits);
         }
-        let (mut place, mut before, mut length) = (Int::ONE, Int::ONE, 0);
+        // Up to the first place that is worth more than the number, then greedily back down.
+        let mut place = Int::ONE;
+        let mut before = Int::ONE;
+        let mut length = 0;
         while place <= *number {
             meter.tick(addition_ticks(&place))?;
-            (before, place, length) = (place.clone(), &place + &before, length + 1);
+            let next = &place + &before;
+            before = std::mem::replace(&mut place, next);
+            length += 1;
         }
-        let (mut digits, mut rest) = (vec![0; length], number.clone());
+        let mut digits = vec![0; length];
+        let mut rest = number.clone();
         for digit in digits.iter_mut().rev() {
             meter.tick(addition_ticks(&place))?;
-            (place, before) = (before.clone(), &place - &before);
+            let earlier = &place - &before;
+            place = std::mem::replace(&mut before, earlier);
             if place <= rest {
-                (rest, *digit) = (&rest - &place, 1);
+                rest = &rest - &place;
+                *digit = 1;
             }
         }
         Ok(digits)
@@ -67,10 +74,14 @@ impl Numeration {
             meter.tick(1 + digits.len() / 8)?;
             return Int::from_digits(digits, base, meter);
         }
-        let mut ones = self.places().zip(digits).filter(|(_, digit)| **digit == 1);
-        ones.try_fold(Int::ZERO, |sum, (place, _)| {
-            meter.tick(2 * addition_ticks(&place)).map(|()| &sum + &place)
-        })
+        let mut sum = Int::ZERO;
+        for (place, &digit) in self.places().zip(digits) {
+            if digit == 1 {
+                meter.tick(2 * addition_ticks(&place))?;
+                sum = &sum + &place;
+            }
+        }
+        Ok(sum)
     }
 }
 

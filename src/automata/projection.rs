@@ -15,15 +15,18 @@ impl Automaton {
         let mut subsets = Subsets {
             of: self,
             removed,
-            sinks: [self.sink(false), self.sink(true)],
+            rejecting_sink: self.sink(false),
+            accepting_sink: self.sink(true),
             sets: Numbered::starting_with(vec![Edge::state(0)]),
             known: FxHashMap::default(),
             built: Builder::new(self.numeration.arity(), meter),
         };
-        let (mut transitions, mut accepting) = (Vec::new(), Vec::new());
+        let mut transitions = Vec::new();
+        let mut accepting = Vec::new();
         while let Some(set) = subsets.sets.items.get(transitions.len()) {
-            let states = set.iter().filter_map(|edge| {
-                if let Target::State(s) = edge.target() { Some(s) } else { None }
+            let states = set.iter().filter_map(|edge| match edge.target() {
+                Target::State(state) => Some(state),
+                Target::Node(_) => None,
             });
             accepting.push(states.clone().any(|state| ends_well[state].is_some()));
             meter.note(transitions.len(), "states in an automaton");
@@ -37,8 +40,8 @@ impl Automaton {
 struct Subsets<'a> {
     of: &'a Automaton,
     removed: &'a [Track],
-    /// The states that reject everything, and that accept everything.
-    sinks: [Option<Edge>; 2],
+    rejecting_sink: Option<Edge>,
+    accepting_sink: Option<Edge>,
     sets: Numbered<Vec<Edge>>,
     known: FxHashMap<Vec<Edge>, Edge>,
     built: Builder<'a>,
@@ -50,8 +53,8 @@ impl Subsets<'_> {
         let diagram = &self.of.diagram;
         let arity = self.of.numeration.arity();
         self.built.meter.tick(10 + 2 * edges.len())?;
-        edges.retain(|&edge| Some(edge) != self.sinks[0]);
-        if let Some(everything) = self.sinks[1].filter(|sink| edges.contains(sink)) {
+        edges.retain(|&edge| Some(edge) != self.rejecting_sink);
+        if let Some(everything) = self.accepting_sink.filter(|sink| edges.contains(sink)) {
             edges = vec![everything];
         }
         edges.sort_unstable();

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 /// The most transitions that are laid out in a table.
 const MOST_TRANSITIONS: usize = 1 << 16;
+/// The most tracks of a set with a table. A column must fit a byte.
+const MOST_TRACKS: usize = 7;
 
 /// A set, or a function whose value is on the last track.
 pub(crate) struct Runner {
@@ -36,17 +38,11 @@ impl Automaton {
 
 impl Runner {
     pub(crate) fn new(set: Arc<Automaton>, is_function: bool, meter: &Meter) -> Result<Self> {
-        let tracks = set.tracks.len();
-        let rows = (set.numeration == Numeration::BINARY && tracks <= 7)
-            .then(|| set.table(MOST_TRANSITIONS >> tracks));
-        let table: Option<Vec<u32>> = rows.flatten().map(|rows| {
-            let after_two = rows.iter().flatten().flat_map(|&between| &rows[between]);
-            after_two.map(|&state| (state << (2 * tracks)) as u32).collect()
-        });
+        let table = two_column_table(&set);
         meter.tick(table.as_ref().map_or(0, Vec::len) / 4)?;
         let (arguments, value) = set.tracks.split_at(set.tracks.len().saturating_sub(1));
         let function =
-            is_function.then(|| Query::new(&set, arguments, value, meter)).transpose()?;
+            if is_function { Some(Query::new(&set, arguments, value, meter)?) } else { None };
         Ok(Self { set, table, function })
     }
 
@@ -57,15 +53,18 @@ impl Runner {
         {
             let tracks = self.set.tracks.len();
             meter.tick(1 + tracks + length / 16)?;
-            let step = |row: u32, &[first, second]: &[u8; 2]| {
-                table[row as usize + (usize::from(first) << tracks | usize::from(second))]
-            };
-            let last = columns.as_chunks().0[..length.div_ceil(2)].iter().fold(0, step);
-            return Ok(self.set.accepting[last as usize >> (2 * tracks)]);
+            let mut row = 0;
+            for &[first, second] in &columns.as_chunks().0[..length.div_ceil(2)] {
+                row = table[row + (usize::from(first) << tracks | usize::from(second))] as usize;
+            }
+            return Ok(self.set.accepting[row >> (2 * tracks)]);
         }
         meter.tick(4)?;
-        let zero = self.function.as_ref().map(|_| Int::ZERO);
-        self.set.contains(&[numbers, zero.as_slice()].concat(), meter)
+        if self.function.is_some() {
+            self.set.contains(&[numbers, &[Int::ZERO]].concat(), meter)
+        } else {
+            self.set.contains(numbers, meter)
+        }
     }
 
     /// The function's value. For a set, 0 inside it and 1 outside.
@@ -84,18 +83,35 @@ impl Runner {
     }
 }
 
+/// The table of [`Runner`], for a small enough set in base 2.
+fn two_column_table(set: &Automaton) -> Option<Vec<u32>> {
+    let tracks = set.tracks.len();
+    if set.numeration != Numeration::BINARY || tracks > MOST_TRACKS {
+        return None;
+    }
+    let rows = set.table(MOST_TRANSITIONS >> tracks)?;
+    let after_two = rows.iter().flatten().flat_map(|&between| &rows[between]);
+    Some(after_two.map(|&state| (state << (2 * tracks)) as u32).collect())
+}
+
 /// Up to eight machine words as columns of bits, and how many columns matter.
 fn columns(numbers: &[Int]) -> Option<([u8; 64], usize)> {
-    let (mut columns, mut any) = ([0; 64], 0);
+    let mut columns = [0; 64];
+    let mut any = 0;
     for (track, number) in numbers.iter().enumerate() {
         let number = number.small()? as u64;
         any |= number;
         for (eight, byte) in columns.as_chunks_mut::<8>().0.iter_mut().zip(number.to_le_bytes()) {
-            // Spreads a byte's bits over eight bytes.
-            let picked = (u64::from(byte) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
-            let bits = (picked + 0x7F7F_7F7F_7F7F_7F7F) >> 7 & 0x0101_0101_0101_0101;
-            *eight = (u64::from_le_bytes(*eight) | bits << track).to_le_bytes();
+            *eight = (u64::from_le_bytes(*eight) | spread(byte) << track).to_le_bytes();
         }
     }
     Some((columns, 64 - any.leading_zeros() as usize))
+}
+
+/// Each bit of a byte as the lowest bit of a byte of its own.
+fn spread(byte: u8) -> u64 {
+    const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+    // Byte `i` keeps bit `i` of a copy, and adding 0x7F carries that bit to the top of the byte.
+    let picked = (u64::from(byte) * LOW_BITS) & 0x8040_2010_0804_0201;
+    ((picked + 0x7F * LOW_BITS) >> 7) & LOW_BITS
 }

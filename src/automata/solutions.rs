@@ -10,6 +10,11 @@ use std::sync::Arc;
 /// The digits of the free tracks in a column share a word, four bits each.
 const MOST_FREE: usize = 16;
 
+/// Bytes rounded down to 64 KiB, so that a small question never touches the shared account.
+pub(super) fn charged(bytes: usize) -> usize {
+    bytes & !0xFFFF
+}
+
 /// A set whose tracks are divided into those that will be fixed and those that are asked for.
 pub(crate) struct Query {
     set: Arc<Automaton>,
@@ -73,28 +78,24 @@ impl Query {
             fixed.iter().enumerate().map(|(index, &track)| (track, Role::Fixed(index)));
         let free_roles = free.iter().enumerate().map(|(index, &track)| (track, Role::Free(index)));
         let mut roles: Vec<_> = fixed_roles.chain(free_roles).collect();
-        roles.sort_by_key(|role| role.0);
+        roles.sort_by_key(|&(track, _)| track);
+        let tracks: Vec<_> = roles.iter().map(|&(track, _)| track).collect();
+        assert!(set.tracks.iter().all(|track| tracks.contains(track)), "a track has no role");
         // A free track that the set ignores must still hold a well-formed number.
-        assert!(
-            set.tracks.iter().all(|track| roles.iter().any(|role| role.0 == *track)),
-            "a track has no role"
-        );
-        let every_track = Automaton::everything(
-            set.numeration,
-            roles.iter().map(|role| role.0).collect(),
-            meter,
-        )?;
-        let set = Arc::new(set.and(&every_track, meter)?);
+        let well_formed = Automaton::everything(set.numeration, tracks, meter)?;
+        let set = Arc::new(set.and(&well_formed, meter)?);
         let reach = |goal: &[bool]| -> Result<Vec<bool>> {
-            Ok(set
-                .distances(goal, |track| free.contains(&track), meter)?
-                .iter()
-                .map(Option::is_some)
-                .collect())
+            let distances = set.distances(goal, |track| free.contains(&track), meter)?;
+            Ok(distances.iter().map(Option::is_some).collect())
         };
-        let (alive, dead) = (reach(&set.accepting)?, set.sink(false));
-        let mut query =
-            Self { set: set.clone(), roles, free: free.len(), alive, growing: Vec::new(), dead };
+        let mut query = Self {
+            set: set.clone(),
+            roles,
+            free: free.len(),
+            alive: reach(&set.accepting)?,
+            growing: Vec::new(),
+            dead: set.sink(false),
+        };
         let mut grows_now = vec![false; set.states()];
         for (state, grows) in grows_now.iter_mut().enumerate() {
             query.columns(set.transitions[state], 0, 0, &|_| 0, &mut |to, digits| {
@@ -116,20 +117,18 @@ impl Query {
         visit: &mut impl FnMut(usize, u64) -> Result<()>,
     ) -> Result<()> {
         for (at, &(track, role)) in self.roles.iter().enumerate().skip(first_role) {
+            if Some(edge) == self.dead {
+                return Ok(());
+            }
             match role {
-                _ if Some(edge) == self.dead => return Ok(()),
                 Role::Fixed(index) => edge = self.set.diagram.given(edge, track, fixed(index)),
                 Role::Free(index) => {
-                    return (0..self.set.numeration.arity()).try_for_each(|digit| {
+                    for digit in 0..self.set.numeration.arity() {
                         let next = self.set.diagram.given(edge, track, digit);
-                        self.columns(
-                            next,
-                            at + 1,
-                            digits | (digit as u64) << (4 * index),
-                            fixed,
-                            visit,
-                        )
-                    });
+                        let digits = digits | (digit as u64) << (4 * index);
+                        self.columns(next, at + 1, digits, fixed, visit)?;
+                    }
+                    return Ok(());
                 }
             }
         }
@@ -147,59 +146,55 @@ impl Query {
             .map(|number| numeration.digits(number, meter))
             .collect::<Result<Vec<_>>>()?;
         let length = fixed.iter().map(Vec::len).max().unwrap_or(0);
-        let (mut steps, mut layers, mut lease) =
-            (Vec::new(), Vec::with_capacity(length + 2), Lease::default());
-        // The state of each node, and the latest node of each state.
-        let (mut states, mut latest, mut first) = (vec![0], vec![0; self.set.states()], 0);
-        steps.reserve(4 * length.min(1024));
-        layers.push(0);
         meter.tick(20 + self.set.states() / 16)?;
-        let whole = loop {
-            let (place, next_first) = (layers.len() - 1, states.len());
-            let whole =
-                place >= length && !states[first..].iter().any(|&state| self.growing[state]);
-            if whole || first == next_first || place == length + self.set.states() {
-                break whole || first == next_first;
+        let mut steps = Vec::with_capacity(4 * length.min(1024));
+        let mut layers = Vec::with_capacity(length + 2);
+        layers.push(0);
+        let mut lease = Lease::default();
+        // The state of each node, and the latest node of each state.
+        let mut states = vec![0];
+        let mut latest = vec![0; self.set.states()];
+        // The nodes of the last layer so far.
+        let mut layer = 0..1;
+        for place in 0.. {
+            let is_growing = |&state: &usize| self.growing[state];
+            if layer.is_empty()
+                || (place >= length && !states[layer.clone()].iter().any(is_growing))
+            {
+                break;
+            }
+            // A path that still grows after this many columns has a loop, which can be repeated.
+            if place == length + self.set.states() {
+                return Ok(None);
             }
             let digit = |index: usize| fixed[index].get(place).copied().unwrap_or(0).into();
-            for from in first..next_first {
+            for from in layer.clone() {
                 meter.tick(2 + self.roles.len() / 2)?;
-                self.columns(
-                    self.set.transitions[states[from]],
-                    0,
-                    0,
-                    &digit,
-                    &mut |state, digits| {
-                        if place + 1 < length || self.alive[state] {
-                            if latest[state] < next_first {
-                                latest[state] = states.len();
-                                states.push(state);
-                            }
-                            steps.push(Step {
-                                from: from as u32,
-                                to: latest[state] as u32,
-                                digits,
-                            });
+                let transition = self.set.transitions[states[from]];
+                let mut add_step = |state: usize, digits| {
+                    if place + 1 < length || self.alive[state] {
+                        if latest[state] < layer.end {
+                            latest[state] = states.len();
+                            states.push(state);
                         }
-                        lease.cover((48 * steps.len()) & !0xFFFF, meter)?;
-                        meter.tick(1 + self.free)
-                    },
-                )?;
+                        steps.push(Step { from: from as u32, to: latest[state] as u32, digits });
+                    }
+                    lease.cover(charged(48 * steps.len()), meter)?;
+                    meter.tick(1 + self.free)
+                };
+                self.columns(transition, 0, 0, &digit, &mut add_step)?;
             }
             layers.push(steps.len());
-            first = next_first;
-        };
-        let ends = (first..states.len())
-            .filter(|&node| self.set.accepting[states[node]])
-            .map(|node| node as u32)
-            .collect();
-        Ok(whole.then_some(Solutions {
+            layer = layer.end..states.len();
+        }
+        let ends = layer.filter(|&node| self.set.accepting[states[node]]);
+        Ok(Some(Solutions {
             numeration,
             free: self.free,
             nodes: states.len(),
             steps,
             layers,
-            ends,
+            ends: ends.map(|node| node as u32).collect(),
             _lease: lease,
         }))
     }
@@ -211,22 +206,19 @@ impl Automaton {
         let distances = self.distances(&self.accepting, |_| true, meter)?;
         let Some(length) = distances[0] else { return Ok(None) };
         meter.tick(self.diagram.len() + length * self.tracks.len())?;
+        // By node: the least distance of a state that it leads to.
         let mut nearest: Vec<usize> = Vec::with_capacity(self.diagram.len());
         let distance = |edge: Edge, nearest: &[usize]| match edge.target() {
             Target::State(state) => distances[state].unwrap_or(usize::MAX),
             Target::Node(node) => nearest[node],
         };
         for node in 0..self.diagram.len() {
-            nearest.push(
-                self.diagram
-                    .node(node)
-                    .1
-                    .iter()
-                    .map(|&edge| distance(edge, &nearest))
-                    .fold(usize::MAX, usize::min),
-            );
+            let (_, branches) = self.diagram.node(node);
+            let least = branches.iter().map(|&edge| distance(edge, &nearest)).min();
+            nearest.push(least.unwrap_or(usize::MAX));
         }
-        let (mut digits, mut state) = (vec![Vec::new(); self.tracks.len()], 0);
+        let mut digits = vec![Vec::new(); self.tracks.len()];
+        let mut state = 0;
         for _ in 0..length {
             let mut edge = self.transitions[state];
             for (&track, digits) in self.tracks.iter().zip(&mut digits) {
@@ -257,33 +249,40 @@ impl Solutions {
     }
 
     pub(crate) fn count(&self, meter: &Meter) -> Result<Int> {
-        Ok(self.count_and_sum(None, meter)?.0)
+        let (count, _) = self.count_and_sum(None, meter)?;
+        Ok(count)
     }
 
     /// How many members there are, and the sum of one free number over them.
     pub(crate) fn count_and_sum(&self, summed: Option<usize>, meter: &Meter) -> Result<(Int, Int)> {
-        let _lease = Lease::of((32 * self.nodes) & !0xFFFF, meter)?;
-        let mut totals = vec![(Int::ZERO, Int::ZERO); self.nodes];
-        totals[0].0 = Int::ONE;
+        let _lease = Lease::of(charged(32 * self.nodes), meter)?;
+        let mut totals = vec![Totals::default(); self.nodes];
+        totals[0].count = Int::ONE;
         let mut places = self.numeration.places();
         for layer in (0..self.length()).map(|place| self.layer(place)) {
-            let worth = summed.and_then(|_| places.next()).unwrap_or_default();
+            let worth =
+                if summed.is_some() { places.next().unwrap_or_default() } else { Int::ZERO };
             for step in layer {
-                let ((count, sum), to) =
-                    (totals[step.from as usize].clone(), &mut totals[step.to as usize]);
+                let Totals { count, sum } = totals[step.from as usize].clone();
                 meter.tick(addition_ticks(&count))?;
-                to.0 = &to.0 + &count;
+                let to = &mut totals[step.to as usize];
+                to.count = &to.count + &count;
                 if let Some(summed) = summed {
-                    let added =
-                        count.times(&(&worth * &Int::of(step.digit(summed).into())), meter)?;
-                    to.1 = &(&to.1 + &sum) + &added;
+                    let each = &worth * &Int::of(step.digit(summed).into());
+                    to.sum = &(&to.sum + &sum) + &count.times(&each, meter)?;
                 }
             }
             // Long counts for every node would take quadratic memory.
-            layer.iter().for_each(|step| totals[step.from as usize] = Default::default());
+            for step in layer {
+                totals[step.from as usize] = Totals::default();
+            }
         }
-        let ends = self.ends.iter().map(|&end| &totals[end as usize]);
-        Ok(ends.fold(Default::default(), |(count, sum), end| (&count + &end.0, &sum + &end.1)))
+        let mut all = Totals::default();
+        for &end in &self.ends {
+            all.count = &all.count + &totals[end as usize].count;
+            all.sum = &all.sum + &totals[end as usize].sum;
+        }
+        Ok((all.count, all.sum))
     }
 
     /// Members drawn evenly at random, after the one with the greatest high digits.
@@ -293,40 +292,50 @@ impl Solutions {
         rng: &mut fastrand::Rng,
         meter: &Meter,
     ) -> Result<Vec<Vec<Int>>> {
+        if self.ends.is_empty() {
+            return Ok(Vec::new());
+        }
         meter.tick(self.steps.len())?;
         // The paths to each node, as a share of those to its layer.
         let mut shares = vec![0.0; self.nodes];
         shares[0] = 1.0;
         for layer in (0..self.length()).map(|place| self.layer(place)) {
             let total: f64 = layer.iter().map(|step| shares[step.from as usize]).sum();
-            layer
-                .iter()
-                .for_each(|step| shares[step.to as usize] += shares[step.from as usize] / total);
-        }
-        let member = |drawn: usize| {
-            meter.tick(10 + self.steps.len() + self.length() * (2 + self.free))?;
-            let (mut digits, mut goal) =
-                (vec![vec![0; self.length()]; self.free], self.ends.clone());
-            for place in (0..self.length()).rev() {
-                // The largest of these keys falls on each step in proportion to its share.
-                let keyed =
-                    self.layer(place).iter().filter(|step| goal.contains(&step.to)).map(|step| {
-                        match drawn {
-                            0 => {
-                                ((0..self.free).map(|free| f64::from(step.digit(free))).sum(), step)
-                            }
-                            _ => (rng.f64().ln() / shares[step.from as usize], step),
-                        }
-                    });
-                let Some((_, step)) = keyed.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-                digits
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(free, digits)| digits[place] = step.digit(free));
-                goal = vec![step.from];
+            for step in layer {
+                shares[step.to as usize] += shares[step.from as usize] / total;
             }
-            digits.iter().map(|digits| self.numeration.value(digits, meter)).collect()
-        };
-        (0..if self.ends.is_empty() { 0 } else { 1 + count }).map(member).collect()
+        }
+        let digit_sum = |step: &Step| (0..self.free).map(|free| f64::from(step.digit(free))).sum();
+        let mut members = vec![self.member_by_key(digit_sum, meter)?];
+        for _ in 0..count {
+            // The largest of these keys falls on each step in proportion to its share.
+            let key = |step: &Step| rng.f64().ln() / shares[step.from as usize];
+            members.push(self.member_by_key(key, meter)?);
+        }
+        Ok(members)
     }
+
+    /// The member found by going back from an end, always along the step with the largest key.
+    fn member_by_key(&self, mut key: impl FnMut(&Step) -> f64, meter: &Meter) -> Result<Vec<Int>> {
+        meter.tick(10 + self.steps.len() + self.length() * (2 + self.free))?;
+        let mut digits = vec![vec![0; self.length()]; self.free];
+        let mut goal = self.ends.clone();
+        for place in (0..self.length()).rev() {
+            let open = self.layer(place).iter().filter(|step| goal.contains(&step.to));
+            let best = open.map(|step| (key(step), step)).max_by(|(a, _), (b, _)| a.total_cmp(b));
+            let Some((_, step)) = best else { break };
+            for (free, digits) in digits.iter_mut().enumerate() {
+                digits[place] = step.digit(free);
+            }
+            goal = vec![step.from];
+        }
+        digits.iter().map(|digits| self.numeration.value(digits, meter)).collect()
+    }
+}
+
+/// The paths from node 0 to a node, and the sum over them of one number's digits so far.
+#[derive(Clone, Default)]
+struct Totals {
+    count: Int,
+    sum: Int,
 }

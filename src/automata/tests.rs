@@ -36,8 +36,9 @@ fn random(rng: &mut Rng, depth: u8, numeration: Numeration) -> (Sentence, Naive)
             (Form::Lowbit([TRACKS[a], TRACKS[b]]).into(), Rc::new(move |v| v[a] & -v[a] == v[b]))
         }
         0..4 => {
-            let (factors, constant, equal) =
-                ([(); 3].map(|()| rng.i64(-2..=2)), rng.i64(-20..=20), rng.bool());
+            let factors = [(); 3].map(|()| rng.i64(-2..=2));
+            let constant = rng.i64(-20..=20);
+            let equal = rng.bool();
             let form = (0..3).fold(Linear::from(Int::of(constant)), |sum, i| {
                 sum.plus_times(&factors[i].into(), &TRACKS[i].into())
             });
@@ -57,7 +58,10 @@ fn random(rng: &mut Rng, depth: u8, numeration: Numeration) -> (Sentence, Naive)
                 5 => (left.and(&right), Rc::new(move |v| first(v) && second(v))),
                 6 => (Sentence::any([left, right]), Rc::new(move |v| first(v) || second(v))),
                 _ => {
-                    let with = move |mut v: [i64; 3], value| (v[a] = value, v).1;
+                    let with = move |mut v: [i64; 3], value| {
+                        v[a] = value;
+                        v
+                    };
                     let sentence = Sentence::exists(&[TRACKS[a]], below(a, BOUND).and(&left));
                     (sentence, Rc::new(move |v| (0..BOUND).any(|value| first(with(v, value)))))
                 }
@@ -73,7 +77,8 @@ fn holds(set: &Automaton, runner: &Runner, tuple: [i64; 3]) -> bool {
 
 #[test]
 fn digits_round_trip() {
-    let (meter, mut rng) = (Meter::ample(), Rng::with_seed(1));
+    let meter = Meter::ample();
+    let mut rng = Rng::with_seed(1);
     for numeration in Numeration::all() {
         for number in (0..128).map(|shift| Int::from(rng.u128(..) >> shift)) {
             let digits = numeration.digits(&number, &meter).unwrap();
@@ -166,7 +171,8 @@ fn projection_lets_the_removed_number_be_the_longest() {
 
 #[test]
 fn periodic_sequences() {
-    let (meter, mut rng) = (Meter::ample(), Rng::with_seed(2));
+    let meter = Meter::ample();
+    let mut rng = Rng::with_seed(2);
     for (preperiod, period) in [(0, 1), (0, 6), (1, 4), (23, 7)] {
         let values: Vec<_> = (0..preperiod + period).map(|_| rng.u32(..5)).collect();
         let runner = |tracks| {
@@ -176,7 +182,8 @@ fn periodic_sequences() {
                 &meter,
             )
         };
-        let (zeros, function) = (runner(1).unwrap(), runner(2).unwrap());
+        let zeros = runner(1).unwrap();
+        let function = runner(2).unwrap();
         for index in (0..60).map(|shift| rng.usize(..) >> shift).chain(0..50) {
             let value = values
                 [if index < preperiod { index } else { preperiod + (index - preperiod) % period }];
