@@ -9,6 +9,8 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x32, u8x64};
 pub(super) const BATCH: usize = 256;
 /// How much of the text a tidy line may look at.
 const WINDOW: usize = 160;
+/// Room for the line ends that are written past a full batch.
+const SPARE_ENDS: usize = 128;
 
 pub(super) struct Cases<const N: usize> {
     level: Level,
@@ -20,9 +22,13 @@ pub(super) struct Cases<const N: usize> {
 
 impl<const N: usize> Cases<N> {
     pub(super) fn new(level: Level) -> Self {
-        let digits = vec![0; BATCH * N * WIDTH + WINDOW];
-        let (line_ends, batch) = (vec![0; BATCH + 128], vec![[0; N]; BATCH]);
-        Self { level, line_ends, digits, converter: Converter::default(), batch }
+        Self {
+            level,
+            line_ends: vec![0; BATCH + SPARE_ENDS],
+            digits: vec![0; BATCH * N * WIDTH + WINDOW],
+            converter: Converter::default(),
+            batch: vec![[0; N]; BATCH],
+        }
     }
 
     /// Hands the cases of whole lines to `answer` in batches, up to the first bad line.
@@ -55,7 +61,9 @@ impl<const N: usize> Cases<N> {
         text: &[u8],
         expected: &str,
     ) -> (usize, usize, Option<Error>) {
-        let (mut at, mut count, mut failure) = (0, 0, None);
+        let mut at = 0;
+        let mut count = 0;
+        let mut failure = None;
         let all_digits = &mut self.digits[..];
         // With the ends known first, the processor works on several lines at once.
         for &end in find_line_ends(simd, text, &mut self.line_ends) {
@@ -115,13 +123,19 @@ fn find_line_ends<'a>(simd: impl Simd, text: &[u8], ends: &'a mut [usize]) -> &'
 /// Such a line has one kind of gap, no leading zeros, numbers below 10^19, and perhaps braces.
 #[inline(always)]
 fn tidy_line<const N: usize>(simd: impl Simd, text: &[u8], digits: &mut [u8]) -> Option<()> {
-    let (text, digits) = (text.first_chunk::<WINDOW>()?, digits.first_chunk_mut::<WINDOW>()?);
+    let text = text.first_chunk::<WINDOW>()?;
+    let digits = digits.first_chunk_mut::<WINDOW>()?;
     let braced = text[0] == b'{';
     let mut at = usize::from(braced);
-    let (mut gap, mut wide) = (0, false);
+    // The first gap sets the kind: its byte, and whether a space follows that.
+    let mut gap = 0;
+    let mut wide = false;
     for index in 0..N {
         if index == 1 {
-            gap = Some(text[at]).filter(|gap| matches!(gap, b' ' | b',' | b'\t'))?;
+            gap = text[at];
+            if !matches!(gap, b' ' | b',' | b'\t') {
+                return None;
+            }
             wide = text[at + 1] == b' ';
         }
         if index > 0 {
@@ -140,10 +154,8 @@ fn tidy_line<const N: usize>(simd: impl Simd, text: &[u8], digits: &mut [u8]) ->
         bytes.store_slice(&mut digits[(index + 1) * WIDTH - length..][..32]);
         at += length;
     }
-    if braced {
-        return (text.get(at..at + 2)? == b"}\n").then_some(());
-    }
-    (text[at] == b'\n').then_some(())
+    let ends_here = if braced { text.get(at..at + 2)? == b"}\n" } else { text[at] == b'\n' };
+    ends_here.then_some(())
 }
 
 /// The numbers of any line, or `None` for a blank one.
@@ -185,7 +197,8 @@ mod tests {
         let mut taken = 0;
         for _ in 0..200_000 {
             let line: String = (0..rng.usize(3..8)).map(|_| rng.choice(pieces).unwrap()).collect();
-            let (padded, mut digits) = (format!("{line}\n{:WINDOW$}", ""), [0; WINDOW]);
+            let padded = format!("{line}\n{:WINDOW$}", "");
+            let mut digits = [0; WINDOW];
             let simd = fearless_simd::Fallback::new();
             if tidy_line::<3>(simd, padded.as_bytes(), &mut digits).is_some() {
                 let mut case = [0; 3];

@@ -5,6 +5,7 @@
 /// Every number has this many digits here, with zeros in front.
 pub(super) const WIDTH: usize = 24;
 const EIGHT_DIGITS: u64 = 100_000_000;
+const TWO_ASCII_ZEROS: u16 = u16::from_le_bytes(*b"00");
 
 /// Room for the steps between digits and numbers.
 #[derive(Default)]
@@ -27,6 +28,7 @@ impl Converter {
     pub(super) fn read(&mut self, digits: &[u8], numbers: &mut [u64]) {
         self.resize(numbers.len());
         for (quad, &four) in self.quads.iter_mut().zip(digits.as_chunks().0) {
+            // Within one word: four digits, then two numbers below 100, then one below 10,000.
             let digits = u32::from_le_bytes(four) & 0x0F0F_0F0F;
             let pairs = (digits * 10 + (digits >> 8)) & 0x00FF_00FF;
             *quad = (pairs.wrapping_mul(100 << 16 | 1) >> 16) as u16;
@@ -55,7 +57,7 @@ impl Converter {
             *pairs = [quad / 100, quad % 100];
         }
         for (two, pair) in digits.as_chunks_mut().0.iter_mut().zip(&self.pairs) {
-            *two = ((pair / 10) | (pair % 10) << 8 | 0x3030).to_le_bytes();
+            *two = ((pair / 10) | (pair % 10) << 8 | TWO_ASCII_ZEROS).to_le_bytes();
         }
     }
 }
@@ -70,7 +72,8 @@ mod tests {
         let edges = (0..20).flat_map(|e| [10u64.pow(e) - 1, 10u64.pow(e), u64::MAX]);
         let numbers: Vec<_> = edges.chain((0..50_000).map(|i| rng.u64(..) >> (i % 64))).collect();
         let text: String = numbers.iter().map(|number| format!("{number:0WIDTH$}")).collect();
-        let (mut digits, mut read) = (vec![0; text.len()], vec![0; numbers.len()]);
+        let mut digits = vec![0; text.len()];
+        let mut read = vec![0; numbers.len()];
         let mut converter = Converter::default();
         converter.write(&numbers, &mut digits);
         converter.read(text.as_bytes(), &mut read);

@@ -101,10 +101,14 @@ pub fn judge(input: impl Read + Send, mut output: impl Write + Send) -> Result<(
     };
     let mut answered = 0;
     answer_all::<2, Winners>(Level::new(), &mut lines, |block| {
-        let surplus = (block.cases > total - answered).then(|| (total - answered) as usize);
+        // The index of the block's first case beyond `total`, if it has one.
+        let remaining = total - answered;
+        let surplus = (block.cases > remaining).then_some(remaining as usize);
         let answers = block.answers.split_inclusive(|&byte| byte == b'\n');
-        let due =
-            surplus.map_or(block.answers.len(), |due| answers.take(due).map(<[u8]>::len).sum());
+        let due = match surplus {
+            Some(count) => answers.take(count).map(<[u8]>::len).sum(),
+            None => block.answers.len(),
+        };
         output.write_all(&block.answers[..due])?;
         output.flush()?;
         answered += block.cases;
@@ -140,9 +144,10 @@ impl Answerer<2> for Winners {
     fn answer(&mut self, cases: &[[u64; 2]], text: &mut Vec<u8>, mut at: usize) -> usize {
         text.resize(text.len().max(at + 8 * cases.len()), 0);
         for &[n, k] in cases {
+            // Eight bytes are always copied, which needs no branch. The next answer covers the padding.
             let alice = usize::from(winner(n, k) == Player::Alice);
             text[at..at + 8].copy_from_slice([b"Bob\n    ", b"Alice\n  "][alice]);
-            at += 4 + 2 * alice;
+            at += ["Bob\n".len(), "Alice\n".len()][alice];
         }
         at
     }

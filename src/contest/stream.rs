@@ -32,10 +32,15 @@ pub(super) struct Block<'a> {
 
 struct Stream<'a, R, D> {
     level: Level,
-    /// The input, and how many blocks have been taken from it.
-    input: Mutex<(&'a mut Lines<R>, u64)>,
+    input: Mutex<Input<'a, R>>,
     output: Mutex<Output<D>>,
+    /// Signals that a block has been delivered.
     turn: Condvar,
+}
+
+struct Input<'a, R> {
+    lines: &'a mut Lines<R>,
+    blocks_taken: u64,
 }
 
 struct Output<D> {
@@ -51,11 +56,13 @@ pub(super) fn answer_all<const N: usize, A: Answerer<N>>(
     deliver: impl FnMut(Block) -> Result<()> + Send,
 ) -> Result<()> {
     let output = Mutex::new(Output { deliver, delivered: 0, failure: None });
-    let stream = Stream { level, input: Mutex::new((lines, 0)), output, turn: Condvar::new() };
+    let input = Mutex::new(Input { lines, blocks_taken: 0 });
+    let stream = Stream { level, input, output, turn: Condvar::new() };
     std::thread::scope(|scope| {
-        let mut alone = cfg!(feature = "threads");
+        let mut may_start_helper = cfg!(feature = "threads");
         stream.work::<N, A>(|bulk| {
-            if bulk && std::mem::take(&mut alone) {
+            if bulk && may_start_helper {
+                may_start_helper = false;
                 // The helper leaves when the input slows, so that an error need not wait for it.
                 // If it cannot start, this thread does all the work.
                 let helper = || stream.work::<N, A>(|bulk| bulk);
@@ -72,18 +79,23 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<R: Read, D: FnMut(Block) -> Result<()>> Stream<'_, R, D> {
+    /// Answers blocks until the input ends or fails, or `stay`, told whether a block is bulk, says no.
     fn work<const N: usize, A: Answerer<N>>(&self, mut stay: impl FnMut(bool) -> bool) {
-        let (mut reader, mut answerer) = (Cases::<N>::new(self.level), A::new(self.level));
-        let (mut lines, mut answers) = (Vec::new(), Vec::new());
+        let mut reader = Cases::<N>::new(self.level);
+        let mut answerer = A::new(self.level);
+        let mut lines = Vec::new();
+        let mut answers = Vec::new();
         loop {
             let mut input = lock(&self.input);
-            let (first_line, ticket) = (input.0.number() + 1, input.1);
-            let taken = input.0.take_whole_lines(&mut lines);
-            input.1 += 1;
+            let first_line = input.lines.number() + 1;
+            let ticket = input.blocks_taken;
+            let taken = input.lines.take_whole_lines(&mut lines);
+            input.blocks_taken += 1;
             drop(input);
             let staying = stay(lines.len() >= BULK);
 
-            let (mut cases, mut length) = (0, 0);
+            let mut cases = 0;
+            let mut length = 0;
             let read = reader.read(&lines, first_line, A::EXPECTED, |batch| {
                 cases += batch.len() as u64;
                 length = answerer.answer(batch, &mut answers, length);

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 
 /// How much is asked of the source at once: enough to hide the call, and still in cache.
 const CHUNK: usize = 1 << 18;
+const UTF8_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 enum Encoding {
     Unknown,
@@ -37,7 +38,8 @@ impl<R: Read> Decoded<R> {
         }
         if let Encoding::Utf16(decoder) = &mut self.encoding {
             let raw = space[..length].to_vec();
-            length = decoder.decode_to_utf8(&raw, space, ended).2;
+            let (_, _, written, _) = decoder.decode_to_utf8(&raw, space, ended);
+            length = written;
         }
         if ended {
             // A finished decoder must not be used again.
@@ -60,6 +62,7 @@ impl<R: Read> Decoded<R> {
 
     /// Picks the encoding from the first bytes, and returns the length without a UTF-8 mark.
     fn detect(&mut self, space: &mut [u8], mut length: usize) -> io::Result<usize> {
+        // One byte, or two of a UTF-8 mark, are too few to tell by.
         while matches!(space[..length], [_] | [0xEF, 0xBB]) {
             match self.read(&mut space[length..CHUNK])? {
                 0 => break,
@@ -73,16 +76,17 @@ impl<R: Read> Decoded<R> {
             [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(UTF_16BE),
             _ => Encoding::Utf8,
         };
-        if space[..length].starts_with(b"\xEF\xBB\xBF") {
-            space.copy_within(3..length, 0);
-            length -= 3;
+        if space[..length].starts_with(UTF8_MARK) {
+            space.copy_within(UTF8_MARK.len()..length, 0);
+            length -= UTF8_MARK.len();
         }
         Ok(length)
     }
 
     /// Rewrites `\r\n` and a lone `\r` as `\n`, and returns the new length.
     fn unify_line_ends(&mut self, text: &mut [u8]) -> usize {
-        let (mut read, mut written) = (0, 0);
+        let mut read = 0;
+        let mut written = 0;
         while read < text.len() {
             if std::mem::take(&mut self.after_return) && text[read] == b'\n' {
                 read += 1;

@@ -3,11 +3,16 @@
 use crate::{Error, Result};
 use std::borrow::Cow;
 
+/// The most characters of a user's text in a message.
+const LONGEST_QUOTE: usize = 40;
+/// How far a full-width form is from its ASCII character.
+const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
+
 /// The ASCII character that a pasted one stands for, or `None` for one that is invisible.
 pub(crate) fn plain_char(c: char) -> Option<char> {
     match c {
         '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' | '\u{1A}' => None,
-        '\u{FF01}'..='\u{FF5E}' => char::from_u32(c as u32 - 0xFEE0),
+        '\u{FF01}'..='\u{FF5E}' => char::from_u32(c as u32 - FULL_WIDTH_OFFSET),
         '、' => Some(','),
         '−' | '–' => Some('-'),
         c if c != '\n' && c.is_whitespace() => Some(' '),
@@ -17,7 +22,8 @@ pub(crate) fn plain_char(c: char) -> Option<char> {
 
 /// The text with full-width forms, odd spaces and invisible marks made plain.
 pub(crate) fn plain(text: &str) -> Cow<'_, str> {
-    if text.bytes().fold(true, |plain, byte| plain & (0x20..0x7F).contains(&byte)) {
+    // Unlike `all`, a fold has no early exit, so it is vectorised.
+    if text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) {
         return Cow::Borrowed(text);
     }
     Cow::Owned(text.chars().filter_map(plain_char).collect())
@@ -26,10 +32,10 @@ pub(crate) fn plain(text: &str) -> Cow<'_, str> {
 /// A user's text, made short and safe for a message.
 pub(crate) fn quoted(text: &str) -> String {
     let mut shown = String::from("`");
-    for c in text.chars().take(40) {
+    for c in text.chars().take(LONGEST_QUOTE) {
         if c.is_control() { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
-    shown + if text.chars().nth(40).is_some() { "...`" } else { "`" }
+    shown + if text.chars().nth(LONGEST_QUOTE).is_some() { "...`" } else { "`" }
 }
 
 /// The fields of a [`plain`] list: apart by spaces or commas, perhaps inside one pair of brackets.
@@ -45,7 +51,9 @@ pub(crate) fn fields(list: &str) -> Result<Vec<&str>> {
     }
     let list = list.trim_ascii_end();
     let mut found: Vec<&str> = Vec::with_capacity(8);
-    let (mut spaced, mut tight_comma) = (false, None);
+    // `1,234` is two numbers in `1,234,5`, but may be one where other gaps are wider: `1,234 5`.
+    let mut spaced = false;
+    let mut tight_comma = None;
     let mut rest = list.strip_suffix(',').unwrap_or(list);
     loop {
         let gap = rest.bytes().position(|byte| !matches!(byte, b' ' | b',' | b'\n'));
@@ -59,6 +67,7 @@ pub(crate) fn fields(list: &str) -> Result<Vec<&str>> {
         }
         let length = memchr::memchr3(b' ', b',', b'\n', after.as_bytes()).unwrap_or(after.len());
         let field = &after[..length];
+        // A field of three after a short one may be a group of digits, and with a leading zero it is.
         let group = found.last().filter(|last| last.len() <= 3 && field.len() == 3);
         match group {
             Some(last) if field.starts_with('0') && !(last.len() == 3 && last.starts_with('0')) => {

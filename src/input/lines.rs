@@ -55,7 +55,9 @@ impl<R: Read> Lines<R> {
         while self.would_wait() && !self.ended {
             if self.start > 0 {
                 self.buffer.copy_within(self.start..self.end, 0);
-                (self.start, self.whole, self.end) = (0, 0, self.end - self.start);
+                self.end -= self.start;
+                self.start = 0;
+                self.whole = 0;
             }
             if self.end > self.longest {
                 let message = format!("the line is longer than {} bytes", self.longest);
@@ -99,12 +101,15 @@ mod tests {
     use super::*;
 
     /// Hands out a few bytes at a time, as a pipe may.
-    struct Trickle<'a>(&'a [u8], fastrand::Rng);
+    struct Trickle<'a> {
+        bytes: &'a [u8],
+        rng: fastrand::Rng,
+    }
 
     impl Read for Trickle<'_> {
         fn read(&mut self, space: &mut [u8]) -> std::io::Result<usize> {
-            let length = self.1.usize(1..5).min(space.len());
-            self.0.read(&mut space[..length])
+            let length = self.rng.usize(1..5).min(space.len());
+            self.bytes.read(&mut space[..length])
         }
     }
 
@@ -117,9 +122,10 @@ mod tests {
                 let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
                 let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
                 for bytes in [text.into_bytes(), little, big] {
-                    let mut lines = Lines::new(Trickle(&bytes, fastrand::Rng::with_seed(seed)), 99);
+                    let rng = fastrand::Rng::with_seed(seed);
+                    let mut lines = Lines::new(Trickle { bytes: &bytes, rng }, 99);
                     let read = std::iter::from_fn(|| lines.next_line().unwrap());
-                    assert_eq!(read.map(|line| line.1).collect::<Vec<_>>(), expected);
+                    assert_eq!(read.map(|(_, line)| line).collect::<Vec<_>>(), expected);
                 }
             }
         }

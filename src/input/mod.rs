@@ -10,7 +10,8 @@ pub use lines::Lines;
 
 /// Reads a whole text of at most `longest` bytes. Every line of the result ends in `\n`.
 pub fn read_text(source: impl std::io::Read, longest: usize) -> Result<String> {
-    let (mut lines, mut text) = (Lines::new(source, longest), String::new());
+    let mut lines = Lines::new(source, longest);
+    let mut text = String::new();
     while let Some((_, line)) = lines.next_line()? {
         if text.len() + line.len() > longest {
             return Err(Error::input(format!(

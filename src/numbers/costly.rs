@@ -8,7 +8,8 @@ use dashu_int::ops::{Gcd, SquareRoot};
 /// Makes room for about `products` multiplications of numbers with these lengths in words.
 #[inline]
 pub(super) fn afford_product(a: usize, b: usize, products: f64, meter: &Meter) -> Result<()> {
-    let (short, long) = (a.min(b), a.max(b));
+    let short = a.min(b);
+    let long = a.max(b);
     if long <= 4 {
         return Ok(());
     }
@@ -33,8 +34,9 @@ impl Int {
 
     /// For an exponent that is not negative.
     pub(crate) fn power(&self, exponent: &Self, meter: &Meter) -> Result<Self> {
+        // The powers of 0, 1 and -1 depend only on whether the exponent is odd.
         if self.bit_length() <= 1 && !exponent.is_zero() {
-            return Ok(if exponent.trailing_zeros() == 0 { self.clone() } else { self.abs() });
+            return Ok(if exponent.is_odd() { self.clone() } else { self.abs() });
         }
         let exponent = exponent.index().unwrap_or(usize::MAX);
         if let Some(small) =

@@ -30,12 +30,19 @@ enum Repr {
     Big(Arc<Counted>),
 }
 
+/// A big integer whose memory is counted in [`BIG_BYTES`] while it lives.
 #[derive(PartialEq, Eq, Hash)]
 struct Counted(IBig);
 
 impl Counted {
+    fn words(&self) -> usize {
+        let (_, words) = self.0.as_sign_words();
+        words.len()
+    }
+
+    /// With the headers of its allocations, and the spare eighth that it is given to grow into.
     fn bytes(&self) -> usize {
-        64 + 9 * self.0.as_sign_words().1.len()
+        64 + 9 * self.words()
     }
 }
 
@@ -118,7 +125,7 @@ impl Int {
     pub(crate) fn words(&self) -> usize {
         match &self.0 {
             Repr::Small(_) => 1,
-            Repr::Big(big) => big.0.as_sign_words().1.len(),
+            Repr::Big(big) => big.words(),
         }
     }
 
@@ -171,7 +178,8 @@ impl Int {
 
     fn div_mod_big(&self, divisor: &Self) -> (Self, Self) {
         let (quotient, remainder) = (&*self.big()).div_rem(&*divisor.big());
-        let (quotient, remainder) = (Self::from_big(quotient), Self::from_big(remainder));
+        let quotient = Self::from_big(quotient);
+        let remainder = Self::from_big(remainder);
         if !remainder.is_zero() && remainder.is_negative() != divisor.is_negative() {
             return (&quotient - &Self::ONE, &remainder + divisor);
         }
@@ -204,8 +212,12 @@ macro_rules! operator {
                 fn big(a: &Int, b: &Int) -> Int {
                     Int::from_big(ops::$Trait::$method(&*a.big(), &*b.big()))
                 }
-                let small = self.small().zip(other.small()).and_then(|(a, b)| $small(a, b));
-                small.map_or_else(|| big(self, other), Int::of)
+                if let (Some(a), Some(b)) = (self.small(), other.small())
+                    && let Some(result) = $small(a, b)
+                {
+                    return Int::of(result);
+                }
+                big(self, other)
             }
         }
     };
@@ -233,7 +245,10 @@ impl Ord for Int {
         fn big(a: &Int, b: &Int) -> Ordering {
             a.big().cmp(&b.big())
         }
-        self.small().zip(other.small()).map_or_else(|| big(self, other), |(a, b)| a.cmp(&b))
+        match (self.small(), other.small()) {
+            (Some(a), Some(b)) => a.cmp(&b),
+            _ => big(self, other),
+        }
     }
 }
 

@@ -6,12 +6,15 @@ use crate::budget::{Account, Meter};
 use crate::input::{plain, quoted};
 use crate::{Budget, Error, Result};
 
+const DIGITS_IN_A_WORD: usize = 19;
+
 fn read_digits(text: &str, meter: &Meter) -> Result<Option<Int>> {
     let mut groups = text.split('_');
     if !groups.all(|group| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit())) {
         return Ok(None);
     }
-    afford_product(text.len() / 19, text.len() / 19, 1.0, meter)?;
+    let words = text.len() / DIGITS_IN_A_WORD;
+    afford_product(words, words, 1.0, meter)?;
     Ok(text.parse::<dashu_int::UBig>().ok().map(Int::from_big))
 }
 

@@ -23,7 +23,8 @@ pub(crate) fn is_prime(number: &Int, meter: &Meter) -> Result<bool> {
     let ring = ConstDivisor::new(number.magnitude());
     let below = number - &Int::ONE;
     let odd = below.shifted_right(below.trailing_zeros()).magnitude();
-    let (one, minus_one) = (ring.reduce(1), ring.reduce(-1));
+    let one = ring.reduce(1);
+    let minus_one = ring.reduce(-1);
     for base in BASES {
         meter.afford_time(400.0 * (number.words() as f64).powi(3))?;
         let first = ring.reduce(base).pow(&odd);
@@ -55,20 +56,28 @@ pub(crate) fn divisors(number: &Int, meter: &Meter) -> Result<Vec<Int>> {
     Ok(found)
 }
 
+/// The prime factors of a positive number, with their exponents.
 fn factors(mut rest: Int, meter: &Meter) -> Result<Vec<(Int, usize)>> {
     let mut found = Vec::new();
-    let (mut trial, mut tested) = (Int::of(2), false);
+    let mut trial = Int::of(2);
+    let mut known_composite = false;
     // Trial division brings a long number down to one machine word, if anything does.
     while rest.bit_length() > 64 {
-        if !std::mem::replace(&mut tested, true) && is_prime(&rest, meter)? {
+        if !known_composite && is_prime(&rest, meter)? {
             found.push((rest, 1));
             return Ok(found);
         }
         let mut exponent = 0;
-        while let Some((quotient, _)) = rest.divided(&trial, meter)?.filter(|qr| qr.1.is_zero()) {
-            (rest, exponent, tested) = (quotient, exponent + 1, false);
+        while let Some((quotient, remainder)) = rest.divided(&trial, meter)?
+            && remainder.is_zero()
+        {
+            rest = quotient;
+            exponent += 1;
         }
-        found.extend((exponent > 0).then(|| (trial.clone(), exponent)));
+        if exponent > 0 {
+            found.push((trial.clone(), exponent));
+        }
+        known_composite = exponent == 0;
         trial = &trial + &Int::ONE;
         meter.tick(10)?;
     }

@@ -73,7 +73,9 @@ impl Answerer<5> for Answers {
 impl Answers {
     #[inline(always)]
     fn solve(&mut self, batch: &[[u64; 5]]) {
-        let (list, spans, mut count) = (&mut self.amounts[..], &mut self.spans[..], 0);
+        let list = &mut self.amounts[..];
+        let spans = &mut self.spans[..];
+        let mut count = 0;
         for positions in batch.chunks(LANES) {
             let mut piles = [[0; LANES]; 5];
             for (lane, position) in positions.iter().enumerate() {
@@ -85,7 +87,9 @@ impl Answers {
             for lane in 0..positions.len().min(LANES) {
                 let before = count;
                 for (span, row) in amounts.iter().enumerate() {
-                    (list[count], spans[count]) = (row[lane], span as u8);
+                    // Always written, and kept only if it is a move.
+                    list[count] = row[lane];
+                    spans[count] = span as u8;
                     count += usize::from(row[lane] != 0);
                 }
                 if count == before {
@@ -99,9 +103,11 @@ impl Answers {
         self.converter.write(&list[..count], &mut self.digits);
     }
 
+    /// Every copy has a fixed length, and `at` moves on by only the part that is wanted.
     #[inline(always)]
     fn print(&self, simd: impl Simd, text: &mut [u8], mut at: usize) -> usize {
         const ZEROS: &[u8; 16] = b"0, 0, 0, 0, 0, 0";
+        const ZERO_WIDTH: usize = "0, ".len();
         let mut first = true;
         for (index, &marked) in self.spans[..self.count].iter().enumerate() {
             text[at] = b'{';
@@ -111,17 +117,18 @@ impl Answers {
                 let significant = u8x32::from_slice(simd, &digits[..32]).simd_gt(b'0');
                 let zeros = (significant.to_bitmask().trailing_zeros() as usize).min(WIDTH);
                 text[at..][..16].copy_from_slice(ZEROS);
-                at += 3 * piles.start;
+                at += ZERO_WIDTH * piles.start;
                 for _ in piles.clone() {
                     text[at..][..32].copy_from_slice(&digits[zeros..][..32]);
                     at += WIDTH - zeros + 2;
                     text[at - 2..][..2].copy_from_slice(b", ");
                 }
                 text[at..][..16].copy_from_slice(ZEROS);
-                at += 3 * (5 - piles.end);
+                at += ZERO_WIDTH * (5 - piles.end);
             } else {
                 at += 2;
             }
+            // The last two bytes become a separator, or the end of the line.
             first = marked & LAST != 0;
             text[at - 2..][..2].copy_from_slice(&[*b", ", *b"}\n"][usize::from(first)]);
         }
