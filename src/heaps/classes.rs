@@ -8,7 +8,7 @@ use super::{HeapGame, Value};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Classes {
     mask: usize,
-    /// Whether odd heaps, and whether even ones, are flipped.
+    /// Whether even heaps, and whether odd ones, are flipped.
     flipped: [bool; 2],
 }
 
@@ -26,28 +26,25 @@ impl Classes {
     pub(super) fn best(game: &HeapGame, counts: &[[i64; 2]]) -> Self {
         let mut options = vec![[false; 2]];
         // Parity passes through a split only if all takes that split have the same.
-        if let Some(take) = game
-            .splitting
-            .first()
-            .filter(|take| game.splitting.iter().all(|other| other % 2 == *take % 2))
+        if let Some(take) = game.splitting.first()
+            && game.splitting.iter().all(|other| other % 2 == take % 2)
         {
             options.push([take % 2 == 1, take % 2 == 0]);
         }
-        let scored = options.into_iter().flat_map(|flipped| {
-            let signed = |count: &[i64; 2]| {
-                (0..2)
-                    .map(|parity| if flipped[parity] { -count[parity] } else { count[parity] })
-                    .sum()
-            };
-            let surplus = walsh_hadamard(counts.iter().map(signed).collect());
-            surplus
-                .into_iter()
-                .enumerate()
-                .map(move |(mask, rare_surplus)| (rare_surplus, Self { mask, flipped }))
-        });
-        scored
-            .min_by_key(|scored| scored.0)
-            .map_or(Self { mask: 0, flipped: [false; 2] }, |scored| scored.1)
+        let mut best = Self { mask: 0, flipped: [false; 2] };
+        let mut least_surplus = i64::MAX;
+        for flipped in options {
+            let [even_sign, odd_sign] = flipped.map(|flipped| if flipped { -1 } else { 1 });
+            let weights = counts.iter().map(|[even, odd]| even_sign * even + odd_sign * odd);
+            // A mask's surplus is the heaps that it makes rare, less those that it makes common.
+            for (mask, surplus) in walsh_hadamard(weights.collect()).into_iter().enumerate() {
+                if surplus < least_surplus {
+                    best = Self { mask, flipped };
+                    least_surplus = surplus;
+                }
+            }
+        }
+        best
     }
 }
 
@@ -64,8 +61,10 @@ pub(super) fn counts<T: Value>(values: &[T], first: usize, ceiling: usize) -> Ve
 fn walsh_hadamard(mut weights: Vec<i64>) -> Vec<i64> {
     for bit in (0..weights.len().ilog2()).map(|bit| 1 << bit) {
         for low in (0..weights.len()).filter(|low| low & bit == 0) {
-            (weights[low], weights[low | bit]) =
-                (weights[low] + weights[low | bit], weights[low] - weights[low | bit]);
+            let without = weights[low];
+            let with = weights[low | bit];
+            weights[low] = without + with;
+            weights[low | bit] = without - with;
         }
     }
     weights

@@ -5,7 +5,7 @@
 
 use super::{HeapGame, Value, both};
 use fearless_simd::{Level, dispatch};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 /// Splits compared between looks at the result.
 const STRIDE: usize = 256;
@@ -13,6 +13,10 @@ const STRIDE: usize = 256;
 const TARGETS: usize = 4;
 /// Marking stops when a stride of it finds fewer new values than this.
 const WORTH_MARKING: usize = 2;
+/// Strides marked between counts of the marks.
+const STRIDES_PER_COUNT: usize = 4;
+/// A slot with no missing value to look for yet.
+const NO_TARGET: usize = usize::MAX;
 
 /// The values after each split of `total` whose smaller part is in `parts`.
 #[inline(always)]
@@ -21,7 +25,8 @@ fn splits<T: Value>(
     total: usize,
     parts: RangeInclusive<usize>,
 ) -> impl Iterator<Item = T> {
-    let (first, end) = (*parts.start(), (*parts.end() + 1).max(*parts.start()));
+    let first = *parts.start();
+    let end = (*parts.end() + 1).max(first);
     let (small, large) = if first < end {
         (&values[first..end], &values[total + 1 - end..=total - first])
     } else {
@@ -32,10 +37,10 @@ fn splits<T: Value>(
 
 #[inline(always)]
 fn has_any<T: Value, const N: usize>(splits: impl Iterator<Item = T>, targets: [T; N]) -> bool {
-    // Sums of the values' own width keep the vectors full.
-    let one =
+    // An exclusive or is 0 at a match. Minima in the values' own width keep the vectors full.
+    let nearest =
         |value: T| targets.iter().fold(T::of(T::MAX), |least, &target| least.min(value ^ target));
-    splits.fold(T::of(T::MAX), |least, value| least.min(one(value))) == T::default()
+    splits.fold(T::of(T::MAX), |least, value| least.min(nearest(value))) == T::default()
 }
 
 /// The smaller part and the take of some split of `heap` to `target`.
@@ -103,24 +108,33 @@ impl Reached {
                 from..=game.largest_small_part(heap - take).min(from + STRIDE - 1),
             )
         };
-        let (mut marked, mut known) = (0, 0);
+        let mut marked = 0;
+        let mut known = 0;
         while marked < strides {
-            takes.iter().for_each(|&take| self.mark(stride(marked, take)));
+            for &take in takes {
+                self.mark(stride(marked, take));
+            }
             marked += 1;
-            if marked % 4 == 0 {
+            if marked % STRIDES_PER_COUNT == 0 {
                 let now = self.marks.iter().map(|&mark| u32::from(mark)).sum::<u32>() as usize;
-                if now - std::mem::replace(&mut known, now) < 4 * WORTH_MARKING {
+                if now - known < STRIDES_PER_COUNT * WORTH_MARKING {
                     break;
                 }
+                known = now;
             }
         }
-        // The scan goes round and round, and a target is missing once it has been all the way.
-        let (mut targets, mut since) = ([usize::MAX; TARGETS], [0; TARGETS]);
-        let (mut next, mut at, round) = (0, marked, strides - marked);
+        // The other strides are scanned in a cycle. A target is missing once a whole round has
+        // gone by `since` it was taken up.
+        let round = strides - marked;
+        let mut targets = [NO_TARGET; TARGETS];
+        let mut since = [0; TARGETS];
+        let mut next = 0;
+        let mut at = marked;
         for step in 0.. {
             for slot in 0..TARGETS {
-                if targets[slot] == usize::MAX || self.marks[targets[slot]] == 1 {
-                    (targets[slot], since[slot]) = (self.missing_from(next), step);
+                if targets[slot] == NO_TARGET || self.marks[targets[slot]] == 1 {
+                    targets[slot] = self.missing_from(next);
+                    since[slot] = step;
                     next = (targets[slot] + 1).min(self.ceiling);
                 }
             }
@@ -151,7 +165,9 @@ impl Dense {
     /// Heaps in a block, which two cores share. Splits with a part as small as this wait for the
     /// heaps before them.
     const BLOCK: usize = 256;
+    /// The least heap, and the fewest heaps in a block, for which a second core pays.
     const WORTH_SHARING: usize = 8000;
+    const FEWEST_SHARED: usize = 9;
 
     pub(super) fn new(level: Level) -> Self {
         Self { level, reached: Reached::new(1) }
@@ -185,42 +201,23 @@ impl Dense {
         ceiling: usize,
         most: usize,
     ) -> Option<usize> {
-        let (start, count, level) = (values.len(), most.min(Self::BLOCK), self.level);
-        let shared = !game.splitting.is_empty() && start >= Self::WORTH_SHARING && count > 8;
-        let far = |heaps: std::ops::Range<usize>| {
-            let each = heaps.map(|heap| {
-                let mut reached = Reached::new(ceiling);
-                let missing =
-                    dispatch!(level, _ => reached.settle(game, values, heap, Self::BLOCK));
-                (reached, missing)
-            });
-            each.collect::<Vec<_>>()
-        };
-        let middle = start + count / 2;
+        let start = values.len();
+        let count = most.min(Self::BLOCK);
+        let shared = !game.splitting.is_empty()
+            && start >= Self::WORTH_SHARING
+            && count >= Self::FEWEST_SHARED;
         let (first, second) = if shared {
+            let middle = start + count / 2;
+            let far = |heaps| self.far_splits(game, values, ceiling, heaps);
             both(true, || far(start..middle), || far(middle..start + count))
         } else {
             Default::default()
         };
         let mut ahead = first.into_iter().chain(second);
-        for heap in start..start + count {
+        for _ in 0..count {
             let value = match ahead.next() {
+                Some(far) => self.finish(game, values, far),
                 None => self.next(game, values, ceiling),
-                Some((mut reached, missing)) => {
-                    game.each_unsplit(values, |value| reached.marks[value] = 1);
-                    for &take in game.splitting.iter().take_while(|&&take| take < heap) {
-                        reached.mark(splits(
-                            values,
-                            heap - take,
-                            1..=game.largest_small_part(heap - take).min(Self::BLOCK),
-                        ));
-                    }
-                    if reached.marks[missing] == 0 {
-                        missing
-                    } else {
-                        dispatch!(level, _ => reached.settle(game, values, heap, Self::BLOCK))
-                    }
-                }
             };
             if value >= ceiling {
                 return Some(value);
@@ -229,4 +226,43 @@ impl Dense {
         }
         None
     }
+
+    /// Goes through the splits of a block's heaps that need none of the block's own values.
+    fn far_splits<T: Value>(
+        &self,
+        game: &HeapGame,
+        values: &[T],
+        ceiling: usize,
+        heaps: Range<usize>,
+    ) -> Vec<FarSplits> {
+        let each = heaps.map(|heap| {
+            let mut reached = Reached::new(ceiling);
+            let missing =
+                dispatch!(self.level, _ => reached.settle(game, values, heap, Self::BLOCK));
+            FarSplits { reached, missing }
+        });
+        each.collect()
+    }
+
+    /// The value of the heap after `values`, once its other moves are added to its far splits.
+    fn finish<T: Value>(&self, game: &HeapGame, values: &[T], far: FarSplits) -> usize {
+        let FarSplits { mut reached, missing } = far;
+        let heap = values.len();
+        game.each_unsplit(values, |value| reached.marks[value] = 1);
+        for &take in game.splitting.iter().take_while(|&&take| take < heap) {
+            let parts = 1..=game.largest_small_part(heap - take).min(Self::BLOCK);
+            reached.mark(splits(values, heap - take, parts));
+        }
+        if reached.marks[missing] == 0 {
+            return missing;
+        }
+        dispatch!(self.level, _ => reached.settle(game, values, heap, Self::BLOCK))
+    }
+}
+
+/// What a heap reaches by splits whose smaller part is at least [`Dense::BLOCK`].
+struct FarSplits {
+    reached: Reached,
+    /// The least value that none of them reaches.
+    missing: usize,
 }

@@ -2,13 +2,15 @@
 
 use super::classes::{Classes, counts};
 use super::dense::{Dense, split_to};
-use super::sparse::{HIGHEST_CEILING, Sparse};
-use super::witnesses::{REACH, Witnesses};
+use super::sparse::{HIGHEST_CEILING, Rare, Sparse};
+use super::witnesses::{LANES, REACH, Witnesses};
 use super::{HeapGame, Value, both};
 use fearless_simd::{Level, dispatch};
 
 /// Below this many heaps, classes do not pay.
 const FIRST_CLASSES: usize = 1024;
+/// Past this many heaps, classes are kept unless rare heaps have multiplied.
+const SETTLED_CLASSES: usize = 1 << 16;
 /// About how many splits are made between looks at the budget.
 const EFFORT: usize = 1 << 23;
 
@@ -19,14 +21,19 @@ pub(super) struct Kernels {
     pub(super) ceiling: usize,
     dense: Dense,
     sparse: Option<(Sparse, Witnesses)>,
-    /// When the classes are next chosen again: at this many heaps, or this many rare ones.
-    review: (usize, usize),
+    review: Review,
+}
+
+/// The classes are chosen again at this many heaps, or at more than this many rare ones.
+struct Review {
+    heaps: usize,
+    rare: usize,
 }
 
 impl Kernels {
     /// For values that are all below `ceiling`.
     pub(super) fn new(game: HeapGame, level: Level, ceiling: usize) -> Self {
-        let review = (FIRST_CLASSES.max(8 * game.largest_take()), 0);
+        let review = Review { heaps: FIRST_CLASSES.max(8 * game.largest_take()), rare: 0 };
         Self { game, level, ceiling, dense: Dense::new(level), sparse: None, review }
     }
 
@@ -37,71 +44,70 @@ impl Kernels {
 
     /// Adds some values, up to `length` in all. It stops at one that is not below the ceiling, and returns it.
     pub(super) fn extend<T: Value>(&mut self, values: &mut Vec<T>, length: usize) -> Option<usize> {
-        let rare = self.sparse.as_ref().map_or(0, |sparse| sparse.0.rare.len());
-        if values.len() >= self.review.0 || rare > self.review.1 {
+        if values.len() >= self.review.heaps || self.rare_count() > self.review.rare {
             self.choose_classes(values);
         }
-        let end = length.min(self.review.0).max(values.len() + 1);
-        match self.sparse.take() {
-            Some(mut sparse) => {
-                let beyond = self.extend_sparsely(&mut sparse, values, end);
-                self.sparse = Some(sparse);
-                beyond
-            }
-            None => {
-                let cost =
-                    1 + self.game.shrinking.len() + self.game.splitting.len() * values.len() / 64;
-                self.dense.extend(
-                    &self.game,
-                    values,
-                    self.ceiling,
-                    (end - values.len()).min(1 + EFFORT / cost),
-                )
-            }
+        let end = length.min(self.review.heaps).max(values.len() + 1);
+        if let Some((mut sparse, mut witnesses)) = self.sparse.take() {
+            let beyond = self.extend_sparsely(&mut sparse, &mut witnesses, values, end);
+            self.sparse = Some((sparse, witnesses));
+            return beyond;
         }
+        let cost = 1
+            + self.game.shrinking.len()
+            + self.game.splitting.len().saturating_mul(values.len()) / 64;
+        let most = (end - values.len()).min(1 + EFFORT / cost);
+        self.dense.extend(&self.game, values, self.ceiling, most)
+    }
+
+    fn rare_count(&self) -> usize {
+        self.sparse.as_ref().map_or(0, |(sparse, _)| sparse.rare.len())
     }
 
     fn choose_classes<T: Value>(&mut self, values: &[T]) {
-        let old = self.sparse.take().map(|sparse| sparse.0);
+        let old = self.sparse.take().map(|(sparse, _)| sparse);
         if !self.game.splitting.is_empty() && self.ceiling <= HIGHEST_CEILING {
-            // Classes that keep this few heaps rare are not improved on.
-            let sparse = old
-                .filter(|old| old.rare.len() <= self.review.1 && values.len() > 1 << 16)
-                .or_else(|| {
-                    Sparse::new(
-                        Classes::best(&self.game, &counts(values, 0, self.ceiling)),
-                        values,
-                        values.len() / 8,
-                    )
-                });
-            self.sparse = sparse.map(|sparse| {
+            let sparse = match old {
+                Some(old)
+                    if old.rare.len() <= self.review.rare && values.len() > SETTLED_CLASSES =>
+                {
+                    Some(old)
+                }
+                _ => {
+                    let classes = Classes::best(&self.game, &counts(values, 0, self.ceiling));
+                    Sparse::new(classes, values, values.len() / 8)
+                }
+            };
+            if let Some(sparse) = sparse {
                 let witnesses = Witnesses::new(&self.game, sparse.classes, values, self.ceiling);
-                (sparse, witnesses)
-            });
+                self.sparse = Some((sparse, witnesses));
+            }
         }
-        let rare = self.sparse.as_ref().map_or(0, |sparse| sparse.0.rare.len());
-        self.review = (2 * values.len(), 2 * rare + 8);
+        self.review = Review { heaps: 2 * values.len(), rare: 2 * self.rare_count() + 8 };
     }
 
     /// Supposes one stretch of heaps while the stretch before it is confirmed, until a supposition fails.
     fn extend_sparsely<T: Value>(
         &mut self,
-        (sparse, witnesses): &mut (Sparse, Witnesses),
+        sparse: &mut Sparse,
+        witnesses: &mut Witnesses,
         values: &mut Vec<T>,
         end: usize,
     ) -> Option<usize> {
-        let (game, level, ceiling) = (&self.game, self.level, self.ceiling);
+        let Self { ref game, level, ceiling, .. } = *self;
         let cost = sparse.rare.len() + ceiling;
-        let end = end.min(values.len() + 64 + 48 * EFFORT / cost);
-        let (mut confirmed, mut stuck) = (values.len(), false);
+        let end = end.min(values.len() + LANES + 48 * EFFORT / cost);
+        let longest_stretch = LANES + 4 * EFFORT / cost;
+        let mut confirmed = values.len();
+        // Whether the heap after `values` has no common value below the ceiling.
+        let mut stuck = false;
         while confirmed < end && !(stuck && confirmed == values.len()) {
-            // Rare heaps come in clusters, and each wastes the stretches after it.
-            let calm = confirmed - sparse.rare.last().map_or(0, |rare| rare.0);
-            let (pending, goal) = (
-                confirmed..values.len(),
-                end.min(values.len() + (calm / 8).clamp(64, 64 + 4 * EFFORT / cost)),
-            );
-            let first = confirmed.saturating_sub(REACH + 64);
+            // Rare heaps come in clusters, and each wastes the stretches after it, so a stretch is
+            // short when the last rare heap is near.
+            let calm = confirmed - sparse.rare.last().map_or(0, |rare| rare.heap);
+            let goal = end.min(values.len() + (calm / 8).clamp(LANES, longest_stretch));
+            let pending = confirmed..values.len();
+            let first = confirmed.saturating_sub(REACH + LANES);
             let shared = pending.len() * cost > EFFORT / 16;
             let window = values[first..].to_vec();
             let suppose = || {
@@ -111,33 +117,53 @@ impl Kernels {
             };
             let ((), doubts) =
                 both(shared, suppose, || witnesses.doubts(level, &window, first, pending.clone()));
-            (confirmed, stuck) = (pending.end, stuck || values.len() < goal);
-            for (heap, target) in doubts {
-                let mut unsplit = false;
-                game.each_unsplit(&values[..heap], |value| unsplit |= value == target);
-                match dispatch!(level, _ => split_to(game, values, heap, T::of(target))) {
-                    Some((part, take)) if 4 * (part + take) < heap => {
-                        witnesses.learn(target, part + take, values[heap - take - part].index())
-                    }
-                    None if !unsplit => {
-                        values.truncate(heap);
-                        values.push(T::of(target));
-                        sparse.rare.push((heap, target));
-                        return None;
-                    }
-                    _ => {}
-                }
+            confirmed = pending.end;
+            stuck |= values.len() < goal;
+            if let Some(rare) = self.first_rare(doubts, witnesses, values) {
+                values.truncate(rare.heap);
+                values.push(T::of(rare.value));
+                sparse.rare.push(rare);
+                return None;
             }
         }
         if !stuck {
             return None;
         }
-        let (heap, value) = (values.len(), self.dense.next(game, values, ceiling));
+        let heap = values.len();
+        let value = self.dense.next(game, values, ceiling);
         if value >= ceiling {
             return Some(value);
         }
         values.push(T::of(value));
-        sparse.rare.extend((!sparse.classes.is_common(heap, value)).then_some((heap, value)));
+        if !sparse.classes.is_common(heap, value) {
+            sparse.rare.push(Rare { heap, value });
+        }
+        None
+    }
+
+    /// The first doubt that is borne out: a heap with a value that none of its moves reaches.
+    fn first_rare<T: Value>(
+        &self,
+        doubts: Vec<Rare>,
+        witnesses: &mut Witnesses,
+        values: &[T],
+    ) -> Option<Rare> {
+        for doubt @ Rare { heap, value } in doubts {
+            let split =
+                dispatch!(self.level, _ => split_to(&self.game, values, heap, T::of(value)));
+            if let Some((part, take)) = split {
+                // A witness must be well under half of any later heap.
+                if 4 * (part + take) < heap {
+                    witnesses.learn(value, part + take, values[heap - take - part].index());
+                }
+                continue;
+            }
+            let mut reached = false;
+            self.game.each_unsplit(&values[..heap], |unsplit| reached |= unsplit == value);
+            if !reached {
+                return Some(doubt);
+            }
+        }
         None
     }
 }

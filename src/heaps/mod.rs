@@ -28,12 +28,8 @@ pub(crate) struct HeapGame {
 
 impl HeapGame {
     pub(crate) fn largest_take(&self) -> usize {
-        [&self.clearing, &self.shrinking, &self.splitting]
-            .into_iter()
-            .flatten()
-            .copied()
-            .max()
-            .unwrap_or(0)
+        let takes = self.clearing.iter().chain(&self.shrinking).chain(&self.splitting);
+        takes.copied().max().unwrap_or(0)
     }
 
     /// The most that the smaller part can be, when `total` is split in two.
@@ -97,6 +93,9 @@ fn both<A, B: Send>(
     }
     std::thread::scope(|scope| {
         let helper = std::thread::Builder::new().spawn_scoped(scope, &there);
-        (here(), helper.ok().and_then(|helper| helper.join().ok()).unwrap_or_else(&there))
+        let own = here();
+        // If the helper could not start or finish, its job is done on this thread.
+        let helped = helper.ok().and_then(|helper| helper.join().ok());
+        (own, helped.unwrap_or_else(&there))
     })
 }

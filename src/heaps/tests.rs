@@ -11,13 +11,16 @@ fn octal(digits: &[u8], unequal: bool) -> HeapGame {
 }
 
 fn naive(game: &HeapGame, length: usize) -> Vec<u32> {
-    let (mut values, mut seen) = (Vec::<u32>::new(), vec![usize::MAX; 1 << 18]);
+    let mut values = Vec::<u32>::new();
+    // By value: the last heap that reached it.
+    let mut seen = vec![usize::MAX; 1 << 18];
     for heap in 0..length {
-        game.clearing.iter().filter(|&&take| take == heap).for_each(|_| seen[0] = heap);
-        game.shrinking
-            .iter()
-            .filter(|&&take| take < heap)
-            .for_each(|take| seen[values[heap - take] as usize] = heap);
+        if game.clearing.contains(&heap) {
+            seen[0] = heap;
+        }
+        for take in game.shrinking.iter().filter(|&&take| take < heap) {
+            seen[values[heap - take] as usize] = heap;
+        }
         for total in game.splitting.iter().filter_map(|&take| heap.checked_sub(take)) {
             for part in (1..=total / 2).filter(|part| !game.unequal || 2 * part != total) {
                 seen[(values[part] ^ values[total - part]) as usize] = heap;
@@ -45,15 +48,10 @@ fn compare(game: &HeapGame, length: usize, rng: &mut Rng) {
 fn random_codes() {
     let mut rng = Rng::with_seed(1);
     for round in 0..120 {
-        let digits: Vec<u8> = [if round % 7 == 0 { 4 } else { 0 }]
-            .into_iter()
-            .chain((0..rng.usize(1..6)).map(|_| rng.u8(..8)))
-            .collect();
-        compare(
-            &octal(&digits, round % 5 == 0),
-            if round % 10 == 0 { 12_000 } else { 3500 },
-            &mut rng,
-        );
+        let mut digits = vec![if round % 7 == 0 { 4 } else { 0 }];
+        digits.extend((0..rng.usize(1..6)).map(|_| rng.u8(..8)));
+        let length = if round % 10 == 0 { 12_000 } else { 3500 };
+        compare(&octal(&digits, round % 5 == 0), length, &mut rng);
     }
 }
 

@@ -5,22 +5,36 @@
 //! dozen of them, each tried on many heaps in one instruction, nearly always cover them all.
 
 use super::classes::{Classes, counts};
+use super::sparse::Rare;
 use super::{HeapGame, Value};
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use std::cmp::Reverse;
 use std::ops::Range;
 
 /// Heaps confirmed side by side.
-const LANES: usize = 64;
+pub(super) const LANES: usize = 64;
 /// Witnesses tried between looks at what is left.
 const ROUND: usize = 12;
+/// For one value. Half are picked at first, and the rest are learnt.
 const MOST_WITNESSES: usize = 1024;
+/// The most witnesses of one value that look for the same partner at the same parity.
+const MOST_PER_PARTNER: usize = 96;
+/// How many of the latest heaps show which values are frequent.
+const SAMPLE: usize = 1 << 15;
 /// Witnesses are among the heaps below this, and so look back no further.
 pub(super) const REACH: usize = 1 << 14;
 
 pub(super) struct Witnesses {
     classes: Classes,
-    /// For each value: how far back to look, and for what value there.
-    lists: Vec<Vec<(u32, u32)>>,
+    /// By value.
+    lists: Vec<Vec<Witness>>,
+}
+
+/// A split that works when the heap `distance` back has the value `partner`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Witness {
+    distance: u32,
+    partner: u32,
 }
 
 impl Witnesses {
@@ -30,51 +44,23 @@ impl Witnesses {
         values: &[T],
         ceiling: usize,
     ) -> Self {
-        let recent = values.len().saturating_sub(1 << 15).max(values.len() / 2);
+        let recent = values.len().saturating_sub(SAMPLE).max(values.len() / 2);
         let frequency = counts(&values[recent..], recent, ceiling);
         let take = game.splitting.first().copied().unwrap_or(0);
-        // By value, and by the parity of the distance. Less than half of any heap, so never an equal part.
-        let mut parts = vec![[Vec::new(), Vec::new()]; ceiling];
+        // The distances of small parts, by the part's value and the distance's parity.
+        // Each part is less than half of any later heap, so never one of two equal parts.
+        let mut distances = vec![[Vec::new(), Vec::new()]; ceiling];
         for part in 1..(values.len().min(2 * REACH) / 2).saturating_sub(take) {
-            parts[values[part].index()][(part + take) % 2].push((part + take) as u32);
+            distances[values[part].index()][(part + take) % 2].push((part + take) as u32);
         }
-        let list = |target: usize| {
-            let rare_parity = usize::from(classes.is_common(0, target));
-            if classes.is_common(rare_parity, target) {
-                return Vec::new();
-            }
-            let mut ranked = Vec::new();
-            for (partner, parity) in (0..ceiling).flat_map(|partner| [(partner, 0), (partner, 1)]) {
-                let seen = frequency[partner];
-                let seen = if classes.uses_parity() {
-                    seen[rare_parity ^ parity]
-                } else {
-                    seen[0] + seen[1]
-                };
-                // One partner's worth fades with use, since values keep to patterns and may miss some heaps always.
-                let worth = |used: i64| -(seen << 10) / (32 + used);
-                let distances =
-                    parts[partner ^ target][parity].iter().take(if seen > 0 { 96 } else { 0 });
-                ranked.extend(
-                    (0..)
-                        .zip(distances)
-                        .map(|(used, &distance)| (worth(used), distance, partner as u32)),
-                );
-            }
-            if ranked.len() > MOST_WITNESSES / 2 {
-                ranked.select_nth_unstable(MOST_WITNESSES / 2);
-                ranked.truncate(MOST_WITNESSES / 2);
-            }
-            ranked.sort_unstable();
-            ranked.into_iter().map(|(_, distance, partner)| (distance, partner)).collect()
-        };
+        let list = |target| likeliest_witnesses(target, classes, &frequency, &distances);
         Self { classes, lists: (0..ceiling).map(list).collect() }
     }
 
     /// Remembers a split that reached a value when no witness did.
     pub(super) fn learn(&mut self, target: usize, distance: usize, partner: usize) {
         if distance <= REACH && self.lists[target].len() < MOST_WITNESSES {
-            self.lists[target].push((distance as u32, partner as u32));
+            self.lists[target].push(Witness { distance: distance as u32, partner: partner as u32 });
         }
     }
 
@@ -86,12 +72,13 @@ impl Witnesses {
         values: &[T],
         first: usize,
         heaps: Range<usize>,
-    ) -> Vec<(usize, usize)> {
+    ) -> Vec<Rare> {
         let mut doubts = Vec::new();
         for start in heaps.clone().step_by(LANES) {
             // The last group overlaps the one before it.
             let group = start.min(heaps.end - LANES);
-            dispatch!(level, simd => self.doubt_group(simd, &values[..group + LANES - first], group, start, &mut doubts));
+            let values = &values[..group + LANES - first];
+            dispatch!(level, simd => self.doubt_group(simd, values, group, start, &mut doubts));
         }
         doubts.sort_unstable();
         doubts
@@ -105,9 +92,10 @@ impl Witnesses {
         values: &[T],
         group: usize,
         start: usize,
-        doubts: &mut Vec<(usize, usize)>,
+        doubts: &mut Vec<Rare>,
     ) {
-        let (at, zero) = (values.len() - LANES, T::default());
+        let at = values.len() - LANES;
+        let zero = T::default();
         let own = &values[at..];
         let own: [T; LANES] =
             std::array::from_fn(|lane| if group + lane >= start { own[lane] } else { zero });
@@ -126,7 +114,7 @@ impl Witnesses {
             let mut open: [T; LANES] =
                 std::array::from_fn(|lane| own[lane].max(T::of(target)) ^ T::of(target));
             for round in list.chunks(ROUND) {
-                for &(distance, partner) in round {
+                for &Witness { distance, partner } in round {
                     let partners = &values[at - distance as usize..][..LANES];
                     open = std::array::from_fn(|lane| {
                         open[lane].min(partners[lane] ^ T::of(partner as usize))
@@ -137,15 +125,50 @@ impl Witnesses {
                 }
             }
             if is_open(simd, &open) {
+                // Reading single lanes would otherwise keep the loop above from being vectorised.
                 let open = std::hint::black_box(open);
-                doubts.extend(
-                    (0..LANES)
-                        .filter(|&lane| open[lane] != zero)
-                        .map(|lane| (group + lane, target)),
-                );
+                for lane in (0..LANES).filter(|&lane| open[lane] != zero) {
+                    doubts.push(Rare { heap: group + lane, value: target });
+                }
             }
         }
     }
+}
+
+/// The witnesses of `target` whose partners are most frequent, the best first.
+fn likeliest_witnesses(
+    target: usize,
+    classes: Classes,
+    frequency: &[[i64; 2]],
+    distances: &[[Vec<u32>; 2]],
+) -> Vec<Witness> {
+    let rare_parity = usize::from(classes.is_common(0, target));
+    if classes.is_common(rare_parity, target) {
+        return Vec::new();
+    }
+    let mut ranked = Vec::new();
+    for (partner, seen) in frequency.iter().enumerate() {
+        for parity in [0, 1] {
+            let seen =
+                if classes.uses_parity() { seen[rare_parity ^ parity] } else { seen[0] + seen[1] };
+            if seen == 0 {
+                continue;
+            }
+            let distances = distances[partner ^ target][parity].iter().take(MOST_PER_PARTNER);
+            for (used, &distance) in (0..).zip(distances) {
+                // A partner's worth fades with use, since values keep to patterns and it may always
+                // miss the same heaps.
+                let worth = 1024 * seen / (32 + used);
+                ranked.push((Reverse(worth), Witness { distance, partner: partner as u32 }));
+            }
+        }
+    }
+    if ranked.len() > MOST_WITNESSES / 2 {
+        ranked.select_nth_unstable(MOST_WITNESSES / 2);
+        ranked.truncate(MOST_WITNESSES / 2);
+    }
+    ranked.sort_unstable();
+    ranked.into_iter().map(|(_, witness)| witness).collect()
 }
 
 #[inline(always)]
