@@ -1,14 +1,30 @@
 //! Where everything in a chart goes.
 
-use super::{Colour, INK, Label, Patch, Plot, WHITE};
+use super::{Anchor, Colour, INK, Label, Patch, Plot, WHITE};
 
+// The margins around the data, in pixels.
 const LEFT: u32 = 90;
 const TOP: u32 = 84;
+const BOTTOM: u32 = 60;
 const LEGEND_WIDTH: u32 = 230;
+
+const LEGEND_PITCH: u32 = 24;
+/// Room for the longest title.
+const LEAST_WIDTH: u32 = 900;
+const TICK_LENGTH: u32 = 6;
+
+// The heights of text.
+const TITLE: f32 = 20.0;
+const AXIS_NAME: f32 = 15.0;
+const TEXT: f32 = 14.0;
+
 // These differ in lightness, as the ramp of Grundy values does, so no reader needs their hues.
 const LOST: Colour = [0; 3];
 const WON: Colour = [0xCF, 0xE4, 0xF3];
 const DOT: Colour = [0x00, 0x72, 0xB2];
+
+const LOSES: &str = "the player to move loses";
+const WINS: &str = "the player to move wins";
 
 pub(crate) struct Axis {
     pub(crate) name: String,
@@ -53,9 +69,10 @@ impl Axis {
 
     /// Round numbers to label.
     fn ticks(&self) -> impl Iterator<Item = u64> {
+        // Long numbers leave room for fewer labels.
         let wanted = if self.most > 9_999_999 { 3 } else { 8 };
-        let steps = (0..19).flat_map(|power| [1, 2, 5].map(|lead| lead * 10u64.pow(power)));
-        let step = steps.into_iter().find(|step| self.most / step <= wanted).unwrap_or(self.most);
+        let mut steps = (0..19).flat_map(|power| [1, 2, 5].map(|lead| lead * 10u64.pow(power)));
+        let step = steps.find(|step| self.most / step <= wanted).unwrap_or(self.most);
         (0..=self.most / step).map(move |tick| tick * step)
     }
 }
@@ -82,135 +99,109 @@ impl Scale {
     }
 }
 
+/// The colour of a Grundy value.
 fn ramp(value: u32, highest: u32) -> Colour {
-    // In steps, so that neighbours join into runs. The darkest end is left to the lost positions.
-    let share = f64::from(value.saturating_sub(1)) / f64::from(highest.saturating_sub(1).max(1));
+    // The colours come in steps, so that neighbours join into runs.
+    const STEPS: f64 = 32.0;
+    // The darkest part of the ramp is left out, to keep it apart from the lost positions.
+    const DARKEST: f64 = 0.25;
     if value == 0 {
-        LOST
-    } else {
-        colorous::VIRIDIS.eval_continuous(0.25 + 0.75 * (share * 32.0).round() / 32.0).as_array()
+        return LOST;
     }
+    let share = f64::from(value - 1) / f64::from(highest.saturating_sub(1).max(1));
+    let stepped = (share * STEPS).round() / STEPS;
+    colorous::VIRIDIS.eval_continuous(DARKEST + (1.0 - DARKEST) * stepped).as_array()
 }
 
 /// Text that is safe in XML and fits on its line.
 fn fitted(text: &str, most: usize) -> String {
-    let kept = text
-        .chars()
-        .map(|c| if c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}') { ' ' } else { c });
-    kept.take(most).chain((text.chars().count() > most).then_some('…')).collect()
+    let safe =
+        |c: char| if c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}') { ' ' } else { c };
+    let mut kept: String = text.chars().take(most).map(safe).collect();
+    if text.chars().count() > most {
+        kept.push('…');
+    }
+    kept
+}
+
+/// A chart's marks as coloured bins.
+struct Grid {
+    up: Axis,
+    /// Whether the vertical axis runs from `lose` to `win`, in place of numbers.
+    up_is_outcome: bool,
+    /// Across, and up.
+    scales: [Scale; 2],
+    /// Row by row from the bottom.
+    colours: Vec<Option<Colour>>,
+    legend: Vec<(Colour, String)>,
+}
+
+impl Grid {
+    fn of_points(across: &Axis, points: Vec<(u64, u32)>, grundy: bool) -> Self {
+        let highest = points.iter().map(|&(_, value)| value).max().unwrap_or(0).max(1);
+        let (name, height) = if grundy { ("Grundy value", 440) } else { ("outcome", 160) };
+        let up = Axis { name: name.to_owned(), most: highest.into() };
+        let columns = Scale::new(across, 400, 800);
+        let rows = Scale::new(&up, 220, height);
+        let mut colours = vec![None; (columns.bins * rows.bins) as usize];
+        for (number, value) in points {
+            let row = up.bin(value.into(), rows.bins);
+            let column = across.bin(number, columns.bins);
+            let cell = &mut colours[(row * columns.bins + column) as usize];
+            *cell = if value == 0 { Some(LOST) } else { cell.or(Some(DOT)) };
+        }
+        let legend = vec![(LOST, LOSES.to_owned()), (DOT, WINS.to_owned())];
+        Self { up, up_is_outcome: !grundy, scales: [columns, rows], colours, legend }
+    }
+
+    fn of_map(across: &Axis, up: Axis, values: Vec<Option<u32>>, grundy: bool) -> Self {
+        let highest = values.iter().flatten().copied().max().unwrap_or(0);
+        let colour = |value: u32| match value {
+            0 => LOST,
+            _ if grundy => ramp(value, highest),
+            _ => WON,
+        };
+        let mut legend =
+            vec![(LOST, if grundy { format!("0: {LOSES}") } else { LOSES.to_owned() })];
+        // The legend shows round values, with 1 in place of 0 unless 1 is among them already.
+        let range = Axis { name: String::new(), most: highest.into() };
+        for tick in range.ticks().skip(usize::from(highest <= 8)) {
+            let value = (tick as u32).max(1);
+            let text = if grundy { format!("Grundy value {value}") } else { WINS.to_owned() };
+            legend.push((colour(value), text));
+        }
+        if values.contains(&None) {
+            legend.push((WHITE, "no position".to_owned()));
+        }
+        let scales = [across, &up].map(|axis| Scale::new(axis, Axis::MAP, 640));
+        let colours = values.into_iter().map(|value| value.map(colour)).collect();
+        Self { up, up_is_outcome: false, scales, colours, legend }
+    }
 }
 
 impl Chart {
     pub(crate) fn plot(self) -> Plot {
         let Chart { title, subtitle, grundy, across, marks } = self;
-        let (mut legend, by_outcome) = (Vec::new(), !grundy && matches!(marks, Marks::Points(_)));
-        let (up, scales, colours) = match marks {
-            Marks::Points(points) => {
-                let highest = points.iter().map(|point| point.1).max().unwrap_or(0).max(1);
-                let up = Axis {
-                    name: if grundy { "Grundy value" } else { "outcome" }.to_owned(),
-                    most: highest.into(),
-                };
-                let scales = [
-                    Scale::new(&across, 400, 800),
-                    Scale::new(&up, 220, if grundy { 440 } else { 160 }),
-                ];
-                let mut colours = vec![None; (scales[0].bins * scales[1].bins) as usize];
-                for (number, value) in points {
-                    let cell = &mut colours[(up.bin(value.into(), scales[1].bins) * scales[0].bins
-                        + across.bin(number, scales[0].bins))
-                        as usize];
-                    *cell = if value == 0 { Some(LOST) } else { cell.or(Some(DOT)) };
-                }
-                legend.extend([
-                    (LOST, "the player to move loses".to_owned()),
-                    (DOT, "the player to move wins".to_owned()),
-                ]);
-                (up, scales, colours)
-            }
-            Marks::Map(up, values) => {
-                let (highest, scales) = (
-                    values.iter().flatten().copied().max().unwrap_or(0),
-                    [&across, &up].map(|axis| Scale::new(axis, Axis::MAP, 640)),
-                );
-                let colour = |value: u32| {
-                    if grundy {
-                        ramp(value, highest)
-                    } else if value == 0 {
-                        LOST
-                    } else {
-                        WON
-                    }
-                };
-                legend.push((
-                    LOST,
-                    format!("{}the player to move loses", if grundy { "0: " } else { "" }),
-                ));
-                let shown = Axis { name: String::new(), most: highest.into() };
-                let shown =
-                    shown.ticks().map(|tick| (tick as u32).max(1)).skip(usize::from(highest <= 8));
-                legend.extend(shown.map(|value| {
-                    (
-                        colour(value),
-                        if grundy {
-                            format!("Grundy value {value}")
-                        } else {
-                            "the player to move wins".to_owned()
-                        },
-                    )
-                }));
-                legend.extend(values.contains(&None).then(|| (WHITE, "no position".to_owned())));
-                (up, scales, values.into_iter().map(|value| value.map(colour)).collect())
-            }
+        let grid = match marks {
+            Marks::Points(points) => Grid::of_points(&across, points, grundy),
+            Marks::Map(up, values) => Grid::of_map(&across, up, values, grundy),
         };
-        let [width, height] = scales.map(Scale::length);
-        let frame = Patch { at: [LEFT, TOP], size: [width, height], colour: WHITE };
-        let size = [
-            (LEFT + width + LEGEND_WIDTH).max(900),
-            (TOP + height + 60).max(TOP + 24 * legend.len() as u32 + 20),
-        ];
+        let [width, height] = grid.scales.map(Scale::length);
+        let legend_height = LEGEND_PITCH * grid.legend.len() as u32 + 20;
         let mut plot = Plot {
-            size,
-            cells: cells(&colours, scales),
-            frame,
+            size: [
+                (LEFT + width + LEGEND_WIDTH).max(LEAST_WIDTH),
+                TOP + legend_height.max(height + BOTTOM),
+            ],
+            cells: cells(&grid.colours, grid.scales),
+            frame: Patch { at: [LEFT, TOP], size: [width, height], colour: WHITE },
             patches: Vec::new(),
             labels: Vec::new(),
         };
-        plot.label(&fitted(&title, 60), [LEFT, 28], 0.0, 20.0);
-        plot.label(&fitted(&subtitle, 120), [LEFT, 50], 0.0, 14.0);
-        plot.label(&fitted(&across.name, 40), [LEFT + width / 2, TOP + height + 46], 0.5, 15.0);
-        plot.label(
-            &fitted(&up.name, 40),
-            [LEFT - 8, TOP - 12],
-            if up.name.chars().count() > 10 { 0.5 } else { 1.0 },
-            15.0,
-        );
-        plot.ink([LEFT - 1, TOP], [1, height + 1]);
-        plot.ink([LEFT, TOP + height], [width, 1]);
-        for tick in across.ticks() {
-            let x = LEFT + scales[0].middle(&across, tick);
-            plot.ink([x, TOP + height], [1, 6]);
-            plot.label(&tick.to_string(), [x, TOP + height + 22], 0.5, 14.0);
-        }
-        for tick in up.ticks() {
-            let y = TOP + height - 1 - scales[1].middle(&up, tick);
-            plot.ink([LEFT - 6, y], [6, 1]);
-            plot.label(
-                &if by_outcome {
-                    ["lose", "win"][tick as usize].to_owned()
-                } else {
-                    tick.to_string()
-                },
-                [LEFT - 10, y + 5],
-                1.0,
-                14.0,
-            );
-        }
-        for (y, (colour, text)) in (TOP..).step_by(24).zip(legend) {
-            plot.ink([LEFT + width + 18, y], [16, 16]);
-            plot.patches.push(Patch { at: [LEFT + width + 19, y + 1], size: [14, 14], colour });
-            plot.label(&text, [LEFT + width + 42, y + 13], 0.0, 14.0);
-        }
+        plot.label(&fitted(&title, 60), [LEFT, 28], Anchor::Start, TITLE);
+        plot.label(&fitted(&subtitle, 120), [LEFT, 50], Anchor::Start, TEXT);
+        plot.add_axes(&across, &grid);
+        plot.add_legend(&grid.legend);
         plot
     }
 }
@@ -222,11 +213,10 @@ fn cells(colours: &[Option<Colour>], [across, up]: [Scale; 2]) -> Vec<Patch> {
         let mut x = LEFT;
         for run in colours.chunk_by(|a, b| a == b) {
             let size = [run.len() as u32 * across.pitch, up.pitch];
-            cells.extend(run[0].map(|colour| Patch {
-                at: [x, TOP + (up.bins - 1 - row) * up.pitch],
-                size,
-                colour,
-            }));
+            if let Some(colour) = run[0] {
+                let y = TOP + (up.bins - 1 - row) * up.pitch;
+                cells.push(Patch { at: [x, y], size, colour });
+            }
             x += size[0];
         }
     }
@@ -234,11 +224,51 @@ fn cells(colours: &[Option<Colour>], [across, up]: [Scale; 2]) -> Vec<Patch> {
 }
 
 impl Plot {
+    fn add_axes(&mut self, across: &Axis, grid: &Grid) {
+        let [width, height] = self.frame.size;
+        let [columns, rows] = grid.scales;
+        let bottom = TOP + height;
+        let below_axis = [LEFT + width / 2, bottom + 46];
+        self.label(&fitted(&across.name, 40), below_axis, Anchor::Middle, AXIS_NAME);
+        // A long name would not fit to the left of its axis.
+        let anchor = if grid.up.name.chars().count() > 10 { Anchor::Middle } else { Anchor::End };
+        self.label(&fitted(&grid.up.name, 40), [LEFT - 8, TOP - 12], anchor, AXIS_NAME);
+        self.ink([LEFT - 1, TOP], [1, height + 1]);
+        self.ink([LEFT, bottom], [width, 1]);
+        for tick in across.ticks() {
+            let x = LEFT + columns.middle(across, tick);
+            self.ink([x, bottom], [1, TICK_LENGTH]);
+            self.label(&tick.to_string(), [x, bottom + 22], Anchor::Middle, TEXT);
+        }
+        for tick in grid.up.ticks() {
+            let y = bottom - 1 - rows.middle(&grid.up, tick);
+            let text = if grid.up_is_outcome {
+                ["lose", "win"][tick as usize].to_owned()
+            } else {
+                tick.to_string()
+            };
+            self.ink([LEFT - TICK_LENGTH, y], [TICK_LENGTH, 1]);
+            self.label(&text, [LEFT - 10, y + 5], Anchor::End, TEXT);
+        }
+    }
+
+    /// Each entry is a swatch in a border of ink, with its text beside it.
+    fn add_legend(&mut self, legend: &[(Colour, String)]) {
+        const SWATCH: u32 = 14;
+        let x = LEFT + self.frame.size[0] + 18;
+        for (row, (colour, text)) in (0..).zip(legend) {
+            let y = TOP + row * LEGEND_PITCH;
+            self.ink([x, y], [SWATCH + 2; 2]);
+            self.patches.push(Patch { at: [x + 1, y + 1], size: [SWATCH; 2], colour: *colour });
+            self.label(text, [x + SWATCH + 10, y + 13], Anchor::Start, TEXT);
+        }
+    }
+
     fn ink(&mut self, at: [u32; 2], size: [u32; 2]) {
         self.patches.push(Patch { at, size, colour: INK });
     }
 
-    fn label(&mut self, text: &str, at: [u32; 2], anchor: f32, height: f32) {
+    fn label(&mut self, text: &str, at: [u32; 2], anchor: Anchor, height: f32) {
         self.labels.push(Label { text: text.to_owned(), at, anchor, height });
     }
 }

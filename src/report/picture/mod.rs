@@ -34,8 +34,15 @@ struct Patch {
 #[derive(Clone, Debug)]
 struct Label {
     text: String,
-    /// A point on the baseline, and how far along the text it is: 0, a half or 1.
+    /// The point of the baseline that `anchor` names.
     at: [u32; 2],
-    anchor: f32,
+    anchor: Anchor,
     height: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Anchor {
+    Start,
+    Middle,
+    End,
 }

@@ -1,7 +1,12 @@
 //! Draws a plot as pixels, with an embedded font.
 
-use super::{Colour, INK, Label, Patch, Plot, WHITE};
+use super::{Anchor, Colour, INK, Label, Patch, Plot, WHITE};
 use ab_glyph::{Font, FontRef, ScaleFont, point};
+
+/// The embedded font is scaled by this to look as large as the SVG's text.
+const FONT_SCALE: f32 = 1.15;
+/// The font is a light one, so the coverage of its edges is raised to this power to darken them.
+const EDGE_GAMMA: f32 = 0.6;
 
 pub(super) struct Canvas {
     area: Patch,
@@ -13,37 +18,45 @@ impl Canvas {
     pub(super) fn new<'a>(area: Patch, patches: impl Iterator<Item = &'a Patch>) -> Self {
         let mut pixels = vec![area.colour; (area.size[0] * area.size[1]) as usize];
         for Patch { at: [x, y], size: [width, height], colour } in patches {
-            for row in y - area.at[1]..y - area.at[1] + height {
-                pixels[(row * area.size[0] + x - area.at[0]) as usize..][..*width as usize]
-                    .fill(*colour);
+            let left = x - area.at[0];
+            let top = y - area.at[1];
+            for row in top..top + height {
+                let start = (row * area.size[0] + left) as usize;
+                pixels[start..][..*width as usize].fill(*colour);
             }
         }
         Self { area, pixels }
     }
 
     fn write(&mut self, label: &Label, font: &FontRef) {
-        let font = font.as_scaled(label.height * 1.15);
+        let font = font.as_scaled(label.height * FONT_SCALE);
         let width: f32 = label.text.chars().map(|c| font.h_advance(font.glyph_id(c))).sum();
-        let mut x = (label.at[0] as f32 - label.anchor * width).round();
+        let before_anchor = match label.anchor {
+            Anchor::Start => 0.0,
+            Anchor::Middle => width / 2.0,
+            Anchor::End => width,
+        };
+        let mut x = (label.at[0] as f32 - before_anchor).round();
         for mut glyph in label.text.chars().map(|c| font.scaled_glyph(c)) {
             glyph.position = point(x, label.at[1] as f32);
             x += font.h_advance(glyph.id);
             let Some(outline) = font.outline_glyph(glyph) else { continue };
             let corner = outline.px_bounds().min;
             outline.draw(|x, y, cover| {
-                let [x, y] = [(x, corner.x), (y, corner.y)]
-                    .map(|(offset, from)| offset.wrapping_add_signed(from as i32));
-                if x < self.area.size[0] && y < self.area.size[1] {
-                    // The font is a light one, so its edges are darkened.
-                    let (pixel, cover) = (
-                        &mut self.pixels[(y * self.area.size[0] + x) as usize],
-                        cover.min(1.0).powf(0.6),
-                    );
-                    *pixel = [0, 1, 2].map(|at| {
-                        (f32::from(pixel[at]) * (1.0 - cover) + f32::from(INK[at]) * cover) as u8
-                    });
-                }
+                let x = x.wrapping_add_signed(corner.x as i32);
+                let y = y.wrapping_add_signed(corner.y as i32);
+                self.blend_ink(x, y, cover.min(1.0).powf(EDGE_GAMMA));
             });
+        }
+    }
+
+    /// Covers a share of a pixel with ink, unless it is off the canvas.
+    fn blend_ink(&mut self, x: u32, y: u32, cover: f32) {
+        let [width, height] = self.area.size;
+        if x < width && y < height {
+            for (channel, ink) in self.pixels[(y * width + x) as usize].iter_mut().zip(INK) {
+                *channel = (f32::from(*channel) * (1.0 - cover) + f32::from(ink) * cover) as u8;
+            }
         }
     }
 
@@ -69,7 +82,9 @@ impl Plot {
         );
         let font = FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT)
             .expect("the embedded font is sound");
-        self.labels.iter().for_each(|label| canvas.write(label, &font));
+        for label in &self.labels {
+            canvas.write(label, &font);
+        }
         canvas.encode()
     }
 }

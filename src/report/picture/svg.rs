@@ -1,12 +1,13 @@
 //! Draws a plot as SVG.
 
 use super::png::Canvas;
-use super::{Label, Patch, Plot};
+use super::{Anchor, Label, Patch, Plot};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 /// More boxes of data than this are embedded as one small image.
 const MOST_BOXES: usize = 6000;
 
+/// One element for boxes of the same colour.
 fn path(patches: &[Patch]) -> String {
     let outline = |Patch { at: [x, y], size: [width, height], .. }: &Patch| {
         format!("M{x} {y}h{width}v{height}h-{width}z")
@@ -20,7 +21,11 @@ fn path(patches: &[Patch]) -> String {
 
 fn text(Label { text, at: [x, y], anchor, height }: &Label) -> String {
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    let anchor = ["start", "middle", "end"][(2.0 * anchor) as usize];
+    let anchor = match anchor {
+        Anchor::Start => "start",
+        Anchor::Middle => "middle",
+        Anchor::End => "end",
+    };
     format!(
         "<text x=\"{x}\" y=\"{y}\" font-size=\"{height}\" text-anchor=\"{anchor}\">{text}</text>\n"
     )
@@ -29,10 +34,11 @@ fn text(Label { text, at: [x, y], anchor, height }: &Label) -> String {
 impl Plot {
     /// The text of an SVG file.
     pub fn svg(&self) -> String {
-        let (mut patches, mut image) = (Vec::new(), String::new());
+        let mut patches = Vec::new();
+        let mut image = String::new();
         if self.cells.len() > MOST_BOXES {
-            let (Patch { at: [x, y], size: [width, height], .. }, png) =
-                (self.frame, Canvas::new(self.frame, self.cells.iter()).encode());
+            let Patch { at: [x, y], size: [width, height], .. } = self.frame;
+            let png = Canvas::new(self.frame, self.cells.iter()).encode();
             let data = BASE64_STANDARD.encode(png);
             image = format!(
                 "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" href=\"data:image/png;base64,{data}\"/>\n"
@@ -43,8 +49,8 @@ impl Plot {
         }
         patches.extend(&self.patches);
         let paths: String = patches.chunk_by(|a, b| a.colour == b.colour).map(path).collect();
-        let ([width, height], labels) =
-            (self.size, self.labels.iter().map(text).collect::<String>());
+        let labels: String = self.labels.iter().map(text).collect();
+        let [width, height] = self.size;
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
              font-family=\"sans-serif\" fill=\"#202020\" shape-rendering=\"crispEdges\">\n\
