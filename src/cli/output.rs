@@ -5,6 +5,11 @@ use nimwit::Progress;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+/// The most bytes that are held back before they are written.
+const MOST_PENDING: usize = 1 << 16;
+/// Progress is not shown for this many reports, so that quick work does not flicker.
+const QUIET_REPORTS: usize = 3;
+
 struct Screen {
     pending: Vec<u8>,
     /// The width of the progress line that is showing.
@@ -38,7 +43,7 @@ impl Screen {
 pub fn write(text: &str) -> Result {
     let mut screen = screen();
     screen.pending.extend_from_slice(text.as_bytes());
-    if screen.pending.len() > 1 << 16 {
+    if screen.pending.len() > MOST_PENDING {
         screen.flush()?;
     }
     Ok(())
@@ -66,7 +71,7 @@ pub fn watch(progress: &Progress) -> bool {
     // A failure here comes back at the next write.
     let _ = screen.flush();
     screen.reports += 1;
-    if screen.reports > 3 && io::stderr().is_terminal() {
+    if screen.reports > QUIET_REPORTS && io::stderr().is_terminal() {
         screen.show_progress(&format!("{progress}..."));
     }
     true

@@ -18,6 +18,13 @@ struct Match {
     warned: bool,
 }
 
+/// Whether the match goes on.
+#[derive(PartialEq)]
+enum Status {
+    Continues,
+    Over,
+}
+
 pub fn run(arguments: &Play) -> Result {
     let (game, solver) = arguments.rules.load()?;
     let position =
@@ -25,57 +32,72 @@ pub fn run(arguments: &Play) -> Result {
     let mut play = Match { game, solver, position, history: Vec::new(), warned: false };
     play.answer()?;
     play.help()?;
-    if arguments.computer_first && !(play.show().and_then(|()| play.computer_moves())?) {
-        return Ok(());
-    }
-    let mut lines = Lines::new(io::stdin(), LONGEST_LINE);
-    loop {
+    if arguments.computer_first {
         play.show()?;
-        let answer = play.answer()?;
-        let Some(best) = answer.best_move()? else {
-            return game_over(answer.outcome() == Outcome::Win, "You have");
-        };
-        let mut changed = false;
-        while !changed {
-            output::write(if io::stdin().is_terminal() { "> " } else { "" })?;
-            output::flush()?;
-            let Some((_, line)) = lines.next_line()? else { return Ok(()) };
-            match (line.trim(), play.read_move(&line)) {
-                // A game's own move may be called `quit`.
-                (_, Ok(played)) => {
-                    say!("You play {}", play.game.describe_move(&played))?;
-                    let after = play.position.after(&played)?;
-                    play.history.push(std::mem::replace(&mut play.position, after));
-                    if !play.computer_moves()? {
-                        return Ok(());
-                    }
-                    changed = true;
-                }
-                ("", _) => {}
-                ("quit" | "exit", _) => return Ok(()),
-                ("help" | "?", _) => play.help()?,
-                ("hint", _) => play.hint(&answer, &best)?,
-                ("undo", _) => match play.history.pop() {
-                    Some(earlier) => (play.position, changed) = (earlier, true),
-                    None => say!("There is nothing to undo.")?,
-                },
-                (_, Err(why)) => say!("Illegal move: {why}")?,
-            }
+        if play.computer_moves()? == Status::Over {
+            return Ok(());
         }
     }
+    let mut lines = Lines::new(io::stdin(), LONGEST_LINE);
+    while play.take_turn(&mut lines)? == Status::Continues {}
+    Ok(())
 }
 
-fn game_over(person_wins: bool, stuck: &str) -> Result {
-    say!(
-        "{stuck} no move, and the game is over. {}",
-        if person_wins { "You win." } else { "The computer wins." }
-    )
+fn game_over(person_wins: bool, stuck: &str) -> Result<Status> {
+    let winner = if person_wins { "You win." } else { "The computer wins." };
+    say!("{stuck} no move, and the game is over. {winner}")?;
+    Ok(Status::Over)
 }
 
 impl Match {
+    /// Reads commands until one changes the position or ends the match.
+    fn take_turn(&mut self, lines: &mut Lines<io::Stdin>) -> Result<Status> {
+        self.show()?;
+        let answer = self.answer()?;
+        let Some(best) = answer.best_move()? else {
+            return game_over(answer.outcome() == Outcome::Win, "You have");
+        };
+        loop {
+            if io::stdin().is_terminal() {
+                output::write("> ")?;
+            }
+            output::flush()?;
+            let Some((_, line)) = lines.next_line()? else { return Ok(Status::Over) };
+            // Moves are tried first, since a game's own move may be called `quit`.
+            let why_illegal = match self.read_move(&line) {
+                Ok(played) => return self.person_moves(&played),
+                Err(why) => why,
+            };
+            match line.trim() {
+                "" => {}
+                "quit" | "exit" => return Ok(Status::Over),
+                "help" | "?" => self.help()?,
+                "hint" => self.hint(&answer, &best)?,
+                "undo" => match self.history.pop() {
+                    Some(earlier) => {
+                        self.position = earlier;
+                        return Ok(Status::Continues);
+                    }
+                    None => say!("There is nothing to undo.")?,
+                },
+                _ => say!("Illegal move: {why_illegal}")?,
+            }
+        }
+    }
+
+    /// Plays the person's move, and the computer's reply.
+    fn person_moves(&mut self, played: &Move) -> Result<Status> {
+        say!("You play {}", self.game.describe_move(played))?;
+        let after = self.position.after(played)?;
+        self.history.push(std::mem::replace(&mut self.position, after));
+        self.computer_moves()
+    }
+
     fn answer(&mut self) -> Result<Answer> {
         let answer = self.solver.solve(&self.position, Question::Outcome)?;
-        if let Some(extent) = answer.tested().filter(|_| !self.warned) {
+        if !self.warned
+            && let Some(extent) = answer.tested()
+        {
             self.warned = true;
             say!("The computer's strategy is conjectured, not proved: its rule {extent}.")?;
         }
@@ -96,20 +118,22 @@ impl Match {
     }
 
     fn show(&self) -> Result {
-        let describe = |(index, part): (usize, &Vec<Int>)| match self.is_sum() {
-            true => format!("{}: {{{}}}", index + 1, self.game.describe(part)),
-            false => self.game.describe(part),
-        };
-        say!(
-            "Position: {}",
-            self.position.parts().iter().enumerate().map(describe).collect::<Vec<_>>().join(" + ")
-        )
+        let mut parts = Vec::new();
+        for (index, part) in self.position.parts().iter().enumerate() {
+            let state = self.game.describe(part);
+            parts.push(if self.is_sum() { format!("{}: {{{state}}}", index + 1) } else { state });
+        }
+        say!("Position: {}", parts.join(" + "))
     }
 
     /// A move as the person would type it.
     fn typed(&self, played: &Move) -> String {
         let part = if self.is_sum() { format!("{}: ", played.part + 1) } else { String::new() };
-        played.with.iter().fold(part + &played.name, |text, (_, value)| format!("{text} {value}"))
+        let mut text = part + &played.name;
+        for (_, value) in &played.with {
+            text += &format!(" {value}");
+        }
+        text
     }
 
     fn hint(&self, answer: &Answer, best: &Move) -> Result {
@@ -129,12 +153,10 @@ impl Match {
         }
     }
 
-    /// False if the game is over instead.
-    fn computer_moves(&mut self) -> Result<bool> {
+    fn computer_moves(&mut self) -> Result<Status> {
         let answer = self.answer()?;
         let Some(played) = answer.best_move()? else {
-            return game_over(answer.outcome() == Outcome::Lose, "The computer has")
-                .map(|()| false);
+            return game_over(answer.outcome() == Outcome::Lose, "The computer has");
         };
         let to = self.game.describe_move(&played);
         say!(
@@ -143,7 +165,7 @@ impl Match {
             to.rsplit("-> ").next().unwrap_or_default()
         )?;
         self.position = self.position.after(&played)?;
-        Ok(true)
+        Ok(Status::Continues)
     }
 
     /// Reads `take 1`, `2: take 1` or `take(x = 1)`.
@@ -152,9 +174,10 @@ impl Match {
             .split(|c: char| c.is_whitespace() || ":,()".contains(c))
             .filter(|word| !word.is_empty())
             .peekable();
-        let part = words
-            .next_if(|word| word.parse::<usize>().is_ok())
-            .and_then(|word| word.parse::<usize>().ok());
+        let part = words.peek().and_then(|word| word.parse::<usize>().ok());
+        if part.is_some() {
+            words.next();
+        }
         let name = words.next().ok_or("a move begins with its name; `help` lists them")?;
         let rest = words.collect::<Vec<_>>().join(" ").replace(" =", "=").replace("= ", "=");
         let numbers =
@@ -164,19 +187,21 @@ impl Match {
         let play = |part: usize| {
             self.position.play(part, name, &choices).map_err(|error| error.to_string())
         };
-        if let Some(part) = part.or((!self.is_sum()).then_some(1)) {
+        if let Some(part) = part {
             return play(part.wrapping_sub(1));
         }
-        let mut legal = (0..self.position.parts().len()).filter_map(|part| play(part).ok());
-        let first = legal.next().map_or_else(
-            || play(0).map_err(|why| format!("it is legal in no part; in the first, {why}")),
-            Ok,
-        )?;
-        match legal
-            .any(|other| self.position.parts()[other.part] != self.position.parts()[first.part])
-        {
-            true => Err(format!("say in which part, as in `{}`", self.typed(&first))),
-            false => Ok(first),
+        if !self.is_sum() {
+            return play(0);
         }
+        // The part may go unsaid if the move is legal in only one, or in several that are alike.
+        let parts = self.position.parts();
+        let mut legal = (0..parts.len()).filter_map(|part| play(part).ok());
+        let Some(first) = legal.next() else {
+            return play(0).map_err(|why| format!("it is legal in no part; in the first, {why}"));
+        };
+        if legal.any(|other| parts[other.part] != parts[first.part]) {
+            return Err(format!("say in which part, as in `{}`", self.typed(&first)));
+        }
+        Ok(first)
     }
 }

@@ -9,15 +9,21 @@ use std::fmt;
 use std::io::{Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 const LONGEST_LINE: usize = 1 << 16;
+/// The most that a report shows of an answer, in characters, and of standard error, in bytes.
+const SHOWN_ANSWER: usize = 60;
+const SHOWN_ERRORS: usize = 300;
 const WINS: [&str; 6] = ["win", "yes", "first", "alice", "true", "1"];
 const LOSSES: [&str; 6] = ["lose", "no", "second", "bob", "false", "0"];
 /// How long a program that has answered everything is watched for more.
 const GRACE: Duration = Duration::from_millis(300);
+/// The shell's exit codes for a command that cannot be run, or is not found.
+const NOT_RUN: [i32; 2] = [126, 127];
+const INTERRUPTED: i32 = 130;
 
 /// The process group that is running, for Ctrl-C to end.
 static RUNNING: AtomicU32 = AtomicU32::new(0);
@@ -66,40 +72,51 @@ impl fmt::Display for Fault {
 
 impl Protocol {
     pub fn input(&self, rows: &[Row]) -> String {
-        let count = self.count_line.then(|| format!("{}\n", rows.len()));
-        count
-            .into_iter()
-            .chain(rows.iter().map(|row| strings(&row.given).join(" ") + "\n"))
-            .collect()
+        let mut text = if self.count_line { format!("{}\n", rows.len()) } else { String::new() };
+        for row in rows {
+            text += &strings(&row.given).join(" ");
+            text.push('\n');
+        }
+        text
     }
 
     pub fn answer(&self, row: &Row) -> String {
+        if let Some(grundy) = &row.grundy {
+            return grundy.to_string();
+        }
         let word = if row.outcome == Outcome::Win { &self.win_word } else { &self.lose_word };
-        row.grundy.as_ref().map(Int::to_string).or(word.clone()).unwrap_or(row.outcome.to_string())
+        word.clone().unwrap_or_else(|| row.outcome.to_string())
     }
 
     fn judge(&self, row: &Row, line: &str) -> Option<Fault> {
-        let is = |word: &Option<String>| {
-            word.as_ref().is_some_and(|word| word.to_lowercase() == line.to_lowercase())
-        };
-        let among = |words: [&str; 6]| words.contains(&&*line.to_lowercase());
-        let right = match &row.grundy {
-            Some(value) => line
-                .bytes()
-                .all(|byte| byte.is_ascii_digit())
-                .then(|| line.parse().ok().as_ref() == Some(value)),
-            None if is(&self.win_word) || is(&self.lose_word) => {
-                Some(is(&self.win_word) == (row.outcome == Outcome::Win))
+        let shown = || line.chars().take(SHOWN_ANSWER).collect();
+        let is_right = if let Some(grundy) = &row.grundy {
+            if !line.bytes().all(|byte| byte.is_ascii_digit()) {
+                return Some(Fault::Nonsense(shown()));
             }
-            None => {
-                (among(WINS) || among(LOSSES)).then(|| among(WINS) == (row.outcome == Outcome::Win))
-            }
+            line.parse::<Int>().is_ok_and(|value| value == *grundy)
+        } else {
+            let Some(outcome) = self.read_outcome(line) else {
+                return Some(Fault::Nonsense(shown()));
+            };
+            outcome == row.outcome
         };
-        let shown = line.chars().take(60).collect();
-        match right {
-            Some(true) => None,
-            Some(false) => Some(Fault::Wrong(shown)),
-            None => Some(Fault::Nonsense(shown)),
+        if is_right { None } else { Some(Fault::Wrong(shown())) }
+    }
+
+    /// The user's own words come before the usual ones.
+    fn read_outcome(&self, line: &str) -> Option<Outcome> {
+        let line = line.to_lowercase();
+        let is =
+            |word: &Option<String>| word.as_ref().is_some_and(|word| word.to_lowercase() == line);
+        if is(&self.win_word) {
+            Some(Outcome::Win)
+        } else if is(&self.lose_word) || LOSSES.contains(&line.as_str()) {
+            Some(Outcome::Lose)
+        } else if WINS.contains(&line.as_str()) {
+            Some(Outcome::Win)
+        } else {
+            None
         }
     }
 }
@@ -117,8 +134,14 @@ impl Program<'_> {
                 let middle = at.midpoint(failing);
                 match self.run(&rows[..=middle])? {
                     None => at = middle + 1,
-                    Some((_, again @ Fault::Stops(..))) => (failing, fault) = (middle, again),
-                    Some(other) => (at, fault) = other,
+                    Some((_, again @ Fault::Stops(..))) => {
+                        failing = middle;
+                        fault = again;
+                    }
+                    Some((row, other)) => {
+                        at = row;
+                        fault = other;
+                    }
                 }
             }
             return Ok(Some((rows[at].clone(), fault)));
@@ -126,36 +149,22 @@ impl Program<'_> {
         Ok(None)
     }
 
+    /// Runs the program once. A fault comes with the index of its row.
     fn run(&self, rows: &[Row]) -> Result<Option<(usize, Fault)>> {
         let mut process = Process::start(self.command)?;
-        let (Some(mut stdin), Some(stdout), Some(mut stderr)) =
-            (process.0.stdin.take(), process.0.stdout.take(), process.0.stderr.take())
+        let (Some(mut stdin), Some(stdout), Some(stderr)) =
+            (process.child.stdin.take(), process.child.stdout.take(), process.child.stderr.take())
         else {
             return Err(Failure::Usage("the program could not be connected".to_owned()));
         };
         // The threads end when the pipes close. They are not waited for, since a stray child may hold those open.
         let input = self.protocol.input(rows);
         thread::spawn(move || stdin.write_all(input.as_bytes()));
-        let ((answers_in, answers), (errors_in, errors)) =
-            (mpsc::sync_channel(1024), mpsc::channel());
-        thread::spawn(move || {
-            let mut lines = Lines::new(stdout, LONGEST_LINE);
-            let lines = std::iter::from_fn(|| lines.next_line().transpose())
-                .map(|line| line.ok().map(|line| line.1));
-            lines
-                .take_while(|line| answers_in.send(line.clone()).is_ok() && line.is_some())
-                .for_each(drop);
-        });
-        thread::spawn(move || {
-            let (mut last, mut chunk) = (Vec::new(), [0; 4096]);
-            while let Ok(length @ 1..) = stderr.read(&mut chunk) {
-                last.extend(&chunk[..length]);
-                last.drain(..last.len().saturating_sub(300));
-            }
-            errors_in.send(String::from_utf8_lossy(&last).trim().to_owned())
-        });
+        let answers = read_lines(stdout);
+        let errors = read_tail(stderr);
 
-        let (mut deadline, mut answered) = (Instant::now() + self.time, 0);
+        let mut deadline = Instant::now() + self.time;
+        let mut answered = 0;
         let last = rows.len() - 1;
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
             let line = match answers.recv_timeout(left) {
@@ -173,14 +182,17 @@ impl Program<'_> {
             }
         }
         let Some(status) = process.wait_until(deadline)? else {
-            return Ok((answered <= last).then_some((answered, Fault::Hangs(self.time))));
+            if answered > last {
+                return Ok(None);
+            }
+            return Ok(Some((answered, Fault::Hangs(self.time))));
         };
         drop(process);
         if answered > last && status.success() {
             return Ok(None);
         }
         let errors = errors.recv_timeout(GRACE).unwrap_or_default();
-        if answered == 0 && matches!(status.code(), Some(126 | 127)) {
+        if answered == 0 && status.code().is_some_and(|code| NOT_RUN.contains(&code)) {
             return Err(Failure::Usage(format!(
                 "--program could not be run: {}",
                 errors.escape_debug()
@@ -190,8 +202,41 @@ impl Program<'_> {
     }
 }
 
+/// Passes on lines from a thread of its own. `None` is a line that cannot be read, and is the last.
+fn read_lines(source: impl Read + Send + 'static) -> Receiver<Option<String>> {
+    let (sender, receiver) = mpsc::sync_channel(1024);
+    thread::spawn(move || {
+        let mut lines = Lines::new(source, LONGEST_LINE);
+        loop {
+            match lines.next_line() {
+                Ok(Some((_, line))) => sender.send(Some(line))?,
+                Ok(None) => return Ok(()),
+                Err(_) => return sender.send(None),
+            }
+        }
+    });
+    receiver
+}
+
+/// Reads to the end on a thread of its own, and then passes on the last of the text.
+fn read_tail(mut source: impl Read + Send + 'static) -> Receiver<String> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut tail = Vec::new();
+        let mut chunk = [0; 4096];
+        while let Ok(length @ 1..) = source.read(&mut chunk) {
+            tail.extend(&chunk[..length]);
+            tail.drain(..tail.len().saturating_sub(SHOWN_ERRORS));
+        }
+        sender.send(String::from_utf8_lossy(&tail).trim().to_owned())
+    });
+    receiver
+}
+
 /// A shell command that ends, with all that it started, when this is dropped.
-struct Process(Child);
+struct Process {
+    child: Child,
+}
 
 impl Process {
     fn start(text: &str) -> Result<Self> {
@@ -207,16 +252,16 @@ impl Process {
         // Only the first handler is accepted, which is all that is needed.
         let _ = ctrlc::set_handler(|| {
             end_group();
-            std::process::exit(130);
+            std::process::exit(INTERRUPTED);
         });
         let child = command.spawn()?;
         RUNNING.store(child.id(), SeqCst);
-        Ok(Self(child))
+        Ok(Self { child })
     }
 
     fn wait_until(&mut self, deadline: Instant) -> Result<Option<ExitStatus>> {
         loop {
-            let status = self.0.try_wait()?;
+            let status = self.child.try_wait()?;
             if status.is_some() || Instant::now() >= deadline {
                 return Ok(status);
             }
@@ -236,7 +281,7 @@ fn end_group() {
 impl Drop for Process {
     fn drop(&mut self) {
         end_group();
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
