@@ -27,18 +27,21 @@ mod logic;
 mod methods;
 mod numbers;
 mod outcome;
+mod plan;
+mod policy;
 mod query;
 mod report;
 mod search;
 mod strategy;
 
 pub use budget::{Budget, Progress};
-pub use error::{Error, ErrorKind, Result};
-pub use language::{Game, Move, Part, Position, Setup};
+pub use error::{Argument, Error, ErrorKind, Location, Remedy, Result};
+pub use language::{Game, Move, Part, Position, Region, Setup};
+pub use methods::Basis;
 pub use numbers::Int;
-pub use outcome::Outcome;
+pub use outcome::{Outcome, Question};
 pub use query::{
-    Answer, Basis, Check, Count, Moves, Program, Proof, Question, Region, Row, Rows, Solver,
-    TestCases, Verdict, Verification, verify,
+    Answer, Check, Count, Moves, Program, Proof, Row, Rows, Solver, TestCases, Verdict,
+    Verification, verify,
 };
 pub use report::{Language, Plot};

@@ -148,7 +148,7 @@ fn positions() {
         ("sand", "1 2 3", "expected 2 numbers (n, k), found 3"),
         ("divisor-nim", "0", "require `n >= 1`"),
         ("misere-nim", "1 + 2", "normal ending"),
-        ("nim", "9^99999999999", "raise --"),
+        ("nim", "9^99999999999", "not settled within"),
     ] {
         assert!(read(game, text).unwrap_err().to_string().contains(cause), "{text}");
     }

@@ -87,14 +87,28 @@ class Game:
         else:
             asked = [_integers(position)]
         answer = self._solver.solve(asked, grundy)
-        return Answer(tuple(map(tuple, answer.position())), *answer.fields(), self, asked)
+        outcome, value, basis, tested = answer.fields()
+        parts = tuple(map(tuple, answer.position()))
+        return Answer(parts, outcome, value, basis, tested, _game=self, _asked=asked)
 
     def prove(self, *, grundy: bool = False) -> Proof:
         """Finds the rule that decides every position, and proves it. Failing to is no error."""
         proof = self._solver.prove(grundy)
+        basis, formula, formula_basis, tested, report = proof.texts()
         period, preperiod, lengths = proof.numbers()
-        found = (period, preperiod, tuple(lengths), proof.certificate())
-        return Proof(*proof.texts(), *found, self, grundy)
+        return Proof(
+            basis=basis,
+            formula=formula,
+            formula_basis=formula_basis,
+            tested=tested,
+            report=report,
+            period=period,
+            preperiod=preperiod,
+            proved_lengths=tuple(lengths),
+            certificate=proof.certificate(),
+            _game=self,
+            _grundy=grundy,
+        )
 
     def check(
         self,

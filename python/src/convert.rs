@@ -1,6 +1,6 @@
 //! Integers, errors and signals between Python and the library.
 
-use nimwit::{ErrorKind, Int};
+use nimwit::{ErrorKind, Int, Remedy};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyInt};
 use std::cell::RefCell;
@@ -30,10 +30,31 @@ pub fn released<T: Send>(
     if let Some(raised) = INTERRUPTION.take() {
         return Err(raised);
     }
-    result.map_err(|error| match error.kind() {
-        ErrorKind::Unsettled | ErrorKind::Cancelled => UnsettledError::new_err(error.to_string()),
-        _ => InputError::new_err(error.to_string()),
-    })
+    result.map_err(|error| exception(py, &error))
+}
+
+/// The message ends with advice in this package's own terms, and the place is in attributes.
+fn exception(py: Python, error: &nimwit::Error) -> PyErr {
+    let advice = error.remedies().into_iter().filter_map(|remedy| match remedy {
+        Remedy::MoreTime => Some("pass a larger `time`"),
+        Remedy::MoreMemory => Some("pass a larger `memory`"),
+        Remedy::SetLength => Some("pass `length`"),
+        Remedy::FixVariables => Some("fix the others with `where`"),
+        Remedy::AllowConjecture => Some("`solve` and `count` use that rule unless `exact` is set"),
+        Remedy::SeeTable => Some("`table` shows the small positions"),
+        _ => None,
+    });
+    let advice = advice.collect::<Vec<_>>().join("; ");
+    let message =
+        if advice.is_empty() { error.to_string() } else { format!("{error}\nhint: {advice}") };
+    let raised = match error.kind() {
+        ErrorKind::Unsettled | ErrorKind::Cancelled => UnsettledError::new_err(message),
+        _ => InputError::new_err(message),
+    };
+    let location = error.location().map(|spot| (spot.line, spot.column, spot.length));
+    let value = raised.value(py);
+    let annotated = value.setattr("cause", error.cause()).and(value.setattr("location", location));
+    annotated.err().unwrap_or(raised)
 }
 
 /// Long ones cross as bytes, since Python refuses to print or read very long decimals.

@@ -26,8 +26,7 @@ fn question(grundy: bool) -> Question {
 }
 
 fn region(most: Option<Number>, condition: Option<String>) -> Region {
-    let region = most.map_or(Region::everywhere(), |most| Region::up_to(most.0));
-    condition.iter().fold(region, |region, condition| region.only(condition))
+    Region::new(most.map(|most| most.0), condition.as_deref())
 }
 
 #[pyclass(frozen, name = "Solver")]
@@ -45,12 +44,14 @@ impl PySolver {
         exact: bool,
     ) -> PyResult<Self> {
         let budget = budget(limits.0, limits.1)?;
-        let setup = settings
-            .iter()
-            .fold(Setup::new(&rules.0, &rules.1), |setup, (name, value)| setup.set(name, value));
-        let game = released(py, || {
-            length.into_iter().fold(setup, Setup::length).budget(budget.clone()).build()
-        })?;
+        let mut setup = Setup::new(&rules.0, &rules.1).budget(budget.clone());
+        for (name, value) in &settings {
+            setup = setup.set(name, value);
+        }
+        if let Some(length) = length {
+            setup = setup.length(length);
+        }
+        let game = released(py, || setup.build())?;
         Ok(Self(
             game.clone(),
             if exact { Solver::exact(&game, budget) } else { Solver::new(&game, budget) },

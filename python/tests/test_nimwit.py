@@ -66,6 +66,16 @@ def test_mistakes_raise(mistake, error):
         mistake()
 
 
+def test_errors_have_a_place_and_advice_in_the_terms_of_python():
+    with pytest.raises(InputError) as raised:
+        Game.parse("state n\nmove a { m -= 1 }")
+    assert raised.value.location == (2, 10, 1)
+    assert raised.value.cause.startswith("unknown name `m`")
+    assert pickle.loads(pickle.dumps(raised.value)).location == (2, 10, 1)
+    with pytest.raises(InputError, match="pass `length`"):
+        Game.load("moore").count(3)
+
+
 def test_other_threads_run_during_work_and_ctrl_c_ends_it():
     game = Game.parse(ENDLESS, time=600)
     # The timer could not fire if the work held the interpreter lock.

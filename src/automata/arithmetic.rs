@@ -6,7 +6,8 @@ use super::linear::Linear;
 use super::machine::Symbol;
 use super::numeration::Numeration;
 use crate::budget::{Lease, Meter};
-use crate::{Error, Int, Result};
+use crate::error::Limit;
+use crate::{Int, Result};
 use std::cell::RefCell;
 
 /// In Fibonacci digits, the largest constant that is built into a comparison's states.
@@ -52,7 +53,7 @@ impl Automaton {
         let small =
             |coefficient: &Int| coefficient.small().filter(|small| small.unsigned_abs() <= 64);
         let coefficients: Vec<i64> = (form.terms.values().map(small).collect::<Option<_>>())
-            .ok_or_else(|| Error::unsettled("a coefficient is too large for Fibonacci digits"))?;
+            .ok_or(Limit::FibonacciCoefficient)?;
         let reach: i64 = coefficients.iter().map(|coefficient| coefficient.abs()).sum();
         let backward = Backward::new(reach, constant, meter)?;
 

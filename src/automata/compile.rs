@@ -5,8 +5,9 @@ use super::diagram::Track;
 use super::linear::Linear;
 use super::logic::{Form, Sentence};
 use super::numeration::Numeration;
+use crate::Result;
 use crate::budget::Meter;
-use crate::{Error, Result};
+use crate::error::Limit;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -33,7 +34,7 @@ impl Compiler {
             return Ok(automaton.clone());
         }
         if sentence.free().len() > MOST_TRACKS {
-            return Err(Error::unsettled("too many numbers at once for an automaton"));
+            return Err(Limit::TooManyTracks.into());
         }
         let automaton = match sentence.form() {
             Form::Not(inner) => Arc::new(self.compile(inner, meter)?.not(meter)?),
@@ -72,9 +73,7 @@ impl Compiler {
             Form::Member(set, tracks) if set.numeration == self.numeration => set.moved_to(tracks),
             _ => None,
         };
-        automaton.ok_or_else(|| {
-            Error::unsettled(format!("a relation has no form in {} digits", self.numeration))
-        })
+        automaton.ok_or_else(|| Limit::NoRelation.into())
     }
 
     fn join(&mut self, parts: &[Sentence], all: bool, meter: &Meter) -> Result<Arc<Automaton>> {

@@ -119,7 +119,7 @@ impl<'a> Builder<'a> {
         self.held += bytes;
         // Edges have 31 bits.
         if self.held as u64 >> 35 != 0 {
-            return Err(crate::Error::unsettled("an automaton has grown too large"));
+            return Err(crate::error::Limit::AutomatonTooLarge.into());
         }
         self.meter.tick(1 + bytes / 32)?;
         // Rounded up, so that the shared account is seldom touched.

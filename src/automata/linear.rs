@@ -28,8 +28,8 @@ impl Linear {
     pub(crate) fn plus_times(&self, factor: &Int, other: &Self) -> Self {
         let mut sum = self.offset(&(factor * &other.constant));
         for (track, coefficient) in &other.terms {
-            let own = sum.terms.entry(*track).or_default();
-            *own = &*own + &(factor * coefficient);
+            let total = sum.terms.entry(*track).or_default();
+            *total = &*total + &(factor * coefficient);
         }
         sum.terms.retain(|_, coefficient| !coefficient.is_zero());
         sum

@@ -89,7 +89,7 @@ impl Sentence {
 
     /// Whether it is plainly true, or plainly false.
     pub(crate) fn is(&self, holds: bool) -> bool {
-        matches!(self.form(), Form::Constant(own) if *own == holds)
+        matches!(self.form(), Form::Constant(constant) if *constant == holds)
     }
 
     pub(crate) fn at_most(low: &Linear, high: &Linear) -> Self {

@@ -22,9 +22,11 @@ mod partition;
 mod predecessors;
 mod projection;
 mod runner;
+mod sampling;
 mod solutions;
 #[cfg(test)]
 mod tests;
+mod witness;
 
 pub(crate) use ascending::Ascending;
 pub(crate) use automaton::Automaton;

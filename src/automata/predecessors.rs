@@ -15,7 +15,7 @@ pub(super) struct Predecessors {
 }
 
 /// What a walk backwards over one column has met.
-pub(super) struct Met {
+pub(super) struct Visited {
     pub(super) states: Vec<usize>,
     pub(super) node_count: usize,
 }
@@ -70,8 +70,8 @@ impl Predecessors {
         targets: &[usize],
         visited: &mut [bool],
         meter: &Meter,
-    ) -> Result<Met> {
-        let mut met = Met { states: Vec::new(), node_count: 0 };
+    ) -> Result<Visited> {
+        let mut met = Visited { states: Vec::new(), node_count: 0 };
         let mut open: Vec<_> = targets.iter().map(|&state| Edge::state(state)).collect();
         while let Some(target) = open.pop() {
             let list = list_of(target, self.states);

@@ -29,7 +29,7 @@ impl Automaton {
                 Target::Node(_) => None,
             });
             accepting.push(states.clone().any(|state| ends_well[state].is_some()));
-            meter.note(transitions.len(), "states in an automaton");
+            meter.note(transitions.len(), crate::budget::Activity::BuildingStates);
             transitions.push(subsets.unite(states.map(|state| self.transitions[state]).collect())?);
         }
         let tracks = self.tracks.iter().copied().filter(|track| !removed.contains(track)).collect();

@@ -2,7 +2,8 @@
 
 use super::{Automaton, Numeration, Query};
 use crate::budget::Meter;
-use crate::{Error, Int, Result};
+use crate::error::Limit;
+use crate::{Int, Result};
 use std::sync::Arc;
 
 /// The most transitions that are laid out in a table.
@@ -27,7 +28,8 @@ impl Automaton {
             .checked_pow(self.tracks.len() as u32)
             .filter(|&columns| columns <= most / self.states())?;
         let digit = |column: usize, track| {
-            column / arity.pow(self.tracks.partition_point(|&own| own < track) as u32) % arity
+            column / arity.pow(self.tracks.partition_point(|&earlier| earlier < track) as u32)
+                % arity
         };
         let row = |state| {
             (0..columns).map(|column| self.next(state, |track| digit(column, track))).collect()
@@ -79,7 +81,7 @@ impl Runner {
         first
             .flatten()
             .and_then(|mut value| value.pop())
-            .ok_or_else(|| Error::unsettled("the rule gives no value"))
+            .ok_or_else(|| Limit::RuleHasNoValue.into())
     }
 }
 

@@ -1,10 +1,11 @@
-//! The members of a set with some numbers fixed: counted, added up and sampled.
+//! The members of a set with some numbers fixed: counted and added up.
 
 use super::automaton::Automaton;
 use super::diagram::{Edge, Target, Track};
 use super::numeration::{Numeration, addition_ticks};
 use crate::budget::{Lease, Meter};
-use crate::{Error, Int, Result};
+use crate::error::Limit;
+use crate::{Int, Result};
 use std::sync::Arc;
 
 /// The digits of the free tracks in a column share a word, four bits each.
@@ -70,9 +71,7 @@ impl Query {
         meter: &Meter,
     ) -> Result<Self> {
         if free.len() > MOST_FREE {
-            return Err(Error::unsettled(format!(
-                "more than {MOST_FREE} numbers at once cannot be listed"
-            )));
+            return Err(Limit::TooManyToList { most: MOST_FREE }.into());
         }
         let fixed_roles =
             fixed.iter().enumerate().map(|(index, &track)| (track, Role::Fixed(index)));
@@ -200,45 +199,6 @@ impl Query {
     }
 }
 
-impl Automaton {
-    /// Some member with the fewest digits, as a number for each track in order.
-    pub(crate) fn witness(&self, meter: &Meter) -> Result<Option<Vec<Int>>> {
-        let distances = self.distances(&self.accepting, |_| true, meter)?;
-        let Some(length) = distances[0] else { return Ok(None) };
-        meter.tick(self.diagram.len() + length * self.tracks.len())?;
-        // By node: the least distance of a state that it leads to.
-        let mut nearest: Vec<usize> = Vec::with_capacity(self.diagram.len());
-        let distance = |edge: Edge, nearest: &[usize]| match edge.target() {
-            Target::State(state) => distances[state].unwrap_or(usize::MAX),
-            Target::Node(node) => nearest[node],
-        };
-        for node in 0..self.diagram.len() {
-            let (_, branches) = self.diagram.node(node);
-            let least = branches.iter().map(|&edge| distance(edge, &nearest)).min();
-            nearest.push(least.unwrap_or(usize::MAX));
-        }
-        let mut digits = vec![Vec::new(); self.tracks.len()];
-        let mut state = 0;
-        for _ in 0..length {
-            let mut edge = self.transitions[state];
-            for (&track, digits) in self.tracks.iter().zip(&mut digits) {
-                let after = |digit: usize| self.diagram.given(edge, track, digit);
-                let best = (0..self.numeration.arity())
-                    .min_by_key(|&digit| distance(after(digit), &nearest))
-                    .unwrap_or(0);
-                digits.push(best as u8);
-                edge = after(best);
-            }
-            state = self.diagram.follow(edge, |_| 0);
-        }
-        digits
-            .iter()
-            .map(|digits| self.numeration.value(digits, meter))
-            .collect::<Result<_>>()
-            .map(Some)
-    }
-}
-
 impl Solutions {
     pub(super) fn layer(&self, place: usize) -> &[Step] {
         &self.steps[self.layers[place]..self.layers[place + 1]]
@@ -283,53 +243,6 @@ impl Solutions {
             all.sum = &all.sum + &totals[end as usize].sum;
         }
         Ok((all.count, all.sum))
-    }
-
-    /// Members drawn evenly at random, after the one with the greatest high digits.
-    pub(crate) fn draw(
-        &self,
-        count: usize,
-        rng: &mut fastrand::Rng,
-        meter: &Meter,
-    ) -> Result<Vec<Vec<Int>>> {
-        if self.ends.is_empty() {
-            return Ok(Vec::new());
-        }
-        meter.tick(self.steps.len())?;
-        // The paths to each node, as a share of those to its layer.
-        let mut shares = vec![0.0; self.nodes];
-        shares[0] = 1.0;
-        for layer in (0..self.length()).map(|place| self.layer(place)) {
-            let total: f64 = layer.iter().map(|step| shares[step.from as usize]).sum();
-            for step in layer {
-                shares[step.to as usize] += shares[step.from as usize] / total;
-            }
-        }
-        let digit_sum = |step: &Step| (0..self.free).map(|free| f64::from(step.digit(free))).sum();
-        let mut members = vec![self.member_by_key(digit_sum, meter)?];
-        for _ in 0..count {
-            // The largest of these keys falls on each step in proportion to its share.
-            let key = |step: &Step| rng.f64().ln() / shares[step.from as usize];
-            members.push(self.member_by_key(key, meter)?);
-        }
-        Ok(members)
-    }
-
-    /// The member found by going back from an end, always along the step with the largest key.
-    fn member_by_key(&self, mut key: impl FnMut(&Step) -> f64, meter: &Meter) -> Result<Vec<Int>> {
-        meter.tick(10 + self.steps.len() + self.length() * (2 + self.free))?;
-        let mut digits = vec![vec![0; self.length()]; self.free];
-        let mut goal = self.ends.clone();
-        for place in (0..self.length()).rev() {
-            let open = self.layer(place).iter().filter(|step| goal.contains(&step.to));
-            let best = open.map(|step| (key(step), step)).max_by(|(a, _), (b, _)| a.total_cmp(b));
-            let Some((_, step)) = best else { break };
-            for (free, digits) in digits.iter_mut().enumerate() {
-                digits[place] = step.digit(free);
-            }
-            goal = vec![step.from];
-        }
-        digits.iter().map(|digits| self.numeration.value(digits, meter)).collect()
     }
 }
 

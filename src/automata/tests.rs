@@ -71,7 +71,8 @@ fn random(rng: &mut Rng, depth: u8, numeration: Numeration) -> (Sentence, Naive)
 }
 
 fn holds(set: &Automaton, runner: &Runner, tuple: [i64; 3]) -> bool {
-    let on = |track: &Track| Int::of(tuple[TRACKS.iter().position(|own| own == track).unwrap()]);
+    let on =
+        |track: &Track| Int::of(tuple[TRACKS.iter().position(|listed| listed == track).unwrap()]);
     runner.holds(&set.tracks.iter().map(on).collect::<Vec<_>>(), &Meter::ample()).unwrap()
 }
 

@@ -99,7 +99,7 @@ pub enum Problem {
 }
 
 #[derive(Args)]
-pub struct Rules {
+pub struct GameOptions {
     /// A .game file, the name of a built-in game, `octal:0.77` or `subtract:1,3,4`
     pub game: PathBuf,
     /// Replace a parameter or a starting value
@@ -129,13 +129,13 @@ pub struct Limits {
 }
 
 #[derive(Args)]
-pub struct Asked {
+pub struct GrundyFlag {
     /// Ask for Grundy values, not only for who wins
     #[arg(long)]
     pub grundy: bool,
 }
 
-impl Asked {
+impl GrundyFlag {
     pub fn question(&self) -> Question {
         if self.grundy { Question::Grundy } else { Question::Outcome }
     }
@@ -154,12 +154,12 @@ pub struct Area {
 #[derive(Args)]
 pub struct Solve {
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: GameOptions,
     /// Such as `3 4 5` or the sum `3 5 + 4 7` [default: one a line from standard input]
     #[arg(allow_negative_numbers = true)]
     pub position: Vec<String>,
     #[command(flatten)]
-    pub asked: Asked,
+    pub asked: GrundyFlag,
     /// How many winning moves to list; 0 does not count them either, and is fastest
     #[arg(long, value_name = "N|all", default_value = "20", value_parser = listed)]
     pub moves: usize,
@@ -171,11 +171,11 @@ pub struct Solve {
 #[derive(Args)]
 pub struct Table {
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: GameOptions,
     #[command(flatten)]
     pub area: Area,
     #[command(flatten)]
-    pub asked: Asked,
+    pub asked: GrundyFlag,
     /// How to print it
     #[arg(long, default_value = "text", conflicts_with = "json")]
     pub format: Format,
@@ -184,9 +184,9 @@ pub struct Table {
 #[derive(Args)]
 pub struct Prove {
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: GameOptions,
     #[command(flatten)]
-    pub asked: Asked,
+    pub asked: GrundyFlag,
     /// Save the proof, for `verify`
     #[arg(long, value_name = "FILE")]
     pub certificate: Option<PathBuf>,
@@ -198,7 +198,7 @@ pub struct Prove {
 #[derive(Args)]
 pub struct Count {
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: GameOptions,
     #[command(flatten)]
     pub area: Area,
     /// Count the winning positions instead
@@ -216,7 +216,7 @@ pub struct Count {
 #[command(group(ArgGroup::new("claim").required(true).multiple(true)))]
 pub struct Check {
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: GameOptions,
     /// The claim that the player to move wins exactly when this holds
     #[arg(long, value_name = "COND", group = "claim", allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["value", "program", "save_tests", "grundy"])]
@@ -238,7 +238,7 @@ pub struct Check {
     #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
     pub condition: Option<String>,
     #[command(flatten)]
-    pub asked: Asked,
+    pub asked: GrundyFlag,
     #[command(flatten)]
     pub protocol: Protocol,
 }
@@ -263,12 +263,12 @@ pub struct Protocol {
 #[derive(Args)]
 pub struct Emit {
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: GameOptions,
     /// The language to write in
     #[arg(long)]
     pub lang: Lang,
     #[command(flatten)]
-    pub asked: Asked,
+    pub asked: GrundyFlag,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -281,11 +281,11 @@ pub enum Lang {
 #[derive(Args)]
 pub struct Plot {
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: GameOptions,
     #[command(flatten)]
     pub area: Area,
     #[command(flatten)]
-    pub asked: Asked,
+    pub asked: GrundyFlag,
     /// The picture to write, ending in .svg or .png
     #[arg(long, value_name = "FILE")]
     pub output: PathBuf,
@@ -294,7 +294,7 @@ pub struct Plot {
 #[derive(Args)]
 pub struct Play {
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: GameOptions,
     /// Where the game starts
     #[arg(required = true, allow_negative_numbers = true, conflicts_with = "json")]
     pub position: Vec<String>,

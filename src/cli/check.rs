@@ -4,27 +4,27 @@ use super::arguments::{Check, Protocol};
 use super::failure::{Failure, Result};
 use super::load;
 use super::output::{self, say};
-use super::program::{Fault, Program};
+use super::program::{Program, ProgramFailure};
 use super::table::strings;
-use nimwit::{Int, Question, Region, Row, Solver, TestCases, Verdict};
+use nimwit::{Int, Outcome, Question, Region, Row, Solver, TestCases, Verdict};
 use serde_json::json;
 use std::path::Path;
 use std::time::Instant;
 
-const CASES_TO_A_FILE: usize = 1000;
+const CASES_PER_FILE: usize = 1000;
 /// The most runs of each size for a program that takes one case a run.
 const SINGLE_RUNS: usize = 250;
 const SHRINKING_ROUNDS: usize = 40;
 
 pub fn run(arguments: &Check) -> Result {
     let solver = arguments.rules.load()?.1;
-    let region = arguments.max.clone().map_or(Region::everywhere(), Region::up_to);
-    let region =
-        arguments.condition.iter().fold(region, |region, condition| region.only(condition));
-    let claim = [(&arguments.wins, Question::Outcome), (&arguments.value, Question::Grundy)];
-    if let Some((claim, question)) =
-        claim.into_iter().find_map(|(claim, question)| Some((claim.as_ref()?, question)))
-    {
+    let region = Region::new(arguments.max.clone(), arguments.condition.as_deref());
+    let claim = match (&arguments.wins, &arguments.value) {
+        (Some(condition), _) => Some((condition, Question::Outcome)),
+        (_, Some(value)) => Some((value, Question::Grundy)),
+        _ => None,
+    };
+    if let Some((claim, question)) = claim {
         let check = solver.check(claim, question, &region)?;
         return conclude(arguments, check.verdict, check.counterexample.as_deref(), &check.report);
     }
@@ -35,35 +35,39 @@ pub fn run(arguments: &Check) -> Result {
     let Some(command) = &arguments.program else { return Ok(()) };
     let program =
         Program { command, protocol: &arguments.protocol, time: arguments.rules.limits.time };
-    let mut tried = Vec::new();
-    for rows in [&cases.small, &cases.large] {
-        let rows = if arguments.protocol.one_per_run { thinned(rows) } else { rows.clone() };
-        if let Some((row, fault)) = program.first_fault(&rows)? {
-            let (row, fault) =
-                shrink(&program, &solver, &region, arguments.asked.question(), row, fault)?;
-            let (position, expected) =
-                (strings(&row.given).join(" "), arguments.protocol.answer(&row));
-            let report = format!(
-                "refuted: at `{position}` the answer is {expected} ({}), but the program {fault}",
-                row.basis
-            );
-            return conclude(arguments, Verdict::Refuted, Some(&row.given), &report);
-        }
-        tried.push(rows);
+    let [small, large] =
+        [&cases.small, &cases.large].map(|rows| cases_for(&arguments.protocol, rows));
+    for rows in [&small, &large] {
+        let Some((row, fault)) = program.first_fault(rows)? else { continue };
+        let (row, fault) =
+            shrink(&program, &solver, &region, arguments.asked.question(), row, fault)?;
+        let position = strings(&row.given).join(" ");
+        let expected = arguments.protocol.answer(&row);
+        let report = format!(
+            "refuted: at `{position}` the answer is {expected} ({}), but the program {fault}",
+            row.basis
+        );
+        return conclude(arguments, Verdict::Refuted, Some(&row.given), &report);
     }
-    let most =
-        |rows: &[Row]| rows.iter().flat_map(|row| row.given.clone()).max().unwrap_or_default();
-    let large = match tried[1].len() {
-        0 if arguments.max.as_ref().is_some_and(|max| *max <= most(&tried[0])) => String::new(),
+    cases.require_enough()?;
+    let beyond = match large.len() {
+        0 if cases.is_complete => String::new(),
         0 => ". No rule is proved, so no large ones were tried".to_owned(),
-        count => format!(", and at {count} large ones up to {}", most(&tried[1])),
+        count => format!(", and at {count} large ones {}", extent(&large)),
     };
     let report = format!(
-        "tested: the program is right at {} small positions up to {}{large}.",
-        tried[0].len(),
-        most(&tried[0])
+        "tested: the program is right at {} small positions {}{beyond}.",
+        small.len(),
+        extent(&small)
     );
     conclude(arguments, Verdict::Tested, None, &report)
+}
+
+/// Such as `up to 44 (1990 won, 35 lost)`.
+fn extent(rows: &[Row]) -> String {
+    let most = rows.iter().flat_map(|row| &row.given).max().cloned().unwrap_or_default();
+    let won = rows.iter().filter(|row| row.outcome == Outcome::Win).count();
+    format!("up to {most} ({won} won, {} lost)", rows.len() - won)
 }
 
 fn conclude(
@@ -72,18 +76,23 @@ fn conclude(
     counterexample: Option<&[Int]>,
     report: &str,
 ) -> Result {
-    match arguments.rules.json {
-        true => say!(
+    if arguments.rules.json {
+        let counterexample = counterexample.map(strings);
+        say!(
             "{}",
-            json!({"verdict": verdict.as_str(), "counterexample": counterexample.map(strings), "report": report})
-        )?,
-        false => say!("{report}")?,
+            json!({"verdict": verdict.as_str(), "counterexample": counterexample, "report": report})
+        )?;
+    } else {
+        say!("{report}")?;
     }
     if verdict == Verdict::Refuted { Err(Failure::False) } else { Ok(()) }
 }
 
-/// The first few, and an even spread of the rest.
-fn thinned(rows: &[Row]) -> Vec<Row> {
+/// For a program that takes one case a run: the first few, and an even spread of the rest.
+fn cases_for(protocol: &Protocol, rows: &[Row]) -> Vec<Row> {
+    if !protocol.one_per_run {
+        return rows.to_vec();
+    }
     let step = (2 * rows.len()).div_ceil(SINGLE_RUNS).max(1);
     rows.iter()
         .enumerate()
@@ -98,23 +107,19 @@ fn shrink(
     region: &Region,
     question: Question,
     mut row: Row,
-    mut fault: Fault,
-) -> Result<(Row, Fault)> {
+    mut fault: ProgramFailure,
+) -> Result<(Row, ProgramFailure)> {
     let started = Instant::now();
     for _ in 0..SHRINKING_ROUNDS {
         if row.basis != nimwit::Basis::Proved
-            || matches!(fault, Fault::Hangs(_))
+            || matches!(fault, ProgramFailure::Hangs(_))
             || started.elapsed() > program.time / 2
         {
             break;
         }
         let smaller = solver.smaller_cases(&row, region, question)?;
-        match program.first_fault(&if program.protocol.one_per_run {
-            thinned(&smaller)
-        } else {
-            smaller
-        })? {
-            Some(found) if !matches!(found.1, Fault::Hangs(_)) => (row, fault) = found,
+        match program.first_fault(&cases_for(program.protocol, &smaller))? {
+            Some(found) if !matches!(found.1, ProgramFailure::Hangs(_)) => (row, fault) = found,
             _ => break,
         }
     }
@@ -123,9 +128,8 @@ fn shrink(
 
 /// Writes `01.in`, `01.ans` and so on. A different file of such a name is never replaced.
 fn save(cases: &TestCases, protocol: &Protocol, folder: &Path) -> Result {
-    let [small, large] = [&cases.small, &cases.large]
-        .map(|rows| if protocol.one_per_run { thinned(rows) } else { rows.clone() });
-    let size = if protocol.one_per_run { 1 } else { CASES_TO_A_FILE };
+    let [small, large] = [&cases.small, &cases.large].map(|rows| cases_for(protocol, rows));
+    let size = if protocol.one_per_run { 1 } else { CASES_PER_FILE };
     let tests: Vec<_> = small.chunks(size).chain(large.chunks(size)).collect();
     let mut files = Vec::new();
     for (number, rows) in (1..).zip(&tests) {

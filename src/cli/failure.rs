@@ -1,5 +1,6 @@
 //! How a run ends when it gives no answer.
 
+use super::advice::explain;
 use super::output;
 use nimwit::ErrorKind;
 use std::io;
@@ -11,6 +12,7 @@ pub enum Failure {
     Library(nimwit::Error),
     /// Bad usage that only the command line can see.
     Usage(String),
+    /// With what is still to be said about it, if anything.
     Unsettled(String),
     /// A claim or a certificate is false, and that has been printed.
     False,
@@ -35,10 +37,12 @@ pub fn report(failure: Failure) -> ExitCode {
         Failure::Unsettled(message) => (3, message),
         Failure::Library(error) => match error.kind() {
             ErrorKind::Io(io::ErrorKind::BrokenPipe) => return ExitCode::SUCCESS,
-            ErrorKind::Unsettled | ErrorKind::Cancelled => (3, error.to_string()),
-            _ => (2, format!("error: {error}")),
+            ErrorKind::Unsettled | ErrorKind::Cancelled => (3, explain(&error)),
+            _ => (2, format!("error: {}", explain(&error))),
         },
     };
-    output::warn(&message);
+    if !message.is_empty() {
+        output::warn(&message);
+    }
     ExitCode::from(code)
 }

@@ -1,6 +1,6 @@
 //! From the shared options to a game and its solver.
 
-use super::arguments::{Area, Limits, Rules};
+use super::arguments::{Area, GameOptions, Limits};
 use super::failure::{Failure, Result};
 use super::output;
 use nimwit::input::read_text;
@@ -57,7 +57,11 @@ fn keep_checkpoints(solver: &Solver, path: &Path, most_bytes: u64) -> nimwit::Re
 }
 
 pub fn finish() -> Result {
-    Ok(CHECKPOINTED.get().map_or(Ok(()), Solver::save_checkpoint)?)
+    let Some(solver) = CHECKPOINTED.get() else { return Ok(()) };
+    for caveat in solver.caveats() {
+        output::warn(&format!("note: {caveat}"));
+    }
+    Ok(solver.save_checkpoint()?)
 }
 
 impl Limits {
@@ -66,7 +70,7 @@ impl Limits {
     }
 }
 
-impl Rules {
+impl GameOptions {
     pub fn load(&self) -> Result<(Game, Solver)> {
         self.load_with(false)
     }
@@ -83,9 +87,10 @@ impl Rules {
             Err(error) if name.contains(':') => return Err(error.into()),
             Err(error) => {
                 let beside = path.with_extension("game");
-                let hint = match beside.exists() {
-                    true => format!("there is a file {}", beside.display()),
-                    false => "nor is there such a file; `nimwit games` lists the games".to_owned(),
+                let hint = if beside.exists() {
+                    format!("there is a file {}", beside.display())
+                } else {
+                    "nor is there such a file; `nimwit games` lists the games".to_owned()
                 };
                 return Err(Failure::Usage(format!("{error}\n({hint})")));
             }
@@ -110,7 +115,6 @@ impl Rules {
 
 impl Area {
     pub fn region(&self) -> Region {
-        let region = Region::up_to(self.max.clone());
-        self.condition.iter().fold(region, |region, condition| region.only(condition))
+        Region::new(Some(self.max.clone()), self.condition.as_deref())
     }
 }

@@ -35,7 +35,7 @@ pub struct Program<'a> {
     pub time: Duration,
 }
 
-pub enum Fault {
+pub enum ProgramFailure {
     Wrong(String),
     Nonsense(String),
     Floods,
@@ -44,26 +44,26 @@ pub enum Fault {
     Stops(ExitStatus, String),
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for ProgramFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Fault::Wrong(answer) => write!(f, "answers {answer:?}"),
-            Fault::Nonsense(line) => {
+            ProgramFailure::Wrong(answer) => write!(f, "answers {answer:?}"),
+            ProgramFailure::Nonsense(line) => {
                 write!(f, "prints {line:?}, which is no answer; see --win-word and --lose-word")
             }
-            Fault::Floods => {
+            ProgramFailure::Floods => {
                 write!(f, "floods its output, with more than one short line for each position")
             }
-            Fault::Hangs(time) => write!(
+            ProgramFailure::Hangs(time) => write!(
                 f,
                 "gave no answer within {} s, and was ended. If it buffers its output, a later position may be \
                  the slow one: lower --max or raise --time",
                 time.as_secs_f64()
             ),
-            Fault::Stops(status, errors) if errors.is_empty() => {
+            ProgramFailure::Stops(status, errors) if errors.is_empty() => {
                 write!(f, "stops ({status}) before it is done")
             }
-            Fault::Stops(status, errors) => {
+            ProgramFailure::Stops(status, errors) => {
                 write!(f, "stops ({status}) before it is done, saying {errors:?}")
             }
         }
@@ -88,20 +88,20 @@ impl Protocol {
         word.clone().unwrap_or_else(|| row.outcome.to_string())
     }
 
-    fn judge(&self, row: &Row, line: &str) -> Option<Fault> {
+    fn judge(&self, row: &Row, line: &str) -> Option<ProgramFailure> {
         let shown = || line.chars().take(SHOWN_ANSWER).collect();
         let is_right = if let Some(grundy) = &row.grundy {
             if !line.bytes().all(|byte| byte.is_ascii_digit()) {
-                return Some(Fault::Nonsense(shown()));
+                return Some(ProgramFailure::Nonsense(shown()));
             }
             line.parse::<Int>().is_ok_and(|value| value == *grundy)
         } else {
             let Some(outcome) = self.read_outcome(line) else {
-                return Some(Fault::Nonsense(shown()));
+                return Some(ProgramFailure::Nonsense(shown()));
             };
             outcome == row.outcome
         };
-        if is_right { None } else { Some(Fault::Wrong(shown())) }
+        if is_right { None } else { Some(ProgramFailure::Wrong(shown())) }
     }
 
     /// The user's own words come before the usual ones.
@@ -123,18 +123,20 @@ impl Protocol {
 
 impl Program<'_> {
     /// The first row that the program fails on.
-    pub fn first_fault(&self, rows: &[Row]) -> Result<Option<(Row, Fault)>> {
+    pub fn first_fault(&self, rows: &[Row]) -> Result<Option<(Row, ProgramFailure)>> {
         let started = Instant::now();
         for rows in rows.chunks(if self.protocol.one_per_run { 1 } else { usize::MAX }) {
             let Some((mut at, mut fault)) = self.run(rows)? else { continue };
             // A crash loses buffered answers, so its cause is the end of the shortest input that fails.
             let mut failing = rows.len() - 1;
-            while matches!(fault, Fault::Stops(..)) && at < failing && started.elapsed() < self.time
+            while matches!(fault, ProgramFailure::Stops(..))
+                && at < failing
+                && started.elapsed() < self.time
             {
                 let middle = at.midpoint(failing);
                 match self.run(&rows[..=middle])? {
                     None => at = middle + 1,
-                    Some((_, again @ Fault::Stops(..))) => {
+                    Some((_, again @ ProgramFailure::Stops(..))) => {
                         failing = middle;
                         fault = again;
                     }
@@ -150,7 +152,7 @@ impl Program<'_> {
     }
 
     /// Runs the program once. A fault comes with the index of its row.
-    fn run(&self, rows: &[Row]) -> Result<Option<(usize, Fault)>> {
+    fn run(&self, rows: &[Row]) -> Result<Option<(usize, ProgramFailure)>> {
         let mut process = Process::start(self.command)?;
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
             (process.child.stdin.take(), process.child.stdout.take(), process.child.stderr.take())
@@ -170,7 +172,7 @@ impl Program<'_> {
             let line = match answers.recv_timeout(left) {
                 Ok(Some(line)) if line.trim().is_empty() => continue,
                 Ok(Some(line)) if answered <= last => line,
-                Ok(_) => return Ok(Some((answered.min(last), Fault::Floods))),
+                Ok(_) => return Ok(Some((answered.min(last), ProgramFailure::Floods))),
                 Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => break,
             };
             if let Some(fault) = self.protocol.judge(&rows[answered], line.trim()) {
@@ -185,7 +187,7 @@ impl Program<'_> {
             if answered > last {
                 return Ok(None);
             }
-            return Ok(Some((answered, Fault::Hangs(self.time))));
+            return Ok(Some((answered, ProgramFailure::Hangs(self.time))));
         };
         drop(process);
         if answered > last && status.success() {
@@ -198,7 +200,7 @@ impl Program<'_> {
                 errors.escape_debug()
             )));
         }
-        Ok(Some((answered.min(last), Fault::Stops(status, errors))))
+        Ok(Some((answered.min(last), ProgramFailure::Stops(status, errors))))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The `prove`, `emit` and `verify` commands.
 
+use super::advice;
 use super::arguments::{Emit, Lang, Limits, Prove};
 use super::failure::{Failure, Result};
 use super::load;
@@ -29,17 +30,15 @@ pub fn run(arguments: &Prove) -> Result {
         say!("{proof}")?;
     }
     if proof.basis() != Some(Basis::Proved) {
-        let far = proof
-            .tested()
-            .map_or("no rule was found".to_owned(), |extent| format!("a rule {extent}"));
-        return Err(Failure::Unsettled(format!(
-            "not proved: {far}; the report says what stood in the way, and --time and --memory raise the budget"
-        )));
+        return Err(Failure::Unsettled(advice::hint(&proof.remedies()).unwrap_or_default()));
     }
     if let Some(path) = &arguments.certificate {
         load::save(path, proof.certificate()?.as_bytes())?;
     }
-    arguments.mona.as_ref().map_or(Ok(()), |path| load::save(path, proof.mona()?.as_bytes()))
+    if let Some(path) = &arguments.mona {
+        load::save(path, proof.mona()?.as_bytes())?;
+    }
+    Ok(())
 }
 
 pub fn emit(arguments: &Emit) -> Result {
@@ -54,18 +53,20 @@ pub fn emit(arguments: &Emit) -> Result {
             "warning: this rule is conjectured, not proved; the program's first comment says how far it was tested",
         );
     }
-    match arguments.rules.json {
-        true => say!("{}", json!({"basis": program.basis.as_str(), "source": program.source})),
-        false => output::write(&program.source),
+    if arguments.rules.json {
+        say!("{}", json!({"basis": program.basis.as_str(), "source": program.source}))
+    } else {
+        output::write(&program.source)
     }
 }
 
 pub fn verify(path: &Path, limits: &Limits, json: bool) -> Result {
     let checked = nimwit::verify(&load::read(path, LONGEST_CERTIFICATE)?, limits.budget());
     let checked = checked.map_err(|error| error.at(path.display()))?;
-    match json {
-        true => say!("{}", json!({"holds": checked.holds, "report": checked.report}))?,
-        false => say!("{}", checked.report)?,
+    if json {
+        say!("{}", json!({"holds": checked.holds, "report": checked.report}))?;
+    } else {
+        say!("{}", checked.report)?;
     }
     if checked.holds { Ok(()) } else { Err(Failure::False) }
 }

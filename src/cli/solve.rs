@@ -1,5 +1,6 @@
 //! The `solve` command.
 
+use super::advice::explain;
 use super::arguments::Solve;
 use super::failure::{Failure, Result};
 use super::output;
@@ -9,6 +10,8 @@ use std::fmt::Write;
 use std::time::Instant;
 
 const LONGEST_LINE: usize = 1 << 26;
+/// So many moves are found before they are counted, since counting may take the rest of the budget.
+const FOUND_FIRST: usize = 20;
 
 pub fn run(arguments: &Solve) -> Result {
     let (game, solver) = arguments.rules.load_with(arguments.exact)?;
@@ -47,15 +50,26 @@ impl Printer<'_> {
         let position = self.game.position(typed).map_err(|error| error.at(place()))?;
         let solved = self.solver.solve(&position, asked.question());
         let answer = solved.map_err(|error| if self.batch { error.at(place()) } else { error })?;
-        let count = if *most > 0 { answer.move_count()? } else { None };
+        let mut moves = answer.moves().take(*most);
+        let first: Vec<_> = moves.by_ref().take(FOUND_FIRST).collect();
+        let count = if *most == 0 {
+            None
+        } else if first.len() < FOUND_FIRST.min(*most) && first.iter().all(|found| found.is_ok()) {
+            Some(Int::from(first.len()))
+        } else {
+            answer.move_count()?
+        };
         self.text.clear();
         if rules.json {
             self.json_head(&position, &answer, count.as_ref());
         } else {
             self.text_head(&answer, count.as_ref());
         }
-        let shortfall =
-            if *most > 0 { self.list(&position, &answer, count.as_ref())? } else { None };
+        let shortfall = if *most > 0 {
+            self.list(&position, first.into_iter().chain(moves), count.as_ref())?
+        } else {
+            None
+        };
         self.text += if rules.json { "]}\n" } else { "\n" };
         output::write(&self.text)?;
         match shortfall {
@@ -76,15 +90,16 @@ impl Printer<'_> {
     fn list(
         &mut self,
         position: &Position,
-        answer: &Answer,
+        moves: impl Iterator<Item = nimwit::Result<Move>>,
         count: Option<&Int>,
     ) -> Result<Option<String>> {
-        let (rules, started) = (&self.arguments.rules, Instant::now());
+        let rules = &self.arguments.rules;
+        let started = Instant::now();
         let most = count.and_then(|count| usize::try_from(count).ok()).unwrap_or(usize::MAX);
-        for (index, found) in answer.moves().take(most.min(self.arguments.moves)).enumerate() {
+        for (index, found) in moves.take(most).enumerate() {
             let found = match found {
                 Err(error) if error.kind() == ErrorKind::Unsettled => {
-                    return Ok(Some(error.to_string()));
+                    return Ok(Some(explain(&error)));
                 }
                 found => found?,
             };
@@ -124,7 +139,9 @@ impl Printer<'_> {
             (false, Outcome::Lose) => ": the player to move loses (",
         };
         *text += answer.basis().as_str();
-        text.extend(answer.tested().iter().flat_map(|extent| [", not proved: the rule ", extent]));
+        if let Some(extent) = answer.tested() {
+            text.extend([", not proved: the rule ", extent]);
+        }
         *text += match answer.basis() {
             Basis::Proved if !self.batch => " for every position)",
             Basis::Searched if !self.batch => " exhaustively)",
@@ -171,8 +188,9 @@ impl Printer<'_> {
         self.json_number(answer.grundy());
         self.text.extend([",\"basis\":\"", answer.basis().as_str(), "\",\"move_count\":"]);
         self.json_number(count);
-        self.text
-            .extend(answer.tested().iter().flat_map(|extent| [",\"tested\":\"", extent, "\""]));
+        if let Some(extent) = answer.tested() {
+            self.text.extend([",\"tested\":\"", extent, "\""]);
+        }
         self.text += ",\"moves\":[";
     }
 

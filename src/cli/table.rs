@@ -23,7 +23,8 @@ pub fn run(arguments: &Table) -> Result {
             names.len()
         )));
     }
-    let (started, mut weakest) = (Instant::now(), Basis::Proved);
+    let started = Instant::now();
+    let mut weakest: Option<Basis> = None;
     let mut rows =
         solver.table(&area.region(), asked.question())?.enumerate().map(|(index, row)| {
             if index % 4096 == 4095 && started.elapsed() > rules.limits.time {
@@ -31,7 +32,9 @@ pub fn run(arguments: &Table) -> Result {
                     "the time ran out after {index} rows; raise --time"
                 )));
             }
-            Ok(row.inspect(|row| weakest = weakest.min(row.basis))?)
+            Ok(row.inspect(|row| {
+                weakest = Some(weakest.map_or(row.basis, |basis| basis.min(row.basis)))
+            })?)
         });
     if rules.json {
         return rows.try_for_each(|row| {
@@ -73,7 +76,7 @@ pub fn run(arguments: &Table) -> Result {
         false if most.is_some() => "L",
         false => "lose",
     };
-    say!("{lost}: the player to move loses ({weakest})")
+    say!("{lost}: the player to move loses ({})", weakest.unwrap_or(Basis::Searched))
 }
 
 pub fn plot(arguments: &Plot) -> Result {

@@ -1,7 +1,8 @@
 //! Reads a judge's input: a fixed count of numbers on each line.
 
 use super::decimal::{Converter, WIDTH};
-use crate::input::{fields, plain, quoted};
+use crate::error::{ContestLine, Reading};
+use crate::input::{fields, plain};
 use crate::{Error, Result};
 use fearless_simd::{Level, dispatch, prelude::*, u8x32, u8x64};
 
@@ -36,7 +37,7 @@ impl<const N: usize> Cases<N> {
         &mut self,
         text: &[u8],
         first_line: u64,
-        expected: &str,
+        expected: ContestLine,
         mut answer: impl FnMut(&[[u64; N]]),
     ) -> Result<()> {
         let mut at = 0;
@@ -59,7 +60,7 @@ impl<const N: usize> Cases<N> {
         &mut self,
         simd: impl Simd,
         text: &[u8],
-        expected: &str,
+        expected: ContestLine,
     ) -> (usize, usize, Option<Error>) {
         let mut at = 0;
         let mut count = 0;
@@ -159,7 +160,10 @@ fn tidy_line<const N: usize>(simd: impl Simd, text: &[u8], digits: &mut [u8]) ->
 }
 
 /// The numbers of any line, or `None` for a blank one.
-pub(super) fn any_line<const N: usize>(line: &[u8], expected: &str) -> Result<Option<[u64; N]>> {
+pub(super) fn any_line<const N: usize>(
+    line: &[u8],
+    expected: ContestLine,
+) -> Result<Option<[u64; N]>> {
     let line = String::from_utf8_lossy(line);
     let line = plain(&line);
     if line.trim().is_empty() {
@@ -167,22 +171,12 @@ pub(super) fn any_line<const N: usize>(line: &[u8], expected: &str) -> Result<Op
     }
     let numbers = fields(&line)?.into_iter().map(number).collect::<Result<Vec<u64>>>()?;
     let found = numbers.len();
-    let miscounted = |_| Error::input(format!("expected {expected}, found {found}"));
+    let miscounted = |_| Reading::WrongFields { expected, found }.into();
     numbers.try_into().map(Some).map_err(miscounted)
 }
 
 fn number(field: &str) -> Result<u64> {
-    field.parse().map_err(|_| {
-        let cause = match field.parse::<f64>() {
-            _ if field.bytes().all(|byte| byte.is_ascii_digit()) => {
-                format!("is too large: the most is {}", u64::MAX)
-            }
-            Ok(_) if field.starts_with('-') => "is negative".to_owned(),
-            Ok(value) if value.fract() > 0.0 => "is fractional, not a whole number".to_owned(),
-            _ => "is not a whole number in plain digits".to_owned(),
-        };
-        Error::input(format!("{} {cause}", quoted(field)))
-    })
+    field.parse().map_err(|_| Reading::NotPlainDigits(field.to_owned()).into())
 }
 
 #[cfg(test)]
@@ -203,7 +197,11 @@ mod tests {
             if tidy_line::<3>(simd, padded.as_bytes(), &mut digits).is_some() {
                 let mut case = [0; 3];
                 Converter::default().read(&digits, &mut case);
-                assert_eq!(any_line(line.as_bytes(), "").unwrap(), Some(case), "{line}");
+                assert_eq!(
+                    any_line(line.as_bytes(), ContestLine::SandCase).unwrap(),
+                    Some(case),
+                    "{line}"
+                );
                 taken += 1;
             }
         }

@@ -12,6 +12,7 @@
 
 use super::cases::any_line;
 use super::stream::{Answerer, Block, LONGEST_LINE, answer_all};
+use crate::error::{ContestLine, Reading};
 use crate::input::{Lines, plain};
 use crate::{Error, Result};
 use fearless_simd::Level;
@@ -90,10 +91,10 @@ impl DoubleEndedIterator for WinningTakes {
 /// It streams in constant memory, and flushes the answers to whatever it has read.
 /// At a bad line it fails, after writing the answers before it.
 pub fn judge(input: impl Read + Send, mut output: impl Write + Send) -> Result<()> {
-    const HEADER: &str = "1 number, the count of cases T";
+    const HEADER: ContestLine = ContestLine::CaseCount;
     let mut lines = Lines::new(input, LONGEST_LINE);
     let total = loop {
-        let empty = || Error::input(format!("expected {HEADER}, found nothing")).at_line(1);
+        let empty = || Error::from(Reading::WrongFields { expected: HEADER, found: 0 }).at_line(1);
         let (number, line) = lines.next_line()?.ok_or_else(empty)?;
         if let Some([total]) = any_line(line.as_bytes(), HEADER).map_err(|e| e.at_line(number))? {
             break total;
@@ -113,13 +114,12 @@ pub fn judge(input: impl Read + Send, mut output: impl Write + Send) -> Result<(
         output.flush()?;
         answered += block.cases;
         surplus.map_or(Ok(()), |index| {
-            Err(Error::input(format!("more cases than T = {total}"))
-                .at_line(line_of(&block, index)))
+            Err(Error::from(Reading::MoreCases { stated: total }).at_line(line_of(&block, index)))
         })
     })?;
     if answered < total {
-        let message = format!("fewer cases than T = {total}: the input ends after {answered}");
-        return Err(Error::input(message).at_line(lines.number()));
+        let fewer = Reading::FewerCases { stated: total, found: answered };
+        return Err(Error::from(fewer).at_line(lines.number()));
     }
     Ok(())
 }
@@ -135,7 +135,7 @@ fn line_of(block: &Block, case: usize) -> u64 {
 struct Winners;
 
 impl Answerer<2> for Winners {
-    const EXPECTED: &str = "2 numbers, n and k";
+    const EXPECTED: ContestLine = ContestLine::SandCase;
 
     fn new(_: Level) -> Self {
         Self

@@ -14,7 +14,7 @@ const BULK: usize = 1 << 15;
 /// Turns cases into the text of their answers.
 pub(super) trait Answerer<const N: usize> {
     /// What a line should hold, for messages.
-    const EXPECTED: &str;
+    const EXPECTED: crate::error::ContestLine;
 
     fn new(level: Level) -> Self;
 

@@ -42,6 +42,15 @@ impl Kernels {
         *self = Self::new(std::mem::take(&mut self.game), self.level, ceiling);
     }
 
+    /// About how many steps of work the heap after the first `known` takes.
+    pub(super) fn steps_a_heap(&self, known: usize) -> usize {
+        let splits = match &self.sparse {
+            Some((sparse, _)) => (sparse.rare.len() + self.ceiling) / 16,
+            None => self.game.splitting.len() * known / 64,
+        };
+        1 + self.game.shrinking.len() / 8 + splits
+    }
+
     /// Adds some values, up to `length` in all. It stops at one that is not below the ceiling, and returns it.
     pub(super) fn extend<T: Value>(&mut self, values: &mut Vec<T>, length: usize) -> Option<usize> {
         if values.len() >= self.review.heaps || self.rare_count() > self.review.rare {

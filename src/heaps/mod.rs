@@ -93,9 +93,9 @@ fn both<A, B: Send>(
     }
     std::thread::scope(|scope| {
         let helper = std::thread::Builder::new().spawn_scoped(scope, &there);
-        let own = here();
+        let done_here = here();
         // If the helper could not start or finish, its job is done on this thread.
         let helped = helper.ok().and_then(|helper| helper.join().ok());
-        (own, helped.unwrap_or_else(&there))
+        (done_here, helped.unwrap_or_else(&there))
     })
 }

@@ -4,12 +4,12 @@ use super::checkpoint::Saver;
 use super::kernels::Kernels;
 use super::{HeapGame, Value};
 use crate::Result;
-use crate::budget::{Lease, Meter};
+use crate::budget::{Activity, Lease, Meter};
 use fearless_simd::Level;
 use std::sync::Arc;
 
 #[derive(Clone)]
-pub(super) enum Stored {
+pub(super) enum Storage {
     Bytes(Vec<u8>),
     Pairs(Vec<u16>),
     Quads(Vec<u32>),
@@ -19,14 +19,14 @@ pub(super) enum Stored {
 macro_rules! with_values {
     ($stored:expr, $values:ident => $body:expr) => {
         match $stored {
-            Stored::Bytes($values) => $body,
-            Stored::Pairs($values) => $body,
-            Stored::Quads($values) => $body,
+            Storage::Bytes($values) => $body,
+            Storage::Pairs($values) => $body,
+            Storage::Quads($values) => $body,
         }
     };
 }
 
-impl Stored {
+impl Storage {
     pub(super) fn bytes(&self) -> &[u8] {
         with_values!(self, values => bytemuck::cast_slice(values))
     }
@@ -41,11 +41,11 @@ impl Stored {
     /// Adds a value, in a wider type if it needs one.
     fn push(&mut self, value: usize) {
         match self {
-            Stored::Bytes(values) if value > u8::MAX.into() => {
-                *self = Stored::Pairs(values.iter().map(|&v| v.into()).collect())
+            Storage::Bytes(values) if value > u8::MAX.into() => {
+                *self = Storage::Pairs(values.iter().map(|&v| v.into()).collect())
             }
-            Stored::Pairs(values) if value > u16::MAX.into() => {
-                *self = Stored::Quads(values.iter().map(|&v| v.into()).collect())
+            Storage::Pairs(values) if value > u16::MAX.into() => {
+                *self = Storage::Quads(values.iter().map(|&v| v.into()).collect())
             }
             _ => {}
         }
@@ -53,9 +53,11 @@ impl Stored {
     }
 }
 
-/// The values of the heaps from 0 on. Every one is exact.
+/// The values of the heaps from 0 on.
 pub(crate) struct Sequence {
     values: Values,
+    /// How many of them were read from a checkpoint. All that follow rest on those.
+    read: usize,
     kernels: Kernels,
     pub(super) saver: Option<Saver>,
     lease: Lease,
@@ -63,7 +65,7 @@ pub(crate) struct Sequence {
 
 /// The values of the first heaps, as they stood when this was taken.
 #[derive(Clone)]
-pub(crate) struct Values(pub(super) Arc<Stored>);
+pub(crate) struct Values(pub(super) Arc<Storage>);
 
 impl Values {
     pub(crate) fn len(&self) -> usize {
@@ -127,7 +129,8 @@ impl Sequence {
     pub(super) fn with_level(game: HeapGame, level: Level) -> Self {
         let kernels = Kernels::new(game, level, 1);
         Self {
-            values: Values(Arc::new(Stored::Bytes(Vec::new()))),
+            values: Values(Arc::new(Storage::Bytes(Vec::new()))),
+            read: 0,
             kernels,
             saver: None,
             lease: Lease::default(),
@@ -142,13 +145,30 @@ impl Sequence {
         &self.values
     }
 
-    /// Goes on from stored values, if there are more of them than are known.
-    pub(super) fn adopt(&mut self, stored: Stored) {
-        let values = Values(Arc::new(stored));
-        if values.len() > self.values.len() {
-            let highest = with_values!(&*values.0, values => values.iter().max().map_or(0, |value| value.index()));
-            self.kernels.set_ceiling((highest + 1).next_power_of_two());
-            self.values = values;
+    /// How many values were taken on trust from a checkpoint.
+    pub(crate) fn read(&self) -> usize {
+        self.read
+    }
+
+    /// The values, unless they rest on some that were only read.
+    pub(crate) fn computed(&self) -> Option<&Values> {
+        (self.read == 0).then_some(&self.values)
+    }
+
+    /// Goes on from stored values, of which there are more than are known.
+    pub(super) fn adopt(&mut self, values: Values) {
+        let highest = with_values!(&*values.0, values => values.iter().max().map_or(0, |value| value.index()));
+        self.kernels.set_ceiling((highest + 1).next_power_of_two());
+        self.read = values.len();
+        self.values = values;
+    }
+
+    /// Starts again from heap 0, if any value was only read.
+    pub(crate) fn discard_read(&mut self) {
+        if self.read > 0 {
+            self.kernels.set_ceiling(1);
+            self.values = Values(Arc::new(Storage::Bytes(Vec::new())));
+            self.read = 0;
         }
     }
 
@@ -156,8 +176,8 @@ impl Sequence {
     pub(crate) fn extend(&mut self, length: usize, meter: &Meter) -> Result<()> {
         while self.values.len() < length {
             let known = self.values.len();
-            meter.note(known, "heaps computed");
-            meter.check()?;
+            meter.note(known, Activity::ComputingHeaps);
+            meter.tick(16)?;
             // Room for this round, and for a copy if the values widen or are shared.
             let bytes = self.values.0.bytes().len();
             self.lease.cover(bytes + bytes / 4 + self.kernels.ceiling * 600, meter)?;
@@ -171,15 +191,17 @@ impl Sequence {
                 stored.push(value);
                 self.kernels.set_ceiling(2 * self.kernels.ceiling);
             }
-            self.save(false)?;
+            if let Some(saver) = &mut self.saver {
+                saver.save_if_due(&self.kernels.game, &self.values, meter)?;
+            }
+            let added = self.values.len().saturating_sub(known);
+            meter.tick(self.kernels.steps_a_heap(known).saturating_mul(added))?;
         }
         Ok(())
     }
 
-    /// Writes the checkpoint, if there is one and it is due or `now`.
-    pub(crate) fn save(&mut self, now: bool) -> Result<()> {
-        self.saver
-            .as_mut()
-            .map_or(Ok(()), |saver| saver.save(&self.kernels.game, &self.values, now))
+    /// Writes the checkpoint, if one is kept and there is something new.
+    pub(crate) fn save(&mut self) -> Result<()> {
+        self.saver.as_mut().map_or(Ok(()), |saver| saver.save(&self.kernels.game, &self.values))
     }
 }

@@ -96,23 +96,25 @@ impl Witnesses {
     ) {
         let at = values.len() - LANES;
         let zero = T::default();
-        let own = &values[at..];
-        let own: [T; LANES] =
-            std::array::from_fn(|lane| if group + lane >= start { own[lane] } else { zero });
+        let partners = &values[at..];
+        let partners: [T; LANES] =
+            std::array::from_fn(|lane| if group + lane >= start { partners[lane] } else { zero });
         let of_parity = [0, 1].map(|parity| {
-            std::array::from_fn(|lane| if (group + lane) % 2 == parity { own[lane] } else { zero })
+            std::array::from_fn(
+                |lane| if (group + lane) % 2 == parity { partners[lane] } else { zero },
+            )
         });
-        let highest = own.iter().fold(zero, |highest, &value| highest.max(value));
+        let highest = partners.iter().fold(zero, |highest, &value| highest.max(value));
         for (target, list) in self.lists[..highest.index()].iter().enumerate() {
-            let own: &[T; LANES] = match [0, 1].map(|parity| self.classes.is_common(parity, target))
-            {
-                [true, true] => continue,
-                [false, false] => &own,
-                [even, _] => &of_parity[usize::from(even)],
-            };
+            let partners: &[T; LANES] =
+                match [0, 1].map(|parity| self.classes.is_common(parity, target)) {
+                    [true, true] => continue,
+                    [false, false] => &partners,
+                    [even, _] => &of_parity[usize::from(even)],
+                };
             // A lane stays above 0 until some witness matches it.
             let mut open: [T; LANES] =
-                std::array::from_fn(|lane| own[lane].max(T::of(target)) ^ T::of(target));
+                std::array::from_fn(|lane| partners[lane].max(T::of(target)) ^ T::of(target));
             for round in list.chunks(ROUND) {
                 for &Witness { distance, partner } in round {
                     let partners = &values[at - distance as usize..][..LANES];

@@ -1,10 +1,9 @@
 //! Splits a list of numbers, typed or pasted, into its fields.
 
+use crate::error::Reading;
 use crate::{Error, Result};
 use std::borrow::Cow;
 
-/// The most characters of a user's text in a message.
-const LONGEST_QUOTE: usize = 40;
 /// How far a full-width form is from its ASCII character.
 const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
 
@@ -29,15 +28,6 @@ pub(crate) fn plain(text: &str) -> Cow<'_, str> {
     Cow::Owned(text.chars().filter_map(plain_char).collect())
 }
 
-/// A user's text, made short and safe for a message.
-pub(crate) fn quoted(text: &str) -> String {
-    let mut shown = String::from("`");
-    for c in text.chars().take(LONGEST_QUOTE) {
-        if c.is_control() { shown.extend(c.escape_default()) } else { shown.push(c) }
-    }
-    shown + if text.chars().nth(LONGEST_QUOTE).is_some() { "...`" } else { "`" }
-}
-
 /// The fields of a [`plain`] list: apart by spaces or commas, perhaps inside one pair of brackets.
 pub(crate) fn fields(list: &str) -> Result<Vec<&str>> {
     let mut list = list.trim_ascii();
@@ -45,9 +35,7 @@ pub(crate) fn fields(list: &str) -> Result<Vec<&str>> {
         [('{', '}'), ('[', ']'), ('(', ')')].into_iter().find(|pair| list.starts_with(pair.0))
     {
         let inside = list[1..].strip_suffix(close);
-        list = inside.ok_or_else(|| {
-            Error::input(format!("the list opens with `{open}` but does not end with `{close}`"))
-        })?;
+        list = inside.ok_or(Reading::Unclosed { open, close })?;
     }
     let list = list.trim_ascii_end();
     let mut found: Vec<&str> = Vec::with_capacity(8);
@@ -60,7 +48,7 @@ pub(crate) fn fields(list: &str) -> Result<Vec<&str>> {
         let (gap, after) = rest.split_at(gap.unwrap_or(rest.len()));
         let commas = gap.bytes().filter(|&byte| byte == b',').count();
         if commas > usize::from(!found.is_empty() && !after.is_empty()) {
-            return Err(Error::input("a number is missing beside a comma"));
+            return Err(Reading::MissingBesideComma.into());
         }
         if after.is_empty() {
             break;
@@ -86,6 +74,5 @@ pub(crate) fn fields(list: &str) -> Result<Vec<&str>> {
 }
 
 fn grouped(thousands: &str, gap: &str, units: &str) -> Error {
-    let text = quoted(&format!("{thousands}{gap}{units}"));
-    Error::input(format!("{text} may be one number or two: write numbers without grouping digits"))
+    Reading::GroupedDigits(format!("{thousands}{gap}{units}")).into()
 }

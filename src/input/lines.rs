@@ -1,6 +1,7 @@
 //! Reads lines in bounded memory.
 
 use super::decode::Decoded;
+use crate::error::Reading;
 use crate::{Error, Result};
 use std::io::Read;
 
@@ -60,8 +61,8 @@ impl<R: Read> Lines<R> {
                 self.whole = 0;
             }
             if self.end > self.longest {
-                let message = format!("the line is longer than {} bytes", self.longest);
-                return Err(Error::input(message).at_line(self.number + 1));
+                return Err(Error::from(Reading::LineTooLong { most: self.longest })
+                    .at_line(self.number + 1));
             }
             let before = self.end;
             match self.source.fill(&mut self.buffer, before)? {

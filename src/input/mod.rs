@@ -4,8 +4,9 @@ mod decode;
 mod fields;
 mod lines;
 
-use crate::{Error, Result};
-pub(crate) use fields::{fields, plain, plain_char, quoted};
+use crate::Result;
+use crate::error::Reading;
+pub(crate) use fields::{fields, plain, plain_char};
 pub use lines::Lines;
 
 /// Reads a whole text of at most `longest` bytes. Every line of the result ends in `\n`.
@@ -14,9 +15,7 @@ pub fn read_text(source: impl std::io::Read, longest: usize) -> Result<String> {
     let mut text = String::new();
     while let Some((_, line)) = lines.next_line()? {
         if text.len() + line.len() > longest {
-            return Err(Error::input(format!(
-                "the text is longer than the limit of {longest} bytes"
-            )));
+            return Err(Reading::TextTooLong { most: longest }.into());
         }
         text.extend([&line, "\n"]);
     }

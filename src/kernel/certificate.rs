@@ -1,185 +1,252 @@
-//! A proof's evidence as JSON. `docs/certificates.md` describes the format.
+//! What a theorem states, as JSON. `docs/formats.md` describes the format.
 
-use super::{Candidate, Measure};
+use super::{Candidate, Evidence, Form, Measure, Repetition, Theorem};
 use crate::automata::{Automaton, Edge, Numeration, Target};
 use crate::budget::Meter;
+use crate::error::{Limit, Place, Stored};
 use crate::logic::{need_narrow, slot_track, slot_tracks};
 use crate::numbers::read_integer;
-use crate::{Error, Int, Result};
-use serde_json::{Map, Value, json};
+use crate::{Error, Game, Question, Result, Setup};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::str::FromStr;
 
 const FORMAT: u64 = 1;
+/// About how many times its text the parsed JSON takes.
+const JSON_EXPANSION: usize = 24;
 
-pub(crate) struct Certificate {
-    pub(crate) rules: String,
-    pub(crate) settings: Vec<(String, String)>,
-    pub(crate) length: Option<usize>,
-    pub(crate) evidence: Evidence,
+/// A certificate as it was read. Nothing in it is checked yet.
+pub(super) struct Certificate {
+    pub(super) setup: Setup,
+    pub(super) statement: Statement,
 }
 
-pub(crate) enum Evidence {
+pub(super) enum Statement {
     Automaton(Candidate, Vec<Measure>),
-    Period { period: usize, preperiod: usize },
+    Period(Repetition),
 }
 
-fn edge_name(edge: Edge) -> String {
+#[derive(Deserialize)]
+struct Version {
+    format: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Head {
+    format: u64,
+    rules: String,
+    set: BTreeMap<String, String>,
+    length: Option<Decimal<usize>>,
+    kind: Kind,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Automaton,
+    Period,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PeriodBody {
+    period: Decimal<usize>,
+    preperiod: Decimal<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct AutomatonBody {
+    grundy: bool,
+    digits: String,
+    tracks: Decimal<usize>,
+    states: Vec<State>,
+    nodes: Vec<Node>,
+    ranking: Vec<StoredMeasure>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct State {
+    accepts: bool,
+    next: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Node {
+    track: Decimal<usize>,
+    next: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredMeasure {
+    weights: Vec<Decimal<i64>>,
+    constant: String,
+}
+
+/// A number in a string, since many readers of JSON round above 2^53.
+struct Decimal<T>(T);
+
+impl<T: Display> Serialize for Decimal<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Decimal<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Self).map_err(serde::de::Error::custom)
+    }
+}
+
+/// The certificate of a theorem about this game.
+pub(crate) fn certificate(game: &Game, theorem: &Theorem) -> Result<String> {
+    match (theorem.rule().form(), theorem.evidence()) {
+        (Form::Automaton(candidate, _), Evidence::Induction { ranking, .. }) => {
+            Ok(write(game, Kind::Automaton, AutomatonBody::new(candidate, ranking)))
+        }
+        (Form::Period(values), Evidence::Period) => {
+            let Repetition { preperiod, period } =
+                values.repetition().ok_or(Limit::NoCertificate)?;
+            Ok(write(
+                game,
+                Kind::Period,
+                PeriodBody { period: Decimal(period), preperiod: Decimal(preperiod) },
+            ))
+        }
+        _ => Err(Limit::NoCertificate.into()),
+    }
+}
+
+fn write<Body: Serialize>(game: &Game, kind: Kind, body: Body) -> String {
+    #[derive(Serialize)]
+    struct Whole<Body> {
+        #[serde(flatten)]
+        head: Head,
+        #[serde(flatten)]
+        body: Body,
+    }
+    let head = Head {
+        format: FORMAT,
+        rules: game.text().to_owned(),
+        set: game.settings().iter().cloned().collect(),
+        length: game.length().map(Decimal),
+        kind,
+    };
+    format!("{:#}\n", serde_json::json!(Whole { head, body }))
+}
+
+/// Some fields of the object. An error names the one at fault.
+fn fields<T: DeserializeOwned>(json: &serde_json::Value) -> Result<T> {
+    serde_path_to_error::deserialize(json).map_err(|error| {
+        let cause = Stored::NotACertificate(error.inner().to_string());
+        if error.path().iter().next().is_some() {
+            at_field(&error.path().to_string(), cause)
+        } else {
+            cause.into()
+        }
+    })
+}
+
+fn at_field(path: &str, cause: impl Into<Error>) -> Error {
+    cause.into().within(Place::Field(path.to_owned()))
+}
+
+impl Certificate {
+    pub(super) fn read(text: &str, meter: &Meter) -> Result<Self> {
+        meter.afford(text.len().saturating_mul(JSON_EXPANSION))?;
+        meter.tick(text.len())?;
+        let json = serde_json::from_str(text.trim_start_matches('\u{FEFF}'));
+        let json = json.map_err(|error| Stored::NotACertificate(error.to_string()))?;
+        let Version { format } = fields(&json)?;
+        if format != FORMAT {
+            return Err(Stored::CertificateFormat { known: FORMAT, found: format }.into());
+        }
+        let head: Head = fields(&json)?;
+        let mut setup = Setup::new("rules", &head.rules);
+        for (name, value) in &head.set {
+            setup = setup.set(name, value);
+        }
+        if let Some(Decimal(length)) = head.length {
+            setup = setup.length(length);
+        }
+        let statement = match head.kind {
+            Kind::Automaton => fields::<AutomatonBody>(&json)?.statement(meter)?,
+            Kind::Period => {
+                let PeriodBody { period: Decimal(period), preperiod: Decimal(preperiod) } =
+                    fields(&json)?;
+                Statement::Period(Repetition { preperiod, period })
+            }
+        };
+        Ok(Self { setup, statement })
+    }
+}
+
+fn edge_name(edge: &Edge) -> String {
     match edge.target() {
         Target::State(state) => format!("s{state}"),
         Target::Node(node) => format!("n{node}"),
     }
 }
 
-impl Certificate {
-    pub(crate) fn to_json(&self) -> String {
-        let settings: Map<_, _> =
-            self.settings.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
-        let length = self.length.map(|length| length.to_string());
-        let mut all =
-            json!({"format": FORMAT, "rules": self.rules, "set": settings, "length": length});
-        match &self.evidence {
-            Evidence::Period { period, preperiod } => {
-                all["kind"] = json!("period");
-                (all["period"], all["preperiod"]) =
-                    (json!(period.to_string()), json!(preperiod.to_string()));
-            }
-            Evidence::Automaton(Candidate { set, grundy }, ranking) => {
-                let state = |(accepts, &next): (&bool, &Edge)| json!({"accepts": accepts, "next": edge_name(next)});
-                let node = |node: usize| {
-                    let (track, branches) = set.diagram.node(node);
-                    let next: Vec<_> = branches.iter().map(|&edge| edge_name(edge)).collect();
-                    json!({"track": set.tracks.partition_point(|&own| own < track).to_string(), "next": next})
-                };
-                let measure = |measure: &Measure| {
-                    let weights: Vec<_> = measure.weights.iter().map(i64::to_string).collect();
-                    json!({"weights": weights, "constant": measure.constant.to_string()})
-                };
-                all["kind"] = json!("automaton");
-                all["grundy"] = json!(grundy);
-                all["digits"] = json!(set.numeration.to_string());
-                all["tracks"] = json!(set.tracks.len().to_string());
-                all["states"] = set.accepting.iter().zip(&set.transitions).map(state).collect();
-                all["nodes"] = (0..set.diagram.len()).map(node).collect();
-                all["ranking"] = ranking.iter().map(measure).collect();
-            }
-        }
-        format!("{all:#}\n")
-    }
+fn named_edge(name: &str, path: impl FnOnce() -> String) -> Result<Edge> {
+    let index =
+        |prefix| name.strip_prefix(prefix)?.parse::<usize>().ok().filter(|&index| index < 1 << 31);
+    let edge = index('s').map(Edge::state).or(index('n').map(Edge::node));
+    edge.ok_or_else(|| at_field(&path(), Stored::Edge))
+}
 
-    pub(crate) fn from_json(text: &str, meter: &Meter) -> Result<Self> {
-        meter.afford(text.len().saturating_mul(24))?;
-        let all: Value = serde_json::from_str(text.trim_start_matches('\u{FEFF}'))
-            .map_err(|error| Error::input(format!("not a certificate: {error}")))?;
-        let all = Field { value: &all, path: String::new() };
-        match all.get("format").value.as_u64() {
-            Some(FORMAT) => {}
-            Some(other) => {
-                return Err(Error::input(format!(
-                    "this nimwit reads certificates of format {FORMAT}, not {other}"
-                )));
-            }
-            None => return Err(all.get("format").expected("a version number")),
-        }
-        let set = all.get("set");
-        let names = set.value.as_object().ok_or_else(|| set.expected("an object"))?.keys();
-        let settings = names
-            .map(|name| Ok((name.clone(), set.get(name).text()?.to_owned())))
-            .collect::<Result<_>>()?;
-        let length =
-            (!all.get("length").value.is_null()).then(|| all.get("length").number()).transpose()?;
-        let evidence = match all.get("kind").text()? {
-            "period" => Evidence::Period {
-                period: all.get("period").number()?,
-                preperiod: all.get("preperiod").number()?,
-            },
-            "automaton" => read_automaton(&all, meter)?,
-            _ => return Err(all.get("kind").expected("`automaton` or `period`")),
+impl AutomatonBody {
+    fn new(Candidate { set, question }: &Candidate, ranking: &[Measure]) -> Self {
+        let state = |(&accepts, next): (&bool, &Edge)| State { accepts, next: edge_name(next) };
+        let node = |node: usize| {
+            let (track, branches) = set.diagram.node(node);
+            let track = Decimal(set.tracks.partition_point(|&earlier| earlier < track));
+            Node { track, next: branches.iter().map(edge_name).collect() }
         };
-        Ok(Self { rules: all.get("rules").text()?.to_owned(), settings, length, evidence })
-    }
-}
-
-fn read_automaton(all: &Field, meter: &Meter) -> Result<Evidence> {
-    let digits = all.get("digits");
-    let numeration =
-        Numeration::all().find(|known| digits.value.as_str() == Some(&known.to_string()));
-    let numeration =
-        numeration.ok_or_else(|| digits.expected("`Fibonacci`, or `base-2` to `base-10`"))?;
-    let count: usize = all.get("tracks").number()?;
-    need_narrow(count.saturating_sub(1))
-        .map_err(|_| all.get("tracks").expected("a smaller number"))?;
-    let states = all
-        .get("states")
-        .list(|state| Ok((state.get("accepts").truth()?, state.get("next").edge()?)))?;
-    let nodes = all.get("nodes").list(|node| {
-        let track = node.get("track").number::<usize>()?.min(count);
-        Ok((slot_track(track), node.get("next").list(Field::edge)?))
-    })?;
-    let set = Automaton::of_diagram(numeration, slot_tracks(count), &states, &nodes, meter)?.ok_or_else(|| {
-        Error::input("`states` and `nodes` are malformed: each `next` must lead to a state, or to a node on a later track")
-    })?;
-    let ranking = all.get("ranking").list(|measure| {
-        let constant: Int = read_integer(measure.get("constant").text()?, meter)
-            .map_err(|error| error.at(&measure.path))?;
-        Ok(Measure { weights: measure.get("weights").list(Field::number)?, constant })
-    })?;
-    Ok(Evidence::Automaton(
-        Candidate { set: set.into(), grundy: all.get("grundy").truth()? },
-        ranking,
-    ))
-}
-
-/// A place in the JSON, so that an error can name it.
-struct Field<'a> {
-    value: &'a Value,
-    path: String,
-}
-
-impl<'a> Field<'a> {
-    fn get(&self, name: &str) -> Field<'a> {
-        let dot = if self.path.is_empty() { "" } else { "." };
-        Field { value: &self.value[name], path: format!("{}{dot}{name}", self.path) }
-    }
-
-    fn expected(&self, what: &str) -> Error {
-        Error::input(format!(
-            "the certificate's {} should be {what}",
-            crate::input::quoted(&self.path)
-        ))
-    }
-
-    fn text(&self) -> Result<&'a str> {
-        self.value.as_str().ok_or_else(|| self.expected("a string"))
-    }
-
-    fn truth(&self) -> Result<bool> {
-        self.value.as_bool().ok_or_else(|| self.expected("true or false"))
-    }
-
-    fn number<T: std::str::FromStr>(&self) -> Result<T> {
-        self.value
-            .as_str()
-            .and_then(|text| text.parse().ok())
-            .ok_or_else(|| self.expected("a number in a string"))
-    }
-
-    fn edge(&self) -> Result<Edge> {
-        let index = |prefix| {
-            self.value
-                .as_str()?
-                .strip_prefix(prefix)?
-                .parse::<usize>()
-                .ok()
-                .filter(|&index| index < 1 << 31)
+        let measure = |measure: &Measure| StoredMeasure {
+            weights: measure.weights.iter().copied().map(Decimal).collect(),
+            constant: measure.constant.to_string(),
         };
-        (index('s').map(Edge::state).or(index('n').map(Edge::node)))
-            .ok_or_else(|| self.expected("a state or a node, such as `s0` or `n3`"))
+        Self {
+            grundy: *question == Question::Grundy,
+            digits: set.numeration.to_string(),
+            tracks: Decimal(set.tracks.len()),
+            states: set.accepting.iter().zip(&set.transitions).map(state).collect(),
+            nodes: (0..set.diagram.len()).map(node).collect(),
+            ranking: ranking.iter().map(measure).collect(),
+        }
     }
 
-    fn list<T>(&self, item: impl Fn(&Field<'a>) -> Result<T>) -> Result<Vec<T>> {
-        let items =
-            self.value.as_array().ok_or_else(|| self.expected("a list"))?.iter().enumerate();
-        items
-            .map(|(index, value)| item(&Field { value, path: format!("{}[{index}]", self.path) }))
-            .collect()
+    fn statement(self, meter: &Meter) -> Result<Statement> {
+        let numeration = Numeration::all().find(|known| known.to_string() == self.digits);
+        let numeration = numeration.ok_or_else(|| at_field("digits", Stored::Digits))?;
+        let Decimal(tracks) = self.tracks;
+        need_narrow(tracks.saturating_sub(1))
+            .map_err(|_| at_field("tracks", Stored::TooManyTracks))?;
+        let mut states = Vec::new();
+        for (index, state) in self.states.iter().enumerate() {
+            states.push((
+                state.accepts,
+                named_edge(&state.next, || format!("states[{index}].next"))?,
+            ));
+        }
+        let mut nodes = Vec::new();
+        for (index, Node { track: Decimal(track), next }) in self.nodes.iter().enumerate() {
+            let next = next.iter().map(|name| named_edge(name, || format!("nodes[{index}].next")));
+            nodes.push((slot_track(tracks.min(*track)), next.collect::<Result<_>>()?));
+        }
+        let set = Automaton::of_diagram(numeration, slot_tracks(tracks), &states, &nodes, meter)?;
+        let set = set.ok_or(Stored::Diagram)?.into();
+        let mut ranking = Vec::new();
+        for (index, measure) in self.ranking.iter().enumerate() {
+            let constant = read_integer(&measure.constant, meter);
+            ranking.push(Measure {
+                weights: measure.weights.iter().map(|Decimal(weight)| *weight).collect(),
+                constant: constant
+                    .map_err(|error| at_field(&format!("ranking[{index}].constant"), error))?,
+            });
+        }
+        let question = if self.grundy { Question::Grundy } else { Question::Outcome };
+        Ok(Statement::Automaton(Candidate { set, question }, ranking))
     }
 }

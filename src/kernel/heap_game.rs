@@ -1,112 +1,149 @@
 //! Recognises a take-and-break game, whatever way its rules are written.
 
-use crate::automata::{Compiler, Linear, Numeration, Sentence};
-use crate::budget::Meter;
-use crate::heaps::HeapGame;
-use crate::language::model::{Domain, Expr, Move, Rules};
+use crate::automata::{Compiler, Linear, Numeration, Sentence, Track};
+use crate::budget::{Meter, Work};
+use crate::error::Recover;
+use crate::heaps::{HeapGame, Sequence};
+use crate::language::expr::Domain;
+use crate::language::model::Move;
 use crate::language::operator::Binary;
-use crate::language::{Cursor, Successor};
-use crate::logic::{Encoding, Truth, Value, slot_track};
-use crate::{ErrorKind, Int, Result};
+use crate::language::{Cursor, Expr, Rules, Successor};
+use crate::logic::{Encoding, Number, Template, Truth, slot_track};
+use crate::{Int, Result};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// The heaps that are looked at for a guess. It covers takes up to a third of this.
-const PROBE: usize = 210;
+/// The largest take that is looked for by trying the moves of some heaps.
+const LARGEST_PROBED_TAKE: usize = 70;
+/// Enough work for all the options of those heaps. Rules that need more are no heap game in practice.
+const PROBING: Work = 10_000_000;
+/// The largest take that is read off the rules, and the longest range of them.
 const LARGEST_TAKE: usize = 1 << 24;
+const LONGEST_RANGE: i64 = 1000;
 
-/// The heap game that has exactly the same options from every heap, if there is one.
-pub(crate) fn heap_game(rules: &Arc<Rules>, meter: &Meter) -> Result<Option<HeapGame>> {
-    if rules.width != 1 || rules.has_starting_values() || rules.misere || !rules.stops.is_empty() {
+/// Rules, and a heap game that is shown to have exactly the same options from every heap.
+pub(crate) struct TakeAndBreak {
+    rules: Arc<Rules>,
+    game: HeapGame,
+}
+
+impl TakeAndBreak {
+    pub(crate) fn recognise(rules: &Arc<Rules>, meter: &Meter) -> Result<Option<Self>> {
+        if rules.width != 1
+            || rules.has_starting_values()
+            || rules.misere
+            || !rules.stops.is_empty()
+        {
+            return Ok(None);
+        }
+        let game = match subtraction_game(rules, meter)? {
+            Some(game) => Some(game),
+            None => match meter
+                .attempt(PROBING, || probe(rules, meter))
+                .unless_faulty()?
+                .flatten()
+                .flatten()
+            {
+                Some(guess) if has_same_options(rules, &guess, meter)? => Some(guess),
+                _ => None,
+            },
+        };
+        Ok(game.map(|game| Self { rules: rules.clone(), game }))
+    }
+
+    pub(crate) fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub(crate) fn game(&self) -> &HeapGame {
+        &self.game
+    }
+
+    /// Its values, of which none is computed yet.
+    pub(crate) fn sequence(&self) -> Sequence {
+        Sequence::new(self.game.clone())
+    }
+}
+
+/// The game, if every move does nothing but take one of some positive constants.
+fn subtraction_game(rules: &Rules, meter: &Meter) -> Result<Option<HeapGame>> {
+    if !rules.requires.is_empty() {
         return Ok(None);
     }
-    if let Some(takes) = rules
-        .moves
-        .iter()
-        .map(constant_takes)
-        .collect::<Option<Vec<_>>>()
-        .filter(|_| rules.requires.is_empty())
-    {
-        let takes: Vec<_> =
-            takes.into_iter().flatten().collect::<BTreeSet<_>>().into_iter().collect();
-        return Ok(Some(HeapGame {
-            clearing: takes.clone(),
-            shrinking: takes,
-            ..HeapGame::default()
-        }));
+    let mut takes = BTreeSet::new();
+    for kind in rules.moves.iter() {
+        let Some(amounts) = constant_takes(rules, kind) else { return Ok(None) };
+        meter.tick(4 + 4 * amounts.len())?;
+        for amount in amounts {
+            match amount.index() {
+                Some(amount @ 1..=LARGEST_TAKE) => takes.insert(amount),
+                _ => return Ok(None),
+            };
+        }
     }
-    let recognise = |meter: &Meter| match probe(rules, meter) {
-        Ok(Some(guess)) => Ok(has_same_options(rules, &guess, meter)?.then_some(guess)),
-        Err(error) if error.kind() != ErrorKind::Input => Err(error),
-        _ => Ok(None),
-    };
-    Ok(meter.attempt(meter.time_left() / 4, recognise)?.flatten())
+    let takes: Vec<_> = takes.into_iter().collect();
+    Ok(Some(HeapGame { clearing: takes.clone(), shrinking: takes, ..HeapGame::default() }))
 }
 
-/// The amounts of a move that does nothing but take one of some positive constants.
-fn constant_takes(kind: &Move) -> Option<Vec<usize>> {
+/// The amounts of a move that is written `{ n -= 3 }`, or `(x in CONSTANTS) { n -= x }`.
+fn constant_takes(rules: &Rules, kind: &Move) -> Option<Vec<Int>> {
     let ([part], None) = (&kind.parts[..], &kind.guard) else { return None };
     let ([assignment], None) = (&part.assignments[..], &part.copies) else { return None };
-    let (Expr::Binary(Binary::Sub, both), None, []) =
-        (&assignment.value, &assignment.index, &assignment.loops[..])
-    else {
+    let Expr::Binary(Binary::Sub, both) = &assignment.value else { return None };
+    let [heap, taken] = &**both;
+    let is_plain = assignment.index.is_none() && assignment.loops.is_empty();
+    if !is_plain || rules.layout.slot_of(heap) != Some(0) {
         return None;
-    };
-    let amounts = match (&**both, &kind.choices[..]) {
-        ([Expr::Slot(0), Expr::Const(amount)], []) => vec![amount.clone()],
-        ([Expr::Slot(0), Expr::Slot(slot)], [choice]) if *slot == choice.slot => {
-            match &choice.domain {
-                Domain::Constants(amounts) => amounts.to_vec(),
-                Domain::Range(Expr::Const(first), Expr::Const(last)) => (first.small()?
-                    ..=last.small().filter(|&last| last <= 1000)?)
-                    .take(2000)
-                    .map(Int::of)
-                    .collect(),
-                _ => return None,
+    }
+    match (taken, &kind.choices[..]) {
+        (Expr::Const(amount), []) => Some(vec![amount.clone()]),
+        (Expr::Local(0), [choice]) => match &choice.domain {
+            Domain::Constants(amounts) => Some(amounts.to_vec()),
+            Domain::Range(Expr::Const(first), Expr::Const(last)) => {
+                let (first, last) = (first.small()?, last.small()?);
+                (first >= 1 && last <= LONGEST_RANGE).then(|| (first..=last).map(Int::of).collect())
             }
-        }
-        _ => return None,
-    };
-    amounts
-        .iter()
-        .map(|amount| amount.index().filter(|amount| (1..=LARGEST_TAKE).contains(amount)))
-        .collect()
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
-/// A guess from the options of a few heaps. Nothing rests on it.
+/// Reads a heap game off the options of a few heaps. Nothing rests on it.
 fn probe(rules: &Rules, meter: &Meter) -> Result<Option<HeapGame>> {
-    let (mut cursor, mut to, mut takes, mut halves) =
-        (Cursor::default(), Successor::default(), <[BTreeSet<usize>; 3]>::default(), false);
-    for heap in [PROBE, PROBE + 1].into_iter().chain(1..=PROBE / 3) {
-        cursor.start(&[heap.into()]);
+    let mut cursor = Cursor::default();
+    let mut to = Successor::default();
+    // By how many heaps they leave.
+    let mut takes = <[BTreeSet<usize>; 3]>::default();
+    let mut makes_equal_heaps = false;
+    let large = 3 * LARGEST_PROBED_TAKE;
+    for heap in [large, large + 1].into_iter().chain(1..=LARGEST_PROBED_TAKE) {
+        cursor.start(rules, &[heap.into()]);
         while cursor.advance(rules, &mut to, meter)? {
-            let parts =
-                to.parts().filter(|part| !part.0[0].is_zero()).flat_map(|(state, copies)| {
-                    vec![state[0].index(); copies.index().map_or(3, |few| few.min(3))]
-                });
-            let Some(parts) = parts.collect::<Option<Vec<_>>>().filter(|parts| parts.len() <= 2)
-            else {
-                return Ok(None);
+            let Some(left) = heaps_left(&to) else { return Ok(None) };
+            match left.iter().try_fold(heap, |rest, &part| rest.checked_sub(part)) {
+                Some(take) if take <= LARGEST_PROBED_TAKE => takes[left.len()].insert(take),
+                _ => return Ok(None),
             };
-            let Some(take) = parts
-                .iter()
-                .try_fold(heap, |left, &part| left.checked_sub(part))
-                .filter(|&take| take <= PROBE / 3)
-            else {
-                return Ok(None);
-            };
-            takes[parts.len()].insert(take);
-            halves |= parts.len() == 2 && parts[0] == parts[1];
+            makes_equal_heaps |= matches!(left[..], [a, b] if a == b);
         }
     }
-    let [clearing, shrinking, splitting] = takes.map(|takes| takes.into_iter().collect::<Vec<_>>());
-    let unequal = !splitting.is_empty() && !halves;
-    Ok((shrinking.first() != Some(&0)).then_some(HeapGame {
-        clearing,
-        shrinking,
-        splitting,
-        unequal,
-    }))
+    let [clearing, shrinking, splitting] = takes.map(Vec::from_iter);
+    if shrinking.first() == Some(&0) {
+        return Ok(None);
+    }
+    let unequal = !splitting.is_empty() && !makes_equal_heaps;
+    Ok(Some(HeapGame { clearing, shrinking, splitting, unequal }))
+}
+
+/// The heaps that are not empty, if there are at most two.
+fn heaps_left(to: &Successor) -> Option<Vec<usize>> {
+    let mut heaps = Vec::new();
+    for (state, copies) in to.parts().filter(|(state, _)| !state[0].is_zero()) {
+        let copies = copies.index().filter(|&copies| copies <= 2 - heaps.len())?;
+        heaps.extend(std::iter::repeat_n(state[0].index()?, copies));
+    }
+    Some(heaps)
 }
 
 /// Proves that every heap but perhaps 0 exists, that no rule can fail, and that the pairs of heaps
@@ -114,54 +151,54 @@ fn probe(rules: &Rules, meter: &Meter) -> Result<Option<HeapGame>> {
 fn has_same_options(rules: &Arc<Rules>, game: &HeapGame, meter: &Meter) -> Result<bool> {
     let encoding = Encoding::new(rules, Numeration::BINARY, meter)?;
     let mut encoder = encoding.encoder(meter)?;
-    let (heap, zero) = (Linear::from(slot_track(0)), Linear::default());
-    let (a, b) = (encoder.fresh(Some(slot_track(0)))?, encoder.fresh(Some(slot_track(0)))?);
-    let mut real = Vec::new();
+    let heap = slot_track(0);
+    let (a, b) = (encoder.fresh(Some(heap))?, encoder.fresh(Some(heap))?);
+    let mut by_rules = Vec::new();
     for template in &encoding.templates {
-        let parts = template.parts.iter().map(|(state, copies)| {
-            Some(vec![state[0].clone(); copies.as_constant()?.index().filter(|&few| few <= 2)?])
-        });
-        let Some(mut parts) = parts
-            .collect::<Option<Vec<_>>>()
-            .map(|parts| parts.concat())
-            .filter(|parts| parts.len() <= 2)
-        else {
-            return Ok(false);
-        };
-        parts.resize(2, Value::from(Int::ZERO));
-        for (first, second) in [(a, b), (b, a)] {
-            let left = [
-                encoder.compare(Binary::Eq, &parts[0], &first.into())?,
-                encoder.compare(Binary::Eq, &parts[1], &second.into())?,
-            ];
-            real.push(template.legal.and(&Truth::all(left)).for_some(&template.tracks()));
+        let Some([first, second]) = pair_left(template) else { return Ok(false) };
+        for (one, other) in [(a, b), (b, a)] {
+            let leaves = Truth::all([
+                encoder.compare(Binary::Eq, &first, &one.into())?,
+                encoder.compare(Binary::Eq, &second, &other.into())?,
+            ]);
+            by_rules.push(template.legal.and(&leaves).for_some(&template.tracks()));
         }
     }
-    let (a, b) = (Linear::from(a), Linear::from(b));
-    let takes =
-        |amounts: &[usize]| {
-            Sentence::any(amounts.iter().map(|&amount| {
-                Sentence::equal(&heap.minus(&a).minus(&b), &Int::from(amount).into())
-            }))
-        };
-    let (no_a, no_b) = (Sentence::equal(&a, &zero), Sentence::equal(&b, &zero));
-    let options = Sentence::any([
-        Sentence::all([no_a.clone(), no_b.clone(), takes(&game.clearing)]),
-        Sentence::all([
-            Sentence::any([no_a.and(&no_b.not()), no_b.and(&no_a.not())]),
-            takes(&game.shrinking),
-        ]),
-        Sentence::all([
-            no_a.not(),
-            no_b.not(),
-            takes(&game.splitting),
-            if game.unequal { Sentence::equal(&a, &b).not() } else { true.into() },
-        ]),
-    ]);
-    let differs = encoding.exists.and(&Truth::any(real).agrees(&options.into()).not());
-    let missing = encoding.exists.not().may.and(&Sentence::below(&zero, &heap));
-    let faults = [differs.may, missing]
-        .into_iter()
-        .chain(encoding.hazards.iter().map(|hazard| hazard.0.clone()));
+    let differs = Truth::any(by_rules).agrees(&options(game, heap, a, b).into()).not();
+    let is_missing =
+        encoding.exists.not().may.and(&Sentence::below(&Linear::default(), &heap.into()));
+    let mut faults =
+        vec![encoding.exists.and(&differs).may, is_missing, encoding.faulty_requires.clone()];
+    faults.extend(encoding.hazards.iter().map(|(reached, ..)| reached.clone()));
     Ok(Compiler::new(Numeration::BINARY).compile(&Sentence::any(faults), meter)?.is_empty())
+}
+
+/// The two heaps that a template leaves, with 0 for none, if it never leaves more.
+fn pair_left(template: &Template) -> Option<[Number; 2]> {
+    let mut heaps = Vec::new();
+    for (state, copies) in &template.parts {
+        let copies = copies.as_constant()?.index().filter(|&copies| copies <= 2 - heaps.len())?;
+        heaps.extend(std::iter::repeat_n(state[0].clone(), copies));
+    }
+    heaps.resize(2, Int::ZERO.into());
+    heaps.try_into().ok()
+}
+
+/// In the heap game, a move from `heap` can leave `a` and `b`.
+fn options(game: &HeapGame, heap: Track, a: Track, b: Track) -> Sentence {
+    let [heap, a, b] = [heap, a, b].map(Linear::from);
+    let taken = heap.minus(&a).minus(&b);
+    let takes = |amounts: &[usize]| {
+        Sentence::any(
+            amounts.iter().map(|&amount| Sentence::equal(&taken, &Int::from(amount).into())),
+        )
+    };
+    let [no_a, no_b] = [&a, &b].map(|part| Sentence::equal(part, &Linear::default()));
+    let leaves_one = Sentence::any([no_a.and(&no_b.not()), no_b.and(&no_a.not())]);
+    let may_split = if game.unequal { Sentence::equal(&a, &b).not() } else { true.into() };
+    Sentence::any([
+        Sentence::all([no_a.clone(), no_b.clone(), takes(&game.clearing)]),
+        Sentence::all([leaves_one, takes(&game.shrinking)]),
+        Sentence::all([no_a.not(), no_b.not(), takes(&game.splitting), may_split]),
+    ])
 }

@@ -4,66 +4,125 @@
 //! values carry the repetition on, since nothing earlier is looked at. With splits it must hold for
 //! `n0 <= n < 2 n0 + p + t` (Guy and Smith): then the larger part of every later split repeats.
 
-use crate::heaps::{HeapGame, Values};
+use super::{Evidence, Rule, TakeAndBreak, Theorem};
+use crate::budget::Meter;
+use crate::error::Limit;
+use crate::heaps::{Sequence, Values};
+use crate::{Int, Question, Result};
 
-/// A proved period of a game's Grundy values, with the least period and preperiod.
-#[derive(Clone)]
-pub(crate) struct Period {
-    values: Values,
-    preperiod: usize,
-    period: usize,
+/// A sequence repeats with `period` from the index `preperiod` on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Repetition {
+    pub(crate) preperiod: usize,
+    pub(crate) period: usize,
 }
 
-/// The least period that divides `period`, and the least preperiod, of a sequence that repeats its last `period` items.
-pub(crate) fn least<T: PartialEq>(
-    length: usize,
-    period: usize,
-    at: impl Fn(usize) -> T,
-) -> (usize, usize) {
-    let start = length - period;
-    let repeats = |shorter: &usize| {
-        period.is_multiple_of(*shorter)
-            && (start..length - shorter).all(|index| at(index) == at(index + shorter))
-    };
-    let period = (1..period).find(repeats).unwrap_or(period);
-    ((0..start).rfind(|&index| at(index) != at(index + period)).map_or(0, |last| last + 1), period)
-}
-
-impl Period {
-    /// How many heaps, from 0, a proof needs. `None` where no theorem applies.
-    pub(crate) fn heaps_needed(game: &HeapGame, preperiod: usize, period: usize) -> Option<usize> {
-        // Grundy's game forbids some splits, and the theorem would "prove" a period of 3 for it.
-        let once = preperiod.max(1).checked_add(period).filter(|_| period > 0 && !game.unequal)?;
-        once.checked_mul(if game.splitting.is_empty() { 1 } else { 2 })?
-            .checked_add(game.largest_take())
-    }
-
-    /// `values` must be the game's own.
-    pub(crate) fn prove(
-        game: &HeapGame,
-        values: &Values,
-        preperiod: usize,
+impl Repetition {
+    /// With the least preperiod that the first `length` items allow for this period.
+    pub(crate) fn within<T: PartialEq>(
+        length: usize,
         period: usize,
-    ) -> Option<Self> {
-        let needed =
-            Self::heaps_needed(game, preperiod, period).filter(|&needed| needed <= values.len())?;
-        (preperiod..needed - period)
-            .all(|heap| values.get(heap) == values.get(heap + period))
-            .then_some(())?;
-        let (preperiod, period) = least(preperiod + period, period, |heap| values.get(heap));
-        Some(Self { values: values.clone(), preperiod, period })
+        item: impl Fn(usize) -> T,
+    ) -> Self {
+        let last_break = (0..length - period).rfind(|&index| item(index) != item(index + period));
+        Self { preperiod: last_break.map_or(0, |last| last + 1), period }
     }
 
-    pub(crate) fn preperiod(&self) -> usize {
-        self.preperiod
+    /// The least period and preperiod of a sequence that has this one.
+    fn least<T: PartialEq>(self, item: impl Fn(usize) -> T) -> Self {
+        let length = self.preperiod + self.period;
+        let repeats = |shorter: &usize| {
+            self.period.is_multiple_of(*shorter)
+                && (self.preperiod..length - shorter)
+                    .all(|index| item(index) == item(index + shorter))
+        };
+        Self::within(length, (1..self.period).find(repeats).unwrap_or(self.period), &item)
+    }
+}
+
+/// A table of Grundy values by heap, which a period may carry on for ever.
+#[derive(Clone)]
+pub(crate) struct HeapValues {
+    values: Values,
+    repetition: Option<Repetition>,
+}
+
+impl HeapValues {
+    /// `values` must hold the whole of the first round of the period, if there is one.
+    pub(crate) fn new(values: Values, repetition: Option<Repetition>) -> Self {
+        Self { values, repetition }
     }
 
-    pub(crate) fn period(&self) -> usize {
-        self.period
-    }
-
-    /// The values of at least one round of the period and all before it.
     pub(crate) fn values(&self) -> &Values {
         &self.values
+    }
+
+    pub(crate) fn repetition(&self) -> Option<Repetition> {
+        self.repetition
+    }
+
+    /// The least repetition of the values, or of the outcomes.
+    pub(crate) fn least_repetition(&self, question: Question) -> Option<Repetition> {
+        let cap = if question == Question::Grundy { u32::MAX } else { 1 };
+        Some(self.repetition?.least(|heap| self.values.get(heap).min(cap)))
+    }
+
+    /// The values up to the end of the first round of the period.
+    pub(crate) fn first_round(&self) -> Vec<u32> {
+        let end = self.repetition.map_or(self.values.len(), |cycle| cycle.preperiod + cycle.period);
+        (0..end).map(|heap| self.values.get(heap)).collect()
+    }
+
+    /// A heap in the table that has the same value.
+    pub(crate) fn stored(&self, heap: &Int) -> Result<usize> {
+        if let Some(heap) = heap.index().filter(|&heap| heap < self.values.len()) {
+            return Ok(heap);
+        }
+        let Repetition { preperiod, period } = self.repetition.ok_or(Limit::OutOfScope)?;
+        let phase =
+            (heap - &preperiod.into()).div_mod(&period.into()).and_then(|(_, rest)| rest.index());
+        Ok(preperiod + phase.ok_or(Limit::OutOfScope)?)
+    }
+
+    pub(crate) fn value(&self, heap: &Int) -> Result<u32> {
+        Ok(self.values.get(self.stored(heap)?))
+    }
+}
+
+impl TakeAndBreak {
+    /// How many heaps, from 0, a proof needs. `None` where no theorem applies.
+    pub(crate) fn heaps_needed(&self, repetition: Repetition) -> Option<usize> {
+        let game = self.game();
+        // Grundy's game forbids some splits, and the theorem would "prove" a period of 3 for it.
+        if game.unequal || repetition.period == 0 {
+            return None;
+        }
+        let once = repetition.preperiod.max(1).checked_add(repetition.period)?;
+        let rounds = if game.splitting.is_empty() { 1 } else { 2 };
+        once.checked_mul(rounds)?.checked_add(game.largest_take())
+    }
+
+    /// The theorem, with the least period, if the heaps so far show it. Values that were only read show nothing.
+    pub(crate) fn prove_period(
+        &self,
+        heaps: &Sequence,
+        repetition: Repetition,
+        meter: &Meter,
+    ) -> Result<Option<Theorem>> {
+        let (Some(values), Some(needed)) = (heaps.computed(), self.heaps_needed(repetition)) else {
+            return Ok(None);
+        };
+        if heaps.game() != self.game() || values.len() < needed {
+            return Ok(None);
+        }
+        meter.tick(needed / 4)?;
+        if Repetition::within(needed, repetition.period, |heap| values.get(heap)).preperiod
+            > repetition.preperiod
+        {
+            return Ok(None);
+        }
+        let least = repetition.least(|heap| values.get(heap));
+        let rule = Rule::period(self.rules().clone(), HeapValues::new(values.clone(), Some(least)));
+        Ok(Some(Theorem::new(rule.into(), Evidence::Period)))
     }
 }

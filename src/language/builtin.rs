@@ -1,8 +1,9 @@
 //! The games under `games/`, embedded in the program, and the families `octal:` and `subtract:`.
 
-use super::source::suggestion;
-use crate::input::{fields, plain, quoted};
-use crate::{Error, Int, Result};
+use super::source::unknown;
+use crate::error::Meaning;
+use crate::input::{fields, plain};
+use crate::{Int, Result};
 
 macro_rules! games {
     ($($name:literal)*) => {
@@ -20,7 +21,7 @@ const GAMES: &[(&str, &str)] = games! {
 };
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    GAMES.iter().map(|game| game.0)
+    GAMES.iter().map(|(name, _)| *name)
 }
 
 pub(super) fn text(name: &str) -> Result<String> {
@@ -29,29 +30,25 @@ pub(super) fn text(name: &str) -> Result<String> {
         Some(("subtract", list)) => return subtraction(list),
         _ => {}
     }
-    let found = GAMES.iter().find(|game| game.0 == name).map(|game| game.1.to_owned());
-    found.ok_or_else(|| {
-        let hint = suggestion(name, names());
-        Error::input(format!("there is no built-in game {}{hint}", quoted(name)))
-    })
+    match GAMES.iter().find(|(listed, _)| *listed == name) {
+        Some((_, text)) => Ok((*text).to_owned()),
+        None => Err(Meaning::UnknownGame(unknown(name, names())).into()),
+    }
 }
 
 /// Digit `t` says what taking `t` may leave: 1 for nothing, 2 for one heap, 4 for two.
 fn octal(code: &str) -> Result<String> {
-    let (whole, digits) = code.split_once('.').unwrap_or((code, ""));
-    if !matches!(whole, "" | "0" | "4")
-        || code.len() < 2 && whole.is_empty()
-        || digits.len() > 64
-        || !digits.bytes().all(|digit| matches!(digit, b'0'..=b'7'))
-    {
-        let form = "0 or 4, a point, and up to 64 digits from 0 to 7, as in `octal:0.77`";
-        return Err(Error::input(format!(
-            "{} is not an octal code, which is {form}",
-            quoted(code)
-        )));
+    const MOST_DIGITS: usize = 64;
+    let (whole, fraction) = code.split_once('.').unwrap_or((code, ""));
+    let is_valid = matches!(whole, "" | "0" | "4")
+        && !matches!(code, "" | ".")
+        && fraction.len() <= MOST_DIGITS
+        && fraction.bytes().all(|digit| matches!(digit, b'0'..=b'7'));
+    if !is_valid {
+        return Err(Meaning::OctalCode(code.to_owned()).into());
     }
-    let digits: Vec<u8> =
-        [if whole == "4" { b'4' } else { b'0' }].into_iter().chain(digits.bytes()).collect();
+    let mut digits = vec![if whole == "4" { 4 } else { 0 }];
+    digits.extend(fraction.bytes().map(|digit| digit - b'0'));
     let mut text = format!("# The octal game {code}.\nstate n\n");
     for (bit, rule) in [
         (1, "move clear(x in {}) if x == n { n = 0 }\n"),
@@ -62,26 +59,25 @@ fn octal(code: &str) -> Result<String> {
             .filter(|&take| digits[take] & bit != 0)
             .map(|take| take.to_string())
             .collect();
-        text.extend(
-            (!takes.is_empty())
-                .then(|| rule.replacen("{}", &format!("{{{}}}", takes.join(", ")), 1)),
-        );
+        if !takes.is_empty() {
+            text += &rule.replacen("{}", &format!("{{{}}}", takes.join(", ")), 1);
+        }
     }
     Ok(text)
 }
 
 fn subtraction(list: &str) -> Result<String> {
-    let amounts = fields(&plain(list))
-        .and_then(|fields| fields.into_iter().map(str::parse).collect::<Result<Vec<Int>>>());
-    let amounts = amounts.map_err(|error| error.at("subtract"))?;
+    let amounts = read_amounts(list).map_err(|error| error.at("subtract"))?;
     if amounts.is_empty() || amounts.iter().any(|amount| *amount <= Int::ZERO || amount.words() > 1)
     {
-        return Err(Error::input(
-            "`subtract:` takes positive amounts below 2^63, as in `subtract:1,3,4`",
-        ));
+        return Err(Meaning::Amounts.into());
     }
     let list = amounts.iter().map(Int::to_string).collect::<Vec<_>>().join(", ");
     Ok(format!(
         "# Take an amount from a given set.\nstate n\nmove take(x in {{{list}}}) {{ n -= x }}\n"
     ))
+}
+
+fn read_amounts(list: &str) -> Result<Vec<Int>> {
+    fields(&plain(list))?.into_iter().map(str::parse).collect()
 }

@@ -1,58 +1,71 @@
 //! Evaluates expressions.
 
-use super::model::{Array, Clause, Domain, Expr, Items, Loop, Rules};
+use super::expr::{Array, Domain, Expr, Items, Loop};
+use super::layout::Layout;
+use super::model::{Clause, Rules};
 use super::operator::{Fold, truth};
 use super::resolve::ascending;
+use super::source::Span;
 use crate::budget::Meter;
+use crate::error::{Fault, Recover};
 use crate::{Error, Int, Outcome, Result};
 use std::ops::Range;
 use std::sync::Arc;
 
-/// The values of the slots.
+/// The values of a state's variables and of the locals.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Env {
+    layout: Layout,
     pub(crate) slots: Vec<Int>,
-    /// By slot, the indices and values of each array choice so far.
+    /// By local, the indices and values of each array choice so far.
     pub(super) chosen: Vec<(usize, Vec<(Int, Int)>)>,
 }
 
 /// The members of a domain that are still to come, in ascending order.
 #[derive(Clone, Debug)]
-pub(crate) enum Values {
+pub(crate) enum Members {
     Range { next: Int, last: Int },
     List(Arc<[Int]>, Range<usize>),
 }
 
-impl Iterator for Values {
+impl Iterator for Members {
     type Item = Int;
 
     #[inline]
     fn next(&mut self) -> Option<Int> {
         match self {
-            Values::Range { next, last } if *next > *last => None,
-            Values::Range { next, .. } => Some(std::mem::replace(next, &*next + &Int::ONE)),
-            Values::List(members, left) => left.next().map(|index| members[index].clone()),
+            Members::Range { next, last } if *next > *last => None,
+            Members::Range { next, .. } => Some(std::mem::replace(next, &*next + &Int::ONE)),
+            Members::List(members, left) => left.next().map(|index| members[index].clone()),
         }
     }
 }
 
-impl Values {
+impl Members {
     fn list(members: Arc<[Int]>) -> Self {
         let all = 0..members.len();
-        Values::List(members, all)
+        Members::List(members, all)
+    }
+
+    /// The memory that it owns. A list of constants belongs to the rules.
+    pub(super) fn bytes(&self) -> usize {
+        match self {
+            Members::List(members, _) if Arc::strong_count(members) == 1 => size_of_val(&**members),
+            _ => 0,
+        }
     }
 
     pub(crate) fn holds(&self, value: &Int) -> bool {
         match self {
-            Values::Range { next, last } => next <= value && value <= last,
-            Values::List(members, left) => members[left.clone()].binary_search(value).is_ok(),
+            Members::Range { next, last } => next <= value && value <= last,
+            Members::List(members, left) => members[left.clone()].binary_search(value).is_ok(),
         }
     }
 }
 
 #[cold]
 pub(super) fn out_of_range(index: &Int, length: usize) -> Error {
-    Error::input(format!("index {} is out of range for an array of length {length}", index.brief()))
+    Fault::IndexOutOfRange { index: index.clone(), length }.into()
 }
 
 #[inline]
@@ -65,12 +78,35 @@ pub(super) fn slot_at(slots: &Range<usize>, index: &Int) -> Result<usize> {
 
 /// The value at `index` among the elements of an array choice.
 pub(crate) fn element_at<'a, T>(elements: &'a [(Int, T)], index: &Int) -> Option<&'a T> {
-    let usual = index.index().and_then(|at| elements.get(at)).filter(|element| element.0 == *index);
-    usual.or_else(|| elements.iter().find(|element| element.0 == *index)).map(|element| &element.1)
+    // The indices are usually 0, 1, 2 and so on.
+    if let Some((stored_index, value)) = index.index().and_then(|at| elements.get(at))
+        && stored_index == index
+    {
+        return Some(value);
+    }
+    elements.iter().find(|(stored_index, _)| stored_index == index).map(|(_, value)| value)
 }
 
 impl Env {
-    pub(crate) fn load(&mut self, state: &[Int]) {
+    pub(crate) fn at(rules: &Rules, state: &[Int]) -> Self {
+        Self { layout: rules.layout.clone(), slots: state.to_vec(), chosen: Vec::new() }
+    }
+
+    /// At the state whose numbers are all 0.
+    pub(crate) fn zeroed(rules: &Rules) -> Self {
+        Self {
+            layout: rules.layout.clone(),
+            slots: vec![Int::ZERO; rules.width],
+            chosen: Vec::new(),
+        }
+    }
+
+    /// As [`Self::at`], without allocating again.
+    #[inline]
+    pub(crate) fn load(&mut self, rules: &Rules, state: &[Int]) {
+        if !self.layout.is(&rules.layout) {
+            self.layout = rules.layout.clone();
+        }
         if self.slots.len() < state.len() {
             self.slots.resize(state.len(), Int::ZERO);
         }
@@ -78,23 +114,30 @@ impl Env {
     }
 
     #[inline]
-    pub(crate) fn set(&mut self, slot: usize, value: Int) {
+    pub(crate) fn local(&self, local: usize) -> Option<&Int> {
+        self.slots.get(self.layout.local_slot(local))
+    }
+
+    #[inline]
+    pub(crate) fn set_local(&mut self, local: usize, value: Int) {
+        let slot = self.layout.local_slot(local);
         if self.slots.len() <= slot {
             self.slots.resize(slot + 1, Int::ZERO);
         }
         self.slots[slot] = value;
     }
 
-    pub(super) fn elements(&self, slot: usize) -> &[(Int, Int)] {
-        self.chosen.iter().find(|array| array.0 == slot).map_or(&[], |array| &array.1)
+    pub(super) fn elements(&self, local: usize) -> &[(Int, Int)] {
+        self.chosen.iter().find(|(array, _)| *array == local).map_or(&[], |(_, elements)| elements)
     }
 
-    pub(super) fn elements_mut(&mut self, slot: usize) -> &mut Vec<(Int, Int)> {
-        let at = self.chosen.iter().position(|array| array.0 == slot).unwrap_or_else(|| {
-            self.chosen.push((slot, Vec::new()));
+    pub(super) fn elements_mut(&mut self, local: usize) -> &mut Vec<(Int, Int)> {
+        let at = self.chosen.iter().position(|(array, _)| *array == local).unwrap_or_else(|| {
+            self.chosen.push((local, Vec::new()));
             self.chosen.len() - 1
         });
-        &mut self.chosen[at].1
+        let (_, elements) = &mut self.chosen[at];
+        elements
     }
 
     #[inline]
@@ -106,7 +149,8 @@ impl Env {
     pub(crate) fn value(&mut self, expr: &Expr, meter: &Meter) -> Result<Int> {
         match expr {
             Expr::Const(value) => Ok(value.clone()),
-            Expr::Slot(slot) => Ok(self.slots[*slot].clone()),
+            Expr::Variable(variable) => Ok(self.slots[self.layout.first_slot(*variable)].clone()),
+            Expr::Local(local) => Ok(self.slots[self.layout.local_slot(*local)].clone()),
             _ => self.compound(expr, meter),
         }
     }
@@ -114,7 +158,8 @@ impl Env {
     fn compound(&mut self, expr: &Expr, meter: &Meter) -> Result<Int> {
         meter.tick(1)?;
         match expr {
-            Expr::Const(_) | Expr::Slot(_) => self.value(expr, meter),
+            Expr::Const(_) | Expr::Variable(_) | Expr::Local(_) => self.value(expr, meter),
+            Expr::Truth(holds) => Ok(truth(*holds)),
             Expr::Binary(op, both) => {
                 op.apply(&self.value(&both[0], meter)?, &self.value(&both[1], meter)?, meter)
             }
@@ -122,9 +167,11 @@ impl Env {
             Expr::Element(array, index) => {
                 let index = self.value(index, meter)?;
                 match array {
-                    Array::State(slots) => Ok(self.slots[slot_at(slots, &index)?].clone()),
-                    Array::Chosen(slot) => {
-                        let elements = self.elements(*slot);
+                    Array::State { variable, .. } => {
+                        Ok(self.slots[slot_at(&self.layout.slots(*variable), &index)?].clone())
+                    }
+                    Array::Chosen(local) => {
+                        let elements = self.elements(*local);
                         element_at(elements, &index)
                             .cloned()
                             .ok_or_else(|| out_of_range(&index, elements.len()))
@@ -133,6 +180,7 @@ impl Env {
             }
             Expr::Chain(first, links) => {
                 let mut left = self.value(first, meter)?;
+                meter.tick(links.len())?;
                 for (op, right) in links {
                     let right = self.value(right, meter)?;
                     if op.apply(&left, &right, meter)?.is_zero() {
@@ -144,11 +192,14 @@ impl Env {
             }
             Expr::In(member, domain) => {
                 let member = self.value(member, meter)?;
-                Ok(truth(self.values(domain, meter)?.holds(&member)))
+                Ok(truth(self.members(domain, meter)?.holds(&member)))
             }
             Expr::If(parts) => {
                 let branch = if self.holds(&parts[0], meter)? { 1 } else { 2 };
                 self.value(&parts[branch], meter)
+            }
+            Expr::Fold(Fold::Len, Items::Array(Array::State { variable, .. })) => {
+                Ok(self.layout.slots(*variable).len().into())
             }
             Expr::Fold(fold, items) => self.fold(*fold, items, meter),
         }
@@ -173,24 +224,24 @@ impl Env {
                     }
                 }
             }
-            Items::Array(Array::State(slots)) => {
-                self.slots[slots.clone()]
-                    .iter()
-                    .try_for_each(|value| take(value.clone()).map(drop))?;
+            Items::Array(Array::State { variable, .. }) => {
+                for value in &self.slots[self.layout.slots(*variable)] {
+                    take(value.clone())?;
+                }
             }
-            Items::Array(Array::Chosen(slot)) => {
-                self.elements(*slot)
-                    .iter()
-                    .try_for_each(|element| take(element.1.clone()).map(drop))?;
+            Items::Array(Array::Chosen(local)) => {
+                for (_, value) in self.elements(*local) {
+                    take(value.clone())?;
+                }
             }
             Items::Each(item, loops) => {
                 self.each(loops, meter, &mut |env| take(env.value(item, meter)?))?;
             }
         }
-        result.ok_or_else(|| Error::input(format!("`{}` of nothing", fold.text())))
+        result.ok_or_else(|| Fault::OfNothing(fold.text()).into())
     }
 
-    /// Runs `body` for each turn of the loops, until it returns false.
+    /// Runs `body` for each turn of the loops, until it returns false. True if it never did.
     pub(crate) fn each(
         &mut self,
         loops: &[Loop],
@@ -198,9 +249,9 @@ impl Env {
         body: &mut dyn FnMut(&mut Env) -> Result<bool>,
     ) -> Result<bool> {
         let Some((outer, inner)) = loops.split_first() else { return body(self) };
-        for value in self.values(&outer.domain, meter)? {
+        for value in self.members(&outer.domain, meter)? {
             meter.tick(value.words())?;
-            self.set(outer.slot, value);
+            self.set_local(outer.local, value);
             if !self.each(inner, meter, body)? {
                 return Ok(false);
             }
@@ -208,16 +259,16 @@ impl Env {
         Ok(true)
     }
 
-    pub(crate) fn values(&mut self, domain: &Domain, meter: &Meter) -> Result<Values> {
+    pub(crate) fn members(&mut self, domain: &Domain, meter: &Meter) -> Result<Members> {
         Ok(match domain {
             Domain::Range(first, last) => {
-                Values::Range { next: self.value(first, meter)?, last: self.value(last, meter)? }
+                Members::Range { next: self.value(first, meter)?, last: self.value(last, meter)? }
             }
-            Domain::Constants(members) => Values::list(members.clone()),
+            Domain::Constants(members) => Members::list(members.clone()),
             Domain::Set(members) => {
                 meter.tick(members.len())?;
                 let members = members.iter().map(|member| self.value(member, meter));
-                Values::list(ascending(members.collect::<Result<_>>()?))
+                Members::list(ascending(members.collect::<Result<_>>()?))
             }
         })
     }
@@ -225,18 +276,33 @@ impl Env {
 
 impl Rules {
     /// The value of a declaration at the state in `env`. An error says where, and at what state.
-    pub(super) fn value_of(&self, clause: &Clause, env: &mut Env, meter: &Meter) -> Result<Int> {
-        env.value(&clause.expr, meter).map_err(|error| {
-            error.if_input(|| {
-                format!("{}: at {}", self.source.place(clause.span), self.describe(&env.slots))
-            })
+    pub(super) fn value_of(
+        &self,
+        expr: &Expr,
+        span: Span,
+        env: &mut Env,
+        meter: &Meter,
+    ) -> Result<Int> {
+        env.value(expr, meter).map_err(|error| {
+            error.if_input(|| self.place(&env.slots)).if_input(|| self.source.place(span))
         })
+    }
+
+    /// Whether a state meets every `require`. One at which `require` itself fails is no position.
+    pub(crate) fn exists(&self, state: &[Int], meter: &Meter) -> Result<bool> {
+        if self.requires.is_empty() {
+            return Ok(true);
+        }
+        const STEPS_TO_ALLOCATE: usize = 4;
+        meter.tick(STEPS_TO_ALLOCATE + state.len())?;
+        let broken = self.broken_require(&mut Env::at(self, state), meter).unless_faulty()?;
+        Ok(matches!(broken, Some(None)))
     }
 
     /// The first `require` that the state in `env` breaks.
     pub(crate) fn broken_require(&self, env: &mut Env, meter: &Meter) -> Result<Option<&Clause>> {
-        for clause in &self.requires {
-            if self.value_of(clause, env, meter)?.is_zero() {
+        for clause in self.requires.iter() {
+            if self.value_of(&clause.expr, clause.span, env, meter)?.is_zero() {
                 return Ok(Some(clause));
             }
         }
@@ -245,8 +311,8 @@ impl Rules {
 
     /// The result that `win if` or `lose if` fixes for the state in `env`.
     pub(crate) fn stop(&self, env: &mut Env, meter: &Meter) -> Result<Option<Outcome>> {
-        for (outcome, clause) in &self.stops {
-            if !self.value_of(clause, env, meter)?.is_zero() {
+        for (outcome, clause) in self.stops.iter() {
+            if !self.value_of(&clause.expr, clause.span, env, meter)?.is_zero() {
                 return Ok(Some(*outcome));
             }
         }

@@ -1,15 +1,20 @@
 //! A game, as users of the library hold it.
 
 use super::builtin;
-use super::declare::Declared;
-use super::model::{Expr, Rules};
+use super::declare::declare;
+use super::expr::{Expr, Type};
+use super::model::Rules;
 use super::parser::{parse_expression, parse_rules};
-use super::resolve::{Resolver, Type};
+use super::resolve::{Names, Resolver};
 use super::source::Source;
 use crate::budget::{Account, Meter};
-use crate::{Budget, Error, Result};
+use crate::error::{Misuse, Origin, Reading};
+use crate::{Argument, Budget, Error, Result};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, PoisonError};
+
+/// How many lengths of a `p[]` array keep their layout.
+const MOST_LENGTHS_KEPT: usize = 32;
 
 /// Rules that have been read and checked. Cloning is cheap.
 ///
@@ -21,14 +26,20 @@ use std::sync::{Arc, Mutex, PoisonError};
 /// assert!(Game::parse("state n  move take { m -= 1 }").is_err());
 /// # Ok::<(), nimwit::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Game(Arc<Shared>);
 
-#[derive(Debug)]
+impl std::fmt::Debug for Game {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Game").field(&self.0.setup).finish()
+    }
+}
 struct Shared {
     setup: Setup,
-    declared: Declared,
-    /// The rules at the set length, and at the others that positions have asked for.
+    /// For reading positions.
+    account: Account,
+    names: Names,
+    /// The rules at the set length, and at some others that positions have asked for.
     rules: Arc<Rules>,
     by_length: Mutex<FxHashMap<usize, Arc<Rules>>>,
 }
@@ -88,22 +99,31 @@ impl Setup {
 
     /// Reads and checks the rules.
     pub fn build(mut self) -> Result<Game> {
-        let meter = Account::new(self.budget.clone()).meter();
-        let source = checked_source(&self.name, &self.text)?;
+        let account = Account::new(self.budget.clone());
+        let meter = account.meter();
+        let source = checked_source(Origin::Rules(self.name.clone()), &self.text)?;
         let declarations = parse_rules(&source, &meter)?;
-        let declared = Declared::new(source, declarations, &self.settings, &meter)?;
-        self.length = self.length.filter(|_| declared.has_free_array());
-        let rules = Arc::new(declared.rules(self.length.unwrap_or(1))?);
-        Ok(Game(Arc::new(Shared { setup: self, declared, rules, by_length: Mutex::default() })))
+        let (rules, names) =
+            declare(source, declarations, &self.settings, self.length.unwrap_or(1), &meter)?;
+        self.length = self.length.filter(|_| rules.has_free_array());
+        let rules = Arc::new(rules);
+        Ok(Game(Arc::new(Shared {
+            setup: self,
+            account,
+            names,
+            rules,
+            by_length: Mutex::default(),
+        })))
     }
 }
 
-fn checked_source(name: &str, text: &str) -> Result<Source> {
+fn checked_source(origin: Origin, text: &str) -> Result<Source> {
     if text.len() > Setup::LONGEST_TEXT + 1 {
-        let cause = format!("the text is longer than the limit of {} bytes", Setup::LONGEST_TEXT);
-        return Err(Error::input(cause).at(name));
+        return Err(
+            Error::from(Reading::TextTooLong { most: Setup::LONGEST_TEXT }).within(origin.into())
+        );
     }
-    Ok(Source::new(name, text))
+    Ok(Source::new(origin, text))
 }
 
 impl Game {
@@ -134,13 +154,14 @@ impl Game {
 
     /// The first comment of the rules.
     pub fn description(&self) -> String {
-        self.0.declared.source.description()
+        self.0.rules.source.description()
     }
 
     /// The names of the numbers that a position gives, such as `n` or `p[0]`.
     /// A game with a `p[]` array needs [`Setup::length`] for this.
     pub fn given(&self) -> Result<Vec<String>> {
         let rules = self.rules()?;
+        self.reading_meter().afford(64 * rules.given.len())?;
         Ok(rules.given.iter().map(|&slot| rules.slot_name(slot)).collect())
     }
 
@@ -154,12 +175,8 @@ impl Game {
         self.0.setup.length
     }
 
-    pub(super) fn declared(&self) -> &Declared {
-        &self.0.declared
-    }
-
     pub(super) fn reading_meter(&self) -> Meter {
-        Account::new(self.0.setup.budget.clone()).meter()
+        self.0.account.meter()
     }
 
     pub(crate) fn is(&self, other: &Game) -> bool {
@@ -168,63 +185,53 @@ impl Game {
 
     /// Whether the game has a `p[]` array and no length for it.
     pub(crate) fn lacks_length(&self) -> bool {
-        self.0.declared.has_free_array() && self.0.setup.length.is_none()
-    }
-
-    pub(crate) fn has_free_array(&self) -> bool {
-        self.0.declared.has_free_array()
-    }
-
-    pub(crate) fn rules_of_length(&self, length: usize) -> Result<Arc<Rules>> {
-        self.rules_of_width(self.0.declared.fixed_counts().1 + length)
+        self.0.rules.length.is_some() && self.0.setup.length.is_none()
     }
 
     /// The rules at some length, for what does not depend on it.
-    pub(super) fn any_rules(&self) -> &Rules {
+    pub(crate) fn any_rules(&self) -> &Arc<Rules> {
         &self.0.rules
     }
 
     /// The rules at the set length.
     pub(crate) fn rules(&self) -> Result<&Arc<Rules>> {
         if self.lacks_length() {
-            let cause = "the game has an array of any length: say which with --length";
-            return Err(Error::input(cause).at(self.name()));
+            return Err(Error::from(Misuse::NoLength).at(self.name()));
         }
         Ok(&self.0.rules)
     }
 
-    /// The rules for states of this many numbers.
-    pub(crate) fn rules_of_width(&self, width: usize) -> Result<Arc<Rules>> {
-        if width == self.0.rules.width {
+    /// A game with no `p[]` array ignores the length.
+    pub(crate) fn rules_of_length(&self, length: usize) -> Result<Arc<Rules>> {
+        if self.0.rules.length.is_none_or(|fixed| fixed == length) {
             return Ok(self.0.rules.clone());
         }
-        let mut cache = self.0.by_length.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(rules) = cache.get(&width) {
+        let mut kept = self.0.by_length.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(rules) = kept.get(&length) {
             return Ok(rules.clone());
         }
-        if cache.len() >= 32 {
-            cache.clear();
+        if kept.len() >= MOST_LENGTHS_KEPT {
+            kept.clear();
         }
-        let rules = Arc::new(self.0.declared.rules(self.length_of(width))?);
-        Ok(cache.entry(width).or_insert(rules).clone())
+        let rules = Arc::new(self.0.rules.at_length(length)?);
+        Ok(kept.entry(length).or_insert(rules).clone())
     }
 
-    /// The length of the `p[]` array in states of this many numbers.
-    pub(crate) fn length_of(&self, width: usize) -> usize {
-        width.saturating_sub(self.0.declared.fixed_counts().1)
+    /// The rules for states of this many numbers, or the nearest to that.
+    pub(crate) fn rules_of_width(&self, width: usize) -> Result<Arc<Rules>> {
+        let outside_array = self.0.rules.width - self.0.rules.length.unwrap_or(0);
+        self.rules_of_length(width.saturating_sub(outside_array))
     }
 
-    /// Reads an expression over the state variables. Messages call it by `name`.
+    /// Reads an expression over the state variables.
     pub(crate) fn expression(
         &self,
-        rules: &Rules,
-        name: &str,
+        argument: Argument,
         text: &str,
         kind: Type,
         meter: &Meter,
     ) -> Result<Expr> {
-        let source = checked_source(name, text)?;
-        let (names, _) = self.0.declared.layout(self.length_of(rules.width))?;
-        Resolver::new(&source, &names, rules.width).typed(&parse_expression(&source, meter)?, kind)
+        let source = checked_source(Origin::Argument(argument), text)?;
+        Resolver::new(&source, &self.0.names).typed(&parse_expression(&source, meter)?, kind)
     }
 }

@@ -1,7 +1,9 @@
 //! Interval arithmetic: what an operator can give, when its operands are only known to lie in ranges.
 //!
-//! `None` means that it may fail, or that nothing useful is known.
+//! `None` means that it may fail, or that nothing useful is known. It also stands for a spent
+//! budget, which the caller's next tick reports.
 
+use super::expr::Type;
 use super::operator::{Binary, Unary, truth};
 use crate::Int;
 use crate::budget::Meter;
@@ -9,6 +11,10 @@ use crate::numbers::divisors;
 
 /// Powers and shifts past this many bits count as infinite.
 const HUGE_BITS: usize = 1 << 12;
+/// Numbers of so many words are not multiplied or divided.
+const HUGE_WORDS: usize = 1 << 12;
+/// Longer numbers are not factored.
+const MOST_BITS_FACTORED: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Bound {
@@ -39,7 +45,8 @@ impl Bound {
     fn times(&self, other: &Self) -> Option<Self> {
         let zero = At(Int::ZERO);
         Some(match (self, other) {
-            (At(a), At(b)) => (a.words() + b.words() < HUGE_BITS).then(|| At(a * b))?,
+            (At(a), At(b)) if a.words() + b.words() < HUGE_WORDS => At(a * b),
+            (At(_), At(_)) => return None,
             _ if *self == zero || *other == zero => zero,
             _ if (*self < zero) == (*other < zero) => Above,
             _ => Below,
@@ -71,6 +78,7 @@ impl Interval {
         Self::new(truth(must), truth(may))
     }
 
+    /// Its value, if it has just one.
     pub(super) fn only(&self) -> Option<&Int> {
         self.low.finite().filter(|_| self.low == self.high)
     }
@@ -112,6 +120,17 @@ impl Interval {
         Self { low: self.high.negated(), high: self.low.negated() }
     }
 
+    fn abs(&self) -> Self {
+        self.clone().max(self.negated()).max(Self::point(Int::ZERO))
+    }
+
+    /// Whether a member is one at which `function` steps up, as `isqrt` does at each square.
+    fn has_step_of(&self, function: Unary, meter: &Meter) -> Self {
+        let before = self.from(1).and_then(|low| function.apply(&(low - &Int::ONE), meter).ok());
+        let last = self.high.finite().and_then(|high| function.apply(high, meter).ok());
+        Self::condition(false, !self.is_negative() && (before.is_none() || before != last))
+    }
+
     /// Applies a function that never decreases, to an interval of natural numbers.
     fn rising(&self, function: impl Fn(&Int) -> Option<Int>) -> Option<Self> {
         let high = self.high.finite().and_then(&function).map_or(Above, At);
@@ -123,40 +142,33 @@ impl Interval {
         if let Some(value) = self.only() {
             return exact(value).map(Self::point);
         }
-        let size = self.clone().max(self.negated()).max(Self::point(Int::ZERO));
-        // Whether a function that steps up at each member of a set steps inside the interval.
-        let steps = |function: Unary| {
-            let before =
-                self.from(1).and_then(|low| function.apply(&(low - &Int::ONE), meter).ok());
-            let last = self.high.finite().and_then(|high| function.apply(high, meter).ok());
-            Some(Self::condition(
-                false,
-                !self.is_negative() && (before.is_none() || before != last),
-            ))
-        };
+        let from_zero = |range: Self| range.hull(Self::point(Int::ZERO));
         match op {
             Unary::Neg => Some(self.negated()),
-            Unary::Not => Some(Self::condition(false, true)),
-            Unary::Abs => Some(size),
+            Unary::Abs => Some(self.abs()),
             Unary::Isqrt | Unary::BitLength => self.rising(exact),
-            Unary::Lowbit => Some(size.hull(Self::point(Int::ZERO))),
+            Unary::Lowbit => Some(from_zero(self.abs())),
             Unary::TrailingZeros | Unary::Popcount => {
-                Some(self.unary(Unary::BitLength, meter)?.hull(Self::point(Int::ZERO)))
+                self.unary(Unary::BitLength, meter).map(from_zero)
             }
-            Unary::IsSquare => steps(Unary::Isqrt),
-            Unary::IsPowerOfTwo => steps(Unary::BitLength),
-            Unary::IsPrime => Some(Self::condition(false, true)),
+            Unary::IsSquare => Some(self.has_step_of(Unary::Isqrt, meter)),
+            Unary::IsPowerOfTwo => Some(self.has_step_of(Unary::BitLength, meter)),
+            _ if op.refuses_negatives() && self.from(0).is_none() => None,
+            _ if op.gives() == Type::Truth => Some(Self::condition(false, true)),
+            _ => Some(Self::anything()),
         }
     }
 
     pub(super) fn binary(&self, op: Binary, other: &Self, meter: &Meter) -> Option<Self> {
         use Binary::*;
         let (a, b) = (self, other);
-        if let (Some(a), Some(b), false) = (a.only(), b.only(), matches!(op, Pow | Shl)) {
+        // An exact power or shift could be too long to compute.
+        if let (Some(a), Some(b)) = (a.only(), b.only())
+            && !matches!(op, Pow | Shl)
+        {
             return op.apply(a, b, meter).ok().map(Self::point);
         }
-        let natural = a.from(0).and(b.from(0)).is_some();
-        let up_to = |high: Bound| Self { low: At(Int::ZERO), high };
+        let natural = a.from(0).is_some() && b.from(0).is_some();
         Some(match op {
             Eq => Self::condition(false, a.low <= b.high && b.low <= a.high),
             Ne => Self::condition(a.high < b.low || b.high < a.low, true),
@@ -167,21 +179,15 @@ impl Interval {
             Divides => Self::condition(false, a.may_divide(b, meter).unwrap_or(true)),
             Add => Self { low: a.low.plus(&b.low), high: a.high.plus(&b.high) },
             Sub => a.binary(Add, &b.negated(), meter)?,
-            Mul => {
-                let mut corners = Vec::new();
-                for (a, b) in
-                    [(&a.low, &b.low), (&a.low, &b.high), (&a.high, &b.low), (&a.high, &b.high)]
-                {
-                    corners.push(a.times(b)?);
-                }
-                Self { low: corners.iter().min()?.clone(), high: corners.iter().max()?.clone() }
-            }
+            Mul => a.times(b)?,
             Div => a.divided(b)?,
             Mod => a.remainder(b, meter)?,
             Shl => a.binary(Mul, &Self::point(Int::of(2)).power(b, meter)?, meter)?,
             Shr => a.divided(&Self::point(Int::of(2)).power(b, meter)?)?,
             Pow => a.power(b, meter)?,
-            And | BitAnd if natural => up_to(a.high.clone().min(b.high.clone())),
+            And | BitAnd if natural => {
+                Self { low: At(Int::ZERO), high: a.high.clone().min(b.high.clone()) }
+            }
             Or | BitOr | BitXor if natural => {
                 let gap = a.binary(Sub, b, meter)?.unary(Unary::Abs, meter)?;
                 Self { low: gap.low, high: a.high.plus(&b.high) }
@@ -190,23 +196,38 @@ impl Interval {
         })
     }
 
+    fn times(&self, other: &Self) -> Option<Self> {
+        let corners = [
+            self.low.times(&other.low)?,
+            self.low.times(&other.high)?,
+            self.high.times(&other.low)?,
+            self.high.times(&other.high)?,
+        ];
+        Some(Self { low: corners.iter().min()?.clone(), high: corners.iter().max()?.clone() })
+    }
+
     fn may_divide(&self, multiple: &Self, meter: &Meter) -> Option<bool> {
         let low = self.from(1)?;
         if multiple.from(1).is_some() && multiple.high < self.low {
             return Some(false);
         }
         if let Some(divisor) = self.only() {
-            let below = (multiple.low.finite()? - &Int::ONE).div_mod(divisor)?.0;
-            return Some(below != multiple.high.finite()?.div_mod(divisor)?.0);
+            let (before, _) = (multiple.low.finite()? - &Int::ONE).div_mod(divisor)?;
+            let (last, _) = multiple.high.finite()?.div_mod(divisor)?;
+            return Some(before != last);
         }
-        let multiple = multiple.only().filter(|value| (1..=64).contains(&value.bit_length()))?;
+        let multiple = multiple
+            .only()
+            .filter(|value| (1..=MOST_BITS_FACTORED).contains(&value.bit_length()))?;
         Some(divisors(multiple, meter).ok()?.iter().any(|d| d >= low && At(d.clone()) <= self.high))
     }
 
     fn divided(&self, divisor: &Self) -> Option<Self> {
         let least = At(divisor.from(1)?.clone());
         let quotient = |a: &Bound, b: &Bound| match (a, b) {
-            (At(a), At(b)) if a.words() < HUGE_BITS => Some(At(a.div_mod(b)?.0)),
+            (At(a), At(b)) if a.words() < HUGE_WORDS => {
+                a.div_mod(b).map(|(quotient, _)| At(quotient))
+            }
             (At(_), At(_)) => None,
             (At(a), _) => Some(At(-&truth(a.is_negative()))),
             _ => Some(a.clone()),
@@ -232,17 +253,19 @@ impl Interval {
     fn power(&self, exponent: &Self, meter: &Meter) -> Option<Self> {
         let least = exponent.from(0)?;
         let Some(base) = self.from(0) else { return Some(Self::anything()) };
-        let capped = |base: &Int, exponent: &Int| {
-            let most = Int::from(HUGE_BITS / base.bit_length().max(1) + 1);
-            Some((base.power(exponent.min(&most), meter).ok()?, *exponent <= most))
+        let most_exponent = |base: &Int| Int::from(HUGE_BITS / base.bit_length().max(1) + 1);
+        let low = if base.is_zero() {
+            Int::ZERO
+        } else {
+            base.power(least.min(&most_exponent(base)), meter).ok()?
         };
-        let low = if base.is_zero() { Int::ZERO } else { capped(base, least)?.0 };
-        let high = self.high.finite().zip(exponent.high.finite());
-        let high = high.and_then(|(base, exponent)| capped(base.max(&Int::ONE), exponent));
-        Some(Self {
-            low: At(low),
-            high: high.filter(|high| high.1).map_or(Above, |high| At(high.0)),
-        })
+        let high = match (&self.high, &exponent.high) {
+            (At(base), At(exponent)) if *exponent <= most_exponent(base) => {
+                base.max(&Int::ONE).power(exponent, meter).map_or(Above, At)
+            }
+            _ => Above,
+        };
+        Some(Self { low: At(low), high })
     }
 }
 
@@ -252,7 +275,8 @@ mod tests {
 
     #[test]
     fn every_real_result_lies_inside() {
-        let (meter, mut rng) = (Meter::ample(), fastrand::Rng::with_seed(1));
+        let meter = Meter::ample();
+        let mut rng = fastrand::Rng::with_seed(1);
         let holds = |range: Option<Interval>, real: crate::Result<Int>| {
             range.is_none_or(|range| {
                 real.is_ok_and(|real| (range.low..=range.high).contains(&At(real)))
@@ -260,7 +284,8 @@ mod tests {
         };
         for _ in 0..20_000 {
             let [(a, x), (b, y)] = [(); 2].map(|()| {
-                let (value, width) = (rng.i64(-6..40), rng.choice([0, 2, 9]).unwrap());
+                let value = rng.i64(-6..40);
+                let width = rng.choice([0, 2, 9]).unwrap();
                 let mut range = Interval::new(
                     (value - rng.i64(0..=width)).into(),
                     (value + rng.i64(0..=width)).into(),

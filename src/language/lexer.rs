@@ -1,7 +1,8 @@
-//! Cuts a text into tokens, and tells newcomers what to write for the symbols of other languages.
+//! Cuts a text into tokens.
 
 use super::source::{Source, Span};
 use crate::Result;
+use crate::error::Syntax;
 
 pub(crate) const RESERVED: [&str; 16] = [
     "param", "state", "require", "ending", "win", "lose", "move", "if", "then", "else", "for",
@@ -14,22 +15,10 @@ const SYMBOLS: [&str; 29] = [
     "}", ",", "=", "<", ">", "+", "-", "*", "/", "%", "&", "|", "^",
 ];
 
-const FOREIGN: [(&[&str], &str); 15] = [
-    (&["&&"], "write `and`"),
-    (&["||"], "write `or`"),
-    (&["//"], "write `/` to divide, which rounds down, or `#` to start a comment"),
-    (&["/*"], "write `#` to start a comment"),
-    (&["==="], "write `==`"),
-    (&["<>", "≠"], "write `!=`"),
-    (&["=<", "≤"], "write `<=`"),
-    (&["=>", "≥"], "write `>=`"),
-    (&["×"], "write `*`"),
-    (&["...", "…", "..<"], "write `a..b` for a range without `b`, or `a..=b` with it"),
-    (&["*=", "/=", "%=", "^=", "|=", "&=", "<<=", ">>="], "write it out, as in `n = n / 2`"),
-    (&["!"], "write `not`"),
-    (&[";"], "a comma goes between assignments, and nothing after a declaration"),
-    (&["."], "numbers are whole, and functions are called as in `len(p)`"),
-    (&["?", ":"], "write `if c then a else b`, and put a move's result in `{ }`"),
+/// Symbols of other languages. Longer ones come before their prefixes here too.
+const FOREIGN: [&str; 28] = [
+    "&&", "||", "//", "/*", "===", "<>", "≠", "=<", "≤", "=>", "≥", "×", "...", "…", "..<", "*=",
+    "/=", "%=", "^=", "|=", "&=", "<<=", ">>=", "!", ";", ".", "?", ":",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +58,9 @@ pub(super) fn tokens(source: &Source) -> Result<Vec<Token>> {
                 (Some(Kind::Fixed(symbol)), symbol.len())
             }
         };
-        tokens.extend(kind.map(|kind| Token { kind, span: Span { start, end: start + length } }));
+        if let Some(kind) = kind {
+            tokens.push(Token { kind, span: Span { start, end: start + length } });
+        }
         start += length;
     }
     let end = tokens.last().map_or(0, |token| token.span.end);
@@ -77,18 +68,12 @@ pub(super) fn tokens(source: &Source) -> Result<Vec<Token>> {
     Ok(tokens)
 }
 
-fn symbol(rest: &str, first: char) -> Result<&'static str, (usize, String)> {
+/// The symbol that the text begins with, or else the length of what is wrong, and what that is.
+fn symbol(rest: &str, first: char) -> Result<&'static str, (usize, Syntax)> {
     let ours = SYMBOLS.into_iter().find(|symbol| rest.starts_with(symbol));
-    let longer = |form: &str| form.len() > ours.map_or(0, str::len) && rest.starts_with(form);
-    let foreign = FOREIGN.iter().find_map(|(forms, advice)| {
-        forms.iter().find(|form| longer(form)).map(|form| (form, advice))
-    });
-    if let Some((form, advice)) = foreign {
-        return Err((form.len(), format!("`{form}` is not in the language: {advice}")));
+    let is_longer = |form: &&str| form.len() > ours.map_or(0, str::len) && rest.starts_with(form);
+    if let Some(form) = FOREIGN.into_iter().find(is_longer) {
+        return Err((form.len(), Syntax::Foreign(form)));
     }
-    ours.ok_or_else(|| {
-        let (shown, code) = (first.escape_debug(), first as u32);
-        let hint = if first == '\u{FFFD}' { "; save the file as UTF-8" } else { "" };
-        (first.len_utf8(), format!("unexpected character `{shown}` (U+{code:04X}){hint}"))
-    })
+    ours.ok_or((first.len_utf8(), Syntax::Character(first)))
 }

@@ -1,33 +1,45 @@
-//! Text to a checked game, and evaluation.
+//! The rules language: from text to a checked game, and what that game means.
 //!
-//! Text passes through `lexer`, `parser` and `resolve` and becomes the `model`, once for each
-//! length of a `p[]` array. `eval`, `moves` and `starts` give the model its meaning.
+//! Text passes through `lexer`, `parser`, `resolve` and `declare`, and becomes the typed trees of
+//! `expr` inside the `model`. `eval`, `moves` and `starts` give those their meaning.
 
 mod builtin;
+mod constants;
 mod declare;
 mod eval;
+pub(crate) mod expr;
+mod function;
 mod game;
 mod interval;
+mod layout;
 mod lexer;
 pub(crate) mod model;
 mod moves;
 mod narrow;
+mod notation;
 pub(crate) mod operator;
 mod parser;
 mod play;
 mod position;
-mod print;
+#[cfg(test)]
+pub(crate) mod random;
+mod ranges;
+mod region;
 mod resolve;
 mod source;
 mod starts;
 mod successor;
-pub(crate) mod syntax;
+mod syntax;
 
-pub(crate) use eval::{Env, Values, element_at};
+pub(crate) use constants::Constants;
+pub(crate) use eval::{Env, Members, element_at};
+pub(crate) use expr::{Expr, Type};
 pub use game::{Game, Setup};
+pub(crate) use layout::Layout;
+pub(crate) use model::Rules;
 pub(crate) use moves::{Cursor, Odometer};
 pub use position::{Move, Part, Position};
-pub(crate) use print::{read_syntax, tidy};
-pub(crate) use resolve::Type;
-pub(crate) use starts::Starts;
+pub(crate) use region::Bounds;
+pub use region::Region;
+pub(crate) use starts::StartingStates;
 pub(crate) use successor::Successor;

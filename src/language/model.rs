@@ -1,35 +1,49 @@
-//! A checked game, for one length of its array, with every name turned into a slot.
-//!
-//! A state is its variables' numbers in the order of declaration. They fill the first slots;
-//! choices and loop variables use those after.
+//! A checked game.
 
-use super::operator::{Binary, Fold, Unary};
+use super::expr::{Array, Domain, Expr, Loop};
+use super::layout::Layout;
 use super::source::{Source, Span};
-use crate::{Error, Int, Outcome, Result};
-use std::ops::Range;
+use crate::error::{Meaning, Misuse, NoValues, Place};
+use crate::{Int, Outcome, Question, Result};
 use std::sync::Arc;
 
+/// The most numbers in one state.
+pub(super) const WIDEST: usize = 1_000_000;
+
+/// The rules, at one length of the `p[]` array if there is one. Every length shares the
+/// declarations; only the last four fields differ.
 #[derive(Clone, Debug)]
 pub(crate) struct Rules {
     pub(crate) source: Arc<Source>,
-    pub(crate) variables: Vec<Variable>,
+    pub(crate) variables: Arc<[Variable]>,
+    pub(crate) requires: Arc<[Clause]>,
+    pub(crate) stops: Arc<[(Outcome, Clause)]>,
+    pub(crate) misere: bool,
+    pub(crate) moves: Arc<[Move]>,
+    /// Of the `p[]` array.
+    pub(crate) length: Option<usize>,
+    pub(crate) layout: Layout,
     /// How many numbers a state has.
     pub(crate) width: usize,
     /// The slots that a position gives, in order.
     pub(crate) given: Vec<usize>,
-    pub(crate) requires: Vec<Clause>,
-    pub(crate) stops: Vec<(Outcome, Clause)>,
-    pub(crate) misere: bool,
-    pub(crate) moves: Vec<Move>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Variable {
     pub(crate) name: String,
-    pub(crate) slots: Range<usize>,
-    pub(crate) is_array: bool,
+    pub(crate) span: Span,
+    pub(crate) extent: Extent,
     /// `None` for a given variable.
     pub(crate) start: Option<Clause>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Extent {
+    Scalar,
+    Fixed(usize),
+    /// As long as the position makes it.
+    Free,
 }
 
 /// An expression, and where it was written.
@@ -43,6 +57,7 @@ pub(crate) struct Clause {
 pub(crate) struct Move {
     pub(crate) name: String,
     pub(crate) span: Span,
+    /// They are the first locals, in order.
     pub(crate) choices: Vec<Choice>,
     pub(crate) guard: Option<Clause>,
     pub(crate) parts: Vec<Part>,
@@ -51,8 +66,7 @@ pub(crate) struct Move {
 #[derive(Clone, Debug)]
 pub(crate) struct Choice {
     pub(crate) name: String,
-    /// For an array, the slot is only its name.
-    pub(crate) slot: usize,
+    pub(crate) local: usize,
     pub(crate) domain: Domain,
     /// For an array: the index of each element, for each turn of the loops.
     pub(crate) elements: Option<(Expr, Vec<Loop>)>,
@@ -68,74 +82,91 @@ pub(crate) struct Part {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Assignment {
-    /// The slots of the variable, and the index for an array.
-    pub(crate) slots: Range<usize>,
+    pub(crate) variable: usize,
+    /// For an array.
     pub(crate) index: Option<Expr>,
     pub(crate) value: Expr,
     pub(crate) loops: Vec<Loop>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Loop {
-    pub(crate) slot: usize,
-    pub(crate) domain: Domain,
+impl Extent {
+    /// How many numbers it holds, unless that is up to the position.
+    pub(crate) fn length(self) -> Option<usize> {
+        match self {
+            Extent::Scalar => Some(1),
+            Extent::Fixed(length) => Some(length),
+            Extent::Free => None,
+        }
+    }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Domain {
-    /// Both ends included.
-    Range(Expr, Expr),
-    Set(Vec<Expr>),
-    /// Ascending, without repeats.
-    Constants(Arc<[Int]>),
-}
+impl Variable {
+    pub(crate) fn is_array(&self) -> bool {
+        self.extent != Extent::Scalar
+    }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Array {
-    State(Range<usize>),
-    /// An array choice, by its slot.
-    Chosen(usize),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Expr {
-    Const(Int),
-    Slot(usize),
-    Element(Array, Box<Expr>),
-    Unary(Unary, Box<Expr>),
-    /// Never `and` or `or`, which are folds.
-    Binary(Binary, Box<[Expr; 2]>),
-    /// Two or more comparisons.
-    Chain(Box<Expr>, Vec<(Binary, Expr)>),
-    In(Box<Expr>, Box<Domain>),
-    If(Box<[Expr; 3]>),
-    Fold(Fold, Items),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Items {
-    List(Vec<Expr>),
-    Array(Array),
-    Each(Box<Expr>, Vec<Loop>),
+    pub(crate) fn is_given(&self) -> bool {
+        self.start.is_none()
+    }
 }
 
 impl Rules {
+    /// The same rules, laid out for a `p[]` array of this length.
+    pub(super) fn at_length(&self, length: usize) -> Result<Rules> {
+        let lengths =
+            self.variables.iter().map(|variable| variable.extent.length().unwrap_or(length));
+        let layout = Layout::new(lengths);
+        let mut given = Vec::new();
+        for (index, variable) in self.variables.iter().enumerate() {
+            if layout.slots(index).end > WIDEST {
+                return Err(self.source.error(variable.span, Meaning::TooWide { most: WIDEST }));
+            }
+            if variable.is_given() {
+                given.extend(layout.slots(index));
+            }
+        }
+        Ok(Rules {
+            source: self.source.clone(),
+            variables: self.variables.clone(),
+            requires: self.requires.clone(),
+            stops: self.stops.clone(),
+            misere: self.misere,
+            moves: self.moves.clone(),
+            length: self.has_free_array().then_some(length),
+            width: layout.width(),
+            layout,
+            given,
+        })
+    }
+
+    /// Whether both come from one reading of one game, perhaps at different lengths.
+    pub(crate) fn is_same_game(&self, other: &Rules) -> bool {
+        Arc::ptr_eq(&self.source, &other.source) && Arc::ptr_eq(&self.requires, &other.requires)
+    }
+
+    pub(crate) fn has_free_array(&self) -> bool {
+        self.variables.iter().any(|variable| variable.extent == Extent::Free)
+    }
+
     /// Why the game has no Grundy values and no sums, if it has none.
-    pub(crate) fn without_values(&self) -> Option<&'static str> {
+    pub(crate) fn without_values(&self) -> Option<NoValues> {
         if self.misere {
-            Some("`ending misere`")
-        } else {
-            self.stops.iter().any(|stop| stop.0 == Outcome::Win).then_some("`win if`")
+            return Some(NoValues::Misere);
+        }
+        self.stops.iter().any(|(outcome, _)| *outcome == Outcome::Win).then_some(NoValues::WinIf)
+    }
+
+    /// Refuses to ask for Grundy values in a game that has none.
+    pub(crate) fn admit(&self, question: Question) -> Result<()> {
+        match (question, self.without_values()) {
+            (Question::Grundy, Some(why)) => Err(Misuse::GrundyWithout(why).into()),
+            _ => Ok(()),
         }
     }
 
-    /// Refuses what needs Grundy values, in a game that has none.
-    pub(crate) fn need_values(&self, what: &str) -> Result<()> {
-        self.without_values().map_or(Ok(()), |why| {
-            Err(Error::input(format!(
-                "{what} need the normal ending and no `win if`, and this game has {why}"
-            )))
-        })
+    /// What must be known of the positions after a move, to answer a question before it.
+    pub(crate) fn inductive(&self, question: Question) -> Question {
+        if self.splits() { Question::Grundy } else { question }
     }
 
     pub(crate) fn splits(&self) -> bool {
@@ -146,34 +177,35 @@ impl Rules {
         self.given.len() < self.width
     }
 
-    /// The absolute value of every constant in a condition or a move, in ascending order.
-    pub(crate) fn constants(&self) -> Vec<Int> {
-        let found = std::cell::RefCell::new(std::collections::BTreeSet::new());
-        let clauses = self
-            .requires
-            .iter()
-            .chain(self.stops.iter().map(|stop| &stop.1))
-            .map(|clause| &clause.expr);
-        for expr in clauses.chain(self.moves.iter().flat_map(Move::expressions)) {
-            expr.contains(&|part| {
-                found.borrow_mut().extend(if let Expr::Const(constant) = part {
-                    Some(constant.abs())
-                } else {
-                    None
-                });
-                false
-            });
+    /// The conditions of `win if` and `lose if`, and every expression of every move.
+    pub(crate) fn expressions_of_play(&self) -> impl Iterator<Item = &Expr> {
+        let stops = self.stops.iter().map(|(_, clause)| &clause.expr);
+        stops.chain(self.moves.iter().flat_map(Move::expressions))
+    }
+
+    /// The array that a variable is.
+    pub(crate) fn array(&self, variable: usize) -> Array {
+        Array::State { variable, length: self.variables[variable].extent.length() }
+    }
+
+    /// The expression that reads a slot of the state, at this length only.
+    pub(crate) fn reading(&self, slot: usize) -> Expr {
+        let variable = self.layout.variable_at(slot);
+        if !self.variables[variable].is_array() {
+            return Expr::Variable(variable);
         }
-        found.into_inner().into_iter().collect()
+        let slots = self.layout.slots(variable);
+        let array = Array::State { variable, length: Some(slots.len()) };
+        Expr::Element(array, Expr::Const((slot - slots.start).into()).into())
     }
 
     pub(crate) fn slot_name(&self, slot: usize) -> String {
-        match self.variables.iter().find(|variable| variable.slots.contains(&slot)) {
-            Some(array) if array.is_array => {
-                format!("{}[{}]", array.name, slot - array.slots.start)
-            }
-            Some(scalar) => scalar.name.clone(),
-            None => String::new(),
+        let index = self.layout.variable_at(slot);
+        let variable = &self.variables[index];
+        if variable.is_array() {
+            format!("{}[{}]", variable.name, slot - self.layout.first_slot(index))
+        } else {
+            variable.name.clone()
         }
     }
 
@@ -182,10 +214,15 @@ impl Rules {
         self.describe_with(state, brief_list)
     }
 
+    /// A state as the place of an error.
+    pub(crate) fn place(&self, state: &[Int]) -> Place {
+        Place::State(self.describe(state))
+    }
+
     pub(super) fn describe_with(&self, state: &[Int], list: fn(&[Int]) -> String) -> String {
-        let each = self.variables.iter().map(|variable| {
-            let numbers = list(&state[variable.slots.clone()]);
-            let numbers = if variable.is_array { format!("[{numbers}]") } else { numbers };
+        let each = self.variables.iter().enumerate().map(|(index, variable)| {
+            let numbers = list(&state[self.layout.slots(index)]);
+            let numbers = if variable.is_array() { format!("[{numbers}]") } else { numbers };
             format!("{} = {numbers}", variable.name)
         });
         each.collect::<Vec<_>>().join(", ")
@@ -193,9 +230,10 @@ impl Rules {
 }
 
 pub(super) fn brief_list(numbers: &[Int]) -> String {
-    let mut shown: Vec<_> = numbers.iter().take(21).map(Int::brief).collect();
-    if let Some(last) = shown.get_mut(20) {
-        *last = "...".into();
+    const MOST_SHOWN: usize = 20;
+    let mut shown: Vec<_> = numbers.iter().take(MOST_SHOWN).map(Int::brief).collect();
+    if numbers.len() > MOST_SHOWN {
+        shown.push("...".into());
     }
     shown.join(", ")
 }
@@ -210,108 +248,39 @@ impl Move {
         self.choices.iter().any(|choice| choice.multiple.is_some())
     }
 
+    pub(crate) fn assignments(&self) -> impl Iterator<Item = &Assignment> {
+        self.parts.iter().flat_map(|part| &part.assignments)
+    }
+
+    /// Its choices' domains, and those of its loops.
+    pub(crate) fn domains(&self) -> impl Iterator<Item = &Domain> {
+        let chosen = self.choices.iter().map(|choice| &choice.domain);
+        chosen.chain(self.loops().map(|each| &each.domain))
+    }
+
+    fn loops(&self) -> impl Iterator<Item = &Loop> {
+        let arrays = self.choices.iter().filter_map(|choice| choice.elements.as_ref());
+        let of_choices = arrays.flat_map(|(_, loops)| loops);
+        of_choices.chain(self.assignments().flat_map(|assignment| &assignment.loops))
+    }
+
     /// Every expression in it, without those inside others.
     pub(crate) fn expressions(&self) -> Vec<&Expr> {
         let mut all: Vec<&Expr> = self.guard.iter().map(|guard| &guard.expr).collect();
         all.extend(self.choices.iter().flat_map(|choice| choice.domain.expressions()));
-        for part in &self.parts {
-            all.extend(part.assignments.iter().map(|assignment| &assignment.value));
-        }
+        all.extend(self.assignments().map(|assignment| &assignment.value));
         all.extend(self.shaping_expressions());
         all
     }
 
     /// The expressions that decide what it chooses, what it assigns to and how many parts it makes.
     pub(crate) fn shaping_expressions(&self) -> Vec<&Expr> {
-        let arrays = self.choices.iter().filter_map(|choice| choice.elements.as_ref());
-        let arrays = arrays.map(|(index, loops)| (Some(index), loops));
-        let assignments = self.parts.iter().flat_map(|part| &part.assignments);
-        let indexed = arrays.chain(assignments.map(|each| (each.index.as_ref(), &each.loops)));
         let mut all: Vec<&Expr> =
             self.parts.iter().filter_map(|part| part.copies.as_ref()).collect();
-        for (index, loops) in indexed {
-            all.extend(
-                index.into_iter().chain(loops.iter().flat_map(|each| each.domain.expressions())),
-            );
-        }
+        let arrays = self.choices.iter().filter_map(|choice| choice.elements.as_ref());
+        all.extend(arrays.map(|(index, _)| index));
+        all.extend(self.assignments().filter_map(|assignment| assignment.index.as_ref()));
+        all.extend(self.loops().flat_map(|each| each.domain.expressions()));
         all
-    }
-}
-
-impl Domain {
-    pub(crate) fn expressions(&self) -> Vec<&Expr> {
-        match self {
-            Domain::Range(first, last) => vec![first, last],
-            Domain::Set(members) => members.iter().collect(),
-            Domain::Constants(_) => Vec::new(),
-        }
-    }
-}
-
-impl Expr {
-    pub(crate) fn binary(op: Binary, left: Expr, right: Expr) -> Expr {
-        if let (Expr::Const(a), Expr::Const(b)) = (&left, &right)
-            && let Some(folded) = a.small().zip(b.small()).and_then(|(a, b)| op.apply_small(a, b))
-        {
-            return Expr::Const(Int::of(folded));
-        }
-        Expr::Binary(op, Box::new([left, right]))
-    }
-
-    /// Whether `test` holds for this expression or one inside it.
-    pub(crate) fn contains(&self, test: &impl Fn(&Expr) -> bool) -> bool {
-        let inner: Vec<&Expr> = match self {
-            Expr::Const(_) | Expr::Slot(_) | Expr::Fold(_, Items::Array(_)) => Vec::new(),
-            Expr::Element(_, only) | Expr::Unary(_, only) => vec![only],
-            Expr::Binary(_, both) => both.iter().collect(),
-            Expr::Chain(first, rest) => rest.iter().map(|link| &link.1).chain([&**first]).collect(),
-            Expr::In(member, domain) => {
-                domain.expressions().into_iter().chain([&**member]).collect()
-            }
-            Expr::If(parts) => parts.iter().collect(),
-            Expr::Fold(_, Items::List(items)) => items.iter().collect(),
-            Expr::Fold(_, Items::Each(item, loops)) => {
-                loops.iter().flat_map(|each| each.domain.expressions()).chain([&**item]).collect()
-            }
-        };
-        test(self) || inner.into_iter().any(|expr| expr.contains(test))
-    }
-
-    /// Whether it may read one of these slots.
-    pub(crate) fn reads(&self, slots: &Range<usize>) -> bool {
-        self.contains(&|expr| match expr {
-            Expr::Slot(slot) => slots.contains(slot),
-            Expr::Element(array, _) | Expr::Fold(_, Items::Array(array)) => match array {
-                Array::State(own) => own.start < slots.end && slots.start < own.end,
-                Array::Chosen(slot) => slots.contains(slot),
-            },
-            _ => false,
-        })
-    }
-
-    /// False only where its form shows that evaluating it is never an error.
-    pub(crate) fn may_fail(&self) -> bool {
-        self.contains(&|expr| match expr {
-            Expr::Element(..) => true,
-            Expr::Unary(op, _) => op.refuses_negatives(),
-            Expr::Binary(
-                Binary::Div | Binary::Mod | Binary::Shl | Binary::Shr | Binary::Pow,
-                both,
-            ) => !matches!(&both[1], Expr::Const(right) if *right > Int::ZERO),
-            Expr::Fold(Fold::Min | Fold::Max, items) => match items {
-                Items::List(items) => items.is_empty(),
-                Items::Array(Array::State(slots)) => slots.is_empty(),
-                _ => true,
-            },
-            _ => false,
-        })
-    }
-
-    /// The conditions that `and` joins at the top, in order.
-    pub(crate) fn conjuncts(&self) -> &[Expr] {
-        match self {
-            Expr::Fold(Fold::All, Items::List(conditions)) => conditions,
-            _ => std::slice::from_ref(self),
-        }
     }
 }

@@ -1,25 +1,38 @@
 //! Lists the legal moves of a state, lazily and in order.
 
-use super::eval::{Env, Values};
+use super::eval::{Env, Members};
+use super::expr::{Expr, Loop};
 use super::model::{Choice, Move, Rules};
-use super::narrow::next_possible;
+use super::narrow::{MISSES_BEFORE_SKIP, PartialMove, Pick};
 use super::successor::Successor;
 use crate::budget::{Lease, Meter};
+use crate::error::{Fault, Place, Recover};
 use crate::numbers::divisors;
 use crate::{Error, Int, Result};
+use rustc_hash::FxHashSet;
 
-/// Illegal values in a row, after which a range is searched by intervals instead of walked.
-const PATIENCE: u32 = 12;
+/// A shorter range is walked, even where only divisors in it are legal.
+const LONGEST_WALK: i64 = 64;
+/// Factoring a longer number may never end, so it is tried only where walking would not end either.
+const MOST_BITS_FACTORED: usize = 64;
+const MOST_BITS_WALKED: usize = 20;
+/// The misses allowed to a level after intervals have skipped a long stretch of it.
+const MISSES_AFTER_LONG_SKIP: u32 = 2;
+/// How many choices an error shows.
+const MOST_SHOWN: usize = 20;
+/// About what an element of an array choice takes: its row of the plan, its level and its value.
+const BYTES_PER_ELEMENT: usize = 200;
 
 /// One number being chosen: a choice, or an element of an array choice.
 #[derive(Debug)]
 struct Level {
     choice: usize,
     element: usize,
-    values: Values,
-    /// Values tried since the last legal move, and how many to try before skipping ahead.
+    values: Members,
+    /// Members tried since the last legal move.
     misses: u32,
-    patience: u32,
+    /// How many misses to allow before skipping ahead by intervals.
+    misses_allowed: u32,
 }
 
 /// Walks the choices of one kind of move, like an odometer.
@@ -34,8 +47,12 @@ pub(crate) struct Odometer {
 }
 
 impl Odometer {
+    /// About how much memory it owns.
     pub(crate) fn bytes(&self) -> usize {
-        16 * self.env.slots.capacity() + size_of::<Level>() * self.levels.capacity()
+        let members: usize = self.levels.iter().map(|level| level.values.bytes()).sum();
+        size_of::<Int>() * self.env.slots.capacity()
+            + size_of::<Level>() * self.levels.capacity()
+            + members
     }
 
     pub(crate) fn rewind(&mut self) {
@@ -51,12 +68,12 @@ impl Odometer {
         to: &mut Successor,
         meter: &Meter,
     ) -> Result<bool> {
-        let mut deeper = !std::mem::replace(&mut self.started, true);
+        // The first call starts at the first choice, and a later one by changing the last.
+        let mut deeper = !self.started;
+        self.started = true;
         loop {
-            if deeper
-                && !self.open_level(kind, true, meter)?
-                && to.play(rules, kind, &mut self.env, meter)?.is_none()
-            {
+            let all_chosen = deeper && !self.open_level(kind, true, meter)?;
+            if all_chosen && to.play(rules, kind, &mut self.env, meter)?.is_none() {
                 for level in &mut self.levels {
                     level.misses = 0;
                 }
@@ -69,7 +86,8 @@ impl Odometer {
         }
     }
 
-    /// Starts on the next number to choose. False if all are chosen.
+    /// Starts on the next number to choose. False if all are chosen. With `narrow`, values that
+    /// are plainly illegal may be left out.
     fn open_level(&mut self, kind: &Move, narrow: bool, meter: &Meter) -> Result<bool> {
         let (mut index, mut element) = match self.levels.last() {
             Some(last) if kind.choices[last.choice].elements.is_some() => {
@@ -80,7 +98,7 @@ impl Odometer {
         };
         while let Some(choice) = kind.choices.get(index) {
             if self.enter_element(choice, index, element, meter)? {
-                let values = self.env.values(&choice.domain, meter)?;
+                let values = self.env.members(&choice.domain, meter)?;
                 let values =
                     if narrow { self.only_divisors(choice, values, meter)? } else { values };
                 self.levels.push(Level {
@@ -88,11 +106,12 @@ impl Odometer {
                     element,
                     values,
                     misses: 0,
-                    patience: PATIENCE,
+                    misses_allowed: MISSES_BEFORE_SKIP,
                 });
                 return Ok(true);
             }
-            (index, element) = (index + 1, 0);
+            index += 1;
+            element = 0;
         }
         Ok(false)
     }
@@ -106,53 +125,73 @@ impl Odometer {
         meter: &Meter,
     ) -> Result<bool> {
         let Some((index, loops)) = &choice.elements else { return Ok(true) };
-        self.plans.resize(self.plans.len().max(at + 1), Vec::new());
-        let (plan, row) = (&mut self.plans[at], 1 + loops.len());
         if element == 0 {
-            plan.clear();
-            self.env.elements_mut(choice.slot).clear();
-            let mut listed = rustc_hash::FxHashSet::default();
-            self.env.each(loops, meter, &mut |env| {
-                let index = env.value(index, meter)?;
-                if index.is_negative() || !listed.insert(index.clone()) {
-                    let cause = if index.is_negative() {
-                        "has a negative index"
-                    } else {
-                        "is chosen twice"
-                    };
-                    return Err(Error::input(format!(
-                        "`{}[{}]` {cause}",
-                        choice.name,
-                        index.brief()
-                    )));
-                }
-                plan.push(index);
-                plan.extend(loops.iter().map(|each| env.slots[each.slot].clone()));
-                self.lease.cover((at + 1) * plan.len() * 200, meter).map(|()| true)
-            })?;
+            self.plan(choice, at, index, loops, meter)?;
         }
-        let Some(values) = plan.get(element * row + 1..(element + 1) * row) else {
+        let row = 1 + loops.len();
+        let Some(values) = self.plans[at].get(element * row + 1..(element + 1) * row) else {
             return Ok(false);
         };
         for (each, value) in loops.iter().zip(values) {
-            self.env.set(each.slot, value.clone());
+            self.env.set_local(each.local, value.clone());
         }
         Ok(true)
     }
 
-    fn only_divisors(&mut self, choice: &Choice, values: Values, meter: &Meter) -> Result<Values> {
-        if let (Some(multiple), Values::Range { next, last }) = (&choice.multiple, &values)
+    /// Lists the elements of the array choice that has the place `at` among the choices.
+    fn plan(
+        &mut self,
+        choice: &Choice,
+        at: usize,
+        index: &Expr,
+        loops: &[Loop],
+        meter: &Meter,
+    ) -> Result<()> {
+        if self.plans.len() <= at {
+            self.plans.resize(at + 1, Vec::new());
+        }
+        let plan = &mut self.plans[at];
+        plan.clear();
+        self.env.elements_mut(choice.local).clear();
+        let mut listed = FxHashSet::default();
+        self.env.each(loops, meter, &mut |env| {
+            let index = env.value(index, meter)?;
+            let name = || format!("{}[{}]", choice.name, index.brief());
+            if index.is_negative() {
+                return Err(Fault::NegativeIndex(name()).into());
+            }
+            if !listed.insert(index.clone()) {
+                return Err(Fault::ChosenTwice(name()).into());
+            }
+            plan.push(index);
+            plan.extend(loops.iter().filter_map(|each| env.local(each.local).cloned()));
+            // Every earlier choice may be an array as long as this one.
+            self.lease.cover((at + 1) * plan.len() * BYTES_PER_ELEMENT, meter)?;
+            Ok(true)
+        })?;
+        Ok(())
+    }
+
+    /// Replaces a long range by the divisors in it, if every legal value divides a known number.
+    fn only_divisors(
+        &mut self,
+        choice: &Choice,
+        values: Members,
+        meter: &Meter,
+    ) -> Result<Members> {
+        if let Some(multiple) = &choice.multiple
+            && let Members::Range { next, last } = &values
             && *next > Int::ZERO
-            && last - next > Int::of(64)
-            && let Ok(multiple) = self.env.value(multiple, meter)
+            && last - next > Int::of(LONGEST_WALK)
+            && let Some(multiple) = self.env.value(multiple, meter).unless_faulty()?
             && !multiple.is_zero()
-            // Factoring a long number may never end, where a short walk would.
-            && (multiple.bit_length() <= 64 || (last - next).bit_length() > 20)
+            && (multiple.bit_length() <= MOST_BITS_FACTORED
+                || (last - next).bit_length() > MOST_BITS_WALKED)
         {
             let all = divisors(&multiple, meter)?;
-            self.lease.cover(16 * all.len(), meter)?;
+            self.lease.cover(size_of_val(&*all), meter)?;
             let within = all.partition_point(|d| d < next)..all.partition_point(|d| d <= last);
-            return Ok(Values::List(all.into(), within));
+            return Ok(Members::List(all.into(), within));
         }
         Ok(values)
     }
@@ -161,16 +200,22 @@ impl Odometer {
     fn turn(&mut self, rules: &Rules, kind: &Move, meter: &Meter) -> Result<bool> {
         let Some(level) = self.levels.last_mut() else { return Ok(false) };
         level.misses = level.misses.saturating_add(1);
-        if level.misses > level.patience
-            && let Values::Range { next, last } = &mut level.values
-            && &*last - next > Int::of(PATIENCE.into())
+        if level.misses > level.misses_allowed
+            && let Members::Range { next, last } = &mut level.values
+            && &*last - next > Int::of(MISSES_BEFORE_SKIP.into())
         {
-            let at = (level.choice, level.element);
-            let possible = next_possible(rules, kind, &self.env, at, (next, last), meter)?;
+            let pick = Pick { choice: level.choice, element: level.element };
+            let partial = PartialMove { rules, kind, env: &self.env, pick };
+            let possible = partial.next_possible(next, last, meter)?;
             // Where intervals tell little, ask them less and less often.
-            let helped = &possible - next > Int::of(PATIENCE.into());
-            level.patience = if helped { 2 } else { level.patience.saturating_mul(2) };
-            (*next, level.misses) = (possible, 0);
+            let helped = &possible - next > Int::of(MISSES_BEFORE_SKIP.into());
+            level.misses_allowed = if helped {
+                MISSES_AFTER_LONG_SKIP
+            } else {
+                level.misses_allowed.saturating_mul(2)
+            };
+            level.misses = 0;
+            *next = possible;
         }
         let Some(value) = level.values.next() else {
             self.levels.pop();
@@ -185,7 +230,7 @@ impl Odometer {
     pub(crate) fn force(
         &mut self,
         kind: &Move,
-        mut pick: impl FnMut(&Choice, &Values, &mut Env) -> Result<Option<Int>>,
+        mut pick: impl FnMut(&Choice, &Members, &mut Env) -> Result<Option<Int>>,
         meter: &Meter,
     ) -> Result<bool> {
         self.rewind();
@@ -206,10 +251,10 @@ impl Odometer {
         let level = &self.levels[self.levels.len() - 1];
         let choice = &kind.choices[level.choice];
         match &choice.elements {
-            None => self.env.set(choice.slot, value),
+            None => self.env.set_local(choice.local, value),
             Some((_, loops)) => {
                 let index = self.plans[level.choice][level.element * (1 + loops.len())].clone();
-                let elements = self.env.elements_mut(choice.slot);
+                let elements = self.env.elements_mut(choice.local);
                 elements.truncate(level.element);
                 elements.push((index, value));
             }
@@ -221,9 +266,9 @@ impl Odometer {
         let named = self.levels.iter().filter_map(|level| {
             let choice = &kind.choices[level.choice];
             if choice.elements.is_none() {
-                return Some((choice.name.clone(), self.env.slots.get(choice.slot)?.clone()));
+                return Some((choice.name.clone(), self.env.local(choice.local)?.clone()));
             }
-            let (index, value) = self.env.elements(choice.slot).get(level.element)?;
+            let (index, value) = self.env.elements(choice.local).get(level.element)?;
             Some((format!("{}[{index}]", choice.name), value.clone()))
         });
         named.collect()
@@ -231,14 +276,16 @@ impl Odometer {
 
     /// Says in which move, with which choices and at which state an error arose.
     pub(crate) fn locate(&self, rules: &Rules, kind: &Move, error: Error) -> Error {
-        error.if_input(|| {
+        let place = || {
             let chosen = self.chosen(kind);
-            let chosen =
-                chosen.iter().take(20).map(|(name, value)| format!("{name} = {}", value.brief()));
-            let (chosen, state) =
-                (chosen.collect::<Vec<_>>().join(", "), rules.describe(&self.env.slots));
-            format!("{}: in move {}({chosen}) at {state}", rules.source.place(kind.span), kind.name)
-        })
+            let chosen = chosen
+                .iter()
+                .take(MOST_SHOWN)
+                .map(|(name, value)| format!("{name} = {}", value.brief()));
+            let call = format!("{}({})", kind.name, chosen.collect::<Vec<_>>().join(", "));
+            Place::Move { call, state: rules.describe(&self.env.slots) }
+        };
+        error.if_input(place).if_input(|| rules.source.place(kind.span))
     }
 }
 
@@ -252,8 +299,8 @@ pub(crate) struct Cursor {
 }
 
 impl Cursor {
-    pub(crate) fn start(&mut self, state: &[Int]) {
-        self.odometer.env.load(state);
+    pub(crate) fn start(&mut self, rules: &Rules, state: &[Int]) {
+        self.odometer.env.load(rules, state);
         self.odometer.rewind();
         self.kind = 0;
     }
@@ -281,6 +328,7 @@ impl Cursor {
         to: &mut Successor,
         meter: &Meter,
     ) -> Result<bool> {
+        meter.tick(1)?;
         let kind = &rules.moves[self.kind];
         self.odometer
             .advance(rules, kind, to, meter)

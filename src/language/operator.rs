@@ -1,7 +1,9 @@
-//! The operators and functions of the language: their spelling, binding and meaning.
+//! The binary operators and the folds of the language: their spelling, binding and meaning.
 
+use super::expr::Type;
+pub(crate) use super::function::Unary;
 use crate::budget::Meter;
-use crate::numbers::is_prime;
+use crate::error::{Fault, Quantity};
 use crate::{Error, Int, Result};
 
 /// How tightly each kind of expression binds, from the loosest.
@@ -50,15 +52,6 @@ spelled!(Binary {
 });
 
 spelled!(
-    /// The prefix operators, and the functions of one number.
-    Unary {
-        Neg "-", Not "not", Abs "abs", Isqrt "isqrt", Lowbit "lowbit",
-        TrailingZeros "trailing_zeros", BitLength "bit_length", Popcount "popcount",
-        IsPrime "is_prime", IsSquare "is_square", IsPowerOfTwo "is_power_of_two",
-    }
-);
-
-spelled!(
     /// The functions of many values.
     Fold {
         Sum "sum", Xor "xor", Min "min", Max "max", Gcd "gcd",
@@ -72,12 +65,15 @@ pub(crate) fn truth(holds: bool) -> Int {
     Int::of(holds.into())
 }
 
-#[cold]
-fn negative(what: &str, value: &Int) -> Error {
-    Error::input(format!("{what} is negative: {}", value.brief()))
-}
-
 impl Binary {
+    pub(crate) fn gives(self) -> Type {
+        if self.binding() <= binding::COMPARISON { Type::Truth } else { Type::Number }
+    }
+
+    /// Whether a right side that is not positive can be an error.
+    pub(crate) fn may_fail(self) -> bool {
+        matches!(self, Self::Div | Self::Mod | Self::Shl | Self::Shr | Self::Pow)
+    }
     pub(crate) fn binding(self) -> u8 {
         use Binary::*;
         match self {
@@ -133,7 +129,7 @@ impl Binary {
     fn apply_any(self, a: &Int, b: &Int, meter: &Meter) -> Result<Int> {
         use Binary::*;
         meter.tick(a.words() + b.words())?;
-        let divide = || a.divided(b, meter)?.ok_or_else(|| Error::input("division by zero"));
+        let divide = || a.divided(b, meter)?.ok_or_else(|| Error::from(Fault::DivisionByZero));
         Ok(match self {
             Eq => truth(a == b),
             Ne => truth(a != b),
@@ -150,8 +146,12 @@ impl Binary {
             Mul => a.times(b, meter)?,
             Div => divide()?.0,
             Mod => divide()?.1,
-            Shl | Shr if b.is_negative() => return Err(negative("the shift", b)),
-            Pow if b.is_negative() => return Err(negative("the exponent", b)),
+            Shl | Shr if b.is_negative() => {
+                return Err(Fault::Negative(Quantity::Shift, b.clone()).into());
+            }
+            Pow if b.is_negative() => {
+                return Err(Fault::Negative(Quantity::Exponent, b.clone()).into());
+            }
             Shl => a.times_power_of_two(b, meter)?,
             Shr => a.shifted_right(b.index().unwrap_or(usize::MAX)),
             Pow => a.power(b, meter)?,
@@ -159,37 +159,25 @@ impl Binary {
     }
 }
 
-impl Unary {
-    pub(crate) fn gives_truth(self) -> bool {
-        matches!(self, Self::Not | Self::IsPrime | Self::IsSquare | Self::IsPowerOfTwo)
-    }
-
-    pub(crate) fn refuses_negatives(self) -> bool {
-        matches!(self, Self::Isqrt | Self::TrailingZeros | Self::BitLength | Self::Popcount)
-    }
-
-    pub(crate) fn apply(self, a: &Int, meter: &Meter) -> Result<Int> {
-        meter.tick(a.words())?;
-        if self.refuses_negatives() && a.is_negative() {
-            return Err(negative(&format!("the argument of `{}`", self.text()), a));
-        }
-        Ok(match self {
-            Self::Neg => -a,
-            Self::Not => truth(a.is_zero()),
-            Self::Abs => a.abs(),
-            Self::Isqrt => a.isqrt(meter)?,
-            Self::Lowbit => a.lowbit(),
-            Self::TrailingZeros => a.trailing_zeros().into(),
-            Self::BitLength => a.bit_length().into(),
-            Self::Popcount => a.popcount().into(),
-            Self::IsPrime => truth(is_prime(a, meter)?),
-            Self::IsSquare => truth(a.isqrt(meter).map(|root| &root * &root)? == *a),
-            Self::IsPowerOfTwo => truth(a.is_power_of_two()),
-        })
-    }
-}
-
 impl Fold {
+    pub(crate) fn takes(self) -> Type {
+        if matches!(self, Self::All | Self::Any | Self::Count) { Type::Truth } else { Type::Number }
+    }
+
+    pub(crate) fn gives(self) -> Type {
+        if matches!(self, Self::All | Self::Any) { Type::Truth } else { Type::Number }
+    }
+
+    /// The operator that says the same of two items.
+    pub(crate) fn infix(self) -> Option<Binary> {
+        match self {
+            Self::All => Some(Binary::And),
+            Self::Any => Some(Binary::Or),
+            Self::Sum => Some(Binary::Add),
+            Self::Xor => Some(Binary::BitXor),
+            _ => None,
+        }
+    }
     /// The result for no values, where there is one.
     pub(crate) fn of_nothing(self) -> Option<Int> {
         match self {

@@ -2,12 +2,12 @@
 
 use super::model::{self, Choice, Rules};
 use super::moves::Odometer;
-use super::source::suggestion;
+use super::source::unknown;
 use super::successor::{Breach, Successor};
-use super::{Env, Move, Position, Values};
+use super::{Env, Members, Move, Position};
 use crate::budget::Meter;
-use crate::input::quoted;
-use crate::{Error, Int, Result};
+use crate::error::Illegal;
+use crate::{Int, Result};
 
 impl Position {
     /// The move with this name and these choices in a part of the sum, counted from 0.
@@ -23,36 +23,39 @@ impl Position {
     /// # Ok::<(), nimwit::Error>(())
     /// ```
     pub fn play(&self, part: usize, name: &str, choices: &[Int]) -> Result<Move> {
-        let state =
-            self.parts.get(part).ok_or_else(|| Error::input("the position has no such part"))?;
-        let (rules, meter, mut odometer) = (
-            self.game.rules_of_width(state.len())?,
-            self.game.reading_meter(),
-            Odometer::default(),
-        );
-        odometer.env.load(state);
+        let state = self.parts.get(part).ok_or(Illegal::NoSuchPart)?;
+        let rules = self.game.rules_of_width(state.len())?;
+        let meter = self.game.reading_meter();
+        let mut odometer = Odometer::default();
+        odometer.env.load(&rules, state);
         if let Some(outcome) = rules.stop(&mut odometer.env, &meter)? {
-            return Err(Error::input(format!("`{outcome} if` has stopped the game there")));
+            return Err(Illegal::Stopped(outcome).into());
         }
-        let names = rules.moves.iter().map(|kind| &*kind.name);
-        let mut result = Err(Error::input(format!(
-            "there is no move {}{}",
-            quoted(name),
-            suggestion(name, names)
-        )));
-        // Several kinds of move may share a name.
+        // Several kinds of move may share a name. The first that allows the choices is played.
+        let mut refusal = None;
         for kind in rules.moves.iter().filter(|kind| kind.name == name) {
-            result = result.or_else(|_| try_move(&rules, kind, choices, &mut odometer, &meter));
+            match try_move(&rules, kind, choices, &mut odometer, &meter) {
+                Ok(played) => return Ok(Move { part, ..played }),
+                Err(error) => refusal = Some(error),
+            }
+            meter.tick(1)?;
         }
-        result.map(|played| Move { part, ..played })
+        Err(refusal.unwrap_or_else(|| {
+            let names = rules.moves.iter().map(|kind| &*kind.name);
+            Illegal::UnknownMove(unknown(name, names)).into()
+        }))
     }
 }
 
 fn usage(kind: &model::Move) -> String {
-    let each = |choice: &Choice| {
-        format!(" {}{}", choice.name, if choice.elements.is_some() { "[0] ..." } else { "" })
-    };
-    kind.name.clone() + &kind.choices.iter().map(each).collect::<String>()
+    let mut usage = kind.name.clone();
+    for choice in &kind.choices {
+        usage += &format!(" {}", choice.name);
+        if choice.elements.is_some() {
+            usage += "[0] ...";
+        }
+    }
+    usage
 }
 
 impl super::Game {
@@ -69,42 +72,44 @@ fn try_move(
     odometer: &mut Odometer,
     meter: &Meter,
 ) -> Result<Move> {
-    let (mut given, mut to) = (choices.iter(), Successor::default());
-    let pick = |choice: &Choice, values: &Values, _: &mut Env| match (given.next(), values) {
-        (Some(value), _) if !values.holds(value) => Err(Error::input(format!(
-            "{} is {}, but {}",
-            choice.name,
-            value.brief(),
-            allowed(values)
-        ))),
-        (value, _) => Ok(value.cloned()),
+    let mut given = choices.iter();
+    let mut to = Successor::default();
+    let pick = |choice: &Choice, members: &Members, _: &mut Env| {
+        let value = given.next();
+        if let Some(value) = value
+            && !members.holds(value)
+        {
+            let choice = choice.name.clone();
+            let domain = written(members);
+            return Err(Illegal::OutsideDomain { choice, value: value.clone(), domain }.into());
+        }
+        Ok(value.cloned())
     };
     if !odometer.force(kind, pick, meter)? || given.next().is_some() {
-        return Err(Error::input(format!("write it as `{}`", usage(kind))));
+        return Err(Illegal::Form(usage(kind)).into());
     }
     let rule = |clause: &model::Clause| {
         rules.source.slice(clause.span).split_whitespace().collect::<Vec<_>>().join(" ")
     };
-    let cause = match to
-        .play(rules, kind, &mut odometer.env, meter)
-        .map_err(|error| odometer.locate(rules, kind, error))?
-    {
+    let breach = to.play(rules, kind, &mut odometer.env, meter);
+    let cause = match breach.map_err(|error| odometer.locate(rules, kind, error))? {
         None => return Ok(Move::new(&kind.name, odometer.chosen(kind), &to)),
-        Some(Breach::Guard(guard)) => format!("it breaks the condition `{}`", rule(guard)),
-        Some(Breach::Negative(slot)) => format!("it would make {} negative", rules.slot_name(slot)),
-        Some(Breach::Require(clause)) => format!("its result breaks `require {}`", rule(clause)),
+        Some(Breach::Guard(guard)) => Illegal::Guard(rule(guard)),
+        Some(Breach::Negative(slot)) => Illegal::Negative(rules.slot_name(slot)),
+        Some(Breach::Require(clause)) => Illegal::Require(rule(clause)),
     };
-    Err(Error::input(cause))
+    Err(cause.into())
 }
 
-fn allowed(values: &Values) -> String {
-    match values {
-        Values::Range { next, last } if next <= last => {
-            format!("it must be in {}..={}", next.brief(), last.brief())
+/// A domain in the rules language, unless it is empty.
+fn written(members: &Members) -> Option<String> {
+    match members {
+        Members::Range { next, last } if next <= last => {
+            Some(format!("{}..={}", next.brief(), last.brief()))
         }
-        Values::List(members, _) if !members.is_empty() => {
-            format!("it must be in {{{}}}", model::brief_list(members))
+        Members::List(members, _) if !members.is_empty() => {
+            Some(format!("{{{}}}", model::brief_list(members)))
         }
-        _ => "no value is allowed here".to_owned(),
+        _ => None,
     }
 }

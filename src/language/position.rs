@@ -3,10 +3,21 @@
 use super::Game;
 use super::successor::Successor;
 use crate::budget::{Lease, Meter};
+use crate::error::{Misuse, Reading};
 use crate::input::{fields, plain};
 use crate::numbers::read_natural;
-use crate::{Error, Int, Result};
+use crate::{Int, Result};
+use memchr::memchr;
 use std::sync::Arc;
+
+/// Of many equal parts, this many are kept, or one more if their number is odd.
+const EQUAL_PARTS_KEPT: usize = 8;
+/// About what reading a position takes for each byte of its text.
+const BYTES_PER_CHARACTER: usize = 40;
+/// About what a part takes beside its numbers.
+const BYTES_PER_PART: usize = 48;
+/// Less memory than this is not worth the time that it takes to count it.
+const UNCOUNTED: usize = 1 << 16;
 
 /// A position of a game: one part, or a sum of several.
 #[derive(Clone, Debug)]
@@ -24,25 +35,20 @@ impl Position {
     /// The position after one of its moves. Of more than nine equal parts, pairs are left out
     /// until eight or nine remain, which changes no value.
     pub fn after(&self, played: &Move) -> Result<Position> {
-        let width = self.parts.get(played.part).map(Vec::len);
-        if width.is_none()
-            || played.to.iter().any(|part| {
-                Some(part.state.len()) != width || part.state.iter().any(Int::is_negative)
-            })
-        {
-            return Err(Error::input("the move belongs to another position"));
+        let width = self.parts.get(played.part).ok_or(Misuse::ForeignMove)?.len();
+        let mut results = Vec::new();
+        for Part { state, copies } in &played.to {
+            if state.len() != width || state.iter().any(Int::is_negative) {
+                return Err(Misuse::ForeignMove.into());
+            }
+            let kept = match copies.index() {
+                Some(few) if few < EQUAL_PARTS_KEPT => few,
+                _ => EQUAL_PARTS_KEPT + usize::from(copies.is_odd()),
+            };
+            results.extend(std::iter::repeat_n(state.clone(), kept));
         }
-        let copies = |part: &Part| {
-            part.copies
-                .index()
-                .filter(|&few| few < 8)
-                .unwrap_or(8 + usize::from(part.copies.is_odd()))
-        };
         let mut parts = self.parts.to_vec();
-        parts.splice(
-            played.part..=played.part,
-            played.to.iter().flat_map(|part| vec![part.state.clone(); copies(part)]),
-        );
+        parts.splice(played.part..=played.part, results);
         Ok(Position { game: self.game.clone(), parts: parts.into() })
     }
 }
@@ -80,6 +86,12 @@ impl Move {
     }
 }
 
+/// Whether a `+` after this list is likelier to mean a number, as in `10^9 + 7`, than a sum of games.
+fn ends_in_power(list: &str) -> Result<bool> {
+    let Some(last) = fields(list)?.pop() else { return Ok(false) };
+    Ok(last.contains(['^', '*', 'e', 'E']) && list.trim_end().ends_with(last))
+}
+
 impl Game {
     /// Reads a position, such as `1 2 3`, `{10^18, 5}` or the sum `3 5 + 4 7`.
     ///
@@ -92,83 +104,89 @@ impl Game {
     /// ```
     pub fn position(&self, text: &str) -> Result<Position> {
         let meter = self.reading_meter();
-        let _lease = Lease::of((40 * text.len()) & !0xFFFF, &meter)?;
+        let bytes = BYTES_PER_CHARACTER * text.len();
+        let _lease = Lease::of(if bytes < UNCOUNTED { 0 } else { bytes }, &meter)?;
         let text = plain(text);
-        // Most positions have one part, and looking for a byte is far quicker than splitting.
-        let most = if memchr::memchr(b'+', text.as_bytes()).is_some() { usize::MAX } else { 1 };
-        let mut lists = text[..memchr::memchr(b'#', text.as_bytes()).unwrap_or(text.len())]
-            .splitn(most, '+')
-            .peekable();
+        let comment = memchr(b'#', text.as_bytes()).unwrap_or(text.len());
+        let mut rest = &text[..comment];
         let mut parts = Vec::new();
-        let mut first = true;
-        while let Some(list) = lists.next() {
-            let (fields, more) = (fields(list)?, lists.peek().is_some());
-            let is_power = |last: &&str| {
-                last.contains(['^', '*', 'e', 'E']) && list.trim_end().ends_with(last)
-            };
-            if more && fields.last().is_some_and(is_power) {
-                return Err(Error::input(
-                    "`+` after a power is ambiguous: write the number out in full, or for a sum \
-                     of games put the part in braces, as in `{10^18} + 1`",
-                ));
+        while let Some(plus) = memchr(b'+', rest.as_bytes()) {
+            let list = &rest[..plus];
+            if ends_in_power(list)? {
+                return Err(Reading::PlusAfterPower.into());
             }
-            if (more || !first) && list.trim().is_empty() {
-                return Err(Error::input("a part is missing beside `+`"));
-            }
-            let mut numbers = Vec::with_capacity(fields.len());
-            for field in fields {
-                numbers.push(read_natural(field, &meter)?);
-            }
-            self.add_parts(numbers, &mut parts, &meter)?;
-            first = false;
+            self.read_list(list, true, &mut parts, &meter)?;
+            rest = &rest[plus + 1..];
         }
+        self.read_list(rest, !parts.is_empty(), &mut parts, &meter)?;
         self.sum(parts)
+    }
+
+    /// Reads the numbers of a position, or of one term of a sum.
+    fn read_list(
+        &self,
+        list: &str,
+        is_term: bool,
+        parts: &mut Vec<Vec<Int>>,
+        meter: &Meter,
+    ) -> Result<()> {
+        if is_term && list.trim().is_empty() {
+            return Err(Reading::MissingPart.into());
+        }
+        let fields = fields(list)?;
+        meter.tick(fields.len())?;
+        let mut numbers = Vec::with_capacity(fields.len());
+        for field in fields {
+            numbers.push(read_natural(field, meter)?);
+        }
+        self.add_parts(numbers, parts, meter)
     }
 
     /// A position from its numbers, with one list for each part of a sum.
     pub fn position_of(&self, lists: impl IntoIterator<Item = Vec<Int>>) -> Result<Position> {
-        let (meter, mut parts) = (self.reading_meter(), Vec::new());
+        let meter = self.reading_meter();
+        let mut parts = Vec::new();
         for numbers in lists {
             if let Some(negative) = numbers.iter().find(|number| number.is_negative()) {
-                return Err(Error::input(format!("{} is negative", negative.brief())));
+                return Err(Reading::NegativeNumber(negative.clone()).into());
             }
             self.add_parts(numbers, &mut parts, &meter)?;
         }
         self.sum(parts)
     }
 
+    /// Adds the part that these numbers give or, in a game of one number, a part for each.
     fn add_parts(&self, numbers: Vec<Int>, parts: &mut Vec<Vec<Int>>, meter: &Meter) -> Result<()> {
-        let (free, (given, width)) =
-            (self.declared().has_free_array(), self.declared().fixed_counts());
-        let rules = self
-            .rules_of_width(width + if free { numbers.len().saturating_sub(given) } else { 0 })?;
+        let any = self.any_rules();
+        let least = any.given.len() - any.length.unwrap_or(0);
+        let rules = self.rules_of_length(numbers.len().saturating_sub(least))?;
         let mut add = |numbers: Vec<Int>| {
-            meter.afford((parts.len() + 1) * (16 * rules.width + 48))?;
+            meter.afford((parts.len() + 1) * (size_of::<Int>() * rules.width + BYTES_PER_PART))?;
+            meter.tick(rules.width)?;
             parts.push(rules.start(numbers, meter)?);
-            meter.tick(rules.width)
+            Ok(())
         };
         if numbers.len() == rules.given.len() {
             return add(numbers);
         }
         let listed: Vec<_> =
-            rules.variables.iter().filter(|variable| variable.start.is_none()).collect();
-        if matches!(listed[..], [only] if !only.is_array) && !numbers.is_empty() {
+            rules.variables.iter().filter(|variable| variable.is_given()).collect();
+        if matches!(listed[..], [only] if !only.is_array()) && !numbers.is_empty() {
             return numbers.into_iter().try_for_each(|heap| add(vec![heap]));
         }
-        let names: Vec<_> = listed.iter().map(|variable| &*variable.name).collect();
-        let (least, plural) =
-            (if free { "at least " } else { "" }, if given == 1 { "" } else { "s" });
-        let (names, found) = (names.join(", "), numbers.len());
-        Err(Error::input(format!(
-            "expected {least}{given} number{plural} ({names}), found {found}"
-        )))
+        let names = listed.iter().map(|variable| variable.name.clone()).collect();
+        let open_ended = any.length.is_some();
+        Err(Reading::WrongCount { names, least, open_ended, found: numbers.len() }.into())
     }
 
     fn sum(&self, parts: Vec<Vec<Int>>) -> Result<Position> {
-        match &parts[..] {
-            [] => return Err(Error::input("a position has at least one part")),
-            [first, _, ..] => self.rules_of_width(first.len())?.need_values("sums")?,
-            [_] => {}
+        if parts.is_empty() {
+            return Err(Reading::NoParts.into());
+        }
+        if parts.len() > 1
+            && let Some(why) = self.any_rules().without_values()
+        {
+            return Err(Misuse::SumWithout(why).into());
         }
         Ok(Position { game: self.clone(), parts: parts.into() })
     }
@@ -188,16 +206,18 @@ impl Game {
         let with: Vec<_> =
             found.with.iter().map(|(name, value)| format!("{name} = {value}")).collect();
         let with = if with.is_empty() { String::new() } else { format!("({})", with.join(", ")) };
-        let parts = found.to.iter().map(|part| match (self.describe(&part.state), &part.copies) {
-            (state, copies) if *copies != Int::ONE => format!("{{{state}}} * {copies}"),
-            (state, _) if found.to.len() > 1 => format!("{{{state}}}"),
-            (state, _) => state,
-        });
-        let to = if found.to.is_empty() {
-            "nothing".to_owned()
-        } else {
-            parts.collect::<Vec<_>>().join(" + ")
-        };
+        let mut parts = Vec::new();
+        for Part { state, copies } in &found.to {
+            let state = self.describe(state);
+            parts.push(if *copies != Int::ONE {
+                format!("{{{state}}} * {copies}")
+            } else if found.to.len() > 1 {
+                format!("{{{state}}}")
+            } else {
+                state
+            });
+        }
+        let to = if parts.is_empty() { "nothing".to_owned() } else { parts.join(" + ") };
         format!("{}{with} -> {to}", found.name)
     }
 }

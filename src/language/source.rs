@@ -1,8 +1,11 @@
 //! A text in the rules language, and errors that point into it.
 
 use crate::Error;
+use crate::error::{Excerpt, Location, Origin, Place, Unknown};
 use crate::input::plain_char;
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+/// How much is shown on each side of a mistake, since a line may be a megabyte long.
+const EXCERPT_BYTES: usize = 400;
 
 /// A stretch of a [`Source`], in bytes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,39 +22,65 @@ impl Span {
 
 #[derive(Debug)]
 pub(crate) struct Source {
-    pub(crate) name: String,
+    origin: Origin,
     /// With pasted characters made plain, outside comments.
     pub(crate) text: String,
     line_starts: Vec<usize>,
+    /// For each invisible character that was left out, the byte that it stood before.
+    dropped: Vec<usize>,
 }
 
 impl Source {
-    pub(crate) fn new(name: &str, typed: &str) -> Self {
-        let (mut text, mut line_starts, mut comment) = (String::new(), vec![0], false);
+    pub(crate) fn new(origin: Origin, typed: &str) -> Self {
+        let mut source =
+            Self { origin, text: String::new(), line_starts: vec![0], dropped: Vec::new() };
+        let mut in_comment = false;
         for c in typed.replace("\r\n", "\n").replace('\r', "\n").chars() {
-            let kept = if comment && !c.is_control() { Some(c) } else { plain_char(c) };
-            comment = (comment || kept == Some('#')) && c != '\n';
-            text.extend(kept);
+            let kept = if in_comment && !c.is_control() { Some(c) } else { plain_char(c) };
+            in_comment = (in_comment || kept == Some('#')) && c != '\n';
+            match kept {
+                Some(kept) => source.text.push(kept),
+                None => source.dropped.push(source.text.len()),
+            }
             if c == '\n' {
-                line_starts.push(text.len());
+                source.line_starts.push(source.text.len());
             }
         }
-        Self { name: name.to_owned(), text, line_starts }
+        source
     }
 
     pub(crate) fn slice(&self, span: Span) -> &str {
         &self.text[span.start..span.end]
     }
 
-    fn line(&self, span: Span) -> usize {
-        self.line_starts.partition_point(|&start| start <= span.start)
+    /// In the text as it was typed.
+    fn location(&self, span: Span) -> Location {
+        let line = self.line_starts.partition_point(|&start| start <= span.start);
+        let line_start = self.line_starts[line - 1];
+        let dropped_before = |at: usize| self.dropped.partition_point(|&dropped| dropped < at);
+        let before = self.text[line_start..span.start].chars().count()
+            + (dropped_before(span.start + 1) - dropped_before(line_start));
+        let inside = dropped_before(span.end).saturating_sub(dropped_before(span.start + 1));
+        Location { line, column: before + 1, length: self.slice(span).chars().count() + inside }
     }
 
-    /// The file and line, for a message of one line.
-    pub(crate) fn place(&self, span: Span) -> String {
-        match self.line_starts.len() {
-            1 => self.name.clone(),
-            _ => format!("{}: line {}", self.name, self.line(span)),
+    /// The text as a whole, as the place of an error.
+    pub(crate) fn whole(&self) -> Place {
+        self.origin.clone().into()
+    }
+
+    /// A place for a message of one line.
+    pub(crate) fn place(&self, span: Span) -> Place {
+        self.place_with(span, None)
+    }
+
+    fn place_with(&self, span: Span, excerpt: Option<Excerpt>) -> Place {
+        let has_lines = self.line_starts.len() > 1;
+        Place::Text {
+            origin: self.origin.clone(),
+            location: self.location(span),
+            has_lines,
+            excerpt,
         }
     }
 
@@ -65,32 +94,26 @@ impl Source {
     }
 
     /// An error that shows the line and marks the spot.
-    pub(crate) fn error(&self, span: Span, cause: impl AsRef<str>) -> Error {
-        // Only the neighbourhood of the spot, since a line may be a megabyte long.
-        let line_start = self.line_starts[self.line(span) - 1];
+    pub(crate) fn error(&self, span: Span, cause: impl Into<Error>) -> Error {
+        let line_start = self.text[..span.start].rfind('\n').map_or(0, |at| at + 1);
         let line_end =
-            self.text[span.start..].find('\n').map_or(self.text.len(), |n| span.start + n);
+            self.text[span.start..].find('\n').map_or(self.text.len(), |at| span.start + at);
         let boundary =
             |at: usize| (0..=at).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
-        let from = boundary(line_start.max(span.start.saturating_sub(400)));
-        let to = boundary(line_end.min(span.start + 400));
-        let mark = AnnotationKind::Primary.span(span.start - from..span.end.min(to) - from);
-        let snippet = Snippet::source(&self.text[from..to]).line_start(self.line(span));
-        let title = format!("{}: {}", self.place(span), cause.as_ref());
-        let group = Group::with_title(Level::ERROR.no_name().primary_title(title));
-        Error::input(Renderer::plain().render(&[group.element(snippet.annotation(mark))]))
+        let from = boundary(line_start.max(span.start.saturating_sub(EXCERPT_BYTES)));
+        let to = boundary(line_end.min(span.start + EXCERPT_BYTES));
+        let mark = span.start - from..span.end.min(to) - from;
+        let excerpt = Excerpt { text: self.text[from..to].to_owned(), mark };
+        cause.into().within(self.place_with(span, Some(excerpt)))
     }
 }
 
-/// "; did you mean `x`?" for the nearest of some names, if one is near.
-pub(crate) fn suggestion<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> String {
-    let typed: String = typed.chars().take(60).flat_map(char::to_lowercase).collect();
-    let distance = |name: &str| strsim::osa_distance(&typed, &name.to_lowercase());
+/// A word that is none of `names`, with the nearest of them if one is near.
+pub(crate) fn unknown<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Unknown {
+    let lower: String = typed.chars().take(60).flat_map(char::to_lowercase).collect();
+    let distance = |name: &str| strsim::osa_distance(&lower, &name.to_lowercase());
     let short = names.into_iter().filter(|name| name.len() < 100);
-    match short.map(|name| (distance(name), name)).min() {
-        Some((distance, name)) if distance <= (typed.len() / 3).max(1) => {
-            format!("; did you mean `{name}`?")
-        }
-        _ => String::new(),
-    }
+    let nearest = short.map(|name| (distance(name), name)).min();
+    let near = nearest.filter(|(distance, _)| *distance <= (lower.len() / 3).max(1));
+    Unknown { typed: typed.to_owned(), nearest: near.map(|(_, name)| name.to_owned()) }
 }

@@ -1,13 +1,14 @@
 //! Starting positions: from the given numbers to a whole state, and all of them in a box.
 
 use super::eval::Env;
-use super::model::{Choice, Clause, Domain, Expr, Items, Move, Rules};
-use super::moves::Odometer;
-use super::operator::Fold;
-use super::successor::Successor;
-use crate::budget::Meter;
-use crate::input::quoted;
-use crate::{Error, Int, Result};
+use super::expr::Expr;
+use super::interval::Interval;
+use super::model::{Clause, Rules};
+use super::narrow::{MISSES_BEFORE_SKIP, first_possible};
+use super::ranges::Ranges;
+use crate::budget::{Lease, Meter};
+use crate::error::{Fault, Place, Reading};
+use crate::{Argument, Error, Int, Result};
 use std::sync::Arc;
 
 impl Rules {
@@ -17,47 +18,62 @@ impl Rules {
 
     /// The given numbers by name, such as `n = 4, p[0] = 2`, or the whole state if there are none.
     pub(crate) fn describe_given(&self, state: &[Int]) -> String {
+        if self.given.is_empty() {
+            return self.describe(state);
+        }
         let named =
             self.given.iter().map(|&slot| format!("{} = {}", self.slot_name(slot), state[slot]));
-        named.reduce(|text, next| text + ", " + &next).unwrap_or_else(|| self.describe(state))
+        named.collect::<Vec<_>>().join(", ")
+    }
+
+    /// The order of counterexamples: by the sum of the given numbers, then as in a dictionary.
+    pub(crate) fn size(&self, state: &[Int]) -> (Int, Vec<Int>) {
+        let given = self.given_of(state);
+        (given.iter().fold(Int::ZERO, |sum, number| &sum + number), given)
+    }
+
+    /// The bound of a box that has about twice as many starting positions.
+    pub(crate) fn wider(&self, most: &Int) -> Int {
+        let (step, _) = most.div_mod(&self.given.len().into()).unwrap_or_default();
+        &(most + &Int::ONE) + &step
     }
 
     fn reads_only_given(&self, expr: &Expr) -> bool {
-        self.variables
-            .iter()
-            .all(|variable| variable.start.is_none() || !expr.reads(&variable.slots))
+        !expr.reads_variable(|variable| !self.variables[variable].is_given())
     }
 
     /// The conditions of `require` that need no starting value. They come first, so that
     /// `require n >= 1` protects `cap = n - 1`.
-    pub(crate) fn early_requires(&self) -> impl Iterator<Item = Clause> {
+    pub(crate) fn early_requires(&self) -> impl Iterator<Item = (&Clause, &Expr)> {
         self.requires.iter().flat_map(|clause| {
             let early =
                 clause.expr.conjuncts().iter().take_while(|expr| self.reads_only_given(expr));
-            early.map(|expr| Clause { expr: expr.clone(), span: clause.span })
+            early.map(move |expr| (clause, expr))
         })
     }
 
     /// Fills in the starting values around the given numbers in `env`, or names the broken `require`.
-    fn complete(&self, env: &mut Env, meter: &Meter) -> Result<Option<Clause>> {
+    fn complete(&self, env: &mut Env, meter: &Meter) -> Result<Option<&Clause>> {
         if self.has_starting_values() {
-            for clause in self.early_requires() {
-                if self.value_of(&clause, env, meter)?.is_zero() {
+            for (clause, expr) in self.early_requires() {
+                if self.value_of(expr, clause.span, env, meter)?.is_zero() {
                     return Ok(Some(clause));
                 }
             }
         }
-        for variable in &self.variables {
+        for (index, variable) in self.variables.iter().enumerate() {
             let Some(start) = &variable.start else { continue };
-            let value = self.value_of(start, env, meter)?;
-            env.slots[variable.slots.clone()].fill(value.clone());
+            let value = self.value_of(&start.expr, start.span, env, meter)?;
+            meter.tick(self.layout.slots(index).len())?;
+            env.slots[self.layout.slots(index)].fill(value.clone());
             if value.is_negative() {
-                let (name, state) = (&variable.name, self.describe(&env.slots));
-                let cause = format!("the starting value of `{name}` is negative at {state}");
-                return Err(Error::input(cause).at(self.source.place(start.span)));
+                let error = Error::from(Fault::NegativeStart(variable.name.clone()));
+                return Err(error
+                    .within(self.place(&env.slots))
+                    .within(self.source.place(start.span)));
             }
         }
-        Ok(self.broken_require(env, meter)?.cloned())
+        self.broken_require(env, meter)
     }
 
     /// The state that starts from the given numbers, or the `require` that it breaks.
@@ -65,13 +81,14 @@ impl Rules {
         &self,
         given: Vec<Int>,
         meter: &Meter,
-    ) -> Result<Result<Vec<Int>, Clause>> {
-        let mut env = Env::default();
-        if given.len() == self.width {
-            env.slots = given;
-        } else {
-            env.slots = vec![Int::ZERO; self.width];
-            self.given.iter().zip(given).for_each(|(&slot, number)| env.slots[slot] = number);
+    ) -> Result<Result<Vec<Int>, &Clause>> {
+        meter.tick(self.width)?;
+        if !self.has_starting_values() && self.requires.is_empty() {
+            return Ok(Ok(given));
+        }
+        let mut env = Env::zeroed(self);
+        for (&slot, number) in self.given.iter().zip(given) {
+            env.slots[slot] = number;
         }
         let broken = self.complete(&mut env, meter)?;
         env.slots.truncate(self.width);
@@ -80,75 +97,221 @@ impl Rules {
 
     pub(crate) fn start(&self, given: Vec<Int>, meter: &Meter) -> Result<Vec<Int>> {
         self.try_start(given, meter)?.map_err(|clause| {
-            let (rule, place) =
-                (quoted(self.source.slice(clause.span)), self.source.place(clause.span));
-            Error::input(format!("no such position: the rules require {rule} ({place})"))
+            let rule = self.source.slice(clause.span).to_owned();
+            Reading::NoSuchPosition { rule, written: self.source.place(clause.span).into() }.into()
         })
+    }
+
+    /// Whether a game can start at this state.
+    pub(crate) fn is_start(&self, state: &[Int], meter: &Meter) -> Result<bool> {
+        use crate::error::Recover;
+        let started = self.try_start(self.given_of(state), meter).unless_faulty()?;
+        Ok(matches!(started, Some(Ok(start)) if start == state))
     }
 }
 
 /// The starting states whose given numbers are at most some bound, in dictionary order.
-pub(crate) struct Starts {
+///
+/// An error leaves it where it was, so work that is paused between two states can go on.
+pub(crate) struct StartingStates {
     rules: Arc<Rules>,
-    /// Choosing a position is like choosing a move, and skips empty stretches in the same way.
-    choosing: Move,
-    odometer: Odometer,
-    unused: Successor,
-    /// What of the filter is left until the starting values are known.
-    late_filter: Option<Expr>,
+    most: Int,
+    /// Its given numbers are the next to be looked at.
+    env: Env,
+    stage: Stage,
+    /// The conditions that need no starting value, and so can rule out whole stretches.
+    early: Expr,
+    /// The question's condition, and whether it is among those.
+    condition: Option<(Expr, bool)>,
+    /// Numbers looked at since the last state, and how many to look at before skipping ahead.
+    misses: u32,
+    misses_allowed: u32,
+    _lease: Lease,
 }
 
-impl Starts {
-    pub(crate) fn new(rules: Arc<Rules>, most: &Int, filter: Option<Expr>) -> Self {
-        let domain = Domain::Range(Expr::Const(Int::ZERO), Expr::Const(most.clone()));
-        let choose = |&slot: &usize| Choice {
-            name: String::new(),
-            slot,
-            domain: domain.clone(),
-            elements: None,
-            multiple: None,
-        };
-        let mut conditions: Vec<Expr> = rules.early_requires().map(|clause| clause.expr).collect();
+#[derive(PartialEq)]
+enum Stage {
+    Unexamined,
+    Found,
+    Finished,
+}
+
+impl StartingStates {
+    pub(crate) fn new(
+        rules: Arc<Rules>,
+        most: &Int,
+        condition: Option<Expr>,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let _lease = Lease::of(size_of::<Int>() * rules.width, meter)?;
+        let mut early: Vec<Expr> = rules.early_requires().map(|(_, expr)| expr.clone()).collect();
+        // The condition may rely on `require` to keep it from failing, so it comes after all of that.
         let all_early = rules.requires.iter().all(|clause| rules.reads_only_given(&clause.expr));
-        let mut late_filter = filter;
-        conditions
-            .extend(late_filter.take_if(|filter| all_early && rules.reads_only_given(filter)));
-        let guard = Clause {
-            expr: Expr::Fold(Fold::All, Items::List(conditions)),
-            span: Default::default(),
-        };
-        let choices = rules.given.iter().map(choose).collect();
-        let choosing = Move {
-            name: String::new(),
-            span: guard.span,
-            choices,
-            guard: Some(guard),
-            parts: Vec::new(),
-        };
-        let mut odometer = Odometer::default();
-        odometer.env.load(&vec![Int::ZERO; rules.width]);
-        Self { rules, choosing, odometer, unused: Successor::default(), late_filter }
+        let condition = condition.map(|condition| {
+            let is_early = all_early && rules.reads_only_given(&condition);
+            if is_early {
+                early.push(condition.clone());
+            }
+            (condition, is_early)
+        });
+        Ok(Self {
+            env: Env::zeroed(&rules),
+            rules,
+            most: most.clone(),
+            stage: Stage::Unexamined,
+            early: Expr::all(early),
+            condition,
+            misses: 0,
+            misses_allowed: MISSES_BEFORE_SKIP,
+            _lease,
+        })
     }
 
-    pub(crate) fn next(&mut self, meter: &Meter) -> Result<Option<&[Int]>> {
-        let rules = &*self.rules;
-        let locate = |env: &Env, error: Error| {
-            error.if_input(|| format!("at {}", rules.describe(&env.slots)))
-        };
-        loop {
-            let advanced = self.odometer.advance(rules, &self.choosing, &mut self.unused, meter);
-            let env = &mut self.odometer.env;
-            if !advanced.map_err(|error| locate(env, error))? {
-                return Ok(None);
-            }
-            if rules.has_starting_values() && rules.complete(env, meter)?.is_some() {
-                continue;
-            }
-            let wanted =
-                self.late_filter.as_ref().map_or(Ok(true), |filter| env.holds(filter, meter));
-            if wanted.map_err(|error| locate(env, error))? {
-                return Ok(Some(&self.odometer.env.slots[..rules.width]));
+    /// The current state. It stays the same until [`Self::advance`].
+    pub(crate) fn current(&mut self, meter: &Meter) -> Result<Option<&[Int]>> {
+        while self.stage == Stage::Unexamined {
+            meter.tick(2)?;
+            if self.misses > self.misses_allowed {
+                self.skip_ahead(meter)?;
+            } else if self.examine(meter)? {
+                self.stage = Stage::Found;
+                self.misses = 0;
+            } else {
+                self.misses += 1;
+                self.count_up(self.rules.given.len());
             }
         }
+        Ok((self.stage == Stage::Found).then(|| &self.env.slots[..self.rules.width]))
+    }
+
+    /// Leaves the current state behind.
+    pub(crate) fn advance(&mut self) {
+        if self.stage == Stage::Found {
+            self.stage = Stage::Unexamined;
+            self.count_up(self.rules.given.len());
+        }
+    }
+
+    /// For a caller that is never paused.
+    pub(crate) fn next(&mut self, meter: &Meter) -> Result<Option<&[Int]>> {
+        self.advance();
+        self.current(meter)
+    }
+
+    /// Whether the given numbers start a position of the region. If so, `env` holds its state.
+    fn examine(&mut self, meter: &Meter) -> Result<bool> {
+        let (rules, env) = (&*self.rules, &mut self.env);
+        let meets_condition = |condition: &Expr, env: &mut Env| {
+            env.holds(condition, meter).map_err(|error| {
+                error
+                    .if_input(|| rules.place(&env.slots))
+                    .if_input(|| Place::Argument(Argument::Condition))
+            })
+        };
+        match &self.condition {
+            None => Ok(rules.complete(env, meter)?.is_none()),
+            Some((condition, false)) => {
+                Ok(rules.complete(env, meter)?.is_none() && meets_condition(condition, env)?)
+            }
+            // A starting value may fail outside the region, so the condition goes before it.
+            Some((condition, true)) => Ok(rules.broken_require(env, meter)?.is_none()
+                && meets_condition(condition, env)?
+                && (!rules.has_starting_values() || rules.complete(env, meter)?.is_none())),
+        }
+    }
+
+    /// Goes on to the next value of the first `count` given numbers. Those after them must be 0.
+    fn count_up(&mut self, count: usize) {
+        for &slot in self.rules.given[..count].iter().rev() {
+            let number = &mut self.env.slots[slot];
+            if *number < self.most {
+                *number = &*number + &Int::ONE;
+                return;
+            }
+            *number = Int::ZERO;
+        }
+        self.stage = Stage::Finished;
+    }
+
+    /// Jumps over a stretch in which intervals show that there is no position, if one starts here.
+    fn skip_ahead(&mut self, meter: &Meter) -> Result<()> {
+        for (level, &slot) in self.rules.given.iter().enumerate() {
+            let is_empty = |from: &Int, to: &Int| self.is_surely_empty(level, from, to, meter);
+            let first = first_possible(&self.env.slots[slot], &self.most, is_empty, meter)?;
+            if first == self.env.slots[slot] {
+                continue;
+            }
+            for &later in &self.rules.given[level..] {
+                self.env.slots[later] = Int::ZERO;
+            }
+            if first <= self.most {
+                self.env.slots[slot] = first;
+            } else {
+                self.count_up(level);
+            }
+            self.misses = 0;
+            self.misses_allowed = MISSES_BEFORE_SKIP;
+            return Ok(());
+        }
+        // Where intervals tell little, they are asked less and less often.
+        self.misses = 0;
+        self.misses_allowed = self.misses_allowed.saturating_mul(2).min(u32::MAX - 1);
+        Ok(())
+    }
+
+    /// Whether no position has the current numbers before `level`, and one in `from..=to` there.
+    fn is_surely_empty(&self, level: usize, from: &Int, to: &Int, meter: &Meter) -> Result<bool> {
+        let mut ranges = Ranges::of_points(&self.rules.layout, &self.env.slots, meter)?;
+        ranges.set(self.rules.given[level], Interval::new(from.clone(), to.clone()));
+        for &later in &self.rules.given[level + 1..] {
+            ranges.set(later, Interval::new(Int::ZERO, self.most.clone()));
+        }
+        Ok(ranges.range(&self.early).is_some_and(|holds| holds.is_false()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Game;
+    use crate::budget::Turn;
+    use crate::language::{Bounds, Type, random};
+
+    #[test]
+    fn skipping_and_pausing_lose_no_state() {
+        const MOST: i64 = 40;
+        let game = Game::parse("state p[2], twice = 2 * p[0]  require p[0] != 7").unwrap();
+        let (rules, meter) = (game.rules().unwrap(), Meter::ample());
+        let mut compared = 0;
+        for seed in 0..200 {
+            let text = random::condition(&mut fastrand::Rng::with_seed(seed), 1);
+            let condition =
+                game.expression(Argument::Condition, &text, Type::Truth, &meter).unwrap();
+            let bounds = Bounds { most: None, condition: Some(condition.clone()) };
+            let every = (0..=MOST).flat_map(|a| (0..=MOST).map(move |b| vec![a.into(), b.into()]));
+            let states = every.filter_map(|given| rules.start(given, &meter).ok());
+            let judged = states.map(|state| Ok((bounds.holds(rules, &state, &meter)?, state)));
+            let Ok(judged) = judged.collect::<Result<Vec<_>>>() else { continue };
+            let expected: Vec<_> =
+                judged.into_iter().filter(|each| each.0).map(|each| each.1).collect();
+
+            let mut starts =
+                StartingStates::new(rules.clone(), &MOST.into(), Some(condition), &meter).unwrap();
+            let (mut found, mut allowance) = (Vec::new(), 1);
+            let mut list = || {
+                while let Some(state) = starts.current(&meter)? {
+                    meter.tick(3)?;
+                    found.push(state.to_vec());
+                    starts.advance();
+                }
+                Ok(())
+            };
+            while matches!(meter.turn(allowance, &mut list).unwrap(), Turn::Paused) {
+                allowance += 1 + allowance / 8;
+            }
+            assert_eq!(found, expected, "{text}");
+            compared += 1;
+        }
+        assert!(compared > 80, "{compared}");
     }
 }

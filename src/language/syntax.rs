@@ -106,9 +106,9 @@ pub(crate) struct Assignment {
     pub(crate) loops: Vec<Loop>,
 }
 
-impl From<Shape> for Expr {
-    /// An expression that no text stands behind.
-    fn from(shape: Shape) -> Self {
-        Self { shape, span: Span::default() }
+impl Declaration {
+    /// The state variables that it declares.
+    pub(crate) fn variables(&self) -> &[Variable] {
+        if let Declaration::State(variables) = self { variables } else { &[] }
     }
 }

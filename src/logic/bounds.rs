@@ -2,13 +2,14 @@
 //!
 //! Each fact is written in the rules language, over the operands `x` and `d` and the result `r`.
 
-use super::value::{Case, signed_forms};
-use super::{Encoder, Truth, Value};
-use crate::budget::Account;
-use crate::language::Type;
-use crate::language::model::Expr;
-use crate::{Budget, Game, Int, Result};
+use super::number::{Case, signed_forms};
+use super::{Encoder, Number, Truth};
+use crate::language::{Expr, Type};
+use crate::{Argument, Budget, Game, Result};
 use std::sync::OnceLock;
+
+const TRUE: &str = "0 == 0";
+const FALSE: &str = "0 == 1";
 
 /// A predicate, a condition that it implies, and a condition that implies it.
 const PREDICATES: [(&str, &str, &str); 4] = [
@@ -54,53 +55,78 @@ const RESULTS: [(&str, &str); 15] = [
     ("trailing_zeros", "0 <= r <= x and (r == 0) == (x == 0 or x % 2 == 1)"),
 ];
 
-fn parse(text: &str) -> Result<Expr> {
+/// The work of parsing a fact.
+const STEPS_PER_BYTE: usize = 16;
+
+/// A game whose variables are the names that facts use.
+fn operands() -> Result<&'static Game> {
     static GAME: OnceLock<Result<Game>> = OnceLock::new();
-    let game = GAME.get_or_init(|| Game::parse("state x, d, r")).as_ref().map_err(Clone::clone)?;
-    game.expression(
-        game.rules()?,
-        "bound",
-        text,
-        Type::Truth,
-        &Account::new(Budget::default()).meter(),
-    )
+    GAME.get_or_init(|| Game::parse("state x, d, r")).as_ref().map_err(Clone::clone)
+}
+
+fn parse(fact: &str) -> Result<Expr> {
+    operands()?.expression(Argument::Claim, fact, Type::Truth, &Budget::default().meter())
 }
 
 impl Encoder<'_> {
-    fn fact(&mut self, text: &str, slots: Vec<Value>) -> Result<Truth> {
+    fn fact(&mut self, text: &str, slots: Vec<Number>) -> Result<Truth> {
+        self.meter.tick(STEPS_PER_BYTE * text.len())?;
         let fact = parse(text)?;
-        self.at(slots, |this| this.truth(&fact))
+        let bounded = self.bounded.clone();
+        let truth = self.at(&operands()?.any_rules().layout, slots, |this| this.truth(&fact));
+        // What a fact uses is no part of the user's rules.
+        self.bounded = bounded;
+        truth
     }
 
-    pub(super) fn bounded_predicate(&mut self, name: &str, x: &Value, d: &Value) -> Result<Truth> {
-        let known = PREDICATES.iter().find(|entry| entry.0 == name);
-        let (may, must) = known.map_or(("0 == 0", "0 == 1"), |entry| (entry.1, entry.2));
+    pub(super) fn bounded_predicate(
+        &mut self,
+        name: &'static str,
+        x: &Number,
+        d: &Number,
+    ) -> Result<Truth> {
+        self.bounded.insert(name);
+        let known = PREDICATES.iter().find(|(listed, ..)| *listed == name);
+        let (may, must) = known.map_or((TRUE, FALSE), |&(_, may, must)| (may, must));
         let slots = vec![x.clone(), d.clone()];
         Ok(Truth { may: self.fact(may, slots.clone())?.may, must: self.fact(must, slots)?.must })
     }
 
+    /// Every operation on two numbers that comes here takes natural numbers to a natural number.
+    pub(super) fn bounded_operation(
+        &mut self,
+        name: &'static str,
+        x: &Number,
+        d: &Number,
+    ) -> Result<Number> {
+        self.bounded_result(name, x, d, x.natural && d.natural)
+    }
+
+    /// `natural` says that the result is never negative.
     pub(super) fn bounded_result(
         &mut self,
-        name: &str,
-        x: &Value,
-        d: Option<&Value>,
-    ) -> Result<Value> {
-        let known = RESULTS.iter().find(|entry| entry.0 == name).map_or("0 == 0", |entry| entry.1);
-        // Every operation here takes natural numbers to a natural number.
-        let natural = d.is_none_or(|d| x.natural && d.natural);
-        let (track, d) = (self.fresh(x.near())?, d.cloned().unwrap_or(Int::ZERO.into()));
+        name: &'static str,
+        x: &Number,
+        d: &Number,
+        natural: bool,
+    ) -> Result<Number> {
+        self.bounded.insert(name);
+        let known =
+            RESULTS.iter().find(|(listed, _)| *listed == name).map_or(TRUE, |(_, fact)| fact);
+        let track = self.fresh(x.near())?;
         let mut cases = Vec::new();
         for form in signed_forms(track, natural) {
             let when = self.fact(known, vec![x.clone(), d.clone(), form.clone().into()])?.may;
             cases.push(Case { hidden: vec![track], when, form });
         }
-        Ok(Value { cases: cases.into(), exact: false, natural, extreme: None })
+        Ok(Number { cases: cases.into(), exact: false, natural, extreme: None })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Int;
     use crate::budget::Meter;
     use crate::language::Env;
     use crate::language::operator::{Binary, Fold, Unary};
@@ -122,9 +148,7 @@ mod tests {
     }
 
     fn holds(fact: &Expr, slots: &[Int]) -> bool {
-        let mut env = Env::default();
-        env.load(slots);
-        env.holds(fact, &Meter::ample()).unwrap()
+        Env::at(operands().unwrap().any_rules(), slots).holds(fact, &Meter::ample()).unwrap()
     }
 
     #[test]

@@ -1,41 +1,50 @@
 //! Expressions, evaluated symbolically in the order and with the short cuts of the evaluator.
 
-use super::{Encoder, Truth, Value};
+use super::{BYTES_PER_SENTENCE, Encoder, Hazard, Number, Truth, too_intricate};
 use crate::automata::Track;
+use crate::error::Limit;
 use crate::language::element_at;
-use crate::language::model::{Array, Domain, Expr, Items, Loop};
-use crate::language::operator::{Binary, Fold, Unary, binding};
-use crate::{Error, Int, Result};
+use crate::language::expr::{Array, Domain, Expr, Items, Loop, Type};
+use crate::language::operator::{Binary, Fold, Unary};
+use crate::{Int, Result};
 
 const LONGEST_LOOP: usize = 1024;
+const STEPS_PER_NODE: usize = 16;
 
+/// Whether it is a truth value by its own form. An `if` is taken as a number, 0 or 1.
 fn is_condition(expr: &Expr) -> bool {
-    match expr {
-        Expr::Unary(op, _) => op.gives_truth(),
-        Expr::Binary(op, _) => op.binding() == binding::COMPARISON,
-        Expr::Chain(..) | Expr::In(..) | Expr::Fold(Fold::All | Fold::Any, _) => true,
-        _ => false,
-    }
+    !matches!(expr, Expr::If(_)) && expr.kind() == Type::Truth
 }
 
 /// A domain whose expressions have been evaluated.
-pub(super) enum Members {
-    Range(Value, Value),
-    Set(Vec<Value>),
+pub(super) enum SymbolicDomain {
+    Range(Number, Number),
+    Set(Vec<Number>),
 }
 
-impl Members {
+/// A number that is read from a new track, and that can be any member of a range.
+pub(super) struct Ranging {
+    pub(super) track: Track,
+    pub(super) value: Number,
+    /// Where the value is in the range.
+    pub(super) within: Truth,
+}
+
+impl SymbolicDomain {
     /// The members in ascending order, if they are constants and at most `most`.
     pub(super) fn constants(&self, most: usize) -> Option<Vec<Int>> {
         let mut all: Vec<Int> = match self {
-            Members::Range(first, last) => {
-                let (first, last) = (first.as_constant()?, last.as_constant()?);
+            SymbolicDomain::Range(first, last) => {
+                let first = first.as_constant()?;
+                let last = last.as_constant()?;
+                if last - first >= most.into() {
+                    return None;
+                }
                 let from_first =
                     std::iter::successors(Some(first.clone()), |member| Some(member + &Int::ONE));
-                (last - first < most.into())
-                    .then(|| from_first.take_while(|member| member <= last).collect())?
+                from_first.take_while(|member| member <= last).collect()
             }
-            Members::Set(members) => {
+            SymbolicDomain::Set(members) => {
                 members.iter().map(|member| member.as_constant().cloned()).collect::<Option<_>>()?
             }
         };
@@ -46,18 +55,22 @@ impl Members {
 }
 
 impl Encoder<'_> {
-    pub(crate) fn value(&mut self, expr: &Expr) -> Result<Value> {
-        self.meter.tick(4)?;
+    pub(crate) fn value(&mut self, expr: &Expr) -> Result<Number> {
+        self.meter.tick(STEPS_PER_NODE)?;
         match expr {
             Expr::Const(constant) => Ok(constant.clone().into()),
-            Expr::Slot(slot) => Ok(self.scope.slots[*slot].clone()),
+            Expr::Variable(variable) => {
+                Ok(self.scope.slots[self.scope.layout.first_slot(*variable)].clone())
+            }
+            Expr::Local(local) => Ok(self.local(*local).clone()),
             Expr::Element(array, index) => self.element(array, index),
             Expr::Unary(op, operand) if !is_condition(expr) => {
                 let operand = self.value(operand)?;
                 self.function(*op, &operand)
             }
             Expr::Binary(op, both) if !is_condition(expr) => {
-                let (a, b) = (self.value(&both[0])?, self.value(&both[1])?);
+                let a = self.value(&both[0])?;
+                let b = self.value(&both[1])?;
                 self.arithmetic(*op, &a, &b)
             }
             Expr::If(parts) => self.conditional(parts),
@@ -70,8 +83,10 @@ impl Encoder<'_> {
     }
 
     pub(crate) fn truth(&mut self, expr: &Expr) -> Result<Truth> {
+        self.meter.tick(STEPS_PER_NODE)?;
         match expr {
             _ if !is_condition(expr) => Ok(self.value(expr)?.is_zero().not()),
+            Expr::Truth(holds) => Ok((*holds).into()),
             Expr::Unary(Unary::Not, operand) => Ok(self.truth(operand)?.not()),
             Expr::Unary(op, operand) => {
                 let operand = self.value(operand)?;
@@ -80,7 +95,8 @@ impl Encoder<'_> {
             Expr::Binary(op, both) => self.comparison(*op, both),
             Expr::Chain(first, links) => self.chain(first, links),
             Expr::In(member, domain) => {
-                let (member, members) = (self.value(member)?, self.members(domain)?);
+                let member = self.value(member)?;
+                let members = self.members(domain)?;
                 self.is_among(&member, &members)
             }
             Expr::Fold(fold, items) => self.quantified(*fold == Fold::All, items),
@@ -95,18 +111,21 @@ impl Encoder<'_> {
             (op, both)
             && zero.is_zero()
         {
-            let (d, x) = (self.value(&divided[0])?, self.value(&divided[1])?);
-            self.hazard(&x.is_zero(), "divide by zero")?;
+            let d = self.value(&divided[0])?;
+            let x = self.value(&divided[1])?;
+            self.hazard(&x.is_zero(), Hazard::DivisionByZero)?;
             let divides = self.compare(Binary::Divides, &x, &d)?;
             return Ok(if op == Binary::Eq { divides } else { divides.not() });
         }
-        let (a, b) = (self.value(&both[0])?, self.value(&both[1])?);
+        let a = self.value(&both[0])?;
+        let b = self.value(&both[1])?;
         self.compare(op, &a, &b)
     }
 
     #[inline(never)]
     fn chain(&mut self, first: &Expr, links: &[(Binary, Expr)]) -> Result<Truth> {
-        let (mut left, mut so_far) = (self.value(first)?, Truth::from(true));
+        let mut left = self.value(first)?;
+        let mut so_far = Truth::from(true);
         for (op, right) in links {
             let right = self.assuming(&so_far, |this| this.value(right))?;
             so_far = so_far.and(&self.compare(*op, &left, &right)?);
@@ -117,8 +136,9 @@ impl Encoder<'_> {
     }
 
     #[inline(never)]
-    fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> Result<Value> {
-        let (holds, mut options) = (self.truth(condition)?, Vec::new());
+    fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> Result<Number> {
+        let holds = self.truth(condition)?;
+        let mut options = Vec::new();
         for (taken, branch) in [(holds.not(), otherwise), (holds, then)] {
             if !taken.may.is(false) {
                 options.push((taken.clone(), self.assuming(&taken, |this| this.value(branch))?));
@@ -127,84 +147,93 @@ impl Encoder<'_> {
         self.select(options)
     }
 
-    fn elements(&self, array: &Array) -> Vec<(Int, Value)> {
+    fn elements(&self, array: &Array) -> Vec<(Int, Number)> {
         match array {
-            Array::State(slots) => (0usize..)
-                .map(Int::from)
-                .zip(self.scope.slots[slots.clone()].iter().cloned())
-                .collect(),
-            Array::Chosen(slot) => self
-                .scope
-                .chosen
-                .iter()
-                .find(|array| array.0 == *slot)
-                .map_or(Vec::new(), |array| array.1.clone()),
+            Array::State { variable, .. } => {
+                let elements = &self.scope.slots[self.scope.layout.slots(*variable)];
+                (0..elements.len()).map(Int::from).zip(elements.iter().cloned()).collect()
+            }
+            Array::Chosen(local) => {
+                let chosen = self.scope.chosen.iter().find(|(array, _)| array == local);
+                chosen.map_or(Vec::new(), |(_, elements)| elements.clone())
+            }
         }
     }
 
     /// For each of some indices, whether `index` is that one. Being none of them is a hazard.
     pub(super) fn which(
         &mut self,
-        index: &Value,
+        index: &Number,
         indices: impl Iterator<Item = Int>,
     ) -> Result<Vec<Truth>> {
         let each = indices
-            .map(|own| self.compare(Binary::Eq, index, &own.into()))
+            .map(|place| self.compare(Binary::Eq, index, &place.into()))
             .collect::<Result<Vec<_>>>()?;
-        self.hazard(&Truth::any(each.clone()).not(), "index out of range")?;
+        self.hazard(&Truth::any(each.clone()).not(), Hazard::IndexOutOfRange)?;
         Ok(each)
     }
 
     #[inline(never)]
-    fn element(&mut self, array: &Array, index: &Expr) -> Result<Value> {
-        let (index, elements) = (self.value(index)?, self.elements(array));
+    fn element(&mut self, array: &Array, index: &Expr) -> Result<Number> {
+        let index = self.value(index)?;
+        let elements = self.elements(array);
+        self.meter.tick(elements.len())?;
         if let Some(element) = index.as_constant().and_then(|index| element_at(&elements, index)) {
             return Ok(element.clone());
         }
-        let which = self.which(&index, elements.iter().map(|element| element.0.clone()))?;
-        self.select(which.into_iter().zip(elements.into_iter().map(|element| element.1)).collect())
+        let (indices, numbers): (Vec<_>, Vec<_>) = elements.into_iter().unzip();
+        let which = self.which(&index, indices.into_iter())?;
+        self.select(which.into_iter().zip(numbers).collect())
     }
 
-    pub(super) fn members(&mut self, domain: &Domain) -> Result<Members> {
+    pub(super) fn members(&mut self, domain: &Domain) -> Result<SymbolicDomain> {
         Ok(match domain {
-            Domain::Range(first, last) => Members::Range(self.value(first)?, self.value(last)?),
-            Domain::Set(members) => Members::Set(
+            Domain::Range(first, last) => {
+                SymbolicDomain::Range(self.value(first)?, self.value(last)?)
+            }
+            Domain::Set(members) => SymbolicDomain::Set(
                 members.iter().map(|member| self.value(member)).collect::<Result<_>>()?,
             ),
             Domain::Constants(members) => {
-                Members::Set(members.iter().cloned().map(Value::from).collect())
+                self.meter.tick(STEPS_PER_NODE * members.len())?;
+                self.meter.afford(BYTES_PER_SENTENCE * members.len())?;
+                SymbolicDomain::Set(members.iter().cloned().map(Number::from).collect())
             }
         })
     }
 
-    pub(super) fn is_among(&mut self, value: &Value, members: &Members) -> Result<Truth> {
-        Ok(match members {
-            Members::Range(first, last) => self
-                .compare(Binary::Le, first, value)?
-                .and(&self.compare(Binary::Le, value, last)?),
-            Members::Set(all) => Truth::any(
-                all.iter()
-                    .map(|member| self.compare(Binary::Eq, value, member))
-                    .collect::<Result<Vec<_>>>()?,
-            ),
-        })
+    fn is_among(&mut self, number: &Number, domain: &SymbolicDomain) -> Result<Truth> {
+        match domain {
+            SymbolicDomain::Range(first, last) => self.is_between(number, first, last),
+            SymbolicDomain::Set(members) => self.is_one_of(number, members),
+        }
     }
 
-    /// A number on a new track that ranges over `first..=last`, and whether it is counted from `first`.
+    fn is_between(&mut self, number: &Number, first: &Number, last: &Number) -> Result<Truth> {
+        let from_first = self.compare(Binary::Le, first, number)?;
+        Ok(from_first.and(&self.compare(Binary::Le, number, last)?))
+    }
+
+    pub(super) fn is_one_of(&mut self, number: &Number, members: &[Number]) -> Result<Truth> {
+        let each = members.iter().map(|member| self.compare(Binary::Eq, number, member));
+        Ok(Truth::any(each.collect::<Result<Vec<_>>>()?))
+    }
+
+    /// A track holds only natural numbers, so it counts from `first` unless that is one too.
     pub(super) fn ranging(
         &mut self,
-        first: &Value,
-        last: &Value,
+        first: &Number,
+        last: &Number,
         near: Option<Track>,
-    ) -> Result<(Track, bool, Value, Truth)> {
+    ) -> Result<Ranging> {
         let track = self.fresh(near)?;
         if first.natural {
-            let within =
-                self.is_among(&track.into(), &Members::Range(first.clone(), last.clone()))?;
-            return Ok((track, false, track.into(), within));
+            let within = self.is_between(&track.into(), first, last)?;
+            return Ok(Ranging { track, value: track.into(), within });
         }
         let value = self.plus_times(first, 1, &track.into())?;
-        Ok((track, true, value.clone(), self.compare(Binary::Le, &value, last)?))
+        let within = self.compare(Binary::Le, &value, last)?;
+        Ok(Ranging { track, value, within })
     }
 
     /// Runs `body` for each turn of loops whose domains are constant.
@@ -214,12 +243,10 @@ impl Encoder<'_> {
         body: &mut dyn FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let Some((outer, inner)) = loops.split_first() else { return body(self) };
-        let varying = || {
-            Error::unsettled("automata cannot express a loop that is long or whose length varies")
-        };
-        for member in self.members(&outer.domain)?.constants(LONGEST_LOOP).ok_or_else(varying)? {
-            self.meter.tick(4)?;
-            self.set(outer.slot, member.into());
+        let members = self.members(&outer.domain)?.constants(LONGEST_LOOP);
+        for member in members.ok_or(Limit::VaryingLoop)? {
+            self.meter.tick(STEPS_PER_NODE)?;
+            self.scope.set_local(outer.local, member.into());
             self.each(inner, body)?;
         }
         Ok(())
@@ -229,21 +256,23 @@ impl Encoder<'_> {
     #[inline(never)]
     fn quantified(&mut self, all: bool, items: &Items) -> Result<Truth> {
         let before = self.scope.path.len();
-        let mut going_on = Vec::new();
+        let mut conditions = Vec::new();
         match items {
             Items::List(items) => {
-                items.iter().try_for_each(|item| self.go_on(all, item, &[], &mut going_on))?
+                for item in items {
+                    self.require_each(all, item, &[], &mut conditions)?;
+                }
             }
-            Items::Each(item, loops) => self.go_on(all, item, loops, &mut going_on)?,
+            Items::Each(item, loops) => self.require_each(all, item, loops, &mut conditions)?,
             Items::Array(_) => unreachable!("arrays hold no conditions"),
         }
         self.scope.path.truncate(before);
-        let unsettled = Truth::all(going_on);
+        let unsettled = Truth::all(conditions);
         Ok(if all { unsettled } else { unsettled.not() })
     }
 
-    /// Adds the conditions under which `item` is `wanted` in every turn of the loops.
-    fn go_on(
+    /// Adds, and assumes, the conditions under which `item` is `wanted` in every turn of the loops.
+    fn require_each(
         &mut self,
         wanted: bool,
         item: &Expr,
@@ -253,26 +282,25 @@ impl Encoder<'_> {
         if so_far.last().is_some_and(|last| last.may.is(false)) {
             return Ok(());
         }
-        let condition = match loops.split_first() {
-            None => self.truth(item).map(|holds| if wanted { holds } else { holds.not() })?,
-            Some((outer, inner)) => match self.members(&outer.domain)? {
-                Members::Range(first, last)
-                    if Members::Range(first.clone(), last.clone())
-                        .constants(LONGEST_LOOP)
-                        .is_none() =>
-                {
-                    let (track, _, value, within) = self.ranging(&first, &last, last.near())?;
-                    self.set(outer.slot, value);
-                    let mut each = Vec::new();
-                    self.assuming(&within, |this| this.go_on(wanted, item, inner, &mut each))?;
-                    within.and(&Truth::all(each).not()).for_some(&[track]).not()
-                }
-                _ => {
-                    return self.each(std::slice::from_ref(outer), &mut |this| {
-                        this.go_on(wanted, item, inner, so_far)
-                    });
-                }
-            },
+        let condition = if let Some((outer, inner)) = loops.split_first() {
+            let domain = self.members(&outer.domain)?;
+            let (SymbolicDomain::Range(first, last), None) =
+                (&domain, domain.constants(LONGEST_LOOP))
+            else {
+                return self.each(std::slice::from_ref(outer), &mut |this| {
+                    this.require_each(wanted, item, inner, so_far)
+                });
+            };
+            // A range that cannot be unrolled becomes a quantifier.
+            let Ranging { track, value, within } = self.ranging(first, last, last.near())?;
+            self.scope.set_local(outer.local, value);
+            let mut each = Vec::new();
+            self.assuming(&within, |this| this.require_each(wanted, item, inner, &mut each))?;
+            within.and(&Truth::all(each).not()).for_some(&[track]).not()
+        } else if wanted {
+            self.truth(item)?
+        } else {
+            self.truth(item)?.not()
         };
         self.admit(&condition.may)?;
         self.assume(&condition);
@@ -280,38 +308,46 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    #[inline(never)]
-    fn fold(&mut self, fold: Fold, items: &Items) -> Result<Value> {
-        let mut values = Vec::new();
+    fn items(&mut self, items: &Items) -> Result<Vec<Number>> {
+        let mut numbers = Vec::new();
         let mut take = |this: &mut Self, item: &Expr| {
-            values.push(this.value(item)?);
-            this.admit(&true.into())
+            numbers.push(this.value(item)?);
+            this.lease.add(BYTES_PER_SENTENCE, this.meter)
         };
         match items {
             Items::List(items) => items.iter().try_for_each(|item| take(self, item))?,
             Items::Each(item, loops) => self.each(loops, &mut |this| take(this, item))?,
             Items::Array(array) => {
-                values.extend(self.elements(array).into_iter().map(|element| element.1))
+                numbers.extend(self.elements(array).into_iter().map(|(_, number)| number));
             }
         }
+        self.meter.tick(numbers.len())?;
+        Ok(numbers)
+    }
+
+    #[inline(never)]
+    fn fold(&mut self, fold: Fold, items: &Items) -> Result<Number> {
+        let numbers = self.items(items)?;
         match fold {
-            Fold::Len => return Ok(Int::from(values.len()).into()),
+            Fold::Len => return Ok(Int::from(numbers.len()).into()),
             Fold::Min | Fold::Max => {
-                self.hazard(&values.is_empty().into(), "take `min` or `max` of nothing")?;
-                return self.extreme(fold == Fold::Max, values);
+                self.hazard(&numbers.is_empty().into(), Hazard::ExtremeOfNothing)?;
+                return self.extreme(fold == Fold::Max, numbers);
             }
-            Fold::Gcd if values.len() == 1 => return self.function(Unary::Abs, &values[0]),
+            Fold::Gcd if numbers.len() == 1 => return self.function(Unary::Abs, &numbers[0]),
             _ => {}
         }
-        let mut values = values.into_iter();
-        let first = values.next().unwrap_or(Int::ZERO.into());
-        values.try_fold(first, |so_far, next| {
-            match (fold, so_far.as_constant().zip(next.as_constant())) {
-                (Fold::Gcd, Some((a, b))) => a.gcd(b, self.meter).map(Value::from),
-                (Fold::Gcd, None) => self.bounded_result(fold.text(), &so_far, Some(&next)),
-                (Fold::Xor, _) => self.arithmetic(Binary::BitXor, &so_far, &next),
-                _ => self.plus_times(&so_far, 1, &next),
-            }
-        })
+        let mut numbers = numbers.into_iter();
+        let mut so_far = numbers.next().unwrap_or(Int::ZERO.into());
+        for next in numbers {
+            so_far = match (fold, so_far.as_constant().zip(next.as_constant())) {
+                (Fold::Gcd, Some((a, b))) => a.gcd(b, self.meter)?.into(),
+                (Fold::Gcd, None) => self.bounded_operation(fold.text(), &so_far, &next)?,
+                (Fold::Xor, _) => self.arithmetic(Binary::BitXor, &so_far, &next)?,
+                (Fold::Sum | Fold::Count, _) => self.plus_times(&so_far, 1, &next)?,
+                _ => return Err(too_intricate()),
+            };
+        }
+        Ok(so_far)
     }
 }

@@ -1,27 +1,39 @@
 //! The rules of a game as sentences that automata decide.
 //!
-//! What automata cannot express is bounded from both sides, never guessed: see [`Truth`] and [`Value`].
+//! What automata cannot express is bounded from both sides, never guessed: see [`Truth`] and [`Number`].
 
 mod arithmetic;
 mod bounds;
+mod choices;
 mod expressions;
 mod moves;
+mod number;
 #[cfg(test)]
 mod tests;
-mod value;
+mod truth;
 
 use crate::automata::{Automaton, Form, Numeration, Sentence, Track};
 use crate::budget::{Lease, Meter};
+use crate::error::Limit;
+use crate::language::Layout;
 use crate::{Error, Int, Result};
-pub(crate) use moves::{Encoding, Pick, Template};
+pub(crate) use choices::Pick;
+pub(crate) use moves::{Encoding, Site, Template};
+pub(crate) use number::Number;
+use std::collections::BTreeSet;
 use std::sync::Arc;
-pub(crate) use value::{Truth, Value};
+pub(crate) use truth::Truth;
 
 /// The most numbers in a state that is encoded.
 const WIDEST: usize = 100;
 /// Compiling a sentence recurses through it.
 const DEEPEST: usize = 400;
+/// A track's low bits are its serial number, and the rest are its band.
 const SERIAL_BITS: u32 = 24;
+/// About what a new sentence takes, with those that are made on the way to it.
+const STEPS_PER_SENTENCE: usize = 64;
+const BYTES_PER_SENTENCE: usize = 400;
+const BYTES_PER_FREE_TRACK: usize = 8;
 
 /// The track of a slot of the state. The slot after the last holds a Grundy value.
 ///
@@ -30,46 +42,84 @@ pub(crate) fn slot_track(slot: usize) -> Track {
     Track((slot as u32 + 1) << SERIAL_BITS)
 }
 
+fn band(track: Track) -> u32 {
+    track.0 >> SERIAL_BITS
+}
+
 pub(crate) fn slot_tracks(count: usize) -> Vec<Track> {
     (0..count).map(slot_track).collect()
 }
 
 pub(crate) fn need_narrow(width: usize) -> Result<()> {
     if width > WIDEST {
-        return Err(Error::unsettled(format!(
-            "a proof covers at most {WIDEST} numbers in a position"
-        )));
+        return Err(Limit::TooWideToProve { most: WIDEST }.into());
     }
     Ok(())
 }
 
+/// A way in which evaluating an expression or making a move can fail.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Hazard {
+    DivisionByZero,
+    NegativeShift,
+    NegativeArgument,
+    IndexOutOfRange,
+    ExtremeOfNothing,
+    BadChoiceIndex,
+    AssignedTwice,
+    NegativeCopies,
+}
+
 /// The symbolic twin of the evaluator's environment.
 #[derive(Clone, Default)]
-struct Scope {
-    slots: Vec<Value>,
-    chosen: Vec<(usize, Vec<(Int, Value)>)>,
+struct SymbolicEnv {
+    layout: Layout,
+    slots: Vec<Number>,
+    /// By local, the indices and numbers of each array choice.
+    chosen: Vec<(usize, Vec<(Int, Number)>)>,
     /// Conditions that hold whenever evaluation gets here.
     path: Vec<Sentence>,
 }
 
+impl SymbolicEnv {
+    fn set(&mut self, slot: usize, number: Number) {
+        if self.slots.len() <= slot {
+            self.slots.resize(slot + 1, Int::ZERO.into());
+        }
+        self.slots[slot] = number;
+    }
+
+    fn set_local(&mut self, local: usize, number: Number) {
+        self.set(self.layout.local_slot(local), number);
+    }
+
+    fn assume(&mut self, condition: &Truth) {
+        self.path.push(condition.may.clone());
+    }
+}
+
+/// Evaluates expressions symbolically.
 pub(crate) struct Encoder<'a> {
     numeration: Numeration,
     meter: &'a Meter,
     /// How many tracks have been made.
     serial: u32,
-    scope: Scope,
+    scope: SymbolicEnv,
     /// Each way in which evaluating may be an error, with what the error is.
-    pub(crate) hazards: Vec<(Sentence, &'static str)>,
+    pub(crate) hazards: Vec<(Sentence, Hazard)>,
+    /// The operations that could only be bounded, as they are written.
+    bounded: BTreeSet<&'static str>,
     lease: Lease,
 }
 
 impl<'a> Encoder<'a> {
     /// An encoder for a state whose numbers are on their slots' tracks.
-    pub(crate) fn new(numeration: Numeration, width: usize, meter: &'a Meter) -> Result<Self> {
-        need_narrow(width)?;
-        let scope = Scope {
-            slots: slot_tracks(width).into_iter().map(Value::from).collect(),
-            ..Scope::default()
+    pub(crate) fn new(numeration: Numeration, layout: &Layout, meter: &'a Meter) -> Result<Self> {
+        need_narrow(layout.width())?;
+        let scope = SymbolicEnv {
+            layout: layout.clone(),
+            slots: slot_tracks(layout.width()).into_iter().map(Number::from).collect(),
+            ..SymbolicEnv::default()
         };
         Ok(Self {
             numeration,
@@ -77,17 +127,21 @@ impl<'a> Encoder<'a> {
             serial: 0,
             scope,
             hazards: Vec::new(),
+            bounded: BTreeSet::new(),
             lease: Lease::default(),
         })
     }
 
-    pub(crate) fn slots(&self) -> &[Value] {
+    pub(crate) fn slots(&self) -> &[Number] {
         &self.scope.slots
     }
 
-    pub(crate) fn set(&mut self, slot: usize, value: Value) {
-        self.scope.slots.resize(self.scope.slots.len().max(slot + 1), Value::from(Int::ZERO));
-        self.scope.slots[slot] = value;
+    pub(crate) fn set(&mut self, slot: usize, number: Number) {
+        self.scope.set(slot, number);
+    }
+
+    fn local(&self, local: usize) -> &Number {
+        &self.scope.slots[self.scope.layout.local_slot(local)]
     }
 
     /// A new track in the band of `near`, or before all bands.
@@ -96,19 +150,26 @@ impl<'a> Encoder<'a> {
         if self.serial >> SERIAL_BITS != 0 {
             return Err(too_intricate());
         }
-        Ok(Track(near.map_or(0, |near| near.0 >> SERIAL_BITS << SERIAL_BITS) | self.serial))
+        Ok(Track((near.map_or(0, band) << SERIAL_BITS) | self.serial))
     }
 
     /// Pays for a new sentence.
     fn admit(&mut self, sentence: &Sentence) -> Result<()> {
-        self.meter.tick(16 + sentence.free().len())?;
-        self.lease.add(400 + 8 * sentence.free().len(), self.meter)?;
+        self.meter.tick(STEPS_PER_SENTENCE + sentence.free().len())?;
+        self.lease
+            .add(BYTES_PER_SENTENCE + BYTES_PER_FREE_TRACK * sentence.free().len(), self.meter)?;
         if sentence.depth() > DEEPEST { Err(too_intricate()) } else { Ok(()) }
+    }
+
+    /// Pays for copies of numbers.
+    fn pay_for_numbers(&mut self, count: usize) -> Result<()> {
+        self.meter.tick(count)?;
+        self.lease.add(2 * size_of::<Number>() * count, self.meter)
     }
 
     /// From now on, evaluation only goes on where `condition` holds.
     pub(crate) fn assume(&mut self, condition: &Truth) {
-        self.scope.path.push(condition.may.clone());
+        self.scope.assume(condition);
     }
 
     fn assuming<T>(
@@ -123,8 +184,11 @@ impl<'a> Encoder<'a> {
         result
     }
 
-    fn hazard(&mut self, condition: &Truth, what: &'static str) -> Result<()> {
+    /// Records that evaluation fails here if `condition` holds.
+    fn hazard(&mut self, condition: &Truth, what: Hazard) -> Result<()> {
         if !condition.may.is(false) {
+            self.meter.tick(self.scope.path.len())?;
+            self.lease.add(size_of_val(&*self.scope.path), self.meter)?;
             let reached = Sentence::all(self.scope.path.iter().chain([&condition.may]).cloned());
             self.admit(&reached)?;
             self.hazards.push((reached, what));
@@ -132,25 +196,37 @@ impl<'a> Encoder<'a> {
         Ok(())
     }
 
-    /// Works with other values in the slots.
-    fn at<T>(&mut self, slots: Vec<Value>, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let own = std::mem::replace(&mut self.scope.slots, slots);
+    /// Works at another state, which may be of another game.
+    fn at<T>(
+        &mut self,
+        layout: &Layout,
+        slots: Vec<Number>,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let own_layout = std::mem::replace(&mut self.scope.layout, layout.clone());
+        let own_slots = std::mem::replace(&mut self.scope.slots, slots);
         let result = work(self);
-        self.scope.slots = own;
+        self.scope.layout = own_layout;
+        self.scope.slots = own_slots;
         result
     }
 
-    /// Whether these values, one for each track of `set` and none negative, are in it.
-    pub(crate) fn member(&mut self, set: &Arc<Automaton>, values: &[Value]) -> Result<Truth> {
-        let (mut tracks, mut fresh, mut ties) = (Vec::new(), Vec::new(), Vec::new());
-        for (slot, value) in values.iter().enumerate() {
-            let own = value.as_track().filter(|track| track.0 >> SERIAL_BITS == slot as u32 + 1);
-            let track = own.map_or_else(|| self.fresh(Some(slot_track(slot))), Ok)?;
-            if own.is_none() {
-                ties.push(value.possibly(|form| Sentence::equal(form, &track.into())));
-                fresh.push(track);
+    /// Whether these numbers, one for each track of `set` and none negative, are in it.
+    pub(crate) fn member(&mut self, set: &Arc<Automaton>, numbers: &[Number]) -> Result<Truth> {
+        let mut tracks = Vec::new();
+        let mut fresh = Vec::new();
+        let mut ties = Vec::new();
+        for (slot, number) in numbers.iter().enumerate() {
+            // The set's tracks must ascend, so each number needs one in its own slot's band.
+            match number.as_track() {
+                Some(track) if band(track) == band(slot_track(slot)) => tracks.push(track),
+                _ => {
+                    let track = self.fresh(Some(slot_track(slot)))?;
+                    ties.push(number.possibly(|form| Sentence::equal(form, &track.into())));
+                    fresh.push(track);
+                    tracks.push(track);
+                }
             }
-            tracks.push(track);
         }
         let inside = Sentence::from(Form::Member(set.clone(), tracks));
         let possibly = |claim: Sentence| {
@@ -158,11 +234,11 @@ impl<'a> Encoder<'a> {
         };
         let may = possibly(inside.clone());
         self.admit(&may)?;
-        let exact = values.iter().all(Value::is_exact);
+        let exact = numbers.iter().all(Number::is_exact);
         Ok(if exact { may.into() } else { Truth { may, must: possibly(inside.not()).not() } })
     }
 }
 
 fn too_intricate() -> Error {
-    Error::unsettled("the rules are too intricate to put into automata")
+    Limit::TooIntricate.into()
 }

@@ -1,145 +1,70 @@
 //! Symbolic evaluation against the evaluator, on random expressions.
 
 use super::*;
-use crate::Game;
 use crate::automata::Compiler;
-use crate::language::{Env, Type};
+use crate::language::random::condition;
+use crate::language::{Env, Expr, Type};
+use crate::{Argument, Budget, Game};
 use fastrand::Rng;
 
-fn number(rng: &mut Rng, depth: u8) -> String {
-    let mut pick = |options: &[&str]| options[rng.usize(..options.len())].to_owned();
-    if depth == 0 {
-        return pick(&[
-            "p[0]",
-            "p[1]",
-            "p[0]",
-            "p[1]",
-            "(p[0] - p[1])",
-            "0",
-            "1",
-            "2",
-            "3",
-            "(-2)",
-        ]);
-    }
-    let mut form = pick(&[
-        "(N + N)",
-        "(N - N)",
-        "(N * N)",
-        "(N / N)",
-        "(N % N)",
-        "(N / 3)",
-        "(N % -3)",
-        "(N & N)",
-        "(N | N)",
-        "((N) ^ (N))",
-        "(N >> 1)",
-        "(N << (N % 3))",
-        "(2 ** (N % 4))",
-        "(N & 3)",
-        "abs(N)",
-        "lowbit(N)",
-        "isqrt(N)",
-        "min(N, N)",
-        "max(N, N, N)",
-        "gcd(N, N)",
-        "p[N]",
-        "(if C then N else N)",
-        "count(C, C)",
-        "sum(i * N for i in 0..3)",
-        "popcount(N)",
-    ]);
-    fill(&mut form, rng, depth - 1);
-    form
+/// A condition, as the sets of states at which it must hold, may hold and may fail.
+struct Compiled {
+    must: Arc<Automaton>,
+    may: Arc<Automaton>,
+    may_fail: Arc<Automaton>,
+    is_exact: bool,
 }
 
-fn condition(rng: &mut Rng, depth: u8) -> String {
-    let forms = [
-        "N < N",
-        "N == N",
-        "N >= N",
-        "N != N <= N",
-        "N divides N",
-        "N % N == 0",
-        "N in {N, 2}",
-        "N in N..N",
-        "is_prime(N)",
-        "is_square(N)",
-        "is_power_of_two(N)",
-        "any(j + j == N for j in N..=N)",
-        "not (C)",
-        "(C) and (C)",
-        "(C) or (C)",
-        "(C) == (C)",
-    ];
-    let mut form = forms[rng.usize(..if depth == 0 { 12 } else { 16 })].to_owned();
-    let inner = depth - u8::from(form.contains('C'));
-    fill(&mut form, rng, inner);
-    form
+fn compile(expr: &Expr, layout: &Layout, numeration: Numeration) -> Result<Compiled> {
+    // Memory, unlike time, runs out at the same point on every machine.
+    let meter = Budget::default().memory(4).time(std::time::Duration::MAX).meter();
+    let mut encoder = Encoder::new(numeration, layout, &meter)?;
+    let truth = encoder.truth(expr)?;
+    let hazard = Sentence::any(encoder.hazards.iter().map(|(reached, _)| reached.clone()));
+    let mut loop_tracks = hazard.free().to_vec();
+    loop_tracks.retain(|track| !slot_tracks(layout.width()).contains(track));
+    let mut compiler = Compiler::new(numeration);
+    Ok(Compiled {
+        must: compiler.compile(&truth.must, &meter)?,
+        may: compiler.compile(&truth.may, &meter)?,
+        may_fail: compiler.compile(&Sentence::exists(&loop_tracks, hazard), &meter)?,
+        is_exact: truth.is_exact(),
+    })
 }
 
-fn fill(form: &mut String, rng: &mut Rng, depth: u8) {
-    while let Some(at) = form.find(['N', 'C']) {
-        let part =
-            if form[at..].starts_with('N') { number(rng, depth) } else { condition(rng, depth) };
-        form.replace_range(at..=at, &part);
-    }
+fn contains(set: &Automaton, state: &[Int; 2]) -> bool {
+    let number_on = |&track: &Track| state[usize::from(track != slot_track(0))].clone();
+    let numbers: Vec<_> = set.tracks.iter().map(number_on).collect();
+    set.contains(&numbers, &Meter::ample()).unwrap()
 }
 
 #[test]
 fn the_real_truth_lies_between_the_bounds_and_every_error_is_a_hazard() {
-    let (game, meter) = (Game::parse("state p[2]").unwrap(), Meter::ample());
-    let (mut exact, mut failures, mut skipped) = (0, 0, 0);
+    let game = Game::parse("state p[2]").unwrap();
+    let meter = Meter::ample();
+    let mut exact = 0;
+    let mut failures = 0;
+    let mut skipped = 0;
+    let numerations =
+        [Numeration::BINARY, Numeration::BINARY, Numeration::Base(3), Numeration::Fibonacci];
     for seed in 0..600 {
-        let numeration =
-            [Numeration::BINARY, Numeration::BINARY, Numeration::Base(3), Numeration::Fibonacci]
-                [seed % 4];
+        let numeration = numerations[seed % 4];
         let text = condition(&mut Rng::with_seed(seed as u64), 1 + u8::from(seed % 8 == 0));
-        let expr =
-            game.expression(game.rules().unwrap(), "test", &text, Type::Truth, &meter).unwrap();
-        // Memory, unlike time, runs out at the same point on every machine.
-        let limited =
-            crate::budget::Account::new(crate::Budget::default().memory(4).time(meter.time_left()))
-                .meter();
-        let compiled = (|| {
-            let mut encoder = Encoder::new(numeration, 2, &limited)?;
-            let truth = encoder.truth(&expr)?;
-            let hazard = Sentence::any(encoder.hazards.iter().map(|hazard| hazard.0.clone()));
-            let choices: Vec<_> = hazard
-                .free()
-                .iter()
-                .copied()
-                .filter(|track| !slot_tracks(2).contains(track))
-                .collect();
-            let mut compiler = Compiler::new(numeration);
-            let sentences =
-                [truth.must.clone(), truth.may.clone(), Sentence::exists(&choices, hazard)];
-            let sets = sentences.iter().map(|sentence| compiler.compile(sentence, &limited));
-            Ok::<_, Error>((truth.is_exact(), sets.collect::<Result<Vec<_>>>()?))
-        })();
-        let Ok((is_exact, sets)) = compiled else {
+        let expr = game.expression(Argument::Claim, &text, Type::Truth, &meter).unwrap();
+        let Ok(sets) = compile(&expr, &game.any_rules().layout, numeration) else {
             skipped += 1;
             continue;
         };
-        exact += usize::from(is_exact);
+        exact += usize::from(sets.is_exact);
         for state in (0..13).flat_map(|a| (0..13).map(move |b| [a, b].map(Int::of))) {
-            let holds = |set: &Arc<Automaton>| {
-                let numbers: Vec<_> = set
-                    .tracks
-                    .iter()
-                    .map(|&track| state[usize::from(track != slot_track(0))].clone())
-                    .collect();
-                set.contains(&numbers, &meter).unwrap()
-            };
-            let mut env = Env::default();
-            env.load(&state);
-            match env.holds(&expr, &meter) {
+            let holds = |set: &Automaton| contains(set, &state);
+            match Env::at(game.any_rules(), &state).holds(&expr, &meter) {
                 Ok(real) => assert!(
-                    holds(&sets[0]) <= real && real <= holds(&sets[1]),
+                    holds(&sets.must) <= real && real <= holds(&sets.may),
                     "{text} at {state:?} in {numeration}"
                 ),
                 Err(_) => {
-                    assert!(holds(&sets[2]), "{text} fails at {state:?} in {numeration}");
+                    assert!(holds(&sets.may_fail), "{text} fails at {state:?} in {numeration}");
                     failures += 1;
                 }
             }

@@ -1,12 +1,43 @@
-//! From a table of values to an automaton, a period or a formula. Trusted with nothing.
+//! The ways to an answer or a rule. Apart from search, they are trusted with nothing: what they
+//! guess is a theorem only if the kernel proves it, and a conjecture only if it survives attack.
 
-pub(crate) mod formula;
-mod learn;
-mod period;
-mod schedule;
-mod spot_check;
+mod attack;
+mod examples;
+mod finding;
+mod formula;
+mod knowledge;
+mod learning;
+mod periods;
+mod proving;
+mod random;
+mod ranking;
+mod sampling;
+mod searching;
+mod testing;
 
-pub(crate) use learn::learn;
-pub(crate) use period::guess_period;
-pub(crate) use schedule::{Round, schedule};
-pub(crate) use spot_check::{obeys_rules, spot_check};
+use crate::Result;
+use crate::budget::Meter;
+pub(crate) use attack::Flaw;
+pub(crate) use examples::Examples;
+pub use finding::Basis;
+pub(crate) use finding::{Finding, Reach, Tested};
+pub(crate) use formula::{
+    Effort, FormulaSearch, FoundFormula, SharedFormulas, StatedFormula, formula_for,
+};
+pub(crate) use knowledge::{Demand, Guess, Knowledge, Reason, Rejection, RuleSearch, WhyUnproved};
+pub(crate) use learning::{Learning, only_positions};
+pub(crate) use periods::Periods;
+pub(crate) use proving::{Attempt, Proving, refutation};
+pub(crate) use sampling::Sampler;
+pub(crate) use searching::Searching;
+pub(crate) use testing::Testing;
+
+/// One resumable way of adding to what is known. The scheduler decides when each has a turn.
+pub(crate) trait Method {
+    /// Whether it has something to do.
+    fn is_ready(&self, known: &Knowledge) -> bool;
+
+    /// Does the next piece of its work. If the meter ends that early, a later call goes on from
+    /// there or does the piece again, so an error must never be recorded as a result.
+    fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()>;
+}

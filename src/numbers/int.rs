@@ -1,6 +1,7 @@
 //! The integer type, and the operations that take linear time.
 
 use crate::budget::BIG_BYTES;
+use crate::error::Reading;
 use crate::{Error, Result};
 use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::{IBig, UBig};
@@ -278,8 +279,8 @@ macro_rules! conversions {
             type Error = Error;
 
             fn try_from(value: &Int) -> Result<Self> {
-                let message = concat!("the number does not fit in ", stringify!($Primitive));
-                Self::try_from(&*value.big()).map_err(|_| Error::input(message))
+                let too_large = |_| Reading::DoesNotFit(stringify!($Primitive)).into();
+                Self::try_from(&*value.big()).map_err(too_large)
             }
         }
     )*};

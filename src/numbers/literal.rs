@@ -2,18 +2,19 @@
 
 use super::Int;
 use super::costly::afford_product;
-use crate::budget::{Account, Meter};
-use crate::input::{plain, quoted};
+use crate::budget::Meter;
+use crate::error::Reading;
+use crate::input::plain;
 use crate::{Budget, Error, Result};
 
-const DIGITS_IN_A_WORD: usize = 19;
+const DIGITS_PER_WORD: usize = 19;
 
 fn read_digits(text: &str, meter: &Meter) -> Result<Option<Int>> {
     let mut groups = text.split('_');
     if !groups.all(|group| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit())) {
         return Ok(None);
     }
-    let words = text.len() / DIGITS_IN_A_WORD;
+    let words = text.len() / DIGITS_PER_WORD;
     afford_product(words, words, 1.0, meter)?;
     Ok(text.parse::<dashu_int::UBig>().ok().map(Int::from_big))
 }
@@ -45,15 +46,7 @@ pub(crate) fn read_natural(text: &str, meter: &Meter) -> Result<Int> {
             }
         }
     };
-    number.ok_or_else(|| {
-        let cause = match text.parse::<f64>() {
-            Ok(_) if text.starts_with('-') => "is negative",
-            Ok(value) if value.fract() > 0.0 => "is fractional",
-            _ => "is not a number",
-        };
-        let forms = "write a natural number such as 1000000, 1_000_000, 1e6 or 10^6";
-        Error::input(format!("{} {cause}: {forms}", quoted(text)))
-    })
+    number.ok_or_else(|| Reading::NotNatural(text.to_owned()).into())
 }
 
 impl std::str::FromStr for Int {
@@ -61,7 +54,7 @@ impl std::str::FromStr for Int {
 
     /// Reads `1000000`, `1_000_000`, `1e6` or `10^6`, perhaps after a minus sign, within the default budget.
     fn from_str(text: &str) -> Result<Self> {
-        read_integer(plain(text).trim(), &Account::new(Budget::default()).meter())
+        read_integer(plain(text).trim(), &Budget::default().meter())
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::Int;
 use super::factoring::prime_factors;
+use crate::Result;
 use crate::budget::{Lease, Meter};
-use crate::{Error, Result};
+use crate::error::Limit;
 use dashu_int::fast_div::ConstDivisor;
 
 /// No composite below [`CERTAIN_BELOW`] passes the strong test to all of these bases
@@ -36,8 +37,7 @@ pub(crate) fn is_prime(number: &Int, meter: &Meter) -> Result<bool> {
     if *number < Int::from(CERTAIN_BELOW) {
         return Ok(true);
     }
-    let number = number.brief();
-    Err(Error::unsettled(format!("{number} is probably prime, but too large to be sure of")))
+    Err(Limit::ProbablePrime(number.clone()).into())
 }
 
 /// The positive divisors of a number other than 0, in ascending order.
@@ -81,7 +81,8 @@ fn factors(mut rest: Int, meter: &Meter) -> Result<Vec<(Int, usize)>> {
         trial = &trial + &Int::ONE;
         meter.tick(10)?;
     }
-    meter.tick(100)?;
+    // Pollard's rho takes up to about the fourth root of the number in steps.
+    meter.tick(30 + (1 << (rest.bit_length() / 4)) / 16)?;
     for equal in prime_factors((&rest).try_into()?).chunk_by(|a, b| a == b) {
         found.push((equal[0].into(), equal.len()));
     }

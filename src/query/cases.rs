@@ -1,36 +1,39 @@
 //! Test cases for someone's own solution.
 
-use super::sample::{Sampler, Survey};
-use super::{Basis, Question, Region, Row, Solver};
+use super::{Row, Solver};
 use crate::budget::Meter;
-use crate::language::model::Rules;
-use crate::{Error, Int, Outcome, Result};
-use std::time::Duration;
+use crate::error::{Limit, Misuse, Recover};
+use crate::language::Bounds;
+use crate::methods::{Examples, Finding, Sampler};
+use crate::plan::Goal;
+use crate::{Basis, Int, Question, Region, Result, policy};
 
 const SMALL: usize = 2000;
 const LARGE: usize = 6000;
+/// Passing fewer positions than this says too little, unless the region has no more.
+pub(super) const LEAST_TESTED: usize = 100;
 
 /// Positions with their exact answers, each list with the smallest first.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TestCases {
-    /// Every position of the region up to some size.
+    /// Every position of the region up to some size, and perhaps some of the next size.
     pub small: Vec<Row>,
     /// Won and lost positions of every size alike, their neighbours, and the edges of the region.
     /// Empty unless a rule is proved.
     pub large: Vec<Row>,
+    /// Whether `small` is the whole region.
+    pub is_complete: bool,
 }
 
-impl Row {
-    pub(super) fn new(
-        rules: &Rules,
-        state: &[Int],
-        value: Int,
-        question: Question,
-        basis: Basis,
-    ) -> Self {
-        let (given, outcome) = (rules.given_of(state), Outcome::lost_if(value.is_zero()));
-        Self { given, outcome, grundy: (question == Question::Grundy).then_some(value), basis }
+impl TestCases {
+    /// An error, of the kind [`crate::ErrorKind::Unsettled`], if passing them all would say too little.
+    pub fn require_enough(&self) -> Result<()> {
+        let checked = self.small.len() + self.large.len();
+        if checked < LEAST_TESTED && !self.is_complete {
+            return Err(Limit::TooFewChecked { checked }.into());
+        }
+        Ok(())
     }
 }
 
@@ -38,44 +41,41 @@ impl Solver {
     /// Positions to test a solution on. Random ones will not do, since nearly all of those are won.
     /// In a region with no bound, the numbers go up to 10^18.
     pub fn test_cases(&self, region: &Region, question: Question) -> Result<TestCases> {
-        let (game, meter) = (&self.0.game, &self.0.account.meter());
-        let (rules, most) = (game.rules()?, region.most.clone().unwrap_or(10u64.pow(18).into()));
-        let filter = region.filter(game, rules, meter)?;
-        let survey = self.with_engine(rules.width, |engine| {
-            engine.admit(question)?;
-            let survey = Survey::take(
-                &mut engine.search,
-                question == Question::Grundy,
-                filter.as_ref(),
-                &most,
-                SMALL,
-                meter.time_left() / 5,
-                meter,
-            )?;
-            engine
-                .seek_quietly(
-                    question,
-                    0.5,
-                    if survey.most < most { Duration::MAX } else { Duration::ZERO },
-                    meter,
-                )
-                .map(|()| survey)
-        })?;
-        let small = survey
-            .cases
-            .into_iter()
-            .map(|(state, value)| Row::new(rules, &state, value, question, Basis::Searched));
-        let large =
-            self.sampled(region, question, |sampler| sampler.draw(&most, LARGE, meter), meter)?;
-        let large =
-            large.into_iter().filter(|row| row.given.iter().any(|number| *number > survey.most));
-        let cases = TestCases { small: small.collect(), large: large.collect() };
-        if cases.small.is_empty() && cases.large.is_empty() {
-            return Err(Error::unsettled(
-                "no position of the region could be solved; raise --time, or widen the region",
-            ));
-        }
-        Ok(cases)
+        let meter = &self.meter();
+        let rules = self.game().rules()?;
+        rules.admit(question)?;
+        let bounds = region.read(self.game(), meter)?;
+        let most = bounds.sampling_bound();
+        self.with_engine(rules.width, meter, |engine| {
+            let mut examples = Examples::none(rules.clone());
+            let search = &mut engine.known.search;
+            examples
+                .search(search, question, &bounds, SMALL, policy::SMALL_TEST_CASES, meter)
+                .unless_unsettled()?;
+            let is_complete = examples.complete_to.as_ref() >= Some(&most);
+            let small: Vec<_> = examples
+                .list
+                .iter()
+                .map(|example| Row::new(rules, &example.state, &example.value, Basis::Searched))
+                .collect();
+
+            let mut large = Vec::new();
+            if !is_complete {
+                engine.seek(Goal::rule(question, policy::TEST_CASES), meter).unless_unsettled()?;
+                if let Some(finding) = engine.known.theorem(question) {
+                    let draw = |sampler: &mut Sampler| sampler.draw(&most, LARGE, meter);
+                    large = sampled(finding, &bounds, question, draw, meter)
+                        .unless_unsettled()?
+                        .unwrap_or_default();
+                    large.retain(|row| row.given.iter().max() > examples.complete_to.as_ref());
+                }
+            }
+            if small.is_empty() && large.is_empty() {
+                meter.ensure()?;
+                return Err(Limit::NoPositionToCheck.into());
+            }
+            Ok(TestCases { small, large, is_complete })
+        })
     }
 
     /// Positions of the region that are smaller than a failing one, for shrinking it, the smallest
@@ -86,40 +86,34 @@ impl Solver {
         region: &Region,
         question: Question,
     ) -> Result<Vec<Row>> {
-        let meter = &self.0.account.meter();
-        let position = self.0.game.position_of([failing.given.clone()])?;
-        if position.parts.len() != 1 || position.parts[0].len() != self.0.game.rules()?.width {
-            return Err(Error::input("the row belongs to another game"));
-        }
-        self.sampled(region, question, |sampler| sampler.below(&position.parts[0], meter), meter)
-    }
-
-    fn sampled(
-        &self,
-        region: &Region,
-        question: Question,
-        draw: impl FnOnce(&mut Sampler) -> Result<Vec<Vec<Int>>>,
-        meter: &Meter,
-    ) -> Result<Vec<Row>> {
-        let rules = self.0.game.rules()?;
-        let Some(finding) =
-            self.with_engine(rules.width, |engine| Ok(engine.proved(question).cloned()))?
-        else {
-            return Ok(Vec::new());
+        let meter = &self.meter();
+        let width = self.game().rules()?.width;
+        let position = self.game().position_of([failing.given.clone()])?;
+        let state = match position.parts() {
+            [state] if state.len() == width => state,
+            _ => return Err(Misuse::ForeignRow.into()),
         };
-        let filter = region.filter(&self.0.game, rules, meter)?;
-        let states = draw(&mut Sampler::new(rules, &finding.rule, filter.as_ref(), meter)?)?;
-        states
-            .iter()
-            .map(|state| {
-                Ok(Row::new(
-                    rules,
-                    state,
-                    finding.rule.value(state, meter)?,
-                    question,
-                    Basis::Proved,
-                ))
-            })
-            .collect()
+        let bounds = region.read(self.game(), meter)?;
+        self.with_engine(width, meter, |engine| match engine.known.theorem(question) {
+            Some(finding) => {
+                sampled(finding, &bounds, question, |sampler| sampler.below(state, meter), meter)
+            }
+            None => Ok(Vec::new()),
+        })
     }
+}
+
+fn sampled(
+    finding: &Finding,
+    bounds: &Bounds,
+    question: Question,
+    draw: impl FnOnce(&mut Sampler) -> Result<Vec<Vec<Int>>>,
+    meter: &Meter,
+) -> Result<Vec<Row>> {
+    let rule = finding.rule();
+    let states = draw(&mut Sampler::new(rule, bounds, meter)?)?;
+    let row = |state: &Vec<Int>| {
+        Ok(Row::new(rule.rules(), state, &rule.value(state, question, meter)?, finding.basis()))
+    };
+    states.iter().map(row).collect()
 }

@@ -1,24 +1,22 @@
 //! Checking someone's claim about a game.
 
-use super::engine::Engine;
-use super::finding::Finding;
-use super::sample::{Sampler, size, wider};
-use super::{Basis, Question, Region, Solver};
+use super::Solver;
+use super::cases::LEAST_TESTED;
 use crate::automata::Sentence;
 use crate::budget::Meter;
-use crate::error::Settled;
-use crate::language::model::{Expr, Items, Rules};
-use crate::language::operator::{Binary, Fold};
-use crate::language::{Env, Starts};
-use crate::strategy::{Formula, Starting};
-use crate::{Int, Outcome, Position, Result};
+use crate::error::{Limit, Recover};
+use crate::kernel::{Comparison, Exact, Exhaustion, Rule, Scope, Theorem, restate};
+use crate::language::{Bounds, Expr, Rules, Type};
+use crate::methods::{Demand, Sampler};
+use crate::outcome::{Tally, Value};
+use crate::plan::{Engine, Goal};
+use crate::policy::{self, Task};
+use crate::report::{CheckReport, ClaimTests, ConjectureAgreement, Samples};
+use crate::search::Search;
+use crate::{Argument, Int, Position, Question, Region, Result};
 use std::sync::Arc;
-use std::time::Duration;
 
-const FIRST_LOOK: Duration = Duration::from_millis(40);
 const LARGE_SAMPLES: usize = 20_000;
-/// The moves shown in a line of play.
-const LINE: usize = 6;
 
 /// What came of checking a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +41,12 @@ impl Verdict {
     }
 }
 
+impl From<&Theorem> for Verdict {
+    fn from(_: &Theorem) -> Self {
+        Self::Proved
+    }
+}
+
 /// The answer of [`Solver::check`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -56,27 +60,24 @@ pub struct Check {
     pub report: String,
 }
 
-enum Ending {
-    Proved,
-    /// A starting state, and whether it is known to be the smallest.
-    Refuted(Vec<Int>, bool),
-    Tested(String),
-}
-
-struct Trial<'a> {
+/// A claim, and what has been found out about it. All of that stands if the time runs out.
+struct Examination<'a> {
     rules: &'a Arc<Rules>,
-    claim: Formula,
-    most: Option<&'a Int>,
-    filter: Option<Expr>,
-    /// Every position whose numbers are at most this agrees with the claim.
-    cleared: Option<Int>,
-    /// The smallest counterexample so far.
-    worst: Option<Vec<Int>>,
+    claim: &'a Expr,
+    question: Question,
+    bounds: &'a Bounds,
+    exhaustion: Exhaustion,
+    theorem: Option<Theorem>,
+    /// Whether automata have shown that no counterexample is smaller than the one in hand.
+    is_smallest: bool,
+    samples: Option<Samples>,
+    opinion: Option<ConjectureAgreement>,
 }
 
 impl Solver {
     /// Checks a claim about the starting positions of a region: for [`Question::Outcome`] a condition
-    /// under which the player to move wins, and for [`Question::Grundy`] the value.
+    /// under which the player to move wins, and for [`Question::Grundy`] the value. If too few
+    /// positions could be tried to call it tested, the error is [`crate::ErrorKind::Unsettled`].
     ///
     /// ```
     /// use nimwit::{Budget, Game, Int, Question, Region, Solver};
@@ -87,313 +88,197 @@ impl Solver {
     /// # Ok::<(), nimwit::Error>(())
     /// ```
     pub fn check(&self, claim: &str, question: Question, region: &Region) -> Result<Check> {
-        let (game, meter, grundy) =
-            (&self.0.game, &self.0.account.meter(), question == Question::Grundy);
+        let (game, meter) = (self.game(), &self.meter());
         let rules = game.rules()?;
-        let claim = Formula::read(
-            game,
-            rules,
-            if grundy { "--value" } else { "--wins" },
-            claim,
-            grundy,
-            meter,
-        )?;
-        let mut trial = Trial {
+        rules.admit(question)?;
+        let kind = if question == Question::Grundy { Type::Number } else { Type::Truth };
+        let claim = &game.expression(Argument::Claim, claim, kind, meter)?;
+        let bounds = &region.read(game, meter)?;
+        let mut examination = Examination {
             rules,
             claim,
-            most: region.most.as_ref(),
-            filter: region.filter(game, rules, meter)?,
-            cleared: None,
-            worst: None,
+            question,
+            bounds,
+            exhaustion: Exhaustion::new(rules.clone(), claim.clone(), bounds.clone()),
+            theorem: None,
+            is_smallest: false,
+            samples: None,
+            opinion: None,
         };
-        let result = self.with_engine(rules.width, |engine| {
-            engine.admit(question).and_then(|()| trial.run(engine, question, meter))
-        })?;
-        let scope = if region.most.is_some() || region.condition.is_some() {
-            "every position asked about"
-        } else {
-            "every position"
+        self.with_engine(rules.width, meter, |engine| examination.run(engine, meter))
+            .unless_unsettled()?;
+        let report = self.conclude(examination, meter)?;
+        let (verdict, counterexample) = match &report {
+            CheckReport::Proved(theorem) => (Verdict::from(theorem), None),
+            CheckReport::Refuted { found, .. } => {
+                (Verdict::Refuted, Some(rules.given_of(&found.state)))
+            }
+            CheckReport::Tested(_) => (Verdict::Tested, None),
         };
-        let (verdict, counterexample, report) = match result {
-            Ending::Proved => {
-                (Verdict::Proved, None, format!("proved: the claim is true at {scope}"))
-            }
-            Ending::Tested(extent) => {
-                (Verdict::Tested, None, format!("tested, not proved: {extent}"))
-            }
-            Ending::Refuted(state, smallest) => {
-                let (given, claimed) = (rules.given_of(&state), trial.claimed(&state, meter)?);
-                let named = rules.describe_given(&state);
-                let which = if smallest {
-                    "the smallest counterexample is"
-                } else {
-                    "a counterexample, perhaps not the smallest, is"
-                };
-                let shown = self.demonstrate(
-                    Position { game: game.clone(), parts: [state].into() },
-                    question,
-                    &claimed,
-                )?;
-                (
-                    Verdict::Refuted,
-                    Some(given.clone()),
-                    format!("refuted: {which} {named}\n{shown}"),
-                )
-            }
-        };
-        Ok(Check { verdict, counterexample, report })
+        Ok(Check { verdict, counterexample, report: report.words(game, rules) })
     }
 
-    /// The truth at a position against what was claimed, and play that shows it.
-    fn demonstrate(
-        &self,
-        mut position: Position,
-        question: Question,
-        claimed: &Int,
-    ) -> Result<String> {
-        let answer = self.solve(&position, question)?;
-        let mut text = match (answer.grundy(), answer.outcome()) {
-            (Some(value), _) => format!(
-                "The claim gives {}, but the Grundy value is {value} ({}).",
-                claimed.brief(),
-                answer.basis()
-            ),
-            (None, Outcome::Win) => format!(
-                "The claim says that the player to move loses, but that player wins ({}).",
-                answer.basis()
-            ),
-            (None, Outcome::Lose) => format!(
-                "The claim says that the player to move wins, but that player loses ({}).",
-                answer.basis()
-            ),
-        };
-        text += if answer.outcome() == Outcome::Win {
-            "\nA winning line:"
-        } else {
-            "\nNo move wins. One line:"
-        };
-        for player in ["first", "second"].into_iter().cycle().take(LINE) {
-            let best =
-                self.solve(&position, Question::Outcome).and_then(|answer| answer.best_move());
-            let Ok(played) = best.settled()? else { break };
-            let Some(played) = played else {
-                return Ok(
-                    text + &format!("\n  the game is over, with the {player} player to move")
-                );
-            };
-            text += &format!("\n  {player} player: {}", self.0.game.describe_move(&played));
-            position = position.after(&played)?;
+    fn conclude(&self, examination: Examination, meter: &Meter) -> Result<CheckReport> {
+        let Examination { exhaustion, theorem, is_smallest, samples, opinion, .. } = examination;
+        if let Some(found) = exhaustion.counterexample() {
+            let position =
+                Position { game: self.game().clone(), parts: [found.state.clone()].into() };
+            let line = self.line_of_play(position, meter)?;
+            return Ok(CheckReport::Refuted {
+                found: found.clone(),
+                is_smallest: is_smallest || exhaustion.is_finished(),
+                line,
+            });
         }
-        Ok(text + "\n  ...")
+        let compared = exhaustion.compared();
+        let checked =
+            compared.total() + samples.as_ref().map_or(0, |samples| samples.tally.total());
+        match theorem.or(exhaustion.theorem().filter(|_| checked > 0)) {
+            Some(theorem) => Ok(CheckReport::Proved(theorem)),
+            None if checked == 0 => Err(Limit::NoPositionToCheck.into()),
+            None if checked < LEAST_TESTED => Err(Limit::TooFewChecked { checked }.into()),
+            None => Ok(CheckReport::Tested(ClaimTests {
+                compared,
+                cleared: exhaustion.cleared().cloned(),
+                samples,
+                opinion,
+            })),
+        }
     }
 }
 
-impl Trial<'_> {
-    fn claimed(&self, state: &[Int], meter: &Meter) -> Result<Int> {
-        self.claim.evaluate(state, meter).map_err(|error| {
-            error.if_input(|| format!("the claim: at {}", self.rules.describe(state)))
-        })
-    }
-
-    fn is_wrong(&self, state: &[Int], value: Int, meter: &Meter) -> Result<bool> {
-        Ok(self.claimed(state, meter)?
-            != if self.claim.grundy { value } else { value.min(Int::ONE) })
-    }
-
-    fn run(&mut self, engine: &mut Engine, question: Question, meter: &Meter) -> Result<Ending> {
-        let searched = |this: &mut Self, engine: &mut Engine, time| {
-            meter.attempt(time, |meter| {
-                this.sweep(
-                    |state| {
-                        engine
-                            .search
-                            .value(state, question == Question::Grundy, meter)
-                            .map(Int::from)
-                    },
-                    meter,
-                )
-            })
+impl Examination<'_> {
+    fn run(&mut self, engine: &mut Engine, meter: &Meter) -> Result<()> {
+        let bits = self
+            .bounds
+            .most
+            .as_ref()
+            .map(|most| most.bit_length().saturating_mul(self.rules.given.len()));
+        let can_be_exhausted = bits.is_some_and(|bits| bits <= policy::NEAR_BOX_BITS);
+        let limits = if can_be_exhausted { policy::CHECK_ALL } else { policy::CHECK };
+        let goal = Goal {
+            question: self.question,
+            demand: Demand::default(),
+            search_task: Task::SearchForCounterexample,
+            limits,
         };
-        if searched(self, engine, FIRST_LOOK)?.is_some()
-            && let Some(ending) = self.ending(true)
-        {
-            return Ok(ending);
-        }
-        engine.seek_quietly(question, 0.4, FIRST_LOOK * 10, meter)?;
-        if engine.proved(question).is_none() {
-            // The claim itself may be the rule that no table shows.
-            meter.attempt(meter.time_left() / 4, |meter| {
-                engine.seeker(question).offer(self.claim.clone(), None, meter)
-            })?;
-            engine.seek_quietly(question, 0.4, Duration::MAX, meter)?;
-        }
-        let (finished, sampled) = match engine.proved(question).cloned() {
-            None => (searched(self, engine, meter.time_left() / 3)?, String::new()),
-            Some(finding) => {
-                if let Some(result) = meter
-                    .attempt(meter.time_left() / 2, |meter| self.decide(&finding, meter))?
-                    .flatten()
-                {
-                    return Ok(result);
-                }
-                let sampled =
-                    meter.attempt(meter.time_left() / 3, |meter| self.sample(&finding, meter))?;
-                let sweep =
-                    |meter: &Meter| self.sweep(|state| finding.rule.value(state, meter), meter);
-                (meter.attempt(meter.time_left() / 3, sweep)?, sampled.unwrap_or_default())
+        // The claim itself may be the rule that no table shows.
+        let as_rule =
+            Rule::formula(self.rules.clone(), Scope::Starts(Bounds::default()), self.claim.clone());
+        let search_and_seek = |engine: &mut Engine| {
+            let by_search =
+                |search: &mut Search| self.exhaustion.run(&mut Exact::Search(search), meter);
+            let has_search_ended = engine.race(goal, by_search, meter)?.is_some();
+            // Search can end with the region unfinished, where its positions are few and far apart.
+            let needs_rule = has_search_ended || self.exhaustion.compared().total() == 0;
+            if needs_rule && !self.exhaustion.is_finished() {
+                engine.seek(goal, meter)
+            } else {
+                Ok(())
             }
         };
-        if let Some(ending) = self.ending(finished.is_some()) {
-            return Ok(ending);
+        engine.with_guess(as_rule.into(), search_and_seek)?;
+        if self.exhaustion.is_finished() {
+            return Ok(());
         }
-        let cleared = self.cleared.as_ref().ok_or_else(|| meter.out_of_time())?;
-        let doubt = match engine
-            .finding(question)
-            .filter(|finding| finding.basis() == Basis::Conjectured)
-        {
-            Some(conjecture) => meter.attempt(meter.time_left() / 3, |meter| {
-                self.compare_with_conjecture(conjecture, meter)
-            })?,
-            None => None,
+        let Some(finding) = engine.known.finding(self.question) else { return Ok(()) };
+        let Some(theorem) = finding.theorem() else {
+            self.opinion =
+                meter.attempt(policy::SAMPLING, || self.opinion_of(finding.rule(), meter))?;
+            return Ok(());
         };
-        Ok(Ending::Tested(format!(
-            "the claim is true wherever the numbers are at most {cleared}{sampled}{}",
-            doubt.unwrap_or_default()
-        )))
-    }
-
-    /// What the boxes and samples have settled. `swept` says that the boxes came to their end.
-    fn ending(&self, swept: bool) -> Option<Ending> {
-        match &self.worst {
-            Some(state) => Some(Ending::Refuted(state.clone(), swept)),
-            None => (self.most.is_some() && self.cleared.as_ref() >= self.most)
-                .then_some(Ending::Proved),
+        // Where the automata grow large, samples often find a counterexample sooner.
+        let at_once = meter.attempt(policy::COMPARING_QUICKLY, || self.decide(theorem, meter))?;
+        if at_once == Some(true) {
+            return Ok(());
         }
-    }
-
-    /// Tries larger and larger boxes. It ends once the region is exhausted, or `worst` is the smallest of all.
-    fn sweep(&mut self, mut value: impl FnMut(&[Int]) -> Result<Int>, meter: &Meter) -> Result<()> {
-        loop {
-            let ceiling = self.worst.as_ref().map(|state| size(self.rules, state).0);
-            let limit = ceiling.iter().chain(self.most).min().cloned();
-            if self.cleared.is_some() && limit.is_some() && self.cleared >= limit
-                || (self.worst.is_none()
-                    && self.cleared.as_ref().is_some_and(|most| most.bit_length() > 256))
-            {
-                return Ok(());
-            }
-            let most =
-                self.cleared.as_ref().map_or(Int::ZERO, |cleared| wider(cleared, self.rules));
-            let most = limit.map_or(most.clone(), |limit| most.min(limit));
-            let sum = Expr::Fold(
-                Fold::Sum,
-                Items::List(self.rules.given.iter().map(|&slot| Expr::Slot(slot)).collect()),
-            );
-            let no_larger =
-                ceiling.map(|ceiling| Expr::binary(Binary::Le, sum, Expr::Const(ceiling)));
-            let filter = Expr::Fold(
-                Fold::All,
-                Items::List(no_larger.into_iter().chain(self.filter.clone()).collect()),
-            );
-            let mut starts = Starts::new(self.rules.clone(), &most, Some(filter));
-            while let Some(state) = starts.next(meter)? {
-                if self.is_wrong(state, value(state)?, meter)? {
-                    self.keep_if_smaller(state);
-                }
-            }
-            self.cleared = Some(most);
-        }
-    }
-
-    fn keep_if_smaller(&mut self, state: &[Int]) {
-        if self.worst.as_ref().is_none_or(|worst| size(self.rules, state) < size(self.rules, worst))
+        meter.attempt(policy::SAMPLING, || self.sample(theorem, meter))?;
+        if at_once.is_none()
+            && self.exhaustion.counterexample().is_none()
+            && meter.attempt(policy::COMPARING_FORMULA, || self.decide(theorem, meter))?
+                == Some(true)
         {
-            self.worst = Some(state.to_vec());
+            return Ok(());
         }
+        let by_theorem = || self.exhaustion.run(&mut Exact::Theorem(theorem), meter);
+        meter.attempt(limits.search_despite_conjecture, by_theorem).map(drop)
     }
 
     /// Settles the claim at every size, if automata can express it.
-    fn decide(&self, finding: &Finding, meter: &Meter) -> Result<Option<Ending>> {
-        let Some(candidate) = finding.rule.candidate(self.claim.grundy, meter)? else {
-            return Ok(None);
-        };
-        let mut starting = Starting::new(
-            self.rules,
-            candidate.set.numeration,
-            self.most,
-            self.filter.as_ref(),
-            meter,
-        )?;
-        let differs = starting.disagreement(&candidate, &self.claim.expr, self.claim.grundy)?;
-        if let Some(given) = starting.smallest(&starting.faulty())? {
-            // If the fault is real, this reports it.
-            self.try_at(given, finding, meter)?;
+    fn decide(&mut self, theorem: &Arc<Theorem>, meter: &Meter) -> Result<bool> {
+        match restate(theorem, self.claim, self.bounds, meter)? {
+            Comparison::Agrees(restated, mut region) => {
+                // A claim about no position at all is true, and checks nothing.
+                let inside = region.inside.clone();
+                if self.exhaustion.compared().total() > 0 || region.some(&inside.must)?.is_some() {
+                    self.theorem = Some(restated);
+                }
+                Ok(self.theorem.is_some() || region.some(&inside.may)?.is_none())
+            }
+            Comparison::MayDiffer(differs, mut region) => {
+                // If the claim is an error at some position, this reports it.
+                if let Some(given) = region.smallest(&region.faulty())? {
+                    self.is_false_at(given, theorem, meter)?;
+                }
+                // Every real counterexample is a suspect, so the smallest suspect, if it is real, is the smallest.
+                if let Some(given) =
+                    region.smallest(&Sentence::any([differs.may, region.faulty()]))?
+                {
+                    self.is_smallest = self.is_false_at(given, theorem, meter)?;
+                }
+                Ok(self.is_smallest)
+            }
+            Comparison::Impossible => Ok(false),
         }
-        let suspects = Sentence::any([differs.may, starting.faulty()]);
-        let Some(given) = starting.smallest(&suspects)? else { return Ok(Some(Ending::Proved)) };
-        // Every real counterexample is a suspect, so the smallest suspect, if it is real, is the smallest.
-        self.try_at(given, finding, meter)
     }
 
-    fn try_at(&self, given: Vec<Int>, finding: &Finding, meter: &Meter) -> Result<Option<Ending>> {
-        let (Ok(state), mut env) = (self.rules.try_start(given, meter)?, Env::default()) else {
-            return Ok(None);
-        };
-        env.load(&state);
-        let inside = self.filter.as_ref().map_or(Ok(true), |filter| {
-            env.holds(filter, meter).map_err(|error| {
-                error.if_input(|| format!("--where: at {}", self.rules.describe(&state)))
-            })
-        })?;
-        Ok((inside && self.is_wrong(&state, finding.rule.value(&state, meter)?, meter)?)
-            .then_some(Ending::Refuted(state, true)))
-    }
-
-    fn largest(&self) -> Int {
-        self.most.cloned().unwrap_or(10u64.pow(18).into())
-    }
-
-    /// Tries large positions against a proved rule, and shrinks a counterexample.
-    fn sample(&mut self, finding: &Finding, meter: &Meter) -> Result<String> {
-        let filter = self.filter.clone();
-        let mut sampler = Sampler::new(self.rules, &finding.rule, filter.as_ref(), meter)?;
-        let mut states = sampler.draw(&self.largest(), LARGE_SAMPLES, meter)?;
-        let extent =
-            format!(", and at {} sampled positions up to {}", states.len(), self.largest());
-        while let Some(state) = self.first_wrong(&states, finding, meter)? {
-            self.keep_if_smaller(state);
-            states = sampler.below(state, meter)?;
-        }
-        Ok(extent)
-    }
-
-    fn first_wrong<'s>(
-        &self,
-        states: &'s [Vec<Int>],
-        finding: &Finding,
+    fn is_false_at(
+        &mut self,
+        given: Vec<Int>,
+        theorem: &Arc<Theorem>,
         meter: &Meter,
-    ) -> Result<Option<&'s Vec<Int>>> {
-        for state in states {
-            if self.is_wrong(state, finding.rule.value(state, meter)?, meter)? {
-                return Ok(Some(state));
+    ) -> Result<bool> {
+        let Ok(state) = self.rules.try_start(given, meter)? else { return Ok(false) };
+        if !self.bounds.holds(self.rules, &state, meter)? {
+            return Ok(false);
+        }
+        let (_, agrees) =
+            self.exhaustion.compare_at(&state, &mut Exact::Theorem(theorem), meter)?;
+        Ok(!agrees)
+    }
+
+    /// Tries large positions against a theorem, and shrinks a counterexample.
+    fn sample(&mut self, theorem: &Arc<Theorem>, meter: &Meter) -> Result<()> {
+        let mut sampler = Sampler::new(theorem.rule(), self.bounds, meter)?;
+        let most = self.bounds.sampling_bound();
+        let mut states = sampler.draw(&most, LARGE_SAMPLES, meter)?.into_iter();
+        let mut tally = Tally::default();
+        while let Some(state) = states.next() {
+            let (real, agrees) =
+                self.exhaustion.compare_at(&state, &mut Exact::Theorem(theorem), meter)?;
+            tally.add(real.outcome());
+            if !agrees {
+                states = sampler.below(&state, meter)?.into_iter();
             }
         }
-        Ok(None)
+        self.samples = Some(Samples { tally, most });
+        Ok(())
     }
 
     /// A conjecture refutes nothing, but where it differs is worth knowing.
-    fn compare_with_conjecture(&self, conjecture: &Finding, meter: &Meter) -> Result<String> {
-        let states = Sampler::new(self.rules, &conjecture.rule, self.filter.as_ref(), meter)?
-            .draw(&self.largest(), LARGE_SAMPLES, meter)?;
-        Ok(match self.first_wrong(&states, conjecture, meter)? {
-            Some(state) => {
-                format!("\nA conjectured rule differs from it at {}.", self.rules.describe(state))
+    fn opinion_of(&self, conjecture: &Rule, meter: &Meter) -> Result<ConjectureAgreement> {
+        let most = self.bounds.sampling_bound();
+        let mut tally = Tally::default();
+        for state in
+            Sampler::new(conjecture, self.bounds, meter)?.draw(&most, LARGE_SAMPLES, meter)?
+        {
+            let conjectured = conjecture.value(&state, self.question, meter)?;
+            let claimed = self.rules.argument_at(Argument::Claim, self.claim, &state, meter)?;
+            if Value::of(claimed, self.question) != conjectured {
+                return Ok(ConjectureAgreement::Differs(state));
             }
-            None => format!(
-                "\nA conjectured rule agrees with it at {} sampled positions up to {}.",
-                states.len(),
-                self.largest()
-            ),
-        })
+            tally.add(conjectured.outcome());
+        }
+        Ok(ConjectureAgreement::Agrees(Samples { tally, most }))
     }
 }

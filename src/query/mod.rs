@@ -1,45 +1,37 @@
-//! The public face. Picks the cheapest sound method.
+//! The public face: one file for each thing that can be asked.
 
 mod answer;
+mod best_move;
 mod cases;
 mod check;
+mod checkpoints;
 mod count;
 mod emit;
-mod engine;
-mod finding;
-mod formulas;
-mod hunt;
+mod every_length;
+mod line_of_play;
+mod moves;
 mod plot;
 mod prove;
-mod sample;
-mod seek;
 mod table;
 mod verify;
 
-use crate::budget::{Account, Meter};
-use crate::{Budget, Error, Game, Int, Position, Result};
-pub use answer::{Answer, Basis, Moves};
+use crate::budget::{Account, Meter, Remainder};
+use crate::methods::SharedFormulas;
+use crate::plan::Engine;
+use crate::{Budget, Game, Result};
+pub use answer::Answer;
 pub use cases::TestCases;
 pub use check::{Check, Verdict};
 pub use count::Count;
 pub use emit::Program;
-use engine::Engine;
-use formulas::Formulas;
+pub use moves::Moves;
 pub use prove::Proof;
 use rustc_hash::FxHashMap;
-use std::sync::{Arc, Mutex, PoisonError};
-pub use table::{Region, Row, Rows};
+use std::collections::hash_map::Entry;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+pub use table::{Row, Rows};
 pub use verify::{Verification, verify};
-
-/// What is asked about a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Question {
-    /// Who wins.
-    Outcome,
-    /// The Grundy value too. It needs the normal ending and no `win if`.
-    Grundy,
-}
 
 /// Answers questions about one game, and keeps what it finds for the next. Clones share that.
 ///
@@ -56,20 +48,23 @@ pub enum Question {
 /// # Ok::<(), nimwit::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Solver(Arc<Shared>);
+pub struct Solver {
+    shared: Arc<Shared>,
+}
 
 struct Shared {
     game: Game,
     account: Account,
     exact: bool,
-    formulas: Arc<Formulas>,
+    formulas: Arc<SharedFormulas>,
     /// By the width of the state, since each length of an array is a game of its own.
     engines: Mutex<FxHashMap<usize, Engine>>,
+    has_wrong_checkpoint: AtomicBool,
 }
 
 impl std::fmt::Debug for Solver {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Solver").field(&self.0.game.name()).finish()
+        f.debug_tuple("Solver").field(&self.game().name()).finish()
     }
 }
 
@@ -85,91 +80,59 @@ impl Solver {
     }
 
     fn with(game: &Game, budget: Budget, exact: bool) -> Self {
-        let (game, account) = (game.clone(), Account::new(budget));
-        Self(Arc::new(Shared {
-            formulas: Formulas::new(&game).into(),
-            game,
-            account,
+        let shared = Shared {
+            game: game.clone(),
+            account: Account::new(budget),
             exact,
+            formulas: SharedFormulas::new(game).into(),
             engines: Mutex::default(),
-        }))
-    }
-
-    /// For a take-and-break game: goes on from the checkpoint `saved`, if there is one, and hands a
-    /// new one to `write` now and then during long work, and at [`Solver::save_checkpoint`].
-    /// `write` should replace the old one atomically. A damaged or foreign checkpoint is an error.
-    pub fn keep_checkpoints(
-        &self,
-        saved: Option<&[u8]>,
-        write: impl FnMut(&[u8]) -> std::io::Result<()> + Send + 'static,
-    ) -> Result<()> {
-        let other = || {
-            Error::input("only octal games, subtraction games and Grundy's game have checkpoints")
+            has_wrong_checkpoint: AtomicBool::new(false),
         };
-        let width = self.0.game.rules().map_err(|_| other())?.width;
-        self.with_engine(width, |engine| {
-            engine.search.heaps.as_mut().ok_or_else(other)?.keep_checkpoints(saved, Box::new(write))
-        })
+        Self { shared: shared.into() }
     }
 
-    /// Writes a checkpoint now, if they are kept and there is something new.
-    pub fn save_checkpoint(&self) -> Result<()> {
-        let mut engines = self.0.engines.lock().unwrap_or_else(PoisonError::into_inner);
-        engines
-            .values_mut()
-            .filter_map(|engine| engine.search.heaps.as_mut())
-            .try_for_each(|heaps| heaps.save(true))
+    fn game(&self) -> &Game {
+        &self.shared.game
     }
 
-    /// Solves a position of this solver's game.
-    pub fn solve(&self, position: &Position, question: Question) -> Result<Answer> {
-        if !position.game.is(&self.0.game) {
-            return Err(Error::input("the position belongs to another game"));
-        }
-        let meter = self.0.account.meter();
-        let needed = if position.parts.len() > 1 { Question::Grundy } else { question };
-        let value = |state: &Vec<Int>| {
-            self.with_engine(state.len(), |engine| {
-                engine.admit(question)?;
-                engine.value(state, needed, self.0.exact, &meter)
-            })
-        };
-        let values = position.parts.iter().map(value).collect::<Result<_>>()?;
-        Answer::new(self.clone(), position.clone(), question, values, &meter)
+    /// The meter for a new question.
+    fn meter(&self) -> Meter {
+        self.shared.account.meter()
+    }
+
+    fn engines(&self) -> MutexGuard<'_, FxHashMap<usize, Engine>> {
+        self.shared.engines.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn with_engine<T>(
         &self,
         width: usize,
+        meter: &Meter,
         work: impl FnOnce(&mut Engine) -> Result<T>,
     ) -> Result<T> {
-        let mut engines = self.0.engines.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(engine) = engines.get_mut(&width) {
-            return work(engine);
+        match self.engines().entry(width) {
+            Entry::Occupied(mut engine) => work(engine.get_mut()),
+            Entry::Vacant(place) => {
+                let rules = self.game().rules_of_width(width)?;
+                work(place.insert(Engine::new(rules, self.shared.formulas.clone(), meter)?))
+            }
         }
-        let engine = Engine::new(
-            self.0.game.rules_of_width(width)?,
-            self.0.formulas.clone(),
-            &self.0.account.meter(),
-        )?;
-        work(engines.entry(width).or_insert(engine))
     }
 }
 
-/// The time that a question has left. It runs only while the library works on that question.
-#[derive(Debug)]
-struct Clock(Mutex<std::time::Duration>);
+/// The budget of a question that is answered in pieces. It runs only while the library works on it.
+struct RestOfBudget(Mutex<Remainder>);
 
-impl Clock {
+impl RestOfBudget {
     fn new(meter: &Meter) -> Self {
-        Self(Mutex::new(meter.unspent()))
+        Self(Mutex::new(meter.remainder()))
     }
 
-    fn run<T>(&self, solver: &Solver, work: impl FnOnce(&Meter) -> Result<T>) -> Result<T> {
-        let mut left = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let meter = solver.0.account.meter_for(*left);
-        let result = if left.is_zero() { Err(meter.out_of_time()) } else { work(&meter) };
-        *left = meter.unspent();
+    fn spend<T>(&self, solver: &Solver, work: impl FnOnce(&Meter) -> Result<T>) -> Result<T> {
+        let mut remainder = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let meter = solver.shared.account.resume(*remainder);
+        let result = work(&meter);
+        *remainder = meter.remainder();
         result
     }
 }

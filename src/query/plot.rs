@@ -1,96 +1,86 @@
 //! Gathers the values of a region into a chart.
 
-use super::{Basis, Question, Region, Solver};
+use super::Solver;
 use crate::budget::{Lease, Meter};
-use crate::language::Starts;
-use crate::language::model::Rules;
-use crate::report::{Axis, Chart, Marks, Plot};
-use crate::{Error, Result};
+use crate::error::Misuse;
+use crate::language::{Rules, StartingStates};
+use crate::report::{Axis, Caption, Chart, Marks, Plot};
+use crate::{Basis, Question, Region, Result};
+use std::collections::BTreeSet;
 
 impl Solver {
     /// A picture of a region: values against size for one variable, and a map for two. With more,
     /// the region's condition must leave at most two free. Where positions share a dot of a map,
     /// the least value is shown, so that no lost position is hidden.
     pub fn plot(&self, region: &Region, question: Question) -> Result<Plot> {
-        let (game, meter, grundy) =
-            (&self.0.game, &self.0.account.meter(), question == Question::Grundy);
-        let (rules, bound) = (game.rules()?, region.bound()?);
-        let filter = region.filter(game, rules, meter)?;
-        let most =
-            u64::try_from(bound).map_err(|_| Error::input("a picture's numbers are below 2^64"))?;
-        let starts = || Starts::new(rules.clone(), bound, filter.clone());
-        let slots = if rules.given.len() <= 2 && region.condition.is_none() {
+        let (game, meter) = (self.game(), &self.meter());
+        let rules = game.rules()?;
+        rules.admit(question)?;
+        let bounds = region.read(game, meter)?;
+        let bound = bounds.bound()?;
+        let most = u64::try_from(bound).map_err(|_| Misuse::PictureTooLarge)?;
+        let states = || StartingStates::new(rules.clone(), bound, bounds.condition.clone(), meter);
+        let free = if rules.given.len() <= 2 && bounds.condition.is_none() {
             rules.given.clone()
         } else {
-            free_slots(rules, starts(), meter)?
+            free_slots(rules, states()?, meter)?
         };
+        let across_slot = *free.first().or(rules.given.first()).ok_or(Misuse::NothingToPlot)?;
         let axis = |slot: usize| Axis { name: rules.slot_name(slot), most };
-        let across = axis(
-            *slots
-                .first()
-                .or(rules.given.first())
-                .ok_or_else(|| Error::input("the game has no given variable to plot"))?,
-        );
-        let mut marks = slots.get(1).map_or(Marks::Points(Vec::new()), |&slot| {
-            Marks::Map(axis(slot), vec![None; across.map_bins().pow(2)])
-        });
-        let (mut basis, mut starts, mut lease) = (Basis::Proved, starts(), Lease::default());
-        self.with_engine(rules.width, |engine| {
-            engine.admit(question)?;
-            engine.search.expect(bound, grundy, meter)?;
-            while let Some(state) = starts.next(meter)? {
-                let (value, finding) = engine.value(state, question, true, meter)?;
-                let value = u32::try_from(&value).unwrap_or(u32::MAX).min(if grundy {
-                    u32::MAX
-                } else {
-                    1
-                });
-                basis = finding.map_or(Basis::Searched, |_| basis);
-                let on = |axis: usize| {
-                    u64::try_from(&state[*slots.get(axis).unwrap_or(&rules.given[0])])
-                };
+        let across = axis(across_slot);
+        let mut marks = match free.get(1) {
+            Some(&slot) => Marks::Map(axis(slot), vec![None; across.map_bins().pow(2)]),
+            None => Marks::Points(Vec::new()),
+        };
+
+        let mut weakest = None;
+        let mut states = states()?;
+        let mut lease = Lease::default();
+        self.with_engine(rules.width, meter, |engine| {
+            engine.known.search.expect(bound, question, meter)?;
+            while let Some(state) = states.next(meter)? {
+                let found = engine.value(state, question, true, meter)?;
+                let basis = Basis::of(found.finding.as_ref());
+                weakest = Some(basis.min(weakest.unwrap_or(basis)));
+                let value = u32::try_from(&found.answer.number()).unwrap_or(u32::MAX);
+                let x = u64::try_from(&state[across_slot])?;
                 match &mut marks {
                     Marks::Points(points) => {
                         lease.cover(32 * points.len(), meter)?;
-                        points.push((on(0)?, value));
+                        points.push((x, value));
                     }
                     Marks::Map(up, values) => {
-                        let cell = &mut values
-                            [up.map_bin(on(1)?) * across.map_bins() + across.map_bin(on(0)?)];
+                        let y = u64::try_from(&state[free[1]])?;
+                        let cell =
+                            &mut values[up.map_bin(y) * across.map_bins() + across.map_bin(x)];
                         *cell = Some(cell.map_or(value, |least| least.min(value)));
                     }
                 }
             }
             Ok(())
         })?;
-        let name = game.name().rsplit(['/', '\\']).next().unwrap_or_default();
-        let title = format!(
-            "{name}: {} ({basis})",
-            if grundy { "Grundy values" } else { "lost positions" }
-        );
-        let subtitle = region
-            .condition
-            .as_ref()
-            .map_or(game.description(), |condition| format!("where {condition}"));
-        Ok(Chart { title, subtitle, grundy, across, marks }.plot())
+        let caption = Caption {
+            game,
+            question,
+            basis: weakest.unwrap_or(Basis::Searched),
+            condition: region.condition(),
+        };
+        let grundy = question == Question::Grundy;
+        Ok(Chart { title: caption.title(), subtitle: caption.subtitle(), grundy, across, marks }
+            .plot())
     }
 }
 
 /// The first two given slots that vary, provided that they decide the others.
-fn free_slots(rules: &Rules, mut starts: Starts, meter: &Meter) -> Result<Vec<usize>> {
-    let mut last = starts
-        .next(meter)?
-        .ok_or_else(|| Error::input("there is no position in the region"))?
-        .to_vec();
-    let mut free = std::collections::BTreeSet::new();
-    while let Some(state) = starts.next(meter)? {
+fn free_slots(rules: &Rules, mut states: StartingStates, meter: &Meter) -> Result<Vec<usize>> {
+    let mut last = states.next(meter)?.ok_or(Misuse::EmptyPicture)?.to_vec();
+    let mut free = BTreeSet::new();
+    while let Some(state) = states.next(meter)? {
+        meter.tick(state.len())?;
         // In dictionary order, the first number that changes is one that the earlier ones do not decide.
         free.extend(rules.given.iter().find(|&&slot| state[slot] != last[slot]));
         if free.len() > 2 {
-            let example = rules.slot_name(rules.given[0]);
-            return Err(Error::input(format!(
-                "a picture has at most two free variables: fix the others, as in --where '{example} == 3'"
-            )));
+            return Err(Misuse::TooManyAxes.into());
         }
         last.clone_from_slice(state);
     }

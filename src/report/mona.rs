@@ -2,11 +2,13 @@
 //!
 //! A number is the set of the places of its one bits.
 
-use super::comment_lines;
+use super::comment::comment_lines;
+use super::english::failure;
 use crate::automata::{Automaton, Edge, Form, Linear, Sentence, Target, Track};
 use crate::budget::Meter;
-use crate::kernel::{Claim, Proved};
-use crate::{Game, Int, Result};
+use crate::kernel::{Candidate, Obligation};
+use crate::language::Rules;
+use crate::{Game, Int, Question, Result};
 use rustc_hash::FxHashMap;
 
 const ARITHMETIC: &str = "\
@@ -16,8 +18,14 @@ pred atmost(var2 X, var2 Y) = X = Y | ex1 i: i in Y & i notin X & all1 j: j > i 
 pred lowbit(var2 X, var2 Y) = all1 i: i in Y <=> (i in X & all1 j: j < i => j notin X);
 ";
 
-pub(crate) fn mona(game: &Game, claim: &Claim, proved: &Proved, meter: &Meter) -> Result<String> {
-    let (rules, set) = (&claim.encoding.rules, &claim.candidate.set);
+pub(crate) fn mona(
+    game: &Game,
+    rules: &Rules,
+    candidate: &Candidate,
+    obligations: &[Obligation],
+    meter: &Meter,
+) -> Result<String> {
+    let set = &candidate.set;
     let named = |slot: usize| {
         if slot < rules.width { rules.slot_name(slot) } else { "the Grundy value".to_owned() }
     };
@@ -34,7 +42,7 @@ pub(crate) fn mona(game: &Game, claim: &Claim, proved: &Proved, meter: &Meter) -
          A number is the set of the places of its one bits. {}.\n`rule` holds for {}.",
         game.text().trim_end(),
         legend.join(", "),
-        if claim.candidate.grundy {
+        if candidate.question == Question::Grundy {
             "each position with its Grundy value"
         } else {
             "the lost positions"
@@ -48,11 +56,9 @@ pub(crate) fn mona(game: &Game, claim: &Claim, proved: &Proved, meter: &Meter) -
         meter,
     };
     let mut lemmas = Vec::new();
-    for obligation in
-        proved.obligations().iter().filter(|obligation| !obligation.sentence.is(false))
-    {
+    for obligation in obligations.iter().filter(|obligation| !obligation.sentence.is(false)) {
         let (body, free) = (writer.formula(&obligation.sentence)?, obligation.sentence.free());
-        let failure = obligation.failure.replace(|c: char| !c.is_ascii(), "?");
+        let failure = failure(rules, &obligation.failure).replace(|c: char| !c.is_ascii(), "?");
         lemmas.push(format!(
             "{}~({})",
             comment_lines("#", &format!("Never: {failure}.")),
@@ -156,12 +162,12 @@ impl Writer<'_> {
             Form::Any(_) => parts.join(" | "),
             Form::Exists(bound, _) => exists(&names(bound), &parts[0]),
         };
-        let (own, free) = (format!("part{}", self.named.len()), names(sentence.free()));
-        self.text += &format!("pred {own}({}) = {body};\n", parameters(&free));
+        let (predicate, free) = (format!("part{}", self.named.len()), names(sentence.free()));
+        self.text += &format!("pred {predicate}({}) = {body};\n", parameters(&free));
         Ok(self
             .named
             .entry(sentence.identity())
-            .or_insert(format!("{own}({})", free.join(", ")))
+            .or_insert(format!("{predicate}({})", free.join(", ")))
             .clone())
     }
 
@@ -171,7 +177,9 @@ impl Writer<'_> {
             let digits = number.abs().digits(2, self.meter)?.into_iter().enumerate();
             Ok(digits.filter(|digit| digit.1 == 1).map(|(place, _)| place.to_string()).collect())
         };
-        let (mut text, mut opened, mut totals) = (String::new(), 0, Vec::new());
+        let mut text = String::new();
+        let mut opened = 0;
+        let mut totals = Vec::new();
         for negative in [false, true] {
             let mut terms = Vec::new();
             for (track, coefficient) in

@@ -1,214 +1,178 @@
-//! Fills a box, cell by cell.
-//!
-//! The results of a line of moves lie on a stride, and a running summary of each line through the
-//! box usually replaces the scan.
+//! Fills a box, cell by cell, following moves as its plan says.
 
 use super::cells::{ABSENT, Cells};
-use super::grid::{Grid, Pencil};
-use super::lines::{Line, Sloped, Term};
+use super::grid::Grid;
 use super::mex::Seen;
-use super::unroll::lines_of;
-use crate::budget::{Lease, Meter};
+use super::plan::{Plan, PlannedLine};
+use super::summary::Summary;
+use crate::budget::{Activity, Lease, Meter};
 use crate::language::model::Rules;
 use crate::language::{Cursor, Successor};
-use crate::{ErrorKind, Int, Outcome, Result};
+use crate::{Error, Int, Outcome, Question, Result};
 
 /// The most numbers in a state.
 pub(super) const WIDEST: usize = 16;
+/// The cells of a row are filled in runs, which share the work of finding their place.
+const SHORTEST_RUN: usize = 64;
+const LONGEST_RUN: usize = 4096;
+const STEPS_PER_RUN: usize = 16;
+/// No box will grow to take in a result that is so far from its low corner.
+const FARTHEST: i64 = 1 << 40;
 
-/// What is known of each line in one direction.
-struct Summary {
-    pencil: Pencil,
-    /// For outcomes: one more than the place of the latest lost cell, or 0. For Grundy values: the
-    /// set of the values on the line, as `words` words of bits.
-    entries: Vec<u32>,
-    words: usize,
-    /// Whether some move goes from any cell to every earlier one on its line.
-    is_ray: bool,
-    /// The current cell's line.
-    line: usize,
+/// Why filling stopped.
+pub(super) enum Halt {
+    /// A move leads to this number, outside the box.
+    Outside {
+        axis: usize,
+        number: i64,
+    },
+    /// No box will do: a move leads to a later cell, or the rules fail.
+    Unfit,
+    Spent(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        if error.is_input() { Halt::Unfit } else { Halt::Spent(error) }
+    }
 }
 
 pub(super) struct Filling {
     pub(super) grid: Grid,
-    grundy: bool,
     pub(super) values: Cells,
+    /// How many cells have their values. The next is the *current* cell.
     pub(super) filled: usize,
-    summaries: Vec<Summary>,
-    /// The lines that are no rays, each with its summary if it has one.
-    lines: Vec<(Line, Option<usize>)>,
-    /// The kinds of move that are tried one by one.
-    walked: Vec<usize>,
+    question: Question,
+    plan: Plan,
+    /// Holds the state of the current cell.
     cursor: Cursor,
     to: Successor,
+    /// The values of the current cell's options.
     seen: Seen,
     holes: Vec<Int>,
     _lease: Lease,
 }
 
-/// Whether a line of moves takes any positive number of steps from the state itself, as far as it can.
-fn is_ray(line: &Line) -> bool {
-    let at_least_one = Sloped { base: Term { constant: -1, ..Term::default() }, slope: 1 };
-    let [state] = &line.parts[..] else { return false };
-    line.guards.is_empty()
-        && line.holes.is_empty()
-        && line.limits.contains(&at_least_one)
-        && line.limits.iter().all(|limit| *limit == at_least_one || state.contains(limit))
-        && state
-            .iter()
-            .enumerate()
-            .all(|(slot, number)| number.base == Term::slot(slot) && number.slope <= 0)
+/// The lines of a ray's summary that pass through the cells of a run.
+struct Ray {
+    summary: usize,
+    first_line: usize,
+    row_step: usize,
+}
+
+/// The results of a line of moves from the current cell.
+struct LineResults {
+    /// The first value of the line's last choice.
+    least: i128,
+    count: usize,
+    first_cell: usize,
+    last_cell: usize,
 }
 
 impl Filling {
-    pub(super) fn new(rules: &Rules, grid: Grid, grundy: bool, meter: &Meter) -> Result<Self> {
-        let words = grid.cells.div_ceil(64);
-        let mut lease = Lease::of(if grundy { 4 * grid.cells } else { 16 * words }, meter)?;
-        let (mut summaries, mut lines, mut walked) =
-            (Vec::<Summary>::new(), Vec::new(), Vec::new());
-        let all: Vec<_> = rules
-            .moves
-            .iter()
-            .map(|kind| lines_of(rules, kind, meter).filter(|_| !kind.splits()))
-            .collect();
-        // Grundy values are summed up only where they are sure to be few: below the number of moves.
-        let only_rays =
-            all.iter().all(|own| own.as_ref().is_some_and(|own| own.iter().all(is_ray)));
-        let moves = all.iter().flatten().map(Vec::len).sum::<usize>()
-            * grid.sides.iter().copied().max().unwrap_or(0) as usize;
-        for (kind, own) in all.into_iter().enumerate() {
-            walked.extend(own.is_none().then_some(kind));
-            for line in own.into_iter().flatten() {
-                let slopes = line.parts[0].iter().map(|number| number.slope);
-                let sign =
-                    slopes.clone().find(|&slope| slope != 0).map_or(0, |first| -first.signum());
-                let (steps, words): (Vec<_>, _) = (
-                    slopes.map(|slope| sign * slope).collect(),
-                    if grundy { moves / 32 + 1 } else { 1 },
-                );
-                let mut found = summaries.iter().position(|summary| summary.pencil.steps == steps);
-                if found.is_none()
-                    && (!grundy || only_rays)
-                    && let Some(pencil) =
-                        Pencil::new(&grid, steps, meter.memory_left() / 32 / words)
-                {
-                    lease.add(4 * words * pencil.lines(), meter)?;
-                    found = Some(summaries.len());
-                    summaries.push(Summary {
-                        entries: vec![0; words * pencil.lines()],
-                        pencil,
-                        words,
-                        is_ray: false,
-                        line: 0,
-                    });
-                }
-                match found.map(|at| &mut summaries[at]) {
-                    Some(summary)
-                        if is_ray(&line)
-                            && !rules.misere
-                            && summary.pencil.row_step().is_some() =>
-                    {
-                        summary.is_ray = true
-                    }
-                    _ => lines.push((line, found.filter(|_| !grundy))),
-                }
-            }
-        }
-        let absent = vec![0; if rules.requires.is_empty() { 0 } else { words }];
-        let values = if grundy {
-            Cells::Values(vec![0; grid.cells])
-        } else {
-            Cells::Bits { lost: vec![0; words], absent }
-        };
-        let (cursor, to, seen, holes) = Default::default();
+    pub(super) fn new(
+        rules: &Rules,
+        grid: Grid,
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let lease = Lease::of(Cells::bytes(grid.cells, question), meter)?;
         Ok(Self {
+            plan: Plan::new(rules, &grid, question, meter)?,
+            values: Cells::new(grid.cells, question, !rules.requires.is_empty()),
             grid,
-            grundy,
-            values,
             filled: 0,
-            summaries,
-            lines,
-            walked,
-            cursor,
-            to,
-            seen,
-            holes,
+            question,
+            cursor: Cursor::default(),
+            to: Successor::default(),
+            seen: Seen::default(),
+            holes: Vec::new(),
             _lease: lease,
         })
     }
 
-    /// Fills the cells before `end`, and the rest of a short row.
+    /// Fills the cells before `end`, and perhaps a few more.
     pub(super) fn fill(&mut self, rules: &Rules, end: usize, meter: &Meter) -> Result<(), Halt> {
-        let last = rules.width - 1;
-        let plain = rules.requires.is_empty() && rules.stops.is_empty();
         while self.filled < end {
-            meter.note(self.filled, "positions searched");
-            let mut offsets = self.grid.offsets(self.filled);
-            let count = ((self.grid.sides[last] - offsets[last]) as usize)
-                .min((end - self.filled).max(64))
-                .min(4096);
-            meter.tick(
-                count
-                    * self
-                        .summaries
-                        .iter()
-                        .map(|summary| summary.words.div_ceil(16))
-                        .sum::<usize>()
-                        .max(1),
-            )?;
-            self.cursor.start(
-                &offsets
-                    .iter()
-                    .zip(&self.grid.low)
-                    .map(|(offset, low)| Int::of(offset + low))
-                    .collect::<Vec<_>>(),
-            );
-            let mut rays = Vec::new();
-            for (at, summary) in
-                self.summaries.iter_mut().enumerate().filter(|summary| summary.1.is_ray)
-            {
-                summary.line = summary.pencil.locate(&offsets).0;
-                rays.push((at, summary.pencil.row_step().unwrap_or(0)));
-            }
-            for step in 0..count {
-                let by_ray = !self.grundy
-                    && rays.iter().any(|&(at, row_step)| {
-                        let summary = &self.summaries[at];
-                        summary.entries[summary.line + step * row_step] != 0
-                    });
-                if !(by_ray && plain && self.lines.is_empty() && self.walked.is_empty()) {
-                    self.cursor.odometer.env.slots[last] =
-                        Int::of(offsets[last] + self.grid.low[last]);
-                    let value = self.value_here(rules, by_ray, &offsets, meter)?;
-                    self.record(&offsets, value);
-                }
-                (self.filled, offsets[last]) = (self.filled + 1, offsets[last] + 1);
-            }
+            meter.note(self.filled, Activity::SearchingPositions);
+            self.fill_run(rules, (end - self.filled).clamp(SHORTEST_RUN, LONGEST_RUN), meter)?;
         }
         Ok(())
     }
 
-    fn record(&mut self, offsets: &[i64], value: u32) {
-        self.values.set(self.filled, value);
-        if value == 0 || (self.grundy && value != ABSENT) {
-            for summary in &mut self.summaries {
-                let (line, along) = summary.pencil.locate(offsets);
-                match self.grundy {
-                    true => {
-                        summary.entries[line * summary.words + value as usize / 32] |=
-                            1 << (value % 32)
-                    }
-                    false => summary.entries[line] = along + 1,
-                }
+    /// Fills `most` cells, or the rest of the row if that is shorter.
+    fn fill_run(&mut self, rules: &Rules, most: usize, meter: &Meter) -> Result<(), Halt> {
+        let last = rules.width - 1;
+        let mut offsets = self.grid.offsets(self.filled);
+        let count = most.min((self.grid.sides[last] - offsets[last]) as usize);
+        meter.tick(STEPS_PER_RUN + self.steps_for(count))?;
+        self.cursor.start(rules, &self.grid.state(&offsets));
+        let rays = self.rays_of_outcomes(&offsets);
+        // Cells start out as won, so one that a ray wins needs no work unless other rules apply.
+        let has_only_rays = rules.requires.is_empty()
+            && rules.stops.is_empty()
+            && self.plan.lines.is_empty()
+            && self.plan.walked.is_empty();
+        for step in 0..count {
+            let ray_wins = rays.iter().any(|ray| {
+                self.plan.summaries[ray.summary].has_lost(ray.first_line + step * ray.row_step)
+            });
+            if !(ray_wins && has_only_rays) {
+                self.cursor.odometer.env.slots[last] = Int::of(offsets[last] + self.grid.low[last]);
+                let value = self.value_here(rules, ray_wins, &offsets, meter)?;
+                self.record(&offsets, value);
+            }
+            self.filled += 1;
+            offsets[last] += 1;
+        }
+        Ok(())
+    }
+
+    /// The work on so many cells, apart from their lines and walks.
+    fn steps_for(&self, cells: usize) -> usize {
+        // Most cells are won, and cost only a look along each ray.
+        const LOOKS_PER_STEP: usize = 8;
+        let summaries = &self.plan.summaries;
+        match self.question {
+            Question::Outcome => cells * (2 + summaries.len()) / LOOKS_PER_STEP,
+            Question::Grundy => {
+                cells * summaries.iter().map(Summary::steps_a_line).sum::<usize>().max(1)
             }
         }
     }
 
-    /// The value of the current cell, whose state is in the cursor. `won` if a ray already wins it.
+    fn rays_of_outcomes(&self, offsets: &[i64]) -> Vec<Ray> {
+        let mut rays = Vec::new();
+        for (index, summary) in self.plan.summaries.iter().enumerate() {
+            if self.question == Question::Outcome && summary.is_ray {
+                rays.push(Ray {
+                    summary: index,
+                    first_line: summary.parallels.locate(offsets).line,
+                    row_step: summary.parallels.row_step().unwrap_or(0),
+                });
+            }
+        }
+        rays
+    }
+
+    fn record(&mut self, offsets: &[i64], value: u32) {
+        self.values.set(self.filled, value);
+        if self.question == Question::Grundy && value != ABSENT {
+            for summary in &mut self.plan.summaries {
+                summary.record_nimber(offsets, value);
+            }
+        } else if value == 0 {
+            for summary in &mut self.plan.summaries {
+                summary.record_lost(offsets);
+            }
+        }
+    }
+
+    /// The value of the current cell.
     fn value_here(
         &mut self,
         rules: &Rules,
-        won: bool,
+        ray_wins: bool,
         offsets: &[i64],
         meter: &Meter,
     ) -> Result<u32, Halt> {
@@ -220,129 +184,139 @@ impl Filling {
             return Ok((outcome == Outcome::Win).into());
         }
         self.seen.clear();
-        if won {
+        if ray_wins {
             self.seen.insert(0);
         }
-        if self.grundy {
-            for summary in self.summaries.iter().filter(|summary| summary.is_ray) {
-                self.seen.unite(
-                    &summary.entries[summary.pencil.locate(offsets).0 * summary.words..]
-                        [..summary.words],
-                );
+        if self.question == Question::Grundy {
+            for summary in self.plan.summaries.iter().filter(|summary| summary.is_ray) {
+                self.seen.unite(summary.nimbers(offsets));
             }
         }
         // Every move is followed even after a win, so that a cycle is never passed over.
-        for line in 0..self.lines.len() {
-            self.follow_line(rules, line, meter)?;
+        for index in 0..self.plan.lines.len() {
+            self.follow_line(rules, index, meter)?;
         }
-        for at in 0..self.walked.len() {
-            self.cursor.odometer.rewind();
-            self.cursor.kind = self.walked[at];
-            while self.cursor.advance_within_kind(rules, &mut self.to, meter)? {
-                let mut sum = 0;
-                for (state, copies) in self.to.parts() {
-                    let value = self.values.get(self.earlier_cell(
-                        state.iter().map(|number| number.small().map_or(i128::MAX, i128::from)),
-                    )?);
-                    sum ^= if copies.is_odd() { value } else { 0 };
-                }
-                self.seen.insert(sum);
-            }
+        for index in 0..self.plan.walked.len() {
+            self.walk(rules, self.plan.walked[index], meter)?;
         }
-        Ok(if rules.misere && self.seen.is_empty() {
-            1
-        } else if self.grundy {
-            self.seen.mex()
-        } else {
-            self.seen.mex().min(1)
-        })
+        if rules.misere && self.seen.is_empty() {
+            return Ok(1);
+        }
+        let mex = self.seen.mex();
+        Ok(if self.question == Question::Grundy { mex } else { mex.min(1) })
     }
 
     #[inline]
+    fn walk(&mut self, rules: &Rules, kind: usize, meter: &Meter) -> Result<(), Halt> {
+        self.cursor.odometer.rewind();
+        self.cursor.kind = kind;
+        while self.cursor.advance_within_kind(rules, &mut self.to, meter)? {
+            let mut sum = 0;
+            for (state, copies) in self.to.parts() {
+                let state = state.iter().map(|number| number.small().map_or(i128::MAX, i128::from));
+                let value = self.values.get(self.earlier_cell(state)?);
+                if copies.is_odd() {
+                    sum ^= value;
+                }
+            }
+            self.seen.insert(sum);
+        }
+        Ok(())
+    }
+
+    /// The cell of a move's result, which must have been filled.
+    #[inline]
     fn earlier_cell(&self, state: impl Iterator<Item = i128>) -> Result<usize, Halt> {
-        let (mut cell, mut outside) = (0, None);
+        let mut cell = 0;
+        let mut outside = None;
         for (axis, number) in state.enumerate() {
-            let offset = i64::try_from(number)
-                .ok()
-                .map(|number| number - self.grid.low[axis])
-                .filter(|offset| (0..1 << 40).contains(offset))
-                .ok_or(Halt::Unfit)?;
-            outside = outside.or((offset >= self.grid.sides[axis])
-                .then_some(Halt::Outside(axis, offset + self.grid.low[axis])));
+            let number = i64::try_from(number).map_err(|_| Halt::Unfit)?;
+            let offset = number - self.grid.low[axis];
+            if !(0..FARTHEST).contains(&offset) {
+                return Err(Halt::Unfit);
+            }
+            if offset >= self.grid.sides[axis] && outside.is_none() {
+                outside = Some((axis, number));
+            }
             cell += offset.min(self.grid.sides[axis] - 1) * self.grid.strides[axis];
         }
+        // A larger box is no help if the result would come later in that one too.
         if cell as usize >= self.filled {
-            Err(Halt::Unfit)
-        } else {
-            outside.map_or(Ok(cell as usize), Err)
+            return Err(Halt::Unfit);
+        }
+        match outside {
+            Some((axis, number)) => Err(Halt::Outside { axis, number }),
+            None => Ok(cell as usize),
         }
     }
 
-    fn follow_line(&mut self, rules: &Rules, at: usize, meter: &Meter) -> Result<(), Halt> {
-        let ((line, summary), env) = (&self.lines[at], &mut self.cursor.odometer.env);
+    fn follow_line(&mut self, rules: &Rules, index: usize, meter: &Meter) -> Result<(), Halt> {
+        let PlannedLine { line, summary } = &self.plan.lines[index];
+        meter.tick(rules.width)?;
+        let env = &mut self.cursor.odometer.env;
         let Some((least, greatest)) = line.range(env, &mut self.holes, meter)? else {
             return Ok(());
         };
         let small = |number: Int| number.small().map(i128::from).ok_or(Halt::Unfit);
-        let (least, greatest) = (small(least)?, small(greatest)?);
-        let (mut bases, state) = ([0; WIDEST], &line.parts[0]);
+        let least = small(least)?;
+        let greatest = small(greatest)?;
+        let state = &line.parts[0];
+        let mut bases = [0; WIDEST];
         for (base, number) in bases.iter_mut().zip(state) {
             *base = small(number.base.at(env, meter)?)?;
         }
         let result = |x: i128| {
             bases.iter().zip(state).map(move |(base, number)| base + i128::from(number.slope) * x)
         };
-        let (first, last) = (
-            self.earlier_cell(result(least))?,
-            if least == greatest { None } else { Some(self.earlier_cell(result(greatest))?) },
-        );
-        let (last, count) = (
-            last.unwrap_or(first),
-            usize::try_from(greatest - least + 1).map_err(|_| Halt::Unfit)?,
-        );
-        if let (Some(summary), true) = (
-            summary.map(|at| &self.summaries[at]),
-            self.holes.is_empty() && (rules.requires.is_empty() || !rules.misere),
-        ) {
-            let mut nearest = [0; WIDEST];
-            let offsets = result(if first > last { least } else { greatest })
-                .zip(&self.grid.low)
-                .map(|(number, low)| number as i64 - low);
-            nearest.iter_mut().zip(offsets).for_each(|(slot, offset)| *slot = offset);
-            let (line, along) = summary.pencil.locate(&nearest[..state.len()]);
-            // If the latest lost cell is past the nearest result, an earlier one may still be in reach.
-            if let Some(distance) = (along + 1).checked_sub(summary.entries[line]) {
-                self.seen.insert((summary.entries[line] == 0 || distance as usize >= count).into());
+        let first_cell = self.earlier_cell(result(least))?;
+        let last_cell =
+            if least == greatest { first_cell } else { self.earlier_cell(result(greatest))? };
+        let count = usize::try_from(greatest - least + 1).map_err(|_| Halt::Unfit)?;
+
+        // In misère play it matters whether any result exists, which a summary does not tell.
+        if let Some(summary) = *summary
+            && self.holes.is_empty()
+            && (rules.requires.is_empty() || !rules.misere)
+        {
+            let latest = result(if first_cell > last_cell { least } else { greatest });
+            let mut offsets = [0; WIDEST];
+            for ((offset, number), low) in offsets.iter_mut().zip(latest).zip(&self.grid.low) {
+                *offset = number as i64 - low;
+            }
+            let summary = &self.plan.summaries[summary];
+            if let Some(is_lost) = summary.is_lost_within(&offsets[..state.len()], count) {
+                self.seen.insert(u32::from(!is_lost));
                 return Ok(());
             }
         }
-        let stride = if count == 1 { 0 } else { (last as i64 - first as i64) / (count as i64 - 1) };
-        meter.tick(count / 4)?;
-        for step in (0..count as i64).filter(|&step| {
-            self.holes.is_empty() || !self.holes.contains(&(least + i128::from(step)).into())
-        }) {
-            let value = self.values.get((first as i64 + step * stride) as usize);
+        self.scan(LineResults { least, count, first_cell, last_cell }, meter)
+    }
+
+    /// Reads the value of each result that is not at a hole.
+    #[inline]
+    fn scan(&mut self, stretch: LineResults, meter: &Meter) -> Result<(), Halt> {
+        const CELLS_PER_STEP: usize = 2;
+        let LineResults { least, count, first_cell, last_cell } = stretch;
+        let distance = last_cell as i64 - first_cell as i64;
+        let stride = if count == 1 { 0 } else { distance / (count as i64 - 1) };
+        // With no stride every step has the same result, so one that is no hole will do.
+        let count = if stride == 0 { count.min(self.holes.len() + 1) } else { count };
+        let mut read = count;
+        for step in 0..count as i64 {
+            if !self.holes.is_empty() && self.holes.contains(&(least + i128::from(step)).into()) {
+                continue;
+            }
+            let value = self.values.get((first_cell as i64 + step * stride) as usize);
             if value != ABSENT {
                 self.seen.insert(value);
             }
-            if (value == 0 && !self.grundy) || (stride == 0 && self.holes.is_empty()) {
+            if value == 0 && self.question == Question::Outcome {
+                read = step as usize;
                 break;
             }
         }
-        Ok(())
-    }
-}
-
-/// Why filling stopped.
-pub(super) enum Halt {
-    /// A move leads to this number, on this axis, outside the box.
-    Outside(usize, i64),
-    Unfit,
-    Spent(crate::Error),
-}
-
-impl From<crate::Error> for Halt {
-    fn from(error: crate::Error) -> Self {
-        if error.kind() == ErrorKind::Input { Halt::Unfit } else { Halt::Spent(error) }
+        // A scan often ends early, so it is paid for afterwards.
+        // It is no longer than a side of the box.
+        Ok(meter.tick(read / CELLS_PER_STEP * (1 + self.holes.len()))?)
     }
 }

@@ -2,7 +2,6 @@
 
 use crate::Int;
 
-#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Grid {
     pub(super) low: Vec<i64>,
     pub(super) sides: Vec<i64>,
@@ -13,15 +12,16 @@ pub(super) struct Grid {
 impl Grid {
     /// Both corners are inside. `None` for more than `most` cells.
     pub(super) fn new(low: Vec<i64>, high: &[i64], most: usize) -> Option<Self> {
-        let sides: Vec<i64> = low
-            .iter()
-            .zip(high)
-            .map(|(low, high)| (high - low).checked_add(1))
-            .collect::<Option<_>>()?;
-        let (mut strides, mut cells) = (vec![0; sides.len()], 1i64);
-        for (stride, side) in strides.iter_mut().zip(&sides).rev() {
-            (*stride, cells) =
-                (cells, cells.checked_mul(*side).filter(|&cells| cells as u64 <= most as u64)?);
+        let mut sides = vec![0; low.len()];
+        let mut strides = vec![0; low.len()];
+        let mut cells = 1i64;
+        for axis in (0..low.len()).rev() {
+            sides[axis] = (high[axis] - low[axis]).checked_add(1)?;
+            strides[axis] = cells;
+            cells = cells.checked_mul(sides[axis])?;
+            if cells as u64 > most as u64 {
+                return None;
+            }
         }
         Some(Self { low, sides, strides, cells: cells as usize })
     }
@@ -32,43 +32,62 @@ impl Grid {
 
     #[inline]
     pub(super) fn cell(&self, state: &[Int]) -> Option<usize> {
-        let mut axes = state.iter().zip(&self.low).zip(&self.sides).zip(&self.strides);
-        let cell = axes.try_fold(0, |cell, (((number, low), side), stride)| {
-            let offset = number.small()? - low;
-            (0..*side).contains(&offset).then(|| cell + offset * stride)
-        });
-        cell.map(|cell| cell as usize).filter(|&cell| cell < self.cells)
+        let mut cell = 0;
+        for (axis, number) in state.iter().enumerate() {
+            let offset = number.small()? - self.low[axis];
+            if !(0..self.sides[axis]).contains(&offset) {
+                return None;
+            }
+            cell += offset * self.strides[axis];
+        }
+        Some(cell as usize)
     }
 
     /// A cell's offsets from the low corner.
     pub(super) fn offsets(&self, cell: usize) -> Vec<i64> {
-        self.strides
-            .iter()
-            .zip(&self.sides)
-            .map(|(stride, side)| cell as i64 / stride % side)
-            .collect()
+        let axes = self.strides.iter().zip(&self.sides);
+        axes.map(|(stride, side)| cell as i64 / stride % side).collect()
+    }
+
+    pub(super) fn state(&self, offsets: &[i64]) -> Vec<Int> {
+        offsets.iter().zip(&self.low).map(|(offset, low)| Int::of(offset + low)).collect()
     }
 }
 
+/// Where a cell is among parallel lines.
+pub(super) struct OnLine {
+    pub(super) line: usize,
+    /// How many steps it is from the line's earliest end.
+    pub(super) along: u32,
+}
+
 /// All the lines through a grid in one direction, numbered.
-pub(super) struct Pencil {
-    /// Its first step that is not 0, on the axis `pivot`, is negative, so it leads to earlier cells.
+pub(super) struct ParallelLines {
+    /// The direction. It leads to earlier cells: its first number that is not 0 is negative.
     pub(super) steps: Vec<i64>,
+    /// The axis of that number.
     pivot: usize,
-    /// Where a line leaves the grid's range on the pivot, its other offsets lie in this grid.
+    /// Holds the point at which each line is about to pass 0 on the pivot, and so numbers them.
     ends: Grid,
 }
 
-impl Pencil {
+impl ParallelLines {
     /// `None` if there would be more than `most` lines.
     pub(super) fn new(grid: &Grid, steps: Vec<i64>, most: usize) -> Option<Self> {
         let pivot = steps.iter().position(|&step| step != 0)?;
         let longest = (grid.sides[pivot] - 1) / -steps[pivot];
-        let end = |axis: usize| match steps[axis].checked_mul(longest)? {
-            _ if axis == pivot => Some((0, grid.sides[axis].min(-steps[axis]) - 1)),
-            drift => Some((drift.min(0), grid.sides[axis] - 1 + drift.max(0))),
-        };
-        let (low, high): (Vec<_>, Vec<_>) = (0..steps.len()).map(end).collect::<Option<_>>()?;
+        let mut low = Vec::new();
+        let mut high = Vec::new();
+        for (axis, (&step, &side)) in steps.iter().zip(&grid.sides).enumerate() {
+            if axis == pivot {
+                low.push(0);
+                high.push(side.min(-step) - 1);
+            } else {
+                let drift = step.checked_mul(longest)?;
+                low.push(drift.min(0));
+                high.push(side - 1 + drift.max(0));
+            }
+        }
         Some(Self { ends: Grid::new(low, &high, most)?, steps, pivot })
     }
 
@@ -76,20 +95,19 @@ impl Pencil {
         self.ends.cells
     }
 
-    /// The line through some offsets, and how many steps they are from its end.
     #[inline]
-    pub(super) fn locate(&self, offsets: &[i64]) -> (usize, u32) {
-        let along = if self.steps[self.pivot] == -1 {
-            offsets[self.pivot]
-        } else {
-            offsets[self.pivot] / -self.steps[self.pivot]
+    pub(super) fn locate(&self, offsets: &[i64]) -> OnLine {
+        // Most steps are -1, and a division is slow.
+        let along = match self.steps[self.pivot] {
+            -1 => offsets[self.pivot],
+            step => offsets[self.pivot] / -step,
         };
-        let axes = offsets.iter().zip(&self.steps).zip(&self.ends.low).zip(&self.ends.strides);
-        (
-            axes.map(|(((offset, step), low), stride)| (offset + along * step - low) * stride)
-                .sum::<i64>() as usize,
-            along as u32,
-        )
+        let mut line = 0;
+        for (axis, offset) in offsets.iter().enumerate() {
+            let end = offset + along * self.steps[axis];
+            line += (end - self.ends.low[axis]) * self.ends.strides[axis];
+        }
+        OnLine { line: line as usize, along: along as u32 }
     }
 
     /// How the line's number changes from one cell of a row to the next, if it does so evenly.

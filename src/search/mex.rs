@@ -17,7 +17,9 @@ impl Seen {
     /// Adds a set that is given as bits.
     pub(super) fn unite(&mut self, bits: &[u32]) {
         self.0.resize(self.0.len().max(bits.len()), 0);
-        self.0.iter_mut().zip(bits).for_each(|(own, bits)| *own |= bits);
+        for (word, bits) in self.0.iter_mut().zip(bits) {
+            *word |= bits;
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -29,7 +31,7 @@ impl Seen {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        4 * self.0.capacity()
+        size_of::<u32>() * self.0.capacity()
     }
 
     pub(super) fn mex(&self) -> u32 {

@@ -1,72 +1,118 @@
 //! Exact values by enumeration.
 //!
-//! The *value* of a state is 0 when it is lost. Where the Grundy value is asked for, it is that;
-//! otherwise it is any positive number for a won state.
+//! Inside this module a value is a number that is 0 when the state is lost. Where the Grundy value
+//! is asked for, it is that; otherwise it is any positive number for a won state.
 
 mod cells;
 mod dense;
+mod enumerate;
 mod filling;
 mod grid;
+mod linear;
 mod lines;
 mod mex;
+mod plan;
 mod sparse;
 mod store;
+mod summary;
 mod table;
 #[cfg(test)]
 mod tests;
 mod unroll;
 
-use crate::budget::Meter;
+use crate::budget::{Meter, Turn, Work};
 use crate::heaps::Sequence;
-use crate::language::model::Rules;
-use crate::{Int, Result};
+use crate::language::Rules;
+use crate::outcome::Value;
+use crate::{Int, Question, Result, policy};
+pub(crate) use cells::ABSENT;
 use dense::Dense;
-pub(crate) use lines::{Line, Sloped};
+pub(crate) use enumerate::lines_of;
+pub(crate) use lines::Line;
 use sparse::Sparse;
 use std::sync::Arc;
-use std::time::Duration;
 pub(crate) use table::Table;
-pub(crate) use unroll::lines_of;
-
-const FIRST_TURN: Duration = Duration::from_millis(4);
 
 /// Picks among the kernels for heap games, a dense table and the reference search, and keeps what they find.
 pub(crate) struct Search {
     rules: Arc<Rules>,
-    pub(crate) heaps: Option<Sequence>,
-    /// For outcomes, and for Grundy values.
-    dense: [Dense; 2],
+    /// For a take-and-break game, which needs nothing else.
+    heaps: Option<Sequence>,
+    /// How many values from a checkpoint some answer has rested on, even if they are discarded since.
+    trusted_heaps: usize,
+    /// Whether some move splits, so that even outcomes need Grundy values.
+    splits: bool,
+    outcomes: Dense,
+    nimbers: Dense,
     sparse: Sparse,
+    /// The state that is being solved, and the work that each way has had on it.
+    current: Vec<Int>,
+    sparse_work: Work,
+    dense_work: Work,
 }
 
 impl Search {
     pub(crate) fn new(rules: Arc<Rules>) -> Self {
-        let dense = [false, true].map(|grundy| Dense::new(rules.clone(), grundy));
-        Self { sparse: Sparse::new(rules.clone()), rules, heaps: None, dense }
+        Self {
+            heaps: None,
+            trusted_heaps: 0,
+            splits: rules.splits(),
+            outcomes: Dense::new(rules.clone(), Question::Outcome),
+            nimbers: Dense::new(rules.clone(), Question::Grundy),
+            sparse: Sparse::new(rules.clone()),
+            current: Vec::new(),
+            sparse_work: 0,
+            dense_work: 0,
+            rules,
+        }
+    }
+
+    /// For a game that the kernel has shown to have the options of these heaps.
+    pub(crate) fn of_heaps(rules: Arc<Rules>, heaps: Sequence) -> Self {
+        Self { heaps: Some(heaps), ..Self::new(rules) }
     }
 
     pub(crate) fn rules(&self) -> &Arc<Rules> {
         &self.rules
     }
 
-    fn dense(&mut self, grundy: bool) -> &mut Dense {
-        &mut self.dense[usize::from(grundy || self.rules.splits())]
+    pub(crate) fn heaps(&self) -> Option<&Sequence> {
+        self.heaps.as_ref()
     }
 
-    /// Frees what has been found by search. False if there was nothing.
+    pub(crate) fn heaps_mut(&mut self) -> Option<&mut Sequence> {
+        self.heaps.as_mut()
+    }
+
+    fn dense(&mut self, question: Question) -> &mut Dense {
+        if question == Question::Grundy || self.splits {
+            &mut self.nimbers
+        } else {
+            &mut self.outcomes
+        }
+    }
+
+    /// Frees what has been found, apart from heaps. False if there was nothing.
     pub(crate) fn forget(&mut self) -> bool {
-        let held = !self.sparse.is_empty();
-        *self = Self { heaps: self.heaps.take(), ..Self::new(self.rules.clone()) };
+        let held = !(self.sparse.is_empty() && self.outcomes.is_empty() && self.nimbers.is_empty());
+        *self = Self {
+            heaps: self.heaps.take(),
+            trusted_heaps: self.trusted_heaps,
+            ..Self::new(self.rules.clone())
+        };
         held
     }
 
     /// Says that all states whose numbers are at most `most` will be asked for.
-    pub(crate) fn expect(&mut self, most: &Int, grundy: bool, meter: &Meter) -> Result<()> {
+    pub(crate) fn expect(&mut self, most: &Int, question: Question, meter: &Meter) -> Result<()> {
         if self.heaps.is_none() {
-            let width = self.rules.width;
-            self.dense(grundy).cover(&vec![Int::ZERO; width], &vec![most.clone(); width], meter)?;
+            self.dense(question).cover_cube(most, meter)?;
         }
         Ok(())
+    }
+
+    pub(crate) fn trusted_heaps(&self) -> usize {
+        self.trusted_heaps
     }
 
     /// Visits every lost state whose numbers are at most `most`, if a dense table can hold them all.
@@ -76,46 +122,89 @@ impl Search {
         visit: &mut dyn FnMut(&[Int]) -> Result<()>,
         meter: &Meter,
     ) -> Result<bool> {
-        self.expect(most, false, meter)?;
-        self.dense(false).each_lost(most, visit, meter)
+        self.expect(most, Question::Outcome, meter)?;
+        self.dense(Question::Outcome).each_lost(most, visit, meter)
     }
 
+    /// The value, if it takes no work.
     #[inline]
-    pub(crate) fn known(&mut self, state: &[Int], grundy: bool) -> Option<u32> {
-        if let Some(heaps) = &self.heaps {
-            return state[0]
-                .index()
-                .filter(|&heap| heap < heaps.values().len())
-                .map(|heap| heaps.values().get(heap));
-        }
-        self.dense(grundy).known(state).or_else(|| self.sparse.known(state))
+    pub(crate) fn known(&mut self, state: &[Int], question: Question) -> Option<Value> {
+        self.known_number(state, question).map(|number| Value::of(number, question))
     }
 
     /// What is found is kept, even when the budget ends.
-    pub(crate) fn value(&mut self, state: &[Int], grundy: bool, meter: &Meter) -> Result<u32> {
-        if let Some(value) = self.known(state, grundy) {
-            return Ok(value);
+    pub(crate) fn value(
+        &mut self,
+        state: &[Int],
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Value> {
+        self.number(state, question, meter).map(|number| Value::of(number, question))
+    }
+
+    #[inline]
+    fn known_number(&mut self, state: &[Int], question: Question) -> Option<u32> {
+        if let Some(heaps) = &self.heaps {
+            let heap = state[0].index().filter(|&heap| heap < heaps.values().len())?;
+            self.trusted_heaps = self.trusted_heaps.max(heaps.read());
+            return Some(heaps.values().get(heap));
         }
+        self.dense(question).known(state).or_else(|| self.sparse.known(state))
+    }
+
+    fn number(&mut self, state: &[Int], question: Question, meter: &Meter) -> Result<u32> {
+        let number = match self.known_number(state, question) {
+            Some(number) => number,
+            None => self.find(state, question, meter)?,
+        };
+        Ok(if question == Question::Grundy { number } else { number.min(1) })
+    }
+
+    fn find(&mut self, state: &[Int], question: Question, meter: &Meter) -> Result<u32> {
         if let Some(heaps) = &mut self.heaps {
-            let heap = state[0].index().unwrap_or(usize::MAX - 1);
+            let heap = state[0].index().unwrap_or(usize::MAX).min(usize::MAX - 1);
             heaps.extend(heap + 1, meter)?;
+            self.trusted_heaps = self.trusted_heaps.max(heaps.read());
             return Ok(heaps.values().get(heap));
         }
-        // Few states may lie below this one, or a whole box, so the two methods take turns.
-        let mut turn = FIRST_TURN;
+        if self.current != state {
+            state.clone_into(&mut self.current);
+            self.sparse_work = 0;
+            self.dense_work = 0;
+        }
+        let number = self.take_turns(state, question, meter)?;
+        self.sparse.unwind();
+        Ok(number)
+    }
+
+    /// Few states may lie below this one, or a whole box, so the two ways take turns.
+    fn take_turns(&mut self, state: &[Int], question: Question, meter: &Meter) -> Result<u32> {
         loop {
-            if (turn > FIRST_TURN || !self.dense(grundy).is_near(state))
-                && let Some(value) = meter.attempt(turn, |meter| self.sparse.value(state, meter))?
-            {
-                return Ok(value);
+            let dense_share = self.sparse_work.saturating_mul(policy::DENSE_PER_SPARSE);
+            let is_near = self.dense_work == 0 && self.dense(question).is_near(state);
+            let before = meter.used();
+            if is_near || self.dense_work < dense_share {
+                let allowance =
+                    (dense_share.saturating_sub(self.dense_work)).max(policy::FIRST_DENSE_TURN);
+                let turn = meter.turn(allowance, || self.dense(question).value(state, meter));
+                self.dense_work += meter.used().saturating_sub(before) + 1;
+                match turn? {
+                    Turn::Done(Some(number)) => return Ok(number),
+                    Turn::Done(None) | Turn::Blocked(_) => return self.sparse.value(state, meter),
+                    Turn::Paused => {}
+                }
+            } else {
+                let allowance = self.sparse_work.max(policy::FIRST_SPARSE_TURN);
+                let turn = meter.turn(allowance, || self.sparse.value(state, meter));
+                self.sparse_work += meter.used().saturating_sub(before);
+                match turn? {
+                    Turn::Done(number) => return Ok(number),
+                    Turn::Blocked(error) => {
+                        return self.dense(question).value(state, meter)?.ok_or(error);
+                    }
+                    Turn::Paused => {}
+                }
             }
-            let dense = self.dense(grundy);
-            match meter.attempt(16 * turn, |meter| dense.value(state, meter))? {
-                Some(Some(value)) => return Ok(value),
-                Some(None) => return self.sparse.value(state, meter),
-                None => meter.check()?,
-            }
-            turn = meter.whole_time().clamp(2 * FIRST_TURN, 2 * turn);
         }
     }
 }

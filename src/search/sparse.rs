@@ -5,7 +5,8 @@
 
 use super::mex::Seen;
 use super::store::Store;
-use crate::budget::{Lease, Meter};
+use crate::budget::{Activity, Lease, Meter};
+use crate::error::Fault;
 use crate::language::model::Rules;
 use crate::language::{Cursor, Successor};
 use crate::{Error, Int, Outcome, Result};
@@ -13,15 +14,34 @@ use std::sync::Arc;
 
 const UNKNOWN: u32 = u32::MAX;
 const ON_STACK: u32 = u32::MAX - 1;
-/// Below this depth, a state that has tried few moves forgets them, and tries them again later.
+/// Deeper than this, a state that has tried few moves forgets them, and tries them again later.
 /// That makes a long chain cost a few bytes a move.
 const SHALLOW: usize = 2000;
 const FEW_MOVES: usize = 8;
+const STEPS_PER_VISIT: usize = 8;
+const STEPS_PER_LOOKUP: usize = 2;
+/// About what an expansion takes, beside what its cursor, its result and its set report.
+const BYTES_PER_EXPANSION: usize = 600;
+/// The copies of a state that exist while it is expanded: the caller's, the store's key, one read
+/// from the store, the cursor's and a move's result.
+const WORKING_COPIES: usize = 5;
+/// How many states of a cycle an error shows.
+const MOST_SHOWN: usize = 12;
 
 pub(super) struct Sparse {
     rules: Arc<Rules>,
     store: Store,
     values: Vec<u32>,
+    /// A search that is paused keeps its stack, and goes on if the same state is asked for again.
+    stack: Vec<Frame>,
+    stack_lease: Lease,
+}
+
+/// A state that is being expanded.
+struct Frame {
+    id: usize,
+    /// `None` before it starts, or if its progress was dropped.
+    expansion: Option<Box<Expansion>>,
 }
 
 /// A state part of the way through its moves.
@@ -36,6 +56,19 @@ struct Expansion {
     lease: Lease,
 }
 
+impl Expansion {
+    fn start(&mut self, rules: &Rules, state: &[Int]) {
+        self.cursor.start(rules, state);
+        self.waiting = false;
+        self.moves = 0;
+        self.seen.clear();
+    }
+
+    fn bytes(&self) -> usize {
+        BYTES_PER_EXPANSION + self.cursor.odometer.bytes() + self.to.bytes() + self.seen.bytes()
+    }
+}
+
 enum Step {
     Solved(u32),
     Needs(usize),
@@ -43,7 +76,13 @@ enum Step {
 
 impl Sparse {
     pub(super) fn new(rules: Arc<Rules>) -> Self {
-        Self { store: Store::new(rules.width), rules, values: Vec::new() }
+        Self {
+            store: Store::new(rules.width),
+            rules,
+            values: Vec::new(),
+            stack: Vec::new(),
+            stack_lease: Lease::default(),
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -65,37 +104,53 @@ impl Sparse {
 
     /// What is found is kept, even when the budget ends.
     pub(super) fn value(&mut self, state: &[Int], meter: &Meter) -> Result<u32> {
+        meter.afford(WORKING_COPIES * size_of_val(state))?;
         let root = self.id(state, meter)?;
-        if self.values[root] == UNKNOWN {
-            let mut stack = vec![(root, None)];
-            let explored = self.explore(&mut stack, meter);
-            stack.into_iter().for_each(|(id, _)| self.values[id] = UNKNOWN);
-            explored?;
+        if self.values[root] < ON_STACK {
+            return Ok(self.values[root]);
         }
-        Ok(self.values[root])
+        if self.stack.first().is_none_or(|bottom| bottom.id != root) {
+            self.unwind();
+            self.stack.push(Frame { id: root, expansion: None });
+        }
+        let mut stack = std::mem::take(&mut self.stack);
+        let explored = self.explore(&mut stack, meter);
+        self.stack = stack;
+        let is_paused =
+            explored.as_ref().is_err_and(|error| !error.is_input() && !error.is_obstacle());
+        if !is_paused {
+            self.unwind();
+        }
+        explored.map(|()| self.values[root])
     }
 
-    fn explore(
-        &mut self,
-        stack: &mut Vec<(usize, Option<Box<Expansion>>)>,
-        meter: &Meter,
-    ) -> Result<()> {
-        let (rules, mut spare, mut lease) = (self.rules.clone(), Vec::new(), Lease::default());
+    /// Gives up a paused search, and frees its stack.
+    pub(super) fn unwind(&mut self) {
+        for frame in std::mem::take(&mut self.stack) {
+            self.values[frame.id] = UNKNOWN;
+        }
+        self.stack_lease = Lease::default();
+    }
+
+    fn explore(&mut self, stack: &mut Vec<Frame>, meter: &Meter) -> Result<()> {
+        let rules = self.rules.clone();
+        let mut spare: Vec<Box<Expansion>> = Vec::new();
         let two_valued = rules.without_values().is_some();
-        while let Some((id, kept)) = stack.last_mut() {
-            let id = *id;
+        while let Some(frame) = stack.last_mut() {
+            let id = frame.id;
             self.values[id] = ON_STACK;
-            meter.note(self.store.len(), "positions reached by search");
-            let fresh = kept.is_none();
-            let mut expansion: Box<Expansion> =
-                kept.take().or_else(|| spare.pop()).unwrap_or_default();
+            meter.note(self.store.len(), Activity::ReachingPositions);
+            meter.tick(STEPS_PER_VISIT + rules.width)?;
             let mut stop = None;
-            if fresh {
-                expansion.cursor.start(&self.store.state(id));
-                expansion.seen.clear();
-                (expansion.waiting, expansion.moves) = (false, 0);
-                stop = rules.stop(&mut expansion.cursor.odometer.env, meter)?;
-            }
+            let mut expansion = match frame.expansion.take() {
+                Some(kept) => kept,
+                None => {
+                    let mut fresh = spare.pop().unwrap_or_default();
+                    fresh.start(&rules, &self.store.state(id));
+                    stop = rules.stop(&mut fresh.cursor.odometer.env, meter)?;
+                    fresh
+                }
+            };
             let step = match stop {
                 Some(outcome) => Step::Solved(u32::from(outcome == Outcome::Win)),
                 None => self.expand(&rules, &mut expansion, meter)?,
@@ -114,12 +169,11 @@ impl Sparse {
                     if depth > SHALLOW && expansion.moves < FEW_MOVES {
                         spare.push(expansion);
                     } else {
-                        let bytes = 600 + expansion.cursor.odometer.bytes() + expansion.to.bytes();
-                        expansion.lease.cover(bytes + expansion.seen.bytes(), meter)?;
-                        stack[depth - 1].1 = Some(expansion);
+                        expansion.lease.cover(expansion.bytes(), meter)?;
+                        stack[depth - 1].expansion = Some(expansion);
                     }
-                    lease.cover(16 * depth, meter)?;
-                    stack.push((next, None));
+                    self.stack_lease.cover(2 * size_of::<Frame>() * depth, meter)?;
+                    stack.push(Frame { id: next, expansion: None });
                 }
             }
         }
@@ -130,12 +184,15 @@ impl Sparse {
         while std::mem::take(&mut at.waiting) || at.cursor.advance(rules, &mut at.to, meter)? {
             let mut sum = 0;
             for (state, copies) in at.to.parts() {
+                meter.tick(STEPS_PER_LOOKUP)?;
                 let id = self.id(state, meter)?;
                 if self.values[id] >= ON_STACK {
                     at.waiting = true;
                     return Ok(Step::Needs(id));
                 }
-                sum ^= if copies.is_odd() { self.values[id] } else { 0 };
+                if copies.is_odd() {
+                    sum ^= self.values[id];
+                }
             }
             at.seen.insert(sum);
             at.moves += 1;
@@ -143,13 +200,12 @@ impl Sparse {
         Ok(Step::Solved(if rules.misere && at.moves == 0 { 1 } else { at.seen.mex() }))
     }
 
-    fn cycle<T>(&self, stack: &[(usize, T)], again: usize) -> Error {
-        let ids: Vec<_> = stack.iter().map(|frame| frame.0).skip_while(|&id| id != again).collect();
-        let show = |&id: &usize| format!("({})", self.rules.describe(&self.store.state(id)));
-        let mut path: Vec<_> = ids.iter().take(12).map(show).collect();
-        path.extend((ids.len() > 12).then(|| format!("... {} more ...", ids.len() - 12)));
-        path.push(show(&again));
-        let cause = format!("the game has a cycle, so it may never end: {}", path.join(" -> "));
-        Error::input(cause).at(&self.rules.source.name)
+    fn cycle(&self, stack: &[Frame], again: usize) -> Error {
+        let ids: Vec<_> =
+            stack.iter().map(|frame| frame.id).skip_while(|&id| id != again).collect();
+        let show = |&id: &usize| self.rules.describe(&self.store.state(id));
+        let first: Vec<_> = ids.iter().take(MOST_SHOWN).map(show).collect();
+        let cycle = Fault::Cycle { omitted: ids.len() - first.len(), first, again: show(&again) };
+        Error::from(cycle).within(self.rules.source.whole())
     }
 }

@@ -1,10 +1,18 @@
 //! Numbers the states that a search meets, at one machine word for each of their numbers.
 
 use crate::budget::{Lease, Meter};
-use crate::{Error, Int, Result};
+use crate::error::Limit;
+use crate::{Int, Result};
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
+
+/// What a state takes beside its words: its value, and its place in the table's old and new halves
+/// while that doubles.
+const BYTES_PER_STATE: usize = 24;
+/// What a long number takes beside its digits, in the list and in the map.
+const BYTES_PER_LONG_NUMBER: usize = 112;
+const NANOSECONDS_TO_REHASH: f64 = 40.0;
 
 #[derive(Default)]
 pub(super) struct Store {
@@ -14,6 +22,7 @@ pub(super) struct Store {
     long: Vec<Int>,
     long_places: FxHashMap<Int, i64>,
     ids: HashTable<u32>,
+    /// The words of the state that is being looked up.
     key: Vec<i64>,
     lease: Lease,
 }
@@ -31,16 +40,19 @@ impl Store {
     pub(super) fn find(&mut self, state: &[Int]) -> Option<usize> {
         self.key.clear();
         self.key.extend(state.iter().map_while(Int::small));
-        (self.key.len() == self.width).then(|| self.find_key().ok())?
+        if self.key.len() < self.width {
+            return None;
+        }
+        self.find_key(FxBuildHasher.hash_one(&self.key))
     }
 
-    /// The id of `key`, or else its hash.
     #[inline]
-    fn find_key(&self) -> Result<usize, u64> {
-        let (width, hash) = (self.width, FxBuildHasher.hash_one(&self.key));
-        let row = |id: &u32| &self.words[*id as usize * width..][..width];
-        let found = self.ids.find(hash, |id| row(id).iter().zip(&self.key).all(|(a, b)| a == b));
-        found.map(|&id| id as usize).ok_or(hash)
+    fn find_key(&self, hash: u64) -> Option<usize> {
+        // For rows this short, a loop is faster than the call that `==` makes.
+        let is_key = |&id: &u32| {
+            row(&self.words, self.width, id as usize).iter().zip(&self.key).all(|(a, b)| a == b)
+        };
+        self.ids.find(hash, is_key).map(|&id| id as usize)
     }
 
     /// The state's id. New states get 0, 1, 2 and so on.
@@ -48,24 +60,28 @@ impl Store {
     pub(super) fn id(&mut self, state: &[Int], meter: &Meter) -> Result<usize> {
         self.key.clear();
         for number in state {
-            let word = number.small().map_or_else(|| self.long_word(number, meter), Ok)?;
+            let word = match number.small() {
+                Some(word) => word,
+                None => self.long_word(number, meter)?,
+            };
             self.key.push(word);
         }
-        self.find_key().or_else(|hash| self.insert(hash, meter))
+        let hash = FxBuildHasher.hash_one(&self.key);
+        match self.find_key(hash) {
+            Some(id) => Ok(id),
+            None => self.insert(hash, meter),
+        }
     }
 
     fn insert(&mut self, hash: u64, meter: &Meter) -> Result<usize> {
-        let (width, id) = (self.width, self.len());
-        let short_id =
-            u32::try_from(id).map_err(|_| Error::unsettled("too many positions to search"))?;
-        // Each state also pays for its value, and for the table's old and new halves as it doubles.
-        self.lease.add(8 * width + 24, meter)?;
+        let id = self.len();
+        let short_id = u32::try_from(id).map_err(|_| Limit::TooManyPositions)?;
+        self.lease.add(size_of_val(&*self.key) + BYTES_PER_STATE, meter)?;
         if id == self.ids.capacity() {
-            meter.afford_time(40.0 * id as f64)?;
+            meter.afford_time(NANOSECONDS_TO_REHASH * id as f64)?;
         }
         self.words.extend_from_slice(&self.key);
-        let rehash =
-            |id: &u32| FxBuildHasher.hash_one(&self.words[*id as usize * width..][..width]);
+        let rehash = |&id: &u32| FxBuildHasher.hash_one(row(&self.words, self.width, id as usize));
         self.ids.insert_unique(hash, short_id, rehash);
         Ok(id)
     }
@@ -76,7 +92,7 @@ impl Store {
         if let Some(&word) = self.long_places.get(number) {
             return Ok(word);
         }
-        self.lease.add(112, meter)?;
+        self.lease.add(BYTES_PER_LONG_NUMBER, meter)?;
         let word = !(self.long.len() as i64);
         self.long.push(number.clone());
         self.long_places.insert(number.clone(), word);
@@ -86,6 +102,11 @@ impl Store {
     pub(super) fn state(&self, id: usize) -> Vec<Int> {
         let number =
             |&word: &i64| if word < 0 { self.long[!word as usize].clone() } else { Int::of(word) };
-        self.words[id * self.width..][..self.width].iter().map(number).collect()
+        row(&self.words, self.width, id).iter().map(number).collect()
     }
+}
+
+#[inline]
+fn row(words: &[i64], width: usize, id: usize) -> &[i64] {
+    &words[id * width..][..width]
 }

@@ -1,76 +1,77 @@
 //! The values of every state in a box.
 
-use super::Search;
+use super::{ABSENT, Search};
 use crate::budget::{Lease, Meter};
-use crate::language::Env;
-use crate::{ErrorKind, Int, Result};
+use crate::outcome::Value;
+use crate::{Int, Question, Result};
 
 /// Every state whose numbers are below `side`, in dictionary order.
 pub(crate) struct Table {
     pub(crate) width: usize,
     pub(crate) side: usize,
+    pub(crate) question: Question,
+    /// As [`Value::number`] gives them, or [`ABSENT`].
     pub(crate) values: Vec<u32>,
     _lease: Lease,
 }
 
 impl Table {
-    /// The value of a state that breaks a `require`.
-    pub(crate) const ABSENT: u32 = u32::MAX;
-
+    /// A table that is still to be filled.
     pub(crate) fn new(
-        search: &mut Search,
+        width: usize,
         side: usize,
-        grundy: bool,
+        question: Question,
         meter: &Meter,
     ) -> Result<Self> {
-        let (rules, mut env) = (search.rules().clone(), Env::default());
-        let cells = side.saturating_pow(rules.width as u32);
-        let _lease = Lease::of(cells.saturating_mul(4), meter)?;
-        let mut table =
-            Self { width: rules.width, side, values: Vec::with_capacity(cells), _lease };
-        let mut state = vec![Int::ZERO; rules.width];
-        search.expect(&(side - 1).into(), grundy, meter)?;
-        for cell in 0..cells {
-            meter.tick(rules.width)?;
-            table.state(cell, &mut state);
-            env.load(&state);
-            let exists = match rules.broken_require(&mut env, meter) {
-                Err(error) if error.kind() == ErrorKind::Input => false,
-                broken => broken?.is_none(),
-            };
-            table.values.push(if exists {
-                search.value(&state, grundy, meter)?
+        let cells = side.saturating_pow(width as u32);
+        let _lease = Lease::of(cells.saturating_mul(size_of::<u32>()), meter)?;
+        Ok(Self { width, side, question, values: Vec::with_capacity(cells), _lease })
+    }
+
+    /// When the budget ends, the next call goes on from there.
+    pub(crate) fn fill(&mut self, search: &mut Search, meter: &Meter) -> Result<()> {
+        let rules = search.rules().clone();
+        let mut state = vec![Int::ZERO; self.width];
+        search.expect(&(self.side - 1).into(), self.question, meter)?;
+        for cell in self.values.len()..self.side.pow(self.width as u32) {
+            meter.tick(2 * self.width)?;
+            self.write_state(cell, &mut state);
+            let exists = rules.exists(&state, meter)?;
+            self.values.push(if exists {
+                search.number(&state, self.question, meter)?
             } else {
-                Self::ABSENT
+                ABSENT
             });
         }
-        Ok(table)
+        Ok(())
     }
 
-    /// Writes the state of a cell.
-    pub(crate) fn state(&self, mut cell: usize, state: &mut [Int]) {
+    fn write_state(&self, mut cell: usize, state: &mut [Int]) {
         for number in state.iter_mut().rev() {
-            (*number, cell) = ((cell % self.side).into(), cell / self.side);
+            *number = (cell % self.side).into();
+            cell /= self.side;
         }
     }
 
-    /// Whether `value_of` agrees at every state: on the value, or only on whether it is 0.
-    pub(crate) fn agrees(
+    /// A state and its value, which `fits` does not accept.
+    pub(crate) fn disagreement(
         &self,
-        grundy: bool,
-        mut value_of: impl FnMut(&[Int]) -> Result<Int>,
+        mut fits: impl FnMut(&[Int], &Value) -> Result<bool>,
         meter: &Meter,
-    ) -> Result<bool> {
+    ) -> Result<Option<(Vec<Int>, Value)>> {
         let mut state = vec![Int::ZERO; self.width];
-        for (cell, &value) in
-            self.values.iter().enumerate().rev().filter(|cell| *cell.1 != Self::ABSENT)
-        {
-            meter.tick(self.width)?;
-            self.state(cell, &mut state);
-            if value_of(&state)? != if grundy { value } else { value.min(1) }.into() {
-                return Ok(false);
+        // A guess from a smaller table is likeliest to fail at the end of this one.
+        for (cell, &number) in self.values.iter().enumerate().rev() {
+            if number == ABSENT {
+                continue;
+            }
+            meter.tick(2 * self.width)?;
+            self.write_state(cell, &mut state);
+            let real = Value::of(number, self.question);
+            if !fits(&state, &real)? {
+                return Ok(Some((state, real)));
             }
         }
-        Ok(true)
+        Ok(None)
     }
 }

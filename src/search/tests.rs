@@ -69,14 +69,17 @@ fn random_rules(rng: &mut Rng, width: usize) -> String {
 
 #[test]
 fn a_dense_table_agrees_with_the_reference_search() {
-    let (meter, mut answered) = (Meter::ample(), 0);
+    let meter = Meter::ample();
+    let mut answered = 0;
     for seed in 0..600 {
-        let (mut rng, width) = (Rng::with_seed(seed), 1 + seed as usize % 3);
+        let mut rng = Rng::with_seed(seed);
+        let width = 1 + seed as usize % 3;
         let text = random_rules(&mut rng, width);
         let rules = Game::parse(&text).unwrap().rules().unwrap().clone();
-        let grundy = seed % 2 == 0 && rules.without_values().is_none();
-        let (mut dense, mut sparse) =
-            (Dense::new(rules.clone(), grundy), Sparse::new(rules.clone()));
+        let has_values = seed % 2 == 0 && rules.without_values().is_none();
+        let question = if has_values { Question::Grundy } else { Question::Outcome };
+        let mut dense = Dense::new(rules.clone(), question);
+        let mut sparse = Sparse::new(rules.clone());
         for _ in 0..30 {
             let given = (0..width).map(|_| rng.i64(0..[60, 16, 7][width - 1]).into()).collect();
             let Ok(state) = rules.start(given, &meter) else { continue };
@@ -84,7 +87,7 @@ fn a_dense_table_agrees_with_the_reference_search() {
                 let expected = sparse.value(&state, &meter).unwrap();
                 assert_eq!(
                     value,
-                    if grundy { expected } else { expected.min(1) },
+                    if has_values { expected } else { expected.min(1) },
                     "{state:?} in\n{text}"
                 );
                 answered += 1;
@@ -99,7 +102,7 @@ fn a_dense_table_steps_aside_where_no_box_holds_the_results() {
     let game =
         Game::parse("state a, b  move pour(x in 1..=a) { a -= x, b += x }  move take { b -= 1 }")
             .unwrap();
-    let mut dense = Dense::new(game.rules().unwrap().clone(), false);
+    let mut dense = Dense::new(game.rules().unwrap().clone(), Question::Outcome);
     assert_eq!(dense.value(&[7.into(), 7.into()], &Meter::ample()).unwrap(), None);
     assert!(!dense.is_near(&[0.into(), 0.into()]));
 }
@@ -110,10 +113,6 @@ fn a_dense_table_steps_aside_for_a_cycle() {
         "state n  move take(x in 1..=n) { n -= x }  move stay(x in 0..=0) if n == 5 { n -= x }",
     )
     .unwrap();
-    assert_eq!(
-        Dense::new(game.rules().unwrap().clone(), false)
-            .value(&[9.into()], &Meter::ample())
-            .unwrap(),
-        None
-    );
+    let mut dense = Dense::new(game.rules().unwrap().clone(), Question::Outcome);
+    assert_eq!(dense.value(&[9.into()], &Meter::ample()).unwrap(), None);
 }

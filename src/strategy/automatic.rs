@@ -1,23 +1,27 @@
-//! A rule that is an automaton.
+//! The moves to a value, from a rule that is an automaton.
 
 use super::listing::Listing;
-use crate::automata::{Compiler, Query, Runner};
+use crate::automata::{Compiler, Query, Sentence};
 use crate::budget::Meter;
-use crate::kernel::{Candidate, Claim};
-use crate::logic::slot_tracks;
-use crate::{Error, Int, Result};
+use crate::error::Limit;
+use crate::kernel::{Candidate, Rule, Transitions};
+use crate::logic::Encoding;
+use crate::outcome::Value;
+use crate::{Int, Question, Result, policy};
 use std::sync::{Arc, OnceLock};
 
 /// The most candidate moves that are tried one by one just to count them.
 const MOST_TRIED: i64 = 3_000_000;
+/// With more doubtful candidates than this, it is quicker to try the divisors.
+const MOST_BEFORE_FACTORING: i64 = 1000;
 
 pub(crate) struct Automatic {
-    pub(crate) candidate: Candidate,
-    pub(super) runner: Runner,
-    /// `None` where the moves cannot be put into automata.
-    claim: Option<Arc<Claim>>,
+    pub(super) rule: Arc<Rule>,
+    candidate: Candidate,
+    /// Once it is needed. `None` where the moves cannot be put into automata.
+    transitions: OnceLock<Option<Transitions>>,
     /// For each kind of move, once it is needed. `None` where its automata are too large.
-    queries: Vec<OnceLock<Option<Vec<Choices>>>>,
+    choices: Vec<OnceLock<Option<Vec<Choices>>>>,
 }
 
 /// The choices of one template that may reach a value, and those that must, if that differs.
@@ -27,70 +31,88 @@ struct Choices {
     must: Option<Query>,
 }
 
+/// How many moves of a kind may reach a value.
+struct Estimate {
+    most: Int,
+    /// Whether all of those do.
+    is_exact: bool,
+}
+
+/// What a cell holds, after filling it if it is empty. A job that is too large leaves `None` there.
+fn cached<'a, T>(
+    cell: &'a OnceLock<Option<T>>,
+    job: impl FnOnce() -> Result<T>,
+    meter: &Meter,
+) -> Result<Option<&'a T>> {
+    if cell.get().is_none() {
+        let _ = cell.set(meter.attempt(policy::AUTOMATA_FOR_MOVES, job)?);
+    }
+    Ok(cell.get().and_then(Option::as_ref))
+}
+
 impl Automatic {
-    pub(crate) fn new(
-        candidate: Candidate,
-        claim: Option<Arc<Claim>>,
-        meter: &Meter,
-    ) -> Result<Self> {
-        let runner = Runner::new(candidate.set.clone(), candidate.grundy, meter)?;
-        let kinds = claim.as_ref().map_or(0, |claim| claim.encoding.rules.moves.len());
-        Ok(Self {
-            candidate,
-            runner,
-            claim,
-            queries: (0..kinds).map(|_| OnceLock::new()).collect(),
-        })
+    pub(super) fn new(rule: Arc<Rule>, candidate: Candidate) -> Self {
+        let choices = rule.rules().moves.iter().map(|_| OnceLock::new()).collect();
+        Self { rule, candidate, transitions: OnceLock::new(), choices }
     }
 
-    fn choices(&self, kind: usize, meter: &Meter) -> Result<Option<(&Arc<Claim>, &[Choices])>> {
-        let Some(claim) = &self.claim else { return Ok(None) };
-        let compile = |meter: &Meter| {
-            let (mut compiler, mut all) = (Compiler::new(claim.encoding.numeration), Vec::new());
-            let fixed = slot_tracks(self.candidate.set.tracks.len());
-            for (index, template) in
-                claim.encoding.templates.iter().enumerate().filter(|own| own.1.kind == kind)
-            {
-                let mut query = |sentence| {
-                    Query::new(
-                        &*compiler.compile(sentence, meter)?,
-                        &fixed,
-                        &template.tracks(),
-                        meter,
-                    )
-                };
-                let reach = &claim.reaches[index];
-                let (may, must) = (
-                    query(&reach.may)?,
-                    (!reach.is_exact()).then(|| query(&reach.must)).transpose()?,
-                );
-                all.push(Choices { template: index, may, must });
-            }
-            Ok(all)
+    fn choices(&self, kind: usize, meter: &Meter) -> Result<Option<(&Arc<Encoding>, &[Choices])>> {
+        let encode = || {
+            let encoding = Encoding::new(self.rule.rules(), self.candidate.set.numeration, meter)?;
+            Transitions::new(&self.candidate, encoding.into(), meter)
         };
-        if self.queries[kind].get().is_none() {
-            let _ = self.queries[kind].set(meter.attempt(meter.time_left() / 2, compile)?);
+        let Some(transitions) = cached(&self.transitions, encode, meter)? else { return Ok(None) };
+        let choices =
+            cached(&self.choices[kind], || self.compile(transitions, kind, meter), meter)?;
+        Ok(choices.map(|choices| (&transitions.encoding, &choices[..])))
+    }
+
+    fn compile(
+        &self,
+        transitions: &Transitions,
+        kind: usize,
+        meter: &Meter,
+    ) -> Result<Vec<Choices>> {
+        let Transitions { encoding, reaches } = transitions;
+        let mut compiler = Compiler::new(encoding.numeration);
+        let mut all = Vec::new();
+        for (index, template) in
+            encoding.templates.iter().enumerate().filter(|(_, template)| template.kind == kind)
+        {
+            let mut query = |sentence: &Sentence| {
+                let set = compiler.compile(sentence, meter)?;
+                Query::new(&set, &self.candidate.set.tracks, &template.tracks(), meter)
+            };
+            let reach = &reaches[index];
+            let may = query(&reach.may)?;
+            let must = if reach.is_exact() { None } else { Some(query(&reach.must)?) };
+            all.push(Choices { template: index, may, must });
         }
-        Ok(self.queries[kind].get().and_then(Option::as_deref).map(|choices| (claim, choices)))
+        Ok(all)
     }
 
-    fn fixed(&self, state: &[Int], target: &Int) -> Vec<Int> {
-        state.iter().chain(self.candidate.grundy.then_some(target)).cloned().collect()
+    /// The numbers on the candidate's tracks.
+    fn fixed(&self, state: &[Int], target: &Value) -> Vec<Int> {
+        let mut numbers = state.to_vec();
+        if self.candidate.question == Question::Grundy {
+            numbers.push(target.number());
+        }
+        numbers
     }
 
-    /// How many moves of a kind may reach the value, and whether all of those do. `None` if unbounded.
-    fn bound(choices: &[Choices], fixed: &[Int], meter: &Meter) -> Result<Option<(Int, bool)>> {
+    /// `None` if the automata set no bound.
+    fn estimate(choices: &[Choices], fixed: &[Int], meter: &Meter) -> Result<Option<Estimate>> {
         let count =
             |query: &Query| query.solve(fixed, meter)?.map(|found| found.count(meter)).transpose();
-        let (mut total, mut exact) = (Int::ZERO, true);
+        let mut estimate = Estimate { most: Int::ZERO, is_exact: true };
         for Choices { may, must, .. } in choices {
             let Some(most) = count(may)? else { return Ok(None) };
-            exact &= must
-                .as_ref()
-                .map_or(Ok(true), |must| count(must).map(|least| least == Some(most.clone())))?;
-            total = &total + &most;
+            if let Some(must) = must {
+                estimate.is_exact &= count(must)?.as_ref() == Some(&most);
+            }
+            estimate.most = &estimate.most + &most;
         }
-        Ok(Some((total, exact)))
+        Ok(Some(estimate))
     }
 
     /// How many moves of a kind reach the value, or `None` if they have to be tried one by one.
@@ -98,17 +120,16 @@ impl Automatic {
         &self,
         kind: usize,
         state: &[Int],
-        target: &Int,
+        target: &Value,
         meter: &Meter,
     ) -> Result<Option<Int>> {
-        let Some((claim, choices)) = self.choices(kind, meter)? else { return Ok(None) };
-        match Self::bound(choices, &self.fixed(state, target), meter)? {
-            Some((count, true)) => Ok(Some(count)),
-            Some((most, false))
-                if most > Int::of(MOST_TRIED)
-                    && !claim.encoding.rules.moves[kind].takes_divisors() =>
+        let Some((encoding, choices)) = self.choices(kind, meter)? else { return Ok(None) };
+        match Self::estimate(choices, &self.fixed(state, target), meter)? {
+            Some(Estimate { most, is_exact: true }) => Ok(Some(most)),
+            Some(Estimate { most, .. })
+                if most > Int::of(MOST_TRIED) && !encoding.rules.moves[kind].takes_divisors() =>
             {
-                Err(Error::unsettled("there are too many moves to try"))
+                Err(Limit::TooManyMoves.into())
             }
             _ => Ok(None),
         }
@@ -119,22 +140,24 @@ impl Automatic {
         &self,
         kind: usize,
         state: &[Int],
-        target: &Int,
+        target: &Value,
         meter: &Meter,
     ) -> Result<Option<Listing>> {
-        let Some((claim, choices)) = self.choices(kind, meter)? else { return Ok(None) };
+        let Some((encoding, choices)) = self.choices(kind, meter)? else { return Ok(None) };
         let fixed = self.fixed(state, target);
-        if claim.encoding.rules.moves[kind].takes_divisors()
-            && Self::bound(choices, &fixed, meter)?
-                .is_none_or(|(most, exact)| !exact && most > Int::of(1000))
+        let is_vague = |estimate: Estimate| {
+            !estimate.is_exact && estimate.most > Int::of(MOST_BEFORE_FACTORING)
+        };
+        if encoding.rules.moves[kind].takes_divisors()
+            && Self::estimate(choices, &fixed, meter)?.is_none_or(is_vague)
         {
             return Ok(None);
         }
-        let mut streams = Vec::new();
+        let mut listing = Listing::new(encoding.clone(), state);
         for Choices { template, may, must } in choices {
             let Some(found) = may.solve(&fixed, meter)? else { return Ok(None) };
-            streams.push((*template, must.is_none(), found.ascending()));
+            listing.add(*template, found.ascending(), must.is_none());
         }
-        Ok(Some(Listing::new(claim.encoding.clone(), state, streams)))
+        Ok(Some(listing))
     }
 }

@@ -2,8 +2,9 @@
 
 use crate::automata::Ascending;
 use crate::budget::Meter;
-use crate::language::model::{Choice, Domain};
-use crate::language::{Env, Odometer, Successor, Values};
+use crate::language::expr::Domain;
+use crate::language::model::Choice;
+use crate::language::{Env, Members, Odometer, Successor};
 use crate::logic::{Encoding, Pick};
 use crate::{Int, Move, Result};
 use std::sync::Arc;
@@ -25,20 +26,14 @@ struct Stream {
 }
 
 impl Listing {
-    pub(super) fn new(
-        encoding: Arc<Encoding>,
-        state: &[Int],
-        streams: Vec<(usize, bool, Ascending)>,
-    ) -> Self {
+    pub(super) fn new(encoding: Arc<Encoding>, state: &[Int]) -> Self {
         let mut odometer = Odometer::default();
-        odometer.env.load(state);
-        let streams = streams.into_iter().map(|(template, exact, members)| Stream {
-            template,
-            exact,
-            members,
-            head: None,
-        });
-        Self { encoding, odometer, to: Successor::default(), streams: streams.collect() }
+        odometer.env.load(&encoding.rules, state);
+        Self { encoding, odometer, to: Successor::default(), streams: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, template: usize, members: Ascending, exact: bool) {
+        self.streams.push(Stream { template, exact, members, head: None });
     }
 
     pub(super) fn next(
@@ -59,23 +54,22 @@ impl Listing {
             }
         }
         meter.tick(self.streams.len())?;
-        let chosen = |stream: &&mut Stream| {
-            stream
-                .head
-                .iter()
-                .flat_map(|head| &head.with)
-                .map(|choice| choice.1.clone())
-                .collect::<Vec<_>>()
+        let chosen = |stream: &&mut Stream| -> Vec<Int> {
+            let choices = stream.head.iter().flat_map(|head| &head.with);
+            choices.map(|(_, value)| value.clone()).collect()
         };
         Ok(self.streams.iter_mut().min_by_key(chosen).and_then(|stream| stream.head.take()))
     }
 
     /// The move that a template makes with these numbers on its tracks, if the real rules allow it.
     fn play(&mut self, template: usize, numbers: Vec<Int>, meter: &Meter) -> Result<Option<Move>> {
-        let (rules, template) = (&self.encoding.rules, &self.encoding.templates[template]);
-        let (kind, mut picks, mut numbers) =
-            (&rules.moves[template.kind], template.picks.iter(), numbers.into_iter());
-        let pick = |choice: &Choice, values: &Values, env: &mut Env| {
+        meter.tick(16)?;
+        let rules = &self.encoding.rules;
+        let template = &self.encoding.templates[template];
+        let kind = &rules.moves[template.kind];
+        let mut picks = template.picks.iter();
+        let mut numbers = numbers.into_iter();
+        let pick = |choice: &Choice, values: &Members, env: &mut Env| {
             let value = match (picks.next(), &choice.domain, values) {
                 (Some(Pick::Fixed(value)), ..) => Some(value.clone()),
                 (Some(Pick::Member(index)), Domain::Set(members), _) => {
@@ -83,7 +77,7 @@ impl Listing {
                     let mut so_far = so_far.collect::<Result<Vec<_>>>()?;
                     so_far.pop().filter(|member| !so_far.contains(member))
                 }
-                (Some(Pick::Offset(_)), _, Values::Range { next, .. }) => {
+                (Some(Pick::Offset(_)), _, Members::Range { next, .. }) => {
                     numbers.next().map(|offset| next + &offset)
                 }
                 _ => numbers.next(),

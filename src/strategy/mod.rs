@@ -1,142 +1,170 @@
-//! Outcomes, moves and counts from a rule.
+//! Winning moves and counts, read off a rule.
 
 mod automatic;
-mod formula;
+mod count;
 mod heap;
 mod listing;
-mod starting;
+mod stretch;
 mod walk;
 
-use crate::automata::Automaton;
 use crate::budget::Meter;
-use crate::kernel::Candidate;
-use crate::language::Successor;
-use crate::language::model::Rules;
-use crate::logic::slot_tracks;
-use crate::{Int, Move, Result};
-pub(crate) use automatic::Automatic;
-pub(crate) use formula::Formula;
-pub(crate) use heap::HeapRule;
+use crate::error::Limit;
+use crate::kernel::{Form, HeapValues, Rule};
+use crate::language::model::Clause;
+use crate::language::operator::Binary;
+use crate::language::{Expr, Rules, Successor, Type};
+use crate::outcome::Value;
+use crate::{Int, Move, Question, Result};
+use automatic::Automatic;
+pub(crate) use count::{Counter, Totals};
+pub(crate) use heap::HeapLines;
 use listing::Listing;
-pub(crate) use starting::Starting;
 use std::sync::Arc;
 pub(crate) use walk::Walk;
 
-/// About the most states that the automaton of a period is allowed.
-const LARGEST_PERIODIC: usize = 30_000;
-
-/// Something that gives the value of any state at once, whether or not it is proved.
-/// Values are as in `search`: a rule for outcomes gives 0 or 1.
-pub(crate) enum Rule {
+/// A way to find the moves to a value without trying every one.
+pub(crate) enum Strategy {
     Automatic(Automatic),
-    Formula(Formula),
-    Heap(HeapRule),
+    /// The formula narrows the domains of the choices.
+    Formula(Arc<Rule>),
+    Heap(Arc<HeapLines>, HeapValues),
 }
 
-impl Rule {
-    pub(crate) fn value(&self, state: &[Int], meter: &Meter) -> Result<Int> {
-        match self {
-            Rule::Automatic(rule) => rule.runner.value(state, meter),
-            Rule::Formula(formula) => formula.value(state, meter),
-            Rule::Heap(rule) => rule.value(&state[0]),
-        }
-    }
-
-    /// Faster than [`Self::value`].
-    pub(crate) fn is_lost(&self, state: &[Int], meter: &Meter) -> Result<bool> {
-        match self {
-            Rule::Automatic(rule) => rule.runner.holds(state, meter),
-            _ => Ok(self.value(state, meter)?.is_zero()),
-        }
-    }
-
-    /// The rule as an automaton, if it has one of a workable size. Unless `grundy`, it may be for outcomes only.
-    pub(crate) fn candidate(&self, grundy: bool, meter: &Meter) -> Result<Option<Candidate>> {
-        match self {
-            Rule::Automatic(rule) => Ok(Some(rule.candidate.clone())),
-            Rule::Formula(_) => Ok(None),
-            Rule::Heap(rule) => {
-                let small = rule.repeats.is_some_and(|(preperiod, period)| {
-                    preperiod + period * period <= LARGEST_PERIODIC
-                });
-                let Some((values, period)) = small.then(|| rule.table()).flatten() else {
-                    return Ok(None);
-                };
-                let set =
-                    meter.attempt(meter.time_left().min(meter.whole_time() / 10), |meter| {
-                        Automaton::periodic(
-                            &values,
-                            period,
-                            &slot_tracks(1 + usize::from(grundy)),
-                            meter,
-                        )
-                    })?;
-                Ok(set.map(|set| Candidate { set: set.into(), grundy }))
+impl Strategy {
+    /// An error if the rule does not speak of the positions after a move.
+    pub(crate) fn new(rule: &Arc<Rule>, meter: &Meter) -> Result<Self> {
+        Ok(match rule.form() {
+            _ if !rule.covers_play() => return Err(Limit::MovesNeedRule.into()),
+            Form::Automaton(candidate, _) => {
+                Self::Automatic(Automatic::new(rule.clone(), candidate.clone()))
             }
+            Form::Formula(_) => Self::Formula(rule.clone()),
+            Form::Period(values) => {
+                Self::Heap(HeapLines::new(rule.rules().clone(), meter)?.into(), values.clone())
+            }
+        })
+    }
+
+    fn rules(&self) -> &Arc<Rules> {
+        match self {
+            Self::Automatic(Automatic { rule, .. }) | Self::Formula(rule) => rule.rules(),
+            Self::Heap(lines, _) => lines.rules(),
+        }
+    }
+
+    fn value(&self, state: &[Int], question: Question, meter: &Meter) -> Result<Value> {
+        match self {
+            Self::Automatic(Automatic { rule, .. }) | Self::Formula(rule) => {
+                rule.value(state, question, meter)
+            }
+            Self::Heap(_, values) => Ok(Value::of(values.value(&state[0])?, question)),
         }
     }
 
     /// The moves from a state to the value `target`.
     pub(crate) fn moves(
         self: &Arc<Self>,
-        rules: &Arc<Rules>,
         state: &[Int],
-        target: &Int,
+        target: &Value,
         meter: &Meter,
     ) -> Result<MovesTo> {
-        let rules = if let Rule::Formula(formula) = &**self {
-            formula.only_moves_to(rules, target)?
-        } else {
-            rules.clone()
+        let rules = match &**self {
+            Self::Formula(rule) => narrowed(rule, target),
+            _ => self.rules().clone(),
         };
-        let walk = Walk::new(rules, state, meter)?;
         Ok(MovesTo {
-            rule: self.clone(),
+            strategy: self.clone(),
             state: state.to_vec(),
             target: target.clone(),
-            walk,
-            plan: Plan::Walk,
-            planned: None,
+            walk: Walk::new(rules, state, meter)?,
+            source: None,
         })
     }
 }
 
+/// The game in which only moves to `target` are legal, so that wide domains are narrowed to them.
+fn narrowed(rule: &Rule, target: &Value) -> Arc<Rules> {
+    let rules = rule.rules();
+    let Some(formula) = rule.as_formula().filter(|_| !rules.splits()) else { return rules.clone() };
+    let wanted = Expr::constant(target.number(), formula.kind());
+    let has_target = match (formula.kind(), target) {
+        (Type::Number, Value::Outcome(_)) if !target.is_lost() => return rules.clone(),
+        _ => Expr::binary(Binary::Eq, formula.clone(), wanted),
+    };
+    let has_target = Clause { expr: has_target, span: Default::default() };
+    let requires = rules.requires.iter().cloned().chain([has_target]).collect();
+    Arc::new(Rules { requires, ..Rules::clone(rules) })
+}
+
+/// Whether a move leaves the value `target`, where `value_of` gives those of its parts.
+pub(crate) fn leaves(
+    to: &Successor,
+    target: &Value,
+    mut value_of: impl FnMut(&[Int], Question) -> Result<Value>,
+) -> Result<bool> {
+    let needed = if to.parts().nth(1).is_some() { Question::Grundy } else { target.question() };
+    let value = to.value(|state| value_of(state, needed))?;
+    Ok(value.is_some_and(|value| value.answering(target.question()) == *target))
+}
+
 /// The moves from one state to one value, a kind of move at a time.
 pub(crate) struct MovesTo {
-    rule: Arc<Rule>,
+    strategy: Arc<Strategy>,
     state: Vec<Int>,
-    target: Int,
-    /// It is on the current kind.
+    target: Value,
+    /// Tries moves one by one, and records which kind of move is current.
     walk: Walk,
-    plan: Plan,
-    /// The kind for which that has been decided.
-    planned: Option<usize>,
+    /// For the current kind, once that is begun.
+    source: Option<MoveSource>,
 }
 
 /// How the moves of one kind are found.
-enum Plan {
+enum MoveSource {
     Walk,
     Listing(Box<Listing>),
     Lines(heap::Place),
 }
 
 impl MovesTo {
+    /// Leaves out every other kind of move.
+    pub(crate) fn keep_only(&mut self, kind: usize) {
+        self.walk.keep_only(kind);
+    }
+
+    fn next_kind(&mut self) {
+        self.walk.next_kind();
+        self.source = None;
+    }
+
+    fn choose_source(&self, kind: usize, meter: &Meter) -> Result<MoveSource> {
+        Ok(match &*self.strategy {
+            Strategy::Automatic(automatic) => {
+                match automatic.listing(kind, &self.state, &self.target, meter)? {
+                    Some(listing) => MoveSource::Listing(listing.into()),
+                    None => MoveSource::Walk,
+                }
+            }
+            Strategy::Heap(lines, _) => {
+                lines.first_place(kind).map_or(MoveSource::Walk, MoveSource::Lines)
+            }
+            Strategy::Formula(_) => MoveSource::Walk,
+        })
+    }
+
     fn next_of_kind(&mut self, kind: usize, meter: &Meter) -> Result<Option<Move>> {
-        let Self { rule, state, target, walk, plan, planned } = self;
-        if planned.replace(kind) != Some(kind) {
-            *plan = match &**rule {
-                Rule::Automatic(rule) => rule
-                    .listing(kind, state, target, meter)?
-                    .map_or(Plan::Walk, |listing| Plan::Listing(listing.into())),
-                Rule::Heap(rule) => rule.place(kind).map_or(Plan::Walk, Plan::Lines),
-                Rule::Formula(_) => Plan::Walk,
-            };
+        if self.source.is_none() {
+            self.source = Some(self.choose_source(kind, meter)?);
         }
-        let wanted = |to: &Successor| Ok(to.value(|state| rule.value(state, meter))? == *target);
-        match (plan, &**rule) {
-            (Plan::Listing(listing), _) => listing.next(wanted, meter),
-            (Plan::Lines(place), Rule::Heap(rule)) => rule.next(place, &state[0], target, meter),
-            _ => Ok(walk.advance_within_kind(wanted, meter)?.then(|| walk.current())),
+        let Self { strategy, state, target, walk, source } = self;
+        let is_wanted = |to: &Successor| {
+            leaves(to, target, |state, question| strategy.value(state, question, meter))
+        };
+        match (source, &**strategy) {
+            (Some(MoveSource::Listing(listing)), _) => listing.next(is_wanted, meter),
+            (Some(MoveSource::Lines(place)), Strategy::Heap(lines, values)) => {
+                lines.next(values, place, &state[0], &target.number(), meter)
+            }
+            _ => Ok(walk.advance_within_kind(is_wanted, meter)?.then(|| walk.current())),
         }
     }
 
@@ -145,7 +173,7 @@ impl MovesTo {
             if let Some(found) = self.next_of_kind(kind, meter)? {
                 return Ok(Some(found));
             }
-            self.walk.next_kind();
+            self.next_kind();
         }
         Ok(None)
     }
@@ -154,10 +182,14 @@ impl MovesTo {
     pub(crate) fn count(mut self, meter: &Meter) -> Result<Int> {
         let mut total = Int::ZERO;
         while let Some(kind) = self.walk.kind() {
-            let counted = match &*self.rule {
-                Rule::Automatic(rule) => rule.count(kind, &self.state, &self.target, meter)?,
-                Rule::Heap(rule) => rule.count(kind, &self.state[0], &self.target, meter)?,
-                Rule::Formula(_) => None,
+            let counted = match &*self.strategy {
+                Strategy::Automatic(automatic) => {
+                    automatic.count(kind, &self.state, &self.target, meter)?
+                }
+                Strategy::Heap(lines, values) => {
+                    lines.count(values, kind, &self.state[0], &self.target.number(), meter)?
+                }
+                Strategy::Formula(_) => None,
             };
             match counted {
                 Some(count) => total = &total + &count,
@@ -167,7 +199,7 @@ impl MovesTo {
                     }
                 }
             }
-            self.walk.next_kind();
+            self.next_kind();
         }
         Ok(total)
     }

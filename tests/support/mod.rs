@@ -134,3 +134,8 @@ pub fn prove(game: &Game, question: Question) -> nimwit::Proof {
 pub fn builtin(name: &str) -> Game {
     nimwit::Setup::builtin(name).unwrap().length(3).build().unwrap()
 }
+
+/// A solver that ends each question after so many million steps, however long they take.
+pub fn by_work(game: &Game, millions: u64) -> Solver {
+    Solver::new(game, Budget::default().time(Duration::MAX).work(millions * 1_000_000))
+}

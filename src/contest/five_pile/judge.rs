@@ -5,6 +5,7 @@ use crate::Result;
 use crate::contest::cases::BATCH;
 use crate::contest::decimal::{Converter, WIDTH};
 use crate::contest::stream::{Answerer, LONGEST_LINE, answer_all};
+use crate::error::ContestLine;
 use crate::input::Lines;
 use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 use std::io::{Read, Write};
@@ -49,7 +50,7 @@ struct Answers {
 }
 
 impl Answerer<5> for Answers {
-    const EXPECTED: &str = "5 piles";
+    const EXPECTED: ContestLine = ContestLine::FivePiles;
 
     fn new(level: Level) -> Self {
         let most = BATCH * SPANS.len() + 2;

@@ -1,22 +1,17 @@
 //! Parses declarations.
 
 use super::Parser;
+use crate::error::{Expected, Named, Syntax};
 use crate::language::lexer::Kind;
 use crate::language::operator::Binary;
-use crate::language::source::suggestion;
+use crate::language::source::unknown;
 use crate::language::syntax::*;
 use crate::{Outcome, Result};
 
 impl Parser<'_> {
     pub(super) fn declaration(&mut self) -> Result<Declaration> {
         if self.take("param") {
-            let name = self.name("a name for the parameter")?;
-            self.expect("=")?;
-            let value = match self.take("{") {
-                true => Param::Set(self.list("}", Self::expression)?),
-                false => Param::Number(self.expression()?),
-            };
-            Ok(Declaration::Param(name, value))
+            self.parameter()
         } else if self.take("state") {
             let mut variables = vec![self.variable()?];
             while self.take(",") {
@@ -26,14 +21,7 @@ impl Parser<'_> {
         } else if self.take("require") {
             self.expression().map(Declaration::Require)
         } else if self.take("ending") {
-            let Name { text, span } = self.name("`normal` or `misere`")?;
-            if !["normal", "misere", "misère"].contains(&&*text) {
-                let hint = suggestion(&text, ["normal", "misere"]);
-                return Err(self
-                    .source
-                    .error(span, format!("expected `normal` or `misere`{hint}")));
-            }
-            Ok(Declaration::Ending { misere: text != "normal", span })
+            self.ending()
         } else if self.sees("win") || self.sees("lose") {
             let outcome = Outcome::lost_if(self.sees("lose"));
             self.at += 1;
@@ -42,26 +30,46 @@ impl Parser<'_> {
         } else if self.take("move") {
             self.kind_of_move().map(Declaration::Move)
         } else {
-            Err(self.unexpected("`param`, `state`, `require`, `ending`, `win`, `lose` or `move`"))
+            Err(self.unexpected(Expected::Declaration))
         }
     }
 
+    fn parameter(&mut self) -> Result<Declaration> {
+        let name = self.name(Expected::Name(Named::Parameter))?;
+        self.expect("=")?;
+        let value = if self.take("{") {
+            Param::Set(self.list("}", Self::expression)?)
+        } else {
+            Param::Number(self.expression()?)
+        };
+        Ok(Declaration::Param(name, value))
+    }
+
+    fn ending(&mut self) -> Result<Declaration> {
+        let Name { text, span } = self.name(Expected::Ending)?;
+        if !["normal", "misere", "misère"].contains(&&*text) {
+            let word = unknown(&text, ["normal", "misere"]);
+            return Err(self.source.error(span, Syntax::UnknownEnding(word)));
+        }
+        Ok(Declaration::Ending { misere: text != "normal", span })
+    }
+
     fn variable(&mut self) -> Result<Variable> {
-        let name = self.name("a name for a state variable")?;
+        let name = self.name(Expected::Name(Named::Variable))?;
         let extent = if self.sees("[") && self.tokens[self.at + 1].kind == Kind::Fixed("]") {
             self.at += 2;
             Extent::Free
         } else {
             self.index()?.map_or(Extent::Scalar, Extent::Fixed)
         };
-        let start = self.take("=").then(|| self.expression()).transpose()?;
+        let start = self.after("=", Self::expression)?;
         Ok(Variable { name, extent, start })
     }
 
     fn kind_of_move(&mut self) -> Result<Move> {
-        let name = self.name("a name for the move")?;
+        let name = self.name(Expected::Name(Named::Move))?;
         let choices = if self.take("(") { self.list(")", Self::choice)? } else { Vec::new() };
-        let guard = self.take("if").then(|| self.expression()).transpose()?;
+        let guard = self.after("if", Self::expression)?;
         let mut parts = vec![self.part()?];
         while self.take("+") {
             parts.push(self.part()?);
@@ -70,28 +78,29 @@ impl Parser<'_> {
     }
 
     fn choice(&mut self) -> Result<Choice> {
-        let name = self.name("a name for a choice, as in `x in 1..=3`")?;
+        let name = self.name(Expected::Name(Named::Choice))?;
         let index = self.index()?;
         self.expect("in")?;
-        let (domain, loops) = (self.domain()?, self.loops()?);
+        let domain = self.domain()?;
+        let loops = self.loops()?;
+        // An array choice has both an index and loops, and any other choice has neither.
         if index.is_some() == loops.is_empty() {
-            let form = "an array is chosen as in `x[i] in 0..=3 for i in 0..len(p)`";
-            return Err(self.source.error(self.since(name.span), form));
+            return Err(self.source.error(self.since(name.span), Syntax::ArrayChoice));
         }
         Ok(Choice { name, index, domain, loops })
     }
 
     fn part(&mut self) -> Result<Part> {
         if !self.take("{") {
-            return Err(self.unexpected("the move's result, such as `{ n -= 1 }`"));
+            return Err(self.unexpected(Expected::Result));
         }
         let assignments = self.list("}", Self::assignment)?;
-        let copies = self.take("*").then(|| self.atom()).transpose()?;
+        let copies = self.after("*", Self::atom)?;
         Ok(Part { assignments, copies })
     }
 
     fn assignment(&mut self) -> Result<Assignment> {
-        let name = self.name("the name of a state variable")?;
+        let name = self.name(Expected::Name(Named::Target))?;
         let first = name.span;
         let shape = match self.index()? {
             Some(index) => Shape::Element(name, Box::new(index)),
@@ -102,7 +111,7 @@ impl Parser<'_> {
             Kind::Fixed("=") => None,
             Kind::Fixed("+=") => Some(Binary::Add),
             Kind::Fixed("-=") => Some(Binary::Sub),
-            _ => return Err(self.unexpected("`=`, `+=` or `-=`")),
+            _ => return Err(self.unexpected(Expected::Assignment)),
         };
         self.at += 1;
         Ok(Assignment { target, change, value: self.expression()?, loops: self.loops()? })

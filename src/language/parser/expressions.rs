@@ -1,8 +1,8 @@
 //! Parses expressions and domains by precedence climbing.
 
-use super::{DEEPEST, Parser, too_deep};
+use super::{DEEPEST, Parser};
 use crate::Result;
-use crate::input::quoted;
+use crate::error::{Expected, Named, Syntax};
 use crate::language::lexer::Kind;
 use crate::language::operator::{Binary, Unary, binding};
 use crate::language::syntax::{Domain, Expr, Loop, Name, Shape};
@@ -16,7 +16,7 @@ impl Parser<'_> {
     /// An expression inside another, whose operators bind at least as tightly as `least`.
     fn nested(&mut self, least: u8) -> Result<Expr> {
         if self.depth > DEEPEST {
-            return Err(too_deep(self.source, self.here()));
+            return Err(self.source.error(self.here(), Syntax::TooDeep { most: DEEPEST }));
         }
         self.depth += 1;
         let parsed = self.operators(least);
@@ -34,19 +34,25 @@ impl Parser<'_> {
         // Whatever follows a series binds more loosely than it does.
         let mut below = binding::ATOM;
         loop {
-            let level = self.operator().map(Binary::binding);
-            let level = level.or(self.sees("in").then_some(binding::COMPARISON));
-            let Some(level) = level.filter(|level| (least..below).contains(level)) else {
+            let level = match self.operator() {
+                Some(op) => op.binding(),
+                None if self.sees("in") => binding::COMPARISON,
+                None => return Ok(left),
+            };
+            if !(least..below).contains(&level) {
                 return Ok(left);
+            }
+            let shape = if self.take("in") {
+                Shape::In(Box::new(left), Box::new(self.domain()?))
+            } else {
+                self.series(left, level)?
             };
-            let shape = match self.take("in") {
-                true => Shape::In(Box::new(left), Box::new(self.domain()?)),
-                false => self.series(left, level)?,
-            };
-            (left, below) = (Expr { shape, span: self.since(first) }, level);
+            left = Expr { shape, span: self.since(first) };
+            below = level;
         }
     }
 
+    /// Operands joined by operators that all bind as tightly as `level`.
     fn series(&mut self, first: Expr, level: u8) -> Result<Shape> {
         let mut rest: Vec<(Binary, Expr)> = Vec::new();
         while let Some(op) = self.operator().filter(|op| op.binding() == level) {
@@ -57,22 +63,24 @@ impl Parser<'_> {
                 _ => self.operators(level + 1)?,
             };
             if op == Binary::BitXor {
-                self.refuse_power(at, rest.last().map_or(&first, |last| &last.1), &right)?;
+                let left = rest.last().map_or(&first, |(_, operand)| operand);
+                self.refuse_power(at, left, &right)?;
             }
             rest.push((op, right));
         }
+        rest.shrink_to_fit();
         Ok(Shape::Series(Box::new(first), rest))
     }
 
     /// Refuses `10 ^ 6`, and `2 * 10^6` too, but not `n % 2 ^ 1`.
     #[inline(never)]
     fn refuse_power(&self, caret: usize, left: &Expr, right: &Expr) -> Result<()> {
-        let (before, after) = (self.tokens[caret - 1], self.tokens[caret + 1]);
+        let before = self.tokens[caret - 1];
+        let after = self.tokens[caret + 1];
         let literals = matches!((&left.shape, &right.shape), (Shape::Number(_), Shape::Number(_)));
         let tight = before.span.end + 1 == after.span.start;
         if (before.kind, after.kind) == (Kind::Number, Kind::Number) && (literals || tight) {
-            let cause = "`^` is exclusive or; for a power, write `**`, as in `10**6`";
-            return Err(self.source.error(before.span.to(after.span), cause));
+            return Err(self.source.error(before.span.to(after.span), Syntax::CaretAsPower));
         }
         Ok(())
     }
@@ -111,25 +119,26 @@ impl Parser<'_> {
         } else if self.peek() == Kind::Name {
             self.named()?
         } else {
-            return Err(self.unexpected("an expression"));
+            return Err(self.unexpected(Expected::Expression));
         };
         Ok(Expr { shape, span: self.since(first) })
     }
 
     #[inline(never)]
     fn number(&mut self) -> Result<Shape> {
-        let (span, text) = (self.here(), self.source.slice(self.here()));
+        let span = self.here();
+        let text = self.source.slice(span);
         self.at += 1;
-        let number = read_literal(text, self.meter).map_err(|e| e.at(self.source.place(span)))?;
-        number.map(Shape::Number).ok_or_else(|| {
-            let cause = format!("{} is not a number; to multiply, write `2 * x`", quoted(text));
-            self.source.error(span, cause)
-        })
+        let number = read_literal(text, self.meter)
+            .map_err(|error| error.within(self.source.place(span)))?;
+        number
+            .map(Shape::Number)
+            .ok_or_else(|| self.source.error(span, Syntax::NotANumber(text.to_owned())))
     }
 
     #[inline(never)]
     fn named(&mut self) -> Result<Shape> {
-        let name = self.name("a name")?;
+        let name = self.name(Expected::Expression)?;
         if let Some(index) = self.index()? {
             return Ok(Shape::Element(name, Box::new(index)));
         }
@@ -161,7 +170,7 @@ impl Parser<'_> {
     pub(super) fn loops(&mut self) -> Result<Vec<Loop>> {
         let mut loops = Vec::new();
         while self.take("for") {
-            let name = self.name("a name for the loop's variable")?;
+            let name = self.name(Expected::Name(Named::LoopVariable))?;
             self.expect("in")?;
             loops.push(Loop { name, domain: self.domain()? });
         }
@@ -170,13 +179,11 @@ impl Parser<'_> {
 
     #[inline(never)]
     pub(super) fn domain(&mut self) -> Result<Domain> {
-        const FORMS: &str =
-            "a domain is `a..b` (without `b`), `a..=b`, `{a, b, c}` or a set parameter";
         if self.take("{") {
             return self.list("}", Self::expression).map(Domain::Set);
         }
         if self.sees("[") {
-            return Err(self.source.error(self.here(), FORMS));
+            return Err(self.source.error(self.here(), Syntax::Domain));
         }
         let start = self.nested(binding::BIT_OR)?;
         let inclusive = self.take("..=");
@@ -185,7 +192,7 @@ impl Parser<'_> {
         }
         match start.shape {
             Shape::Name(text) => Ok(Domain::Named(Name { text, span: start.span })),
-            _ => Err(self.source.error(start.span, FORMS)),
+            _ => Err(self.source.error(start.span, Syntax::Domain)),
         }
     }
 }

@@ -4,13 +4,17 @@ mod declarations;
 mod expressions;
 
 use super::lexer::{Kind, RESERVED, Token, tokens};
-use super::source::{Source, Span, suggestion};
+use super::source::{Source, Span, unknown};
 use super::syntax::{Declaration, Expr, Name};
 use crate::budget::Meter;
-use crate::input::quoted;
+use crate::error::{Expected, Found, Syntax};
 use crate::{Error, Result};
 
+/// How deeply expressions may nest. Everything that reads one recurses through it.
 pub(super) const DEEPEST: usize = 256;
+/// About what a token takes, with its share of the syntax and of the typed tree.
+const BYTES_PER_TOKEN: usize = 160;
+const STEPS_PER_TOKEN: usize = 8;
 
 pub(super) fn parse_rules(source: &Source, meter: &Meter) -> Result<Vec<Declaration>> {
     let mut parser = Parser::new(source, meter)?;
@@ -26,12 +30,8 @@ pub(super) fn parse_expression(source: &Source, meter: &Meter) -> Result<Expr> {
     let expression = parser.expression()?;
     match parser.peek() {
         Kind::End => Ok(expression),
-        _ => Err(parser.unexpected("an operator or the end")),
+        _ => Err(parser.unexpected(Expected::OperatorOrEnd)),
     }
-}
-
-pub(super) fn too_deep(source: &Source, span: Span) -> Error {
-    source.error(span, format!("expressions nest at most {DEEPEST} deep"))
 }
 
 struct Parser<'a> {
@@ -44,7 +44,10 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(source: &'a Source, meter: &'a Meter) -> Result<Self> {
-        Ok(Self { source, meter, tokens: tokens(source)?, at: 0, depth: 0 })
+        let tokens = tokens(source)?;
+        meter.tick(STEPS_PER_TOKEN * tokens.len())?;
+        meter.afford(BYTES_PER_TOKEN * tokens.len())?;
+        Ok(Self { source, meter, tokens, at: 0, depth: 0 })
     }
 
     fn peek(&self) -> Kind {
@@ -66,15 +69,26 @@ impl<'a> Parser<'a> {
 
     fn take(&mut self, text: &'static str) -> bool {
         let seen = self.sees(text);
-        self.at += usize::from(seen);
+        if seen {
+            self.at += 1;
+        }
         seen
     }
 
-    fn expect(&mut self, text: &'static str) -> Result<()> {
-        if self.take(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
+    /// The item after a word, if that word comes next.
+    fn after<T>(
+        &mut self,
+        word: &'static str,
+        item: fn(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        if self.take(word) { item(self).map(Some) } else { Ok(None) }
     }
 
-    fn name(&mut self, what: &str) -> Result<Name> {
+    fn expect(&mut self, text: &'static str) -> Result<()> {
+        if self.take(text) { Ok(()) } else { Err(self.unexpected(Expected::Symbol(text))) }
+    }
+
+    fn name(&mut self, what: Expected) -> Result<Name> {
         if self.peek() != Kind::Name {
             return Err(self.unexpected(what));
         }
@@ -89,36 +103,24 @@ impl<'a> Parser<'a> {
         while !self.take(close) {
             items.push(item(self)?);
             if !self.take(",") && !self.sees(close) {
-                return Err(self.unexpected(&format!("`,` or `{close}`")));
+                return Err(self.unexpected(Expected::CommaOr(close)));
             }
         }
+        items.shrink_to_fit();
         Ok(items)
     }
 
     #[inline(never)]
-    fn unexpected(&self, expected: &str) -> Error {
-        let text = self.source.slice(self.here());
+    fn unexpected(&self, expected: Expected) -> Error {
+        let typed = self.source.slice(self.here());
         let after_number = self.at > 0 && self.tokens[self.at - 1].kind == Kind::Number;
-        let hint = match self.peek() {
-            Kind::Fixed("=") => "; to compare, write `==`".to_owned(),
-            Kind::Fixed("if") if expected == "`)`" => {
-                "; a loop has no filter, so write `if c then x else 0` for its item".to_owned()
-            }
-            Kind::Fixed("(") if after_number => "; to multiply, write `*`".to_owned(),
-            Kind::Fixed(word) if RESERVED.contains(&word) && expected.contains("name") => {
-                ", which is a reserved word".to_owned()
-            }
-            Kind::Name => match text {
-                "mod" => "; write `%`".to_owned(),
-                "xor" => "; write `^`".to_owned(),
-                "to" => "; write `a..=b`".to_owned(),
-                "where" | "when" => "; write `if`".to_owned(),
-                _ if text.len() > 2 => suggestion(text, RESERVED),
-                _ => String::new(),
-            },
-            _ => String::new(),
+        let found = match self.peek() {
+            Kind::End => Found::End,
+            Kind::Fixed(word) if RESERVED.contains(&word) => Found::Reserved(word),
+            Kind::Fixed(text) => Found::Symbol { text, after_number },
+            Kind::Name => Found::Name(unknown(typed, RESERVED)),
+            Kind::Number => Found::Number(typed.to_owned()),
         };
-        let found = if self.peek() == Kind::End { "the end".to_owned() } else { quoted(text) };
-        self.source.error(self.here(), format!("expected {expected}, found {found}{hint}"))
+        self.source.error(self.here(), Syntax::Unexpected { expected, found })
     }
 }

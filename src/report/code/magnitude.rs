@@ -1,85 +1,131 @@
-//! How large the numbers in a formula can get, and whether they can be negative.
+//! How large the numbers in a formula can get.
 
-use crate::language::operator::{Binary, Unary, binding};
-use crate::language::syntax::{Expr, Shape};
+use crate::language::expr::{Array, Expr, Items, Type};
+use crate::language::model::{Extent, Rules};
+use crate::language::operator::{Binary, Fold, Unary};
 
-/// Whether machine words of 128 bits are needed, and up to what power of ten nothing then overflows.
-pub(super) fn room(formula: &Expr, longest_array: usize) -> Option<(bool, u32)> {
-    let fits = |digits: u32, bits: i32| {
-        let mut peak = 0.0;
-        bound(formula, 10f64.powi(digits as i32), longest_array as f64, &mut peak);
-        peak < 0.99 * 2f64.powi(bits - 1)
+/// The longest `p[]` array that a program for any length is right for.
+pub(super) const LONGEST_ARRAY: usize = 1_000_000;
+/// Programs read their input into words of 64 bits, which hold this power of ten.
+pub(super) const MOST_DIGITS: u32 = 18;
+/// The share of a word's range that may be used. The rest covers rounding in the bounds.
+const MARGIN: f64 = 0.99;
+
+/// The words that a program computes with, and the inputs for which they do not overflow.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    /// 128 bits, in place of 64.
+    pub(super) is_wide: bool,
+    /// Inputs go up to ten to this power.
+    pub(super) digits: u32,
+}
+
+/// The most room that there is for a formula, in the narrower word if that does as well.
+pub(super) fn room(formula: &Expr, rules: &Rules, any_length: bool) -> Option<Room> {
+    let fits = |room: &Room| {
+        let input = 10f64.powi(room.digits as i32);
+        let mut bounds = Magnitudes { rules, any_length, input, index: 0.0, peak: 0.0 };
+        bounds.of(formula);
+        bounds.peak < MARGIN * if room.is_wide { i128::MAX as f64 } else { i64::MAX as f64 }
     };
-    if fits(18, 64) {
-        Some((false, 18))
-    } else {
-        (0..=18).rev().find(|&digits| fits(digits, 128)).map(|digits| (true, digits))
+    let narrow = Room { is_wide: false, digits: MOST_DIGITS };
+    let wide = (0..=MOST_DIGITS).rev().map(|digits| Room { is_wide: true, digits });
+    std::iter::once(narrow).chain(wide).find(fits)
+}
+
+/// Bounds on absolute values. They ignore conditions, since loops are run outside theirs.
+struct Magnitudes<'a> {
+    rules: &'a Rules,
+    any_length: bool,
+    input: f64,
+    /// Of the innermost loop variable, which is the only one that a translated loop reads.
+    index: f64,
+    /// The greatest bound so far, including those of intermediate results.
+    peak: f64,
+}
+
+impl Magnitudes<'_> {
+    fn of(&mut self, expr: &Expr) -> f64 {
+        let bound = match expr {
+            Expr::Const(number) => {
+                number.small().map_or(f64::INFINITY, |small| small.unsigned_abs() as f64)
+            }
+            Expr::Variable(_) => self.input,
+            Expr::Local(_) => self.index,
+            Expr::Element(_, index) => {
+                self.of(index);
+                self.input
+            }
+            _ if expr.kind() == Type::Truth => {
+                self.greatest(expr.operands());
+                1.0
+            }
+            Expr::Unary(op, operand) => of_unary(*op, self.of(operand)),
+            Expr::Binary(op, both) => of_binary(*op, self.of(&both[0]), self.of(&both[1])),
+            Expr::If(_) => self.greatest(expr.operands()),
+            Expr::Fold(Fold::Sum, Items::List(terms)) => {
+                terms.iter().map(|term| self.of(term)).sum()
+            }
+            Expr::Fold(fold, items) => self.of_fold(*fold, items),
+            _ => f64::INFINITY,
+        };
+        self.peak = self.peak.max(bound);
+        bound
+    }
+
+    fn greatest<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> f64 {
+        exprs.into_iter().map(|expr| self.of(expr)).fold(0.0, f64::max)
+    }
+
+    fn of_fold(&mut self, fold: Fold, items: &Items) -> f64 {
+        let (count, item) = match items {
+            Items::List(items) => (items.len() as f64, self.greatest(items)),
+            Items::Array(array) => (self.length(*array), self.input),
+            Items::Each(item, loops) => {
+                let last = self.greatest(loops.iter().flat_map(|each| each.domain.expressions()));
+                let outer = std::mem::replace(&mut self.index, last);
+                let item = self.of(item);
+                self.index = outer;
+                (last + 1.0, item)
+            }
+        };
+        match fold {
+            Fold::Sum => count * item,
+            Fold::Count | Fold::Len => count,
+            Fold::Xor => power_of_two_above(item),
+            Fold::Min | Fold::Max | Fold::Gcd => item,
+            _ => f64::INFINITY,
+        }
+    }
+
+    fn length(&self, array: Array) -> f64 {
+        let Array::State { variable, .. } = array else { return f64::INFINITY };
+        if self.any_length && self.rules.variables[variable].extent == Extent::Free {
+            return LONGEST_ARRAY as f64;
+        }
+        self.rules.layout.slots(variable).len() as f64
     }
 }
 
-/// A bound on the absolute value. `peak` rises to the greatest that is met on the way.
-fn bound(expr: &Expr, input: f64, length: f64, peak: &mut f64) -> f64 {
-    let mut of = |inner: &Expr| bound(inner, input, length, peak);
-    let own = match &expr.shape {
-        Shape::Number(number) => {
-            number.small().map_or(f64::INFINITY, |small| small.unsigned_abs() as f64)
-        }
-        Shape::Name(_) | Shape::Element(..) => input,
-        Shape::Prefix(_, only) | Shape::In(only, _) => of(only),
-        Shape::If(parts) => parts.iter().map(of).fold(0.0, f64::max),
-        Shape::Series(first, rest) => {
-            let (mut left, mut highest) = (of(first), 0.0);
-            for (op, right) in rest {
-                let right = of(right);
-                left = match op {
-                    Binary::Add | Binary::Sub => left + right,
-                    Binary::Mul => left * right,
-                    Binary::Div => left,
-                    Binary::Mod => right,
-                    Binary::BitAnd | Binary::BitOr | Binary::BitXor => above(left.max(right)),
-                    _ if op.binding() <= binding::COMPARISON => 1.0,
-                    _ => f64::INFINITY,
-                };
-                highest = left.max(highest);
-            }
-            *peak = peak.max(highest);
-            left
-        }
-        Shape::Call(name, arguments, _) => {
-            let largest = arguments.iter().map(of).fold(0.0, f64::max);
-            match &*name.text {
-                "sum" => largest * length.max(arguments.len() as f64),
-                "count" | "len" => length,
-                "xor" => above(largest),
-                "trailing_zeros" | "bit_length" | "popcount" => 128.0,
-                _ => largest,
-            }
-        }
-    };
-    *peak = peak.max(own);
-    own
+fn of_unary(op: Unary, operand: f64) -> f64 {
+    match op {
+        Unary::Neg | Unary::Abs | Unary::Isqrt | Unary::Lowbit => operand,
+        Unary::TrailingZeros | Unary::BitLength | Unary::Popcount => i128::BITS.into(),
+        _ => f64::INFINITY,
+    }
 }
 
-/// A power of two that is greater.
-fn above(number: f64) -> f64 {
+fn of_binary(op: Binary, left: f64, right: f64) -> f64 {
+    match op {
+        Binary::Add | Binary::Sub => left + right,
+        Binary::Mul => left * right,
+        Binary::Div => left,
+        Binary::Mod => right,
+        Binary::BitAnd | Binary::BitOr | Binary::BitXor => power_of_two_above(left.max(right)),
+        _ => f64::INFINITY,
+    }
+}
+
+fn power_of_two_above(number: f64) -> f64 {
     (number.max(1.0).log2().floor() + 1.0).exp2()
-}
-
-/// Whether its form shows that it is never negative.
-pub(super) fn is_natural(expr: &Expr) -> bool {
-    match &expr.shape {
-        Shape::Prefix(op, _) => *op == Unary::Not,
-        Shape::Series(first, rest) => is_natural_series(first, rest),
-        Shape::If(parts) => parts[1..].iter().all(is_natural),
-        Shape::Call(name, arguments, _) => {
-            Unary::named(&name.text).is_some() || arguments.iter().all(is_natural)
-        }
-        _ => true,
-    }
-}
-
-pub(super) fn is_natural_series(first: &Expr, rest: &[(Binary, Expr)]) -> bool {
-    rest.iter().fold(is_natural(first), |left, (op, right)| {
-        *op != Binary::Sub && is_natural(right) && (left || *op == Binary::Mod)
-    })
 }

@@ -2,19 +2,26 @@
 
 use super::Language;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Phrase(pub(super) [&'static str; 3]);
+#[derive(Clone, Copy)]
+pub(super) struct Phrase([&'static str; 3]);
 
 impl Phrase {
+    pub(super) fn text(self, language: Language) -> &'static str {
+        self.0[language as usize]
+    }
+
     /// Fills the words in one pass, so that nothing inside a filling is taken for a word.
     pub(super) fn fill(self, language: Language, words: &[(&str, &str)]) -> String {
-        let mut pieces = self.0[language as usize].split('$');
-        let first = pieces.next().unwrap_or_default().to_owned();
-        pieces.fold(first, |text, piece| {
-            let (word, rest) = piece
-                .split_at(piece.find(|c: char| !c.is_ascii_uppercase()).unwrap_or(piece.len()));
-            text + words.iter().find(|known| known.0 == word).map_or(word, |known| known.1) + rest
-        })
+        let mut pieces = self.text(language).split('$');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let end = piece.find(|c: char| !c.is_ascii_uppercase()).unwrap_or(piece.len());
+            let (word, rest) = piece.split_at(end);
+            let filling = words.iter().find(|(known, _)| *known == word);
+            text += filling.map_or(word, |(_, filling)| filling);
+            text += rest;
+        }
+        text
     }
 }
 
@@ -25,6 +32,7 @@ pub(super) const WIDE: Phrase = Phrase([
     r#"__extension__ using Number = __int128;
 
 std::ostream& operator<<(std::ostream& output, Number number) {
+    if (number < 0) return output << '-' << -number;
     if (number >= 10) output << number / 10;
     return output << int(number % 10);
 }"#,
@@ -115,7 +123,6 @@ pub(super) const ADD_HEAPS: Phrase = Phrase([
     "        total = 0\n        for heap in numbers:\n            total ^= $CALL",
     "        let total = numbers.iter().fold(0, |total, &heap| total ^ $CALL);",
 ]);
-pub(super) const PRINT_VALUE: Phrase = Phrase(["$VALUE", "$VALUE", "$VALUE"]);
 pub(super) const PRINT_OUTCOME: Phrase = Phrase([
     r#"($VALUE ? "win" : "lose")"#,
     r#""win" if $VALUE else "lose""#,
@@ -132,6 +139,7 @@ pub(super) const ARRAY_PARAMETER: Phrase =
     Phrase(["const std::vector<Number>& $NAME", "$NAME: list", "$NAME: &[Number]"]);
 pub(super) const ELEMENT: Phrase = Phrase(["numbers[$FROM]"; 3]);
 pub(super) const ALL_NUMBERS: Phrase = Phrase(["numbers", "numbers", "&numbers"]);
+pub(super) const HEAP: Phrase = Phrase(["heap"; 3]);
 pub(super) const ONE_HEAP: Phrase = Phrase(["{heap}", "[heap]", "&[heap]"]);
 pub(super) const SLICE: Phrase = Phrase([
     "{numbers.begin() + $FROM, numbers.begin() + $TO}",
@@ -140,14 +148,21 @@ pub(super) const SLICE: Phrase = Phrase([
 ]);
 pub(super) const REST: Phrase =
     Phrase(["{numbers.begin() + $FROM, numbers.end()}", "numbers[$FROM:]", "&numbers[$FROM..]"]);
+
+pub(super) const TRUE: Phrase = Phrase(["true", "True", "true"]);
+pub(super) const FALSE: Phrase = Phrase(["false", "False", "false"]);
+pub(super) const LIST: Phrase = Phrase(["{$ITEMS}", "[$ITEMS]", "[$ITEMS]"]);
+pub(super) const LONG_LITERAL: Phrase = Phrase(["Number($VALUE)", "$VALUE", "$VALUE as Number"]);
+pub(super) const WIDEN: Phrase = Phrase(["Number($VALUE)", "$VALUE", "Number::from($VALUE)"]);
+pub(super) const COUNTED: Phrase = Phrase(["$VALUE", "$VALUE", "Number::from($VALUE)"]);
 pub(super) const LENGTH: Phrase =
     Phrase(["Number($ARRAY.size())", "len($ARRAY)", "$ARRAY.len() as Number"]);
 pub(super) const EACH_ELEMENT: Phrase =
     Phrase(["for (Number element : $ARRAY)", "for element in $ARRAY:", "for &element in $ARRAY"]);
 pub(super) const EACH_INDEX: Phrase = Phrase([
-    "for (Number index = 0; index < $ARRAY; index++)",
-    "for index in range($ARRAY):",
-    "for index in 0..$ARRAY",
+    "for (Number index = 0; index < $END; index++)",
+    "for index in range($END):",
+    "for index in 0..$END",
 ]);
 pub(super) const TOTAL: Phrase = Phrase([
     "    Number $NAME = $START;\n    $HEADER $STEP;\n",
@@ -156,8 +171,10 @@ pub(super) const TOTAL: Phrase = Phrase([
 ]);
 
 /// The definition of a function, which is empty where the language has it already.
+/// `None` for a function that cannot be written out.
 pub(super) fn helper(function: &str) -> Option<Phrase> {
     Some(Phrase(match function {
+        "min" | "max" => [""; 3],
         "abs" => ["Number absolute(Number x) { return x < 0 ? -x : x; }", "", ""],
         "div_euclid" => {
             ["Number div_euclid(Number x, Number d) { return x / d - (x % d < 0); }", "", ""]
@@ -166,6 +183,16 @@ pub(super) fn helper(function: &str) -> Option<Phrase> {
             "Number rem_euclid(Number x, Number d) { return x % d < 0 ? x % d + d : x % d; }",
             "",
             "",
+        ],
+        "div_floor" => [
+            "Number div_floor(Number x, Number d) { return x / d - (x % d != 0 && (x < 0) != (d < 0)); }",
+            "",
+            "fn div_floor(x: Number, d: Number) -> Number {\n    if d < 0 { (-x).div_euclid(-d) } else { x.div_euclid(d) }\n}",
+        ],
+        "mod_floor" => [
+            "Number mod_floor(Number x, Number d) { return x % d != 0 && (x < 0) != (d < 0) ? x % d + d : x % d; }",
+            "",
+            "fn mod_floor(x: Number, d: Number) -> Number {\n    if d < 0 { -(-x).rem_euclid(d) } else { x.rem_euclid(d) }\n}",
         ],
         "is_among" => [
             "bool is_among(Number x, std::initializer_list<int> set) {\n    return std::count(set.begin(), set.end(), x) > 0;\n}",

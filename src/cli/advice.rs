@@ -1,0 +1,37 @@
+//! What the library suggests, in terms of this program's flags.
+
+use nimwit::{Argument, Error, Remedy};
+
+fn remedy(remedy: Remedy) -> Option<&'static str> {
+    Some(match remedy {
+        Remedy::MoreTime => "raise --time",
+        Remedy::MoreMemory => "raise --memory",
+        Remedy::SetLength => "ask about one length with --length",
+        Remedy::FixVariables => "fix the others with --where, as in --where 'k == 3'",
+        Remedy::AllowConjecture => "`solve` and `count` use that rule unless told --exact",
+        Remedy::SeeTable => "`nimwit table` shows the small positions",
+        Remedy::KeepCheckpoints => "keep the work with --checkpoint",
+        _ => return None,
+    })
+}
+
+/// One line of advice, if there is any.
+pub fn hint(remedies: &[Remedy]) -> Option<String> {
+    let advice: Vec<_> = remedies.iter().copied().filter_map(remedy).collect();
+    (!advice.is_empty()).then(|| format!("hint: {}", advice.join("; ")))
+}
+
+/// An error's message, with the flag that it is about and what to try.
+pub fn explain(error: &Error) -> String {
+    let flag = match error.argument() {
+        Some(Argument::Claim) => Some("--wins or --value"),
+        Some(Argument::Condition) => Some("--where"),
+        Some(Argument::Sum) => Some("--sum"),
+        Some(Argument::Setting) => Some("--set"),
+        _ => None,
+    };
+    let mut lines = vec![error.to_string()];
+    lines.extend(flag.map(|flag| format!("hint: that was given with {flag}")));
+    lines.extend(hint(&error.remedies()));
+    lines.join("\n")
+}

@@ -1,0 +1,365 @@
+//! What can go wrong. A `String` here is the user's own text or the game's notation, never English.
+
+use super::{Error, ErrorKind};
+use crate::budget::{Progress, Work};
+use crate::{Int, Outcome};
+use std::io;
+use std::time::Duration;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Cause {
+    Syntax(Syntax),
+    Meaning(Meaning),
+    Fault(Fault),
+    Reading(Reading),
+    Illegal(Illegal),
+    Misuse(Misuse),
+    Stored(Stored),
+    Limit(Limit),
+    Spent(Resource, Progress),
+    /// A part of the work has used its allowance. The meter catches this.
+    EndOfTurn,
+    Cancelled,
+    Io(io::ErrorKind, String),
+}
+
+impl Cause {
+    pub(super) fn kind(&self) -> ErrorKind {
+        match self {
+            Cause::Limit(_) | Cause::Spent(..) | Cause::EndOfTurn => ErrorKind::Unsettled,
+            Cause::Cancelled => ErrorKind::Cancelled,
+            Cause::Io(kind, _) => ErrorKind::Io(*kind),
+            _ => ErrorKind::Input,
+        }
+    }
+}
+
+macro_rules! errors_from {
+    ($($Group:ident)*) => {$(
+        impl From<$Group> for Error {
+            #[cold]
+            fn from(cause: $Group) -> Self {
+                Cause::$Group(cause).into()
+            }
+        }
+    )*};
+}
+errors_from!(Syntax Meaning Fault Reading Illegal Misuse Stored Limit);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Resource {
+    Time(Duration),
+    Work(Work),
+    Memory { mebibytes: usize },
+}
+
+/// Why no rule answered where search ran out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shortfall {
+    NoRule,
+    OnlyConjecture,
+}
+
+/// A word that is not known, and the nearest one that is.
+#[derive(Clone, Debug)]
+pub(crate) struct Unknown {
+    pub(crate) typed: String,
+    pub(crate) nearest: Option<String>,
+}
+
+/// Text that is not in the rules language.
+#[derive(Clone, Debug)]
+pub(crate) enum Syntax {
+    Character(char),
+    /// A symbol of another language.
+    Foreign(&'static str),
+    Unexpected {
+        expected: Expected,
+        found: Found,
+    },
+    UnknownEnding(Unknown),
+    ArrayChoice,
+    Domain,
+    CaretAsPower,
+    NotANumber(String),
+    TooDeep {
+        most: usize,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Expected {
+    Symbol(&'static str),
+    CommaOr(&'static str),
+    Declaration,
+    Expression,
+    OperatorOrEnd,
+    Ending,
+    Result,
+    Assignment,
+    Name(Named),
+}
+
+/// What a name is expected for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Named {
+    Parameter,
+    Variable,
+    Move,
+    Choice,
+    LoopVariable,
+    Target,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Found {
+    End,
+    Reserved(&'static str),
+    Symbol {
+        text: &'static str,
+        after_number: bool,
+    },
+    /// With the nearest reserved word.
+    Name(Unknown),
+    Number(String),
+}
+
+/// Text that parses, but has no meaning.
+#[derive(Clone, Debug)]
+pub(crate) enum Meaning {
+    UnknownName(Unknown),
+    UnknownFunction(Unknown),
+    UnknownGame(Unknown),
+    UnknownSetting(Unknown),
+    /// A name that is known, and what is wrong with this use of it.
+    Misused(String, Misused),
+    ExpectedCondition,
+    ExpectedNumber,
+    NoState,
+    EndingTwice,
+    FreeArrayWithStart,
+    FreeArrayNotLast,
+    ArrayLength {
+        most: usize,
+    },
+    TooWide {
+        most: usize,
+    },
+    TooManyLocals {
+        most: usize,
+    },
+    SplitWithout(NoValues),
+    SettingIsGiven(String),
+    ExpectedOneNumber,
+    OctalCode(String),
+    Amounts,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Misused {
+    DeclaredTwice,
+    ChoiceNameTaken,
+    NoValueYet,
+    OwnIndex,
+    SetAsNumber,
+    ArrayAsNumber,
+    NotAnArray,
+    NotASet,
+    NotAssignable,
+    AssignedTwice,
+    TakesOneNumber,
+    TakesAnArray,
+}
+
+/// Why a game has no Grundy values and no sums.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum NoValues {
+    Misere,
+    WinIf,
+}
+
+/// Rules or an expression that fail at some state.
+#[derive(Clone, Debug)]
+pub(crate) enum Fault {
+    DivisionByZero,
+    IndexOutOfRange {
+        index: Int,
+        length: usize,
+    },
+    Negative(Quantity, Int),
+    /// `min` or `max`.
+    OfNothing(&'static str),
+    AssignedTwice(String),
+    ChosenTwice(String),
+    NegativeIndex(String),
+    NegativeStart(String),
+    /// The first states of a cycle, how many follow them, and the one that comes again.
+    Cycle {
+        first: Vec<String>,
+        omitted: usize,
+        again: String,
+    },
+}
+
+/// A number that must not be negative.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Quantity {
+    Shift,
+    Exponent,
+    Copies,
+    ArgumentOf(&'static str),
+}
+
+/// Numbers, positions and files that cannot be read.
+#[derive(Clone, Debug)]
+pub(crate) enum Reading {
+    TextTooLong {
+        most: usize,
+    },
+    LineTooLong {
+        most: usize,
+    },
+    Unclosed {
+        open: char,
+        close: char,
+    },
+    MissingBesideComma,
+    GroupedDigits(String),
+    /// In a position, where powers are allowed.
+    NotNatural(String),
+    /// In a judge's input, where only digits are.
+    NotPlainDigits(String),
+    DoesNotFit(&'static str),
+    NegativeNumber(Int),
+    PlusAfterPower,
+    MissingPart,
+    NoParts,
+    WrongCount {
+        names: Vec<String>,
+        least: usize,
+        open_ended: bool,
+        found: usize,
+    },
+    /// The `require` that a position breaks, and where that is written.
+    NoSuchPosition {
+        rule: String,
+        written: Box<super::Place>,
+    },
+    WrongFields {
+        expected: ContestLine,
+        found: usize,
+    },
+    MoreCases {
+        stated: u64,
+    },
+    FewerCases {
+        stated: u64,
+        found: u64,
+    },
+}
+
+/// What a line of a contest's input holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ContestLine {
+    FivePiles,
+    CaseCount,
+    SandCase,
+}
+
+/// Why a move that someone names cannot be made.
+#[derive(Clone, Debug)]
+pub(crate) enum Illegal {
+    NoSuchPart,
+    Stopped(Outcome),
+    UnknownMove(Unknown),
+    /// How the move is written.
+    Form(String),
+    /// With the domain as it would be written, unless it is empty.
+    OutsideDomain {
+        choice: String,
+        value: Int,
+        domain: Option<String>,
+    },
+    Guard(String),
+    Negative(String),
+    Require(String),
+}
+
+/// A question that cannot be asked of this game.
+#[derive(Clone, Debug)]
+pub(crate) enum Misuse {
+    NoLength,
+    GrundyWithout(NoValues),
+    SumWithout(NoValues),
+    ForeignPosition,
+    ForeignMove,
+    ForeignRow,
+    UnboundedRegion,
+    NegativeBound,
+    NotAHeapGame,
+    NothingToPlot,
+    EmptyPicture,
+    TooManyAxes,
+    PictureTooLarge,
+}
+
+/// A certificate or a checkpoint that cannot be read.
+#[derive(Clone, Debug)]
+pub(crate) enum Stored {
+    /// With the JSON reader's own message.
+    NotACertificate(String),
+    CertificateFormat {
+        known: u64,
+        found: u64,
+    },
+    Digits,
+    TooManyTracks,
+    Edge,
+    Diagram,
+    NotACheckpoint,
+    CheckpointFormat {
+        known: &'static str,
+    },
+    DamagedCheckpoint,
+    ForeignCheckpoint,
+}
+
+/// Something that a method cannot do, however long it is given.
+#[derive(Clone, Debug)]
+pub(crate) enum Limit {
+    ProbablePrime(Int),
+    TooManyPositions,
+    TooManyTracks,
+    AutomatonTooLarge,
+    FibonacciCoefficient,
+    NoRelation,
+    TooManyToList {
+        most: usize,
+    },
+    TooWideToProve {
+        most: usize,
+    },
+    TooIntricate,
+    VaryingLoop,
+    SplitsNeedValues,
+    NoAutomatonForFormula,
+    UnboundedRegion,
+    /// A rule was asked about a state outside its scope.
+    OutOfScope,
+    RuleHasNoValue,
+    TooManyMoves,
+    MovesNeedRule,
+    NoPositionToCheck,
+    TooFewChecked {
+        checked: usize,
+    },
+    NoCertificate,
+    NoMonaProof,
+    /// With the report of the attempt to find one.
+    NoRuleToWrite(String),
+    TableTooLarge,
+    StartsNotExpressible,
+    FormulaOverflows,
+    /// A part of a formula that the code writer has no form for.
+    NoCodeFor(&'static str),
+}

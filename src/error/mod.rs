@@ -1,0 +1,202 @@
+//! The one error type of the library. It is data: `report` puts it into words.
+
+mod cause;
+mod place;
+
+pub(crate) use cause::*;
+pub use place::{Argument, Location};
+pub(crate) use place::{Excerpt, Origin, Place};
+use std::{fmt, io};
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What sort of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Rules, a position or an option is wrong.
+    Input,
+    /// The question is sound, but was not settled within the budget.
+    Unsettled,
+    /// The caller asked for the work to stop.
+    Cancelled,
+    /// Reading or writing failed.
+    Io(io::ErrorKind),
+}
+
+/// Something that the caller could change. Each front end knows what it calls that option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Allow more time, or more work.
+    MoreTime,
+    /// Allow more memory.
+    MoreMemory,
+    /// Set the length of the `p[]` array.
+    SetLength,
+    /// Fix all but two variables with the region's condition.
+    FixVariables,
+    /// Accept an answer from a conjecture.
+    AllowConjecture,
+    /// Look at a table of small positions.
+    SeeTable,
+    /// Keep checkpoints, so that the next run goes further.
+    KeepCheckpoints,
+}
+
+/// A failure. It displays as a message for a person, with its place first.
+// Boxed so that results stay small in the evaluator's loops.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    cause: Cause,
+    /// The innermost first.
+    places: Vec<Place>,
+    shortfall: Option<Shortfall>,
+}
+
+impl From<Cause> for Error {
+    #[cold]
+    fn from(cause: Cause) -> Self {
+        Self(Box::new(Details { cause, places: Vec::new(), shortfall: None }))
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Cause::Io(error.kind(), error.to_string()).into()
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Error {
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.cause.kind()
+    }
+
+    /// Where it is in the rules, or in the text of [`Error::argument`] if there is one.
+    ///
+    /// ```
+    /// let error = nimwit::Game::parse("state n\nmove take { m -= 1 }").unwrap_err();
+    /// let spot = error.location().unwrap();
+    /// assert_eq!((spot.line, spot.column, spot.length), (2, 13, 1));
+    /// assert_eq!(error.cause(), "unknown name `m`; did you mean `n`?");
+    /// ```
+    pub fn location(&self) -> Option<Location> {
+        self.0.places.iter().find_map(Place::location)
+    }
+
+    /// The argument of the question that is at fault, if it is not the rules or the position.
+    pub fn argument(&self) -> Option<Argument> {
+        self.0.places.iter().find_map(Place::argument)
+    }
+
+    /// What the caller could change.
+    pub fn remedies(&self) -> Vec<Remedy> {
+        let in_input = match &self.0.cause {
+            Cause::Spent(Resource::Memory { .. }, _) => Some(Remedy::MoreMemory),
+            Cause::Spent(..) => Some(Remedy::MoreTime),
+            Cause::Misuse(Misuse::NoLength) => Some(Remedy::SetLength),
+            Cause::Misuse(Misuse::TooManyAxes) => Some(Remedy::FixVariables),
+            _ => None,
+        };
+        let other = self.0.shortfall.map(|shortfall| match shortfall {
+            Shortfall::NoRule => Remedy::SeeTable,
+            Shortfall::OnlyConjecture => Remedy::AllowConjecture,
+        });
+        in_input.into_iter().chain(other).collect()
+    }
+
+    /// The same error, with the place where it happened put first.
+    #[must_use]
+    pub fn at(self, place: impl fmt::Display) -> Self {
+        self.within(Place::Named(place.to_string()))
+    }
+
+    pub(crate) fn at_line(self, line: u64) -> Self {
+        self.within(Place::Line(line))
+    }
+
+    pub(crate) fn within(mut self, place: Place) -> Self {
+        self.0.places.push(place);
+        self
+    }
+
+    /// Adds the place to a fault in the input. A spent budget is no fault of where it ran out.
+    #[cold]
+    pub(crate) fn if_input(self, place: impl FnOnce() -> Place) -> Self {
+        if self.is_input() { self.within(place()) } else { self }
+    }
+
+    /// Says why no rule could answer instead.
+    pub(crate) fn with_shortfall(mut self, shortfall: Shortfall) -> Self {
+        self.0.shortfall = Some(shortfall);
+        self
+    }
+
+    pub(crate) fn reason(&self) -> &Cause {
+        &self.0.cause
+    }
+
+    pub(crate) fn places(&self) -> &[Place] {
+        &self.0.places
+    }
+
+    pub(crate) fn shortfall(&self) -> Option<Shortfall> {
+        self.0.shortfall
+    }
+
+    pub(crate) fn is_input(&self) -> bool {
+        self.kind() == ErrorKind::Input
+    }
+
+    /// Whether it blocks one way to an answer, and leaves the budget for others.
+    pub(crate) fn is_obstacle(&self) -> bool {
+        matches!(self.0.cause, Cause::Limit(_) | Cause::Spent(Resource::Memory { .. }, _))
+    }
+
+    /// Whether the time or the work of the whole question has run out.
+    pub(crate) fn is_deadline(&self) -> bool {
+        matches!(self.0.cause, Cause::Spent(Resource::Time(_) | Resource::Work(_), _))
+    }
+}
+
+/// Sets one sort of error apart from those that must be passed on.
+pub(crate) trait Recover<T> {
+    /// Moves an obstacle (a size limit, or a lack of memory) to the inner `Result`.
+    fn or_obstacle(self) -> Result<Result<T>>;
+
+    /// `None` where the rules or an expression fail, as by dividing by zero.
+    fn unless_faulty(self) -> Result<Option<T>>;
+
+    /// `None` where the question has run out of time, or has met an obstacle.
+    fn unless_unsettled(self) -> Result<Option<T>>;
+}
+
+impl<T> Recover<T> for Result<T> {
+    fn or_obstacle(self) -> Result<Result<T>> {
+        match self {
+            Err(error) if !error.is_obstacle() => Err(error),
+            result => Ok(result),
+        }
+    }
+
+    fn unless_faulty(self) -> Result<Option<T>> {
+        match self {
+            Err(error) if error.is_input() => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    fn unless_unsettled(self) -> Result<Option<T>> {
+        match self {
+            Err(error) if error.is_obstacle() || error.is_deadline() => Ok(None),
+            result => result.map(Some),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Something that gives values at once, whether or not it is proved.
+
+use super::{Candidate, HeapValues};
+use crate::automata::{Automaton, Runner};
+use crate::budget::Meter;
+use crate::error::{Limit, Recover};
+use crate::language::{Bounds, Env, Expr, Rules, Type};
+use crate::logic::slot_tracks;
+use crate::outcome::Value;
+use crate::{Int, Outcome, Question, Result};
+use std::sync::Arc;
+
+/// About the most states that the automaton of a period is allowed.
+const LARGEST_PERIODIC: usize = 30_000;
+
+/// A statement about one game, at one length of its array. It gives no value outside its scope.
+pub(crate) struct Rule {
+    rules: Arc<Rules>,
+    scope: Scope,
+    form: Form,
+}
+
+/// The states that a rule speaks of.
+#[derive(Clone, Debug)]
+pub(crate) enum Scope {
+    EveryState,
+    /// Those that play can reach from a start. That cannot be told from a state, so no theorem has this scope.
+    Reachable,
+    Starts(Bounds),
+}
+
+pub(crate) enum Form {
+    Automaton(Candidate, Runner),
+    Period(HeapValues),
+    /// The Grundy value, or the condition under which the player to move wins.
+    Formula(Expr),
+}
+
+impl Rule {
+    pub(crate) fn automaton(
+        rules: Arc<Rules>,
+        candidate: Candidate,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let runner =
+            Runner::new(candidate.set.clone(), candidate.question == Question::Grundy, meter)?;
+        Ok(Self { rules, scope: Scope::EveryState, form: Form::Automaton(candidate, runner) })
+    }
+
+    pub(crate) fn period(rules: Arc<Rules>, values: HeapValues) -> Self {
+        Self { rules, scope: Scope::EveryState, form: Form::Period(values) }
+    }
+
+    pub(crate) fn formula(rules: Arc<Rules>, scope: Scope, formula: Expr) -> Self {
+        let is_narrowed = matches!(&scope, Scope::Starts(bounds) if !bounds.is_everywhere());
+        // With no starting values, a game can start at any state.
+        let scope =
+            if is_narrowed || rules.has_starting_values() { scope } else { Scope::EveryState };
+        Self { rules, scope, form: Form::Formula(formula) }
+    }
+
+    pub(crate) fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub(crate) fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    pub(crate) fn form(&self) -> &Form {
+        &self.form
+    }
+
+    pub(crate) fn as_formula(&self) -> Option<&Expr> {
+        if let Form::Formula(formula) = &self.form { Some(formula) } else { None }
+    }
+
+    pub(crate) fn question(&self) -> Question {
+        match &self.form {
+            Form::Automaton(candidate, _) => candidate.question,
+            Form::Formula(formula) if formula.kind() == Type::Truth => Question::Outcome,
+            Form::Formula(_) | Form::Period(_) => Question::Grundy,
+        }
+    }
+
+    /// Whether it also speaks of the positions after a move.
+    pub(crate) fn covers_play(&self) -> bool {
+        !matches!(self.scope, Scope::Starts(_))
+    }
+
+    /// Whether it speaks of a position of its game.
+    #[inline]
+    pub(crate) fn covers(&self, state: &[Int], meter: &Meter) -> Result<bool> {
+        Ok(state.len() == self.rules.width
+            && match &self.scope {
+                Scope::EveryState | Scope::Reachable => true,
+                Scope::Starts(bounds) => {
+                    self.rules.is_start(state, meter)? && bounds.holds(&self.rules, state, meter)?
+                }
+            })
+    }
+
+    /// Its answer to a question about a position of its game.
+    #[inline]
+    pub(crate) fn value(&self, state: &[Int], question: Question, meter: &Meter) -> Result<Value> {
+        if !self.question().answers(question) || !self.covers(state, meter)? {
+            return Err(Limit::OutOfScope.into());
+        }
+        meter.tick(4 + state.len())?;
+        let number = match (&self.form, question) {
+            (Form::Automaton(_, runner), Question::Outcome) => {
+                return Ok(Value::Outcome(Outcome::lost_if(runner.holds(state, meter)?)));
+            }
+            (Form::Automaton(_, runner), Question::Grundy) => runner.value(state, meter)?,
+            (Form::Period(values), _) => values.value(&state[0])?.into(),
+            (Form::Formula(formula), _) => {
+                let number = Env::at(&self.rules, state).value(formula, meter).unless_faulty()?;
+                number.filter(|number| !number.is_negative()).ok_or(Limit::RuleHasNoValue)?
+            }
+        };
+        Ok(Value::of(number, question))
+    }
+
+    /// As an automaton that answers the question, unless it is a formula or a long period.
+    pub(crate) fn candidate(&self, question: Question, meter: &Meter) -> Result<Option<Candidate>> {
+        match &self.form {
+            Form::Automaton(candidate, _) if candidate.question.answers(question) => {
+                Ok(Some(candidate.clone()))
+            }
+            Form::Period(values) => {
+                let Some(repetition) = values.repetition() else { return Ok(None) };
+                let states =
+                    repetition.period.saturating_pow(2).saturating_add(repetition.preperiod);
+                if states > LARGEST_PERIODIC {
+                    return Ok(None);
+                }
+                let tracks = slot_tracks(Candidate::tracks(1, question));
+                let set =
+                    Automaton::periodic(&values.first_round(), repetition.period, &tracks, meter)?;
+                Ok(Some(Candidate { set: set.into(), question }))
+            }
+            _ => Ok(None),
+        }
+    }
+}

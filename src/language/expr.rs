@@ -1,0 +1,260 @@
+//! The typed tree of an expression.
+//!
+//! Rules, claims, synthesised formulas and emitted programs all use this one tree. It names
+//! variables and not places in a state, so it means the same for every length of an array.
+
+use super::operator::{Binary, Fold, Unary, binding, truth};
+use crate::Int;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Type {
+    Number,
+    Truth,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Expr {
+    Const(Int),
+    Truth(bool),
+    /// A state variable that is one number, by its index in the order of declaration.
+    Variable(usize),
+    /// A choice or a loop variable, counted from the outermost one in scope.
+    Local(usize),
+    Element(Array, Box<Expr>),
+    Unary(Unary, Box<Expr>),
+    /// Never `and` or `or`, which are folds.
+    Binary(Binary, Box<[Expr; 2]>),
+    /// Two or more comparisons.
+    Chain(Box<Expr>, Vec<(Binary, Expr)>),
+    In(Box<Expr>, Box<Domain>),
+    If(Box<[Expr; 3]>),
+    Fold(Fold, Items),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Array {
+    /// A state variable, with its length if that is the same in every state.
+    State { variable: usize, length: Option<usize> },
+    /// An array choice, by its number as a local.
+    Chosen(usize),
+}
+
+/// What a fold runs over.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Items {
+    List(Vec<Expr>),
+    Array(Array),
+    Each(Box<Expr>, Vec<Loop>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Loop {
+    pub(crate) local: usize,
+    pub(crate) domain: Domain,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Domain {
+    /// Both ends included.
+    Range(Expr, Expr),
+    Set(Vec<Expr>),
+    /// Ascending, without repeats.
+    Constants(Arc<[Int]>),
+}
+
+impl Domain {
+    /// `first..end`, without `end`.
+    pub(crate) fn below(first: Expr, end: Expr) -> Self {
+        Domain::Range(first, Expr::binary(Binary::Sub, end, Expr::number(1)))
+    }
+
+    /// The two sides of `first..end`, if it was made by [`Self::below`].
+    pub(crate) fn as_below(&self) -> Option<(&Expr, &Expr)> {
+        match self {
+            Domain::Range(first, Expr::Binary(Binary::Sub, both)) if both[1] == Expr::number(1) => {
+                Some((first, &both[0]))
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Domain::Range(first, last) => vec![first, last],
+            Domain::Set(members) => members.iter().collect(),
+            Domain::Constants(_) => Vec::new(),
+        }
+    }
+}
+
+impl Expr {
+    pub(crate) fn number(value: i64) -> Expr {
+        Expr::Const(Int::of(value))
+    }
+
+    /// A value from the evaluator, which holds truth values as 0 and 1.
+    pub(crate) fn constant(value: Int, kind: Type) -> Expr {
+        match kind {
+            Type::Number => Expr::Const(value),
+            Type::Truth => Expr::Truth(!value.is_zero()),
+        }
+    }
+
+    pub(crate) fn unary(op: Unary, operand: Expr) -> Expr {
+        match (op, operand) {
+            (Unary::Neg, Expr::Const(value)) => Expr::Const(-&value),
+            (_, operand) => Expr::Unary(op, operand.into()),
+        }
+    }
+
+    pub(crate) fn binary(op: Binary, left: Expr, right: Expr) -> Expr {
+        if let (Expr::Const(a), Expr::Const(b)) = (&left, &right)
+            && let (Some(a), Some(b)) = (a.small(), b.small())
+            && let Some(folded) = op.apply_small(a, b)
+        {
+            return Expr::constant(Int::of(folded), op.gives());
+        }
+        Expr::Binary(op, Box::new([left, right]))
+    }
+
+    /// The conditions joined by `and`.
+    pub(crate) fn all(conditions: Vec<Expr>) -> Expr {
+        Expr::Fold(Fold::All, Items::List(conditions))
+    }
+
+    pub(crate) fn kind(&self) -> Type {
+        match self {
+            Expr::Const(_) | Expr::Variable(_) | Expr::Local(_) | Expr::Element(..) => Type::Number,
+            Expr::Truth(_) | Expr::Chain(..) | Expr::In(..) => Type::Truth,
+            Expr::Unary(op, _) => op.gives(),
+            Expr::Binary(op, _) => op.gives(),
+            Expr::If(parts) => parts[1].kind(),
+            Expr::Fold(fold, _) => fold.gives(),
+        }
+    }
+
+    /// Its value as the evaluator holds it, if it is a constant.
+    pub(crate) fn as_constant(&self) -> Option<Int> {
+        match self {
+            Expr::Const(value) => Some(value.clone()),
+            Expr::Truth(holds) => Some(truth(*holds)),
+            _ => None,
+        }
+    }
+
+    /// The operator and the operands of a fold that is written as `a and b and c` or `a + b + c`.
+    pub(crate) fn as_series(&self) -> Option<(Binary, &[Expr])> {
+        match self {
+            Expr::Fold(fold, Items::List(items)) if items.len() > 1 => Some((fold.infix()?, items)),
+            _ => None,
+        }
+    }
+
+    /// How tightly it binds when it is written out.
+    pub(crate) fn binding(&self) -> u8 {
+        match self {
+            Expr::If(_) => binding::IF,
+            Expr::Unary(Unary::Not, _) => binding::NOT,
+            Expr::Unary(Unary::Neg, _) => binding::MINUS,
+            Expr::Const(number) if number.is_negative() => binding::MINUS,
+            Expr::Truth(_) | Expr::In(..) | Expr::Chain(..) => binding::COMPARISON,
+            Expr::Binary(op, _) => op.binding(),
+            _ => self.as_series().map_or(binding::ATOM, |(op, _)| op.binding()),
+        }
+    }
+
+    /// The expressions directly inside it.
+    pub(crate) fn operands(&self) -> Vec<&Expr> {
+        match self {
+            Expr::Const(_) | Expr::Truth(_) | Expr::Variable(_) | Expr::Local(_) => Vec::new(),
+            Expr::Fold(_, Items::Array(_)) => Vec::new(),
+            Expr::Element(_, only) | Expr::Unary(_, only) => vec![only],
+            Expr::Binary(_, both) => both.iter().collect(),
+            Expr::Chain(first, links) => {
+                [&**first].into_iter().chain(links.iter().map(|(_, right)| right)).collect()
+            }
+            Expr::In(member, domain) => {
+                [&**member].into_iter().chain(domain.expressions()).collect()
+            }
+            Expr::If(parts) => parts.iter().collect(),
+            Expr::Fold(_, Items::List(items)) => items.iter().collect(),
+            Expr::Fold(_, Items::Each(item, loops)) => {
+                loops.iter().flat_map(|each| each.domain.expressions()).chain([&**item]).collect()
+            }
+        }
+    }
+
+    /// Visits it and every expression inside it.
+    pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        visit(self);
+        for operand in self.operands() {
+            operand.walk(visit);
+        }
+    }
+
+    /// Whether `test` holds for this expression or one inside it.
+    pub(crate) fn contains(&self, test: &impl Fn(&Expr) -> bool) -> bool {
+        test(self) || self.operands().into_iter().any(|operand| operand.contains(test))
+    }
+
+    /// The array that this node itself reads.
+    fn array(&self) -> Option<Array> {
+        match self {
+            Expr::Element(array, _) | Expr::Fold(_, Items::Array(array)) => Some(*array),
+            _ => None,
+        }
+    }
+
+    /// Whether it may read a state variable whose index passes the test.
+    pub(crate) fn reads_variable(&self, test: impl Fn(usize) -> bool) -> bool {
+        self.contains(&|expr| match (expr, expr.array()) {
+            (&Expr::Variable(variable), _) | (_, Some(Array::State { variable, .. })) => {
+                test(variable)
+            }
+            _ => false,
+        })
+    }
+
+    /// Whether it may read a local whose number passes the test.
+    pub(crate) fn reads_local(&self, test: impl Fn(usize) -> bool) -> bool {
+        self.contains(&|expr| match (expr, expr.array()) {
+            (&Expr::Local(local), _) | (_, Some(Array::Chosen(local))) => test(local),
+            _ => false,
+        })
+    }
+
+    /// Whether it reads nothing at all.
+    pub(crate) fn is_closed(&self) -> bool {
+        !self.reads_variable(|_| true) && !self.reads_local(|_| true)
+    }
+
+    /// False only where its form shows that evaluating it is never an error.
+    pub(crate) fn may_fail(&self) -> bool {
+        self.contains(&|expr| match expr {
+            Expr::Element(Array::State { length: Some(length), .. }, index) => index
+                .as_constant()
+                .and_then(|index| index.index())
+                .is_none_or(|index| index >= *length),
+            Expr::Element(..) => true,
+            Expr::Unary(op, _) => op.refuses_negatives(),
+            Expr::Binary(op, both) if op.may_fail() => {
+                !matches!(&both[1], Expr::Const(right) if *right > Int::ZERO)
+            }
+            Expr::Fold(fold, items) if fold.of_nothing().is_none() => match items {
+                Items::List(items) => items.is_empty(),
+                Items::Array(Array::State { length: Some(length), .. }) => *length == 0,
+                _ => true,
+            },
+            _ => false,
+        })
+    }
+
+    /// The conditions that `and` joins at the top, in order.
+    pub(crate) fn conjuncts(&self) -> &[Expr] {
+        match self {
+            Expr::Fold(Fold::All, Items::List(conditions)) => conditions,
+            _ => std::slice::from_ref(self),
+        }
+    }
+}

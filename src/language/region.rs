@@ -1,0 +1,107 @@
+//! The starting positions that a question is about.
+
+use super::eval::Env;
+use super::expr::{Expr, Type};
+use super::{Game, Rules};
+use crate::budget::Meter;
+use crate::error::{Misuse, Place};
+use crate::{Argument, Int, Result};
+
+/// How large sampled numbers get in a region with no bound: the usual limit of a contest.
+const LARGEST_SAMPLED: u64 = 10u64.pow(18);
+
+/// The starting positions whose numbers are at most some bound, and which meet a condition.
+#[derive(Clone, Debug)]
+pub struct Region {
+    most: Option<Int>,
+    condition: Option<String>,
+}
+
+/// A region whose condition has been read.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bounds {
+    pub(crate) most: Option<Int>,
+    pub(crate) condition: Option<Expr>,
+}
+
+impl Region {
+    /// Every starting position whose numbers are at most `most`.
+    pub fn up_to(most: impl Into<Int>) -> Self {
+        Self::new(Some(most.into()), None)
+    }
+
+    /// Every starting position. It will not do for a table or a count.
+    pub fn everywhere() -> Self {
+        Self::new(None, None)
+    }
+
+    /// A region from a bound and a condition that may each be left out.
+    pub fn new(most: Option<Int>, condition: Option<&str>) -> Self {
+        Self { most, condition: condition.map(str::to_owned) }
+    }
+
+    /// Only the positions that meet `condition`, which is written in the rules language.
+    #[must_use]
+    pub fn only(self, condition: &str) -> Self {
+        Self::new(self.most, Some(condition))
+    }
+
+    pub(crate) fn condition(&self) -> Option<&str> {
+        self.condition.as_deref()
+    }
+
+    pub(crate) fn read(&self, game: &Game, meter: &Meter) -> Result<Bounds> {
+        if self.most.as_ref().is_some_and(Int::is_negative) {
+            return Err(Misuse::NegativeBound.into());
+        }
+        let read = |text| game.expression(Argument::Condition, text, Type::Truth, meter);
+        Ok(Bounds { most: self.most.clone(), condition: self.condition().map(read).transpose()? })
+    }
+}
+
+impl Bounds {
+    pub(crate) fn is_everywhere(&self) -> bool {
+        self.most.is_none() && self.condition.is_none()
+    }
+
+    /// The bound, for a question that needs one.
+    pub(crate) fn bound(&self) -> Result<&Int> {
+        self.most.as_ref().ok_or_else(|| Misuse::UnboundedRegion.into())
+    }
+
+    /// The largest number that is worth sampling.
+    pub(crate) fn sampling_bound(&self) -> Int {
+        self.most.clone().unwrap_or(LARGEST_SAMPLED.into())
+    }
+
+    /// Whether the region holds a starting state.
+    pub(crate) fn holds(&self, rules: &Rules, state: &[Int], meter: &Meter) -> Result<bool> {
+        if let Some(most) = &self.most
+            && rules.given.iter().any(|&slot| state[slot] > *most)
+        {
+            return Ok(false);
+        }
+        match &self.condition {
+            Some(condition) => {
+                Ok(!rules.argument_at(Argument::Condition, condition, state, meter)?.is_zero())
+            }
+            None => Ok(true),
+        }
+    }
+}
+
+impl Rules {
+    /// The value of an expression that came with a question. An error names it, and the state.
+    pub(crate) fn argument_at(
+        &self,
+        argument: Argument,
+        expr: &Expr,
+        state: &[Int],
+        meter: &Meter,
+    ) -> Result<Int> {
+        meter.tick(4 + state.len())?;
+        Env::at(self, state).value(expr, meter).map_err(|error| {
+            error.if_input(|| self.place(state)).if_input(|| Place::Argument(argument))
+        })
+    }
+}

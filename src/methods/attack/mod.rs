@@ -1,0 +1,416 @@
+//! Attacks a guess before it may be shown as a conjecture. It is better to give no answer than a wrong one.
+//!
+//! The probes are larger than any position that the guess was fitted to, lie near each constant of
+//! the rules, and are lost as well as won. A guess that survives is still held back if some move,
+//! some constant of the rules or some branch of the formula never came into play.
+
+mod branches;
+mod local;
+mod offered;
+mod probes;
+
+use super::examples::Example;
+use crate::budget::{Meter, Work};
+use crate::error::{Cause, Limit, Recover};
+use crate::kernel::Rule;
+use crate::language::operator::Binary;
+use crate::language::{Constants, Expr, Rules};
+use crate::outcome::{Tally, Value};
+use crate::search::Search;
+use crate::strategy::Strategy;
+use crate::{Int, Result, policy};
+use branches::{Branch, Branches};
+use fastrand::Rng;
+use local::{LocalResult, LocalTest};
+pub(super) use local::{is_seen_wrong, spot_check};
+use offered::Offered;
+use probes::{Prober, Scale};
+use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+const PROBES_PER_SCALE: usize = 24;
+/// Probes go up to these multiples of the size that was fitted.
+const FACTORS: [i64; 4] = [1, 2, 4, 16];
+/// Further probes have numbers of this many bits.
+const BITS: [usize; 5] = [12, 18, 30, 45, 62];
+/// How many of the least, and of the greatest, constants beyond the fitted size are probed.
+const CONSTANTS_PROBED: usize = 4;
+
+/// Why a guess is no conjecture.
+#[derive(Clone, Debug)]
+pub(crate) enum Flaw {
+    /// Search gives another value.
+    WrongAt(Example),
+    /// Its value at this state does not follow from its values after the moves.
+    BreaksRules(Vec<Int>),
+    /// No tested position offered this kind of move.
+    MoveUntested(usize),
+    /// The rules hold this constant, and the tests did not get so far.
+    ConstantUntested(Int),
+    BranchUntested,
+    TooLittleEvidence(Tally),
+}
+
+impl Flaw {
+    /// Whether the guess is wrong, and not only in doubt.
+    pub(crate) fn is_refutation(&self) -> bool {
+        matches!(self, Flaw::WrongAt(_) | Flaw::BreaksRules(_))
+    }
+}
+
+/// A rule's own value at a position. `None` if it has none, which makes it wrong.
+fn claimed(rule: &Rule, state: &[Int], meter: &Meter) -> Result<Option<Value>> {
+    match rule.value(state, rule.question(), meter) {
+        Err(error) if matches!(error.reason(), Cause::Limit(Limit::RuleHasNoValue)) => Ok(None),
+        value => value.map(Some),
+    }
+}
+
+/// An attack on one guess, at one length of the array or at several.
+pub(super) struct Attack {
+    constants: Constants,
+    offered: Offered,
+    branches: Branches,
+    /// The probes that were tested, and their largest number and length.
+    tally: Tally,
+    largest: Int,
+    longest: usize,
+    rng: Rng,
+}
+
+struct Probe {
+    state: Vec<Int>,
+    taken: Vec<Branch>,
+}
+
+impl Attack {
+    pub(super) fn new(rules: &Rules, formula: Option<&Expr>, meter: &Meter) -> Result<Self> {
+        let mut constants = Constants::of_rules(rules, meter)?;
+        if let Some(formula) = formula {
+            constants.add(formula, meter)?;
+        }
+        Ok(Self {
+            constants,
+            offered: Offered::none(rules),
+            branches: formula.map(Branches::of).unwrap_or_default(),
+            tally: Tally::default(),
+            largest: Int::ZERO,
+            longest: 0,
+            rng: Rng::with_seed(1),
+        })
+    }
+
+    pub(super) fn tally(&self) -> Tally {
+        self.tally
+    }
+
+    pub(super) fn largest(&self) -> &Int {
+        &self.largest
+    }
+
+    pub(super) fn longest(&self) -> usize {
+        self.longest
+    }
+
+    pub(super) fn constants(&self) -> impl DoubleEndedIterator<Item = &Int> {
+        self.constants.0.iter()
+    }
+
+    /// Takes account of examples that the rule is known to fit.
+    pub(super) fn note_examples(
+        &mut self,
+        rules: &Arc<Rules>,
+        examples: &[Example],
+        meter: &Meter,
+    ) -> Result<()> {
+        for example in examples {
+            let taken = self.branches.taken_at(rules, &example.state, meter)?;
+            self.note_tested(rules, &example.state, taken);
+        }
+        self.offered.mark_below(rules, examples.iter().map(|example| &example.state[..]), meter)
+    }
+
+    /// Takes account of a box of states that the rule is known to fit.
+    pub(super) fn note_box(&mut self, rule: &Rule, most: &Int, meter: &Meter) -> Result<()> {
+        self.largest = most.clone();
+        self.offered.mark_in_box(rule.rules(), most, meter)
+    }
+
+    fn note_tested(&mut self, rules: &Rules, state: &[Int], taken: Vec<Branch>) {
+        self.branches.mark_tested(taken);
+        for &slot in &rules.given {
+            if state[slot] > self.largest {
+                self.largest = state[slot].clone();
+            }
+        }
+        self.longest = self.longest.max(rules.length.unwrap_or(0));
+    }
+
+    /// Probes a rule that fits the numbers up to `fitted`. A flaw from this is a refutation.
+    pub(super) fn run(
+        &mut self,
+        rule: &Arc<Rule>,
+        fitted: &Int,
+        allowance: Work,
+        meter: &Meter,
+    ) -> Result<Option<Flaw>> {
+        let scales = self.scales(fitted);
+        let share = allowance / scales.len() as Work;
+        let mut prober = Prober::new(rule, meter)?;
+        let mut search = Search::new(rule.rules().clone());
+        let mut seen = FxHashSet::default();
+        for scale in &scales {
+            let mut probes = Vec::new();
+            let make = || {
+                for _ in 0..PROBES_PER_SCALE {
+                    let Some(state) = prober.probe(scale, meter)? else { continue };
+                    if seen.insert(state.clone()) {
+                        probes.push(Probe {
+                            taken: self.branches.taken_at(rule.rules(), &state, meter)?,
+                            state,
+                        });
+                    }
+                }
+                Ok(())
+            };
+            meter.attempt(share, make)?;
+            // Probes are taken from the end, so those that bring a new branch into play go there.
+            probes.sort_by_key(|probe| self.branches.has_untested(&probe.taken));
+            // Few probes at a constant can show a fault, so all must get a turn, however short.
+            let sure_of_turn =
+                if matches!(scale, Scale::UpTo(_)) { 8 } else { 2 * PROBES_PER_SCALE };
+            let each = (share / sure_of_turn as Work).min(policy::ONE_PROBE);
+            let test_all = || {
+                while let Some(probe) = probes.pop() {
+                    let flaw = if rule.covers_play() {
+                        self.test_locally(rule, probe, &mut probes, &mut seen, each, meter)?
+                    } else {
+                        self.test_by_search(rule, probe, &mut search, 2 * each, meter)?
+                    };
+                    if flaw.is_some() {
+                        return Ok(flaw);
+                    }
+                }
+                Ok(None)
+            };
+            match meter.attempt(share, test_all)?.flatten() {
+                // The search for an example has its own allowance, so that it cannot lose the flaw.
+                Some(Flaw::BreaksRules(state)) => {
+                    return refutation_near(rule, state, meter).map(Some);
+                }
+                Some(flaw) => return Ok(Some(flaw)),
+                None => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn scales(&self, fitted: &Int) -> Vec<Scale> {
+        let first = fitted + &Int::ONE;
+        let mut bounds: Vec<Int> =
+            FACTORS.iter().map(|&factor| &first * &Int::of(factor)).collect();
+        let multiples_end = bounds[bounds.len() - 1].clone();
+        bounds.extend(
+            BITS.map(|bits| Int::ONE.shifted_left(bits))
+                .into_iter()
+                .filter(|bound| *bound > multiples_end),
+        );
+        let beyond: Vec<&Int> = self
+            .constants()
+            .filter(|constant| constant.shifted_left(1) > first.clone().max(Int::of(8)))
+            .collect();
+        let probed = beyond.iter().enumerate().filter(|(index, _)| {
+            *index < CONSTANTS_PROBED || index + CONSTANTS_PROBED >= beyond.len()
+        });
+        bounds.extend(beyond.last().map(|greatest| greatest.shifted_left(2)));
+        let near = probed.flat_map(|(_, &constant)| {
+            [Scale::Near(constant.clone()), Scale::At(constant.clone())]
+        });
+        bounds.into_iter().map(Scale::UpTo).chain(near).collect()
+    }
+
+    fn test_locally(
+        &mut self,
+        rule: &Arc<Rule>,
+        probe: Probe,
+        waiting: &mut Vec<Probe>,
+        seen: &mut FxHashSet<Vec<Int>>,
+        allowance: Work,
+        meter: &Meter,
+    ) -> Result<Option<Flaw>> {
+        let rules = rule.rules();
+        let test = LocalTest::run(rule, &probe.state, allowance, &mut self.rng, meter)?;
+        match test.verdict {
+            LocalResult::Untestable => return Ok(None),
+            LocalResult::Wrong => return Ok(Some(Flaw::BreaksRules(probe.state))),
+            LocalResult::Follows | LocalResult::Plausible => {}
+        }
+        let value = claimed(rule, &probe.state, meter)?;
+        let mut verdict = test.verdict;
+        let mut lost_successor = test.lost_successor;
+        // The formula can narrow a wide domain to its winning moves, or show that it has none.
+        if verdict == LocalResult::Plausible
+            && lost_successor.is_none()
+            && value.as_ref().is_some_and(|value| !value.is_lost())
+        {
+            match meter
+                .attempt(allowance, || winning_move(rule, &probe.state, meter))
+                .unless_faulty()?
+                .flatten()
+            {
+                Some(Some(part)) => lost_successor = part,
+                Some(None) if !rules.misere || !test.offered.is_empty() => {
+                    verdict = LocalResult::Wrong
+                }
+                _ => {}
+            }
+        }
+        let Some(value) = value.filter(|_| verdict != LocalResult::Wrong) else {
+            return Ok(Some(Flaw::BreaksRules(probe.state)));
+        };
+        self.offered.mark(&test.offered);
+        self.offered.mark_at(rules, &probe.state, allowance, meter)?;
+        self.tally.add(value.outcome());
+        self.note_tested(rules, &probe.state, probe.taken);
+        if let Some(state) =
+            lost_successor.filter(|state| !rules.splits() && seen.insert(state.clone()))
+        {
+            waiting.push(Probe { taken: self.branches.taken_at(rules, &state, meter)?, state });
+        }
+        Ok(None)
+    }
+
+    fn test_by_search(
+        &mut self,
+        rule: &Rule,
+        probe: Probe,
+        search: &mut Search,
+        allowance: Work,
+        meter: &Meter,
+    ) -> Result<Option<Flaw>> {
+        let Probe { state, taken } = probe;
+        let real = meter.attempt(allowance, || search.value(&state, rule.question(), meter));
+        let Some(value) = real.unless_faulty()?.flatten() else { return Ok(None) };
+        if claimed(rule, &state, meter)?.as_ref() != Some(&value) {
+            return Ok(Some(Flaw::WrongAt(Example { state, value })));
+        }
+        self.offered.mark_at(rule.rules(), &state, allowance, meter)?;
+        self.tally.add(value.outcome());
+        self.note_tested(rule.rules(), &state, taken);
+        Ok(None)
+    }
+
+    /// A branch of the formula that some position takes, and no tested one.
+    pub(super) fn gap_in_formula(&self) -> Option<Flaw> {
+        self.branches.has_gap().then_some(Flaw::BranchUntested)
+    }
+
+    /// What of the rules the tests of a rule for one length never brought into play.
+    pub(super) fn gap_in_rules(&mut self, rule: &Rule, meter: &Meter) -> Result<Option<Flaw>> {
+        match self.offered.seek_the_rest(rule, meter)? {
+            Some(flaw) => Ok(Some(flaw)),
+            None => self.untested_constant(rule.rules(), meter),
+        }
+    }
+
+    /// The same for a rule for every length, where a move may be offered only by longer arrays.
+    pub(super) fn gap_in_rules_of_any_length(
+        &self,
+        rules: &Rules,
+        meter: &Meter,
+    ) -> Result<Option<Flaw>> {
+        if let Some(kind) = self.offered.missing().next() {
+            return Ok(Some(Flaw::MoveUntested(kind)));
+        }
+        let mut lengths = Constants::default();
+        for expr in rules.expressions_of_play() {
+            constants_beside_length(expr, &mut lengths, meter)?;
+        }
+        match lengths.0.pop_last().filter(|length| *length >= self.longest.into()) {
+            Some(length) => Ok(Some(Flaw::ConstantUntested(length))),
+            None => self.untested_constant(rules, meter),
+        }
+    }
+
+    fn untested_constant(&self, rules: &Rules, meter: &Meter) -> Result<Option<Flaw>> {
+        let mut constants = Constants::of_play(rules, meter)?;
+        // An upper limit on positions changes nothing below it, so only the other conditions count.
+        let conditions = rules.requires.iter().flat_map(|clause| clause.expr.conjuncts());
+        for condition in conditions.filter(|condition| !condition.contains(&is_upper_limit)) {
+            constants.add(condition, meter)?;
+        }
+        for start in rules.variables.iter().filter_map(|variable| variable.start.as_ref()) {
+            constants.add(&start.expr, meter)?;
+        }
+        // Tiny constants come into play in sums, long before any one number reaches them.
+        let reached = self.largest.clone().max(self.longest.into());
+        Ok(constants
+            .0
+            .pop_last()
+            .filter(|constant| *constant > reached)
+            .map(Flaw::ConstantUntested))
+    }
+}
+
+fn is_upper_limit(condition: &Expr) -> bool {
+    match condition {
+        Expr::Binary(Binary::Lt | Binary::Le, both) => both[1].is_closed(),
+        Expr::Binary(Binary::Gt | Binary::Ge, both) => both[0].is_closed(),
+        Expr::Chain(_, links) => {
+            matches!(links.last(), Some((Binary::Lt | Binary::Le, last)) if last.is_closed())
+        }
+        _ => false,
+    }
+}
+
+/// Adds the constants that stand in one operation with the length of an array.
+fn constants_beside_length(expr: &Expr, found: &mut Constants, meter: &Meter) -> Result<()> {
+    let operands = expr.operands();
+    let is_length =
+        |expr: &&Expr| matches!(expr, Expr::Fold(crate::language::operator::Fold::Len, _));
+    let has_length = operands.iter().any(is_length);
+    for operand in operands {
+        if has_length && operand.is_closed() {
+            found.add(operand, meter)?;
+        }
+        constants_beside_length(operand, found, meter)?;
+    }
+    Ok(())
+}
+
+/// By a formula: `None` if no move wins, and else the part that the first winning move leaves, if it leaves one.
+fn winning_move(
+    rule: &Arc<Rule>,
+    state: &[Int],
+    meter: &Meter,
+) -> Result<Option<Option<Vec<Int>>>> {
+    if rule.as_formula().is_none() || rule.rules().splits() {
+        return Err(Limit::TooManyMoves.into());
+    }
+    let found =
+        Arc::new(Strategy::new(rule, meter)?).moves(state, &Value::LOST, meter)?.next(meter)?;
+    Ok(found.map(|found| found.to.into_iter().next().map(|part| part.state)))
+}
+
+/// For a state at which a rule breaks the rules: an example for the next guess, if search can give one.
+fn refutation_near(rule: &Rule, state: Vec<Int>, meter: &Meter) -> Result<Flaw> {
+    let rules = rule.rules();
+    let mut search = Search::new(rules.clone());
+    let mut wrong_at = |state: &[Int]| -> Result<Option<Example>> {
+        let value = search.value(state, rule.question(), meter)?;
+        let is_wrong = claimed(rule, state, meter)?.as_ref() != Some(&value);
+        Ok(is_wrong.then(|| Example { state: state.to_vec(), value }))
+    };
+    let find = || {
+        let mut found = wrong_at(&state)?;
+        let mut walk = crate::strategy::Walk::new(rules.clone(), &state, meter)?;
+        while found.is_none() && walk.advance(|_| Ok(true), meter)? {
+            for (part, _) in walk.result().parts() {
+                found = found.or(wrong_at(part)?);
+            }
+        }
+        Ok(found)
+    };
+    let example = meter.attempt(policy::OBJECTION, find).unless_faulty()?.flatten().flatten();
+    Ok(example.map_or(Flaw::BreaksRules(state), Flaw::WrongAt))
+}

@@ -1,0 +1,182 @@
+//! The search for a formula, as a method for one length of the array.
+
+use super::search::{Effort, FormulaSearch, FoundFormula, Target};
+use crate::budget::Meter;
+use crate::kernel::Rule;
+use crate::language::Rules;
+use crate::methods::attack::Attack;
+use crate::methods::{Finding, Flaw, Guess, Knowledge, Method, Reason, Rejection};
+use crate::{Game, Int, Question, Result, policy};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// Past this many numbers, even the smallest positions of one length are too many to search.
+const WIDEST_FITTED: usize = 10;
+/// A formula for every length is attacked again at the length asked about, if that is at most this.
+const LONGEST_REATTACKED: usize = 100;
+
+#[derive(Clone)]
+pub(crate) struct SharedSearch(Arc<Mutex<FormulaSearch>>);
+
+impl SharedSearch {
+    fn new(target: Target) -> Self {
+        Self(Arc::new(Mutex::new(FormulaSearch::new(target))))
+    }
+
+    pub(crate) fn lock(&self) -> MutexGuard<'_, FormulaSearch> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The searches for a formula for every length of a game's `p[]` array, which all lengths share.
+pub(crate) struct SharedFormulas {
+    game: Game,
+    searches: Mutex<Vec<(Purpose, SharedSearch)>>,
+}
+
+/// The question, the effort, and whether the formula must cover the middle of a game.
+type Purpose = (Question, Effort, bool);
+
+impl SharedFormulas {
+    pub(crate) fn new(game: &Game) -> Self {
+        Self { game: game.clone(), searches: Mutex::default() }
+    }
+
+    /// `None` for a game with no `p[]` array.
+    pub(crate) fn get(
+        &self,
+        question: Question,
+        effort: Effort,
+        covers_play: bool,
+    ) -> Option<SharedSearch> {
+        self.game.any_rules().length?;
+        let mut searches = self.searches.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (question, effort, covers_play);
+        if searches.iter().all(|(stored_key, _)| *stored_key != key) {
+            let target =
+                Target { game: self.game.clone(), rules: None, covers_play, question, effort };
+            searches.push((key, SharedSearch::new(target)));
+        }
+        searches.iter().find(|(stored_key, _)| *stored_key == key).map(|(_, search)| search.clone())
+    }
+
+    /// The methods that look for a formula at one length: for every length first, and then for that alone.
+    pub(crate) fn methods(
+        &self,
+        rules: &Arc<Rules>,
+        question: Question,
+        effort: Effort,
+    ) -> Vec<Synthesis> {
+        let mut searches = Vec::new();
+        for covers_play in [false, true] {
+            // With no starting values, a formula for the starts covers the middle of the game too.
+            if covers_play && !rules.has_starting_values() {
+                continue;
+            }
+            searches.extend(self.get(question, effort, covers_play));
+            if rules.width <= WIDEST_FITTED {
+                let target = Target {
+                    game: self.game.clone(),
+                    rules: Some(rules.clone()),
+                    covers_play,
+                    question,
+                    effort,
+                };
+                searches.push(SharedSearch::new(target));
+            }
+        }
+        searches
+            .into_iter()
+            .map(|search| Synthesis { search, question, status: FormulaStatus::Awaited })
+            .collect()
+    }
+}
+
+pub(crate) struct Synthesis {
+    search: SharedSearch,
+    question: Question,
+    status: FormulaStatus,
+}
+
+/// What has become of the formula at this length.
+enum FormulaStatus {
+    Awaited,
+    Guessed(Arc<Rule>),
+    /// It does not speak of this length.
+    Declined,
+}
+
+impl Method for Synthesis {
+    fn is_ready(&self, known: &Knowledge) -> bool {
+        match &self.status {
+            FormulaStatus::Declined => false,
+            FormulaStatus::Guessed(rule) => !known.rule_search(self.question).holds(rule),
+            FormulaStatus::Awaited => {
+                let search = self.search.lock();
+                let is_wanted = search.target.covers_play == known.demand.play
+                    || !known.rules.has_starting_values();
+                let has_formula = known
+                    .conjecture(self.question)
+                    .is_some_and(|guess| guess.rule.as_formula().is_some());
+                is_wanted && !has_formula && !search.is_exhausted()
+            }
+        }
+    }
+
+    fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()> {
+        let rules = known.rules.clone();
+        let rule_search = known.rule_search_mut(self.question);
+        let mut search = self.search.lock();
+        if let FormulaStatus::Guessed(rule) = &self.status {
+            // A later rejection may have taken the place of this guess's own.
+            let explained = rule_search
+                .rejection
+                .clone()
+                .filter(|rejection| Arc::ptr_eq(&rejection.rule, rule));
+            let unexplained =
+                || Rejection { rule: rule.clone(), reason: Reason::Flaw(Flaw::BranchUntested) };
+            search.refuse(explained.unwrap_or_else(unexplained), meter)?;
+            self.status = FormulaStatus::Awaited;
+            return Ok(());
+        }
+        let Some(found) = search.found().cloned() else {
+            search.step(meter)?;
+            if search.is_exhausted() && rule_search.rejection.is_none() {
+                rule_search.rejection = search.rejection().cloned();
+            }
+            return Ok(());
+        };
+        if rules.length.is_some_and(|length| length < found.least_length) {
+            self.status = FormulaStatus::Declined;
+            return Ok(());
+        }
+        let rule = search.rule(rules, &found);
+        if search.target.rules.is_none()
+            && let Some(flaw) = attack_at_own_length(&rule, &found, meter)?
+        {
+            return search.refuse(Rejection { rule, reason: Reason::Flaw(flaw) }, meter);
+        }
+        let attack_result =
+            found.attack_result.map(|tested| Finding::conjectured(rule.clone(), tested));
+        rule_search
+            .guesses
+            .push(Guess { attack_result: Some(attack_result), ..Guess::new(rule.clone()) });
+        self.status = FormulaStatus::Guessed(rule);
+        Ok(())
+    }
+}
+
+fn attack_at_own_length(
+    rule: &Arc<Rule>,
+    found: &FoundFormula,
+    meter: &Meter,
+) -> Result<Option<Flaw>> {
+    if rule.rules().width > LONGEST_REATTACKED {
+        return Ok(None);
+    }
+    Attack::new(rule.rules(), Some(&found.expr), meter)?.run(
+        rule,
+        &Int::ZERO,
+        policy::ATTACK_PER_LENGTH,
+        meter,
+    )
+}

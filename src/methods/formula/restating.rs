@@ -1,0 +1,203 @@
+//! Finds a formula for the starting positions that says what an automaton or a period says.
+
+use super::fitting::{ExampleFit, Fitting, first_misfit, period_hint};
+use super::vocabulary::{Subject, Vocabulary};
+use super::{Effort, SharedFormulas};
+use crate::budget::Meter;
+use crate::error::Recover;
+use crate::kernel::{Comparison, Form, Rule, Theorem, restate};
+use crate::language::{Bounds, Expr, StartingStates};
+use crate::methods::examples::{Example, Examples};
+use crate::methods::{Basis, Finding, Sampler};
+use crate::{Int, Question, Result, policy};
+use std::sync::Arc;
+
+/// A period with more exceptions or more values than these has no short formula.
+const LONGEST_PREPERIOD: usize = 40;
+const LONGEST_PERIOD: usize = 5000;
+const MOST_SMALL_EXAMPLES: usize = 1000;
+
+/// A formula over the given variables, with the theorem that it is right, if there is one.
+#[derive(Clone)]
+pub(crate) struct StatedFormula {
+    expr: Expr,
+    theorem: Option<Arc<Theorem>>,
+}
+
+impl StatedFormula {
+    pub(crate) fn conjectured(expr: Expr) -> Self {
+        Self { expr, theorem: None }
+    }
+
+    /// The formula is the theorem's own, so that the two cannot differ.
+    fn proved(theorem: Theorem) -> Option<Self> {
+        Some(Self { expr: theorem.rule().as_formula()?.clone(), theorem: Some(theorem.into()) })
+    }
+
+    pub(crate) fn expr(&self) -> &Expr {
+        &self.expr
+    }
+
+    pub(crate) fn theorem(&self) -> Option<&Theorem> {
+        self.theorem.as_deref()
+    }
+    pub(crate) fn basis(&self) -> Basis {
+        self.theorem.as_deref().map_or(Basis::Conjectured, Basis::from)
+    }
+}
+
+/// A formula that answers the question as a finding does. It is proved too where automata can express it.
+pub(crate) fn formula_for(
+    finding: &Finding,
+    question: Question,
+    shared: &SharedFormulas,
+    meter: &Meter,
+) -> Result<Option<StatedFormula>> {
+    let rule = finding.rule();
+    match rule.form() {
+        Form::Formula(expr)
+            if rule.question() == question
+                && !expr
+                    .reads_variable(|variable| !rule.rules().variables[variable].is_given()) =>
+        {
+            return Ok(Some(StatedFormula::conjectured(expr.clone())));
+        }
+        Form::Period(values)
+            if values.repetition().is_some_and(|cycle| {
+                cycle.preperiod > LONGEST_PREPERIOD || cycle.period > LONGEST_PERIOD
+            }) =>
+        {
+            return Ok(None);
+        }
+        _ => {}
+    }
+    let mut judge = Judge { finding, question, sampler: None, proved: Vec::new() };
+    // Starting values that fail at some position are for `solve` to report there.
+    let found = meter
+        .attempt(policy::FORMULA_FOR_RULE, || find(&mut judge, shared, meter))
+        .unless_faulty()?;
+    Ok(found.flatten().flatten().map(|expr| {
+        let mut proved = judge.proved.into_iter().filter_map(StatedFormula::proved);
+        proved.find(|stated| stated.expr == expr).unwrap_or(StatedFormula::conjectured(expr))
+    }))
+}
+
+fn find(judge: &mut Judge, shared: &SharedFormulas, meter: &Meter) -> Result<Option<Expr>> {
+    let question = judge.question;
+    let groups = [judge.examples(meter)?];
+    // One formula for every length is the more useful, and often the plainer.
+    if let Some(search) = shared.get(question, Effort::Quick, false) {
+        let mut search = search.lock();
+        while search.fitted().is_none() && !search.is_exhausted() {
+            search.step(meter)?;
+        }
+        if let Some(formula) = search.fitted()
+            && first_misfit(formula, question, &groups, meter)?.is_none()
+            && matches!(judge.judge(formula, meter)?, ExampleFit::Fits)
+        {
+            return Ok(Some(formula.clone()));
+        }
+    }
+    let subject = Subject { any_length: false, whole_state: false };
+    let vocabulary = Vocabulary::new(&groups[0].rules, subject, period_hint(&groups[0]), meter)?;
+    let plans =
+        vec![(vocabulary.provable(), policy::QUICK_TERMS), (vocabulary, policy::QUICK_TERMS / 5)];
+    let mut fitting = Fitting::new(question, plans, usize::MAX);
+    loop {
+        if let Some(found) = fitting.step(&groups, |formula| judge.judge(formula, meter), meter)? {
+            return Ok(found.map(|formula| formula.expr));
+        }
+    }
+}
+
+/// Compares formulas with a finding.
+struct Judge<'a> {
+    finding: &'a Finding,
+    question: Question,
+    /// Draws large positions. It is built on first use.
+    sampler: Option<Sampler>,
+    proved: Vec<Theorem>,
+}
+
+impl Judge<'_> {
+    fn rule(&self) -> &Rule {
+        self.finding.rule()
+    }
+
+    fn example(&self, state: Vec<Int>, meter: &Meter) -> Result<Example> {
+        Ok(Example { value: self.rule().value(&state, self.question, meter)?, state })
+    }
+
+    /// The smallest starting positions, and some larger ones.
+    fn examples(&mut self, meter: &Meter) -> Result<Examples> {
+        let rules = self.rule().rules().clone();
+        let wanted: usize = if self.question == Question::Grundy { 200 } else { 600 };
+        let fits = |side: &usize| side.saturating_pow(rules.given.len().max(1) as u32) <= wanted;
+        let side = (2..=wanted).take_while(fits).last().unwrap_or(2);
+        let mut starts = StartingStates::new(rules.clone(), &(side - 1).into(), None, meter)?;
+        let mut states = Vec::new();
+        while let Some(state) = starts.next(meter)?.filter(|_| states.len() < MOST_SMALL_EXAMPLES) {
+            states.push(state.to_vec());
+        }
+        states.sort_by_cached_key(|state| rules.size(state));
+        let mut examples = Examples::none(rules.clone());
+        self.add(states, &mut examples, meter)?;
+        // Grundy values of many large numbers are slow to read off an automaton.
+        if rules.given.len() <= 3 || self.question == Question::Outcome {
+            self.add_drawn(Int::of(4000), 200, &mut examples, meter)?;
+        }
+        Ok(examples)
+    }
+
+    fn add(&self, states: Vec<Vec<Int>>, examples: &mut Examples, meter: &Meter) -> Result<()> {
+        states.into_iter().try_for_each(|state| examples.push(self.example(state, meter)?, meter))
+    }
+
+    fn add_drawn(
+        &mut self,
+        most: Int,
+        count: usize,
+        examples: &mut Examples,
+        meter: &Meter,
+    ) -> Result<()> {
+        let sampler = match &mut self.sampler {
+            Some(sampler) => sampler,
+            None => {
+                self.sampler.insert(Sampler::new(self.finding.rule(), &Bounds::default(), meter)?)
+            }
+        };
+        let states = sampler.draw(&most, count, meter)?;
+        self.add(states, examples, meter)
+    }
+
+    /// By automata where they can tell, and else on large samples.
+    fn judge(&mut self, formula: &Expr, meter: &Meter) -> Result<ExampleFit> {
+        if let Some(Some(judgement)) =
+            meter.attempt(policy::COMPARING_FORMULA, || self.by_automata(formula, meter))?
+        {
+            return Ok(judgement);
+        }
+        let mut large = [Examples::none(self.rule().rules().clone())];
+        self.add_drawn(Int::of(1 << 62), 2000, &mut large[0], meter)?;
+        Ok(match first_misfit(formula, self.question, &large, meter)? {
+            Some((_, example)) => ExampleFit::Fails(Some(example.clone())),
+            None => ExampleFit::Fits,
+        })
+    }
+
+    fn by_automata(&mut self, formula: &Expr, meter: &Meter) -> Result<Option<ExampleFit>> {
+        let Some(theorem) = self.finding.theorem() else { return Ok(None) };
+        match restate(theorem, formula, &Bounds::default(), meter)? {
+            Comparison::Agrees(restated, _) => {
+                self.proved.push(restated);
+                Ok(Some(ExampleFit::Fits))
+            }
+            Comparison::MayDiffer(differs, mut region) => {
+                let Some(given) = region.some(&differs.must)? else { return Ok(None) };
+                let state = self.rule().rules().start(given, meter)?;
+                Ok(Some(ExampleFit::Fails(Some(self.example(state, meter)?))))
+            }
+            Comparison::Impossible => Ok(None),
+        }
+    }
+}

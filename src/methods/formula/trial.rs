@@ -1,0 +1,177 @@
+//! Tries a fitted formula on what it was not fitted to, and weighs it against the evidence.
+
+use super::Formula;
+use super::fitting::first_misfit;
+use super::search::{FITTED_LENGTHS, Target};
+use crate::budget::Meter;
+use crate::error::Recover;
+use crate::kernel::Rule;
+use crate::language::Rules;
+use crate::methods::attack::Attack;
+use crate::methods::examples::Examples;
+use crate::methods::{Flaw, Reach, Tested};
+use crate::outcome::Tally;
+use crate::{Int, Result, policy};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// A formula for one length is tested on this many times as many examples as it was fitted to.
+const HELD_OUT_FACTOR: usize = 10;
+/// A formula for every length is tested on this many examples at each of the next two lengths.
+const HELD_OUT_PER_LENGTH: usize = 100;
+/// A formula for every length is attacked at each length up to this, and then at `LONGER_LENGTHS`.
+const ATTACKED_LENGTHS: usize = 12;
+const LONGER_LENGTHS: [usize; 4] = [15, 16, 24, 41];
+/// A constant of the rules up to this is tried as a length too.
+const LONGEST_ATTACKED: usize = 300;
+/// The least number of positions, beyond those fitted, that a conjecture must be right at.
+const LEAST_FORETOLD: usize = 200;
+/// The evidence must hold this many bits for each unit of the formula's size.
+const BITS_PER_SIZE: usize = 2;
+
+pub(super) struct Trial<'a> {
+    pub(super) target: &'a Target,
+    pub(super) formula: &'a Formula,
+    pub(super) fitted: &'a [Examples],
+    pub(super) least_length: usize,
+}
+
+/// A flaw, and the formula as a rule for the length at which it shows.
+pub(super) struct TrialFlaw {
+    pub(super) rule: Arc<Rule>,
+    pub(super) flaw: Flaw,
+}
+
+fn tally(groups: &[Examples]) -> Tally {
+    groups.iter().fold(Tally::default(), |sum, group| sum.plus(group.tally()))
+}
+
+/// About how many bits it takes to say which positions have the rarer outcome.
+fn bits_of_evidence(tally: Tally) -> usize {
+    let rarer = tally.won.min(tally.lost) + 1;
+    rarer * (1 + (tally.total() / rarer).max(1).ilog2() as usize)
+}
+
+impl Trial<'_> {
+    pub(super) fn run(&self, meter: &Meter) -> Result<Result<Tested, TrialFlaw>> {
+        let Trial { target, formula, fitted, .. } = *self;
+        let first = self.rule(&fitted[0].rules);
+        let held_out = self.held_out(meter)?;
+        if let Some((rules, example)) =
+            first_misfit(&formula.expr, target.question, &held_out, meter)?
+        {
+            return Ok(Err(TrialFlaw {
+                rule: self.rule(rules),
+                flaw: Flaw::WrongAt(example.clone()),
+            }));
+        }
+
+        let mut attack = Attack::new(first.rules(), Some(&formula.expr), meter)?;
+        for group in fitted.iter().chain(&held_out) {
+            attack.note_examples(&group.rules, &group.list, meter)?;
+        }
+        for rules in self.attacked(&attack)? {
+            let is_own = |group: &&Examples| group.rules.width == rules.width;
+            let searched = fitted
+                .iter()
+                .chain(&held_out)
+                .filter(is_own)
+                .filter_map(|group| group.complete_to.clone());
+            let allowance =
+                if target.rules.is_some() { policy::ATTACK } else { policy::ATTACK_PER_LENGTH };
+            let rule = self.rule(&rules);
+            if let Some(flaw) =
+                attack.run(&rule, &searched.max().unwrap_or_default(), allowance, meter)?
+            {
+                return Ok(Err(TrialFlaw { rule, flaw }));
+            }
+        }
+
+        let gap = match (attack.gap_in_formula(), &target.rules) {
+            (Some(gap), _) => Some(gap),
+            (None, Some(_)) => attack.gap_in_rules(&first, meter)?,
+            (None, None) => attack.gap_in_rules_of_any_length(first.rules(), meter)?,
+        };
+        let tested = self.tested(&held_out, &attack);
+        let all = tested.searched.plus(tested.attacked);
+        let is_thin = all.total().saturating_sub(tally(fitted).total()) < LEAST_FORETOLD
+            || bits_of_evidence(all) < BITS_PER_SIZE * formula.size
+            || (target.rules.is_none() && attack.longest() <= FITTED_LENGTHS);
+        Ok(match gap {
+            Some(flaw) => Err(TrialFlaw { rule: first, flaw }),
+            None if is_thin => Err(TrialFlaw { rule: first, flaw: Flaw::TooLittleEvidence(all) }),
+            None => Ok(tested),
+        })
+    }
+
+    fn rule(&self, rules: &Arc<Rules>) -> Arc<Rule> {
+        self.target.rule(rules.clone(), &self.formula.expr)
+    }
+
+    /// Examples of a larger box, which holds the fitted one, or of longer arrays.
+    fn held_out(&self, meter: &Meter) -> Result<Vec<Examples>> {
+        if let Some(rules) = &self.target.rules {
+            let starts = self.fitted[0].list.len() / if self.target.covers_play { 2 } else { 1 };
+            return Ok(vec![self.target.examples(
+                rules.clone(),
+                HELD_OUT_FACTOR * starts,
+                true,
+                meter,
+            )?]);
+        }
+        let mut groups = Vec::new();
+        for length in FITTED_LENGTHS + 1..=FITTED_LENGTHS + 2 {
+            let rules = self.target.game.rules_of_length(length)?;
+            let examples =
+                self.target.examples(rules, HELD_OUT_PER_LENGTH, true, meter).unless_faulty()?;
+            groups.extend(examples.filter(|examples| !examples.list.is_empty()));
+        }
+        Ok(groups)
+    }
+
+    /// The rules at each length that is attacked.
+    fn attacked(&self, attack: &Attack) -> Result<Vec<Arc<Rules>>> {
+        if let Some(rules) = &self.target.rules {
+            return Ok(vec![rules.clone()]);
+        }
+        let mut lengths: BTreeSet<usize> =
+            (self.least_length..=ATTACKED_LENGTHS).chain(LONGER_LENGTHS).collect();
+        let constants = attack
+            .constants()
+            .filter_map(Int::index)
+            .filter(|&constant| constant <= LONGEST_ATTACKED);
+        lengths.extend(
+            constants.rev().take(2).flat_map(|constant| [constant, constant + 1, constant + 2]),
+        );
+        // An earlier formula failed at the longest fitted length, and this one may only have patched that.
+        let longest = self.fitted.iter().filter_map(|group| group.rules.length).max().unwrap_or(0);
+        lengths.extend([longest + 2, longest + 4, 2 * longest]);
+        lengths
+            .range(self.least_length..)
+            .map(|&length| self.target.game.rules_of_length(length))
+            .collect()
+    }
+
+    fn tested(&self, held_out: &[Examples], attack: &Attack) -> Tested {
+        let (reach, searched) = match (&self.target.rules, held_out) {
+            (Some(_), [larger]) => {
+                let larger = if larger.list.len() >= self.fitted[0].list.len() {
+                    larger
+                } else {
+                    &self.fitted[0]
+                };
+                (Reach::Box(larger.complete_to.clone().unwrap_or_default()), larger.tally())
+            }
+            _ => {
+                let groups =
+                    self.fitted.iter().chain(held_out).filter(|group| group.complete_to.is_some());
+                let searched = groups.filter_map(|group| group.rules.length).collect();
+                (
+                    Reach::Lengths { searched, longest: attack.longest() },
+                    tally(self.fitted).plus(tally(held_out)),
+                )
+            }
+        };
+        Tested { reach, searched, attacked: attack.tally(), largest: attack.largest().clone() }
+    }
+}

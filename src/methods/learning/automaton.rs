@@ -1,0 +1,241 @@
+//! Guesses an automaton from a table.
+//!
+//! Prefixes of low digits are walked breadth first. One is merged into the first earlier one that
+//! has the same *signature*: that agrees with it on every continuation that the table holds.
+
+use super::Round;
+use crate::automata::{Automaton, Numeration};
+use crate::budget::{Lease, Meter};
+use crate::kernel::Candidate;
+use crate::logic::slot_tracks;
+use crate::search::{ABSENT, Table};
+use crate::{Question, Result};
+use rustc_hash::FxHashMap;
+
+const MOST_COLUMNS: usize = 1 << 12;
+/// In a signature: no digits of the value complete a member.
+const REJECTED: u32 = ABSENT - 1;
+
+/// What the automaton is to do with a state that breaks a `require`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Absent {
+    Rejected,
+    EitherWay,
+}
+
+/// The low digits of each number of a state, and of a value.
+#[derive(Clone, Copy, Default)]
+struct Prefix {
+    depth: usize,
+    /// The cell that these digits name by themselves.
+    cell: usize,
+    value: u32,
+    /// In Fibonacci digits, the tracks that end in a one.
+    ones: usize,
+    is_malformed: bool,
+}
+
+/// Higher digits for each number of a state.
+#[derive(Clone, Copy, Default)]
+struct Continuation {
+    /// What they add to a cell.
+    cell: usize,
+    /// In Fibonacci digits, the tracks on which they begin with a one.
+    ones: usize,
+}
+
+/// The signatures of the automaton's states so far, all for the same continuations.
+struct Signatures {
+    absent: Absent,
+    all: Vec<Vec<u32>>,
+    first_with: FxHashMap<Vec<u32>, usize>,
+    lease: Lease,
+}
+
+impl Signatures {
+    fn add(&mut self, signature: Vec<u32>, meter: &Meter) -> Result<()> {
+        self.lease.add(64 + 2 * size_of_val(&signature[..]), meter)?;
+        self.first_with.entry(signature.clone()).or_insert(self.all.len());
+        self.all.push(signature);
+        Ok(())
+    }
+
+    fn find(&self, signature: &[u32], meter: &Meter) -> Result<Option<usize>> {
+        if self.absent == Absent::Rejected {
+            return Ok(self.first_with.get(signature).copied());
+        }
+        meter.tick(self.all.len() + signature.len() / 8)?;
+        let fits = |other: &Vec<u32>| {
+            other.iter().zip(signature).all(|(a, b)| a == b || *a.max(b) == ABSENT)
+        };
+        Ok(self.all.iter().position(fits))
+    }
+
+    /// Matching either way is a scan and not a look-up, so it is allowed fewer.
+    fn is_full(&self) -> bool {
+        self.all.len() >= if self.absent == Absent::Rejected { 3000 } else { 300 }
+    }
+}
+
+struct Learner<'a> {
+    table: &'a Table,
+    numeration: Numeration,
+    places: Vec<usize>,
+    absent: Absent,
+}
+
+/// The guess, if the walk closes before the table runs out. It may be wrong anywhere, even about padding.
+pub(super) fn learn(
+    table: &Table,
+    round: Round,
+    absent: Absent,
+    meter: &Meter,
+) -> Result<Option<Automaton>> {
+    let Round { numeration, digits, .. } = round;
+    let tracks = Candidate::tracks(table.width, table.question);
+    let columns = numeration.arity().saturating_pow(tracks as u32);
+    if columns > MOST_COLUMNS {
+        return Ok(None);
+    }
+    let places = numeration.places().map_while(|place| place.index()).collect();
+    let learner = Learner { table, numeration, places, absent };
+    let mut states = vec![Prefix::default()];
+    // For each state and column in turn, the state that it leads to.
+    let mut next = Vec::new();
+    for depth in 1..=digits {
+        let count = learner.places[digits - depth].pow(table.width as u32);
+        meter.tick(count * (depth + 1) / 2)?;
+        let lease = Lease::of(
+            size_of::<Continuation>() * (depth + 1) * count + 8 * columns * states.len(),
+            meter,
+        )?;
+        let continuations: Vec<_> =
+            (0..=depth).map(|shift| learner.continuations(digits - depth, shift)).collect();
+        let signature_of = |prefix: &Prefix| {
+            meter
+                .tick(4 + count / 2)
+                .map(|()| learner.signature(prefix, &continuations[prefix.depth]))
+        };
+        let mut signatures =
+            Signatures { absent, all: Vec::new(), first_with: FxHashMap::default(), lease };
+        for state in &states {
+            signatures.add(signature_of(state)?, meter)?;
+        }
+        for transition in next.len()..states.len() * columns {
+            let prefix = learner.extend(states[transition / columns], transition % columns);
+            let signature = signature_of(&prefix)?;
+            match signatures.find(&signature, meter)? {
+                Some(earlier) => next.push(earlier),
+                None if depth == digits || signatures.is_full() => return Ok(None),
+                None => {
+                    next.push(states.len());
+                    states.push(prefix);
+                    signatures.add(signature, meter)?;
+                }
+            }
+        }
+        if next.len() == states.len() * columns {
+            break;
+        }
+    }
+    let accepts =
+        |state: usize| learner.signature(&states[state], &[Continuation::default()]) == [0];
+    let transition = |state: usize, column: usize| next[state * columns + column];
+    Automaton::of_table(numeration, &slot_tracks(tracks), transition, accepts, meter)?
+        .canonical(meter)
+        .map(Some)
+}
+
+impl Learner<'_> {
+    fn stride(&self, slot: usize) -> usize {
+        self.table.side.pow((self.table.width - 1 - slot) as u32)
+    }
+
+    fn is_fibonacci(&self) -> bool {
+        self.numeration == Numeration::Fibonacci
+    }
+
+    fn extend(&self, prefix: Prefix, column: usize) -> Prefix {
+        let arity = self.numeration.arity();
+        let worth = self.places[prefix.depth];
+        let ones = if self.is_fibonacci() { column } else { 0 };
+        let mut cell = prefix.cell;
+        let mut digits = column;
+        for slot in 0..self.table.width {
+            cell += digits % arity * worth * self.stride(slot);
+            digits /= arity;
+        }
+        Prefix {
+            depth: prefix.depth + 1,
+            cell,
+            value: prefix.value + (digits * worth) as u32,
+            ones,
+            is_malformed: prefix.is_malformed || ones & prefix.ones != 0,
+        }
+    }
+
+    /// Each tuple of at most `length` digits, moved `shift` places up.
+    fn continuations(&self, length: usize, shift: usize) -> Vec<Continuation> {
+        // A number moved up, and whether its lowest digit is a Fibonacci one.
+        let moved = |mut rest: usize| {
+            let (mut moved, mut digit) = (0, 0);
+            for place in (0..length).rev() {
+                digit = rest / self.places[place];
+                rest %= self.places[place];
+                moved += digit * self.places[place + shift];
+            }
+            (moved, usize::from(self.is_fibonacci() && digit == 1))
+        };
+        let numbers: Vec<_> = (0..self.places[length]).map(moved).collect();
+        let mut tuples = vec![Continuation::default()];
+        for slot in 0..self.table.width {
+            let stride = self.stride(slot);
+            let longer = |Continuation { cell, ones }| {
+                numbers.iter().map(move |(moved, one)| Continuation {
+                    cell: cell + moved * stride,
+                    ones: ones | one << slot,
+                })
+            };
+            tuples = tuples.into_iter().flat_map(longer).collect();
+        }
+        tuples
+    }
+
+    /// For each continuation, the high digits that the value needs for the whole to be a member.
+    fn signature(&self, prefix: &Prefix, continuations: &[Continuation]) -> Vec<u32> {
+        let entry = |continuation: &Continuation| {
+            if prefix.is_malformed || prefix.ones & continuation.ones != 0 {
+                return REJECTED;
+            }
+            match self.table.values.get(prefix.cell + continuation.cell).copied().unwrap_or(ABSENT)
+            {
+                ABSENT if self.absent == Absent::EitherWay => ABSENT,
+                ABSENT => REJECTED,
+                value if self.table.question == Question::Grundy => {
+                    self.high_digits(value, prefix).unwrap_or(REJECTED)
+                }
+                0 => 0,
+                _ => REJECTED,
+            }
+        };
+        continuations.iter().map(entry).collect()
+    }
+
+    /// The value without its low digits, if those are the prefix's.
+    fn high_digits(&self, value: u32, prefix: &Prefix) -> Option<u32> {
+        let mut low = value as usize;
+        let mut high = 0;
+        if self.is_fibonacci() {
+            for place in (prefix.depth..self.places.partition_point(|&worth| worth <= low)).rev() {
+                if self.places[place] <= low {
+                    low -= self.places[place];
+                    high += self.places[place - prefix.depth];
+                }
+            }
+        } else {
+            high = low / self.places[prefix.depth];
+            low %= self.places[prefix.depth];
+        }
+        (low == prefix.value as usize).then_some(high as u32)
+    }
+}

@@ -1,0 +1,146 @@
+//! Searches larger and larger tables, and guesses an automaton from each.
+
+mod automaton;
+mod rounds;
+
+use super::attack::spot_check;
+use super::periods::guess_repetition;
+use super::{Guess, Knowledge, Method, RuleSearch};
+use crate::automata::{Automaton, Compiler, Numeration};
+use crate::budget::Meter;
+use crate::kernel::{Candidate, Rule};
+use crate::language::Rules;
+use crate::logic::{Encoder, slot_tracks};
+use crate::search::{ABSENT, Table};
+use crate::{Question, Result, policy};
+use automaton::{Absent, learn};
+use rounds::{Round, rounds};
+use std::sync::Arc;
+
+/// With a conjecture in hand, tables stop at this many cells.
+const AMPLE_CELLS: usize = 1 << 18;
+/// The proof of an automaton with so few states cannot explode, and is quicker than a spot check.
+const TINY: usize = 3;
+
+pub(crate) struct Learning {
+    question: Question,
+    /// The next one last.
+    rounds: Vec<Round>,
+    /// The table for the next round, while it is being filled.
+    growing: Option<Table>,
+    tried: Vec<Arc<Automaton>>,
+}
+
+impl Learning {
+    pub(crate) fn new(rules: &Rules, question: Question) -> Self {
+        let rounds = rounds(rules.width).into_iter().rev().collect();
+        Self { question, rounds, growing: None, tried: Vec::new() }
+    }
+
+    fn candidates(
+        &self,
+        rules: &Rules,
+        table: &Table,
+        round: Round,
+        meter: &Meter,
+    ) -> Result<Vec<Candidate>> {
+        let mut sets = Vec::new();
+        sets.extend(learn(table, round, Absent::Rejected, meter)?);
+        if !rules.requires.is_empty() {
+            sets.extend(learn(table, round, Absent::EitherWay, meter)?);
+        }
+        // A sequence shows its period long before it shows the automaton of that period.
+        if table.width == 1 && round.numeration == Numeration::BINARY {
+            meter.tick(round.side)?;
+            let present = |&value: &u32| if value == ABSENT { 1 } else { value };
+            let values: Vec<_> = table.values[..round.side].iter().map(present).collect();
+            if let Some(repetition) = guess_repetition(&values) {
+                let first_round = &values[..repetition.preperiod + repetition.period];
+                let tracks = slot_tracks(Candidate::tracks(1, self.question));
+                let build = || Automaton::periodic(first_round, repetition.period, &tracks, meter);
+                sets.extend(meter.attempt(policy::PERIOD_AS_AUTOMATON, build)?);
+            }
+        }
+        Ok(sets
+            .into_iter()
+            .map(|set| Candidate { set: set.into(), question: self.question })
+            .collect())
+    }
+
+    /// Adds a candidate to the guesses, unless it has been tried or is soon seen to be wrong.
+    /// Wrong guesses are what make proofs explode.
+    fn screen(
+        &mut self,
+        mut candidate: Candidate,
+        side: usize,
+        rule_search: &mut RuleSearch,
+        meter: &Meter,
+    ) -> Result<()> {
+        let rules = rule_search.search.rules().clone();
+        if !rules.requires.is_empty() {
+            let trim = || only_positions(&candidate.set, &rules, meter);
+            if let Some(trimmed) = meter.attempt(policy::SCREENING, trim)? {
+                candidate.set = trimmed.into();
+            }
+        }
+        let set = candidate.set.clone();
+        if !set.ignores_padding() || self.tried.iter().any(|old| old.same_as(&set)) {
+            return Ok(());
+        }
+        let rule = Rule::automaton(rules.clone(), candidate, meter)?;
+        if set.states() <= TINY || spot_check(&rule, side, meter)? {
+            let cells = side.saturating_pow(rules.width as u32);
+            rule_search.guesses.push(Guess {
+                learned_from: Some(cells),
+                fits: cells,
+                ..Guess::new(rule.into())
+            });
+        }
+        self.tried.push(set);
+        Ok(())
+    }
+}
+
+/// A set without the states that break a `require`.
+pub(crate) fn only_positions(set: &Automaton, rules: &Rules, meter: &Meter) -> Result<Automaton> {
+    let exists = Encoder::new(set.numeration, &rules.layout, meter)?.exists(rules)?;
+    set.and(&*Compiler::new(set.numeration).compile(&exists.may, meter)?, meter)
+}
+
+impl Method for Learning {
+    fn is_ready(&self, known: &Knowledge) -> bool {
+        let Some(round) = self.rounds.last() else { return false };
+        let table = known.rule_search(self.question).table.as_ref();
+        let is_ample =
+            table.is_some_and(|table| table.values.len() >= AMPLE_CELLS && round.side > table.side);
+        !is_ample || known.conjecture(self.question).is_none()
+    }
+
+    fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()> {
+        let rules = known.rules.clone();
+        let rule_search = known.rule_search_mut(self.question);
+        let Some(&round) = self.rounds.last() else { return Ok(()) };
+        match rule_search.table.as_ref().filter(|table| table.side >= round.side) {
+            Some(table) => {
+                for candidate in self.candidates(&rules, table, round, meter)? {
+                    self.screen(candidate, round.side, rule_search, meter)?;
+                }
+                self.rounds.pop();
+            }
+            None => {
+                let table = match &mut self.growing {
+                    Some(table) => table,
+                    None => self.growing.insert(Table::new(
+                        rules.width,
+                        round.side,
+                        self.question,
+                        meter,
+                    )?),
+                };
+                table.fill(&mut rule_search.search, meter)?;
+                rule_search.table = self.growing.take();
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,181 @@
+//! Takes guesses to the kernel.
+
+use super::attack::{Flaw, is_seen_wrong};
+use super::knowledge::{Encodings, ProofState};
+use super::ranking::likely_measures;
+use super::{Knowledge, Method, Reason, RuleSearch, WhyUnproved};
+use crate::automata::{Automaton, Compiler, Linear, Numeration, Sentence};
+use crate::budget::{Meter, Work};
+use crate::error::{Limit, Recover};
+use crate::kernel::{Candidate, Induction, Measure, Objection, Rule, Scope, Theorem};
+use crate::language::{Expr, Rules};
+use crate::logic::{Encoder, slot_track, slot_tracks};
+use crate::{Question, Result};
+use std::sync::Arc;
+
+/// Either gives each new guess one turn, or goes on with those for which that was not enough.
+pub(crate) struct Proving {
+    pub(crate) question: Question,
+    pub(crate) takes_new: bool,
+}
+
+/// The proof of one rule, as far as it has got.
+pub(crate) struct Attempt {
+    rule: Arc<Rule>,
+    induction: Option<Induction>,
+    /// The measures still to be tried, the next one last.
+    measures: Option<Vec<Measure>>,
+    /// The operations of the rules that automata could only bound.
+    bounded: Vec<&'static str>,
+    spent: Work,
+}
+
+impl Attempt {
+    pub(crate) fn new(rule: Arc<Rule>) -> Self {
+        Self { rule, induction: None, measures: None, bounded: Vec::new(), spent: 0 }
+    }
+
+    /// For a rule that is no guess of any inquiry.
+    pub(crate) fn finish_alone(mut self, meter: &Meter) -> Result<Result<Theorem, Objection>> {
+        self.advance(&mut Encodings::default(), meter)
+    }
+
+    /// After an error, the next call goes on from there.
+    fn advance(
+        &mut self,
+        encodings: &mut Encodings,
+        meter: &Meter,
+    ) -> Result<Result<Theorem, Objection>> {
+        let rules = self.rule.rules();
+        let induction = match &mut self.induction {
+            Some(induction) => induction,
+            None => {
+                let question = self.rule.question();
+                if rules.inductive(question) != question {
+                    return Err(Limit::SplitsNeedValues.into());
+                }
+                let candidate = match self.rule.as_formula() {
+                    Some(formula) => automaton_of(formula, rules, question, meter)?,
+                    None => {
+                        self.rule.candidate(question, meter)?.ok_or(Limit::AutomatonTooLarge)?
+                    }
+                };
+                let encoding = encodings.get(rules, candidate.set.numeration, meter)?;
+                self.bounded.clone_from(&encoding.bounded);
+                match Induction::new(candidate, encoding, meter)? {
+                    Ok(induction) => self.induction.insert(induction),
+                    Err(objection) => return Ok(Err(objection)),
+                }
+            }
+        };
+        if let Some(objection) = induction.check_rule(meter)? {
+            return Ok(Err(objection));
+        }
+        let measures = match &mut self.measures {
+            Some(measures) => measures,
+            None => {
+                self.measures.insert(likely_measures(rules, meter)?.into_iter().rev().collect())
+            }
+        };
+        while let Some(measure) = measures.last().filter(|_| induction.needs_measure()) {
+            induction.try_measure(measure, meter)?;
+            measures.pop();
+        }
+        induction.conclude(meter)
+    }
+}
+
+/// A formula as an automaton in base 2, over the whole states that exist.
+fn automaton_of(
+    formula: &Expr,
+    rules: &Rules,
+    question: Question,
+    meter: &Meter,
+) -> Result<Candidate> {
+    let mut encoder = Encoder::new(Numeration::BINARY, &rules.layout, meter)?;
+    let exists = encoder.exists(rules)?;
+    let value = encoder.value(formula)?;
+    if !value.is_exact() {
+        return Err(Limit::NoAutomatonForFormula.into());
+    }
+    // A condition is the number 0 where it is false, which is where the position is lost.
+    let target = if question == Question::Grundy {
+        slot_track(rules.width).into()
+    } else {
+        Linear::default()
+    };
+    let holds = exists.and(&value.satisfies(|form| Sentence::equal(form, &target)));
+    let tracks = slot_tracks(Candidate::tracks(rules.width, question));
+    let every_track = Automaton::everything(Numeration::BINARY, tracks, meter)?;
+    let set =
+        Compiler::new(Numeration::BINARY).compile(&holds.may, meter)?.and(&every_track, meter)?;
+    Ok(Candidate { set: set.into(), question })
+}
+
+impl Proving {
+    fn next_guess(&self, rule_search: &RuleSearch) -> Option<usize> {
+        let waiting = rule_search.guesses.iter().enumerate().filter_map(|(index, guess)| {
+            match &guess.proof {
+                ProofState::Untried if self.takes_new => Some((0, index)),
+                ProofState::Paused(attempt) if !self.takes_new => Some((attempt.spent, index)),
+                _ => None,
+            }
+        });
+        waiting.min().map(|(_, index)| index)
+    }
+}
+
+impl Method for Proving {
+    fn is_ready(&self, known: &Knowledge) -> bool {
+        self.next_guess(known.rule_search(self.question)).is_some()
+    }
+
+    fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()> {
+        let rule_search = known.rule_search_mut(self.question);
+        let Some(index) = self.next_guess(rule_search) else { return Ok(()) };
+        let guess = &mut rule_search.guesses[index];
+        let rule = guess.rule.clone();
+        if self.takes_new {
+            guess.proof = if rule.covers_play() {
+                ProofState::Paused(Attempt::new(rule.clone()).into())
+            } else {
+                ProofState::Blocked(WhyUnproved::OnlyStarts)
+            };
+        }
+        let ProofState::Paused(attempt) = &mut guess.proof else { return Ok(()) };
+        let before = meter.used();
+        let result = attempt.advance(&mut rule_search.encodings, meter);
+        attempt.spent += meter.used().saturating_sub(before);
+        match result.or_obstacle()? {
+            Ok(Ok(theorem)) => drop(rule_search.settle(theorem)),
+            Ok(Err(objection)) => match refutation(&rule, &objection, meter)? {
+                Some(reason) => rule_search.reject(index, reason),
+                None => {
+                    guess.proof =
+                        ProofState::Blocked(WhyUnproved::Doubt(objection, attempt.bounded.clone()))
+                }
+            },
+            Err(limit) => guess.proof = ProofState::Blocked(WhyUnproved::Limit(limit)),
+        }
+        Ok(())
+    }
+}
+
+/// Why a rule is wrong, if the kernel's objection shows that it is, and not only that it is unproved.
+pub(crate) fn refutation(
+    rule: &Rule,
+    objection: &Objection,
+    meter: &Meter,
+) -> Result<Option<Reason>> {
+    // The state of the objection may be one that play never reaches.
+    if !matches!(rule.scope(), Scope::EveryState) {
+        return Ok(None);
+    }
+    Ok(match &objection.state {
+        _ if objection.is_certain => Some(Reason::Objection(objection.clone())),
+        Some(state) if is_seen_wrong(rule, state, meter)? => {
+            Some(Reason::Flaw(Flaw::BreaksRules(state.clone())))
+        }
+        _ => None,
+    })
+}

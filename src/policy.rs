@@ -1,0 +1,148 @@
+//! The policy: how work is shared among the methods, and how much each job is worth.
+//!
+//! Every figure is counted work, never time. So a question takes the same steps on every machine,
+//! and a deadline only cuts them short. No figure here bears on whether an exact answer is right.
+
+use crate::budget::Work;
+
+/// A million steps: about 10 ms.
+const M: Work = 1_000_000;
+pub(crate) const UNLIMITED: Work = Work::MAX;
+
+/// What the scheduler can give a turn to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Task {
+    /// Heaps up to the one asked about, with an eye out for a period.
+    HeapsAskedFor,
+    /// Search for the answer, in a box so small that filling it is usually quicker than seeking a rule.
+    SearchSmallBox,
+    /// The same, among numbers that search may well reach.
+    SearchNear,
+    /// The same, among huge numbers. It ends only if few positions are reachable, so it gets little work.
+    SearchFar,
+    /// Search for the smallest position at which a claim is false.
+    SearchForCounterexample,
+    TestGuesses,
+    ProveNewGuess,
+    ProveHardGuess,
+    LearnAutomata,
+    HeapsAhead,
+    QuickFormula,
+    ThoroughFormula,
+}
+
+/// A task's standing is `start + work done / weight`, and the lowest standing goes next.
+pub(crate) struct Share {
+    pub(crate) start: i64,
+    pub(crate) weight: Work,
+    /// Later turns are half the work done so far, if that is more.
+    pub(crate) first_turn: Work,
+}
+
+#[rustfmt::skip]
+pub(crate) const fn share(task: Task) -> Share {
+    let (start, weight, first_turn) = match task {
+        Task::HeapsAskedFor   => (-99_000_000, UNLIMITED, 100 * M),
+        Task::SearchSmallBox  => ( -6_000_000,        16, 100 * M),
+        Task::SearchNear      => ( -1_000_000,        16,  16 * M),
+        Task::SearchFar       => (   -700_000,         1,       M),
+        Task::SearchForCounterexample => (-1_000_000, 4, 4 * M),
+        Task::TestGuesses     => (          0, UNLIMITED, 100 * M),
+        Task::ProveNewGuess   => (          0, UNLIMITED,  50 * M),
+        Task::ProveHardGuess  => (          0,         2,  50 * M),
+        Task::LearnAutomata   => (          0,         2,   2 * M),
+        Task::HeapsAhead      => (          0,         4,   4 * M),
+        Task::QuickFormula    => (  1_500_000,         4, 150 * M),
+        Task::ThoroughFormula => ( 20_000_000,         2, 150 * M),
+    };
+    Share { start, weight, first_turn }
+}
+
+/// When a question stops, if nothing has settled it.
+#[derive(Clone, Copy)]
+pub(crate) struct WorkLimits {
+    /// For all the methods that seek a rule.
+    pub(crate) seeking: Work,
+    pub(crate) search: Work,
+    /// These two hold once there is a conjecture.
+    pub(crate) search_despite_conjecture: Work,
+    pub(crate) proof_of_conjecture: Work,
+}
+
+/// For an exact answer, or a proof.
+pub(crate) const EXACT: WorkLimits = WorkLimits {
+    seeking: UNLIMITED,
+    search: UNLIMITED,
+    search_despite_conjecture: UNLIMITED,
+    proof_of_conjecture: UNLIMITED,
+};
+/// For an answer that may rest on a conjecture, at a position that search may well reach.
+pub(crate) const NEAR: WorkLimits =
+    WorkLimits { search_despite_conjecture: 300 * M, proof_of_conjecture: 300 * M, ..EXACT };
+/// The same, at a position with huge numbers.
+pub(crate) const FAR: WorkLimits = WorkLimits { search_despite_conjecture: 10 * M, ..NEAR };
+/// For a claim about a region that search can exhaust.
+pub(crate) const CHECK_ALL: WorkLimits =
+    WorkLimits { seeking: 400 * M, proof_of_conjecture: 200 * M, ..EXACT };
+/// For a claim about a region too large to exhaust.
+pub(crate) const CHECK: WorkLimits =
+    WorkLimits { search: 200 * M, search_despite_conjecture: 100 * M, ..CHECK_ALL };
+/// For a proved rule to draw large test cases from.
+pub(crate) const TEST_CASES: WorkLimits =
+    WorkLimits { search: 0, search_despite_conjecture: 0, ..CHECK_ALL };
+/// For a rule that gives winning moves, where the one in hand covers only starting positions.
+pub(crate) const RULE_FOR_MOVES: WorkLimits =
+    WorkLimits { seeking: 100 * M, proof_of_conjecture: 0, ..TEST_CASES };
+
+/// How long other rules are sought once there is a conjecture.
+pub(crate) const AFTER_CONJECTURE: Work = 60 * M;
+/// Numbers of more bits than this are far.
+pub(crate) const NEAR_BITS: usize = 26;
+/// A box is small, or near, if the bit lengths of its bounds add up to at most the first, or the second.
+pub(crate) const SMALL_BOX_BITS: usize = 25;
+pub(crate) const NEAR_BOX_BITS: usize = 32;
+
+// Search: a dense table and the reference search take turns.
+pub(crate) const DENSE_PER_SPARSE: Work = 16;
+pub(crate) const FIRST_SPARSE_TURN: Work = M / 5;
+pub(crate) const FIRST_DENSE_TURN: Work = DENSE_PER_SPARSE * FIRST_SPARSE_TURN;
+
+// Guessing.
+pub(crate) const RECOGNISING_HEAPS: Work = 200 * M;
+pub(crate) const PERIOD_AS_AUTOMATON: Work = 20 * M;
+pub(crate) const SCREENING: Work = 20 * M;
+pub(crate) const SPOT_CHECK: Work = 2 * M;
+pub(crate) const EXAMPLES: Work = 20 * M;
+pub(crate) const QUICK_EXAMPLES_PER_LENGTH: Work = 3 * M;
+pub(crate) const HELD_OUT_EXAMPLES: Work = 60 * M;
+/// How many terms synthesis may build.
+pub(crate) const QUICK_TERMS: usize = 25_000;
+pub(crate) const THOROUGH_TERMS: usize = 300_000;
+
+// Attacking a guess.
+pub(crate) const ATTACK: Work = 10 * M;
+pub(crate) const ATTACK_PER_LENGTH: Work = 3 * M / 2;
+pub(crate) const ONE_PROBE: Work = M / 4;
+pub(crate) const OBJECTION: Work = 10 * M;
+pub(crate) const UNOFFERED_MOVES: Work = 10 * M;
+
+// Using a rule.
+/// Every length gets the first. Those that need more get the second, until that too fails for one.
+pub(crate) const QUICK_PROOF_PER_LENGTH: Work = 10 * M;
+pub(crate) const PROOF_PER_LENGTH: Work = 100 * M;
+pub(crate) const FORMULA_FOR_RULE: Work = 600 * M;
+pub(crate) const COMPARING_QUICKLY: Work = 20 * M;
+pub(crate) const COMPARING_FORMULA: Work = 200 * M;
+pub(crate) const AUTOMATA_FOR_SAMPLES: Work = 100 * M;
+pub(crate) const SAMPLING: Work = 200 * M;
+pub(crate) const SMALL_TEST_CASES: Work = 200 * M;
+/// For an answer from a conjecture, to be kept in case the time runs out.
+pub(crate) const PROVISIONAL_ANSWER: Work = 50 * M;
+pub(crate) const AUTOMATA_FOR_MOVES: Work = 400 * M;
+pub(crate) const COUNTING_MOVES: Work = 500 * M;
+/// For finding or counting winning moves when the rule is a formula. Moves are then tried one by
+/// one, and if none is found early, more work seldom finds one.
+pub(crate) const MOVES_BY_FORMULA: Work = 25 * M;
+/// For each kind of move, when any one move will do. It doubles until one is found.
+pub(crate) const ANY_MOVE: Work = 2 * M;
+pub(crate) const LINE_OF_PLAY: Work = 100 * M;

@@ -1,0 +1,152 @@
+//! One formula for every length of a `p[]` array. No proof covers every length, so it is proved length by length.
+
+use super::Solver;
+use crate::budget::Meter;
+use crate::error::Recover;
+use crate::kernel::{Comparison, Rule, Theorem, restate};
+use crate::language::{Bounds, Expr};
+use crate::methods::{
+    Attempt, Effort, Finding, Flaw, FormulaSearch, Reason, Rejection, StatedFormula, refutation,
+};
+use crate::plan::Engine;
+use crate::report::ProofReport;
+use crate::{Question, Result, policy};
+use std::sync::Arc;
+
+const LONGEST_PROVED: usize = 12;
+
+/// What came of a formula at one length.
+enum AtLength {
+    Proved(Theorem),
+    Refuted(Reason),
+    Open,
+}
+
+impl Solver {
+    pub(super) fn prove_every_length(
+        &self,
+        question: Question,
+        meter: &Meter,
+    ) -> Result<ProofReport> {
+        let mut report = ProofReport::NoFormula(None);
+        for effort in [Effort::Quick, Effort::Thorough] {
+            let Some(search) = self.shared.formulas.get(question, effort, false) else { break };
+            while report.finding().is_none() {
+                // The lock is not held while lengths are proved, since their engines take it too.
+                let found = find(&mut search.lock(), meter).unless_unsettled()?;
+                let latest = search.lock().rejection().cloned();
+                if latest.is_some() {
+                    report = ProofReport::NoFormula(latest);
+                }
+                let Some(found) = found.flatten() else { break };
+                let rule_at =
+                    |length| Ok(search.lock().rule(self.game().rules_of_length(length)?, &found));
+                let shortest: Arc<Rule> = rule_at(found.least_length)?;
+                let tested = match found.attack_result.clone() {
+                    Ok(tested) => tested,
+                    Err(flaw) => {
+                        report = ProofReport::NoFormula(Some(Rejection {
+                            rule: shortest,
+                            reason: Reason::Flaw(flaw),
+                        }));
+                        break;
+                    }
+                };
+                let mut theorems = Vec::new();
+                let lengths = found.least_length..=LONGEST_PROVED;
+                let rules = lengths.map(rule_at).collect::<Result<Vec<_>>>()?;
+                match self
+                    .prove_lengths(rules, &found.expr, &mut theorems, meter)
+                    .unless_unsettled()?
+                    .flatten()
+                {
+                    Some(rejection) => {
+                        report = ProofReport::NoFormula(Some(rejection.clone()));
+                        if search.lock().refuse(rejection, meter).unless_unsettled()?.is_none() {
+                            return Ok(report);
+                        }
+                    }
+                    None => {
+                        let formula = StatedFormula::conjectured(found.expr);
+                        report = ProofReport::EveryLength {
+                            finding: Finding::conjectured(shortest, tested),
+                            formula,
+                            theorems,
+                        };
+                    }
+                }
+            }
+        }
+        Ok(report)
+    }
+
+    /// Adds a theorem for each rule that is proved, until one is refuted.
+    fn prove_lengths(
+        &self,
+        rules: Vec<Arc<Rule>>,
+        formula: &Expr,
+        theorems: &mut Vec<Theorem>,
+        meter: &Meter,
+    ) -> Result<Option<Rejection>> {
+        let mut unfinished = rules;
+        for allowance in [policy::QUICK_PROOF_PER_LENGTH, policy::PROOF_PER_LENGTH] {
+            for rule in std::mem::take(&mut unfinished) {
+                let prove = || {
+                    self.with_engine(rule.rules().width, meter, |engine| {
+                        prove_at_length(engine, &rule, formula, meter)
+                    })
+                };
+                match meter.attempt(allowance, prove).unless_faulty()?.flatten() {
+                    Some(AtLength::Proved(theorem)) => {
+                        theorems.push(theorem);
+                        theorems.sort_by_key(|theorem| theorem.rule().rules().width);
+                    }
+                    Some(AtLength::Refuted(reason)) => return Ok(Some(Rejection { rule, reason })),
+                    Some(AtLength::Open) => {}
+                    None if allowance == policy::PROOF_PER_LENGTH => break,
+                    None => unfinished.push(rule),
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn find(search: &mut FormulaSearch, meter: &Meter) -> Result<Option<crate::methods::FoundFormula>> {
+    while search.found().is_none() && !search.is_exhausted() {
+        search.step(meter)?;
+    }
+    Ok(search.found().cloned())
+}
+
+fn prove_at_length(
+    engine: &mut Engine,
+    rule: &Arc<Rule>,
+    formula: &Expr,
+    meter: &Meter,
+) -> Result<AtLength> {
+    let question = rule.question();
+    if engine.known.theorem(question).is_none() && rule.covers_play() {
+        match Attempt::new(rule.clone()).finish_alone(meter)? {
+            Ok(theorem) => drop(engine.known.rule_search_mut(question).settle(theorem)),
+            Err(objection) => {
+                return Ok(
+                    refutation(rule, &objection, meter)?.map_or(AtLength::Open, AtLength::Refuted)
+                );
+            }
+        }
+    }
+    let Some(theorem) = engine.known.theorem(question).and_then(|finding| finding.theorem()) else {
+        return Ok(AtLength::Open);
+    };
+    Ok(match restate(theorem, formula, &Bounds::default(), meter)? {
+        Comparison::Agrees(restated, _) => AtLength::Proved(restated),
+        Comparison::MayDiffer(differs, mut region) => match region.some(&differs.must)? {
+            Some(given) => AtLength::Refuted(Reason::Flaw(Flaw::BreaksRules(
+                rule.rules().start(given, meter)?,
+            ))),
+            None => AtLength::Open,
+        },
+        Comparison::Impossible => AtLength::Open,
+    })
+}

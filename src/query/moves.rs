@@ -1,0 +1,220 @@
+//! The winning moves of an answer.
+
+use super::Answer;
+use crate::budget::{Meter, Turn, Work};
+use crate::error::{Limit, Recover};
+use crate::language::Successor;
+use crate::outcome::Value;
+use crate::strategy::{MovesTo, Strategy, Walk, leaves};
+use crate::{Int, Move, Result, policy};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+/// The winning moves in one part.
+pub(super) enum Stream {
+    Searched(Walk),
+    Ruled(MovesTo),
+}
+
+/// The iterator of [`Answer::moves`].
+pub struct Moves {
+    answer: Answer,
+    part: usize,
+    stream: Option<Stream>,
+    /// Whether this part has had a winning move, and the states that had none.
+    has_won: bool,
+    without_win: FxHashSet<Vec<Int>>,
+    /// The work that one move may take.
+    allowance: Work,
+}
+
+impl Answer {
+    /// The winning moves, lazily: by part, then in the order of the rules, then by ascending choices.
+    /// If the budget ends first, the last item is an error.
+    pub fn moves(&self) -> Moves {
+        Moves {
+            answer: self.clone(),
+            part: if self.solved.total.is_lost() { self.solved.parts.len() } else { 0 },
+            stream: None,
+            has_won: false,
+            without_win: FxHashSet::default(),
+            allowance: self.work_for_moves(policy::UNLIMITED),
+        }
+    }
+
+    /// How many moves win, or `None` if counting them does not fit the budget.
+    pub fn move_count(&self) -> Result<Option<Int>> {
+        if self.solved.total.is_lost() {
+            return Ok(Some(Int::ZERO));
+        }
+        let count = |meter: &Meter| {
+            self.prepare_moves(meter)?;
+            meter.attempt(self.work_for_moves(policy::COUNTING_MOVES), || self.count_moves(meter))
+        };
+        Ok(self
+            .solved
+            .rest_of_budget
+            .spend(&self.solved.solver, count)
+            .unless_unsettled()?
+            .flatten())
+    }
+
+    /// The usual amount, unless the moves come from a formula.
+    pub(super) fn work_for_moves(&self, usual: Work) -> Work {
+        let is_by_formula =
+            self.findings().next().is_some_and(|finding| finding.rule().as_formula().is_some());
+        if is_by_formula { policy::MOVES_BY_FORMULA } else { usual }
+    }
+
+    /// Seeks the rule that moves need, if any, so that it does not count against the work for one move.
+    pub(super) fn prepare_moves(&self, meter: &Meter) -> Result<()> {
+        match self.solved.parts.first().and_then(|part| part.finding.as_ref()) {
+            Some(finding) if !finding.rule().covers_play() => self.strategy(0, meter).map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    fn count_moves(&self, meter: &Meter) -> Result<Int> {
+        let mut by_state = FxHashMap::<&[Int], Int>::default();
+        let mut total = Int::ZERO;
+        for (part, state) in self.solved.position.parts.iter().enumerate() {
+            meter.tick(4 + state.len())?;
+            if !by_state.contains_key(&state[..]) {
+                by_state.insert(state, self.count_in(part, meter)?);
+            }
+            total = &total + &by_state[&state[..]];
+        }
+        Ok(total)
+    }
+
+    fn count_in(&self, part: usize, meter: &Meter) -> Result<Int> {
+        match self.open(part, meter)? {
+            Stream::Ruled(moves) => moves.count(meter),
+            Stream::Searched(mut walk) => {
+                let mut count = 0u64;
+                while self.advance(part, &mut walk, meter)? {
+                    count += 1;
+                }
+                Ok(count.into())
+            }
+        }
+    }
+
+    /// The value that a winning move in this part must leave.
+    fn target(&self, part: usize) -> Value {
+        match &self.solved.parts[..] {
+            [_] => Value::LOST,
+            parts => Value::Nimber(&parts[part].answer.number() ^ &self.solved.total.number()),
+        }
+    }
+
+    /// `None` where each move has to be searched.
+    fn strategy(&self, part: usize, meter: &Meter) -> Result<Option<Arc<Strategy>>> {
+        let state = &self.solved.position.parts[part];
+        let source = &self.solved.parts[part];
+        let solver = &self.solved.solver;
+        match &source.finding {
+            Some(finding) if finding.rule().covers_play() => {
+                Ok(Some(finding.strategy(meter)?.clone()))
+            }
+            Some(_) => solver.with_engine(state.len(), meter, |engine| {
+                let finding = engine
+                    .rule_for_moves(state, &source.answer, meter)?
+                    .ok_or(Limit::MovesNeedRule)?;
+                Ok(Some(finding.strategy(meter)?.clone()))
+            }),
+            None => {
+                solver.with_engine(state.len(), meter, |engine| engine.searched_heaps(state, meter))
+            }
+        }
+    }
+
+    pub(super) fn open(&self, part: usize, meter: &Meter) -> Result<Stream> {
+        let state = &self.solved.position.parts[part];
+        Ok(match self.strategy(part, meter)? {
+            Some(strategy) => Stream::Ruled(strategy.moves(state, &self.target(part), meter)?),
+            None => Stream::Searched(Walk::new(
+                self.solved.position.game.rules_of_width(state.len())?,
+                state,
+                meter,
+            )?),
+        })
+    }
+
+    fn advance(&self, part: usize, walk: &mut Walk, meter: &Meter) -> Result<bool> {
+        let target = self.target(part);
+        self.solved.solver.with_engine(self.solved.position.parts[part].len(), meter, |engine| {
+            let search = &mut engine.known.search;
+            let wins = |to: &Successor| {
+                leaves(to, &target, |state, question| search.value(state, question, meter))
+            };
+            walk.advance(wins, meter)
+        })
+    }
+
+    pub(super) fn next_in(
+        &self,
+        part: usize,
+        stream: &mut Stream,
+        meter: &Meter,
+    ) -> Result<Option<Move>> {
+        let found = match stream {
+            Stream::Ruled(moves) => moves.next(meter)?,
+            Stream::Searched(walk) => self.advance(part, walk, meter)?.then(|| walk.current()),
+        };
+        let Some(found) = found else { return Ok(None) };
+        // The move is likely to be printed.
+        found
+            .to
+            .iter()
+            .flat_map(|part| &part.state)
+            .try_for_each(|number| number.afford_digits(meter))?;
+        Ok(Some(Move { part, ..found }))
+    }
+}
+
+impl Moves {
+    pub(super) fn find(&mut self, meter: &Meter) -> Result<Option<Move>> {
+        let answer = self.answer.clone();
+        while let Some(state) = answer.solved.position.parts.get(self.part) {
+            meter.tick(4 + state.len())?;
+            if self.stream.is_none() && !self.without_win.contains(state) {
+                self.stream = Some(answer.open(self.part, meter)?);
+                self.has_won = false;
+            }
+            if let Some(stream) = &mut self.stream {
+                if let Some(found) = answer.next_in(self.part, stream, meter)? {
+                    self.has_won = true;
+                    return Ok(Some(found));
+                }
+                if !self.has_won {
+                    self.without_win.insert(state.clone());
+                }
+            }
+            self.stream = None;
+            self.part += 1;
+        }
+        Ok(None)
+    }
+}
+
+impl Iterator for Moves {
+    type Item = Result<Move>;
+
+    fn next(&mut self) -> Option<Result<Move>> {
+        let answer = self.answer.clone();
+        answer.solved.parts.get(self.part)?;
+        let found = answer.solved.rest_of_budget.spend(&answer.solved.solver, |meter| {
+            answer.prepare_moves(meter)?;
+            match meter.turn(self.allowance, || self.find(meter))? {
+                Turn::Done(found) => Ok(found),
+                Turn::Paused => Err(Limit::TooManyMoves.into()),
+                Turn::Blocked(obstacle) => Err(obstacle),
+            }
+        });
+        if found.is_err() {
+            self.part = usize::MAX;
+        }
+        found.transpose()
+    }
+}

@@ -1,0 +1,210 @@
+//! Why a rule holds, and why it may not.
+
+use crate::kernel::{Evidence, Failure, Form, Measure, Objection, Rule, Theorem};
+use crate::language::Rules;
+use crate::logic::{Hazard, Site};
+use crate::methods::{Flaw, Reason, Rejection, WhyUnproved};
+use crate::{Int, Question};
+
+/// What a rule is, such as `an automaton with 4 states over base-2 digits`.
+pub(super) fn form(rule: &Rule) -> String {
+    match rule.form() {
+        Form::Automaton(candidate, _) => format!(
+            "an automaton with {} over {} digits",
+            super::count_of(candidate.set.states(), "state"),
+            candidate.set.numeration
+        ),
+        Form::Formula(_) => "a formula".into(),
+        Form::Period(_) => "a period".into(),
+    }
+}
+
+/// A guess: its formula, or else what it is.
+pub(super) fn guess(rule: &Rule) -> String {
+    rule.as_formula()
+        .map_or_else(|| form(rule), |formula| format!("`{}`", rule.rules().notation(formula)))
+}
+
+pub(super) fn subject(question: Question) -> &'static str {
+    if question == Question::Grundy { "the Grundy value of" } else { "who wins" }
+}
+
+/// What is proved, in a line, and then the argument for it.
+pub(super) fn theorem(theorem: &Theorem, question: Question) -> (String, String) {
+    let rule = theorem.rule();
+    let rules = rule.rules();
+    if let Form::Period(values) = rule.form()
+        && let Some(repetition) = values.least_repetition(question)
+    {
+        let what = if question == Question::Grundy { "Grundy values" } else { "outcomes" };
+        let why = if rules.splits() {
+            "by the theorem of Guy and Smith"
+        } else {
+            "since they repeat for as long as the largest take"
+        };
+        return (
+            format!(
+                "proved: the {what} repeat with period {} from heap {} on.",
+                repetition.period, repetition.preperiod
+            ),
+            format!("They do so for ever, {why}."),
+        );
+    }
+    let statement =
+        format!("proved: {} every position is given by {}.", subject(question), form(rule));
+    let Evidence::Induction { ranking, .. } = theorem.evidence() else {
+        return (statement, String::new());
+    };
+    let halves = match rule.question() {
+        Question::Grundy => "No move keeps the value, and some move reaches each smaller one.",
+        Question::Outcome => {
+            "No move leads from a lost position to a lost one, and from every other position one does."
+        }
+    };
+    let measures: Vec<_> = ranking.iter().map(|entry| measure(rules, entry)).collect();
+    let ends = if measures.is_empty() {
+        "there is never a move".into()
+    } else {
+        format!("every move lowers {}", measures.join(", or keeps that and lowers "))
+    };
+    (statement, format!("{halves}\nThe game ends: {ends}."))
+}
+
+fn measure(rules: &Rules, measure: &Measure) -> String {
+    if measure.weights.len() > 3 && measure.weights.iter().all(|&weight| weight == 1) {
+        return "the sum of all the numbers".into();
+    }
+    let mut text =
+        if measure.constant.is_zero() { String::new() } else { measure.constant.brief() };
+    for (slot, &weight) in measure.weights.iter().enumerate().filter(|(_, weight)| **weight != 0) {
+        if weight < 0 {
+            text += " - ";
+        } else if !text.is_empty() {
+            text += " + ";
+        }
+        if weight.unsigned_abs() != 1 {
+            text += &format!("{} * ", weight.unsigned_abs());
+        }
+        text += &rules.slot_name(slot);
+    }
+    text
+}
+
+pub(in crate::report) fn failure(rules: &Rules, failure: &Failure) -> String {
+    let kind = |kind: &usize| format!("move `{}`", rules.moves[*kind].name);
+    match failure {
+        Failure::Malformed => "the automaton is not a set of this game's positions".into(),
+        Failure::SpeaksOfNoPosition => "the rule speaks of a position that does not exist".into(),
+        Failure::TwoValues => "the rule gives two values".into(),
+        Failure::NotZeroWhenStopped => "the rule does not give 0 where the game has stopped".into(),
+        Failure::DisagreesWithStop(outcome) => format!("the rule disagrees with `{outcome} if`"),
+        Failure::LostToLost(index) => {
+            format!("{} leads from a lost position to a lost one", kind(index))
+        }
+        Failure::KeepsValue(index) => format!("{} keeps the value", kind(index)),
+        Failure::LostWithNoMove => "a position with no move is called lost".into(),
+        Failure::NoWinningMove => "no move wins a position that is called won".into(),
+        Failure::MissesSmallerValue => "no move reaches some smaller value".into(),
+        Failure::Hazard(Site::Move(index), what) => {
+            format!("{} may {}", kind(index), hazard(*what))
+        }
+        Failure::Hazard(Site::Stop(outcome), what) => {
+            format!("`{outcome} if` may {}", hazard(*what))
+        }
+        Failure::Raises(index, what) => format!("{} raises {}", kind(index), measure(rules, what)),
+        Failure::DoesNotLower(index, what) => {
+            format!("{} does not lower {}", kind(index), measure(rules, what))
+        }
+        Failure::Endless(index) => {
+            format!("the game goes on for ever: no measure was found that {} lowers", kind(index))
+        }
+        Failure::NotTakeAndBreak => "the game is not a take-and-break game".into(),
+        Failure::NoPeriodTheorem => "no theorem proves such a period for this game".into(),
+        Failure::DoesNotRepeat(stated) => {
+            format!(
+                "the values do not repeat with period {} from heap {} on",
+                stated.period, stated.preperiod
+            )
+        }
+        Failure::NotLeastPeriod => "the period or the preperiod is not the least".into(),
+    }
+}
+
+fn hazard(hazard: Hazard) -> &'static str {
+    match hazard {
+        Hazard::DivisionByZero => "divide by zero",
+        Hazard::NegativeShift => "have a negative shift or exponent",
+        Hazard::NegativeArgument => "take a root or count the bits of a negative number",
+        Hazard::IndexOutOfRange => "index out of range",
+        Hazard::ExtremeOfNothing => "take `min` or `max` of nothing",
+        Hazard::BadChoiceIndex => "choose an element twice, or at a negative index",
+        Hazard::AssignedTwice => "assign to one place twice",
+        Hazard::NegativeCopies => "make a negative number of copies",
+    }
+}
+
+pub(super) fn objection(rules: &Rules, objection: &Objection) -> String {
+    let doubt = if objection.is_certain { "" } else { "it cannot be ruled out that " };
+    let place = objection
+        .state
+        .as_ref()
+        .map_or(String::new(), |state| format!(", at {}", rules.describe(state)));
+    format!("{doubt}{}{place}", failure(rules, &objection.failure))
+}
+
+pub(super) fn obstacle(rules: &Rules, obstacle: &WhyUnproved) -> String {
+    match obstacle {
+        WhyUnproved::Doubt(doubt, bounded) if bounded.is_empty() || doubt.is_certain => {
+            objection(rules, doubt)
+        }
+        WhyUnproved::Doubt(doubt, bounded) => {
+            let bounded: Vec<_> =
+                bounded.iter().map(|operation| format!("`{operation}`")).collect();
+            format!(
+                "{}. That may be a false alarm, since automata can only bound this game's use of {}",
+                objection(rules, doubt),
+                bounded.join(" and ")
+            )
+        }
+        WhyUnproved::Limit(limit) => limit.to_string(),
+        WhyUnproved::OnlyStarts => {
+            "the formula speaks only of starting positions, and a proof needs a rule for every \
+             state. To look for one, remove the starting values from `state`"
+                .into()
+        }
+        WhyUnproved::OnlyRead => {
+            "the values were read from a checkpoint, and a proof must compute them again".into()
+        }
+        WhyUnproved::Unfinished => "it was not finished within the budget".into(),
+    }
+}
+
+pub(super) fn flaw(rules: &Rules, flaw: &Flaw) -> String {
+    let at = |state: &[Int]| rules.describe(state);
+    match flaw {
+        Flaw::WrongAt(example) => format!("it is false at {}", at(&example.state)),
+        Flaw::BreaksRules(state) => format!("it breaks the rules at {}", at(state)),
+        Flaw::MoveUntested(kind) => {
+            format!("no position that could be tested offers move `{}`", rules.moves[*kind].name)
+        }
+        Flaw::ConstantUntested(constant) => {
+            format!(
+                "the rules have the constant {}, and the tests could not get so far",
+                constant.brief()
+            )
+        }
+        Flaw::BranchUntested => "it has a case that no test could bring into play".into(),
+        Flaw::TooLittleEvidence(tally) => format!("it was tested at only {tally}"),
+    }
+}
+
+/// A sentence about the last guess that was given up.
+pub(super) fn rejection(rejection: &Rejection) -> String {
+    let rules = rejection.rule.rules();
+    let (verb, why) = match &rejection.reason {
+        Reason::Objection(found) => ("was wrong", objection(rules, found)),
+        Reason::Flaw(found) if found.is_refutation() => ("was wrong", flaw(rules, found)),
+        Reason::Flaw(found) => ("is not offered", flaw(rules, found)),
+    };
+    format!("The last guess, {}, {verb}: {why}.", guess(&rejection.rule))
+}

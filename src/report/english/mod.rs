@@ -1,0 +1,24 @@
+//! All that the library says in words. It names no option of any front end: see [`crate::Remedy`].
+
+mod arguments;
+mod errors;
+mod mistakes;
+mod results;
+
+pub(super) use arguments::failure;
+pub(crate) use results::verification;
+
+/// A user's text in backquotes, cut short and with control characters escaped.
+fn quoted(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let mut shown = String::from("`");
+    for c in text.chars().take(LONGEST) {
+        if c.is_control() { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    shown + if text.chars().nth(LONGEST).is_some() { "...`" } else { "`" }
+}
+
+/// `1 number`, `2 numbers`.
+fn count_of(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,304 @@
+//! The results of questions, in words.
+
+use super::{arguments, count_of};
+use crate::kernel::{Counterexample, Objection, Scope, Theorem};
+use crate::language::Rules;
+use crate::methods::{Finding, Reach, StatedFormula, Tested, WhyUnproved};
+use crate::outcome::{Tally, Value};
+use crate::report::results::*;
+use crate::{Basis, Game, Outcome, Question};
+use std::fmt;
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({} won, {} lost)", count_of(self.total(), "position"), self.won, self.lost)
+    }
+}
+
+/// It follows the word `It`, or `the rule`.
+impl fmt::Display for Tested {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Tested { reach, searched, attacked, largest } = self;
+        match reach {
+            Reach::Box(most) => {
+                write!(f, "fits {searched}, including all whose numbers are at most {most}")?
+            }
+            Reach::Lengths { searched: lengths, .. } => {
+                write!(f, "fits the smallest {searched} of lengths {}", list(lengths))?
+            }
+            Reach::Heaps { read } => {
+                write!(f, "fits the first {searched}, of which {read} were read from a checkpoint")?
+            }
+        }
+        if attacked.total() > 0 {
+            write!(
+                f,
+                ", and withstood tests at {attacked} with numbers up to {}",
+                largest.brief()
+            )?;
+        }
+        match reach {
+            Reach::Lengths { longest, .. } if attacked.total() > 0 => {
+                write!(f, " and lengths up to {longest}")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Caveat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Caveat::WrongCheckpoint => {
+                f.write_str("the checkpoint's values are wrong, so they were computed again")
+            }
+            Caveat::RestsOnCheckpoint { heaps } => write!(
+                f,
+                "searched answers rest on the {heaps} values that were read from the checkpoint, of which only some were checked"
+            ),
+        }
+    }
+}
+
+fn list(numbers: &[usize]) -> String {
+    numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(", ")
+}
+
+fn formula_lines(rules: &Rules, formula: &StatedFormula, question: Question) -> String {
+    let lead = if question == Question::Grundy {
+        "The Grundy value is"
+    } else {
+        "The player to move wins exactly when"
+    };
+    format!("{lead} ({}):\n    {}", formula.basis(), rules.notation(formula.expr()))
+}
+
+impl ProofReport {
+    pub(crate) fn words(&self, rules: &Rules, question: Question) -> String {
+        let mut lines = match self {
+            Self::Rule { finding, formula, obstacle } => {
+                rule_lines(finding, formula.as_ref(), obstacle.as_ref(), question)
+            }
+            Self::NoRule(no_rule) => no_rule_lines(no_rule, rules),
+            Self::EveryLength { finding, formula, .. } => {
+                let lengths = match finding.rule().rules().length {
+                    Some(least @ 2..) => format!("from length {least} on"),
+                    _ => "of any length".into(),
+                };
+                let proved = self.proved_lengths();
+                let proved = if proved.is_empty() {
+                    "no length".into()
+                } else {
+                    format!("lengths {}", list(&proved))
+                };
+                let mut lines = vec![
+                    format!("conjectured for arrays {lengths}, and proved for {proved}"),
+                    formula_lines(rules, formula, question),
+                ];
+                lines.extend(finding.tested().map(|tested| format!("It {tested}.")));
+                lines.push("A proof covers one length at a time.".into());
+                return lines.join("\n");
+            }
+            Self::NoFormula(rejection) => {
+                let mut lines = vec![
+                    "not proved".into(),
+                    "No formula for every length of the array was found.".into(),
+                ];
+                lines.extend(rejection.as_ref().map(arguments::rejection));
+                return lines.join("\n");
+            }
+        };
+        lines.extend(rules.length.map(|length| format!("This is for arrays of length {length}.")));
+        lines.join("\n")
+    }
+
+    /// What a program that is written from the rule rests on.
+    pub(crate) fn support(&self) -> String {
+        let mut text = match self.finding().and_then(|finding| finding.tested()) {
+            Some(tested) => format!("conjectured. WARNING: this is NOT PROVED. It {tested}."),
+            None => "proved for every position.".into(),
+        };
+        if matches!(self, Self::EveryLength { theorems, .. } if !theorems.is_empty()) {
+            text +=
+                &format!("\nIt is proved for arrays of lengths {}.", list(&self.proved_lengths()));
+        }
+        text
+    }
+}
+
+fn rule_lines(
+    finding: &Finding,
+    formula: Option<&StatedFormula>,
+    obstacle: Option<&WhyUnproved>,
+    question: Question,
+) -> Vec<String> {
+    let rule = finding.rule();
+    let (statement, mut support) = match finding.theorem() {
+        Some(theorem) => arguments::theorem(theorem, question),
+        None => {
+            let positions =
+                if rule.covers_play() { "each position" } else { "each starting position" };
+            let subject = arguments::subject(question);
+            let tested = finding.tested().map_or(String::new(), |tested| format!("It {tested}."));
+            (
+                format!(
+                    "conjectured, not proved: {subject} {positions} seems to be given by {}.",
+                    arguments::form(rule)
+                ),
+                tested,
+            )
+        }
+    };
+    if let Some(obstacle) = obstacle {
+        support +=
+            &format!("\nIn the way of a proof: {}.", arguments::obstacle(rule.rules(), obstacle));
+    }
+    let formula = formula.map(|formula| formula_lines(rule.rules(), formula, question));
+    [statement].into_iter().chain(formula).chain([support]).collect()
+}
+
+fn no_rule_lines(no_rule: &NoRule, rules: &Rules) -> Vec<String> {
+    let mut lines = vec!["not proved".to_owned()];
+    lines.push(match (no_rule.heaps, no_rule.side) {
+        (Some(heaps), _) => format!("No period is proved by the first {heaps} heaps."),
+        (None, 0) => "No rule was found, and not even the smallest table could be searched.".into(),
+        (None, side) => {
+            format!("No rule was found from the positions whose numbers are at most {}.", side - 1)
+        }
+    });
+    if let Some((rule, flaw, obstacle)) = &no_rule.held_back {
+        lines.push(format!(
+            "A guess, {}, fits what was searched but is not offered: {}.",
+            arguments::guess(rule),
+            arguments::flaw(rules, flaw)
+        ));
+        lines.push(format!("In the way of a proof: {}.", arguments::obstacle(rules, obstacle)));
+    } else if let Some(rejection) = &no_rule.rejection {
+        lines.push(arguments::rejection(rejection));
+    }
+    if let Some(fault) = &no_rule.fault {
+        lines.push(format!("{fault}\nA proof covers every state. If this one never arises, rule it out with `require`."));
+    } else if let Some(obstacle) = &no_rule.obstacle {
+        lines.push(format!("A method stopped early: {obstacle}."));
+    }
+    lines
+}
+
+pub(crate) fn verification(rules: &Rules, verdict: &Result<Theorem, Objection>) -> String {
+    match verdict {
+        Ok(theorem) => {
+            let (statement, argument) = arguments::theorem(theorem, theorem.rule().question());
+            format!("the certificate holds\n{statement}\n{argument}")
+        }
+        Err(objection) => {
+            format!("the certificate does not hold: {}", arguments::objection(rules, objection))
+        }
+    }
+}
+
+impl CheckReport {
+    pub(crate) fn words(&self, game: &Game, rules: &Rules) -> String {
+        match self {
+            Self::Proved(theorem) => match theorem.rule().scope() {
+                Scope::Starts(bounds) if !bounds.is_everywhere() => {
+                    "proved: the claim is true at every position asked about"
+                }
+                _ => "proved: the claim is true at every position",
+            }
+            .into(),
+            Self::Refuted { found, is_smallest, line } => {
+                let which = if *is_smallest {
+                    "the smallest counterexample is"
+                } else {
+                    "a counterexample, perhaps not the smallest, is"
+                };
+                let named = rules.describe_given(&found.state);
+                format!(
+                    "refuted: {which} {named}\n{}{}",
+                    contradiction(found),
+                    line_of_play(game, line, found.real.outcome())
+                )
+            }
+            Self::Tested(tests) => claim_tests(rules, tests),
+        }
+    }
+}
+
+fn contradiction(found: &Counterexample) -> String {
+    let basis = found.theorem.as_deref().map_or(Basis::Searched, Basis::from);
+    match &found.real {
+        Value::Nimber(real) => {
+            format!(
+                "The claim gives {}, but the Grundy value is {} ({basis}).",
+                found.claimed.number().brief(),
+                real.brief()
+            )
+        }
+        Value::Outcome(Outcome::Win) => {
+            format!("The claim says that the player to move loses, but that player wins ({basis}).")
+        }
+        Value::Outcome(Outcome::Lose) => {
+            format!("The claim says that the player to move wins, but that player loses ({basis}).")
+        }
+    }
+}
+
+/// Nothing, if there was no budget left for even one move.
+fn line_of_play(game: &Game, line: &LineOfPlay, outcome: Outcome) -> String {
+    if line.moves.is_empty() && !line.is_over {
+        return String::new();
+    }
+    let player = |turn: usize| if turn.is_multiple_of(2) { "first" } else { "second" };
+    let mut text = String::from(if outcome == Outcome::Win {
+        "\nA winning line:"
+    } else {
+        "\nNo move wins. One line:"
+    });
+    for (turn, played) in line.moves.iter().enumerate() {
+        text += &format!("\n  {} player: {}", player(turn), game.describe_move(played));
+    }
+    if line.is_over {
+        text + &format!(
+            "\n  the game is over, with the {} player to move",
+            player(line.moves.len())
+        )
+    } else {
+        text + "\n  ..."
+    }
+}
+
+fn claim_tests(rules: &Rules, tests: &ClaimTests) -> String {
+    let mut text =
+        format!("tested, not proved: the claim is true at the smallest {}", tests.compared);
+    if let Some(cleared) = tests.cleared.as_ref().filter(|_| tests.compared.total() > 0) {
+        text += &format!(", including all whose numbers are at most {}", cleared.brief());
+    }
+    if let Some(Samples { tally, most }) = &tests.samples {
+        text += &format!(", and at a sample of {tally} up to {}", most.brief());
+    }
+    match &tests.opinion {
+        Some(ConjectureAgreement::Agrees(Samples { tally, most })) => {
+            text + &format!(
+                "\nA conjectured rule agrees with it at a sample of {tally} up to {}.",
+                most.brief()
+            )
+        }
+        Some(ConjectureAgreement::Differs(state)) => {
+            text + &format!("\nA conjectured rule differs from it at {}.", rules.describe(state))
+        }
+        None => text,
+    }
+}
+
+impl Caption<'_> {
+    pub(crate) fn title(&self) -> String {
+        let name = self.game.name().rsplit(['/', '\\']).next().unwrap_or_default();
+        let what =
+            if self.question == Question::Grundy { "Grundy values" } else { "lost positions" };
+        format!("{name}: {what} ({})", self.basis)
+    }
+
+    pub(crate) fn subtitle(&self) -> String {
+        self.condition.map_or(self.game.description(), |condition| format!("where {condition}"))
+    }
+}

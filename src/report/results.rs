@@ -1,0 +1,113 @@
+//! The results of questions, as data. `english` puts them into words.
+
+use crate::kernel::{Counterexample, Rule, Theorem};
+use crate::methods::{Finding, Flaw, Rejection, StatedFormula, WhyUnproved};
+use crate::outcome::Tally;
+use crate::{Basis, Error, Game, Int, Move, Question};
+use std::sync::Arc;
+
+/// What came of looking for a rule.
+pub(crate) enum ProofReport {
+    /// With what stands in the way of a proof, if it is a conjecture.
+    Rule {
+        finding: Arc<Finding>,
+        formula: Option<StatedFormula>,
+        obstacle: Option<WhyUnproved>,
+    },
+    NoRule(NoRule),
+    /// A conjecture for every length, as a rule for the least, and its theorems for some.
+    EveryLength {
+        finding: Arc<Finding>,
+        formula: StatedFormula,
+        theorems: Vec<Theorem>,
+    },
+    /// No formula for every length. With the last that was given up.
+    NoFormula(Option<Rejection>),
+}
+
+#[derive(Default)]
+pub(crate) struct NoRule {
+    /// For a take-and-break game, how many were computed.
+    pub(crate) heaps: Option<usize>,
+    /// Of the largest table.
+    pub(crate) side: usize,
+    pub(crate) rejection: Option<Rejection>,
+    /// A guess that is not refuted, why it is no conjecture, and why it is no theorem.
+    pub(crate) held_back: Option<(Arc<Rule>, Flaw, WhyUnproved)>,
+    pub(crate) fault: Option<Error>,
+    pub(crate) obstacle: Option<Error>,
+}
+
+impl ProofReport {
+    pub(crate) fn finding(&self) -> Option<&Arc<Finding>> {
+        match self {
+            Self::Rule { finding, .. } | Self::EveryLength { finding, .. } => Some(finding),
+            Self::NoRule(_) | Self::NoFormula(_) => None,
+        }
+    }
+
+    pub(crate) fn formula(&self) -> Option<&StatedFormula> {
+        match self {
+            Self::Rule { formula, .. } => formula.as_ref(),
+            Self::EveryLength { formula, .. } => Some(formula),
+            Self::NoRule(_) | Self::NoFormula(_) => None,
+        }
+    }
+
+    /// The lengths of the `p[]` array at which the formula is proved.
+    pub(crate) fn proved_lengths(&self) -> Vec<usize> {
+        let length = |theorem: &Theorem| theorem.rule().rules().length;
+        match self {
+            Self::EveryLength { theorems, .. } => theorems.iter().filter_map(length).collect(),
+            _ => {
+                self.formula().and_then(|formula| length(formula.theorem()?)).into_iter().collect()
+            }
+        }
+    }
+}
+
+/// What came of checking a claim.
+pub(crate) enum CheckReport {
+    Proved(Theorem),
+    Refuted { found: Counterexample, is_smallest: bool, line: LineOfPlay },
+    Tested(ClaimTests),
+}
+
+pub(crate) struct LineOfPlay {
+    pub(crate) moves: Vec<Move>,
+    pub(crate) is_over: bool,
+}
+
+pub(crate) struct ClaimTests {
+    /// The smallest positions, and the box that they fill.
+    pub(crate) compared: Tally,
+    pub(crate) cleared: Option<Int>,
+    /// Large positions, whose values a theorem gave.
+    pub(crate) samples: Option<Samples>,
+    pub(crate) opinion: Option<ConjectureAgreement>,
+}
+
+pub(crate) struct Samples {
+    pub(crate) tally: Tally,
+    pub(crate) most: Int,
+}
+
+/// What a conjecture says of a claim.
+pub(crate) enum ConjectureAgreement {
+    Agrees(Samples),
+    Differs(Vec<Int>),
+}
+
+/// What a picture shows.
+pub(crate) struct Caption<'a> {
+    pub(crate) game: &'a Game,
+    pub(crate) question: Question,
+    pub(crate) basis: Basis,
+    pub(crate) condition: Option<&'a str>,
+}
+
+/// Something about a solver's answers that their basis does not say.
+pub(crate) enum Caveat {
+    WrongCheckpoint,
+    RestsOnCheckpoint { heaps: usize },
+}
