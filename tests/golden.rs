@@ -1,0 +1,55 @@
+//! The basis and the formula of every built-in game, pinned by work and not by time.
+
+mod support;
+
+use nimwit::{Game, Question};
+use std::fmt::Write;
+use support::by_work;
+
+/// In millions of steps, for each question.
+const WORK: u64 = 150;
+
+fn summary(games: impl Iterator<Item = (String, Game)>, question: Question) -> String {
+    let mut text = String::new();
+    for (name, game) in games {
+        let Ok(proof) = by_work(&game, WORK).prove(question) else { continue };
+        write!(text, "{name}: {}", proof.basis().map_or("no rule", |basis| basis.as_str()))
+            .unwrap();
+        if let (Some(period), Some(preperiod)) = (proof.period(), proof.preperiod()) {
+            write!(text, ", period {period} from {preperiod}").unwrap();
+        }
+        if let (Some(formula), Some(basis)) = (proof.formula(), proof.formula_basis()) {
+            write!(text, "; {formula} ({basis})").unwrap();
+        }
+        if game.given().is_err() && proof.basis().is_some() {
+            write!(text, "; proved at {:?}", proof.proved_lengths()).unwrap();
+        }
+        text.push('\n');
+    }
+    text
+}
+
+/// With three piles, where there is a `p[]` array.
+fn of_one_length() -> impl Iterator<Item = (String, Game)> {
+    Game::builtin_names().map(|name| (name.to_owned(), support::builtin(name)))
+}
+
+fn of_every_length() -> impl Iterator<Item = (String, Game)> {
+    let games = Game::builtin_names().map(|name| (name.to_owned(), Game::builtin(name).unwrap()));
+    games.filter(|(_, game)| game.given().is_err())
+}
+
+#[test]
+fn outcomes() {
+    insta::assert_snapshot!(summary(of_one_length(), Question::Outcome));
+}
+
+#[test]
+fn grundy_values() {
+    insta::assert_snapshot!(summary(of_one_length(), Question::Grundy));
+}
+
+#[test]
+fn every_length() {
+    insta::assert_snapshot!(summary(of_every_length(), Question::Outcome));
+}
