@@ -86,13 +86,16 @@ struct Probe {
 impl Attack {
     pub(super) fn new(rules: &Rules, formula: Option<&Expr>, meter: &Meter) -> Result<Self> {
         let mut constants = Constants::of_rules(rules, meter)?;
+        let mut branches = Branches::default();
         if let Some(formula) = formula {
             constants.add(formula, meter)?;
+            branches = Branches::of(formula);
+            branches.add_thresholds(rules);
         }
         Ok(Self {
             constants,
             offered: Offered::none(rules),
-            branches: formula.map(Branches::of).unwrap_or_default(),
+            branches,
             tally: Tally::default(),
             largest: Int::ZERO,
             longest: 0,
@@ -300,7 +303,7 @@ impl Attack {
         Ok(None)
     }
 
-    /// A branch of the formula that some position takes, and no tested one.
+    /// A branch of the formula or of the rules that some position takes, and no tested one.
     pub(super) fn gap_in_formula(&self) -> Option<Flaw> {
         self.branches.has_gap().then_some(Flaw::BranchUntested)
     }

@@ -193,7 +193,9 @@ pub(super) fn flaw(rules: &Rules, flaw: &Flaw) -> String {
                 constant.brief()
             )
         }
-        Flaw::BranchUntested => "it has a case that no test could bring into play".into(),
+        Flaw::BranchUntested => {
+            "it or the rules have a case that no test could bring into play".into()
+        }
         Flaw::TooLittleEvidence(tally) => format!("it was tested at only {tally}"),
     }
 }
