@@ -131,6 +131,7 @@ pub(crate) const UNOFFERED_MOVES: Work = 10 * M;
 pub(crate) const QUICK_PROOF_PER_LENGTH: Work = 10 * M;
 pub(crate) const PROOF_PER_LENGTH: Work = 100 * M;
 pub(crate) const FORMULA_FOR_RULE: Work = 600 * M;
+pub(crate) const EVERY_LENGTH_AT_ONCE: Work = 10 * M;
 pub(crate) const COMPARING_QUICKLY: Work = 20 * M;
 pub(crate) const COMPARING_FORMULA: Work = 200 * M;
 pub(crate) const AUTOMATA_FOR_SAMPLES: Work = 100 * M;

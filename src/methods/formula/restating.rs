@@ -16,6 +16,8 @@ use std::sync::Arc;
 const LONGEST_PREPERIOD: usize = 40;
 const LONGEST_PERIOD: usize = 5000;
 const MOST_SMALL_EXAMPLES: usize = 1000;
+/// A formula with at most so many characters is hard to improve on.
+const VERY_SHORT: usize = 20;
 
 /// A formula over the given variables, with the theorem that it is right, if there is one.
 #[derive(Clone)]
@@ -83,28 +85,47 @@ pub(crate) fn formula_for(
 }
 
 fn find(judge: &mut Judge, shared: &SharedFormulas, meter: &Meter) -> Result<Option<Expr>> {
-    let question = judge.question;
     let groups = [judge.examples(meter)?];
-    // One formula for every length is the more useful, and often the plainer.
-    if let Some(search) = shared.get(question, Effort::Quick, false) {
-        let mut search = search.lock();
-        while search.fitted().is_none() && !search.is_exhausted() {
-            search.step(meter)?;
-        }
-        if let Some(formula) = search.fitted()
-            && first_misfit(formula, question, &groups, meter)?.is_none()
-            && matches!(judge.judge(formula, meter)?, ExampleFit::Fits)
-        {
-            return Ok(Some(formula.clone()));
-        }
+    // One formula for every length is the more useful, and often the plainer. But the search for it
+    // is slow to fail, so a very short one for this length is taken before it has ended.
+    let at_once = || for_every_length(judge, &groups, shared, meter);
+    let finished = meter.attempt(policy::EVERY_LENGTH_AT_ONCE, at_once)?;
+    if let Some(Some(formula)) = finished {
+        return Ok(Some(formula));
     }
+    let for_this_length = for_one_length(judge, &groups, meter)?;
+    let is_short = |formula: &Expr| groups[0].rules.notation(formula).len() <= VERY_SHORT;
+    if finished.is_some() || for_this_length.as_ref().is_some_and(is_short) {
+        return Ok(for_this_length);
+    }
+    Ok(for_every_length(judge, &groups, shared, meter)?.or(for_this_length))
+}
+
+fn for_every_length(
+    judge: &mut Judge,
+    groups: &[Examples],
+    shared: &SharedFormulas,
+    meter: &Meter,
+) -> Result<Option<Expr>> {
+    let Some(search) = shared.get(judge.question, Effort::Quick, false) else { return Ok(None) };
+    let mut search = search.lock();
+    while search.fitted().is_none() && !search.is_exhausted() {
+        search.step(meter)?;
+    }
+    let Some(formula) = search.fitted() else { return Ok(None) };
+    let fits = first_misfit(formula, judge.question, groups, meter)?.is_none()
+        && matches!(judge.judge(formula, meter)?, ExampleFit::Fits);
+    Ok(fits.then(|| formula.clone()))
+}
+
+fn for_one_length(judge: &mut Judge, groups: &[Examples], meter: &Meter) -> Result<Option<Expr>> {
     let subject = Subject { any_length: false, whole_state: false };
     let vocabulary = Vocabulary::new(&groups[0].rules, subject, period_hint(&groups[0]), meter)?;
     let plans =
         vec![(vocabulary.provable(), policy::QUICK_TERMS), (vocabulary, policy::QUICK_TERMS / 5)];
-    let mut fitting = Fitting::new(question, plans, usize::MAX);
+    let mut fitting = Fitting::new(judge.question, plans, usize::MAX);
     loop {
-        if let Some(found) = fitting.step(&groups, |formula| judge.judge(formula, meter), meter)? {
+        if let Some(found) = fitting.step(groups, |formula| judge.judge(formula, meter), meter)? {
             return Ok(found.map(|formula| formula.expr));
         }
     }
