@@ -79,6 +79,14 @@ def heaps() -> None:
     print(f"| Geometric mean of those | | | {statistics.geometric_mean(ratios):.1f} |")
 
 
+def long_code() -> None:
+    digits, heap = "671777220317300032736226247720", "50000"
+    command = [NIMWIT, "table", f"octal:0.{digits}", "--max", heap, "--grundy", "--format", "bfile"]
+    peer = [baseline("long_octal"), digits, heap]
+    ours, theirs = compare("table of an octal code of 30 digits to 50,000", command, peer, 5)
+    require(ours.digest == theirs.digest, "both print the same bytes")
+
+
 def periods() -> None:
     for row in (ROOT / "tests" / "corpus" / "periods.tsv").read_text().splitlines()[1:]:
         code, period, preperiod = row.split()
@@ -98,7 +106,7 @@ def search() -> None:
     require("sum 167542057" in found.ending, "the published answer")
 
 
-SUITES = {suite.__name__: suite for suite in [judge, proofs, heaps, periods, search]}
+SUITES = {suite.__name__: suite for suite in [judge, proofs, heaps, long_code, periods, search]}
 
 
 def main() -> None:

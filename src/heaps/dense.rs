@@ -35,6 +35,33 @@ fn splits<T: Value>(
     small.iter().zip(large.iter().rev()).map(|(&small, &large)| small ^ large)
 }
 
+/// Marks the value after each of those splits. The length of `marks` is a power of two above every value.
+#[inline(always)]
+pub(super) fn mark_splits<T: Value>(
+    marks: &mut [u8],
+    values: &[T],
+    total: usize,
+    parts: RangeInclusive<usize>,
+) {
+    // Apart, the exclusive ors vectorise and the stores follow each other with nothing between.
+    let mut buffer = [T::default(); STRIDE];
+    for first in parts.clone().step_by(STRIDE) {
+        let count = STRIDE.min(parts.end() + 1 - first);
+        for (slot, value) in buffer.iter_mut().zip(splits(values, total, first..=first + count - 1))
+        {
+            *slot = value;
+        }
+        mark(marks, buffer[..count].iter().copied());
+    }
+}
+
+#[inline(always)]
+fn mark<T: Value>(marks: &mut [u8], splits: impl Iterator<Item = T>) {
+    // The mask changes no value, and spares a check of the bounds.
+    let mask = marks.len() - 1;
+    splits.for_each(|value| marks[value.index() & mask] = 1);
+}
+
 #[inline(always)]
 fn has_any<T: Value, const N: usize>(splits: impl Iterator<Item = T>, targets: [T; N]) -> bool {
     // An exclusive or is 0 at a match. Minima in the values' own width keep the vectors full.
@@ -78,9 +105,7 @@ impl Reached {
 
     #[inline(always)]
     fn mark<T: Value>(&mut self, splits: impl Iterator<Item = T>) {
-        let marks = &mut self.marks[..self.ceiling];
-        let mask = marks.len() - 1;
-        splits.for_each(|value| marks[value.index() & mask] = 1);
+        mark(&mut self.marks[..self.ceiling], splits);
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use super::classes::{Classes, counts};
 use super::dense::{Dense, split_to};
 use super::sparse::{HIGHEST_CEILING, Rare, Sparse};
+use super::totals::Totals;
 use super::witnesses::{LANES, REACH, Witnesses};
 use super::{HeapGame, Value, both};
 use fearless_simd::{Level, dispatch};
@@ -20,6 +21,7 @@ pub(super) struct Kernels {
     /// The least power of two above every value.
     pub(super) ceiling: usize,
     dense: Dense,
+    totals: Option<Totals>,
     sparse: Option<(Sparse, Witnesses)>,
     review: Review,
 }
@@ -34,7 +36,8 @@ impl Kernels {
     /// For values that are all below `ceiling`.
     pub(super) fn new(game: HeapGame, level: Level, ceiling: usize) -> Self {
         let review = Review { heaps: FIRST_CLASSES.max(8 * game.largest_take()), rare: 0 };
-        Self { game, level, ceiling, dense: Dense::new(level), sparse: None, review }
+        let totals = Totals::for_game(&game, level);
+        Self { game, level, ceiling, dense: Dense::new(level), totals, sparse: None, review }
     }
 
     /// Starts afresh under another ceiling.
@@ -43,12 +46,17 @@ impl Kernels {
     }
 
     /// About how many steps of work the heap after the first `known` takes.
-    pub(super) fn steps_a_heap(&self, known: usize) -> usize {
+    pub(super) fn steps_per_heap(&self, known: usize) -> usize {
         let splits = match &self.sparse {
             Some((sparse, _)) => (sparse.rare.len() + self.ceiling) / 16,
-            None => self.game.splitting.len() * known / 64,
+            None => self.scans_per_heap() * known / 64,
         };
         1 + self.game.shrinking.len() / 8 + splits
+    }
+
+    /// Without classes, the work on a heap, in vector scans of all its splits.
+    fn scans_per_heap(&self) -> usize {
+        if self.totals.is_some() { 2 } else { self.game.splitting.len() }
     }
 
     /// Adds some values, up to `length` in all. It stops at one that is not below the ceiling, and returns it.
@@ -62,11 +70,13 @@ impl Kernels {
             self.sparse = Some((sparse, witnesses));
             return beyond;
         }
-        let cost = 1
-            + self.game.shrinking.len()
-            + self.game.splitting.len().saturating_mul(values.len()) / 64;
+        let cost =
+            1 + self.game.shrinking.len() + self.scans_per_heap().saturating_mul(values.len()) / 64;
         let most = (end - values.len()).min(1 + EFFORT / cost);
-        self.dense.extend(&self.game, values, self.ceiling, most)
+        match &mut self.totals {
+            Some(totals) => totals.extend(&self.game, values, self.ceiling, most),
+            None => self.dense.extend(&self.game, values, self.ceiling, most),
+        }
     }
 
     fn rare_count(&self) -> usize {

@@ -1,6 +1,6 @@
 //! The Grundy values of take-and-break games, heap by heap, with vector kernels.
 //!
-//! `dense` works for any such game. Most have a far faster way, in `sparse`: their values fall into
+//! `dense` works for any such game, and `totals` takes its place where many takes split. Most have a far faster way, in `sparse`: their values fall into
 //! a common class and a rare one, and a common value can only come from a split with a rare part.
 
 mod checkpoint;
@@ -11,6 +11,7 @@ mod sequence;
 mod sparse;
 #[cfg(test)]
 mod tests;
+mod totals;
 mod witnesses;
 
 pub(crate) use sequence::{Sequence, Values};

@@ -195,7 +195,7 @@ impl Sequence {
                 saver.save_if_due(&self.kernels.game, &self.values, meter)?;
             }
             let added = self.values.len().saturating_sub(known);
-            meter.tick(self.kernels.steps_a_heap(known).saturating_mul(added))?;
+            meter.tick(self.kernels.steps_per_heap(known).saturating_mul(added))?;
         }
         Ok(())
     }

@@ -56,6 +56,17 @@ fn random_codes() {
 }
 
 #[test]
+fn long_random_codes() {
+    let mut rng = Rng::with_seed(3);
+    for round in 0..24 {
+        let mut digits = vec![if round % 4 == 0 { 4 } else { 0 }];
+        digits.extend((0..rng.usize(6..=64)).map(|_| rng.u8(..8)));
+        let length = if round % 8 == 0 { 5000 } else { 1500 };
+        compare(&octal(&digits, round % 3 == 0), length, &mut rng);
+    }
+}
+
+#[test]
 fn long_runs_of_each_kind() {
     let mut rng = Rng::with_seed(2);
     // Many rare heaps; none that pay; classes by parity; two takes that split; Grundy's game.
