@@ -39,6 +39,22 @@ pub(crate) fn lines_of(
     Ok(lines)
 }
 
+/// Each way to make some first choices of a kind of move, if they are at most `most` and do not depend on the state.
+pub(super) fn constant_choices(
+    rules: &Rules,
+    kind: &Move,
+    choices: &[Choice],
+    most: usize,
+    meter: &Meter,
+) -> Result<Option<Vec<Vec<i64>>>> {
+    let drafts = Lister { rules, kind, x: None, meter }
+        .drafts(choices)
+        .filter(|drafts| drafts.len() <= most);
+    meter.ensure()?;
+    let picks = |draft: Unroller| draft.picks.iter().map(Int::small).collect::<Option<Vec<_>>>();
+    Ok(drafts.and_then(|drafts| drafts.into_iter().map(picks).collect()))
+}
+
 /// `None` from a method means that the move is not made of lines, or that the budget is spent.
 struct Lister<'a> {
     rules: &'a Rules,

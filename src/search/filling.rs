@@ -1,9 +1,11 @@
 //! Fills a box, cell by cell, following moves as its plan says.
 
+use super::batch::MOST_LANES;
 use super::cells::{ABSENT, Cells};
 use super::grid::Grid;
 use super::mex::Seen;
 use super::plan::{Plan, PlannedLine};
+use super::ranges::Current;
 use super::summary::Summary;
 use crate::budget::{Activity, Lease, Meter};
 use crate::language::model::Rules;
@@ -95,9 +97,31 @@ impl Filling {
     pub(super) fn fill(&mut self, rules: &Rules, end: usize, meter: &Meter) -> Result<(), Halt> {
         while self.filled < end {
             meter.note(self.filled, Activity::SearchingPositions);
-            self.fill_run(rules, (end - self.filled).clamp(SHORTEST_RUN, LONGEST_RUN), meter)?;
+            let most = (end - self.filled).clamp(SHORTEST_RUN, LONGEST_RUN);
+            if !self.fill_row(rules, most, meter)? {
+                self.fill_run(rules, most, meter)?;
+            }
         }
         Ok(())
+    }
+
+    /// Fills at most `most` cells of a row from one batch. False if that cannot be done.
+    fn fill_row(&mut self, rules: &Rules, most: usize, meter: &Meter) -> Result<bool> {
+        const LOOKUPS_PER_STEP: usize = 6;
+        let Some(moves) = &self.plan.rows else { return Ok(false) };
+        let axis = moves.axis;
+        let mut offsets = self.grid.offsets(self.filled);
+        let count = most.min(MOST_LANES).min((self.grid.sides[axis] - offsets[axis]) as usize);
+        let row = moves.row(rules, &self.grid, self.filled, count, meter);
+        meter.tick(STEPS_PER_RUN + count * (1 + moves.len()) / LOOKUPS_PER_STEP)?;
+        let Some(row) = row else { return Ok(false) };
+        for lane in 0..count {
+            let value = row.value(lane, &self.values);
+            self.record(&offsets, value);
+            self.filled += 1;
+            offsets[axis] += 1;
+        }
+        Ok(true)
     }
 
     /// Fills `most` cells, or the rest of the row if that is shorter.
@@ -155,6 +179,7 @@ impl Filling {
         rays
     }
 
+    #[inline(always)]
     fn record(&mut self, offsets: &[i64], value: u32) {
         self.values.set(self.filled, value);
         if self.question == Question::Grundy && value != ABSENT {
@@ -197,13 +222,39 @@ impl Filling {
             self.follow_line(rules, index, meter)?;
         }
         for index in 0..self.plan.walked.len() {
-            self.walk(rules, self.plan.walked[index], meter)?;
+            self.follow_kind(rules, index, offsets, meter)?;
         }
         if rules.misere && self.seen.is_empty() {
             return Ok(1);
         }
         let mex = self.seen.mex();
         Ok(if self.question == Question::Grundy { mex } else { mex.min(1) })
+    }
+
+    /// Follows a kind of move that is not made of lines, in batches or else by walking.
+    #[inline]
+    fn follow_kind(
+        &mut self,
+        rules: &Rules,
+        index: usize,
+        offsets: &[i64],
+        meter: &Meter,
+    ) -> Result<(), Halt> {
+        let (kind, Some(ranges)) = &mut self.plan.walked[index] else {
+            return self.walk(rules, self.plan.walked[index].0, meter);
+        };
+        let (kind, before) = (*kind, meter.used());
+        let current =
+            Current { grid: &self.grid, values: &self.values, cell: self.filled, offsets };
+        if !ranges.trials.prefers_batch()
+            || ranges.follow(rules, &current, &mut self.seen, meter).is_none()
+        {
+            self.walk(rules, kind, meter)?;
+        }
+        if let (_, Some(ranges)) = &mut self.plan.walked[index] {
+            ranges.trials.book(meter.used().saturating_sub(before));
+        }
+        Ok(())
     }
 
     #[inline]

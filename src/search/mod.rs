@@ -3,7 +3,9 @@
 //! Inside this module a value is a number that is 0 when the state is lost. Where the Grundy value
 //! is asked for, it is that; otherwise it is any positive number for a won state.
 
+mod batch;
 mod cells;
+mod column;
 mod dense;
 mod enumerate;
 mod filling;
@@ -12,6 +14,8 @@ mod linear;
 mod lines;
 mod mex;
 mod plan;
+mod ranges;
+mod rows;
 mod sparse;
 mod store;
 mod summary;

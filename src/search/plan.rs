@@ -1,11 +1,14 @@
 //! Decides how each kind of move is followed while a box is filled.
 //!
 //! From the cheapest: a *ray* is read off a summary, a line is followed by its stride or by a
-//! summary, and any other move is walked, one choice after another.
+//! summary, a range of the last choice is played as a batch, and any other move is walked, one
+//! choice after another. Where there are only a few moves, a whole row of cells is one batch.
 
 use super::enumerate::lines_of;
 use super::grid::{Grid, ParallelLines};
 use super::lines::{Affine, Line, Sloped};
+use super::ranges::RangeMove;
+use super::rows::RowMoves;
 use super::summary::Summary;
 use crate::budget::{Lease, Meter};
 use crate::language::model::Rules;
@@ -13,14 +16,18 @@ use crate::{Question, Result};
 
 /// A summary may take one part in so many of the memory that is left.
 const SUMMARY_SHARE: usize = 8;
+/// Each kind that is played in batches keeps room for one, which is not counted against the budget.
+const MOST_BATCHED: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Plan {
     pub(super) summaries: Vec<Summary>,
     /// The lines that are not read as rays.
     pub(super) lines: Vec<PlannedLine>,
-    /// The kinds of move that are walked.
-    pub(super) walked: Vec<usize>,
+    /// The other kinds of move. Each is walked, unless it can be played in batches.
+    pub(super) walked: Vec<(usize, Option<RangeMove>)>,
+    /// Where this fails for a row, the rest of the plan is followed.
+    pub(super) rows: Option<RowMoves>,
     lease: Lease,
 }
 
@@ -37,7 +44,7 @@ impl Plan {
         question: Question,
         meter: &Meter,
     ) -> Result<Self> {
-        let mut plan = Self::default();
+        let mut plan = Self { rows: RowMoves::new(rules, grid, meter)?, ..Self::default() };
         let mut lines = Vec::new();
         for (index, kind) in rules.moves.iter().enumerate() {
             meter.tick(1)?;
@@ -45,7 +52,8 @@ impl Plan {
                 if kind.splits() { None } else { lines_of(rules, kind, &mut plan.lease, meter)? };
             match of_kind {
                 Some(of_kind) => lines.extend(of_kind),
-                None => plan.walked.push(index),
+                None if rules.moves.len() > MOST_BATCHED => plan.walked.push((index, None)),
+                None => plan.walked.push((index, RangeMove::new(rules, index, meter)?)),
             }
         }
         let words = match question {
