@@ -51,14 +51,16 @@ pub(super) fn mark_splits<T: Value>(
         {
             *slot = value;
         }
-        mark(marks, buffer[..count].iter().copied());
+        let (groups, rest) = buffer[..count].as_chunks::<16>();
+        groups.iter().for_each(|group| mark(marks, group.iter().copied()));
+        mark(marks, rest.iter().copied());
     }
 }
 
 #[inline(always)]
 fn mark<T: Value>(marks: &mut [u8], splits: impl Iterator<Item = T>) {
     // The mask changes no value, and spares a check of the bounds.
-    let mask = marks.len() - 1;
+    let Some(mask) = marks.len().checked_sub(1) else { return };
     splits.for_each(|value| marks[value.index() & mask] = 1);
 }
 
