@@ -102,8 +102,10 @@ pub(crate) const NEAR_BITS: usize = 26;
 pub(crate) const SMALL_BOX_BITS: usize = 25;
 pub(crate) const NEAR_BOX_BITS: usize = 32;
 
-// Search: a dense table and the reference search take turns.
+// Search: a dense table takes turns with a search of the states that play reaches.
 pub(crate) const DENSE_PER_SPARSE: Work = 16;
+/// Where the table would have to try moves one by one, and the other search is compiled.
+pub(crate) const COMPILED_PER_WALKED: Work = 8;
 pub(crate) const FIRST_SPARSE_TURN: Work = M / 5;
 pub(crate) const FIRST_DENSE_TURN: Work = DENSE_PER_SPARSE * FIRST_SPARSE_TURN;
 

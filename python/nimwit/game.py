@@ -40,7 +40,7 @@ class Game:
         text: str,
         *,
         name: str = "rules",
-        set: Mapping[str, int | Iterable[int]] | None = None,
+        set: Mapping[str, int | str | Iterable[int]] | None = None,
         length: int | None = None,
         time: float = 10,
         memory: int = 2048,
@@ -77,11 +77,24 @@ class Game:
         """The first comment of the rules."""
         return self._solver.description()
 
+    @property
+    def alphabet(self) -> str:
+        """The letters of its words. Results hold a letter as its index here."""
+        return self._solver.alphabet()
+
+    def describe(self, state: Iterable[int]) -> str:
+        """A state, from an answer's `position` or a move's `to`, as in "k = 2, s = ABBA"."""
+        return self._solver.describe(_integers(state))
+
+    def typed(self, given: Iterable[int]) -> str:
+        """A row's `given` or a counterexample as `solve` reads it, as in "2 ABBA"."""
+        return self._solver.typed(_integers(given))
+
     def solve(self, *position: int | str | Iterable[int], grundy: bool = False) -> Answer:
-        """Solves `solve(3, 5)`, the sum `solve([3, 5], [4, 7])`, or the text `solve("3 5")`."""
+        """Solves `solve(3, 5)`, `solve(2, "ABBA")`, the sum `solve([3], [4])`, or the text "3 5"."""
         asked: str | Sequence[Sequence[int]]
-        if len(position) == 1 and isinstance(position[0], str):
-            asked = position[0]
+        if any(isinstance(field, str) for field in position):
+            asked = " ".join(map(_field, position))
         elif position and all(isinstance(part, Iterable) for part in position):
             asked = [_integers(part) for part in position]
         else:
@@ -126,13 +139,20 @@ class Game:
         return Check(verdict, None if found is None else tuple(found), report)
 
     def count(
-        self, max: int, *, where: str | None = None, winning: bool = False, sum: str | None = None
+        self,
+        max: int | None = None,
+        *,
+        where: str | None = None,
+        winning: bool = False,
+        sum: str | None = None,
     ) -> Count:
         """Counts the losing (or winning) starting positions up to `max`, and adds up `sum`."""
         return Count(*self._solver.count(max, where, winning, sum))
 
-    def table(self, max: int, *, where: str | None = None, grundy: bool = False) -> Iterator[Row]:
-        """Every starting position whose numbers are at most `max`, lazily."""
+    def table(
+        self, max: int | None = None, *, where: str | None = None, grundy: bool = False
+    ) -> Iterator[Row]:
+        """Every starting position whose numbers are at most `max`, lazily. A word needs no `max`."""
         rows = iter(self._solver.table(max, where, grundy).next, None)
         return (Row(tuple(row[0]), *row[1:]) for row in rows)
 
@@ -152,9 +172,15 @@ def _integers(numbers: Any) -> list[int]:
     return [operator.index(number) for number in numbers]
 
 
-def _setting(value: int | Iterable[int]) -> str:
+def _field(value: int | str | Iterable[int]) -> str:
+    if isinstance(value, str):
+        return value
     numbers = _integers(value) if isinstance(value, Iterable) else _integers([value])
-    return ", ".join(map(_native.decimal, numbers))
+    return " ".join(map(_native.decimal, numbers))
+
+
+def _setting(value: int | str | Iterable[int]) -> str:
+    return value if isinstance(value, str) else _field(value).replace(" ", ", ")
 
 
 def games() -> list[str]:

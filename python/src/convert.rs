@@ -39,6 +39,7 @@ fn exception(py: Python, error: &nimwit::Error) -> PyErr {
         Remedy::MoreTime => Some("pass a larger `time`"),
         Remedy::MoreMemory => Some("pass a larger `memory`"),
         Remedy::SetLength => Some("pass `length`"),
+        Remedy::SetBound => Some("pass `max`"),
         Remedy::FixVariables => Some("fix the others with `where`"),
         Remedy::AllowConjecture => Some("`solve` and `count` use that rule unless `exact` is set"),
         Remedy::SeeTable => Some("`table` shows the small positions"),
@@ -62,6 +63,10 @@ pub struct Number(pub Int);
 
 pub fn numbers(numbers: &[Int]) -> Vec<Number> {
     numbers.iter().cloned().map(Number).collect()
+}
+
+pub fn integers(numbers: Vec<Number>) -> Vec<Int> {
+    numbers.into_iter().map(|number| number.0).collect()
 }
 
 impl FromPyObject<'_, '_> for Number {

@@ -3,7 +3,7 @@
 
 mod convert;
 
-use convert::{Number, numbers, released};
+use convert::{Number, integers, numbers, released};
 use nimwit::contest::{five_pile, sand};
 use nimwit::{Budget, Game, Language, Outcome, Position, Question, Region, Setup, Solver};
 use pyo3::exceptions::PyValueError;
@@ -62,13 +62,23 @@ impl PySolver {
         self.0.description()
     }
 
+    fn describe(&self, state: Vec<Number>) -> String {
+        self.0.describe(&integers(state))
+    }
+
+    fn typed(&self, py: Python, given: Vec<Number>) -> PyResult<String> {
+        released(py, || Ok(self.0.fields(&integers(given))?.join(" ")))
+    }
+
+    fn alphabet(&self) -> String {
+        self.0.alphabet()
+    }
+
     fn solve(&self, py: Python, position: Typed, grundy: bool) -> PyResult<PyAnswer> {
         released(py, || {
             let position = match position {
                 Typed::Text(text) => self.0.position(&text),
-                Typed::Parts(parts) => self.0.position_of(
-                    parts.into_iter().map(|part| part.into_iter().map(|number| number.0).collect()),
-                ),
+                Typed::Parts(parts) => self.0.position_of(parts.into_iter().map(integers)),
             }?;
             Ok(PyAnswer(self.1.solve(&position, question(grundy))?, position))
         })
@@ -94,25 +104,25 @@ impl PySolver {
     fn count(
         &self,
         py: Python,
-        most: Number,
+        most: Option<Number>,
         condition: Option<String>,
         winning: bool,
         sum: Option<&str>,
     ) -> PyResult<(Number, Option<Number>, &'static str, Option<String>)> {
         let outcome = if winning { Outcome::Win } else { Outcome::Lose };
-        let count = released(py, || self.1.count(&region(Some(most), condition), outcome, sum))?;
+        let count = released(py, || self.1.count(&region(most, condition), outcome, sum))?;
         Ok((Number(count.count), count.sum.map(Number), count.basis.as_str(), count.tested))
     }
 
     fn table(
         &self,
         py: Python,
-        most: Number,
+        most: Option<Number>,
         condition: Option<String>,
         grundy: bool,
     ) -> PyResult<PyRows> {
         released(py, || {
-            Ok(PyRows(self.1.table(&region(Some(most), condition), question(grundy))?.into()))
+            Ok(PyRows(self.1.table(&region(most, condition), question(grundy))?.into()))
         })
     }
 
@@ -137,13 +147,13 @@ impl PySolver {
     fn plot(
         &self,
         py: Python,
-        most: Number,
+        most: Option<Number>,
         condition: Option<String>,
         grundy: bool,
     ) -> PyResult<(String, Vec<u8>)> {
         released(py, || {
             self.1
-                .plot(&region(Some(most), condition), question(grundy))
+                .plot(&region(most, condition), question(grundy))
                 .map(|plot| (plot.svg(), plot.png()))
         })
     }

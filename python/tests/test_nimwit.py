@@ -107,6 +107,18 @@ def test_a_notebook_gets_svg_in_which_text_stays_text():
     assert "</text><script>&" in picture.itertext()
 
 
+def test_words_are_read_and_shown_as_words():
+    rules = 'state k, s[] of "AB" move cut(i in 0..len(s)) if s[i] == k { s = s[i + 1..] }'
+    game = Game.parse(rules, length=2)
+    answer = game.solve(1, "ABA")
+    assert game.describe(answer.position[0]) == "k = 1, s = ABA"
+    assert [game.describe(move.to[0].state) for move in answer.moves()] == ["k = 1, s = A"]
+    lost = [game.typed(row.given) for row in game.table(1) if row.outcome == "lose"]
+    assert (game.alphabet, lost) == ("AB", ["0 BB", "1 AA"])
+    with pytest.raises(nimwit.InputError, match="not in the game's alphabet"):
+        game.solve(1, "ABC")
+
+
 def test_a_conjectured_program_warns():
     with pytest.warns(UserWarning, match="not proved"):
         assert Game.load("bachet").emit("python").basis == "conjectured"

@@ -81,6 +81,14 @@ impl Meter {
         meter
     }
 
+    /// For work that has been paid for in another way.
+    pub(crate) fn unlimited() -> Self {
+        static ACCOUNT: std::sync::LazyLock<Account> = std::sync::LazyLock::new(|| {
+            Account::new(super::Budget::default().time(Duration::MAX).memory(usize::MAX))
+        });
+        ACCOUNT.meter()
+    }
+
     #[cfg(test)]
     pub(crate) fn ample() -> Self {
         super::Budget::default().time(Duration::MAX).meter()

@@ -7,6 +7,7 @@ fn remedy(remedy: Remedy) -> Option<&'static str> {
         Remedy::MoreTime => "raise --time",
         Remedy::MoreMemory => "raise --memory",
         Remedy::SetLength => "ask about one length with --length",
+        Remedy::SetBound => "give one with --max",
         Remedy::FixVariables => "fix the others with --where, as in --where 'k == 3'",
         Remedy::AllowConjecture => "`solve` and `count` use that rule unless told --exact",
         Remedy::SeeTable => "`nimwit table` shows the small positions",

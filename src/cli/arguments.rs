@@ -143,9 +143,9 @@ impl GrundyFlag {
 
 #[derive(Args)]
 pub struct Area {
-    /// The largest number in a position, such as 100 or 10^18
+    /// The largest number in a position, such as 100 or 10^18; a word needs none
     #[arg(long, value_name = "N", value_parser = natural, allow_negative_numbers = true)]
-    pub max: Int,
+    pub max: Option<Int>,
     /// Only the starting positions that meet this condition
     #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
     pub condition: Option<String>,
@@ -155,7 +155,7 @@ pub struct Area {
 pub struct Solve {
     #[command(flatten)]
     pub rules: GameOptions,
-    /// Such as `3 4 5` or the sum `3 5 + 4 7` [default: one a line from standard input]
+    /// Such as `3 4 5`, the word `ABBA` or the sum `3 5 + 4 7` [default: one a line from standard input]
     #[arg(allow_negative_numbers = true)]
     pub position: Vec<String>,
     #[command(flatten)]

@@ -5,8 +5,7 @@ use super::failure::{Failure, Result};
 use super::load;
 use super::output::{self, say};
 use super::program::{Program, ProgramFailure};
-use super::table::strings;
-use nimwit::{Int, Outcome, Question, Region, Row, Solver, TestCases, Verdict};
+use nimwit::{Game, Outcome, Question, Region, Row, Solver, TestCases, Verdict};
 use serde_json::json;
 use std::path::Path;
 use std::time::Instant;
@@ -17,7 +16,7 @@ const SINGLE_RUNS: usize = 250;
 const SHRINKING_ROUNDS: usize = 40;
 
 pub fn run(arguments: &Check) -> Result {
-    let solver = arguments.rules.load()?.1;
+    let (game, solver) = arguments.rules.load()?;
     let region = Region::new(arguments.max.clone(), arguments.condition.as_deref());
     let claim = match (&arguments.wins, &arguments.value) {
         (Some(condition), _) => Some((condition, Question::Outcome)),
@@ -26,28 +25,34 @@ pub fn run(arguments: &Check) -> Result {
     };
     if let Some((claim, question)) = claim {
         let check = solver.check(claim, question, &region)?;
-        return conclude(arguments, check.verdict, check.counterexample.as_deref(), &check.report);
+        let counterexample = check.counterexample.map(|given| game.fields(&given)).transpose()?;
+        return conclude(arguments, check.verdict, counterexample, &check.report);
     }
     let cases = solver.test_cases(&region, arguments.asked.question())?;
     if let Some(folder) = &arguments.save_tests {
-        save(&cases, &arguments.protocol, folder)?;
+        save(&game, &cases, &arguments.protocol, folder)?;
     }
     let Some(command) = &arguments.program else { return Ok(()) };
-    let program =
-        Program { command, protocol: &arguments.protocol, time: arguments.rules.limits.time };
+    let program = Program {
+        game: &game,
+        command,
+        protocol: &arguments.protocol,
+        time: arguments.rules.limits.time,
+    };
     let [small, large] =
         [&cases.small, &cases.large].map(|rows| cases_for(&arguments.protocol, rows));
     for rows in [&small, &large] {
         let Some((row, fault)) = program.first_fault(rows)? else { continue };
         let (row, fault) =
             shrink(&program, &solver, &region, arguments.asked.question(), row, fault)?;
-        let position = strings(&row.given).join(" ");
+        let fields = game.fields(&row.given)?;
+        let position = fields.join(" ");
         let expected = arguments.protocol.answer(&row);
         let report = format!(
             "refuted: at `{position}` the answer is {expected} ({}), but the program {fault}",
             row.basis
         );
-        return conclude(arguments, Verdict::Refuted, Some(&row.given), &report);
+        return conclude(arguments, Verdict::Refuted, Some(fields), &report);
     }
     cases.require_enough()?;
     let beyond = match large.len() {
@@ -73,11 +78,10 @@ fn extent(rows: &[Row]) -> String {
 fn conclude(
     arguments: &Check,
     verdict: Verdict,
-    counterexample: Option<&[Int]>,
+    counterexample: Option<Vec<String>>,
     report: &str,
 ) -> Result {
     if arguments.rules.json {
-        let counterexample = counterexample.map(strings);
         say!(
             "{}",
             json!({"verdict": verdict.as_str(), "counterexample": counterexample, "report": report})
@@ -127,7 +131,7 @@ fn shrink(
 }
 
 /// Writes `01.in`, `01.ans` and so on. A different file of such a name is never replaced.
-fn save(cases: &TestCases, protocol: &Protocol, folder: &Path) -> Result {
+fn save(game: &Game, cases: &TestCases, protocol: &Protocol, folder: &Path) -> Result {
     let [small, large] = [&cases.small, &cases.large].map(|rows| cases_for(protocol, rows));
     let size = if protocol.one_per_run { 1 } else { CASES_PER_FILE };
     let tests: Vec<_> = small.chunks(size).chain(large.chunks(size)).collect();
@@ -139,7 +143,7 @@ fn save(cases: &TestCases, protocol: &Protocol, folder: &Path) -> Result {
                 digits = tests.len().to_string().len().max(2)
             ))
         };
-        files.push((name("in"), protocol.input(rows)));
+        files.push((name("in"), protocol.input(game, rows)?));
         files.push((name("ans"), rows.iter().map(|row| protocol.answer(row) + "\n").collect()));
     }
     if let Some((path, _)) = files

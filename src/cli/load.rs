@@ -115,6 +115,6 @@ impl GameOptions {
 
 impl Area {
     pub fn region(&self) -> Region {
-        Region::new(Some(self.max.clone()), self.condition.as_deref())
+        Region::new(self.max.clone(), self.condition.as_deref())
     }
 }

@@ -130,7 +130,7 @@ impl Match {
     fn typed(&self, played: &Move) -> String {
         let part = if self.is_sum() { format!("{}: ", played.part + 1) } else { String::new() };
         let mut text = part + &played.name;
-        for (_, value) in &played.with {
+        for value in self.game.choices(played) {
             text += &format!(" {value}");
         }
         text
@@ -180,8 +180,9 @@ impl Match {
         }
         let name = words.next().ok_or("a move begins with its name; `help` lists them")?;
         let rest = words.collect::<Vec<_>>().join(" ").replace(" =", "=").replace("= ", "=");
-        let numbers =
-            rest.split_whitespace().map(|word| word.rsplit('=').next().unwrap_or(word).parse());
+        let values =
+            rest.split_whitespace().map(|word| word.split_once('=').map_or(word, |named| named.1));
+        let numbers = values.map(|value| self.game.read_choice(value));
         let choices =
             numbers.collect::<nimwit::Result<Vec<Int>>>().map_err(|error| error.to_string())?;
         let play = |part: usize| {

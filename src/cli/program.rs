@@ -2,9 +2,9 @@
 
 use super::arguments::Protocol;
 use super::failure::{Failure, Result};
-use super::table::strings;
+
 use nimwit::input::Lines;
-use nimwit::{Int, Outcome, Row};
+use nimwit::{Game, Int, Outcome, Row};
 use std::fmt;
 use std::io::{Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -29,6 +29,7 @@ const INTERRUPTED: i32 = 130;
 static RUNNING: AtomicU32 = AtomicU32::new(0);
 
 pub struct Program<'a> {
+    pub game: &'a Game,
     pub command: &'a str,
     pub protocol: &'a Protocol,
     /// For one run.
@@ -71,13 +72,13 @@ impl fmt::Display for ProgramFailure {
 }
 
 impl Protocol {
-    pub fn input(&self, rows: &[Row]) -> String {
+    pub fn input(&self, game: &Game, rows: &[Row]) -> Result<String> {
         let mut text = if self.count_line { format!("{}\n", rows.len()) } else { String::new() };
         for row in rows {
-            text += &strings(&row.given).join(" ");
+            text += &game.fields(&row.given)?.join(" ");
             text.push('\n');
         }
-        text
+        Ok(text)
     }
 
     pub fn answer(&self, row: &Row) -> String {
@@ -160,7 +161,7 @@ impl Program<'_> {
             return Err(Failure::Usage("the program could not be connected".to_owned()));
         };
         // The threads end when the pipes close. They are not waited for, since a stray child may hold those open.
-        let input = self.protocol.input(rows);
+        let input = self.protocol.input(self.game, rows)?;
         thread::spawn(move || stdin.write_all(input.as_bytes()));
         let answers = read_lines(stdout);
         let errors = read_tail(stderr);

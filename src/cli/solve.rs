@@ -6,6 +6,7 @@ use super::failure::{Failure, Result};
 use super::output;
 use nimwit::input::Lines;
 use nimwit::{Answer, Basis, ErrorKind, Game, Int, Move, Outcome, Position, Solver};
+use serde_json::json;
 use std::fmt::Write;
 use std::time::Instant;
 
@@ -16,15 +17,18 @@ const FOUND_FIRST: usize = 20;
 pub fn run(arguments: &Solve) -> Result {
     let (game, solver) = arguments.rules.load_with(arguments.exact)?;
     let batch = arguments.position.is_empty();
-    let mut printer = Printer { arguments, game, solver, batch, text: String::new() };
+    let has_words = !game.alphabet().is_empty();
+    let mut printer = Printer { arguments, game, solver, batch, has_words, text: String::new() };
     if !batch {
         return printer.answer(&arguments.position.join(" "), &|| "the position".to_owned());
     }
+    let has_comments = !printer.game.alphabet().contains('#');
     let mut lines = Lines::new(std::io::stdin(), LONGEST_LINE);
     while let Some((number, line)) =
         lines.next_line().map_err(|error| error.at("standard input"))?
     {
-        if !line.trim_start().is_empty() && !line.trim_start().starts_with('#') {
+        let is_comment = line.trim_start().starts_with('#') && has_comments;
+        if !line.trim_start().is_empty() && !is_comment {
             printer.answer(&line, &|| format!("standard input: line {number}"))?;
         }
         if lines.would_wait() {
@@ -39,11 +43,13 @@ struct Printer<'a> {
     game: Game,
     solver: Solver,
     batch: bool,
+    /// Whether JSON also shows each state as people read it.
+    has_words: bool,
     text: String,
 }
 
-// JSON is written by hand because it is streamed: there can be 10^17 moves. Nothing in it needs
-// escaping, since it holds only numbers, identifiers and this program's own words.
+// JSON is written by hand because it is streamed: there can be 10^17 moves. Only a state in words
+// needs escaping. All else is numbers, identifiers and this program's own words.
 impl Printer<'_> {
     fn answer(&mut self, typed: &str, place: &dyn Fn() -> String) -> Result {
         let Solve { rules, asked, moves: most, .. } = self.arguments;
@@ -191,6 +197,11 @@ impl Printer<'_> {
         if let Some(extent) = answer.tested() {
             self.text.extend([",\"tested\":\"", extent, "\""]);
         }
+        if self.has_words {
+            let shown: Vec<_> =
+                position.parts().iter().map(|part| self.game.describe(part)).collect();
+            let _ = write!(self.text, ",\"shown\":{}", json!(shown));
+        }
         self.text += ",\"moves\":[";
     }
 
@@ -204,7 +215,11 @@ impl Printer<'_> {
         for (index, part) in found.to.iter().enumerate() {
             self.text += if index > 0 { ",{\"state\":" } else { "{\"state\":" };
             self.json_numbers(&part.state);
-            let _ = write!(self.text, ",\"copies\":\"{}\"}}", part.copies);
+            let _ = write!(self.text, ",\"copies\":\"{}\"", part.copies);
+            if self.has_words {
+                let _ = write!(self.text, ",\"shown\":{}", json!(self.game.describe(&part.state)));
+            }
+            self.text += "}";
         }
         self.text += "]}";
     }

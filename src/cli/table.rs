@@ -4,7 +4,7 @@ use super::arguments::{Format, Plot, Table};
 use super::failure::{Failure, Result};
 use super::load;
 use super::output::{self, say};
-use nimwit::{Basis, Int, Outcome, Row};
+use nimwit::{Basis, Game, Int, Outcome, Row};
 use serde_json::json;
 use std::time::Instant;
 
@@ -12,11 +12,16 @@ use std::time::Instant;
 const LOOKAHEAD: usize = 50_000;
 /// Past this, a grid of two variables is too wide to read, and is printed as a list.
 const WIDEST_GRID: u64 = 1000;
+const WIDEST_COLUMN: usize = 40;
 
 pub fn run(arguments: &Table) -> Result {
     let Table { rules, area, asked, format } = arguments;
     let (game, solver) = rules.load()?;
-    let names = game.given()?;
+    let names = game.field_names()?;
+    let has_words = game.gives_words();
+    if *format == Format::Bfile && has_words {
+        return Err(Failure::Usage("a b-file has one number, and this game has a word".to_owned()));
+    }
     if *format == Format::Bfile && names.len() != 1 {
         return Err(Failure::Usage(format!(
             "a b-file has one variable, and this game has {}",
@@ -39,12 +44,12 @@ pub fn run(arguments: &Table) -> Result {
     if rules.json {
         return rows.try_for_each(|row| {
             let Row { given, outcome, grundy, basis, .. } = row?;
-            let (given, grundy) = (strings(&given), grundy.map(|value| value.to_string()));
+            let (given, grundy) = (game.fields(&given)?, grundy.map(|value| value.to_string()));
             say!("{}", json!({"given": given, "outcome": outcome.as_str(), "grundy": grundy, "basis": basis.as_str()}))
         });
     }
     let column = if asked.grundy { "grundy" } else { "outcome" };
-    let most = u64::try_from(&area.max).ok();
+    let most = area.max.as_ref().and_then(|most| u64::try_from(most).ok()).filter(|_| !has_words);
     let most = most.filter(|&most| names.len() == 1 || (names.len() == 2 && most <= WIDEST_GRID));
     match (format, &names[..], most) {
         (Format::Bfile, ..) => {
@@ -57,7 +62,7 @@ pub fn run(arguments: &Table) -> Result {
                 )
             });
         }
-        (Format::Csv, ..) => return list(&names, column, ",", 0, rows),
+        (Format::Csv, ..) => return csv(&game, column, rows),
         (_, [name], Some(most)) => {
             grid(name, (0..10).map(|step| format!("+{step}")).collect(), most, rows)?
         }
@@ -69,7 +74,7 @@ pub fn run(arguments: &Table) -> Result {
                 rows,
             )?;
         }
-        _ => list(&names, column, "  ", area.max.to_string().len(), rows)?,
+        _ => list(&game, column, area.max.as_ref().map_or(1, |most| most.to_string().len()), rows)?,
     }
     let lost = match asked.grundy {
         true => "Grundy value 0",
@@ -95,32 +100,49 @@ pub fn plot(arguments: &Plot) -> Result {
     if rules.json { say!("{}", json!({"output": output.to_string_lossy()})) } else { Ok(()) }
 }
 
-pub fn strings(numbers: &[Int]) -> Vec<String> {
-    numbers.iter().map(Int::to_string).collect()
+fn answer(row: &Row) -> String {
+    row.grundy.as_ref().map_or(row.outcome.to_string(), Int::to_string)
 }
 
+fn csv(game: &Game, column: &str, mut rows: impl Iterator<Item = Result<Row>>) -> Result {
+    let line = |cells: Vec<String>, last: &str| {
+        say!("{}{last}", cells.iter().map(|cell| csv_cell(cell) + ",").collect::<String>())
+    };
+    line(game.field_names()?, column)?;
+    rows.try_for_each(|row| row.and_then(|row| line(game.fields(&row.given)?, &answer(&row))))
+}
+
+/// A spreadsheet would take a word such as `+-+` for a formula, unless an apostrophe comes first.
+fn csv_cell(text: &str) -> String {
+    let mark = if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    if text.contains(',') { format!("\"{mark}{text}\"") } else { format!("{mark}{text}") }
+}
+
+/// Numbers have at most `digits` digits.
 fn list(
-    names: &[String],
+    game: &Game,
     column: &str,
-    gap: &str,
-    least: usize,
-    mut rows: impl Iterator<Item = Result<Row>>,
+    digits: usize,
+    rows: impl Iterator<Item = Result<Row>>,
 ) -> Result {
-    let width =
-        |name: &String| if least == 0 { 0 } else { name.chars().count().max(least).min(40) };
+    let names = game.field_names()?;
+    let mut rows = rows.peekable();
+    let first = match rows.peek() {
+        Some(Ok(row)) => game.fields(&row.given)?,
+        _ => Vec::new(),
+    };
+    let width = |at: usize| {
+        let longest =
+            [names.get(at), first.get(at)].into_iter().flatten().map(|text| text.chars().count());
+        longest.fold(digits, usize::max).min(WIDEST_COLUMN)
+    };
+    let widths: Vec<_> = (0..names.len()).map(width).collect();
     let line = |cells: &[String], last: &str| {
-        let cells =
-            cells.iter().zip(names).map(|(cell, name)| format!("{cell:>0$}{gap}", width(name)));
+        let cells = cells.iter().zip(&widths).map(|(cell, width)| format!("{cell:>width$}  "));
         say!("{}{last}", cells.collect::<String>())
     };
-    line(names, column)?;
-    rows.try_for_each(|row| {
-        let row = row?;
-        line(
-            &strings(&row.given),
-            &row.grundy.map_or(row.outcome.to_string(), |value| value.to_string()),
-        )
-    })
+    line(&names, column)?;
+    rows.try_for_each(|row| row.and_then(|row| line(&game.fields(&row.given)?, &answer(&row))))
 }
 
 /// One variable runs along the lines, ten to each; two run down and across.
@@ -143,7 +165,7 @@ fn grid(
     let ahead: Vec<_> = cells.by_ref().take(LOOKAHEAD).collect();
     let texts = ahead.iter().flatten().map(|cell| &cell.2).chain(&columns);
     let width = texts.map(String::len).max().unwrap_or(0);
-    let margin = corner.chars().count().max(most.to_string().len()).min(40);
+    let margin = corner.chars().count().max(most.to_string().len()).min(WIDEST_COLUMN);
     let header: String = columns.iter().map(|column| format!(" {column:>width$}")).collect();
     output::write(&format!("{corner:>margin$} |{header}"))?;
     let (mut line, mut filled) = (None, 0);

@@ -19,6 +19,8 @@ pub(crate) enum Cause {
     Spent(Resource, Progress),
     /// A part of the work has used its allowance. The meter catches this.
     EndOfTurn,
+    /// A `def` has called itself too deeply for the machine's stack. Its outermost call catches this.
+    CallPutOff,
     Cancelled,
     Io(io::ErrorKind, String),
 }
@@ -26,7 +28,9 @@ pub(crate) enum Cause {
 impl Cause {
     pub(super) fn kind(&self) -> ErrorKind {
         match self {
-            Cause::Limit(_) | Cause::Spent(..) | Cause::EndOfTurn => ErrorKind::Unsettled,
+            Cause::Limit(_) | Cause::Spent(..) | Cause::EndOfTurn | Cause::CallPutOff => {
+                ErrorKind::Unsettled
+            }
             Cause::Cancelled => ErrorKind::Cancelled,
             Cause::Io(kind, _) => ErrorKind::Io(*kind),
             _ => ErrorKind::Input,
@@ -73,6 +77,13 @@ pub(crate) enum Syntax {
     Character(char),
     /// A symbol of another language.
     Foreign(&'static str),
+    /// The name in `p.sort()`.
+    Method(String),
+    ColonInSlice,
+    UnclosedQuote(char),
+    NotOneLetter,
+    /// A variable that is `sorted` or `of` some letters, and no array.
+    NeedsBrackets(String),
     Unexpected {
         expected: Expected,
         found: Found,
@@ -97,6 +108,7 @@ pub(crate) enum Expected {
     Ending,
     Result,
     Assignment,
+    Text,
     Name(Named),
 }
 
@@ -108,6 +120,8 @@ pub(crate) enum Named {
     Move,
     Choice,
     LoopVariable,
+    Function,
+    Argument,
     Target,
 }
 
@@ -121,7 +135,7 @@ pub(crate) enum Found {
     },
     /// With the nearest reserved word.
     Name(Unknown),
-    Number(String),
+    Literal(String),
 }
 
 /// Text that parses, but has no meaning.
@@ -135,9 +149,28 @@ pub(crate) enum Meaning {
     Misused(String, Misused),
     ExpectedCondition,
     ExpectedNumber,
+    ExpectedList,
+    ListAsNumber,
+    ListAsCondition,
+    ChainOfLists,
+    /// A letter of the alphabet, without its quotes.
+    BareLetter(char),
+    NoAlphabet,
+    SecondAlphabet,
+    Alphabet {
+        most: usize,
+    },
+    ArgumentCount {
+        name: String,
+        wanted: usize,
+        found: usize,
+    },
+    TooManyDefs {
+        most: usize,
+    },
     NoState,
     EndingTwice,
-    FreeArrayWithStart,
+
     FreeArrayNotLast,
     ArrayLength {
         most: usize,
@@ -148,7 +181,7 @@ pub(crate) enum Meaning {
     TooManyLocals {
         most: usize,
     },
-    SplitWithout(NoValues),
+    SplitWithWinIf,
     SettingIsGiven(String),
     ExpectedOneNumber,
     OctalCode(String),
@@ -168,10 +201,18 @@ pub(crate) enum Misused {
     NotAssignable,
     AssignedTwice,
     TakesOneNumber,
-    TakesAnArray,
+    TakesAList,
+    TakesNoDefault,
+    SliceAssigned,
+    ArrayLowered,
+    StateInDef,
+    DefinedLater,
+    AlwaysCallsItself,
+    OtherTypes,
+    TooManyTypes,
 }
 
-/// Why a game has no Grundy values and no sums.
+/// Why a game has no Grundy values.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum NoValues {
     Misere,
@@ -193,6 +234,19 @@ pub(crate) enum Fault {
     ChosenTwice(String),
     NegativeIndex(String),
     NegativeStart(String),
+    /// A list for an array of another, fixed, length.
+    WrongLength {
+        name: String,
+        length: usize,
+        found: usize,
+    },
+    NotALetter {
+        name: String,
+        value: Int,
+        alphabet: String,
+    },
+    /// A `def` that comes back to the arguments that it was called with.
+    EndlessCall(String),
     /// The first states of a cycle, how many follow them, and the one that comes again.
     Cycle {
         first: Vec<String>,
@@ -231,6 +285,14 @@ pub(crate) enum Reading {
     NotPlainDigits(String),
     DoesNotFit(&'static str),
     NegativeNumber(Int),
+    LeadingZero(String),
+    NoSuchLetter {
+        letter: char,
+        alphabet: String,
+    },
+    /// A field after the last that a position with words has.
+    AfterWord(String),
+    MissingVariable(String),
     PlusAfterPower,
     MissingPart,
     NoParts,
@@ -290,7 +352,7 @@ pub(crate) enum Illegal {
 pub(crate) enum Misuse {
     NoLength,
     GrundyWithout(NoValues),
-    SumWithout(NoValues),
+    SumWithWinIf,
     ForeignPosition,
     ForeignMove,
     ForeignRow,
@@ -324,11 +386,29 @@ pub(crate) enum Stored {
     ForeignCheckpoint,
 }
 
+/// A part of the language that the prover cannot take.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Construct {
+    ChangingLength,
+    SortedArray,
+    Word,
+    MisereSplit,
+    PartsByLoop,
+    List,
+    Default,
+    Def,
+}
+
 /// Something that a method cannot do, however long it is given.
 #[derive(Clone, Debug)]
 pub(crate) enum Limit {
     ProbablePrime(Int),
     TooManyPositions,
+    CallsTooDeep {
+        name: String,
+        most: usize,
+    },
+    Unprovable(Construct),
     TooManyTracks,
     AutomatonTooLarge,
     FibonacciCoefficient,

@@ -35,6 +35,8 @@ pub enum Remedy {
     MoreMemory,
     /// Set the length of the `p[]` array.
     SetLength,
+    /// Give the region a largest number.
+    SetBound,
     /// Fix all but two variables with the region's condition.
     FixVariables,
     /// Accept an answer from a conjecture.
@@ -102,6 +104,7 @@ impl Error {
             Cause::Spent(Resource::Memory { .. }, _) => Some(Remedy::MoreMemory),
             Cause::Spent(..) => Some(Remedy::MoreTime),
             Cause::Misuse(Misuse::NoLength) => Some(Remedy::SetLength),
+            Cause::Misuse(Misuse::UnboundedRegion) => Some(Remedy::SetBound),
             Cause::Misuse(Misuse::TooManyAxes) => Some(Remedy::FixVariables),
             _ => None,
         };

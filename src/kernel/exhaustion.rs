@@ -132,7 +132,7 @@ impl Exhaustion {
             Exact::Search(search) => (search.rules(), None),
             Exact::Theorem(theorem) => (theorem.rule().rules(), Some(*theorem)),
         };
-        if !source.is_same_game(rules) || source.width != state.len() {
+        if !source.is_same_game(rules) || source.length != rules.length_in(state) {
             return Err(Misuse::ForeignPosition.into());
         }
         let real = match exact {

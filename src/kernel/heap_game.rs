@@ -30,6 +30,7 @@ pub(crate) struct TakeAndBreak {
 impl TakeAndBreak {
     pub(crate) fn recognise(rules: &Arc<Rules>, meter: &Meter) -> Result<Option<Self>> {
         if rules.width != 1
+            || !rules.fills_boxes()
             || rules.has_starting_values()
             || rules.misere
             || !rules.stops.is_empty()
@@ -88,7 +89,7 @@ fn subtraction_game(rules: &Rules, meter: &Meter) -> Result<Option<HeapGame>> {
 /// The amounts of a move that is written `{ n -= 3 }`, or `(x in CONSTANTS) { n -= x }`.
 fn constant_takes(rules: &Rules, kind: &Move) -> Option<Vec<Int>> {
     let ([part], None) = (&kind.parts[..], &kind.guard) else { return None };
-    let ([assignment], None) = (&part.assignments[..], &part.copies) else { return None };
+    let ([assignment], true) = (&part.assignments[..], part.is_single()) else { return None };
     let Expr::Binary(Binary::Sub, both) = &assignment.value else { return None };
     let [heap, taken] = &**both;
     let is_plain = assignment.index.is_none() && assignment.loops.is_empty();

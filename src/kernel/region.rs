@@ -5,7 +5,7 @@ use crate::budget::Meter;
 use crate::error::Limit;
 use crate::language::operator::Binary;
 use crate::language::{Bounds, Expr, Rules};
-use crate::logic::{Encoder, Number, Truth, slot_track};
+use crate::logic::{Encoder, Number, Truth, need_provable_shape, slot_track};
 use crate::{Int, Result};
 use std::sync::Arc;
 
@@ -29,6 +29,7 @@ impl<'a> SymbolicRegion<'a> {
         bounds: &Bounds,
         meter: &'a Meter,
     ) -> Result<Self> {
+        need_provable_shape(rules)?;
         let mut region = Self {
             encoder: Encoder::new(numeration, &rules.layout, meter)?,
             given: rules.given.iter().map(|&slot| slot_track(slot)).collect(),

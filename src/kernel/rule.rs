@@ -53,9 +53,9 @@ impl Rule {
 
     pub(crate) fn formula(rules: Arc<Rules>, scope: Scope, formula: Expr) -> Self {
         let is_narrowed = matches!(&scope, Scope::Starts(bounds) if !bounds.is_everywhere());
-        // With no starting values, a game can start at any state.
+
         let scope =
-            if is_narrowed || rules.has_starting_values() { scope } else { Scope::EveryState };
+            if is_narrowed || !rules.starts_cover_play() { scope } else { Scope::EveryState };
         Self { rules, scope, form: Form::Formula(formula) }
     }
 
@@ -91,7 +91,7 @@ impl Rule {
     /// Whether it speaks of a position of its game.
     #[inline]
     pub(crate) fn covers(&self, state: &[Int], meter: &Meter) -> Result<bool> {
-        Ok(state.len() == self.rules.width
+        Ok((state.len() == self.rules.width || self.rules.resizes)
             && match &self.scope {
                 Scope::EveryState | Scope::Reachable => true,
                 Scope::Starts(bounds) => {

@@ -1,16 +1,18 @@
 //! The constants in some expressions: the places near which a game may change its ways.
 
 use super::eval::Env;
-use super::expr::{Domain, Expr, Items, Type};
+use super::expr::{Def, Domain, Expr, Items, Type};
 use super::model::{Move, Rules};
 use crate::budget::Meter;
 use crate::error::Recover;
 use crate::{Int, Result};
+use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
-/// Absolute values. A closed expression such as `10**30` counts as one constant.
+/// Absolute values, and the `def`s that have been looked into. A closed expression such as
+/// `10**30` counts as one constant.
 #[derive(Default)]
-pub(crate) struct Constants(pub(crate) BTreeSet<Int>);
+pub(crate) struct Constants(pub(crate) BTreeSet<Int>, FxHashSet<*const Def>);
 
 impl Constants {
     /// Those of `win if`, `lose if` and the moves.
@@ -42,9 +44,10 @@ impl Constants {
             self.0.extend(value.map(|value| value.abs()));
             return Ok(());
         }
-        match expr {
-            Expr::In(_, domain) => self.add_members(domain, meter)?,
-            Expr::Fold(_, Items::Each(_, loops)) => {
+        match (expr, expr.items()) {
+            (Expr::In(_, domain), _) => self.add_members(domain, meter)?,
+            (Expr::Call(def, _), _) if self.1.insert(&**def) => self.add(&def.body, meter)?,
+            (_, Some(Items::Each(_, loops))) => {
                 loops.iter().try_for_each(|each| self.add_members(&each.domain, meter))?
             }
             _ => {}

@@ -1,10 +1,11 @@
 //! Checks the declarations, and builds the rules from them.
 
+use super::alphabet::Alphabet;
 use super::eval::Env;
-use super::expr::{Array, Expr, Type};
+use super::expr::{Array, Def, Expr, Type};
 use super::layout::Layout;
-use super::model::{Clause, Extent, Rules, Variable, WIDEST};
-use super::resolve::{Names, Referent, Resolver, ascending};
+use super::model::{Clause, Extent, Move, Rules, Variable, WIDEST};
+use super::resolve::{Globals, Referent, Resolver, ascending};
 use super::source::{Source, Span, unknown};
 use super::syntax::{self, Declaration, Name, Param};
 use crate::budget::Meter;
@@ -24,39 +25,43 @@ pub(super) fn declare(
     settings: &Settings,
     length: usize,
     meter: &Meter,
-) -> Result<(Rules, Names)> {
+) -> Result<(Rules, Globals)> {
     let source = Arc::new(source);
-    let mut declarer = Declarer { source: &source, settings, names: Names::default(), meter };
+    let mut declarer = Declarer { source: &source, settings, globals: Globals::default(), meter };
     let written: Vec<&syntax::Variable> =
         declarations.iter().flat_map(Declaration::variables).collect();
     for variable in &written {
         declarer.introduce(&variable.name, Referent::Barred(Misused::NoValueYet))?;
     }
+    declarer.alphabet(&written)?;
     for declaration in &declarations {
-        if let Declaration::Param(name, value) = declaration {
-            declarer.parameter(name, value)?;
+        match declaration {
+            Declaration::Param(name, value) => declarer.parameter(name, value)?,
+            Declaration::Def(def) => declarer.globals.define(def.clone(), &source)?,
+            _ => {}
         }
     }
+    declarer.globals.check_defs()?;
     let variables = declarer.variables(&written)?;
     declarer.check_settings(&variables)?;
     let rules = declarer.rules(variables, declarations)?.at_length(length)?;
-    Ok((rules, declarer.names))
+    Ok((rules, declarer.globals))
 }
 
 struct Declarer<'a> {
     source: &'a Arc<Source>,
     settings: &'a Settings,
-    names: Names,
+    globals: Globals,
     meter: &'a Meter,
 }
 
 impl Declarer<'_> {
     fn resolver(&self) -> Resolver<'_> {
-        Resolver::new(self.source, &self.names)
+        Resolver::new(self.source, &self.globals)
     }
 
     fn introduce(&mut self, name: &Name, referent: Referent) -> Result<()> {
-        match self.names.insert(name.text.clone(), referent) {
+        match self.globals.names.insert(name.text.clone(), referent) {
             Some(_) => Err(self.resolver().misused(name.span, &name.text, Misused::DeclaredTwice)),
             None => Ok(()),
         }
@@ -71,12 +76,31 @@ impl Declarer<'_> {
         value.map_err(|error| error.within(self.source.place(expr.span)))
     }
 
+    /// Takes the game's alphabet from its words.
+    fn alphabet(&mut self, written: &[&syntax::Variable]) -> Result<()> {
+        for (index, variable) in written.iter().enumerate() {
+            let Some(letters) = &variable.alphabet else { continue };
+            let refusal = |cause| self.source.error(letters.span, cause);
+            let most = Alphabet::MOST_LETTERS;
+            let alphabet =
+                Alphabet::new(&letters.text).ok_or_else(|| refusal(Meaning::Alphabet { most }))?;
+            if !self.globals.words.is_empty() && alphabet != self.globals.alphabet {
+                return Err(refusal(Meaning::SecondAlphabet));
+            }
+            self.globals.alphabet = alphabet;
+            self.globals.words.push(index);
+        }
+        Ok(())
+    }
+
+    fn setting_text(&self, name: &Name) -> Option<&str> {
+        let setting = self.settings.iter().rfind(|(set_name, _)| *set_name == name.text);
+        setting.map(|(_, text)| &**text)
+    }
+
     /// The numbers that replace a declared value, if there is a setting for it.
     fn setting(&self, name: &Name) -> Result<Option<Vec<Int>>> {
-        let Some((_, text)) = self.settings.iter().rfind(|(set_name, _)| *set_name == name.text)
-        else {
-            return Ok(None);
-        };
+        let Some(text) = self.setting_text(name) else { return Ok(None) };
         let read = |fields: Vec<&str>| {
             fields.into_iter().map(|field| read_integer(field, self.meter)).collect()
         };
@@ -97,10 +121,15 @@ impl Declarer<'_> {
 
     fn parameter(&mut self, name: &Name, value: &Param) -> Result<()> {
         let referent = match value {
-            Param::Number(expr) => Referent::Constant(match self.number_setting(name)? {
-                Some(number) => number,
-                None => self.constant(expr)?,
-            }),
+            Param::Value(expr) => match self.resolver().any(expr) {
+                Ok(list) if list.kind() == Type::List => {
+                    self.list_parameter(name, &list, expr.span)?
+                }
+                _ => Referent::Value(Expr::Const(match self.number_setting(name)? {
+                    Some(number) => number,
+                    None => self.constant(expr)?,
+                })),
+            },
             Param::Set(members) => Referent::Set(ascending(match self.setting(name)? {
                 Some(numbers) => numbers,
                 None => {
@@ -109,6 +138,18 @@ impl Declarer<'_> {
             })),
         };
         self.introduce(name, referent)
+    }
+
+    fn list_parameter(&self, name: &Name, list: &Expr, span: Span) -> Result<Referent> {
+        let numbers = match self.setting(name)? {
+            Some(numbers) => numbers,
+            None => {
+                let list = Env::default().list(list, self.meter);
+                list.map_err(|error| error.within(self.source.place(span)))?.to_vec()
+            }
+        };
+        self.meter.afford(size_of::<Expr>() * numbers.len())?;
+        Ok(Referent::List(Def::new(&name.text, Vec::new(), Expr::constants(&numbers)).into()))
     }
 
     fn extent(&self, written: &syntax::Extent) -> Result<Extent> {
@@ -136,14 +177,13 @@ impl Declarer<'_> {
         for each in written {
             let extent = self.extent(&each.extent)?;
             let Name { text: name, span } = each.name.clone();
-            if extent == Extent::Free && each.start.is_some() {
-                return Err(self.source.error(span, Meaning::FreeArrayWithStart));
-            }
+
             if after_free_array && each.start.is_none() {
                 return Err(self.source.error(span, Meaning::FreeArrayNotLast));
             }
-            after_free_array |= extent == Extent::Free;
-            variables.push(Variable { name, span, extent, start: None });
+            after_free_array |= extent == Extent::Free && each.start.is_none();
+            let (is_sorted, is_word) = (each.is_sorted, each.alphabet.is_some());
+            variables.push(Variable { name, span, extent, is_sorted, is_word, start: None });
         }
         // A starting value may use the given variables, and the starting values before it.
         for (index, _) in written.iter().enumerate().filter(|(_, each)| each.start.is_none()) {
@@ -151,21 +191,47 @@ impl Declarer<'_> {
         }
         for (index, each) in written.iter().enumerate() {
             let Some(start) = &each.start else { continue };
-            variables[index].start = Some(match self.number_setting(&each.name)? {
-                Some(number) => Clause { expr: Expr::Const(number), span: start.span },
-                None => self.clause(start, Type::Number)?,
-            });
+            let expr = match self.start_setting(&each.name, &variables[index])? {
+                Some(setting) => setting,
+                None => self.start(start, variables[index].extent)?,
+            };
+            variables[index].start = Some(Clause { expr, span: start.span });
             self.reveal(index, &variables[index]);
         }
         Ok(variables)
     }
 
+    /// An array of a fixed length starts from a list, or from one number for all its elements.
+    fn start(&self, written: &syntax::Expr, extent: Extent) -> Result<Expr> {
+        let kind = match extent {
+            Extent::Fixed(_) if self.resolver().any(written)?.kind() == Type::List => Type::List,
+            Extent::Scalar | Extent::Fixed(_) => Type::Number,
+            Extent::Free => Type::List,
+        };
+        self.resolver().typed(written, kind)
+    }
+
+    fn start_setting(&self, name: &Name, variable: &Variable) -> Result<Option<Expr>> {
+        if let Some(word) = self.setting_text(name).filter(|_| variable.is_word) {
+            let word = self.globals.alphabet.read(word.trim());
+            let word = word.map_err(|error| error.within(Place::Setting(name.text.clone())))?;
+            return Ok(Some(Expr::constants(&word)));
+        }
+        if variable.extent == Extent::Scalar {
+            return Ok(self.number_setting(name)?.map(Expr::Const));
+        }
+        Ok(self.setting(name)?.map(|numbers| match (&numbers[..], variable.extent) {
+            ([each], Extent::Fixed(_)) => Expr::Const(each.clone()),
+            _ => Expr::constants(&numbers),
+        }))
+    }
+
     fn reveal(&mut self, index: usize, variable: &Variable) {
         let referent = match variable.extent {
-            Extent::Scalar => Referent::Number(Expr::Variable(index)),
+            Extent::Scalar => Referent::Value(Expr::Variable(index)),
             extent => Referent::Array(Array::State { variable: index, length: extent.length() }),
         };
-        self.names.insert(variable.name.clone(), referent);
+        self.globals.names.insert(variable.name.clone(), referent);
     }
 
     /// Refuses a setting for anything but a parameter or a starting value.
@@ -176,8 +242,9 @@ impl Declarer<'_> {
         for (name, _) in self.settings {
             let cause = if is_given(name) {
                 Meaning::SettingIsGiven(name.clone())
-            } else if !self.names.contains_key(name) {
-                let settable = self.names.keys().map(String::as_str).filter(|name| !is_given(name));
+            } else if !self.globals.names.contains_key(name) {
+                let settable =
+                    self.globals.names.keys().map(String::as_str).filter(|name| !is_given(name));
                 Meaning::UnknownSetting(unknown(name, settable))
             } else {
                 continue;
@@ -204,10 +271,25 @@ impl Declarer<'_> {
                     return Err(self.source.error(span, Meaning::EndingTwice));
                 }
                 Declaration::Ending { misere: declared, .. } => misere = Some(declared),
-                Declaration::Param(..) | Declaration::State(_) => {}
+                Declaration::Param(..)
+                | Declaration::State(_)
+                | Declaration::Def(_)
+                | Declaration::Contest => {}
             }
         }
+        let is_free = |variable: usize| variables[variable].extent == Extent::Free;
+        let resizes = (0..variables.len())
+            .any(|index| is_free(index) && !variables[index].is_given())
+            || moves
+                .iter()
+                .flat_map(Move::assignments)
+                .any(|each| each.replaces() && is_free(each.variable));
         let rules = Rules {
+            alphabet: self.globals.alphabet.clone(),
+            resizes,
+            restricts_arrays: variables
+                .iter()
+                .any(|variable| variable.is_sorted || variable.is_word),
             source: self.source.clone(),
             variables: variables.into(),
             requires: requires.into(),
@@ -219,9 +301,9 @@ impl Declarer<'_> {
             width: 0,
             given: Vec::new(),
         };
-        match (rules.without_values(), rules.moves.iter().find(|kind| kind.splits())) {
-            (Some(why), Some(split)) => {
-                Err(self.source.error(split.span, Meaning::SplitWithout(why)))
+        match rules.moves.iter().find(|kind| kind.splits()) {
+            Some(split) if !rules.has_sums() => {
+                Err(self.source.error(split.span, Meaning::SplitWithWinIf))
             }
             _ => Ok(rules),
         }

@@ -1,9 +1,11 @@
 //! Evaluates expressions.
 
-use super::expr::{Array, Domain, Expr, Items, Loop};
+use super::calls::Recursion;
+use super::expr::{Array, Domain, Expr, Items, Loop, Type};
 use super::layout::Layout;
+use super::lists::{Numbers, sort};
 use super::model::{Clause, Rules};
-use super::operator::{Fold, truth};
+use super::operator::{Binary, Fold, truth};
 use super::resolve::ascending;
 use super::source::Span;
 use crate::budget::Meter;
@@ -13,12 +15,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 /// The values of a state's variables and of the locals.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Env {
-    layout: Layout,
+    pub(super) layout: Layout,
     pub(crate) slots: Vec<Int>,
     /// By local, the indices and values of each array choice so far.
     pub(super) chosen: Vec<(usize, Vec<(Int, Int)>)>,
+    /// By local, the lists that have names.
+    named: Vec<Numbers>,
+    /// In the body of a `def`: how deeply the calls around it nest, and those that it has made of itself.
+    pub(super) nesting: usize,
+    pub(super) recursion: Option<Box<Recursion>>,
 }
 
 /// The members of a domain that are still to come, in ascending order.
@@ -42,6 +49,10 @@ impl Iterator for Members {
 }
 
 impl Members {
+    pub(super) fn only(member: Int) -> Self {
+        Members::Range { next: member.clone(), last: member }
+    }
+
     fn list(members: Arc<[Int]>) -> Self {
         let all = 0..members.len();
         Members::List(members, all)
@@ -76,6 +87,12 @@ pub(super) fn slot_at(slots: &Range<usize>, index: &Int) -> Result<usize> {
         .ok_or_else(|| out_of_range(index, slots.len()))
 }
 
+#[inline]
+fn element(numbers: &[Int], index: &Int) -> Result<Int> {
+    let element = index.index().and_then(|index| numbers.get(index));
+    element.cloned().ok_or_else(|| out_of_range(index, numbers.len()))
+}
+
 /// The value at `index` among the elements of an array choice.
 pub(crate) fn element_at<'a, T>(elements: &'a [(Int, T)], index: &Int) -> Option<&'a T> {
     // The indices are usually 0, 1, 2 and so on.
@@ -89,7 +106,7 @@ pub(crate) fn element_at<'a, T>(elements: &'a [(Int, T)], index: &Int) -> Option
 
 impl Env {
     pub(crate) fn at(rules: &Rules, state: &[Int]) -> Self {
-        Self { layout: rules.layout.clone(), slots: state.to_vec(), chosen: Vec::new() }
+        Self { layout: rules.layout_of(state), slots: state.to_vec(), ..Self::default() }
     }
 
     /// At the state whose numbers are all 0.
@@ -97,20 +114,50 @@ impl Env {
         Self {
             layout: rules.layout.clone(),
             slots: vec![Int::ZERO; rules.width],
-            chosen: Vec::new(),
+            ..Self::default()
         }
     }
 
     /// As [`Self::at`], without allocating again.
     #[inline]
     pub(crate) fn load(&mut self, rules: &Rules, state: &[Int]) {
-        if !self.layout.is(&rules.layout) {
+        if !rules.has_layout_for(state) {
+            self.layout = rules.layout_of(state);
+        } else if !self.layout.is(&rules.layout) {
             self.layout = rules.layout.clone();
         }
         if self.slots.len() < state.len() {
             self.slots.resize(state.len(), Int::ZERO);
         }
         self.slots[..state.len()].clone_from_slice(state);
+    }
+
+    #[inline]
+    pub(crate) fn state(&self) -> &[Int] {
+        &self.slots[..self.layout.width()]
+    }
+
+    /// The numbers of a state variable.
+    #[inline]
+    pub(super) fn variable(&self, variable: usize) -> &[Int] {
+        &self.slots[self.layout.slots(variable)]
+    }
+
+    pub(super) fn named(&self, local: usize) -> &Numbers {
+        &self.named[local]
+    }
+
+    pub(super) fn set_named(&mut self, local: usize, list: Numbers) {
+        if self.named.len() <= local {
+            self.named.resize(local + 1, list.clone());
+        }
+        self.named[local] = list;
+    }
+
+    /// About how much memory it owns and has not counted.
+    pub(super) fn bytes(&self) -> usize {
+        let named: usize = self.named.iter().map(Numbers::uncounted_bytes).sum();
+        size_of::<Int>() * self.slots.capacity() + named
     }
 
     #[inline]
@@ -145,6 +192,7 @@ impl Env {
         Ok(!self.value(condition, meter)?.is_zero())
     }
 
+    /// The value of a number or a truth value.
     #[inline(always)]
     pub(crate) fn value(&mut self, expr: &Expr, meter: &Meter) -> Result<Int> {
         match expr {
@@ -160,6 +208,9 @@ impl Env {
         match expr {
             Expr::Const(_) | Expr::Variable(_) | Expr::Local(_) => self.value(expr, meter),
             Expr::Truth(holds) => Ok(truth(*holds)),
+            Expr::Binary(op @ (Binary::Eq | Binary::Ne), both) if both[0].kind() == Type::List => {
+                Ok(truth(self.are_equal(both, meter)? == (*op == Binary::Eq)))
+            }
             Expr::Binary(op, both) => {
                 op.apply(&self.value(&both[0], meter)?, &self.value(&both[1], meter)?, meter)
             }
@@ -167,9 +218,8 @@ impl Env {
             Expr::Element(array, index) => {
                 let index = self.value(index, meter)?;
                 match array {
-                    Array::State { variable, .. } => {
-                        Ok(self.slots[slot_at(&self.layout.slots(*variable), &index)?].clone())
-                    }
+                    Array::State { variable, .. } => element(self.variable(*variable), &index),
+                    Array::Named(local) => element(self.named(*local), &index),
                     Array::Chosen(local) => {
                         let elements = self.elements(*local);
                         element_at(elements, &index)
@@ -190,10 +240,7 @@ impl Env {
                 }
                 Ok(truth(true))
             }
-            Expr::In(member, domain) => {
-                let member = self.value(member, meter)?;
-                Ok(truth(self.members(domain, meter)?.holds(&member)))
-            }
+            Expr::In(member, domain) => self.is_among(member, domain, meter).map(truth),
             Expr::If(parts) => {
                 let branch = if self.holds(&parts[0], meter)? { 1 } else { 2 };
                 self.value(&parts[branch], meter)
@@ -201,8 +248,34 @@ impl Env {
             Expr::Fold(Fold::Len, Items::Array(Array::State { variable, .. })) => {
                 Ok(self.layout.slots(*variable).len().into())
             }
+            Expr::Fold(Fold::Len, Items::Array(Array::Named(local))) => {
+                Ok(self.named(*local).len().into())
+            }
             Expr::Fold(fold, items) => self.fold(*fold, items, meter),
+            Expr::Index(both) => {
+                element(&self.list(&both[0], meter)?, &self.value(&both[1], meter)?)
+            }
+            Expr::Call(..) | Expr::Recur(..) => Ok(self.call(expr, meter)?.into_number()),
+            Expr::List(_) => unreachable!("types keep a list from standing for a number"),
         }
+    }
+
+    #[inline(never)]
+    fn are_equal(&mut self, [left, right]: &[Expr; 2], meter: &Meter) -> Result<bool> {
+        let left = self.list(left, meter)?;
+        meter.tick(left.len())?;
+        self.with_list(right, meter, |right| Ok(*left == *right))
+    }
+
+    #[inline(never)]
+    fn is_among(&mut self, member: &Expr, domain: &Domain, meter: &Meter) -> Result<bool> {
+        let member = self.value(member, meter)?;
+        let Domain::List(list) = domain else {
+            return Ok(self.members(domain, meter)?.holds(&member));
+        };
+        self.with_list(list, meter, |list| {
+            meter.tick(list.len() / 4).map(|()| list.contains(&member))
+        })
     }
 
     #[inline(never)]
@@ -216,7 +289,29 @@ impl Env {
             });
             Ok(go_on)
         };
+        self.each_item(items, meter, &mut take)?;
+        result.ok_or_else(|| Fault::OfNothing(fold.text()).into())
+    }
+
+    /// Passes each item to `take`, until that returns false.
+    pub(super) fn each_item(
+        &mut self,
+        items: &Items,
+        meter: &Meter,
+        take: &mut dyn FnMut(Int) -> Result<bool>,
+    ) -> Result<()> {
+        // Only truth values end a fold early, and no list holds those.
+        let mut take_all =
+            |numbers: &[Int]| numbers.iter().try_for_each(|number| take(number.clone()).map(drop));
         match items {
+            Items::Array(Array::State { variable, .. }) => take_all(self.variable(*variable))?,
+            Items::Array(Array::Named(local)) => take_all(self.named(*local))?,
+            Items::Elements(list) => self.with_list(list, meter, take_all)?,
+            Items::Array(Array::Chosen(local)) => {
+                for (_, value) in self.elements(*local) {
+                    take(value.clone())?;
+                }
+            }
             Items::List(items) => {
                 for item in items {
                     if !take(self.value(item, meter)?)? {
@@ -224,21 +319,21 @@ impl Env {
                     }
                 }
             }
-            Items::Array(Array::State { variable, .. }) => {
-                for value in &self.slots[self.layout.slots(*variable)] {
-                    take(value.clone())?;
-                }
-            }
-            Items::Array(Array::Chosen(local)) => {
-                for (_, value) in self.elements(*local) {
-                    take(value.clone())?;
-                }
-            }
             Items::Each(item, loops) => {
                 self.each(loops, meter, &mut |env| take(env.value(item, meter)?))?;
             }
+            Items::OrElse(both) => {
+                let mut is_empty = true;
+                self.each_item(&both.0, meter, &mut |item| {
+                    is_empty = false;
+                    take(item)
+                })?;
+                if is_empty {
+                    take(self.value(&both.1, meter)?)?;
+                }
+            }
         }
-        result.ok_or_else(|| Fault::OfNothing(fold.text()).into())
+        Ok(())
     }
 
     /// Runs `body` for each turn of the loops, until it returns false. True if it never did.
@@ -249,7 +344,15 @@ impl Env {
         body: &mut dyn FnMut(&mut Env) -> Result<bool>,
     ) -> Result<bool> {
         let Some((outer, inner)) = loops.split_first() else { return body(self) };
-        for value in self.members(&outer.domain, meter)? {
+        let list;
+        let values: &mut dyn Iterator<Item = Int> = match &outer.domain {
+            Domain::List(listed) => {
+                list = self.list(listed, meter)?;
+                &mut list.iter().cloned()
+            }
+            domain => &mut self.members(domain, meter)?,
+        };
+        for value in values {
             meter.tick(value.words())?;
             self.set_local(outer.local, value);
             if !self.each(inner, meter, body)? {
@@ -270,6 +373,16 @@ impl Env {
                 let members = members.iter().map(|member| self.value(member, meter));
                 Members::list(ascending(members.collect::<Result<_>>()?))
             }
+            Domain::List(list) => self.with_list(list, meter, |list| {
+                meter.afford(2 * size_of_val(list))?;
+                let mut members = list.to_vec();
+                sort(&mut members, meter)?;
+                members.dedup();
+                Ok(Members::list(members.into()))
+            })?,
+            Domain::When(condition) => {
+                Members::Range { next: Int::ONE, last: self.value(condition, meter)? }
+            }
         })
     }
 }
@@ -283,13 +396,19 @@ impl Rules {
         env: &mut Env,
         meter: &Meter,
     ) -> Result<Int> {
-        env.value(expr, meter).map_err(|error| {
-            error.if_input(|| self.place(&env.slots)).if_input(|| self.source.place(span))
-        })
+        env.value(expr, meter).map_err(|error| self.locate(error, span, env))
+    }
+
+    /// Says in which declaration, and at what state, an error arose.
+    pub(super) fn locate(&self, error: Error, span: Span, env: &Env) -> Error {
+        error.if_input(|| self.place(env.state())).if_input(|| self.source.place(span))
     }
 
     /// Whether a state meets every `require`. One at which `require` itself fails is no position.
     pub(crate) fn exists(&self, state: &[Int], meter: &Meter) -> Result<bool> {
+        if !self.is_well_formed(state) {
+            return Ok(false);
+        }
         if self.requires.is_empty() {
             return Ok(true);
         }

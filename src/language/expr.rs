@@ -7,10 +7,12 @@ use super::operator::{Binary, Fold, Unary, binding, truth};
 use crate::Int;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
     Number,
     Truth,
+    /// Of integers.
+    List,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,13 +25,66 @@ pub(crate) enum Expr {
     Local(usize),
     Element(Array, Box<Expr>),
     Unary(Unary, Box<Expr>),
-    /// Never `and` or `or`, which are folds.
+    /// Never `and` or `or`, which are folds. `==` and `!=` may compare lists.
     Binary(Binary, Box<[Expr; 2]>),
     /// Two or more comparisons.
     Chain(Box<Expr>, Vec<(Binary, Expr)>),
     In(Box<Expr>, Box<Domain>),
     If(Box<[Expr; 3]>),
     Fold(Fold, Items),
+    /// An element of a list that has no name: the list, and the index.
+    Index(Box<[Expr; 2]>),
+    List(Box<List>),
+    Call(Arc<Def>, Vec<Expr>),
+    /// A call of the `def` that it stands in, which gives this type.
+    Recur(Type, Vec<Expr>),
+}
+
+/// The ways to make a list, apart from `if` and calls.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum List {
+    Of(Items),
+    /// Without its end. Both ends are clamped to the list.
+    Slice {
+        list: Expr,
+        start: Option<Expr>,
+        end: Option<Expr>,
+    },
+    Join(Vec<Expr>),
+    Sorted(Expr),
+    Reversed(Expr),
+}
+
+/// A `def`, for arguments of particular types. They are its first locals, and it reads no state.
+#[derive(Debug)]
+pub(crate) struct Def {
+    pub(crate) name: String,
+    pub(crate) parameters: Vec<(String, Type)>,
+    pub(crate) body: Expr,
+    pub(crate) gives: Type,
+    pub(crate) is_recursive: bool,
+    /// Of its body, counting the bodies of the other `def`s that it calls.
+    pub(crate) height: usize,
+}
+
+impl Def {
+    pub(crate) fn new(name: &str, parameters: Vec<(String, Type)>, body: Expr) -> Self {
+        Self {
+            name: name.to_owned(),
+            parameters,
+            gives: body.kind(),
+            is_recursive: body.contains(&|expr| matches!(expr, Expr::Recur(..))),
+            height: body.height(),
+            body,
+        }
+    }
+}
+
+/// Comparing bodies could take exponential time, since one may be called from many places.
+impl PartialEq for Def {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +93,8 @@ pub(crate) enum Array {
     State { variable: usize, length: Option<usize> },
     /// An array choice, by its number as a local.
     Chosen(usize),
+    /// A named value or an argument of a `def`, by its number as a local.
+    Named(usize),
 }
 
 /// What a fold runs over.
@@ -46,6 +103,10 @@ pub(crate) enum Items {
     List(Vec<Expr>),
     Array(Array),
     Each(Box<Expr>, Vec<Loop>),
+    /// The elements of a list that has no name.
+    Elements(Box<Expr>),
+    /// Some items, or else the default if there are none.
+    OrElse(Box<(Items, Expr)>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +122,33 @@ pub(crate) enum Domain {
     Set(Vec<Expr>),
     /// Ascending, without repeats.
     Constants(Arc<[Int]>),
+    /// A loop visits its elements in order, and a choice takes each distinct one.
+    List(Expr),
+    /// The filter `if COND`, as a loop that has one turn or none.
+    When(Expr),
+}
+
+impl Items {
+    pub(crate) fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Items::List(items) => items.iter().collect(),
+            Items::Array(_) => Vec::new(),
+            Items::Each(item, loops) => {
+                loops.iter().flat_map(|each| each.domain.expressions()).chain([&**item]).collect()
+            }
+            Items::Elements(list) => vec![list],
+            Items::OrElse(both) => both.0.expressions().into_iter().chain([&both.1]).collect(),
+        }
+    }
+
+    pub(crate) fn into_list(self) -> Expr {
+        if let Items::Elements(list) = self { *list } else { Expr::list(List::Of(self)) }
+    }
+
+    /// The items, whether or not they have a default.
+    fn bare(&self) -> &Items {
+        if let Items::OrElse(both) = self { &both.0 } else { self }
+    }
 }
 
 impl Domain {
@@ -84,6 +172,7 @@ impl Domain {
             Domain::Range(first, last) => vec![first, last],
             Domain::Set(members) => members.iter().collect(),
             Domain::Constants(_) => Vec::new(),
+            Domain::List(only) | Domain::When(only) => vec![only],
         }
     }
 }
@@ -96,8 +185,8 @@ impl Expr {
     /// A value from the evaluator, which holds truth values as 0 and 1.
     pub(crate) fn constant(value: Int, kind: Type) -> Expr {
         match kind {
-            Type::Number => Expr::Const(value),
             Type::Truth => Expr::Truth(!value.is_zero()),
+            _ => Expr::Const(value),
         }
     }
 
@@ -123,6 +212,45 @@ impl Expr {
         Expr::Fold(Fold::All, Items::List(conditions))
     }
 
+    pub(crate) fn list(list: List) -> Expr {
+        Expr::List(list.into())
+    }
+
+    /// A list of constants.
+    pub(crate) fn constants(numbers: &[Int]) -> Expr {
+        Expr::list(List::Of(Items::List(numbers.iter().cloned().map(Expr::Const).collect())))
+    }
+
+    /// An array as a list.
+    pub(crate) fn whole(array: Array) -> Expr {
+        Expr::list(List::Of(Items::Array(array)))
+    }
+
+    pub(crate) fn as_list(&self) -> Option<&List> {
+        if let Expr::List(list) = self { Some(list) } else { None }
+    }
+
+    /// The array, if it was made by [`Self::whole`].
+    pub(crate) fn as_whole(&self) -> Option<Array> {
+        if let List::Of(Items::Array(array)) = self.as_list()? { Some(*array) } else { None }
+    }
+
+    /// The elements of a list, for a fold to run over.
+    pub(crate) fn into_items(self) -> Items {
+        match self.as_list() {
+            Some(List::Of(items)) => items.clone(),
+            _ => Items::Elements(self.into()),
+        }
+    }
+
+    /// What this node itself folds or lists.
+    pub(crate) fn items(&self) -> Option<&Items> {
+        match (self, self.as_list()) {
+            (Expr::Fold(_, items), _) | (_, Some(List::Of(items))) => Some(items.bare()),
+            _ => None,
+        }
+    }
+
     pub(crate) fn kind(&self) -> Type {
         match self {
             Expr::Const(_) | Expr::Variable(_) | Expr::Local(_) | Expr::Element(..) => Type::Number,
@@ -131,6 +259,10 @@ impl Expr {
             Expr::Binary(op, _) => op.gives(),
             Expr::If(parts) => parts[1].kind(),
             Expr::Fold(fold, _) => fold.gives(),
+            Expr::Index(_) => Type::Number,
+            Expr::List(_) => Type::List,
+            Expr::Call(def, _) => def.gives,
+            Expr::Recur(kind, _) => *kind,
         }
     }
 
@@ -160,17 +292,18 @@ impl Expr {
             Expr::Const(number) if number.is_negative() => binding::MINUS,
             Expr::Truth(_) | Expr::In(..) | Expr::Chain(..) => binding::COMPARISON,
             Expr::Binary(op, _) => op.binding(),
+            Expr::List(list) if matches!(**list, List::Join(_)) => binding::SUM,
             _ => self.as_series().map_or(binding::ATOM, |(op, _)| op.binding()),
         }
     }
 
-    /// The expressions directly inside it.
+    /// The expressions directly inside it. The body of a `def` is not inside a call.
     pub(crate) fn operands(&self) -> Vec<&Expr> {
         match self {
             Expr::Const(_) | Expr::Truth(_) | Expr::Variable(_) | Expr::Local(_) => Vec::new(),
-            Expr::Fold(_, Items::Array(_)) => Vec::new(),
+
             Expr::Element(_, only) | Expr::Unary(_, only) => vec![only],
-            Expr::Binary(_, both) => both.iter().collect(),
+            Expr::Binary(_, both) | Expr::Index(both) => both.iter().collect(),
             Expr::Chain(first, links) => {
                 [&**first].into_iter().chain(links.iter().map(|(_, right)| right)).collect()
             }
@@ -178,10 +311,16 @@ impl Expr {
                 [&**member].into_iter().chain(domain.expressions()).collect()
             }
             Expr::If(parts) => parts.iter().collect(),
-            Expr::Fold(_, Items::List(items)) => items.iter().collect(),
-            Expr::Fold(_, Items::Each(item, loops)) => {
-                loops.iter().flat_map(|each| each.domain.expressions()).chain([&**item]).collect()
-            }
+            Expr::Fold(_, items) => items.expressions(),
+            Expr::List(list) => match &**list {
+                List::Of(items) => items.expressions(),
+                List::Slice { list, start, end } => {
+                    [list].into_iter().chain(start).chain(end).collect()
+                }
+                List::Join(lists) => lists.iter().collect(),
+                List::Sorted(list) | List::Reversed(list) => vec![list],
+            },
+            Expr::Call(_, arguments) | Expr::Recur(_, arguments) => arguments.iter().collect(),
         }
     }
 
@@ -200,8 +339,8 @@ impl Expr {
 
     /// The array that this node itself reads.
     fn array(&self) -> Option<Array> {
-        match self {
-            Expr::Element(array, _) | Expr::Fold(_, Items::Array(array)) => Some(*array),
+        match (self, self.items()) {
+            (Expr::Element(array, _), _) | (_, Some(Items::Array(array))) => Some(*array),
             _ => None,
         }
     }
@@ -219,14 +358,37 @@ impl Expr {
     /// Whether it may read a local whose number passes the test.
     pub(crate) fn reads_local(&self, test: impl Fn(usize) -> bool) -> bool {
         self.contains(&|expr| match (expr, expr.array()) {
-            (&Expr::Local(local), _) | (_, Some(Array::Chosen(local))) => test(local),
+            (&Expr::Local(local), _) | (_, Some(Array::Chosen(local) | Array::Named(local))) => {
+                test(local)
+            }
             _ => false,
         })
     }
 
     /// Whether it reads nothing at all.
     pub(crate) fn is_closed(&self) -> bool {
-        !self.reads_variable(|_| true) && !self.reads_local(|_| true)
+        !self.reads_variable(|_| true)
+            && !self.reads_local(|_| true)
+            && !self.contains(&|expr| matches!(expr, Expr::Recur(..)))
+    }
+
+    pub(crate) fn has_loops(&self) -> bool {
+        self.contains(&|expr| matches!(expr.items(), Some(Items::Each(..))))
+    }
+
+    /// How many nodes it has.
+    pub(crate) fn size(&self) -> usize {
+        1 + self.operands().into_iter().map(Expr::size).sum::<usize>()
+    }
+
+    /// How deeply evaluating it nests, unless a `def` calls itself.
+    pub(crate) fn height(&self) -> usize {
+        let inner = self.operands().into_iter().map(Expr::height).max().unwrap_or(0);
+        1 + match (self, self.items()) {
+            (Expr::Call(def, _), _) => inner.max(def.height),
+            (_, Some(Items::Each(_, loops))) => inner + loops.len(),
+            _ => inner,
+        }
     }
 
     /// False only where its form shows that evaluating it is never an error.
@@ -236,7 +398,7 @@ impl Expr {
                 .as_constant()
                 .and_then(|index| index.index())
                 .is_none_or(|index| index >= *length),
-            Expr::Element(..) => true,
+            Expr::Element(..) | Expr::Index(_) | Expr::Call(..) | Expr::Recur(..) => true,
             Expr::Unary(op, _) => op.refuses_negatives(),
             Expr::Binary(op, both) if op.may_fail() => {
                 !matches!(&both[1], Expr::Const(right) if *right > Int::ZERO)
@@ -244,6 +406,7 @@ impl Expr {
             Expr::Fold(fold, items) if fold.of_nothing().is_none() => match items {
                 Items::List(items) => items.is_empty(),
                 Items::Array(Array::State { length: Some(length), .. }) => *length == 0,
+                Items::OrElse(_) => false,
                 _ => true,
             },
             _ => false,

@@ -5,12 +5,13 @@ use super::declare::declare;
 use super::expr::{Expr, Type};
 use super::model::Rules;
 use super::parser::{parse_expression, parse_rules};
-use super::resolve::{Names, Resolver};
+use super::resolve::{Globals, Resolver};
 use super::source::Source;
 use crate::budget::{Account, Meter};
 use crate::error::{Misuse, Origin, Reading};
-use crate::{Argument, Budget, Error, Result};
+use crate::{Argument, Budget, Error, Int, Result};
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// How many lengths of a `p[]` array keep their layout.
@@ -38,7 +39,7 @@ struct Shared {
     setup: Setup,
     /// For reading positions.
     account: Account,
-    names: Names,
+    globals: Globals,
     /// The rules at the set length, and at some others that positions have asked for.
     rules: Arc<Rules>,
     by_length: Mutex<FxHashMap<usize, Arc<Rules>>>,
@@ -77,7 +78,7 @@ impl Setup {
         Ok(Self::new(name, &builtin::text(name)?))
     }
 
-    /// Replaces a parameter or a starting value. A set is written `1,4,9`.
+    /// Replaces a parameter or a starting value. A set or a list is written `1,4,9`, and a word `ABBA`.
     #[must_use]
     pub fn set(mut self, name: &str, value: &str) -> Self {
         self.settings.retain(|setting| setting.0 != name);
@@ -103,14 +104,14 @@ impl Setup {
         let meter = account.meter();
         let source = checked_source(Origin::Rules(self.name.clone()), &self.text)?;
         let declarations = parse_rules(&source, &meter)?;
-        let (rules, names) =
+        let (rules, globals) =
             declare(source, declarations, &self.settings, self.length.unwrap_or(1), &meter)?;
-        self.length = self.length.filter(|_| rules.has_free_array());
+        self.length = self.length.filter(|_| rules.length.is_some());
         let rules = Arc::new(rules);
         Ok(Game(Arc::new(Shared {
             setup: self,
             account,
-            names,
+            globals,
             rules,
             by_length: Mutex::default(),
         })))
@@ -217,13 +218,17 @@ impl Game {
         Ok(kept.entry(length).or_insert(rules).clone())
     }
 
-    /// The rules for states of this many numbers, or the nearest to that.
-    pub(crate) fn rules_of_width(&self, width: usize) -> Result<Arc<Rules>> {
-        let outside_array = self.0.rules.width - self.0.rules.length.unwrap_or(0);
-        self.rules_of_length(width.saturating_sub(outside_array))
+    /// The rules at the length that a state's given array has.
+    pub(crate) fn rules_for(&self, state: &[Int]) -> Result<Arc<Rules>> {
+        self.rules_of_length(self.0.rules.length_in(state).unwrap_or(0))
     }
 
-    /// Reads an expression over the state variables.
+    /// The rules for positions that give this many numbers, or the nearest to that.
+    pub(crate) fn rules_for_given(&self, count: usize) -> Result<Arc<Rules>> {
+        self.rules_of_length(count.saturating_sub(self.0.rules.given_outside_array()))
+    }
+
+    /// Reads an expression over the state variables, which may start with `def`s.
     pub(crate) fn expression(
         &self,
         argument: Argument,
@@ -232,6 +237,12 @@ impl Game {
         meter: &Meter,
     ) -> Result<Expr> {
         let source = checked_source(Origin::Argument(argument), text)?;
-        Resolver::new(&source, &self.0.names).typed(&parse_expression(&source, meter)?, kind)
+        let source = Arc::new(source);
+        let (defs, expr) = parse_expression(&source, meter)?;
+        let mut globals = Cow::Borrowed(&self.0.globals);
+        for def in defs {
+            globals.to_mut().define(def.into(), &source)?;
+        }
+        Resolver::new(&source, &globals).typed(&expr, kind)
     }
 }

@@ -1,9 +1,11 @@
 //! The rules language: from text to a checked game, and what that game means.
 //!
 //! Text passes through `lexer`, `parser`, `resolve` and `declare`, and becomes the typed trees of
-//! `expr` inside the `model`. `eval`, `moves` and `starts` give those their meaning.
+//! `expr` inside the `model`. `eval`, `lists`, `calls`, `moves` and `starts` give those their meaning.
 
+mod alphabet;
 mod builtin;
+mod calls;
 mod constants;
 mod declare;
 mod eval;
@@ -13,6 +15,7 @@ mod game;
 mod interval;
 mod layout;
 mod lexer;
+mod lists;
 pub(crate) mod model;
 mod moves;
 mod narrow;
@@ -26,6 +29,8 @@ pub(crate) mod random;
 mod ranges;
 mod region;
 mod resolve;
+mod rewrite;
+mod shown;
 mod source;
 mod starts;
 mod successor;
@@ -36,6 +41,7 @@ pub(crate) use eval::{Env, Members, element_at};
 pub(crate) use expr::{Expr, Type};
 pub use game::{Game, Setup};
 pub(crate) use layout::Layout;
+
 pub(crate) use model::Rules;
 pub(crate) use moves::{Cursor, Odometer};
 pub use position::{Move, Part, Position};

@@ -1,17 +1,19 @@
 //! A checked game.
 
-use super::expr::{Array, Domain, Expr, Loop};
+use super::alphabet::Alphabet;
+use super::expr::{Array, Domain, Expr, Loop, Type};
 use super::layout::Layout;
 use super::source::{Source, Span};
-use crate::error::{Meaning, Misuse, NoValues, Place};
+use crate::error::{Meaning, Misuse, NoValues};
 use crate::{Int, Outcome, Question, Result};
 use std::sync::Arc;
 
 /// The most numbers in one state.
 pub(super) const WIDEST: usize = 1_000_000;
 
-/// The rules, at one length of the `p[]` array if there is one. Every length shares the
-/// declarations; only the last four fields differ.
+/// The rules, at one length of the given `p[]` array if there is one. Every length shares the
+/// declarations; only the last four fields differ. Those describe a state of that length in which
+/// any other free array is empty, but moves can be made from a state of any lengths.
 #[derive(Clone, Debug)]
 pub(crate) struct Rules {
     pub(crate) source: Arc<Source>,
@@ -20,7 +22,12 @@ pub(crate) struct Rules {
     pub(crate) stops: Arc<[(Outcome, Clause)]>,
     pub(crate) misere: bool,
     pub(crate) moves: Arc<[Move]>,
-    /// Of the `p[]` array.
+    pub(crate) alphabet: Alphabet,
+    /// Whether some array's length changes in play, or comes from a starting value.
+    pub(crate) resizes: bool,
+    /// Whether some array is sorted or is a word, so that not all numbers make a state.
+    pub(crate) restricts_arrays: bool,
+    /// Of the given `p[]` array.
     pub(crate) length: Option<usize>,
     pub(crate) layout: Layout,
     /// How many numbers a state has.
@@ -34,6 +41,8 @@ pub(crate) struct Variable {
     pub(crate) name: String,
     pub(crate) span: Span,
     pub(crate) extent: Extent,
+    pub(crate) is_sorted: bool,
+    pub(crate) is_word: bool,
     /// `None` for a given variable.
     pub(crate) start: Option<Clause>,
 }
@@ -42,7 +51,7 @@ pub(crate) struct Variable {
 pub(crate) enum Extent {
     Scalar,
     Fixed(usize),
-    /// As long as the position makes it.
+    /// As long as the position, a starting value or a move makes it.
     Free,
 }
 
@@ -72,18 +81,24 @@ pub(crate) struct Choice {
     pub(crate) elements: Option<(Expr, Vec<Loop>)>,
     /// A number that every legal positive value divides.
     pub(crate) multiple: Option<Expr>,
+    /// Whether it is a named value. Its domain is then a set of one member, of any type.
+    pub(crate) is_named: bool,
+    /// Whether it is plainly among letters, and so is shown as one.
+    pub(crate) is_letter: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
     pub(crate) assignments: Vec<Assignment>,
     pub(crate) copies: Option<Expr>,
+    /// It is made once for each turn of these.
+    pub(crate) loops: Vec<Loop>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Assignment {
     pub(crate) variable: usize,
-    /// For an array.
+    /// For one element of an array.
     pub(crate) index: Option<Expr>,
     pub(crate) value: Expr,
     pub(crate) loops: Vec<Loop>,
@@ -110,12 +125,35 @@ impl Variable {
     }
 }
 
+impl Choice {
+    /// The value, if it is a named one.
+    pub(crate) fn named_value(&self) -> Option<&Expr> {
+        match &self.domain {
+            Domain::Set(only) if self.is_named => only.first(),
+            _ => None,
+        }
+    }
+}
+
+impl Part {
+    /// Whether it is always made exactly once.
+    pub(crate) fn is_single(&self) -> bool {
+        self.copies.is_none() && self.loops.is_empty()
+    }
+}
+
+impl Assignment {
+    /// Whether it gives an array a whole list.
+    pub(crate) fn replaces(&self) -> bool {
+        self.index.is_none() && self.value.kind() == Type::List
+    }
+}
+
 impl Rules {
     /// The same rules, laid out for a `p[]` array of this length.
     pub(super) fn at_length(&self, length: usize) -> Result<Rules> {
-        let lengths =
-            self.variables.iter().map(|variable| variable.extent.length().unwrap_or(length));
-        let layout = Layout::new(lengths);
+        let length_of = |index: usize| if self.variables[index].is_given() { length } else { 0 };
+        let layout = Layout::new(&self.variables, length_of);
         let mut given = Vec::new();
         for (index, variable) in self.variables.iter().enumerate() {
             if layout.slots(index).end > WIDEST {
@@ -132,7 +170,10 @@ impl Rules {
             stops: self.stops.clone(),
             misere: self.misere,
             moves: self.moves.clone(),
-            length: self.has_free_array().then_some(length),
+            alphabet: self.alphabet.clone(),
+            resizes: self.resizes,
+            restricts_arrays: self.restricts_arrays,
+            length: self.free_array().map(|_| length),
             width: layout.width(),
             layout,
             given,
@@ -144,16 +185,91 @@ impl Rules {
         Arc::ptr_eq(&self.source, &other.source) && Arc::ptr_eq(&self.requires, &other.requires)
     }
 
-    pub(crate) fn has_free_array(&self) -> bool {
-        self.variables.iter().any(|variable| variable.extent == Extent::Free)
+    /// The variables that a position gives, with their indices.
+    pub(crate) fn given_variables(&self) -> impl Iterator<Item = (usize, &Variable)> {
+        self.variables.iter().enumerate().filter(|(_, variable)| variable.is_given())
     }
 
-    /// Why the game has no Grundy values and no sums, if it has none.
+    /// How many numbers a position gives beside its `p[]` array.
+    pub(crate) fn given_outside_array(&self) -> usize {
+        self.given.len() - self.length.unwrap_or(0)
+    }
+
+    /// The index of the given `p[]` array.
+    pub(crate) fn free_array(&self) -> Option<usize> {
+        let is_it = |variable: &Variable| variable.extent == Extent::Free && variable.is_given();
+        self.variables.iter().position(is_it)
+    }
+
+    /// Whether [`Self::layout`] is that of a state.
+    #[inline]
+    pub(super) fn has_layout_for(&self, state: &[Int]) -> bool {
+        state.len() == self.width && self.layout.follows_from_width()
+    }
+
+    /// The layout of a state of this game, whatever the lengths of its arrays.
+    pub(crate) fn layout_of(&self, state: &[Int]) -> Layout {
+        if self.has_layout_for(state) {
+            return self.layout.clone();
+        }
+        Layout::of_state(&self.variables, state).expect("only a state of the game is laid out")
+    }
+
+    /// The length of the given `p[]` array in a state.
+    pub(crate) fn length_in(&self, state: &[Int]) -> Option<usize> {
+        if self.has_layout_for(state) {
+            return self.length;
+        }
+        Some(self.layout_of(state).slots(self.free_array()?).len())
+    }
+
+    /// Whether each sorted array of a state is in order, and each word has only letters.
+    #[inline]
+    pub(crate) fn is_well_formed(&self, state: &[Int]) -> bool {
+        if !self.restricts_arrays {
+            return true;
+        }
+        let layout = self.layout_of(state);
+        self.variables.iter().enumerate().all(|(index, variable)| {
+            let numbers = &state[layout.slots(index)];
+            (!variable.is_sorted || numbers.is_sorted())
+                && self.non_letter(index, numbers).is_none()
+        })
+    }
+
+    /// A number that a variable may not hold, if it is a word.
+    pub(super) fn non_letter<'a>(&self, variable: usize, numbers: &'a [Int]) -> Option<&'a Int> {
+        let letters = if self.variables[variable].is_word { numbers } else { &[] };
+        letters.iter().find(|number| self.alphabet.letter(number).is_none())
+    }
+
+    /// Whether parts that are played together must be searched together.
+    pub(crate) fn has_misere_splits(&self) -> bool {
+        self.misere && self.splits()
+    }
+
+    /// Whether the states are the tuples of one width that meet `require`, and each one's value
+    /// follows from those of others. Tables and automata need that.
+    pub(crate) fn fills_boxes(&self) -> bool {
+        !self.resizes && !self.restricts_arrays && !self.has_misere_splits()
+    }
+
+    /// Whether all that a move can leave is a starting position of the same length.
+    pub(crate) fn starts_cover_play(&self) -> bool {
+        !self.has_starting_values() && !self.resizes && !self.has_misere_splits()
+    }
+
+    /// Whether positions can be played as a sum.
+    pub(crate) fn has_sums(&self) -> bool {
+        self.stops.iter().all(|(outcome, _)| *outcome == Outcome::Lose)
+    }
+
+    /// Why the game has no Grundy values, if it has none.
     pub(crate) fn without_values(&self) -> Option<NoValues> {
         if self.misere {
             return Some(NoValues::Misere);
         }
-        self.stops.iter().any(|(outcome, _)| *outcome == Outcome::Win).then_some(NoValues::WinIf)
+        (!self.has_sums()).then_some(NoValues::WinIf)
     }
 
     /// Refuses to ask for Grundy values in a game that has none.
@@ -166,7 +282,7 @@ impl Rules {
 
     /// What must be known of the positions after a move, to answer a question before it.
     pub(crate) fn inductive(&self, question: Question) -> Question {
-        if self.splits() { Question::Grundy } else { question }
+        if self.splits() && !self.misere { Question::Grundy } else { question }
     }
 
     pub(crate) fn splits(&self) -> bool {
@@ -175,6 +291,7 @@ impl Rules {
 
     pub(crate) fn has_starting_values(&self) -> bool {
         self.given.len() < self.width
+            || (self.resizes && !self.variables.iter().all(Variable::is_given))
     }
 
     /// The conditions of `win if` and `lose if`, and every expression of every move.
@@ -200,47 +317,23 @@ impl Rules {
     }
 
     pub(crate) fn slot_name(&self, slot: usize) -> String {
-        let index = self.layout.variable_at(slot);
+        self.slot_name_in(&self.layout, slot)
+    }
+
+    pub(super) fn slot_name_in(&self, layout: &Layout, slot: usize) -> String {
+        let index = layout.variable_at(slot);
         let variable = &self.variables[index];
         if variable.is_array() {
-            format!("{}[{}]", variable.name, slot - self.layout.first_slot(index))
+            format!("{}[{}]", variable.name, slot - layout.first_slot(index))
         } else {
             variable.name.clone()
         }
     }
-
-    /// A state for a message, such as `n = 4, p = [1, 2]`.
-    pub(crate) fn describe(&self, state: &[Int]) -> String {
-        self.describe_with(state, brief_list)
-    }
-
-    /// A state as the place of an error.
-    pub(crate) fn place(&self, state: &[Int]) -> Place {
-        Place::State(self.describe(state))
-    }
-
-    pub(super) fn describe_with(&self, state: &[Int], list: fn(&[Int]) -> String) -> String {
-        let each = self.variables.iter().enumerate().map(|(index, variable)| {
-            let numbers = list(&state[self.layout.slots(index)]);
-            let numbers = if variable.is_array() { format!("[{numbers}]") } else { numbers };
-            format!("{} = {numbers}", variable.name)
-        });
-        each.collect::<Vec<_>>().join(", ")
-    }
-}
-
-pub(super) fn brief_list(numbers: &[Int]) -> String {
-    const MOST_SHOWN: usize = 20;
-    let mut shown: Vec<_> = numbers.iter().take(MOST_SHOWN).map(Int::brief).collect();
-    if numbers.len() > MOST_SHOWN {
-        shown.push("...".into());
-    }
-    shown.join(", ")
 }
 
 impl Move {
     pub(crate) fn splits(&self) -> bool {
-        self.parts.len() > 1 || self.parts.iter().any(|part| part.copies.is_some())
+        self.parts.len() > 1 || self.parts.iter().any(|part| !part.is_single())
     }
 
     /// Whether some choice is found by factoring.
@@ -261,7 +354,10 @@ impl Move {
     fn loops(&self) -> impl Iterator<Item = &Loop> {
         let arrays = self.choices.iter().filter_map(|choice| choice.elements.as_ref());
         let of_choices = arrays.flat_map(|(_, loops)| loops);
-        of_choices.chain(self.assignments().flat_map(|assignment| &assignment.loops))
+        let of_parts = self.parts.iter().flat_map(|part| &part.loops);
+        of_choices
+            .chain(of_parts)
+            .chain(self.assignments().flat_map(|assignment| &assignment.loops))
     }
 
     /// Every expression in it, without those inside others.

@@ -1,7 +1,7 @@
 //! Lists the legal moves of a state, lazily and in order.
 
 use super::eval::{Env, Members};
-use super::expr::{Expr, Loop};
+use super::expr::{Expr, Loop, Type};
 use super::model::{Choice, Move, Rules};
 use super::narrow::{MISSES_BEFORE_SKIP, PartialMove, Pick};
 use super::successor::Successor;
@@ -50,9 +50,7 @@ impl Odometer {
     /// About how much memory it owns.
     pub(crate) fn bytes(&self) -> usize {
         let members: usize = self.levels.iter().map(|level| level.values.bytes()).sum();
-        size_of::<Int>() * self.env.slots.capacity()
-            + size_of::<Level>() * self.levels.capacity()
-            + members
+        self.env.bytes() + size_of::<Level>() * self.levels.capacity() + members
     }
 
     pub(crate) fn rewind(&mut self) {
@@ -98,7 +96,7 @@ impl Odometer {
         };
         while let Some(choice) = kind.choices.get(index) {
             if self.enter_element(choice, index, element, meter)? {
-                let values = self.env.members(&choice.domain, meter)?;
+                let values = self.values_of(choice, meter)?;
                 let values =
                     if narrow { self.only_divisors(choice, values, meter)? } else { values };
                 self.levels.push(Level {
@@ -114,6 +112,20 @@ impl Odometer {
             element = 0;
         }
         Ok(false)
+    }
+
+    /// A named list is put in place here, and then counts as a choice of one number.
+    #[inline]
+    fn values_of(&mut self, choice: &Choice, meter: &Meter) -> Result<Members> {
+        match choice.named_value() {
+            Some(list) if list.kind() == Type::List => {
+                let list = self.env.list(list, meter)?;
+                self.env.set_named(choice.local, list);
+                Ok(Members::only(Int::ZERO))
+            }
+            Some(value) => self.env.value(value, meter).map(Members::only),
+            None => self.env.members(&choice.domain, meter),
+        }
     }
 
     /// Sets the loop variables for an element of an array choice. False past the last element.
@@ -264,7 +276,7 @@ impl Odometer {
     /// The numbers chosen so far, in order.
     pub(crate) fn chosen(&self, kind: &Move) -> Vec<(String, Int)> {
         let named = self.levels.iter().filter_map(|level| {
-            let choice = &kind.choices[level.choice];
+            let choice = Some(&kind.choices[level.choice]).filter(|choice| !choice.is_named)?;
             if choice.elements.is_none() {
                 return Some((choice.name.clone(), self.env.local(choice.local)?.clone()));
             }
@@ -283,7 +295,7 @@ impl Odometer {
                 .take(MOST_SHOWN)
                 .map(|(name, value)| format!("{name} = {}", value.brief()));
             let call = format!("{}({})", kind.name, chosen.collect::<Vec<_>>().join(", "));
-            Place::Move { call, state: rules.describe(&self.env.slots) }
+            Place::Move { call, state: rules.describe(self.env.state()) }
         };
         error.if_input(place).if_input(|| rules.source.place(kind.span))
     }

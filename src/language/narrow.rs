@@ -60,7 +60,7 @@ impl PartialMove<'_> {
     /// The first value in `next..=last` that may be legal, or one past `last`.
     pub(super) fn next_possible(&self, next: &Int, last: &Int, meter: &Meter) -> Result<Int> {
         let is_empty = |from: &Int, to: &Int| {
-            let mut ranges = Ranges::of_points(&self.rules.layout, &self.env.slots, meter)?;
+            let mut ranges = Ranges::of_points(&self.env.layout, &self.env.slots, meter)?;
             let stretch = Interval::new(from.clone(), to.clone());
             Ok(self.is_surely_illegal(&mut ranges, &stretch) == Some(true))
         };
@@ -77,7 +77,7 @@ impl PartialMove<'_> {
                 }
             };
             let Some((subscript, loops)) = &choice.elements else {
-                let slot = self.rules.layout.local_slot(choice.local);
+                let slot = self.env.layout.local_slot(choice.local);
                 let range = range_of(ranges, 0, self.env.slots.get(slot))?;
                 if range.low > range.high {
                     return Some(true);
@@ -120,7 +120,11 @@ impl PartialMove<'_> {
                 None => true,
             };
             illegal |= is_present && state.iter().any(Interval::is_negative);
-            let mut after = Ranges::new(&self.rules.layout, state, ranges.meter);
+            // A `require` sees the result only once it is sorted and its letters are checked.
+            if self.rules.restricts_arrays {
+                continue;
+            }
+            let mut after = Ranges::new(&self.env.layout, state, ranges.meter);
             for clause in self.rules.requires.iter() {
                 match after.range(&clause.expr) {
                     Some(holds) => {
@@ -135,16 +139,20 @@ impl PartialMove<'_> {
 
     /// The state of one part.
     fn result(&self, part: &Part, ranges: &mut Ranges) -> Option<Vec<Interval>> {
-        ranges.meter.tick(self.rules.width).ok()?;
-        let mut state = ranges.slots[..self.rules.width].to_vec();
-        let mut assigned = vec![false; self.rules.width];
+        let layout = &self.env.layout;
+        if !part.loops.is_empty() {
+            return None;
+        }
+        ranges.meter.tick(layout.width()).ok()?;
+        let mut state = ranges.slots[..layout.width()].to_vec();
+        let mut assigned = vec![false; layout.width()];
         for assignment in &part.assignments {
             ranges.each(&assignment.loops, &mut |ranges| {
                 let index = match &assignment.index {
                     Some(index) => ranges.range(index)?.only()?.index()?,
                     None => 0,
                 };
-                let slot = self.rules.layout.slots(assignment.variable).nth(index)?;
+                let slot = layout.slots(assignment.variable).nth(index)?;
                 state[slot] = ranges.range(&assignment.value)?;
                 let twice = std::mem::replace(&mut assigned[slot], true);
                 if twice { None } else { Some(()) }

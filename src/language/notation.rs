@@ -1,33 +1,69 @@
 //! Writes an expression in the rules language, with few brackets.
 
-use crate::language::expr::{Array, Domain, Expr, Items};
+use crate::language::expr::{Array, Def, Domain, Expr, Items, List};
 use crate::language::model::Rules;
-use crate::language::operator::{Binary, Unary, binding};
+use crate::language::operator::{Binary, Fold, Unary, binding};
 
 impl Rules {
     /// Text that reads back as an expression with the same value.
     pub(crate) fn notation(&self, expr: &Expr) -> String {
-        Writer { rules: self }.expr(expr)
+        let mut defs = Vec::new();
+        add_defs(expr, &mut defs);
+        let mut text = String::new();
+        for def in &defs {
+            let writer = Writer { rules: self, defs: &defs, def: Some(def) };
+            let parameters: Vec<_> = def.parameters.iter().map(|(name, _)| &**name).collect();
+            let (name, body) = (writer.def_name(def), writer.expr(&def.body));
+            text += &format!("def {name}({}) = {body}; ", parameters.join(", "));
+        }
+        text + &Writer { rules: self, defs: &defs, def: None }.expr(expr)
     }
+}
+
+/// Adds the `def`s that an expression needs, each after those that it calls.
+fn add_defs<'a>(expr: &'a Expr, defs: &mut Vec<&'a Def>) {
+    expr.walk(&mut |part| {
+        if let Expr::Call(def, _) = part
+            && !defs.contains(&&**def)
+        {
+            add_defs(&def.body, defs);
+            defs.push(def);
+        }
+    });
 }
 
 struct Writer<'a> {
     rules: &'a Rules,
+    defs: &'a [&'a Def],
+    /// The one whose body is being written.
+    def: Option<&'a Def>,
 }
 
 impl Writer<'_> {
-    /// `i`, `j`, `i1` and so on, leaving out the names of variables.
+    /// A `def` that is called with other types of argument is written again, with a longer name.
+    fn def_name(&self, def: &Def) -> String {
+        let earlier = self.defs.iter().take_while(|other| **other != def);
+        def.name.clone() + &"_".repeat(earlier.filter(|other| other.name == def.name).count())
+    }
+
+    /// `i`, `j`, `i1` and so on, leaving out the names of variables and arguments.
     fn local(&self, local: usize) -> String {
+        let parameters = self.def.map_or(&[][..], |def| &def.parameters);
+        if let Some((name, _)) = parameters.get(local) {
+            return name.clone();
+        }
         let names = ["i", "j"].map(String::from).into_iter().chain((1..).map(|n| format!("i{n}")));
-        let is_free =
-            |name: &String| self.rules.variables.iter().all(|variable| variable.name != *name);
-        names.filter(is_free).nth(local).unwrap_or_default()
+        let is_free = |name: &String| {
+            self.rules.variables.iter().all(|variable| variable.name != *name)
+                && parameters.iter().all(|(parameter, _)| parameter != name)
+        };
+        names.filter(is_free).nth(local - parameters.len()).unwrap_or_default()
     }
 
     fn array(&self, array: &Array) -> String {
         match array {
             Array::State { variable, .. } => self.rules.variables[*variable].name.clone(),
-            Array::Chosen(local) => self.local(*local),
+            Array::Chosen(local) | Array::Named(local) => self.local(*local),
         }
     }
 
@@ -67,7 +103,40 @@ impl Writer<'_> {
                 let [test, then, otherwise] = parts.each_ref().map(|part| self.expr(part));
                 format!("if {test} then {then} else {otherwise}")
             }
+            Expr::Fold(Fold::Len, Items::List(items)) => format!("len([{}])", self.list(items)),
+            Expr::Fold(fold, Items::List(items)) => {
+                format!("{}({})", fold.text(), self.list(items))
+            }
             Expr::Fold(fold, items) => format!("{}({})", fold.text(), self.items(items)),
+            Expr::Index(both) => {
+                format!("{}[{}]", self.operand(&both[0], binding::ATOM), self.expr(&both[1]))
+            }
+            Expr::List(list) => self.made_list(list),
+            Expr::Call(def, arguments) => {
+                format!("{}({})", self.def_name(def), self.list(arguments))
+            }
+            Expr::Recur(_, arguments) => {
+                let name = self.def.map(|def| self.def_name(def)).unwrap_or_default();
+                format!("{name}({})", self.list(arguments))
+            }
+        }
+    }
+
+    fn made_list(&self, list: &List) -> String {
+        match list {
+            List::Of(items @ (Items::Array(_) | Items::Elements(_))) => self.items(items),
+            List::Of(items) => format!("[{}]", self.items(items)),
+            List::Slice { list, start, end } => {
+                let [start, end] = [start, end]
+                    .map(|bound| bound.as_ref().map_or(String::new(), |bound| self.expr(bound)));
+                format!("{}[{start}..{end}]", self.operand(list, binding::ATOM))
+            }
+            List::Join(lists) => {
+                let each = lists.iter().map(|list| self.operand(list, binding::PRODUCT));
+                each.collect::<Vec<_>>().join(" + ")
+            }
+            List::Sorted(list) => format!("sorted({})", self.expr(list)),
+            List::Reversed(list) => format!("reversed({})", self.expr(list)),
         }
     }
 
@@ -119,13 +188,18 @@ impl Writer<'_> {
             Items::Each(item, loops) => {
                 let mut text = self.expr(item);
                 for each in loops {
-                    text += &format!(
-                        " for {} in {}",
-                        self.local(each.local),
-                        self.domain(&each.domain)
-                    );
+                    let domain = self.domain(&each.domain);
+                    text += &match each.domain {
+                        Domain::When(_) => format!(" if {domain}"),
+                        _ => format!(" for {} in {domain}", self.local(each.local)),
+                    };
                 }
                 text
+            }
+            Items::Elements(list) => self.expr(list),
+            Items::OrElse(both) => {
+                let items = self.made_list(&List::Of(both.0.clone()));
+                format!("{items}, default = {}", self.expr(&both.1))
             }
         }
     }
@@ -138,6 +212,8 @@ impl Writer<'_> {
         match domain {
             Domain::Range(first, last) => format!("{}..={}", end(first), end(last)),
             Domain::Set(members) => format!("{{{}}}", self.list(members)),
+            Domain::List(list) => end(list),
+            Domain::When(condition) => self.operand(condition, binding::OR),
             Domain::Constants(members) => {
                 let members: Vec<_> = members.iter().map(ToString::to_string).collect();
                 format!("{{{}}}", members.join(", "))

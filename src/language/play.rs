@@ -2,6 +2,7 @@
 
 use super::model::{self, Choice, Rules};
 use super::moves::Odometer;
+use super::shown::brief_list;
 use super::source::unknown;
 use super::successor::{Breach, Successor};
 use super::{Env, Members, Move, Position};
@@ -24,7 +25,7 @@ impl Position {
     /// ```
     pub fn play(&self, part: usize, name: &str, choices: &[Int]) -> Result<Move> {
         let state = self.parts.get(part).ok_or(Illegal::NoSuchPart)?;
-        let rules = self.game.rules_of_width(state.len())?;
+        let rules = self.game.rules_for(state)?;
         let meter = self.game.reading_meter();
         let mut odometer = Odometer::default();
         odometer.env.load(&rules, state);
@@ -49,7 +50,7 @@ impl Position {
 
 fn usage(kind: &model::Move) -> String {
     let mut usage = kind.name.clone();
-    for choice in &kind.choices {
+    for choice in kind.choices.iter().filter(|choice| !choice.is_named) {
         usage += &format!(" {}", choice.name);
         if choice.elements.is_some() {
             usage += "[0] ...";
@@ -75,6 +76,9 @@ fn try_move(
     let mut given = choices.iter();
     let mut to = Successor::default();
     let pick = |choice: &Choice, members: &Members, _: &mut Env| {
+        if choice.is_named {
+            return Ok(members.clone().next());
+        }
         let value = given.next();
         if let Some(value) = value
             && !members.holds(value)
@@ -95,7 +99,7 @@ fn try_move(
     let cause = match breach.map_err(|error| odometer.locate(rules, kind, error))? {
         None => return Ok(Move::new(&kind.name, odometer.chosen(kind), &to)),
         Some(Breach::Guard(guard)) => Illegal::Guard(rule(guard)),
-        Some(Breach::Negative(slot)) => Illegal::Negative(rules.slot_name(slot)),
+        Some(Breach::Negative(part)) => Illegal::Negative(to.negative_in(rules, part)),
         Some(Breach::Require(clause)) => Illegal::Require(rule(clause)),
     };
     Err(cause.into())
@@ -108,7 +112,7 @@ fn written(members: &Members) -> Option<String> {
             Some(format!("{}..={}", next.brief(), last.brief()))
         }
         Members::List(members, _) if !members.is_empty() => {
-            Some(format!("{{{}}}", model::brief_list(members)))
+            Some(format!("{{{}}}", brief_list(members)))
         }
         _ => None,
     }

@@ -49,6 +49,11 @@ impl<'a> Ranges<'a> {
                 Some(Interval::new(members.first()?.clone(), members.last()?.clone()))
             }
             Domain::Set(members) => self.ranges(members)?.into_iter().reduce(Interval::hull),
+            Domain::List(list) => {
+                let elements = self.array(&list.as_whole()?)?;
+                elements.into_iter().map(|(_, range)| range).reduce(Interval::hull)
+            }
+            Domain::When(_) => None,
         }
     }
 
@@ -70,7 +75,7 @@ impl<'a> Ranges<'a> {
                 (first..=last).take(LONGEST_LOOP + 1).map(Int::of).collect()
             }
             Domain::Constants(members) => members.to_vec(),
-            Domain::Set(_) => return None,
+            Domain::Set(_) | Domain::List(_) | Domain::When(_) => return None,
         };
         self.meter.tick(members.len()).ok()?;
         if members.len() > LONGEST_LOOP {
@@ -95,6 +100,7 @@ impl<'a> Ranges<'a> {
                 self.meter.tick(elements.len()).ok()?;
                 Some(elements.clone())
             }
+            Array::Named(_) => None,
         }
     }
 
@@ -134,6 +140,7 @@ impl<'a> Ranges<'a> {
                 _ => Some(self.range(&parts[1])?.hull(self.range(&parts[2])?)),
             },
             Expr::Fold(fold, items) => self.fold(*fold, items),
+            Expr::Index(_) | Expr::List(_) | Expr::Call(..) | Expr::Recur(..) => None,
         }
     }
 
@@ -165,6 +172,10 @@ impl<'a> Ranges<'a> {
             }
             Domain::Constants(members) => members.iter().cloned().map(Interval::point).collect(),
             Domain::Set(members) => self.ranges(members)?,
+            Domain::List(list) => {
+                self.array(&list.as_whole()?)?.into_iter().map(|(_, range)| range).collect()
+            }
+            Domain::When(_) => return None,
         };
         meter.tick(members.len()).ok()?;
         let mut any = Interval::condition(false, false);
@@ -190,6 +201,7 @@ impl<'a> Ranges<'a> {
             Items::Array(array) => {
                 ranges.extend(self.array(array)?.into_iter().map(|(_, range)| range));
             }
+            Items::Elements(_) | Items::OrElse(_) => return None,
         }
         let mut all = fold.of_nothing().map(Interval::point).into_iter().chain(ranges);
         let first = all.next()?;

@@ -1,7 +1,9 @@
 //! The starting positions that a question is about.
 
 use super::eval::Env;
-use super::expr::{Expr, Type};
+use super::expr::{Expr, Items, Type};
+use super::model::Variable;
+use super::operator::{Binary, Fold};
 use super::{Game, Rules};
 use crate::budget::Meter;
 use crate::error::{Misuse, Place};
@@ -11,6 +13,7 @@ use crate::{Argument, Int, Result};
 const LARGEST_SAMPLED: u64 = 10u64.pow(18);
 
 /// The starting positions whose numbers are at most some bound, and which meet a condition.
+/// The bound does not apply to the letters of a word.
 #[derive(Clone, Debug)]
 pub struct Region {
     most: Option<Int>,
@@ -55,11 +58,38 @@ impl Region {
             return Err(Misuse::NegativeBound.into());
         }
         let read = |text| game.expression(Argument::Condition, text, Type::Truth, meter);
-        Ok(Bounds { most: self.most.clone(), condition: self.condition().map(read).transpose()? })
+        let condition = self.condition().map(read).transpose()?;
+        Ok(Bounds { most: self.most.clone(), condition }.with_every_letter(game.any_rules()))
     }
 }
 
 impl Bounds {
+    /// A user's bound is on numbers, and leaves letters free.
+    fn with_every_letter(mut self, rules: &Rules) -> Self {
+        let (words, numbers): (Vec<_>, Vec<_>) =
+            rules.given_variables().partition(|(_, variable)| variable.is_word);
+        if words.is_empty() {
+            return self;
+        }
+        let last_letter = Int::from(rules.alphabet.len() - 1);
+        if numbers.is_empty() {
+            self.most = Some(last_letter);
+        } else if let Some(most) = self.most.take_if(|most| *most < last_letter) {
+            let is_small = |(index, variable): (usize, &Variable)| {
+                let largest = if variable.is_array() {
+                    let items = (Items::Array(rules.array(index)), Expr::number(0));
+                    Expr::Fold(Fold::Max, Items::OrElse(items.into()))
+                } else {
+                    Expr::Variable(index)
+                };
+                Expr::binary(Binary::Le, largest, Expr::Const(most.clone()))
+            };
+            let conditions = numbers.into_iter().map(is_small).chain(self.condition);
+            self =
+                Self { condition: Some(Expr::all(conditions.collect())), most: Some(last_letter) };
+        }
+        self
+    }
     pub(crate) fn is_everywhere(&self) -> bool {
         self.most.is_none() && self.condition.is_none()
     }

@@ -23,25 +23,71 @@ impl Span {
 #[derive(Debug)]
 pub(crate) struct Source {
     origin: Origin,
-    /// With pasted characters made plain, outside comments.
+    /// With pasted characters made plain, outside comments and quotes.
     pub(crate) text: String,
     line_starts: Vec<usize>,
     /// For each invisible character that was left out, the byte that it stood before.
     dropped: Vec<usize>,
+    /// Where the first comment starts.
+    first_comment: Option<usize>,
+}
+
+/// What a character of a source is part of.
+#[derive(Clone, Copy, PartialEq)]
+enum Within {
+    Code,
+    Comment,
+    /// Just after an opening `'`, where `#` and `"` are letters.
+    Letter,
+    /// Just after that letter, where `'` opens nothing.
+    EndOfLetter,
+    Text,
+}
+
+impl Within {
+    /// The character as it is kept. Comments and texts are the user's own, and stay as typed.
+    fn keeps(self, c: char) -> Option<char> {
+        match (self, c) {
+            (Within::Comment, _) if !c.is_control() => Some(c),
+            (_, '“' | '”' | '＂') => Some('"'),
+            (Within::Text | Within::Letter, _) if !c.is_whitespace() => plain_char(c).map(|_| c),
+            (_, '‘' | '’') => Some('\''),
+            _ => plain_char(c),
+        }
+    }
+
+    fn after(self, kept: char) -> Self {
+        match (self, kept) {
+            (_, '\n') | (Within::Text, '"') | (Within::EndOfLetter, _) => Within::Code,
+            (Within::Letter, _) => Within::EndOfLetter,
+            (Within::Code, '#') => Within::Comment,
+            (Within::Code, '"') => Within::Text,
+            (Within::Code, '\'') => Within::Letter,
+            _ => self,
+        }
+    }
 }
 
 impl Source {
     pub(crate) fn new(origin: Origin, typed: &str) -> Self {
-        let mut source =
-            Self { origin, text: String::new(), line_starts: vec![0], dropped: Vec::new() };
-        let mut in_comment = false;
+        let mut source = Self {
+            origin,
+            text: String::new(),
+            line_starts: vec![0],
+            dropped: Vec::new(),
+            first_comment: None,
+        };
+        let mut within = Within::Code;
         for c in typed.replace("\r\n", "\n").replace('\r', "\n").chars() {
-            let kept = if in_comment && !c.is_control() { Some(c) } else { plain_char(c) };
-            in_comment = (in_comment || kept == Some('#')) && c != '\n';
-            match kept {
-                Some(kept) => source.text.push(kept),
-                None => source.dropped.push(source.text.len()),
+            let Some(kept) = within.keeps(c) else {
+                source.dropped.push(source.text.len());
+                continue;
+            };
+            within = within.after(kept);
+            if within == Within::Comment {
+                source.first_comment.get_or_insert(source.text.len());
             }
+            source.text.push(kept);
             if c == '\n' {
                 source.line_starts.push(source.text.len());
             }
@@ -54,7 +100,7 @@ impl Source {
     }
 
     /// In the text as it was typed.
-    fn location(&self, span: Span) -> Location {
+    pub(super) fn location(&self, span: Span) -> Location {
         let line = self.line_starts.partition_point(|&start| start <= span.start);
         let line_start = self.line_starts[line - 1];
         let dropped_before = |at: usize| self.dropped.partition_point(|&dropped| dropped < at);
@@ -86,8 +132,9 @@ impl Source {
 
     /// The first comment, with those on the lines right after it.
     pub(crate) fn description(&self) -> String {
-        let mut lines = self.text.lines().skip_while(|line| !line.contains('#'));
-        let first = lines.next().and_then(|line| Some(line.split_once('#')?.1));
+        let Some(start) = self.first_comment else { return String::new() };
+        let mut lines = self.text[start + 1..].lines();
+        let first = lines.next();
         let rest = lines.map_while(|line| line.trim_start().strip_prefix('#'));
         let lines: Vec<_> = first.into_iter().chain(rest).map(str::trim).collect();
         lines.join(" ").replace(char::is_control, " ").trim().to_owned()

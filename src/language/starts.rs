@@ -1,14 +1,15 @@
 //! Starting positions: from the given numbers to a whole state, and all of them in a box.
 
 use super::eval::Env;
-use super::expr::Expr;
+use super::expr::{Expr, Type};
 use super::interval::Interval;
+use super::layout::assemble;
 use super::model::{Clause, Rules};
 use super::narrow::{MISSES_BEFORE_SKIP, first_possible};
 use super::ranges::Ranges;
 use crate::budget::{Lease, Meter};
-use crate::error::{Fault, Place, Reading};
-use crate::{Argument, Error, Int, Result};
+use crate::error::{Fault, Place, Reading, Recover};
+use crate::{Argument, Int, Result};
 use std::sync::Arc;
 
 impl Rules {
@@ -16,14 +17,20 @@ impl Rules {
         self.given.iter().map(|&slot| state[slot].clone()).collect()
     }
 
-    /// The given numbers by name, such as `n = 4, p[0] = 2`, or the whole state if there are none.
-    pub(crate) fn describe_given(&self, state: &[Int]) -> String {
-        if self.given.is_empty() {
-            return self.describe(state);
+    /// Given numbers that are near these and make sense: letters wrap round, and arrays are sorted.
+    pub(crate) fn nearest_given(&self, mut given: Vec<Int>) -> Vec<Int> {
+        let mut rest = &mut given[..];
+        for (index, variable) in self.given_variables().filter(|_| self.restricts_arrays) {
+            let numbers;
+            (numbers, rest) = rest.split_at_mut(self.layout.slots(index).len());
+            for number in numbers.iter_mut().filter(|_| variable.is_word) {
+                *number = number.div_mod(&self.alphabet.len().into()).unwrap_or_default().1;
+            }
+            if variable.is_sorted {
+                numbers.sort();
+            }
         }
-        let named =
-            self.given.iter().map(|&slot| format!("{} = {}", self.slot_name(slot), state[slot]));
-        named.collect::<Vec<_>>().join(", ")
+        given
     }
 
     /// The order of counterexamples: by the sum of the given numbers, then as in a dictionary.
@@ -63,17 +70,38 @@ impl Rules {
         }
         for (index, variable) in self.variables.iter().enumerate() {
             let Some(start) = &variable.start else { continue };
-            let value = self.value_of(&start.expr, start.span, env, meter)?;
-            meter.tick(self.layout.slots(index).len())?;
-            env.slots[self.layout.slots(index)].fill(value.clone());
-            if value.is_negative() {
-                let error = Error::from(Fault::NegativeStart(variable.name.clone()));
-                return Err(error
-                    .within(self.place(&env.slots))
-                    .within(self.source.place(start.span)));
-            }
+            self.give_start(index, &start.expr, env, meter)
+                .map_err(|error| self.locate(error, start.span, env))?;
         }
         self.broken_require(env, meter)
+    }
+
+    /// Gives one variable its starting value. A number fills the whole of an array.
+    fn give_start(
+        &self,
+        variable: usize,
+        start: &Expr,
+        env: &mut Env,
+        meter: &Meter,
+    ) -> Result<()> {
+        if start.kind() == Type::List {
+            let list = env.list(start, meter)?;
+            self.check_length(variable, &list)?;
+            meter.afford(2 * size_of_val(&*list))?;
+            let mut state = Vec::new();
+            let numbers_of = |index| if index == variable { &*list } else { env.variable(index) };
+            assemble(&self.variables, numbers_of, &mut state);
+            env.load(self, &state);
+        } else {
+            let value = env.value(start, meter)?;
+            env.slots[env.layout.slots(variable)].fill(value);
+        }
+        let numbers = &mut env.slots[env.layout.slots(variable)];
+        meter.tick(numbers.len())?;
+        if numbers.iter().any(Int::is_negative) {
+            return Err(Fault::NegativeStart(self.variables[variable].name.clone()).into());
+        }
+        self.tidy_one(variable, numbers, meter)
     }
 
     /// The state that starts from the given numbers, or the `require` that it breaks.
@@ -83,15 +111,18 @@ impl Rules {
         meter: &Meter,
     ) -> Result<Result<Vec<Int>, &Clause>> {
         meter.tick(self.width)?;
-        if !self.has_starting_values() && self.requires.is_empty() {
+        if !self.has_starting_values() && self.requires.is_empty() && !self.restricts_arrays {
             return Ok(Ok(given));
         }
         let mut env = Env::zeroed(self);
         for (&slot, number) in self.given.iter().zip(given) {
             env.slots[slot] = number;
         }
+        if self.restricts_arrays {
+            self.tidy(&mut env.slots, meter)?;
+        }
         let broken = self.complete(&mut env, meter)?;
-        env.slots.truncate(self.width);
+        env.slots.truncate(env.layout.width());
         Ok(broken.map_or(Ok(env.slots), Err))
     }
 
@@ -102,9 +133,11 @@ impl Rules {
         })
     }
 
-    /// Whether a game can start at this state.
+    /// Whether a game of this length can start at this state.
     pub(crate) fn is_start(&self, state: &[Int], meter: &Meter) -> Result<bool> {
-        use crate::error::Recover;
+        if self.length_in(state) != self.length {
+            return Ok(false);
+        }
         let started = self.try_start(self.given_of(state), meter).unless_faulty()?;
         Ok(matches!(started, Some(Ok(start)) if start == state))
     }
@@ -116,6 +149,8 @@ impl Rules {
 pub(crate) struct StartingStates {
     rules: Arc<Rules>,
     most: Int,
+    /// The bound on the numbers of a word.
+    last_letter: Int,
     /// Its given numbers are the next to be looked at.
     env: Env,
     stage: Stage,
@@ -156,6 +191,7 @@ impl StartingStates {
         });
         Ok(Self {
             env: Env::zeroed(&rules),
+            last_letter: most.clone().min(rules.alphabet.len().saturating_sub(1).into()),
             rules,
             most: most.clone(),
             stage: Stage::Unexamined,
@@ -170,7 +206,7 @@ impl StartingStates {
     /// The current state. It stays the same until [`Self::advance`].
     pub(crate) fn current(&mut self, meter: &Meter) -> Result<Option<&[Int]>> {
         while self.stage == Stage::Unexamined {
-            meter.tick(2)?;
+            meter.tick(if self.rules.restricts_arrays { 2 + self.rules.width / 4 } else { 2 })?;
             if self.misses > self.misses_allowed {
                 self.skip_ahead(meter)?;
             } else if self.examine(meter)? {
@@ -181,7 +217,7 @@ impl StartingStates {
                 self.count_up(self.rules.given.len());
             }
         }
-        Ok((self.stage == Stage::Found).then(|| &self.env.slots[..self.rules.width]))
+        Ok((self.stage == Stage::Found).then(|| self.env.state()))
     }
 
     /// Leaves the current state behind.
@@ -204,7 +240,7 @@ impl StartingStates {
         let meets_condition = |condition: &Expr, env: &mut Env| {
             env.holds(condition, meter).map_err(|error| {
                 error
-                    .if_input(|| rules.place(&env.slots))
+                    .if_input(|| rules.place(env.state()))
                     .if_input(|| Place::Argument(Argument::Condition))
             })
         };
@@ -223,29 +259,51 @@ impl StartingStates {
     /// Goes on to the next value of the first `count` given numbers. Those after them must be 0.
     fn count_up(&mut self, count: usize) {
         for &slot in self.rules.given[..count].iter().rev() {
-            let number = &mut self.env.slots[slot];
-            if *number < self.most {
-                *number = &*number + &Int::ONE;
-                return;
+            if self.env.slots[slot] < *self.most_at(slot) {
+                self.env.slots[slot] = &self.env.slots[slot] + &Int::ONE;
+                return self.raise_sorted();
             }
-            *number = Int::ZERO;
+            self.env.slots[slot] = Int::ZERO;
         }
         self.stage = Stage::Finished;
+    }
+
+    #[inline]
+    fn most_at(&self, slot: usize) -> &Int {
+        let Rules { restricts_arrays, variables, layout, .. } = &*self.rules;
+        let is_letter = *restricts_arrays && variables[layout.variable_at(slot)].is_word;
+        if is_letter { &self.last_letter } else { &self.most }
+    }
+
+    /// Raises the numbers that were put back to 0 in a sorted array to the one before them.
+    #[inline]
+    fn raise_sorted(&mut self) {
+        if !self.rules.restricts_arrays {
+            return;
+        }
+        for (index, _) in self.rules.given_variables().filter(|(_, variable)| variable.is_sorted) {
+            for slot in self.rules.layout.slots(index).skip(1) {
+                if self.env.slots[slot] < self.env.slots[slot - 1] {
+                    self.env.slots[slot] = self.env.slots[slot - 1].clone();
+                }
+            }
+        }
     }
 
     /// Jumps over a stretch in which intervals show that there is no position, if one starts here.
     fn skip_ahead(&mut self, meter: &Meter) -> Result<()> {
         for (level, &slot) in self.rules.given.iter().enumerate() {
             let is_empty = |from: &Int, to: &Int| self.is_surely_empty(level, from, to, meter);
-            let first = first_possible(&self.env.slots[slot], &self.most, is_empty, meter)?;
+            let first = first_possible(&self.env.slots[slot], self.most_at(slot), is_empty, meter)?;
             if first == self.env.slots[slot] {
                 continue;
             }
             for &later in &self.rules.given[level..] {
                 self.env.slots[later] = Int::ZERO;
             }
-            if first <= self.most {
+            if first <= *self.most_at(slot) {
                 self.env.slots[slot] = first;
+                self.raise_sorted();
             } else {
                 self.count_up(level);
             }
@@ -261,7 +319,7 @@ impl StartingStates {
 
     /// Whether no position has the current numbers before `level`, and one in `from..=to` there.
     fn is_surely_empty(&self, level: usize, from: &Int, to: &Int, meter: &Meter) -> Result<bool> {
-        let mut ranges = Ranges::of_points(&self.rules.layout, &self.env.slots, meter)?;
+        let mut ranges = Ranges::of_points(&self.env.layout, &self.env.slots, meter)?;
         ranges.set(self.rules.given[level], Interval::new(from.clone(), to.clone()));
         for &later in &self.rules.given[level + 1..] {
             ranges.set(later, Interval::new(Int::ZERO, self.most.clone()));

@@ -3,6 +3,7 @@
 use super::operator::{Binary, Unary};
 use super::source::Span;
 use crate::{Int, Outcome};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Name {
@@ -20,28 +21,65 @@ pub(crate) struct Expr {
 pub(crate) enum Shape {
     Number(Int),
     Name(String),
-    Element(Name, Box<Expr>),
+    /// `'A'`
+    Letter(char),
+    /// `"AB"`
+    Word(String),
+    List(Items),
+    /// A list, and an index.
+    Element(Box<[Expr; 2]>),
+    Slice(Box<Slice>),
     /// `-` or `not`.
     Prefix(Unary, Box<Expr>),
     /// Operators that bind alike. Flat, so that a long sum is not deep.
     Series(Box<Expr>, Vec<(Binary, Expr)>),
     In(Box<Expr>, Box<Domain>),
     If(Box<[Expr; 3]>),
-    Call(Name, Vec<Expr>, Vec<Loop>),
+    /// With the value of `default =`, if there is one.
+    Call(Name, Items, Option<Box<Expr>>),
+}
+
+/// Expressions apart by commas, or one with loops.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Items {
+    pub(crate) items: Vec<Expr>,
+    pub(crate) loops: Vec<Loop>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Slice {
+    pub(crate) list: Expr,
+    pub(crate) start: Option<Expr>,
+    pub(crate) end: Option<Expr>,
+    pub(crate) inclusive: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Domain {
-    Range { start: Expr, end: Expr, inclusive: bool },
+    Range {
+        start: Expr,
+        end: Expr,
+        inclusive: bool,
+    },
     Set(Vec<Expr>),
-    Named(Name),
+    /// A list, or a set parameter.
+    List(Expr),
 }
 
-/// `for NAME in DOMAIN`
 #[derive(Clone, Debug)]
-pub(crate) struct Loop {
+pub(crate) enum Loop {
+    /// `for NAME in DOMAIN`
+    For(Name, Domain),
+    /// `if COND`, after a `for`.
+    If(Expr),
+}
+
+/// `def NAME(PARAMETERS) = BODY`
+#[derive(Clone, Debug)]
+pub(crate) struct Def {
     pub(crate) name: Name,
-    pub(crate) domain: Domain,
+    pub(crate) parameters: Vec<Name>,
+    pub(crate) body: Expr,
 }
 
 #[derive(Clone, Debug)]
@@ -49,14 +87,21 @@ pub(crate) enum Declaration {
     Param(Name, Param),
     State(Vec<Variable>),
     Require(Expr),
-    Ending { misere: bool, span: Span },
+    Ending {
+        misere: bool,
+        span: Span,
+    },
     Stop(Outcome, Expr),
     Move(Move),
+    Def(Arc<Def>),
+    /// `limits`, `input` or `output`, which never change who wins.
+    Contest,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Param {
-    Number(Expr),
+    /// A number or a list.
+    Value(Expr),
     Set(Vec<Expr>),
 }
 
@@ -64,6 +109,9 @@ pub(crate) enum Param {
 pub(crate) struct Variable {
     pub(crate) name: Name,
     pub(crate) extent: Extent,
+    pub(crate) is_sorted: bool,
+    /// For a word, its letters.
+    pub(crate) alphabet: Option<Name>,
     pub(crate) start: Option<Expr>,
 }
 
@@ -83,17 +131,22 @@ pub(crate) struct Move {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Choice {
-    pub(crate) name: Name,
-    pub(crate) index: Option<Expr>,
-    pub(crate) domain: Domain,
-    pub(crate) loops: Vec<Loop>,
+pub(crate) enum Choice {
+    Among {
+        name: Name,
+        index: Option<Expr>,
+        domain: Domain,
+        loops: Vec<Loop>,
+    },
+    /// `NAME = EXPR`
+    Named(Name, Expr),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
     pub(crate) assignments: Vec<Assignment>,
     pub(crate) copies: Option<Expr>,
+    pub(crate) loops: Vec<Loop>,
 }
 
 #[derive(Clone, Debug)]

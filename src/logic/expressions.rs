@@ -1,8 +1,9 @@
 //! Expressions, evaluated symbolically in the order and with the short cuts of the evaluator.
 
+use super::constructs::{construct_of, refusal};
 use super::{BYTES_PER_SENTENCE, Encoder, Hazard, Number, Truth, too_intricate};
 use crate::automata::Track;
-use crate::error::Limit;
+use crate::error::{Construct, Limit};
 use crate::language::element_at;
 use crate::language::expr::{Array, Domain, Expr, Items, Loop, Type};
 use crate::language::operator::{Binary, Fold, Unary};
@@ -55,8 +56,13 @@ impl SymbolicDomain {
 }
 
 impl Encoder<'_> {
-    pub(crate) fn value(&mut self, expr: &Expr) -> Result<Number> {
+    /// Pays for a node, and refuses it if it is of a sort that cannot be encoded.
+    fn enter(&self, expr: &Expr) -> Result<()> {
         self.meter.tick(STEPS_PER_NODE)?;
+        construct_of(expr).map_or(Ok(()), |construct| Err(refusal(construct)))
+    }
+    pub(crate) fn value(&mut self, expr: &Expr) -> Result<Number> {
+        self.enter(expr)?;
         match expr {
             Expr::Const(constant) => Ok(constant.clone().into()),
             Expr::Variable(variable) => {
@@ -83,7 +89,7 @@ impl Encoder<'_> {
     }
 
     pub(crate) fn truth(&mut self, expr: &Expr) -> Result<Truth> {
-        self.meter.tick(STEPS_PER_NODE)?;
+        self.enter(expr)?;
         match expr {
             _ if !is_condition(expr) => Ok(self.value(expr)?.is_zero().not()),
             Expr::Truth(holds) => Ok((*holds).into()),
@@ -157,6 +163,7 @@ impl Encoder<'_> {
                 let chosen = self.scope.chosen.iter().find(|(array, _)| array == local);
                 chosen.map_or(Vec::new(), |(_, elements)| elements.clone())
             }
+            Array::Named(_) => unreachable!("a named list is refused"),
         }
     }
 
@@ -199,6 +206,8 @@ impl Encoder<'_> {
                 self.meter.afford(BYTES_PER_SENTENCE * members.len())?;
                 SymbolicDomain::Set(members.iter().cloned().map(Number::from).collect())
             }
+            Domain::When(filter) => SymbolicDomain::Range(Int::ONE.into(), self.value(filter)?),
+            Domain::List(_) => return Err(refusal(Construct::List)),
         })
     }
 
@@ -264,7 +273,7 @@ impl Encoder<'_> {
                 }
             }
             Items::Each(item, loops) => self.require_each(all, item, loops, &mut conditions)?,
-            Items::Array(_) => unreachable!("arrays hold no conditions"),
+            _ => unreachable!("lists hold no conditions"),
         }
         self.scope.path.truncate(before);
         let unsettled = Truth::all(conditions);
@@ -320,6 +329,7 @@ impl Encoder<'_> {
             Items::Array(array) => {
                 numbers.extend(self.elements(array).into_iter().map(|(_, number)| number));
             }
+            Items::Elements(_) | Items::OrElse(_) => return Err(refusal(Construct::List)),
         }
         self.meter.tick(numbers.len())?;
         Ok(numbers)

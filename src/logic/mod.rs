@@ -5,6 +5,7 @@
 mod arithmetic;
 mod bounds;
 mod choices;
+mod constructs;
 mod expressions;
 mod moves;
 mod number;
@@ -18,6 +19,7 @@ use crate::error::Limit;
 use crate::language::Layout;
 use crate::{Error, Int, Result};
 pub(crate) use choices::Pick;
+pub(crate) use constructs::{need_provable_shape, unprovable};
 pub(crate) use moves::{Encoding, Site, Template};
 pub(crate) use number::Number;
 use std::collections::BTreeSet;

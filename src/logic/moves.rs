@@ -1,7 +1,7 @@
 //! A whole game: which positions exist, which have stopped, and every move.
 
 use super::choices::{Draft, Pick};
-use super::{Encoder, Hazard, Number, Truth, too_intricate};
+use super::{Encoder, Hazard, Number, Truth, need_provable_shape, too_intricate};
 use crate::automata::{Numeration, Sentence, Track};
 use crate::budget::{Lease, Meter};
 use crate::language::Expr;
@@ -61,6 +61,7 @@ impl Template {
 
 impl Encoding {
     pub(crate) fn new(rules: &Arc<Rules>, numeration: Numeration, meter: &Meter) -> Result<Self> {
+        need_provable_shape(rules)?;
         let mut encoder = Encoder::new(numeration, &rules.layout, meter)?;
         let exists = encoder.exists(rules)?;
         // A state at which `require` itself fails is no position. Only at the result of a move is

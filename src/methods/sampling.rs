@@ -131,7 +131,8 @@ impl Sampler {
             if given.iter().any(|number| number.is_negative() || number > most) {
                 continue;
             }
-            if let Some(Ok(state)) = self.rules.try_start(given, meter).unless_faulty()?
+            if let Some(Ok(state)) =
+                self.rules.try_start(self.rules.nearest_given(given), meter).unless_faulty()?
                 && self.bounds.holds(&self.rules, &state, meter).unless_faulty()? == Some(true)
             {
                 states.push(state);

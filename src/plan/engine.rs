@@ -265,7 +265,7 @@ impl Engine {
     ) -> Result<Goal> {
         let rules = &self.known.rules;
         let mut demand = Demand::up_to(largest);
-        if rules.has_starting_values() {
+        if !rules.starts_cover_play() {
             for state in states {
                 demand.play = demand.play || !rules.is_start(state, meter)?;
             }

@@ -84,7 +84,9 @@ impl Scheduler {
             scheduler.add(Task::HeapsAhead, Periods::Ahead);
             return scheduler;
         }
-        scheduler.add(Task::LearnAutomata, Learning::new(&known.rules, question));
+        if known.rules.fills_boxes() {
+            scheduler.add(Task::LearnAutomata, Learning::new(&known.rules, question));
+        }
         for (task, effort) in
             [(Task::QuickFormula, Effort::Quick), (Task::ThoroughFormula, Effort::Thorough)]
         {
@@ -189,7 +191,7 @@ impl Scheduler {
     /// Rules that fail at some position have no rule for all. With starting values, the state may be
     /// one that play never reaches, so only the method that came to it stops.
     fn stop_for(&mut self, fault: Error, index: usize, known: &mut Knowledge) {
-        let ends_all = !known.rules.has_starting_values();
+        let ends_all = known.rules.starts_cover_play();
         for (other_index, entry) in self.entries.iter_mut().enumerate() {
             entry.has_stopped |= ends_all || other_index == index;
         }

@@ -5,7 +5,7 @@ use crate::budget::Meter;
 use crate::error::Misuse;
 use crate::methods::Finding;
 use crate::outcome::Value;
-use crate::plan::Sourced;
+use crate::plan::{Engine, Sourced};
 use crate::{Basis, Int, Outcome, Position, Question, Result};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -21,7 +21,8 @@ pub(super) struct Solved {
     pub(super) solver: Solver,
     pub(super) position: Position,
     question: Question,
-    /// For each part. In a sum, they are Grundy values whatever was asked.
+    /// For each part. In a sum, they are Grundy values whatever was asked, or under the misère
+    /// ending, each is the outcome of the whole.
     pub(super) parts: Vec<Sourced<Value>>,
     pub(super) total: Value,
     pub(super) rest_of_budget: RestOfBudget,
@@ -47,13 +48,17 @@ impl Solver {
         // The position is printed with the answer.
         position.parts.iter().flatten().try_for_each(|number| number.afford_digits(meter))?;
         let parts = match &position.parts[..] {
-            [state] => vec![self.with_engine(state.len(), meter, |engine| {
+            states if self.game().any_rules().misere && states.len() > 1 => {
+                vec![self.misere_sum(states, meter)?; states.len()]
+            }
+            [state] => vec![self.with_engine_for(state, meter, |engine| {
                 engine.value(state, question, self.shared.exact, meter)
             })?],
             states => self.values_of_sum(states, meter)?,
         };
         let total = match &parts[..] {
             [only] => only.answer.clone(),
+            [each, ..] if self.game().any_rules().misere => each.answer.clone(),
             parts => Value::Nimber(
                 parts.iter().fold(Int::ZERO, |sum, part| &sum ^ &part.answer.number()),
             ),
@@ -70,16 +75,25 @@ impl Solver {
         Ok(Answer { solved: solved.into() })
     }
 
+    /// No rule is sought, since none speaks of more than one part.
+    fn misere_sum(&self, states: &[Vec<Int>], meter: &Meter) -> Result<Sourced<Value>> {
+        let one = Int::ONE;
+        let parts: Vec<_> = states.iter().map(|state| (&state[..], &one)).collect();
+        let search = |engine: &mut Engine| engine.known.search.misere_outcome(&parts, meter);
+        let outcome = self.with_engine_for(&states[0], meter, search)?;
+        Ok(Sourced { answer: Value::Outcome(outcome), finding: None })
+    }
+
     /// Parts of one length are solved together, so that none has the budget to itself.
     fn values_of_sum(&self, states: &[Vec<Int>], meter: &Meter) -> Result<Vec<Sourced<Value>>> {
-        let mut by_width: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        let mut by_length: BTreeMap<Option<usize>, Vec<usize>> = BTreeMap::new();
         for (part, state) in states.iter().enumerate() {
-            by_width.entry(state.len()).or_default().push(part);
+            by_length.entry(self.game().any_rules().length_in(state)).or_default().push(part);
         }
         let mut parts = vec![Sourced { answer: Value::LOST, finding: None }; states.len()];
-        for (width, members) in by_width {
+        for (length, members) in by_length {
             let alike: Vec<&[Int]> = members.iter().map(|&part| &states[part][..]).collect();
-            let values = self.with_engine(width, meter, |engine| {
+            let values = self.with_engine(length, meter, |engine| {
                 engine.values(&alike, Question::Grundy, self.shared.exact, meter)
             })?;
             for (part, answer) in members.into_iter().zip(values.answer) {

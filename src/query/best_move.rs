@@ -80,7 +80,7 @@ impl Answer {
         let position = &self.solved.position;
         let walk = |part: usize, kind: usize| {
             let state = &position.parts[part];
-            let mut walk = Walk::new(position.game.rules_of_width(state.len())?, state, meter)?;
+            let mut walk = Walk::new(position.game.rules_for(state)?, state, meter)?;
             walk.keep_only(kind);
             Ok::<_, crate::Error>(walk)
         };

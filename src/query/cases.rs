@@ -46,7 +46,7 @@ impl Solver {
         rules.admit(question)?;
         let bounds = region.read(self.game(), meter)?;
         let most = bounds.sampling_bound();
-        self.with_engine(rules.width, meter, |engine| {
+        self.with_engine(rules.length, meter, |engine| {
             let mut examples = Examples::none(rules.clone());
             let search = &mut engine.known.search;
             examples
@@ -87,14 +87,14 @@ impl Solver {
         question: Question,
     ) -> Result<Vec<Row>> {
         let meter = &self.meter();
-        let width = self.game().rules()?.width;
+        let rules = self.game().rules()?;
         let position = self.game().position_of([failing.given.clone()])?;
         let state = match position.parts() {
-            [state] if state.len() == width => state,
+            [state] if rules.length_in(state) == rules.length => state,
             _ => return Err(Misuse::ForeignRow.into()),
         };
         let bounds = region.read(self.game(), meter)?;
-        self.with_engine(width, meter, |engine| match engine.known.theorem(question) {
+        self.with_engine(rules.length, meter, |engine| match engine.known.theorem(question) {
             Some(finding) => {
                 sampled(finding, &bounds, question, |sampler| sampler.below(state, meter), meter)
             }

@@ -105,7 +105,7 @@ impl Solver {
             samples: None,
             opinion: None,
         };
-        self.with_engine(rules.width, meter, |engine| examination.run(engine, meter))
+        self.with_engine(rules.length, meter, |engine| examination.run(engine, meter))
             .unless_unsettled()?;
         let report = self.conclude(examination, meter)?;
         let (verdict, counterexample) = match &report {

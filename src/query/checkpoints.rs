@@ -18,9 +18,9 @@ impl Solver {
         saved: Option<&[u8]>,
         write: impl FnMut(&[u8]) -> std::io::Result<()> + Send + 'static,
     ) -> Result<()> {
-        let width = self.game().rules().map_err(|_| Misuse::NotAHeapGame)?.width;
+        let length = self.game().rules().map_err(|_| Misuse::NotAHeapGame)?.length;
         let meter = &self.meter();
-        let is_sound = self.with_engine(width, meter, |engine| {
+        let is_sound = self.with_engine(length, meter, |engine| {
             let heaps = engine.known.search.heaps_mut().ok_or(Misuse::NotAHeapGame)?;
             heaps.keep_checkpoints(saved, Box::new(write), meter)
         })?;

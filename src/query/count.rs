@@ -51,7 +51,7 @@ impl Solver {
         let by_search =
             |search: &mut Search| printable(counter.by_search(search, &mut progress, meter)?);
         let by_rule = |rule: &Rule| printable(counter.by_rule(rule, meter)?);
-        let Sourced { answer, finding } = self.with_engine(rules.width, meter, |engine| {
+        let Sourced { answer, finding } = self.with_engine(rules.length, meter, |engine| {
             engine.settle(goal, self.shared.exact, by_search, by_rule, meter)
         })?;
         Ok(Count {

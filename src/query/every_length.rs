@@ -92,7 +92,7 @@ impl Solver {
         for allowance in [policy::QUICK_PROOF_PER_LENGTH, policy::PROOF_PER_LENGTH] {
             for rule in std::mem::take(&mut unfinished) {
                 let prove = || {
-                    self.with_engine(rule.rules().width, meter, |engine| {
+                    self.with_engine(rule.rules().length, meter, |engine| {
                         prove_at_length(engine, &rule, formula, meter)
                     })
                 };

@@ -18,7 +18,7 @@ mod verify;
 use crate::budget::{Account, Meter, Remainder};
 use crate::methods::SharedFormulas;
 use crate::plan::Engine;
-use crate::{Budget, Game, Result};
+use crate::{Budget, Game, Int, Result};
 pub use answer::Answer;
 pub use cases::TestCases;
 pub use check::{Check, Verdict};
@@ -57,8 +57,8 @@ struct Shared {
     account: Account,
     exact: bool,
     formulas: Arc<SharedFormulas>,
-    /// By the width of the state, since each length of an array is a game of its own.
-    engines: Mutex<FxHashMap<usize, Engine>>,
+    /// By the length of the given `p[]` array.
+    engines: Mutex<FxHashMap<Option<usize>, Engine>>,
     has_wrong_checkpoint: AtomicBool,
 }
 
@@ -100,20 +100,30 @@ impl Solver {
         self.shared.account.meter()
     }
 
-    fn engines(&self) -> MutexGuard<'_, FxHashMap<usize, Engine>> {
+    fn engines(&self) -> MutexGuard<'_, FxHashMap<Option<usize>, Engine>> {
         self.shared.engines.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Works with the engine that a state belongs to.
+    fn with_engine_for<T>(
+        &self,
+        state: &[Int],
+        meter: &Meter,
+        work: impl FnOnce(&mut Engine) -> Result<T>,
+    ) -> Result<T> {
+        self.with_engine(self.game().any_rules().length_in(state), meter, work)
     }
 
     fn with_engine<T>(
         &self,
-        width: usize,
+        length: Option<usize>,
         meter: &Meter,
         work: impl FnOnce(&mut Engine) -> Result<T>,
     ) -> Result<T> {
-        match self.engines().entry(width) {
+        match self.engines().entry(length) {
             Entry::Occupied(mut engine) => work(engine.get_mut()),
             Entry::Vacant(place) => {
-                let rules = self.game().rules_of_width(width)?;
+                let rules = self.game().rules_of_length(length.unwrap_or(0))?;
                 work(place.insert(Engine::new(rules, self.shared.formulas.clone(), meter)?))
             }
         }

@@ -6,7 +6,7 @@ use crate::error::{Limit, Recover};
 use crate::language::Successor;
 use crate::outcome::Value;
 use crate::strategy::{MovesTo, Strategy, Walk, leaves};
-use crate::{Int, Move, Result, policy};
+use crate::{Int, Move, Outcome, Result, policy};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -117,14 +117,14 @@ impl Answer {
             Some(finding) if finding.rule().covers_play() => {
                 Ok(Some(finding.strategy(meter)?.clone()))
             }
-            Some(_) => solver.with_engine(state.len(), meter, |engine| {
+            Some(_) => solver.with_engine_for(state, meter, |engine| {
                 let finding = engine
                     .rule_for_moves(state, &source.answer, meter)?
                     .ok_or(Limit::MovesNeedRule)?;
                 Ok(Some(finding.strategy(meter)?.clone()))
             }),
             None => {
-                solver.with_engine(state.len(), meter, |engine| engine.searched_heaps(state, meter))
+                solver.with_engine_for(state, meter, |engine| engine.searched_heaps(state, meter))
             }
         }
     }
@@ -134,7 +134,7 @@ impl Answer {
         Ok(match self.strategy(part, meter)? {
             Some(strategy) => Stream::Ruled(strategy.moves(state, &self.target(part), meter)?),
             None => Stream::Searched(Walk::new(
-                self.solved.position.game.rules_of_width(state.len())?,
+                self.solved.position.game.rules_for(state)?,
                 state,
                 meter,
             )?),
@@ -142,11 +142,29 @@ impl Answer {
     }
 
     fn advance(&self, part: usize, walk: &mut Walk, meter: &Meter) -> Result<bool> {
+        let rules = self.solved.position.game.any_rules();
+        if rules.has_misere_splits() || (rules.misere && self.solved.parts.len() > 1) {
+            return self.advance_in_misere_sum(part, walk, meter);
+        }
         let target = self.target(part);
-        self.solved.solver.with_engine(self.solved.position.parts[part].len(), meter, |engine| {
+        self.solved.solver.with_engine_for(&self.solved.position.parts[part], meter, |engine| {
             let search = &mut engine.known.search;
             let wins = |to: &Successor| {
                 leaves(to, &target, |state, question| search.value(state, question, meter))
+            };
+            walk.advance(wins, meter)
+        })
+    }
+
+    fn advance_in_misere_sum(&self, part: usize, walk: &mut Walk, meter: &Meter) -> Result<bool> {
+        let states = &self.solved.position.parts;
+        let one = Int::ONE;
+        self.solved.solver.with_engine_for(&states[0], meter, |engine| {
+            let wins = |to: &Successor| {
+                let others = states.iter().enumerate().filter(|(other, _)| *other != part);
+                let after: Vec<_> =
+                    others.map(|(_, state)| (&state[..], &one)).chain(to.parts()).collect();
+                Ok(engine.known.search.misere_outcome(&after, meter)? == Outcome::Lose)
             };
             walk.advance(wins, meter)
         })

@@ -36,7 +36,7 @@ impl Solver {
         let mut weakest = None;
         let mut states = states()?;
         let mut lease = Lease::default();
-        self.with_engine(rules.width, meter, |engine| {
+        self.with_engine(rules.length, meter, |engine| {
             engine.known.search.expect(bound, question, meter)?;
             while let Some(state) = states.next(meter)? {
                 let found = engine.value(state, question, true, meter)?;

@@ -5,11 +5,12 @@ use crate::automata::Numeration;
 use crate::budget::Meter;
 use crate::error::{Limit, Recover};
 use crate::kernel::{self, Evidence, Form, Repetition, Rule, Theorem};
+use crate::logic::unprovable;
 use crate::methods::{Attempt, Finding, StatedFormula, WhyUnproved, formula_for, only_positions};
 use crate::plan::{Engine, Goal};
 use crate::policy::{self, WorkLimits};
 use crate::report::{self, NoRule, ProofReport};
-use crate::{Basis, Question, Remedy, Result};
+use crate::{Basis, Error, Question, Remedy, Result};
 use std::fmt;
 use std::sync::Arc;
 
@@ -21,6 +22,8 @@ pub struct Proof {
     pub(super) report: Arc<ProofReport>,
     /// Whether the budget cut the work short.
     ran_out: bool,
+    /// What of the rules the prover cannot take.
+    unprovable: Option<Error>,
     formula: Option<String>,
     tested: Option<String>,
     proved_lengths: Vec<usize>,
@@ -55,7 +58,7 @@ impl Solver {
         } else {
             let prove =
                 |engine: &mut Engine| self.prove_one_length(engine, question, limits, meter);
-            self.with_engine(rules.width, meter, prove)
+            self.with_engine(rules.length, meter, prove)
                 .unless_unsettled()?
                 .unwrap_or(ProofReport::NoRule(NoRule::default()))
         };
@@ -63,6 +66,7 @@ impl Solver {
             solver: self.clone(),
             question,
             ran_out: meter.ensure().is_err(),
+            unprovable: unprovable(rules),
             formula: report.formula().map(|formula| rules.notation(formula.expr())),
             tested: report.finding().and_then(|finding| Some(finding.tested()?.to_string())),
             proved_lengths: report.proved_lengths(),
@@ -99,8 +103,7 @@ impl Solver {
             return Ok(ProofReport::Rule { finding: finding.clone(), formula, obstacle });
         }
         let rule_search = known.rule_search(known.rules.inductive(question));
-        if let Some(fault) =
-            rule_search.fault.as_ref().filter(|_| !known.rules.has_starting_values())
+        if let Some(fault) = rule_search.fault.as_ref().filter(|_| known.rules.starts_cover_play())
         {
             return Err(fault.clone());
         }
@@ -231,7 +234,11 @@ impl Proof {
 
 impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.report.words(self.solver.game().any_rules(), self.question))
+        f.write_str(&self.report.words(
+            self.solver.game().any_rules(),
+            self.question,
+            self.unprovable.as_ref(),
+        ))
     }
 }
 

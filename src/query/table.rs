@@ -69,7 +69,7 @@ impl Solver {
         rules.admit(question)?;
         let bounds = region.read(self.game(), meter)?;
         let most = bounds.bound()?;
-        self.with_engine(rules.width, meter, |engine| {
+        self.with_engine(rules.length, meter, |engine| {
             engine.known.search.expect(most, question, meter)
         })?;
         let states =
@@ -92,7 +92,7 @@ impl Solver {
         meter: &Meter,
     ) -> Result<bool> {
         let rules = self.game().rules()?;
-        self.with_engine(rules.width, meter, |engine| {
+        self.with_engine(rules.length, meter, |engine| {
             for _ in 0..BATCH.div_ceil(rules.width.max(1)) {
                 let Some(state) = states.next(meter)? else { return Ok(false) };
                 meter.tick(8 + state.len())?;

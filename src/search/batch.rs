@@ -40,7 +40,7 @@ pub(super) fn suits(kind: &Move) -> bool {
                 && has_columns(&assignment.value)
                 && assignment.index.iter().all(has_columns)
         });
-        part.copies.is_none() && has_no_loops
+        part.is_single() && has_no_loops
     };
     kind.choices.iter().all(|choice| choice.elements.is_none())
         && kind.guard.iter().all(|guard| has_columns(&guard.expr))
@@ -48,8 +48,11 @@ pub(super) fn suits(kind: &Move) -> bool {
 }
 
 pub(super) fn has_columns(expr: &Expr) -> bool {
-    !expr.contains(&|part| {
-        matches!(part, Expr::In(..) | Expr::Fold(_, Items::Each(..)) | Expr::Fold(Fold::Gcd, _))
+    !expr.contains(&|part| match part {
+        Expr::Fold(fold, items) => {
+            *fold == Fold::Gcd || !matches!(items, Items::List(_) | Items::Array(_))
+        }
+        _ => matches!(part, Expr::In(..) | Expr::Index(_) | Expr::List(_) | Expr::Call(..)),
     })
 }
 

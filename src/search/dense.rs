@@ -32,7 +32,7 @@ pub(super) struct Dense {
 impl Dense {
     pub(super) fn new(rules: Arc<Rules>, question: Question) -> Self {
         Self {
-            unfit: !(1..=WIDEST).contains(&rules.width),
+            unfit: !rules.fills_boxes() || !(1..=WIDEST).contains(&rules.width),
             rules,
             question,
             filling: None,
@@ -42,6 +42,16 @@ impl Dense {
 
     pub(super) fn is_empty(&self) -> bool {
         self.filling.is_none()
+    }
+
+    /// Whether it has some moves to try one by one, which compiled search does faster.
+    pub(super) fn is_slow(&self) -> bool {
+        self.filling.as_ref().is_some_and(|filling| filling.walks())
+    }
+
+    /// Whether it may be of use.
+    pub(super) fn is_fit(&self) -> bool {
+        !self.unfit
     }
 
     fn holds(&self, state: &[Int]) -> bool {

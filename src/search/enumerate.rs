@@ -174,7 +174,7 @@ impl<'a> Lister<'a> {
 
     /// The state of one part.
     fn result(&self, draft: &mut Unroller, part: &Part) -> Option<Vec<Sloped>> {
-        if part.copies.is_some() {
+        if !part.is_single() {
             return None;
         }
         self.meter.tick(STEPS_PER_NUMBER * self.rules.width).ok()?;

@@ -93,6 +93,11 @@ impl Filling {
         })
     }
 
+    /// Whether some kind of move is always walked.
+    pub(super) fn walks(&self) -> bool {
+        self.plan.rows.is_none() && self.plan.walked.iter().any(|(_, ranges)| ranges.is_none())
+    }
+
     /// Fills the cells before `end`, and perhaps a few more.
     pub(super) fn fill(&mut self, rules: &Rules, end: usize, meter: &Meter) -> Result<(), Halt> {
         while self.filled < end {

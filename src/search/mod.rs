@@ -6,13 +6,16 @@
 mod batch;
 mod cells;
 mod column;
+mod compiled;
 mod dense;
+mod ending;
 mod enumerate;
 mod filling;
 mod grid;
 mod linear;
 mod lines;
 mod mex;
+mod misere;
 mod plan;
 mod ranges;
 mod rows;
@@ -28,16 +31,19 @@ use crate::budget::{Meter, Turn, Work};
 use crate::heaps::Sequence;
 use crate::language::Rules;
 use crate::outcome::Value;
-use crate::{Int, Question, Result, policy};
+use crate::{Int, Outcome, Question, Result, policy};
 pub(crate) use cells::ABSENT;
+use compiled::Compiled;
 use dense::Dense;
 pub(crate) use enumerate::lines_of;
 pub(crate) use lines::Line;
+use misere::MisereSums;
 use sparse::Sparse;
 use std::sync::Arc;
 pub(crate) use table::Table;
 
-/// Picks among the kernels for heap games, a dense table and the reference search, and keeps what they find.
+/// Picks among the kernels for heap games, a dense table, compiled search and the reference search,
+/// and keeps what they find.
 pub(crate) struct Search {
     rules: Arc<Rules>,
     /// For a take-and-break game, which needs nothing else.
@@ -46,13 +52,38 @@ pub(crate) struct Search {
     trusted_heaps: usize,
     /// Whether some move splits, so that even outcomes need Grundy values.
     splits: bool,
-    outcomes: Dense,
-    nimbers: Dense,
+    outcomes: Tables,
+    nimbers: Tables,
     sparse: Sparse,
+    misere_sums: Option<MisereSums>,
     /// The state that is being solved, and the work that each way has had on it.
-    current: Vec<Int>,
+    current: (Vec<Int>, Question),
     sparse_work: Work,
     dense_work: Work,
+    /// Whether compiled search has left that state to the reference search.
+    needs_reference: bool,
+}
+
+/// What is kept for one question.
+struct Tables {
+    dense: Dense,
+    /// Once it has been asked for. `None` inside if the rules cannot be compiled.
+    compiled: Option<Option<Box<Compiled>>>,
+}
+
+impl Tables {
+    fn new(rules: &Arc<Rules>, question: Question) -> Self {
+        Self { dense: Dense::new(rules.clone(), question), compiled: None }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.dense.is_empty() && self.compiled.is_none()
+    }
+
+    #[inline]
+    fn known(&mut self, state: &[Int]) -> Option<u32> {
+        self.dense.known(state).or_else(|| self.compiled.as_mut()?.as_mut()?.known(state))
+    }
 }
 
 impl Search {
@@ -61,10 +92,12 @@ impl Search {
             heaps: None,
             trusted_heaps: 0,
             splits: rules.splits(),
-            outcomes: Dense::new(rules.clone(), Question::Outcome),
-            nimbers: Dense::new(rules.clone(), Question::Grundy),
+            outcomes: Tables::new(&rules, Question::Outcome),
+            nimbers: Tables::new(&rules, Question::Grundy),
             sparse: Sparse::new(rules.clone()),
-            current: Vec::new(),
+            misere_sums: None,
+            needs_reference: false,
+            current: (Vec::new(), Question::Outcome),
             sparse_work: 0,
             dense_work: 0,
             rules,
@@ -89,6 +122,10 @@ impl Search {
     }
 
     fn dense(&mut self, question: Question) -> &mut Dense {
+        &mut self.tables(question).dense
+    }
+
+    fn tables(&mut self, question: Question) -> &mut Tables {
         if question == Question::Grundy || self.splits {
             &mut self.nimbers
         } else {
@@ -98,7 +135,8 @@ impl Search {
 
     /// Frees what has been found, apart from heaps. False if there was nothing.
     pub(crate) fn forget(&mut self) -> bool {
-        let held = !(self.sparse.is_empty() && self.outcomes.is_empty() && self.nimbers.is_empty());
+        let held = !(self.sparse.is_empty() && self.outcomes.is_empty() && self.nimbers.is_empty())
+            || self.misere_sums.is_some();
         *self = Self {
             heaps: self.heaps.take(),
             trusted_heaps: self.trusted_heaps,
@@ -146,6 +184,17 @@ impl Search {
         self.number(state, question, meter).map(|number| Value::of(number, question))
     }
 
+    /// Who wins a sum under the misère ending. Each part comes with its number of copies.
+    pub(crate) fn misere_outcome(
+        &mut self,
+        parts: &[(&[Int], &Int)],
+        meter: &Meter,
+    ) -> Result<Outcome> {
+        self.misere_sums
+            .get_or_insert_with(|| MisereSums::new(self.rules.clone()))
+            .outcome(parts, meter)
+    }
+
     #[inline]
     fn known_number(&mut self, state: &[Int], question: Question) -> Option<u32> {
         if let Some(heaps) = &self.heaps {
@@ -153,7 +202,7 @@ impl Search {
             self.trusted_heaps = self.trusted_heaps.max(heaps.read());
             return Some(heaps.values().get(heap));
         }
-        self.dense(question).known(state).or_else(|| self.sparse.known(state))
+        self.tables(question).known(state).or_else(|| self.sparse.known(state))
     }
 
     fn number(&mut self, state: &[Int], question: Question, meter: &Meter) -> Result<u32> {
@@ -171,8 +220,13 @@ impl Search {
             self.trusted_heaps = self.trusted_heaps.max(heaps.read());
             return Ok(heaps.values().get(heap));
         }
-        if self.current != state {
-            state.clone_into(&mut self.current);
+        if self.splits && self.rules.misere {
+            return Ok((self.misere_outcome(&[(state, &Int::ONE)], meter)? == Outcome::Win).into());
+        }
+        if self.current.0 != state || self.current.1 != question {
+            state.clone_into(&mut self.current.0);
+            self.current.1 = question;
+            self.needs_reference = false;
             self.sparse_work = 0;
             self.dense_work = 0;
         }
@@ -181,10 +235,38 @@ impl Search {
         Ok(number)
     }
 
+    /// Follows only the states that play reaches.
+    fn reach(&mut self, state: &[Int], question: Question, meter: &Meter) -> Result<u32> {
+        if !self.needs_reference {
+            let rules = self.rules.clone();
+            let compiled = match &mut self.tables(question).compiled {
+                Some(compiled) => compiled,
+                empty => {
+                    let question = rules.inductive(question);
+                    empty.insert(Compiled::new(rules, question, meter)?.map(Box::new))
+                }
+            };
+            match compiled
+                .as_mut()
+                .map(|compiled| compiled.value(state, meter))
+                .transpose()?
+                .flatten()
+            {
+                Some(number) => return Ok(number),
+                None => self.needs_reference = true,
+            }
+        }
+        self.sparse.value(state, meter)
+    }
+
     /// Few states may lie below this one, or a whole box, so the two ways take turns.
     fn take_turns(&mut self, state: &[Int], question: Question, meter: &Meter) -> Result<u32> {
-        loop {
-            let dense_share = self.sparse_work.saturating_mul(policy::DENSE_PER_SPARSE);
+        while self.dense(question).is_fit() {
+            let is_outrun = self.dense(question).is_slow() && !self.needs_reference;
+            let dense_share = match is_outrun {
+                true => self.sparse_work / policy::COMPILED_PER_WALKED,
+                false => self.sparse_work.saturating_mul(policy::DENSE_PER_SPARSE),
+            };
             let is_near = self.dense_work == 0 && self.dense(question).is_near(state);
             let before = meter.used();
             if is_near || self.dense_work < dense_share {
@@ -194,12 +276,12 @@ impl Search {
                 self.dense_work += meter.used().saturating_sub(before) + 1;
                 match turn? {
                     Turn::Done(Some(number)) => return Ok(number),
-                    Turn::Done(None) | Turn::Blocked(_) => return self.sparse.value(state, meter),
+                    Turn::Done(None) | Turn::Blocked(_) => break,
                     Turn::Paused => {}
                 }
             } else {
                 let allowance = self.sparse_work.max(policy::FIRST_SPARSE_TURN);
-                let turn = meter.turn(allowance, || self.sparse.value(state, meter));
+                let turn = meter.turn(allowance, || self.reach(state, question, meter));
                 self.sparse_work += meter.used().saturating_sub(before);
                 match turn? {
                     Turn::Done(number) => return Ok(number),
@@ -210,5 +292,6 @@ impl Search {
                 }
             }
         }
+        self.reach(state, question, meter)
     }
 }

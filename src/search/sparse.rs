@@ -77,7 +77,7 @@ enum Step {
 impl Sparse {
     pub(super) fn new(rules: Arc<Rules>) -> Self {
         Self {
-            store: Store::new(rules.width),
+            store: Store::new((!rules.resizes).then_some(rules.width)),
             rules,
             values: Vec::new(),
             stack: Vec::new(),
@@ -162,7 +162,9 @@ impl Sparse {
                     spare.push(expansion);
                 }
                 Step::Needs(next) if self.values[next] == ON_STACK => {
-                    return Err(self.cycle(stack, next));
+                    let path =
+                        &stack[stack.iter().position(|frame| frame.id == next).unwrap_or(0)..];
+                    return Err(cycle(&rules, path.len(), |at| self.store.state(path[at].id)));
                 }
                 Step::Needs(next) => {
                     let depth = stack.len();
@@ -199,13 +201,12 @@ impl Sparse {
         }
         Ok(Step::Solved(if rules.misere && at.moves == 0 { 1 } else { at.seen.mex() }))
     }
+}
 
-    fn cycle(&self, stack: &[Frame], again: usize) -> Error {
-        let ids: Vec<_> =
-            stack.iter().map(|frame| frame.id).skip_while(|&id| id != again).collect();
-        let show = |&id: &usize| self.rules.describe(&self.store.state(id));
-        let first: Vec<_> = ids.iter().take(MOST_SHOWN).map(show).collect();
-        let cycle = Fault::Cycle { omitted: ids.len() - first.len(), first, again: show(&again) };
-        Error::from(cycle).within(self.rules.source.whole())
-    }
+/// The error for a cycle of so many states.
+pub(super) fn cycle(rules: &Rules, length: usize, state_at: impl Fn(usize) -> Vec<Int>) -> Error {
+    let first: Vec<_> =
+        (0..length.min(MOST_SHOWN)).map(|at| rules.describe(&state_at(at))).collect();
+    let cycle = Fault::Cycle { omitted: length - first.len(), again: first[0].clone(), first };
+    Error::from(cycle).within(rules.source.whole())
 }

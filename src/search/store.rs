@@ -14,11 +14,29 @@ const BYTES_PER_STATE: usize = 24;
 const BYTES_PER_LONG_NUMBER: usize = 112;
 const NANOSECONDS_TO_REHASH: f64 = 40.0;
 
+/// The states, one after another. A long number is a negative word: the complement of its place in `long`.
+#[derive(Default)]
+struct Rows {
+    words: Vec<i64>,
+    /// Of every state, unless they differ. Then `ends` says where each one does.
+    width: Option<usize>,
+    ends: Vec<usize>,
+}
+
+impl Rows {
+    #[inline]
+    fn row(&self, id: usize) -> &[i64] {
+        match self.width {
+            Some(width) => &self.words[id * width..][..width],
+            None => &self.words[if id == 0 { 0 } else { self.ends[id - 1] }..self.ends[id]],
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Store {
-    width: usize,
-    /// The states in a row. A long number is a negative word: the complement of its place in `long`.
-    words: Vec<i64>,
+    rows: Rows,
+
     long: Vec<Int>,
     long_places: FxHashMap<Int, i64>,
     ids: HashTable<u32>,
@@ -28,8 +46,8 @@ pub(super) struct Store {
 }
 
 impl Store {
-    pub(super) fn new(width: usize) -> Self {
-        Self { width, ..Self::default() }
+    pub(super) fn new(width: Option<usize>) -> Self {
+        Self { rows: Rows { width, ..Rows::default() }, ..Self::default() }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -40,7 +58,7 @@ impl Store {
     pub(super) fn find(&mut self, state: &[Int]) -> Option<usize> {
         self.key.clear();
         self.key.extend(state.iter().map_while(Int::small));
-        if self.key.len() < self.width {
+        if self.key.len() < state.len() {
             return None;
         }
         self.find_key(FxBuildHasher.hash_one(&self.key))
@@ -50,7 +68,8 @@ impl Store {
     fn find_key(&self, hash: u64) -> Option<usize> {
         // For rows this short, a loop is faster than the call that `==` makes.
         let is_key = |&id: &u32| {
-            row(&self.words, self.width, id as usize).iter().zip(&self.key).all(|(a, b)| a == b)
+            let row = self.rows.row(id as usize);
+            row.len() == self.key.len() && row.iter().zip(&self.key).all(|(a, b)| a == b)
         };
         self.ids.find(hash, is_key).map(|&id| id as usize)
     }
@@ -80,8 +99,12 @@ impl Store {
         if id == self.ids.capacity() {
             meter.afford_time(NANOSECONDS_TO_REHASH * id as f64)?;
         }
-        self.words.extend_from_slice(&self.key);
-        let rehash = |&id: &u32| FxBuildHasher.hash_one(row(&self.words, self.width, id as usize));
+        if self.rows.width.is_none() {
+            self.lease.add(size_of::<usize>(), meter)?;
+            self.rows.ends.push(self.rows.words.len() + self.key.len());
+        }
+        self.rows.words.extend_from_slice(&self.key);
+        let rehash = |&id: &u32| FxBuildHasher.hash_one(self.rows.row(id as usize));
         self.ids.insert_unique(hash, short_id, rehash);
         Ok(id)
     }
@@ -102,11 +125,6 @@ impl Store {
     pub(super) fn state(&self, id: usize) -> Vec<Int> {
         let number =
             |&word: &i64| if word < 0 { self.long[!word as usize].clone() } else { Int::of(word) };
-        row(&self.words, self.width, id).iter().map(number).collect()
+        self.rows.row(id).iter().map(number).collect()
     }
-}
-
-#[inline]
-fn row(words: &[i64], width: usize, id: usize) -> &[i64] {
-    &words[id * width..][..width]
 }

@@ -79,7 +79,11 @@ impl<'a> Unroller<'a> {
                 let last = self.constant(last)?.small()?;
                 (first..=last).take(MOST_MEMBERS + 1).map(Int::of).collect()
             }
-            Domain::Set(_) => return None,
+            Domain::When(filter) => match self.unroll(filter)? {
+                Expr::Truth(holds) => vec![Int::ONE; holds.into()],
+                _ => return None,
+            },
+            Domain::Set(_) | Domain::List(_) => return None,
         };
         self.meter.tick(members.len()).ok()?;
         (members.len() <= MOST_MEMBERS).then_some(members)
@@ -152,6 +156,7 @@ impl<'a> Unroller<'a> {
             }
             Expr::Fold(Fold::Len, Items::Array(array)) => Expr::Const(self.length(*array)?.into()),
             Expr::Fold(fold, items) => Expr::Fold(*fold, Items::List(self.items(items)?)),
+            Expr::Index(_) | Expr::List(_) | Expr::Call(..) | Expr::Recur(..) => return None,
         };
         if !unrolled.is_closed() {
             return Some(unrolled);
@@ -176,6 +181,7 @@ impl<'a> Unroller<'a> {
                 self.pay_for_nodes(length)?;
                 (0..length).map(|index| self.element(*array, &index.into())).collect()
             }
+            Items::Elements(_) | Items::OrElse(_) => None,
         }
     }
 
@@ -188,6 +194,7 @@ impl<'a> Unroller<'a> {
         Some(match array {
             Array::State { variable, .. } => self.rules.layout.slots(variable).len(),
             Array::Chosen(local) => self.chosen(local)?.len(),
+            Array::Named(_) => return None,
         })
     }
 
@@ -197,6 +204,7 @@ impl<'a> Unroller<'a> {
                 self.rules.reading(self.rules.layout.slots(variable).nth(index.index()?)?)
             }
             Array::Chosen(local) => Expr::Const(element_at(self.chosen(local)?, index)?.clone()),
+            Array::Named(_) => return None,
         })
     }
 }

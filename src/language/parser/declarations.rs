@@ -29,6 +29,18 @@ impl Parser<'_> {
             Ok(Declaration::Stop(outcome, self.expression()?))
         } else if self.take("move") {
             self.kind_of_move().map(Declaration::Move)
+        } else if self.take_word("def") {
+            let def = self.def()?;
+            self.take(";");
+            Ok(Declaration::Def(def.into()))
+        } else if self.take_word("limits") {
+            self.expression().map(|_| Declaration::Contest)
+        } else if self.take_word("input") {
+            self.text().map(|_| Declaration::Contest)
+        } else if self.take_word("output") {
+            self.text()?;
+            self.expect(",")?;
+            self.text().map(|_| Declaration::Contest)
         } else {
             Err(self.unexpected(Expected::Declaration))
         }
@@ -40,9 +52,17 @@ impl Parser<'_> {
         let value = if self.take("{") {
             Param::Set(self.list("}", Self::expression)?)
         } else {
-            Param::Number(self.expression()?)
+            Param::Value(self.expression()?)
         };
         Ok(Declaration::Param(name, value))
+    }
+
+    pub(super) fn def(&mut self) -> Result<Def> {
+        let name = self.name(Expected::Name(Named::Function))?;
+        self.expect("(")?;
+        let parameters = self.list(")", |this| this.name(Expected::Name(Named::Argument)))?;
+        self.expect("=")?;
+        Ok(Def { name, parameters, body: self.expression()? })
     }
 
     fn ending(&mut self) -> Result<Declaration> {
@@ -56,14 +76,20 @@ impl Parser<'_> {
 
     fn variable(&mut self) -> Result<Variable> {
         let name = self.name(Expected::Name(Named::Variable))?;
-        let extent = if self.sees("[") && self.tokens[self.at + 1].kind == Kind::Fixed("]") {
+        let extent = if self.sees("[") && self.peek_second() == Kind::Fixed("]") {
             self.at += 2;
             Extent::Free
         } else {
             self.index()?.map_or(Extent::Scalar, Extent::Fixed)
         };
+        let mut is_sorted = self.take_word("sorted");
+        let alphabet = if self.take_word("of") { Some(self.text()?) } else { None };
+        is_sorted = is_sorted || self.take_word("sorted");
+        if matches!(extent, Extent::Scalar) && (is_sorted || alphabet.is_some()) {
+            return Err(self.source.error(name.span, Syntax::NeedsBrackets(name.text)));
+        }
         let start = self.after("=", Self::expression)?;
-        Ok(Variable { name, extent, start })
+        Ok(Variable { name, extent, is_sorted, alphabet, start })
     }
 
     fn kind_of_move(&mut self) -> Result<Move> {
@@ -79,6 +105,9 @@ impl Parser<'_> {
 
     fn choice(&mut self) -> Result<Choice> {
         let name = self.name(Expected::Name(Named::Choice))?;
+        if self.take("=") {
+            return Ok(Choice::Named(name, self.expression()?));
+        }
         let index = self.index()?;
         self.expect("in")?;
         let domain = self.domain()?;
@@ -87,7 +116,7 @@ impl Parser<'_> {
         if index.is_some() == loops.is_empty() {
             return Err(self.source.error(self.since(name.span), Syntax::ArrayChoice));
         }
-        Ok(Choice { name, index, domain, loops })
+        Ok(Choice::Among { name, index, domain, loops })
     }
 
     fn part(&mut self) -> Result<Part> {
@@ -96,17 +125,15 @@ impl Parser<'_> {
         }
         let assignments = self.list("}", Self::assignment)?;
         let copies = self.after("*", Self::atom)?;
-        Ok(Part { assignments, copies })
+        Ok(Part { assignments, copies, loops: self.loops()? })
     }
 
     fn assignment(&mut self) -> Result<Assignment> {
         let name = self.name(Expected::Name(Named::Target))?;
-        let first = name.span;
-        let shape = match self.index()? {
-            Some(index) => Shape::Element(name, Box::new(index)),
-            None => Shape::Name(name.text),
-        };
-        let target = Expr { shape, span: self.since(first) };
+        let mut target = Expr { shape: Shape::Name(name.text), span: name.span };
+        if self.sees("[") {
+            target = Expr { shape: self.subscript(target)?, span: self.since(name.span) };
+        }
         let change = match self.peek() {
             Kind::Fixed("=") => None,
             Kind::Fixed("+=") => Some(Binary::Add),

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::error::{Expected, Named, Syntax};
 use crate::language::lexer::Kind;
 use crate::language::operator::{Binary, Unary, binding};
-use crate::language::syntax::{Domain, Expr, Loop, Name, Shape};
+use crate::language::syntax::{Domain, Expr, Items, Loop, Shape, Slice};
 use crate::numbers::read_literal;
 
 impl Parser<'_> {
@@ -25,7 +25,16 @@ impl Parser<'_> {
     }
 
     fn operator(&self) -> Option<Binary> {
-        if let Kind::Fixed(text) = self.peek() { Binary::named(text) } else { None }
+        match (self.peek(), self.peek_second()) {
+            // This `+` joins the parts of a result, after `for x in 1..n`.
+            (Kind::Fixed("+"), Kind::Fixed("{")) => None,
+            (Kind::Fixed(text), _) => Binary::named(text),
+            _ => None,
+        }
+    }
+
+    fn sees_not_in(&self) -> bool {
+        self.sees("not") && self.peek_second() == Kind::Fixed("in")
     }
 
     fn operators(&mut self, least: u8) -> Result<Expr> {
@@ -36,20 +45,33 @@ impl Parser<'_> {
         loop {
             let level = match self.operator() {
                 Some(op) => op.binding(),
-                None if self.sees("in") => binding::COMPARISON,
+                None if self.sees("in") || self.sees_not_in() => binding::COMPARISON,
                 None => return Ok(left),
             };
             if !(least..below).contains(&level) {
                 return Ok(left);
             }
-            let shape = if self.take("in") {
-                Shape::In(Box::new(left), Box::new(self.domain()?))
+            let shape = if self.operator().is_none() {
+                self.membership(left)?
             } else {
                 self.series(left, level)?
             };
             left = Expr { shape, span: self.since(first) };
             below = level;
         }
+    }
+
+    /// What follows `member` in `x in DOMAIN` or `x not in DOMAIN`.
+    #[inline(never)]
+    fn membership(&mut self, member: Expr) -> Result<Shape> {
+        let first = member.span;
+        let is_denied = self.take("not");
+        self.expect("in")?;
+        let shape = Shape::In(Box::new(member), Box::new(self.domain()?));
+        if !is_denied {
+            return Ok(shape);
+        }
+        Ok(Shape::Prefix(Unary::Not, Box::new(Expr { shape, span: self.since(first) })))
     }
 
     /// Operands joined by operators that all bind as tightly as `level`.
@@ -114,14 +136,89 @@ impl Parser<'_> {
             let inner = self.expression()?;
             self.expect(")")?;
             inner.shape
-        } else if self.peek() == Kind::Number {
-            self.number()?
+        } else if self.take("[") {
+            self.bracketed()?
         } else if self.peek() == Kind::Name {
             self.named()?
         } else {
-            return Err(self.unexpected(Expected::Expression));
+            self.literal()?
         };
-        Ok(Expr { shape, span: self.since(first) })
+        self.subscripted(Expr { shape, span: self.since(first) })
+    }
+
+    /// An atom with the indices and slices that follow it.
+    #[inline(never)]
+    fn subscripted(&mut self, mut atom: Expr) -> Result<Expr> {
+        let first = atom.span;
+        let outer = self.depth;
+        while self.sees("[") {
+            atom = Expr { shape: self.subscript(atom)?, span: self.since(first) };
+            self.depth += 1;
+        }
+        self.depth = outer;
+        Ok(atom)
+    }
+
+    /// `[i]` or `[a..b]`, after a list.
+    pub(super) fn subscript(&mut self, list: Expr) -> Result<Shape> {
+        if self.depth > DEEPEST {
+            return Err(self.source.error(self.here(), Syntax::TooDeep { most: DEEPEST }));
+        }
+        self.expect("[")?;
+        let sees_dots = |this: &Self| this.sees("..") || this.sees("..=");
+        let start = if sees_dots(self) { None } else { Some(self.expression()?) };
+        let shape = match start {
+            Some(index) if !sees_dots(self) => Shape::Element(Box::new([list, index])),
+            start => {
+                let inclusive = self.sees("..=");
+                self.at += 1;
+                let is_open = self.sees("]") && !inclusive;
+                let end = if is_open { None } else { Some(self.expression()?) };
+                Shape::Slice(Box::new(Slice { list, start, end, inclusive }))
+            }
+        };
+        self.expect("]").map(|()| shape)
+    }
+
+    /// A list, after its `[`.
+    #[inline(never)]
+    fn bracketed(&mut self) -> Result<Shape> {
+        let items = self.items("]")?;
+        self.expect("]")?;
+        Ok(Shape::List(items))
+    }
+
+    /// The items of a list or a call, up to the closing bracket or to `default =`.
+    fn items(&mut self, close: &'static str) -> Result<Items> {
+        let mut all = Items::default();
+        while !self.sees(close) && !self.sees_default() && all.loops.is_empty() {
+            all.items.push(self.expression()?);
+            if all.items.len() == 1 {
+                all.loops = self.loops()?;
+            }
+            if !self.take(",") && !self.sees(close) {
+                return Err(self.unexpected(Expected::CommaOr(close)));
+            }
+        }
+        all.items.shrink_to_fit();
+        Ok(all)
+    }
+
+    fn sees_default(&self) -> bool {
+        self.sees_word("default") && self.peek_second() == Kind::Fixed("=")
+    }
+
+    #[inline(never)]
+    fn literal(&mut self) -> Result<Shape> {
+        match (self.peek(), self.source.slice(self.here()).chars().nth(1)) {
+            (Kind::Number, _) => self.number(),
+            (Kind::Text, _) => Ok(Shape::Word(self.text()?.text)),
+            (Kind::Letter, Some(letter)) => {
+                self.at += 1;
+                Ok(Shape::Letter(letter))
+            }
+            _ => Err(self.unexpected(Expected::Expression)),
+        }
     }
 
     #[inline(never)]
@@ -139,23 +236,18 @@ impl Parser<'_> {
     #[inline(never)]
     fn named(&mut self) -> Result<Shape> {
         let name = self.name(Expected::Expression)?;
-        if let Some(index) = self.index()? {
-            return Ok(Shape::Element(name, Box::new(index)));
-        }
+
         if !self.take("(") {
             return Ok(Shape::Name(name.text));
         }
-        let mut arguments = Vec::new();
-        if !self.sees(")") {
-            arguments.push(self.expression()?);
+        let arguments = self.items(")")?;
+        let mut default = None;
+        if self.sees_default() {
+            self.at += 2;
+            default = Some(Box::new(self.expression()?));
         }
-        let loops = self.loops()?;
-        if loops.is_empty() && self.take(",") {
-            arguments.extend(self.list(")", Self::expression)?);
-        } else {
-            self.expect(")")?;
-        }
-        Ok(Shape::Call(name, arguments, loops))
+        self.expect(")")?;
+        Ok(Shape::Call(name, arguments, default))
     }
 
     pub(super) fn index(&mut self) -> Result<Option<Expr>> {
@@ -172,7 +264,8 @@ impl Parser<'_> {
         while self.take("for") {
             let name = self.name(Expected::Name(Named::LoopVariable))?;
             self.expect("in")?;
-            loops.push(Loop { name, domain: self.domain()? });
+            loops.push(Loop::For(name, self.domain()?));
+            loops.extend(self.after("if", Self::expression)?.map(Loop::If));
         }
         Ok(loops)
     }
@@ -182,17 +275,12 @@ impl Parser<'_> {
         if self.take("{") {
             return self.list("}", Self::expression).map(Domain::Set);
         }
-        if self.sees("[") {
-            return Err(self.source.error(self.here(), Syntax::Domain));
-        }
+
         let start = self.nested(binding::BIT_OR)?;
         let inclusive = self.take("..=");
         if inclusive || self.take("..") {
             return Ok(Domain::Range { start, end: self.nested(binding::BIT_OR)?, inclusive });
         }
-        match start.shape {
-            Shape::Name(text) => Ok(Domain::Named(Name { text, span: start.span })),
-            _ => Err(self.source.error(start.span, Syntax::Domain)),
-        }
+        Ok(Domain::List(start))
     }
 }

@@ -5,7 +5,7 @@ mod expressions;
 
 use super::lexer::{Kind, RESERVED, Token, tokens};
 use super::source::{Source, Span, unknown};
-use super::syntax::{Declaration, Expr, Name};
+use super::syntax::{Declaration, Def, Expr, Name};
 use crate::budget::Meter;
 use crate::error::{Expected, Found, Syntax};
 use crate::{Error, Result};
@@ -15,6 +15,8 @@ pub(super) const DEEPEST: usize = 256;
 /// About what a token takes, with its share of the syntax and of the typed tree.
 const BYTES_PER_TOKEN: usize = 160;
 const STEPS_PER_TOKEN: usize = 8;
+/// Words of declarations that may be names too.
+const UNRESERVED: [&str; 5] = ["def", "limits", "input", "output", "sorted"];
 
 pub(super) fn parse_rules(source: &Source, meter: &Meter) -> Result<Vec<Declaration>> {
     let mut parser = Parser::new(source, meter)?;
@@ -25,11 +27,18 @@ pub(super) fn parse_rules(source: &Source, meter: &Meter) -> Result<Vec<Declarat
     Ok(declarations)
 }
 
-pub(super) fn parse_expression(source: &Source, meter: &Meter) -> Result<Expr> {
+/// An expression that stands alone, and the `def`s before it.
+pub(super) fn parse_expression(source: &Source, meter: &Meter) -> Result<(Vec<Def>, Expr)> {
     let mut parser = Parser::new(source, meter)?;
+    let mut defs = Vec::new();
+    while parser.sees_word("def") && parser.peek_second() == Kind::Name {
+        parser.at += 1;
+        defs.push(parser.def()?);
+        parser.expect(";")?;
+    }
     let expression = parser.expression()?;
     match parser.peek() {
-        Kind::End => Ok(expression),
+        Kind::End => Ok((defs, expression)),
         _ => Err(parser.unexpected(Expected::OperatorOrEnd)),
     }
 }
@@ -54,6 +63,10 @@ impl<'a> Parser<'a> {
         self.tokens[self.at].kind
     }
 
+    fn peek_second(&self) -> Kind {
+        self.tokens.get(self.at + 1).map_or(Kind::End, |token| token.kind)
+    }
+
     fn here(&self) -> Span {
         self.tokens[self.at].span
     }
@@ -73,6 +86,30 @@ impl<'a> Parser<'a> {
             self.at += 1;
         }
         seen
+    }
+
+    /// Whether a word that is not reserved comes next.
+    fn sees_word(&self, word: &str) -> bool {
+        self.peek() == Kind::Name && self.source.slice(self.here()) == word
+    }
+
+    fn take_word(&mut self, word: &str) -> bool {
+        let seen = self.sees_word(word);
+        if seen {
+            self.at += 1;
+        }
+        seen
+    }
+
+    /// What stands between double quotes.
+    fn text(&mut self) -> Result<Name> {
+        if self.peek() != Kind::Text {
+            return Err(self.unexpected(Expected::Text));
+        }
+        let Span { start, end } = self.here();
+        let span = Span { start: start + 1, end: end - 1 };
+        self.at += 1;
+        Ok(Name { text: self.source.slice(span).to_owned(), span })
     }
 
     /// The item after a word, if that word comes next.
@@ -116,10 +153,11 @@ impl<'a> Parser<'a> {
         let after_number = self.at > 0 && self.tokens[self.at - 1].kind == Kind::Number;
         let found = match self.peek() {
             Kind::End => Found::End,
+            Kind::Fixed(";") => return self.source.error(self.here(), Syntax::Foreign(";")),
             Kind::Fixed(word) if RESERVED.contains(&word) => Found::Reserved(word),
             Kind::Fixed(text) => Found::Symbol { text, after_number },
-            Kind::Name => Found::Name(unknown(typed, RESERVED)),
-            Kind::Number => Found::Number(typed.to_owned()),
+            Kind::Name => Found::Name(unknown(typed, RESERVED.into_iter().chain(UNRESERVED))),
+            Kind::Number | Kind::Letter | Kind::Text => Found::Literal(typed.to_owned()),
         };
         self.source.error(self.here(), Syntax::Unexpected { expected, found })
     }

@@ -1,68 +1,119 @@
 //! Gives the names in an expression their meaning, and checks its types.
 
+mod defs;
+mod functions;
+mod lists;
 mod moves;
 
-use super::expr::{Array, Domain, Expr, Items, Loop, Type};
+use super::alphabet::Alphabet;
+use super::expr::{Array, Def, Domain, Expr, Items, List, Loop, Type};
 use super::operator::{Binary, Fold, Unary, binding};
 use super::parser::DEEPEST;
 use super::source::{Source, Span, unknown};
 use super::syntax::{self, Name, Shape};
 use crate::error::{Meaning, Misused, Syntax};
 use crate::{Error, Int, Result};
+use defs::{Instance, Template};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// What a name stands for.
 #[derive(Clone, Debug)]
 pub(super) enum Referent {
-    Constant(Int),
     Set(Arc<[Int]>),
-    /// A variable or a local.
-    Number(Expr),
+    /// A parameter that is a list, as a `def` with no arguments.
+    List(Arc<Def>),
+    /// A constant, a variable, a local, or a short named value.
+    Value(Expr),
     Array(Array),
     /// A name that exists but may not be used here, and why.
     Barred(Misused),
 }
 
-pub(super) type Names = FxHashMap<String, Referent>;
+/// What every expression of a game may use.
+#[derive(Clone, Default)]
+pub(super) struct Globals {
+    pub(super) names: FxHashMap<String, Referent>,
+    pub(super) alphabet: Alphabet,
+    /// The indices of the state variables that are words.
+    pub(super) words: Vec<usize>,
+    defs: Vec<Arc<Template>>,
+}
 
 pub(super) struct Resolver<'a> {
     source: &'a Source,
-    globals: &'a Names,
-    /// Choices and loop variables, innermost last.
-    locals: Vec<(String, Referent)>,
+    globals: &'a Globals,
+    /// The `def`s that may be called, and the one whose body this is.
+    defs: &'a [Arc<Template>],
+    instance: Option<&'a Instance<'a>>,
+    /// The names of choices, named values and loop variables, innermost last.
+    scope: Vec<(String, Referent)>,
+    /// How many locals are in use.
+    locals: usize,
     depth: usize,
 }
 
+/// A name for a local. A truth value is held there as 0 or 1.
+fn referent_of_local(local: usize, kind: Type) -> Referent {
+    match kind {
+        Type::Number => Referent::Value(Expr::Local(local)),
+        Type::Truth => {
+            Referent::Value(Expr::binary(Binary::Ne, Expr::Local(local), Expr::number(0)))
+        }
+        Type::List => Referent::Array(Array::Named(local)),
+    }
+}
+
 impl<'a> Resolver<'a> {
-    pub(super) fn new(source: &'a Source, globals: &'a Names) -> Self {
-        Self { source, globals, locals: Vec::new(), depth: 0 }
+    pub(super) fn new(source: &'a Source, globals: &'a Globals) -> Self {
+        let defs = &globals.defs;
+        Self { source, globals, defs, instance: None, scope: Vec::new(), locals: 0, depth: 0 }
     }
 
-    fn bind(&mut self, name: &Name, referent: Referent) -> Result<()> {
-        if self.locals.len() >= DEEPEST {
+    fn introduce(&mut self, name: &Name, referent: Referent) -> Result<()> {
+        if self.scope.len() >= DEEPEST {
             return Err(self.source.error(name.span, Meaning::TooManyLocals { most: DEEPEST }));
         }
-        self.locals.push((name.text.clone(), referent));
+        self.scope.push((name.text.clone(), referent));
         Ok(())
     }
 
+    /// Gives a name to a new local, and returns that.
+    fn bind(&mut self, name: &Name, kind: Type) -> Result<usize> {
+        self.introduce(name, referent_of_local(self.locals, kind))?;
+        self.locals += 1;
+        Ok(self.locals - 1)
+    }
+
+    fn in_scope(&self, name: &str) -> Option<&Referent> {
+        self.scope.iter().rfind(|(declared, _)| declared == name).map(|(_, referent)| referent)
+    }
+
     fn find(&self, name: &str) -> Option<&Referent> {
-        let local = self.locals.iter().rfind(|(declared, _)| declared == name);
-        local.map(|(_, referent)| referent).or_else(|| self.globals.get(name))
+        self.in_scope(name).or_else(|| self.globals.names.get(name))
     }
 
     fn referent(&self, name: &str, span: Span) -> Result<Referent> {
         match self.find(name) {
+            Some(
+                Referent::Value(Expr::Variable(_))
+                | Referent::Array(Array::State { .. })
+                | Referent::Barred(Misused::NoValueYet),
+            ) if self.instance.is_some() => Err(self.misused(span, name, Misused::StateInDef)),
             Some(Referent::Barred(why)) => Err(self.misused(span, name, *why)),
             Some(referent) => Ok(referent.clone()),
-            None => {
-                let known = self.globals.keys().chain(self.locals.iter().map(|(name, _)| name));
-                Err(self
-                    .source
-                    .error(span, Meaning::UnknownName(unknown(name, known.map(String::as_str)))))
-            }
+            None => Err(self.unknown_name(name, span)),
         }
+    }
+
+    #[inline(never)]
+    fn unknown_name(&self, name: &str, span: Span) -> Error {
+        let known = self.globals.names.keys().chain(self.scope.iter().map(|(name, _)| name));
+        let cause = match name.chars().collect::<Vec<_>>()[..] {
+            [letter] if self.globals.alphabet.has(letter) => Meaning::BareLetter(letter),
+            _ => Meaning::UnknownName(unknown(name, known.map(String::as_str))),
+        };
+        self.source.error(span, cause)
     }
 
     #[inline(never)]
@@ -76,34 +127,46 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn typed(&mut self, expr: &syntax::Expr, wanted: Type) -> Result<Expr> {
         let resolved = self.any(expr)?;
-        self.check(&resolved, wanted, expr.span).map(|()| resolved)
+        self.as_type(resolved, expr, wanted)
     }
 
-    fn check(&self, found: &Expr, wanted: Type, span: Span) -> Result<()> {
-        match wanted {
-            _ if found.kind() == wanted => Ok(()),
-            Type::Truth => Err(self.source.error(span, Meaning::ExpectedCondition)),
-            Type::Number => Err(self.source.error(span, Meaning::ExpectedNumber)),
+    /// Checks the type of what `written` was resolved to. `"A"` will do for `'A'`.
+    #[inline(never)]
+    fn as_type(&self, resolved: Expr, written: &syntax::Expr, wanted: Type) -> Result<Expr> {
+        let span = written.span;
+        if let (Some(letter), Type::Number) = (as_letter(written), wanted) {
+            return self.letter(letter, span);
         }
+        let cause = match (&written.shape, resolved.kind(), wanted) {
+            (_, found, _) if found == wanted => return Ok(resolved),
+            (Shape::Name(name), Type::List, Type::Number) => {
+                let is_set = matches!(self.find(name), Some(Referent::Set(_)));
+                let how = if is_set { Misused::SetAsNumber } else { Misused::ArrayAsNumber };
+                Meaning::Misused(name.clone(), how)
+            }
+            (_, Type::List, Type::Number) => Meaning::ListAsNumber,
+            (_, Type::List, Type::Truth) => Meaning::ListAsCondition,
+            (_, _, Type::Number) => Meaning::ExpectedNumber,
+            (_, _, Type::Truth) => Meaning::ExpectedCondition,
+            (_, _, Type::List) => Meaning::ExpectedList,
+        };
+        Err(self.source.error(span, cause))
     }
 
-    fn any(&mut self, expr: &syntax::Expr) -> Result<Expr> {
+    pub(super) fn any(&mut self, expr: &syntax::Expr) -> Result<Expr> {
         self.deeper(1, expr.span, |this| match &expr.shape {
             Shape::Number(number) => Ok(Expr::Const(number.clone())),
-            Shape::Name(name) => this.scalar(name, expr.span),
-            Shape::Element(name, index) => this.element(name, index),
+            Shape::Letter(letter) => this.letter(*letter, expr.span),
+            Shape::Word(word) => this.word(word, expr.span),
+            Shape::Name(name) => this.named(name, expr.span),
+            Shape::List(items) => this.list(items),
+            Shape::Element(both) => this.element(both),
+            Shape::Slice(slice) => this.slice(slice),
             Shape::Prefix(op, operand) => this.unary(*op, operand),
             Shape::Series(first, rest) => this.series(first, rest),
-            Shape::In(member, domain) => {
-                Ok(Expr::In(this.number(member)?.into(), this.domain(domain)?.into()))
-            }
-            Shape::If(parts) => {
-                let condition = this.typed(&parts[0], Type::Truth)?;
-                let then = this.any(&parts[1])?;
-                let otherwise = this.typed(&parts[2], then.kind())?;
-                Ok(Expr::If([condition, then, otherwise].into()))
-            }
-            Shape::Call(name, arguments, loops) => this.call(name, arguments, loops),
+            Shape::In(member, domain) => this.membership(member, domain),
+            Shape::If(parts) => this.conditional(parts),
+            Shape::Call(name, arguments, default) => this.call(name, arguments, default.as_deref()),
         })
     }
 
@@ -123,127 +186,108 @@ impl<'a> Resolver<'a> {
         result
     }
 
-    fn scalar(&self, name: &str, span: Span) -> Result<Expr> {
-        match self.referent(name, span)? {
-            Referent::Constant(value) => Ok(Expr::Const(value)),
-            Referent::Number(expr) => Ok(expr),
-            Referent::Set(_) => Err(self.misused(span, name, Misused::SetAsNumber)),
-            _ => Err(self.misused(span, name, Misused::ArrayAsNumber)),
-        }
-    }
-
-    fn element(&mut self, name: &Name, index: &syntax::Expr) -> Result<Expr> {
-        match self.referent(&name.text, name.span)? {
-            Referent::Array(array) => Ok(Expr::Element(array, self.number(index)?.into())),
-            _ => Err(self.misused(name.span, &name.text, Misused::NotAnArray)),
-        }
+    #[inline(never)]
+    fn named(&self, name: &str, span: Span) -> Result<Expr> {
+        Ok(match self.referent(name, span)? {
+            Referent::Value(expr) => expr,
+            Referent::Array(array) => Expr::whole(array),
+            Referent::Set(members) => {
+                let each = Loop { local: self.locals, domain: Domain::Constants(members) };
+                Expr::list(List::Of(Items::Each(Expr::Local(each.local).into(), vec![each])))
+            }
+            // Each use shares the one list, however long that is.
+            Referent::List(constant) => Expr::Call(constant, Vec::new()),
+            Referent::Barred(why) => return Err(self.misused(span, name, why)),
+        })
     }
 
     fn unary(&mut self, op: Unary, operand: &syntax::Expr) -> Result<Expr> {
         Ok(Expr::unary(op, self.typed(operand, op.takes())?))
     }
 
+    #[inline(never)]
+    fn membership(&mut self, member: &syntax::Expr, domain: &syntax::Domain) -> Result<Expr> {
+        Ok(Expr::In(self.number(member)?.into(), self.distinct_domain(domain)?.into()))
+    }
+
+    #[inline(never)]
+    fn conditional(&mut self, [condition, then, otherwise]: &[syntax::Expr; 3]) -> Result<Expr> {
+        let condition = self.typed(condition, Type::Truth)?;
+        let mut branches = self.alike(&[then, otherwise], None)?;
+        let otherwise = branches.remove(1);
+        Ok(Expr::If([condition, branches.remove(0), otherwise].into()))
+    }
+
+    /// Expressions of one type: `wanted`, or else that of the first that cannot be a letter.
+    fn alike(&mut self, written: &[&syntax::Expr], wanted: Option<Type>) -> Result<Vec<Expr>> {
+        let mut resolved = Vec::with_capacity(written.len());
+        for expr in written {
+            resolved.push(self.any(expr)?);
+        }
+        let telling = written.iter().position(|expr| as_letter(expr).is_none());
+        let kind = wanted.unwrap_or(telling.map_or(Type::Number, |at| resolved[at].kind()));
+        resolved
+            .into_iter()
+            .zip(written)
+            .map(|(expr, written)| self.as_type(expr, written, kind))
+            .collect()
+    }
+
     /// A long series of `and`, `or`, `+` or `^` becomes a fold, so that it is not deep.
+    #[inline(never)]
     fn series(&mut self, first: &syntax::Expr, rest: &[(Binary, syntax::Expr)]) -> Result<Expr> {
         let op = rest.first().map_or(Binary::Add, |(op, _)| *op);
         let fold = match op {
             _ if op.binding() == binding::COMPARISON => return self.comparison(first, rest),
-            Binary::Or => Fold::Any,
-            Binary::And => Fold::All,
-            Binary::Add | Binary::Sub if rest.len() > 2 => Fold::Sum,
-            Binary::BitXor if rest.len() > 2 => Fold::Xor,
-            _ => {
-                return self.deeper(rest.len().saturating_sub(1), first.span, |this| {
-                    let mut left = this.number(first)?;
-                    for (op, right) in rest {
-                        left = Expr::binary(*op, left, this.number(right)?);
-                    }
-                    Ok(left)
+            Binary::Or => Some(Fold::Any),
+            Binary::And => Some(Fold::All),
+            Binary::Add | Binary::Sub if rest.len() > 2 => Some(Fold::Sum),
+            Binary::BitXor if rest.len() > 2 => Some(Fold::Xor),
+            _ => None,
+        };
+        let nesting = if fold.is_some() { 0 } else { rest.len().saturating_sub(1) };
+        self.deeper(nesting, first.span, |this| {
+            let left = this.any(first)?;
+            if left.kind() == Type::List && rest.iter().all(|(op, _)| *op == Binary::Add) {
+                return this.join(left, rest);
+            }
+            let takes = fold.map_or(Type::Number, Fold::takes);
+            let mut left = this.as_type(left, first, takes)?;
+            let Some(fold) = fold else {
+                for (op, right) in rest {
+                    left = Expr::binary(*op, left, this.number(right)?);
+                }
+                return Ok(left);
+            };
+            let mut items = vec![left];
+            for (op, item) in rest {
+                items.push(match op {
+                    Binary::Sub => this.unary(Unary::Neg, item)?,
+                    _ => this.typed(item, takes)?,
                 });
             }
-        };
-        let mut items = vec![self.typed(first, fold.takes())?];
-        for (op, item) in rest {
-            items.push(match op {
-                Binary::Sub => self.unary(Unary::Neg, item)?,
-                _ => self.typed(item, fold.takes())?,
-            });
-        }
-        Ok(Expr::Fold(fold, Items::List(items)))
+            Ok(Expr::Fold(fold, Items::List(items)))
+        })
     }
 
+    #[inline(never)]
     fn comparison(
         &mut self,
         first: &syntax::Expr,
         rest: &[(Binary, syntax::Expr)],
     ) -> Result<Expr> {
-        let left = self.any(first)?;
-        if !rest.iter().all(|(op, _)| matches!(op, Binary::Eq | Binary::Ne)) {
-            self.check(&left, Type::Number, first.span)?;
-        }
-        let links = rest.iter().map(|(op, right)| Ok((*op, self.typed(right, left.kind())?)));
-        Ok(match <[_; 1]>::try_from(links.collect::<Result<Vec<_>>>()?) {
-            Ok([(op, right)]) => Expr::binary(op, left, right),
-            Err(links) => Expr::Chain(left.into(), links),
-        })
-    }
-
-    fn call(
-        &mut self,
-        name: &Name,
-        arguments: &[syntax::Expr],
-        loops: &[syntax::Loop],
-    ) -> Result<Expr> {
-        if let Some(op) = Unary::named(&name.text) {
-            return match (arguments, loops) {
-                ([operand], []) => self.unary(op, operand),
-                _ => Err(self.misused(name.span, &name.text, Misused::TakesOneNumber)),
-            };
-        }
-        let fold = Fold::named(&name.text).ok_or_else(|| self.unknown_function(name))?;
-        let items = self.items(fold.takes(), arguments, loops)?;
-        match (fold, &items) {
-            (Fold::Len, Items::List(_)) => {
-                Err(self.misused(name.span, &name.text, Misused::TakesAnArray))
+        let has_order = !rest.iter().all(|(op, _)| matches!(op, Binary::Eq | Binary::Ne));
+        let sides: Vec<_> = [first].into_iter().chain(rest.iter().map(|(_, side)| side)).collect();
+        let mut sides = self.alike(&sides, has_order.then_some(Type::Number))?;
+        let left = sides.remove(0);
+        let links: Vec<_> = rest.iter().map(|(op, _)| *op).zip(sides).collect();
+        match <[_; 1]>::try_from(links) {
+            Ok([(op, right)]) => Ok(Expr::binary(op, left, right)),
+            Err(_) if left.kind() == Type::List => {
+                Err(self.source.error(first.span, Meaning::ChainOfLists))
             }
-            (Fold::Len, Items::Array(Array::State { length: Some(length), .. })) => {
-                Ok(Expr::Const((*length).into()))
-            }
-            _ => Ok(Expr::Fold(fold, items)),
+            Err(links) => Ok(Expr::Chain(left.into(), links)),
         }
-    }
-
-    fn items(
-        &mut self,
-        kind: Type,
-        arguments: &[syntax::Expr],
-        loops: &[syntax::Loop],
-    ) -> Result<Items> {
-        if let ([item], [_, ..]) = (arguments, loops) {
-            let (loops, item) = self.looped(loops, |this| this.typed(item, kind))?;
-            return Ok(Items::Each(item.into(), loops));
-        }
-        if let ([syntax::Expr { shape: Shape::Name(name), .. }], Type::Number) = (arguments, kind) {
-            match self.find(name) {
-                Some(Referent::Array(array)) => return Ok(Items::Array(*array)),
-                Some(Referent::Set(members)) => {
-                    let each = Loop {
-                        local: self.locals.len(),
-                        domain: Domain::Constants(members.clone()),
-                    };
-                    return Ok(Items::Each(Expr::Local(each.local).into(), vec![each]));
-                }
-                _ => {}
-            }
-        }
-        Ok(Items::List(arguments.iter().map(|item| self.typed(item, kind)).collect::<Result<_>>()?))
-    }
-
-    #[inline(never)]
-    fn unknown_function(&self, name: &Name) -> Error {
-        let known =
-            Unary::functions().map(Unary::text).chain(Fold::ALL.iter().map(|fold| fold.text()));
-        self.source.error(name.span, Meaning::UnknownFunction(unknown(&name.text, known)))
     }
 
     /// Resolves `loops`, and `body` with their variables in scope.
@@ -252,19 +296,38 @@ impl<'a> Resolver<'a> {
         loops: &[syntax::Loop],
         body: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<(Vec<Loop>, T)> {
-        let outer = self.locals.len();
+        let outer = (self.scope.len(), self.locals);
         let mut resolved = Vec::new();
+        let mut span = Span::default();
         for each in loops {
-            let local = self.locals.len();
-            let domain =
-                self.deeper(resolved.len(), each.name.span, |this| this.domain(&each.domain))?;
-            resolved.push(Loop { local, domain });
-            self.bind(&each.name, Referent::Number(Expr::Local(local)))?;
+            let (name, domain) = match each {
+                syntax::Loop::For(name, domain) => {
+                    span = name.span;
+                    (name, self.deeper(resolved.len(), span, |this| this.domain(domain))?)
+                }
+                syntax::Loop::If(filter) => {
+                    let filter =
+                        self.deeper(resolved.len(), span, |this| this.typed(filter, Type::Truth));
+                    (&Name { text: String::new(), span }, Domain::When(filter?))
+                }
+            };
+            resolved.push(Loop { local: self.bind(name, Type::Number)?, domain });
         }
-        let span = loops.first().map_or(Span::default(), |each| each.name.span);
         let body = self.deeper(loops.len(), span, body)?;
-        self.locals.truncate(outer);
+        self.scope.truncate(outer.0);
+        self.locals = outer.1;
         Ok((resolved, body))
+    }
+
+    /// A domain in which neither order nor repeats matter, so that a list is as good as a set.
+    fn distinct_domain(&mut self, domain: &syntax::Domain) -> Result<Domain> {
+        let domain = self.domain(domain)?;
+        if let Domain::List(list) = &domain
+            && let Some(List::Of(Items::List(members))) = list.as_list()
+        {
+            return Ok(set_of(members.clone()));
+        }
+        Ok(domain)
     }
 
     fn domain(&mut self, domain: &syntax::Domain) -> Result<Domain> {
@@ -274,18 +337,24 @@ impl<'a> Resolver<'a> {
                 if *inclusive { Domain::Range(first, end) } else { Domain::below(first, end) }
             }
             syntax::Domain::Set(members) => {
-                let members =
-                    members.iter().map(|member| self.number(member)).collect::<Result<Vec<_>>>()?;
-                match members.iter().map(Expr::as_constant).collect() {
-                    Some(constants) => Domain::Constants(ascending(constants)),
-                    None => Domain::Set(members),
-                }
+                set_of(members.iter().map(|member| self.number(member)).collect::<Result<_>>()?)
             }
-            syntax::Domain::Named(name) => match self.referent(&name.text, name.span)? {
-                Referent::Set(members) => Domain::Constants(members),
-                _ => return Err(self.misused(name.span, &name.text, Misused::NotASet)),
-            },
+            syntax::Domain::List(written) => self.list_domain(written)?,
         })
+    }
+}
+
+/// The letter of `"A"`.
+fn as_letter(written: &syntax::Expr) -> Option<char> {
+    let Shape::Word(word) = &written.shape else { return None };
+    let mut letters = word.chars();
+    letters.next().filter(|_| letters.next().is_none())
+}
+
+fn set_of(members: Vec<Expr>) -> Domain {
+    match members.iter().map(Expr::as_constant).collect() {
+        Some(constants) => Domain::Constants(ascending(constants)),
+        None => Domain::Set(members),
     }
 }
 

@@ -3,16 +3,30 @@
 use super::{Referent, Resolver};
 use crate::Result;
 use crate::error::Misused;
-use crate::language::expr::{Array, Expr, Type};
+use crate::language::expr::{Array, Domain, Expr, List, Type};
 use crate::language::model::{Assignment, Choice, Clause, Move, Part};
 use crate::language::operator::Binary;
-use crate::language::syntax;
+use crate::language::syntax::{self, Name, Shape};
 use rustc_hash::FxHashSet;
+
+/// A named value of at most so many nodes may be written out wherever it is used.
+const LARGEST_INLINED: usize = 24;
 
 impl Resolver<'_> {
     pub(in crate::language) fn kind_of_move(&mut self, written: &syntax::Move) -> Result<Move> {
-        let choices = written.choices.iter().map(|choice| self.choice(choice));
-        let mut choices = choices.collect::<Result<Vec<_>>>()?;
+        let mut choices = Vec::new();
+        for choice in &written.choices {
+            let (syntax::Choice::Among { name, .. } | syntax::Choice::Named(name, _)) = choice;
+            if self.find(&name.text).is_some() {
+                return Err(self.misused(name.span, &name.text, Misused::ChoiceNameTaken));
+            }
+            match choice {
+                syntax::Choice::Among { index, domain, loops, .. } => {
+                    choices.push(self.choice(name, index.as_ref(), domain, loops)?);
+                }
+                syntax::Choice::Named(_, value) => choices.extend(self.named_value(name, value)?),
+            }
+        }
         let mut guard = None;
         if let Some(condition) = &written.guard {
             let expr = self.typed(condition, Type::Truth)?;
@@ -29,41 +43,95 @@ impl Resolver<'_> {
         Ok(Move { name: written.name.text.clone(), span: written.name.span, choices, guard, parts })
     }
 
-    fn choice(&mut self, written: &syntax::Choice) -> Result<Choice> {
-        let name = &written.name;
-        let local = self.locals.len();
-        if self.find(&name.text).is_some() {
-            return Err(self.misused(name.span, &name.text, Misused::ChoiceNameTaken));
-        }
-        let (domain, elements) = match &written.index {
+    fn choice(
+        &mut self,
+        name: &Name,
+        index: Option<&syntax::Expr>,
+        among: &syntax::Domain,
+        loops: &[syntax::Loop],
+    ) -> Result<Choice> {
+        let (local, domain, elements) = match index {
             None => {
-                let domain = self.domain(&written.domain)?;
-                self.bind(name, Referent::Number(Expr::Local(local)))?;
-                (domain, None)
+                let domain = self.distinct_domain(among)?;
+                (self.bind(name, Type::Number)?, domain, None)
             }
             Some(index) => {
                 // The elements are listed before any is chosen, but a domain may use earlier ones.
-                self.bind(name, Referent::Barred(Misused::OwnIndex))?;
-                let (loops, (index, domain)) = self.looped(&written.loops, |this| {
+                let (at, local) = (self.scope.len(), self.bind(name, Type::Number)?);
+                self.scope[at].1 = Referent::Barred(Misused::OwnIndex);
+                let (loops, (index, domain)) = self.looped(loops, |this| {
                     let index = this.number(index)?;
-                    this.locals[local].1 = Referent::Array(Array::Chosen(local));
-                    Ok((index, this.domain(&written.domain)?))
+                    this.scope[at].1 = Referent::Array(Array::Chosen(local));
+                    Ok((index, this.distinct_domain(among)?))
                 })?;
-                (domain, Some((index, loops)))
+                (local, domain, Some((index, loops)))
             }
         };
-        Ok(Choice { name: name.text.clone(), local, domain, elements, multiple: None })
+        let is_letter = self.has_letters(among, &domain);
+        let name = name.text.clone();
+        Ok(Choice { name, local, domain, elements, multiple: None, is_named: false, is_letter })
+    }
+
+    /// Whether a domain is written with letters, or is a word of the state or a slice of one.
+    fn has_letters(&self, written: &syntax::Domain, domain: &Domain) -> bool {
+        let is_spelled =
+            |expr: &syntax::Expr| matches!(expr.shape, Shape::Letter(_) | Shape::Word(_));
+        match (written, domain) {
+            (syntax::Domain::Range { start, end, .. }, _) => is_spelled(start) || is_spelled(end),
+            (syntax::Domain::Set(members), _) => members.iter().any(is_spelled),
+            (_, Domain::List(list)) => {
+                let list =
+                    if let Some(List::Slice { list, .. }) = list.as_list() { list } else { list };
+                let is_word = |variable| self.globals.words.contains(&variable);
+                matches!(list.as_whole(), Some(Array::State { variable, .. }) if is_word(variable))
+            }
+            (syntax::Domain::List(list), _) => is_spelled(list),
+        }
+    }
+
+    /// A short value that cannot fail is written out where it is used, so that every back end can
+    /// see through it. Any other is a choice among one.
+    fn named_value(&mut self, name: &Name, written: &syntax::Expr) -> Result<Option<Choice>> {
+        let value = self.alike(&[written], None)?.remove(0);
+        let kind = value.kind();
+        if kind != Type::List
+            && value.size() <= LARGEST_INLINED
+            && !value.has_loops()
+            && !value.may_fail()
+        {
+            return self.introduce(name, Referent::Value(value)).map(|()| None);
+        }
+        Ok(Some(Choice {
+            name: name.text.clone(),
+            local: self.bind(name, kind)?,
+            domain: Domain::Set(vec![value]),
+            elements: None,
+            multiple: None,
+            is_named: true,
+            is_letter: false,
+        }))
     }
 
     fn part(&mut self, written: &syntax::Part) -> Result<Part> {
-        let mut assignments = Vec::with_capacity(written.assignments.len());
+        let (loops, (assignments, copies)) = self.looped(&written.loops, |this| {
+            let assignments = this.assignments(&written.assignments)?;
+            Ok((
+                assignments,
+                written.copies.as_ref().map(|copies| this.number(copies)).transpose()?,
+            ))
+        })?;
+        Ok(Part { assignments, copies, loops })
+    }
+
+    fn assignments(&mut self, written: &[syntax::Assignment]) -> Result<Vec<Assignment>> {
+        let mut assignments = Vec::with_capacity(written.len());
         let mut surely_assigned = FxHashSet::default();
-        for each in &written.assignments {
+        for each in written {
             let (loops, assignment) = self.looped(&each.loops, |this| this.assignment(each))?;
             let fixed_index = assignment.index.as_ref().map_or(Some(0.into()), Expr::as_constant);
             if let Some(index) = fixed_index
                 && loops.is_empty()
-                && !self.number(&each.target)?.may_fail()
+                && !self.any(&each.target)?.may_fail()
                 && !surely_assigned.insert((assignment.variable, index))
             {
                 let span = each.target.span;
@@ -71,26 +139,34 @@ impl Resolver<'_> {
             }
             assignments.push(Assignment { loops, ..assignment });
         }
-        let copies = written.copies.as_ref().map(|copies| self.number(copies)).transpose()?;
-        Ok(Part { assignments, copies })
+        Ok(assignments)
     }
 
     fn assignment(&mut self, written: &syntax::Assignment) -> Result<Assignment> {
-        let target = self.number(&written.target)?;
-        let (variable, index) = match &target {
-            Expr::Variable(variable) => (*variable, None),
-            Expr::Element(Array::State { variable, .. }, index) => {
+        let span = written.target.span;
+        let refusal = |this: &Self, how| Err(this.misused(span, this.source.slice(span), how));
+        let target = self.any(&written.target)?;
+        let (variable, index) = match (&written.target.shape, &target, target.as_whole()) {
+            (Shape::Slice(_), ..) => return refusal(self, Misused::SliceAssigned),
+            // A named value may stand for a variable, and is none.
+            (Shape::Name(name), ..) if self.in_scope(name).is_some() => {
+                return refusal(self, Misused::NotAssignable);
+            }
+            (_, &Expr::Variable(variable), _) | (.., Some(Array::State { variable, .. })) => {
+                (variable, None)
+            }
+            (_, Expr::Element(Array::State { variable, .. }, index), _) => {
                 (*variable, Some((**index).clone()))
             }
-            _ => {
-                let span = written.target.span;
-                return Err(self.misused(span, self.source.slice(span), Misused::NotAssignable));
-            }
+            _ => return refusal(self, Misused::NotAssignable),
         };
-        let value = self.number(&written.value)?;
-        let value = match written.change {
-            Some(op) => Expr::binary(op, target, value),
-            None => value,
+        let value = match (written.change, target.kind()) {
+            (None, kind) => self.typed(&written.value, kind)?,
+            (Some(Binary::Add), Type::List) => {
+                Expr::list(List::Join(vec![target, self.typed(&written.value, Type::List)?]))
+            }
+            (Some(_), Type::List) => return refusal(self, Misused::ArrayLowered),
+            (Some(op), _) => Expr::binary(op, target, self.number(&written.value)?),
         };
         Ok(Assignment { variable, index, value, loops: Vec::new() })
     }

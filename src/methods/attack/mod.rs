@@ -141,12 +141,12 @@ impl Attack {
 
     fn note_tested(&mut self, rules: &Rules, state: &[Int], taken: Vec<Branch>) {
         self.branches.mark_tested(taken);
-        for &slot in &rules.given {
-            if state[slot] > self.largest {
-                self.largest = state[slot].clone();
-            }
+        let layout = rules.layout_of(state);
+        for (variable, _) in rules.given_variables() {
+            let numbers = state[layout.slots(variable)].iter();
+            self.largest = numbers.fold(&self.largest, Ord::max).clone();
         }
-        self.longest = self.longest.max(rules.length.unwrap_or(0));
+        self.longest = self.longest.max(rules.length_in(state).unwrap_or(0));
     }
 
     /// Probes a rule that fits the numbers up to `fitted`. A flaw from this is a refutation.

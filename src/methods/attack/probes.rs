@@ -68,11 +68,11 @@ impl<'a> Prober<'a> {
         if numbers.iter().any(Int::is_negative) {
             return Ok(None);
         }
+        let numbers = self.rules.nearest_given(numbers.to_vec());
         if self.chooses_whole_states() {
-            return Ok(self.rules.exists(numbers, meter)?.then(|| numbers.to_vec()));
+            return Ok(self.rules.exists(&numbers, meter)?.then_some(numbers));
         }
-        let started =
-            self.rules.try_start(numbers.to_vec(), meter).unless_faulty().or_obstacle()?;
+        let started = self.rules.try_start(numbers, meter).unless_faulty().or_obstacle()?;
         // An obstacle, a fault in the rules or a broken `require` gives no position.
         Ok(if let Ok(Some(Ok(state))) = started { Some(state) } else { None })
     }

@@ -69,11 +69,13 @@ impl SharedFormulas {
         let mut searches = Vec::new();
         for covers_play in [false, true] {
             // With no starting values, a formula for the starts covers the middle of the game too.
-            if covers_play && !rules.has_starting_values() {
+            // After a misère split there is a sum, of which no formula speaks.
+            if covers_play && (rules.starts_cover_play() || rules.has_misere_splits()) {
                 continue;
             }
             searches.extend(self.get(question, effort, covers_play));
-            if rules.width <= WIDEST_FITTED {
+            let leaves_length = covers_play && rules.resizes && rules.length.is_some();
+            if rules.width <= WIDEST_FITTED && !leaves_length {
                 let target = Target {
                     game: self.game.clone(),
                     rules: Some(rules.clone()),
@@ -113,7 +115,7 @@ impl Method for Synthesis {
             FormulaStatus::Awaited => {
                 let search = self.search.lock();
                 let is_wanted = search.target.covers_play == known.demand.play
-                    || !known.rules.has_starting_values();
+                    || known.rules.starts_cover_play();
                 let has_formula = known
                     .conjecture(self.question)
                     .is_some_and(|guess| guess.rule.as_formula().is_some());

@@ -114,7 +114,7 @@ impl Vocabulary {
         for (index, variable) in arrays {
             let about = ArrayTerms(rules.array(index));
             let length = rules.layout.slots(index).len();
-            if subject.any_length && variable.extent == Extent::Free {
+            if variable.extent == Extent::Free && (subject.any_length || !variable.is_given()) {
                 words.extend(about.summaries());
                 let last = with(about.whole(Fold::Len), Binary::Sub, 1);
                 words.extend([

@@ -95,6 +95,8 @@ impl<'a> Translator<'a> {
             }
             Expr::Fold(fold, Items::List(items)) => self.list(*fold, items),
             Expr::Fold(fold, items) => self.total(*fold, items),
+            Expr::Index(_) | Expr::List(_) => refuse("[]"),
+            Expr::Call(..) | Expr::Recur(..) => refuse("def"),
         }
     }
 

@@ -133,6 +133,6 @@ impl Translator<'_> {
 fn variable_of(array: Array) -> Option<usize> {
     match array {
         Array::State { variable, .. } => Some(variable),
-        Array::Chosen(_) => None,
+        Array::Chosen(_) | Array::Named(_) => None,
     }
 }

@@ -88,6 +88,7 @@ impl Magnitudes<'_> {
                 self.index = outer;
                 (last + 1.0, item)
             }
+            Items::Elements(_) | Items::OrElse(_) => return f64::INFINITY,
         };
         match fold {
             Fold::Sum => count * item,

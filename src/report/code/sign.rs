@@ -18,6 +18,7 @@ pub(super) fn is_natural(expr: &Expr) -> bool {
             Items::List(items) => items.iter().all(is_natural),
             Items::Array(_) => true,
             Items::Each(item, _) => is_natural(item),
+            Items::Elements(_) | Items::OrElse(_) => false,
         },
         _ => false,
     }

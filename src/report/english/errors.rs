@@ -6,6 +6,9 @@ use crate::error::*;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt;
 
+pub(super) const BASE_CASE: &str =
+    "give it a case that every call comes to, as in `def f(n) = if n <= 0 then 0 else f(n - 1)`";
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut marked = None;
@@ -44,7 +47,9 @@ impl Error {
             Cause::Stored(cause) => stored(cause),
             Cause::Limit(cause) => limit(cause),
             Cause::Spent(resource, progress) => spent(*resource, *progress),
-            Cause::EndOfTurn => "not settled within the work allowed for it".into(),
+            Cause::EndOfTurn | Cause::CallPutOff => {
+                "not settled within the work allowed for it".into()
+            }
             Cause::Cancelled => "cancelled".into(),
             Cause::Io(_, message) => message.clone(),
         }
@@ -120,7 +125,12 @@ fn fault(fault: &Fault) -> String {
     match fault {
         Fault::DivisionByZero => "division by zero".into(),
         Fault::IndexOutOfRange { index, length } => {
-            format!("index {} is out of range for an array of length {length}", index.brief())
+            let hint = if index.is_negative() {
+                "; an index does not count from the end, so write `p[len(p) - 1]` for the last element"
+            } else {
+                ""
+            };
+            format!("index {} is out of range for an array of length {length}{hint}", index.brief())
         }
         Fault::Negative(quantity, value) => {
             let what = match quantity {
@@ -131,7 +141,23 @@ fn fault(fault: &Fault) -> String {
             };
             format!("{what} is negative: {}", value.brief())
         }
-        Fault::OfNothing(function) => format!("`{function}` of nothing"),
+        Fault::OfNothing(function) => {
+            format!("`{function}` of nothing; to allow that, write `{function}(LIST, default = 0)`")
+        }
+        Fault::WrongLength { name, length, found } => {
+            format!(
+                "`{name}` has the fixed length {length}, not {found}; to let that vary, declare it as `{name}[]`"
+            )
+        }
+        Fault::NotALetter { name, value, alphabet } => format!(
+            "`{name}` cannot hold {}: the letters of {} are held as 0 to {}",
+            value.brief(),
+            quoted(alphabet),
+            alphabet.chars().count() - 1
+        ),
+        Fault::EndlessCall(name) => format!(
+            "`{name}` never ends, since it calls itself with arguments that it is still working on; {BASE_CASE}"
+        ),
         Fault::AssignedTwice(name) => format!("`{name}` is assigned twice"),
         Fault::ChosenTwice(name) => format!("`{name}` is chosen twice"),
         Fault::NegativeIndex(name) => format!("`{name}` has a negative index"),
@@ -183,6 +209,22 @@ fn reading(reading: &Reading) -> String {
         }
         Reading::DoesNotFit(kind) => format!("the number does not fit in {kind}"),
         Reading::NegativeNumber(number) => format!("{} is negative", number.brief()),
+        Reading::LeadingZero(field) => format!(
+            "{} starts with 0: put spaces between the elements, or to give them as one word, declare the array with `of \"01\"`",
+            quoted(field)
+        ),
+        Reading::NoSuchLetter { letter, alphabet } => format!(
+            "{} is not in the game's alphabet, {}: use one of those letters, or add it after `of`",
+            quoted(&letter.to_string()),
+            quoted(alphabet)
+        ),
+        Reading::AfterWord(field) => format!(
+            "{} is one field too many: write a word without spaces, and join parts by ` + `",
+            quoted(field)
+        ),
+        Reading::MissingVariable(name) => {
+            format!("the position ends before all of `{name}` is given")
+        }
         Reading::PlusAfterPower => {
             "`+` after a power is ambiguous: write the number out in full, or for \
              a sum of games put the part in braces, as in `{10^18} + 1`"
@@ -235,7 +277,7 @@ fn illegal(illegal: &Illegal) -> String {
     }
 }
 
-pub(super) fn declaration(why: NoValues) -> &'static str {
+fn declaration(why: NoValues) -> &'static str {
     match why {
         NoValues::Misere => "`ending misere`",
         NoValues::WinIf => "`win if`",
@@ -243,15 +285,14 @@ pub(super) fn declaration(why: NoValues) -> &'static str {
 }
 
 fn misuse(misuse: &Misuse) -> String {
-    let need_values = |what: &str, why: &NoValues| {
-        format!(
-            "{what} need the normal ending and no `win if`, and this game has {}",
-            declaration(*why)
-        )
-    };
     match misuse {
-        Misuse::GrundyWithout(why) => return need_values("Grundy values", why),
-        Misuse::SumWithout(why) => return need_values("sums", why),
+        Misuse::GrundyWithout(why) => {
+            let why = declaration(*why);
+            return format!(
+                "Grundy values need the normal ending and no `win if`, and this game has {why}"
+            );
+        }
+        Misuse::SumWithWinIf => "a game with `win if` has no sums",
         Misuse::NoLength => {
             "the game has an array of any length, and this question needs to know which"
         }
@@ -296,12 +337,33 @@ fn stored(stored: &Stored) -> String {
     }
 }
 
+fn construct(construct: Construct) -> &'static str {
+    match construct {
+        Construct::ChangingLength => {
+            "an array that changes its length, or has it from a starting value"
+        }
+        Construct::SortedArray => "a `sorted` array",
+        Construct::Word => "a word",
+        Construct::MisereSplit => "a split under `ending misere`",
+        Construct::PartsByLoop => "parts that are made by `for`",
+        Construct::List => "a list, such as a slice, `[a, b]` or the `p` of `x in p`",
+        Construct::Default => "`default =`",
+        Construct::Def => {
+            "a call of a `def`, unless that is short and its arguments are numbers that cannot fail"
+        }
+    }
+}
+
 fn limit(limit: &Limit) -> String {
     match limit {
         Limit::ProbablePrime(number) => {
             format!("{} is probably prime, but too large to be sure of", number.brief())
         }
         Limit::TooManyPositions => "too many positions to search".into(),
+        Limit::CallsTooDeep { name, most } => {
+            format!("`{name}` calls itself more than {most} deep, and may never end; {BASE_CASE}")
+        }
+        Limit::Unprovable(what) => format!("the prover cannot yet take {}", construct(*what)),
         Limit::TooManyTracks => "too many numbers at once for an automaton".into(),
         Limit::AutomatonTooLarge => "an automaton has grown too large".into(),
         Limit::FibonacciCoefficient => "a coefficient is too large for Fibonacci digits".into(),

@@ -6,7 +6,7 @@ use crate::language::Rules;
 use crate::methods::{Finding, Reach, StatedFormula, Tested, WhyUnproved};
 use crate::outcome::{Tally, Value};
 use crate::report::results::*;
-use crate::{Basis, Game, Outcome, Question};
+use crate::{Basis, Error, Game, Outcome, Question};
 use std::fmt;
 
 impl fmt::Display for Tally {
@@ -74,12 +74,31 @@ fn formula_lines(rules: &Rules, formula: &StatedFormula, question: Question) -> 
 }
 
 impl ProofReport {
-    pub(crate) fn words(&self, rules: &Rules, question: Question) -> String {
-        let mut lines = match self {
-            Self::Rule { finding, formula, obstacle } => {
-                rule_lines(finding, formula.as_ref(), obstacle.as_ref(), question)
+    /// `unprovable` is what of the rules the prover cannot take. It stands for any other obstacle.
+    pub(crate) fn words(
+        &self,
+        rules: &Rules,
+        question: Question,
+        unprovable: Option<&Error>,
+    ) -> String {
+        let words = self.findings(rules, question, unprovable.is_none());
+        match unprovable {
+            Some(why) if self.finding().is_none_or(|finding| finding.theorem().is_none()) => {
+                format!("{words}\nIn the way of a proof: {why}.")
             }
-            Self::NoRule(no_rule) => no_rule_lines(no_rule, rules),
+            _ => words,
+        }
+    }
+
+    fn findings(&self, rules: &Rules, question: Question, is_provable: bool) -> String {
+        let mut lines = match self {
+            Self::Rule { finding, formula, obstacle } => rule_lines(
+                finding,
+                formula.as_ref(),
+                obstacle.as_ref().filter(|_| is_provable),
+                question,
+            ),
+            Self::NoRule(no_rule) => no_rule_lines(no_rule, rules, is_provable),
             Self::EveryLength { finding, formula, .. } => {
                 let lengths = match finding.rule().rules().length {
                     Some(least @ 2..) => format!("from length {least} on"),
@@ -96,7 +115,9 @@ impl ProofReport {
                     formula_lines(rules, formula, question),
                 ];
                 lines.extend(finding.tested().map(|tested| format!("It {tested}.")));
-                lines.push("A proof covers one length at a time.".into());
+                if is_provable {
+                    lines.push("A proof covers one length at a time.".into());
+                }
                 return lines.join("\n");
             }
             Self::NoFormula(rejection) => {
@@ -157,10 +178,11 @@ fn rule_lines(
     [statement].into_iter().chain(formula).chain([support]).collect()
 }
 
-fn no_rule_lines(no_rule: &NoRule, rules: &Rules) -> Vec<String> {
+fn no_rule_lines(no_rule: &NoRule, rules: &Rules, is_provable: bool) -> Vec<String> {
     let mut lines = vec!["not proved".to_owned()];
     lines.push(match (no_rule.heaps, no_rule.side) {
         (Some(heaps), _) => format!("No period is proved by the first {heaps} heaps."),
+        (None, 0) if !rules.fills_boxes() => "No formula was found.".into(),
         (None, 0) => "No rule was found, and not even the smallest table could be searched.".into(),
         (None, side) => {
             format!("No rule was found from the positions whose numbers are at most {}.", side - 1)
@@ -172,7 +194,9 @@ fn no_rule_lines(no_rule: &NoRule, rules: &Rules) -> Vec<String> {
             arguments::guess(rule),
             arguments::flaw(rules, flaw)
         ));
-        lines.push(format!("In the way of a proof: {}.", arguments::obstacle(rules, obstacle)));
+        if is_provable {
+            lines.push(format!("In the way of a proof: {}.", arguments::obstacle(rules, obstacle)));
+        }
     } else if let Some(rejection) = &no_rule.rejection {
         lines.push(arguments::rejection(rejection));
     }

@@ -1,0 +1,247 @@
+//! Search with the rules compiled to closures on machine words, and a hash table of packed states.
+//!
+//! It recurses, as a program written for the one game would. Where that would go too deep, or its
+//! turn ends, it notes the states that are open and later takes them up from the deepest. Whatever
+//! does not fit (a long number, an error in the rules, a cycle) is left to the reference search.
+
+mod explore;
+mod lists;
+mod loops;
+mod machine;
+mod memo;
+mod numbers;
+mod program;
+mod results;
+
+use super::ending::Ending;
+use crate::budget::{Lease, Meter};
+use crate::language::Rules;
+use crate::{Int, Question, Result};
+use explore::Explorer;
+use machine::{Halt, Machine};
+use memo::{Entry, Memo};
+use program::Program;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+const STEPS_PER_NODE: usize = 12;
+const BYTES_PER_NODE: usize = 160;
+/// About what a context takes beside its numbers.
+const BYTES_PER_CONTEXT: usize = 112;
+
+pub(super) struct Compiled {
+    rules: Arc<Rules>,
+    question: Question,
+    program: Program,
+    memo: Memo,
+    ending: Ending,
+    /// A number for each set of values of the variables that no move changes.
+    contexts: FxHashMap<Vec<i64>, u64>,
+    /// The state that was last asked for, and its context.
+    root: (Vec<Int>, u64),
+    /// The states that are to be taken up again, the next one last. Each is followed by its length.
+    waiting: Vec<i64>,
+    lease: Lease,
+    waiting_lease: Lease,
+}
+
+/// The variables that moves change, or else the others, with each array after its length.
+fn flatten(program: &Program, state: &[i64], machine: &Machine, changing: bool) -> Vec<i64> {
+    let mut numbers = Vec::new();
+    for (variable, &word) in program.variables.iter().zip(state) {
+        if variable.changes == changing && variable.is_array {
+            numbers.push(machine.list(word).len() as i64);
+            numbers.extend_from_slice(machine.list(word));
+        } else if variable.changes == changing {
+            numbers.push(word);
+        }
+    }
+    numbers
+}
+
+impl Compiled {
+    /// `None` if the rules cannot be compiled.
+    pub(super) fn new(
+        rules: Arc<Rules>,
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Option<Self>> {
+        let mut lease = Lease::default();
+        for expr in
+            rules.expressions_of_play().chain(rules.requires.iter().map(|clause| &clause.expr))
+        {
+            let nodes = expr.size();
+            meter.tick(STEPS_PER_NODE * nodes)?;
+            lease.add(BYTES_PER_NODE * nodes, meter)?;
+        }
+        Ok(Program::new(&rules).map(|program| Self {
+            memo: Memo::new(&program.variables, question),
+            ending: Ending::new(rules.clone()),
+            rules,
+            question,
+            program,
+            contexts: FxHashMap::default(),
+            root: (Vec::new(), 0),
+            waiting: Vec::new(),
+            lease,
+            waiting_lease: Lease::default(),
+        }))
+    }
+
+    /// Puts a state in the registers. `None` if a number is too long, or the machine halts.
+    fn load(&self, state: &[Int], machine: &mut Machine) -> Option<()> {
+        let layout = self.rules.layout_of(state);
+        for (index, variable) in self.program.variables.iter().enumerate() {
+            let numbers = &state[layout.slots(index)];
+            machine.registers[index] = if variable.is_array {
+                machine.push_list(&numbers.iter().map(Int::small).collect::<Option<Vec<_>>>()?)
+            } else {
+                numbers[0].small()?
+            };
+        }
+        machine.is_running().then_some(())
+    }
+
+    /// Puts the last waiting state in the registers, over the root. It says where that begins.
+    fn load_waiting(&self, machine: &mut Machine) -> Option<usize> {
+        let (&length, rest) = self.waiting.split_last()?;
+        let start = rest.len() - length as usize;
+        let mut numbers = &rest[start..];
+        for (index, variable) in
+            self.program.variables.iter().enumerate().filter(|(_, each)| each.changes)
+        {
+            let (&first, after) = numbers.split_first()?;
+            let elements;
+            (elements, numbers) =
+                after.split_at(if variable.is_array { first as usize } else { 0 });
+            machine.registers[index] =
+                if variable.is_array { machine.push_list(elements) } else { first };
+        }
+        Some(start)
+    }
+
+    fn entry(&mut self, context: u64, machine: &Machine) -> Entry {
+        let key = self.memo.key(context, &machine.registers, machine);
+        self.memo.get(key)
+    }
+
+    fn record(&mut self, entry: Entry, machine: &Machine) -> Result<()> {
+        let key = self.memo.key(self.root.1, &machine.registers, machine);
+        self.memo.set(key, entry, machine.meter)
+    }
+
+    /// The value, if it takes no search.
+    pub(super) fn known(&mut self, state: &[Int]) -> Option<u32> {
+        let meter = Meter::unlimited();
+        let mut machine = Machine::new(&meter);
+        self.load(state, &mut machine)?;
+        let context =
+            *self.contexts.get(&flatten(&self.program, &machine.registers, &machine, false))?;
+        if let Entry::Value(value) = self.entry(context, &machine) { Some(value) } else { None }
+    }
+
+    /// `None` if the reference search must do it. When the budget ends, the next call for the same
+    /// state goes on from there.
+    pub(super) fn value(&mut self, state: &[Int], meter: &Meter) -> Result<Option<u32>> {
+        let mut machine = Machine::new(meter);
+        if self.root.0 != state {
+            self.forget_waiting();
+        }
+        if self.load(state, &mut machine).is_some() {
+            self.start(state, &machine)?;
+            self.work_off(&mut machine)?;
+        }
+        match machine.halt {
+            Some(Halt::Spent(error)) => Err(error),
+            _ => {
+                self.forget_waiting();
+                Ok(self.known(state))
+            }
+        }
+    }
+
+    /// Makes the state in the registers the root, unless it is already.
+    fn start(&mut self, state: &[Int], machine: &Machine) -> Result<()> {
+        if !self.waiting.is_empty() {
+            return Ok(());
+        }
+        let constants = flatten(&self.program, &machine.registers, machine, false);
+        if !self.contexts.contains_key(&constants) {
+            self.lease.add(BYTES_PER_CONTEXT + size_of_val(&*constants), machine.meter)?;
+        }
+        let next = self.contexts.len() as u64;
+        self.root = (state.to_vec(), *self.contexts.entry(constants).or_insert(next));
+        if self.entry(self.root.1, machine) == Entry::Unknown {
+            self.push_waiting(&flatten(&self.program, &machine.registers, machine, true));
+        }
+        Ok(())
+    }
+
+    fn push_waiting(&mut self, state: &[i64]) {
+        self.waiting.extend_from_slice(state);
+        self.waiting.push(state.len() as i64);
+    }
+
+    /// Finds the value of each waiting state, until the machine halts for good.
+    fn work_off(&mut self, machine: &mut Machine) -> Result<()> {
+        let root_lists = machine.lists.len();
+        while let Some(start) = self.load_waiting(machine).filter(|_| machine.is_running()) {
+            let mut explorer = Explorer {
+                program: &self.program,
+                question: self.question,
+                memo: &mut self.memo,
+                ending: &mut self.ending,
+                context: self.root.1,
+                results: Default::default(),
+                nesting: 0,
+                spare: Vec::new(),
+                left_open: Vec::new(),
+            };
+            let value = explorer.value(machine);
+            let left_open = explorer.left_open;
+            match machine.halt.take() {
+                None => {
+                    self.record(Entry::Value(value), machine)?;
+                    self.waiting.truncate(start);
+                }
+                Some(Halt::TooDeep) => {
+                    // A cycle never ends, so it always gets too deep, and comes back to this state.
+                    self.record(Entry::Waiting, machine)?;
+                    self.put_off(left_open, machine.meter)?;
+                }
+                Some(halt @ Halt::Spent(_)) => {
+                    self.put_off(left_open, machine.meter)?;
+                    machine.halt = Some(halt);
+                }
+                unfit => machine.halt = unfit,
+            }
+            machine.lists.truncate(root_lists);
+        }
+        Ok(())
+    }
+
+    fn put_off(&mut self, states: Vec<Vec<i64>>, meter: &Meter) -> Result<()> {
+        for state in states.iter().rev() {
+            self.waiting_lease
+                .cover(2 * size_of::<i64>() * (self.waiting.len() + state.len()), meter)?;
+            self.push_waiting(state);
+        }
+        Ok(())
+    }
+
+    /// Gives up a search that was paused.
+    fn forget_waiting(&mut self) {
+        let meter = Meter::unlimited();
+        let mut machine = Machine::new(&meter);
+        while let Some(start) = self.load_waiting(&mut machine) {
+            if self.entry(self.root.1, &machine) == Entry::Waiting {
+                self.record(Entry::Unknown, &machine)
+                    .expect("an entry that exists takes no memory");
+            }
+            self.waiting.truncate(start);
+            machine.lists.clear();
+        }
+        self.waiting = Vec::new();
+        self.waiting_lease = Lease::default();
+    }
+}

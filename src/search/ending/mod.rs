@@ -1,0 +1,73 @@
+//! Decides when search may stop at the first winning move.
+//!
+//! A win that is found is a win whatever the other moves do, so no value rests on this module. But
+//! a game with a cycle must be reported whatever the order of its moves. So search stops early only
+//! where the text of the rules shows that there is none: some measures of the state, in dictionary
+//! order, change one way with every move.
+
+mod bounds;
+mod facts;
+mod trends;
+
+use crate::budget::Meter;
+use crate::language::Rules;
+use std::sync::Arc;
+use trends::{Measure, Step, Trend};
+
+/// Every move is followed until so many states are known, so that a fault in the rules is likely to
+/// be met even if a winning move comes before it.
+const EXHAUSTIVE_STATES: usize = 2000;
+/// Rules with more kinds of move or variables, or a move with more nodes, are not looked into.
+const MOST_KINDS: usize = 64;
+const MOST_VARIABLES: usize = 32;
+const MOST_NODES: usize = 400;
+const STEPS_PER_TREND: usize = 200;
+
+pub(super) struct Ending {
+    rules: Arc<Rules>,
+    /// Once it has been asked.
+    has_no_cycle: Option<bool>,
+}
+
+impl Ending {
+    pub(super) fn new(rules: Arc<Rules>) -> Self {
+        Self { rules, has_no_cycle: None }
+    }
+
+    #[inline]
+    pub(super) fn allows_early_exit(&mut self, known_states: usize, meter: &Meter) -> bool {
+        known_states > EXHAUSTIVE_STATES
+            && *self.has_no_cycle.get_or_insert_with(|| has_no_cycle(&self.rules, meter))
+    }
+}
+
+/// False may only mean that it could not be shown.
+pub(super) fn has_no_cycle(rules: &Rules, meter: &Meter) -> bool {
+    let nodes = |kind: &crate::language::model::Move| -> usize {
+        kind.expressions().into_iter().map(|expr| expr.size()).sum()
+    };
+    if rules.splits()
+        || rules.moves.len() > MOST_KINDS
+        || rules.variables.len() > MOST_VARIABLES
+        || rules.moves.iter().any(|kind| nodes(kind) > MOST_NODES)
+    {
+        return false;
+    }
+    let steps: Vec<_> = rules.moves.iter().map(|kind| Step::new(rules, kind)).collect();
+    let mut trends: Vec<Vec<Trend>> = Vec::new();
+    for measure in Measure::all(rules) {
+        for sign in [1, -1] {
+            trends.push(steps.iter().map(|step| step.trend(measure, sign)).collect());
+        }
+    }
+    // The work is bounded, and a spent budget stays spent, so the search's next tick reports it.
+    drop(meter.tick(STEPS_PER_TREND * trends.len() * steps.len()));
+    let mut level: Vec<usize> = (0..steps.len()).collect();
+    while let Some(next) = trends.iter().find(|by_step| {
+        level.iter().all(|&step| by_step[step] != Trend::Unknown)
+            && level.iter().any(|&step| by_step[step] == Trend::Falls)
+    }) {
+        level.retain(|&step| next[step] != Trend::Falls);
+    }
+    level.is_empty()
+}
