@@ -198,7 +198,7 @@ pub(super) fn meaning(meaning: &Meaning) -> String {
             "there is no `state`: declare the variables of a position, as in `state n`".into()
         }
         Meaning::EndingTwice => "the ending is declared twice".into(),
-        
+
         Meaning::FreeArrayNotLast => "a `p[]` array must be the last of the given variables".into(),
         Meaning::ArrayLength { most } => format!("an array's length is from 0 to {most}"),
         Meaning::TooWide { most } => format!("a position holds at most {most} numbers"),

@@ -5,14 +5,15 @@
 
 use super::machine::Machine;
 use super::program::Variable;
+use super::slots::{Slots, hash};
+use super::subsets::{Root, Subsets, set_variable};
 use crate::budget::{Lease, Meter};
 use crate::error::Limit;
+use crate::language::Rules;
 use crate::{Question, Result};
-use hashbrown::HashTable;
 
 /// The bits that say how many bits a number has.
 const LENGTH_BITS: u32 = 6;
-const NANOSECONDS_TO_REHASH: f64 = 10.0;
 
 /// What is recorded for a state.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +25,7 @@ pub(super) enum Entry {
 }
 
 impl Entry {
+    #[inline]
     fn code(self) -> u64 {
         match self {
             Entry::Unknown => 0,
@@ -44,6 +46,8 @@ impl Entry {
 
 #[derive(Clone, Copy)]
 pub(super) enum Key {
+    /// A place in the table of subsets.
+    Subset(u64),
     Short(u64),
     /// The words that [`Memo::key`] last packed.
     Long,
@@ -52,12 +56,16 @@ pub(super) enum Key {
 pub(super) struct Memo {
     /// The indices of the variables that moves change, and whether each is an array.
     changing: Vec<(usize, bool)>,
-    /// Each is a key above the code of its entry, which has `code_bits`.
-    short: HashTable<u64>,
-    code_bits: u32,
-    /// Each is half of a key's hash, above the place in `rows` of its code and then its words.
-    long: HashTable<u64>,
+    /// Each is a key above the code of its entry.
+    short: Slots,
+    /// Each is half of a key's hash, above the place in `rows` of its words. Its code is before them.
+    long: Slots,
     rows: Vec<u64>,
+    /// For a game that keeps a set in a number: that variable, and the table for the latest root.
+    set_variable: Option<usize>,
+    subsets: Option<Subsets>,
+    /// How many entries have been recorded.
+    recorded: usize,
     packed: Vec<u64>,
     lease: Lease,
 }
@@ -100,40 +108,57 @@ impl Packer<'_> {
     }
 }
 
-#[inline]
-fn hash(key: u64) -> u64 {
-    let product = u128::from(key) * 0x9E37_79B9_7F4A_7C15;
-    product as u64 ^ (product >> 64) as u64
-}
-
 impl Memo {
-    pub(super) fn new(variables: &[Variable], question: Question) -> Self {
+    pub(super) fn new(rules: &Rules, variables: &[Variable], question: Question) -> Self {
         let changing = variables.iter().enumerate().filter(|(_, variable)| variable.changes);
         Self {
             changing: changing.map(|(index, variable)| (index, variable.is_array)).collect(),
-            short: HashTable::new(),
-            code_bits: if question == Question::Grundy { 16 } else { 2 },
-            long: HashTable::new(),
+            short: Slots::new(if question == Question::Grundy { 16 } else { 2 }),
+            set_variable: set_variable(rules),
+            subsets: None,
+            recorded: 0,
+            long: Slots::new(u32::BITS),
             rows: Vec::new(),
             packed: Vec::new(),
             lease: Lease::default(),
         }
     }
 
+    /// Makes a table of subsets for a root, if that suits it and the present one does not.
+    pub(super) fn prepare(&mut self, rules: &Rules, root: &Root, meter: &Meter) -> Result<()> {
+        let Some(set) = self.set_variable else { return Ok(()) };
+        if self
+            .subsets
+            .as_ref()
+            .is_some_and(|table| table.place(root.context, root.words).is_some())
+        {
+            return Ok(());
+        }
+        self.subsets = None;
+        let others = self.changing.iter().map(|(variable, _)| *variable);
+        let others: Vec<_> = others.filter(|&variable| variable != set).collect();
+        self.subsets = Subsets::new(rules, set, &others, root, self.short.low_bits, meter)?;
+        Ok(())
+    }
+
     pub(super) fn len(&self) -> usize {
-        self.short.len() + self.long.len()
+        self.recorded
     }
 
     pub(super) fn can_hold(&self, value: u32) -> bool {
-        Entry::Value(value).code() >> self.code_bits == 0
+        Entry::Value(value).code() >> self.short.low_bits == 0
     }
 
     /// `context` stands for the variables that no move changes.
     #[inline(always)]
     pub(super) fn key(&mut self, context: u64, state: &[i64], machine: &Machine) -> Key {
+        if let Some(place) = self.subsets.as_ref().and_then(|table| table.place(context, state)) {
+            return Key::Subset(place);
+        }
         self.packed.clear();
         let mut packer = Packer { full: &mut self.packed, word: 0, used: 0 };
-        packer.put_number(context);
+        // No key is 0, which would look like a free slot.
+        packer.put_number(context + 1);
         for &(variable, is_array) in &self.changing {
             if is_array {
                 packer.put_list(machine.list(state[variable]));
@@ -142,7 +167,7 @@ impl Memo {
             }
         }
         let Packer { word, used, .. } = packer;
-        if self.packed.is_empty() && used + self.code_bits <= u64::BITS {
+        if self.packed.is_empty() && used + self.short.low_bits <= u64::BITS {
             return Key::Short(word);
         }
         self.packed.push(word);
@@ -151,68 +176,44 @@ impl Memo {
 
     #[inline(always)]
     pub(super) fn get(&self, key: Key) -> Entry {
-        let code = match key {
-            Key::Short(key) => {
-                let found = self.short.find(hash(key), |entry| entry >> self.code_bits == key);
-                found.map(|entry| entry & ((1 << self.code_bits) - 1))
-            }
-            Key::Long => self.place_of_long().map(|place| self.rows[place]),
-        };
-        code.map_or(Entry::Unknown, Entry::of)
+        Entry::of(match key {
+            Key::Subset(place) => self.subsets.as_ref().map_or(0, |table| table.get(place)),
+            Key::Short(key) => self.short.get(key, |_| true),
+            Key::Long => self.code_of_long().map_or(0, |place| self.rows[place]),
+        })
     }
 
     fn tag_of_long(&self) -> u64 {
-        self.packed.iter().fold(0, |so_far, word| hash(so_far ^ word)) >> 32
+        self.packed.iter().fold(0, |so_far, word| hash(so_far ^ word)) >> u32::BITS
     }
 
-    /// No packed state begins with another, so a row that begins with these words is theirs.
-    fn place_of_long(&self) -> Option<usize> {
-        let tag = self.tag_of_long();
-        let is_it = |&entry: &u64| {
-            entry >> 32 == tag && self.rows[entry as u32 as usize + 1..].starts_with(&self.packed)
-        };
-        self.long.find(hash(tag), is_it).map(|&entry| entry as u32 as usize)
+    /// Where the code is. No packed state begins with another, so a row that begins with these words is theirs.
+    fn code_of_long(&self) -> Option<usize> {
+        let is_it = |place: u64| self.rows[place as usize..].starts_with(&self.packed);
+        (self.long.get(self.tag_of_long(), is_it) as usize).checked_sub(1)
     }
 
     #[inline]
     pub(super) fn set(&mut self, key: Key, entry: Entry, meter: &Meter) -> Result<()> {
-        let Key::Short(key) = key else { return self.set_long(entry, meter) };
-        let bits = self.code_bits;
-        let word = key << bits | entry.code();
-        if let Some(old) = self.short.find_mut(hash(key), |old| old >> bits == key) {
-            *old = word;
-            return Ok(());
+        self.recorded += 1;
+        match (key, &mut self.subsets) {
+            (Key::Subset(place), Some(table)) => table.set(place, entry.code()),
+            (Key::Short(key), _) => self.short.set(key, entry.code(), |_| true, meter)?,
+            _ => self.set_long(entry, meter)?,
         }
-        if self.short.len() == self.short.capacity() {
-            self.afford_doubling(self.short.len(), meter)?;
-        }
-        self.short.insert_unique(hash(key), word, |old| hash(old >> bits));
         Ok(())
     }
 
     fn set_long(&mut self, entry: Entry, meter: &Meter) -> Result<()> {
-        if let Some(place) = self.place_of_long() {
+        if let Some(place) = self.code_of_long() {
             self.rows[place] = entry.code();
             return Ok(());
         }
-        let place = u32::try_from(self.rows.len()).map_err(|_| Limit::TooManyPositions)?;
-        if self.long.len() == self.long.capacity() {
-            self.afford_doubling(self.long.len(), meter)?;
-        }
+        let place = u32::try_from(self.rows.len() + 1).map_err(|_| Limit::TooManyPositions)?;
         self.lease.add(size_of::<u64>() * (1 + self.packed.len()), meter)?;
+        self.long.set(self.tag_of_long(), place.into(), |_| false, meter)?;
         self.rows.push(entry.code());
         self.rows.extend_from_slice(&self.packed);
-        let tag = self.tag_of_long();
-        self.long.insert_unique(hash(tag), tag << 32 | u64::from(place), |old| hash(old >> 32));
         Ok(())
-    }
-
-    /// For a table that is full. Its old half is held until the new one is filled.
-    #[cold]
-    fn afford_doubling(&mut self, entries: usize, meter: &Meter) -> Result<()> {
-        const BYTES_PER_ENTRY: usize = 11;
-        meter.afford(2 * BYTES_PER_ENTRY * entries)?;
-        meter.afford_time(NANOSECONDS_TO_REHASH * entries as f64)?;
-        self.lease.add(BYTES_PER_ENTRY * entries, meter)
     }
 }

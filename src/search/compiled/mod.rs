@@ -12,6 +12,8 @@ mod memo;
 mod numbers;
 mod program;
 mod results;
+mod slots;
+mod subsets;
 
 use super::ending::Ending;
 use crate::budget::{Lease, Meter};
@@ -23,6 +25,7 @@ use memo::{Entry, Memo};
 use program::Program;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+use subsets::Root;
 
 const STEPS_PER_NODE: usize = 12;
 const BYTES_PER_NODE: usize = 160;
@@ -75,7 +78,7 @@ impl Compiled {
             lease.add(BYTES_PER_NODE * nodes, meter)?;
         }
         Ok(Program::new(&rules).map(|program| Self {
-            memo: Memo::new(&program.variables, question),
+            memo: Memo::new(&rules, &program.variables, question),
             ending: Ending::new(rules.clone()),
             rules,
             question,
@@ -170,7 +173,10 @@ impl Compiled {
             self.lease.add(BYTES_PER_CONTEXT + size_of_val(&*constants), machine.meter)?;
         }
         let next = self.contexts.len() as u64;
-        self.root = (state.to_vec(), *self.contexts.entry(constants).or_insert(next));
+        let context = *self.contexts.entry(constants).or_insert(next);
+        self.root = (state.to_vec(), context);
+        let root = Root { state, words: &machine.registers, context };
+        self.memo.prepare(&self.rules, &root, machine.meter)?;
         if self.entry(self.root.1, machine) == Entry::Unknown {
             self.push_waiting(&flatten(&self.program, &machine.registers, machine, true));
         }

@@ -212,7 +212,10 @@ impl Compiler {
             Expr::Index(both) => self.index(both)?,
             Expr::Unary(op, operand) => self.unary(*op, operand)?,
             Expr::Binary(op, both) if both[0].kind() == Type::List => self.equality(*op, both)?,
-            Expr::Binary(op, both) => binary(*op, self.operand(&both[0])?, self.operand(&both[1])?),
+            Expr::Binary(op, both) => match self.bit_test(*op, both) {
+                Some(test) => test,
+                None => binary(*op, self.operand(&both[0])?, self.operand(&both[1])?),
+            },
             Expr::Chain(first, links) => self.chain(first, links)?,
             Expr::In(member, domain) => {
                 let (member, domain) = (self.operand(member)?, self.domain(domain)?);
@@ -231,6 +234,29 @@ impl Compiler {
             Expr::List(list) => self.list(list)?,
             Expr::Call(def, arguments) => self.call(def, arguments)?,
             Expr::Recur(..) => return None,
+        }))
+    }
+
+    /// `(set >> x) & 1 == 0` and its like, in one closure.
+    fn bit_test(&mut self, op: Binary, [left, right]: &[Expr; 2]) -> Option<Code> {
+        let (Expr::Binary(Binary::BitAnd, masked), Binary::Eq | Binary::Ne) = (left, op) else {
+            return None;
+        };
+        let (zero, one) = (Expr::number(0), Expr::number(1));
+        let (set, bit) = match &**masked {
+            [Expr::Binary(Binary::Shr, shift), mask]
+                if *mask == one && (*right == zero || *right == one) =>
+            {
+                (&shift[0], &shift[1])
+            }
+            [set, Expr::Binary(Binary::Shl, shift)] if shift[0] == one && *right == zero => {
+                (set, &shift[1])
+            }
+            _ => return None,
+        };
+        let holds_if_clear = i64::from((op == Binary::Eq) == (*right == zero));
+        Some(of_two(self.operand(set)?, self.operand(bit)?, move |machine, set, bit| {
+            apply(Binary::Shr, machine, set, bit) & 1 ^ holds_if_clear
         }))
     }
 
