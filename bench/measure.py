@@ -43,12 +43,20 @@ def typical(runs: Sequence[Measurement]) -> Measurement:
     return replace(runs[0], seconds=seconds, mebibytes=max(run.mebibytes for run in runs))
 
 
+def in_turns(
+    ours: list[str], peer: list[str], runs: int, source: Path | None = None
+) -> tuple[Measurement, Measurement]:
+    """Runs the two in turns, so that noise falls on both."""
+    rounds = [(run_once(ours, source), run_once(peer, source)) for _ in range(runs)]
+    mine, theirs = (typical(side) for side in zip(*rounds, strict=True))
+    return mine, theirs
+
+
 def compare(
     title: str, ours: list[str], peer: list[str], runs: int, source: Path | None = None
 ) -> tuple[Measurement, Measurement]:
-    """Runs the two in turns, so that noise falls on both, and prints a row of medians."""
-    rounds = [(run_once(ours, source), run_once(peer, source)) for _ in range(runs)]
-    mine, theirs = (typical(side) for side in zip(*rounds, strict=True))
+    """Prints a row of medians."""
+    mine, theirs = in_turns(ours, peer, runs, source)
     print(f"| {title} | {mine} | {theirs} | {theirs.seconds / mine.seconds:.1f} |", flush=True)
     return mine, theirs
 
@@ -60,10 +68,10 @@ def alone(title: str, ours: list[str], source: Path | None = None, runs: int = 3
     return mine
 
 
-def baseline(name: str) -> str:
+def baseline(name: str, *flags: str) -> str:
     """Compiles one of the plain C++ programs."""
     source = ROOT / "bench" / "baselines" / f"{name}.cpp"
-    subprocess.run(["g++", "-O2", "-std=c++17", "-o", WORK / name, source], check=True)
+    subprocess.run(["g++", "-O2", "-std=c++17", *flags, "-o", WORK / name, source], check=True)
     return str(WORK / name)
 
 

@@ -7,7 +7,7 @@ import statistics
 import subprocess
 import sys
 
-from measure import NIMWIT, ROOT, WORK, alone, baseline, compare, require, run_once
+from measure import NIMWIT, ROOT, WORK, alone, baseline, compare, in_turns, require, run_once
 
 PROVED_IN_A_SECOND = [
     *["five-pile", "sand", "nim", "three-pile-nim", "unbalanced-nim", "divisor-nim"],
@@ -23,6 +23,17 @@ OCTAL_GAMES = [
     ("0.354", 5_000_000, "rc"),
     ("0.106", 20_000_000, "rc2s"),
     ("0.104", 20_000_000, "rc2s"),
+]
+# A game in bench/games, a position, and whether its Grundy value is asked for.
+GAMES_OF_NUMBERS = [
+    ("can-i-win", "22 230", False),
+    ("take-a-square", "500000", True),
+    ("cut-a-sheet", "600 500", True),
+    ("three-steps", "4000 4000 2", False),
+]
+GAMES_OF_LISTS = [
+    ("delete-a-palindrome", "AACCCBCCABCCBBAACBABCCBB", False),
+    ("shrink-a-pair", "23 51 54 58 77 86 95 98", False),
 ]
 
 
@@ -106,7 +117,34 @@ def search() -> None:
     require("sum 167542057" in found.ending, "the published answer")
 
 
-SUITES = {suite.__name__: suite for suite in [judge, proofs, heaps, long_code, periods, search]}
+def beside_plain_search(game: str, position: str, grundy: bool) -> tuple[float, float]:
+    """Prints a row, and returns nimwit's time and memory as multiples of the peer's."""
+    rules = str(ROOT / "bench" / "games" / f"{game}.game")
+    command = [NIMWIT, "solve", rules, *position.split(), "--moves", "0", "--exact"]
+    command += ["--time", "120", "--grundy"] if grundy else ["--time", "120"]
+    # Otherwise take-a-square's time varies by half with where its inner loop happens to lie.
+    peer = [baseline(game.replace("-", "_"), "-falign-loops=64"), *position.split()]
+    ours, theirs = in_turns(command, peer, 5)
+    answer = re.findall(r"Grundy value (\d+)" if grundy else r"^(win|lose)\b", ours.ending)
+    require(answer == theirs.ending.split(), f"both find the same answer in {game}")
+    time, memory = ours.seconds / theirs.seconds, ours.mebibytes / theirs.mebibytes
+    print(f"| {game} {position} | {ours} | {theirs} | {time:.2f} | {memory:.2f} |", flush=True)
+    return time, memory
+
+
+def general_search() -> None:
+    print("\n| Position | nimwit | Peer | Time / peer's | Memory / peer's |\n|---|---|---|---|---|")
+    ratios = [beside_plain_search(*row) for row in GAMES_OF_NUMBERS]
+    time, memory = (statistics.geometric_mean(column) for column in zip(*ratios, strict=True))
+    print(f"| Geometric mean of those | | | {time:.2f} | {memory:.2f} |")
+    for row in GAMES_OF_LISTS:
+        beside_plain_search(*row)
+
+
+SUITES = {
+    suite.__name__: suite
+    for suite in [judge, proofs, heaps, long_code, periods, search, general_search]
+}
 
 
 def main() -> None:
@@ -114,9 +152,12 @@ def main() -> None:
     require(all(name in SUITES for name in names), f"each suite is one of {', '.join(SUITES)}")
     subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
     WORK.mkdir(exist_ok=True)
-    print("| Job | nimwit | Peer | Times as fast |\n|---|---|---|---|")
-    for name in names:
-        SUITES[name]()
+    # The general search comes last, since its table has columns of its own.
+    if names != ["general_search"]:
+        print("| Job | nimwit | Peer | Times as fast |\n|---|---|---|---|")
+    for name, suite in SUITES.items():
+        if name in names:
+            suite()
 
 
 if __name__ == "__main__":
