@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test file uses some of these")]
 
 pub mod naive;
+pub mod problems;
 
 use nimwit::contest::{five_pile, sand};
 use nimwit::{Answer, Budget, Game, Int, Question, Solver};
@@ -53,6 +54,11 @@ pub fn saved_forms(text: &str) -> Vec<Vec<u8>> {
 /// Time enough that a slow machine changes no result.
 pub fn solver(game: &Game) -> Solver {
     Solver::new(game, Budget::default().time(Duration::from_secs(120)))
+}
+
+/// The same, and it never answers from a conjecture.
+pub fn exact(game: &Game) -> Solver {
+    Solver::exact(game, Budget::default().time(Duration::from_secs(120)))
 }
 
 pub fn solve(rules: &str, position: &str, question: Question) -> nimwit::Result<Answer> {
