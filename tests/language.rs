@@ -2,7 +2,8 @@
 
 mod support;
 
-use nimwit::{ErrorKind, Game, Outcome, Question, Setup};
+use nimwit::{Budget, ErrorKind, Game, Outcome, Question, Setup, Solver};
+use std::time::Duration;
 use support::solve;
 
 /// The value of an expression, read off a starting value.
@@ -92,14 +93,13 @@ fn mistakes_are_named_with_their_line() {
         ("move a { n -= isqt(n) }", "did you mean `isqrt`"),
         ("mvoe a { n -= 1 }", "did you mean `move`"),
         ("move win { n -= 1 }", "reserved word"),
-        ("move a(x in [1, 2]) { n -= x }", "a..=b"),
         ("move a(n in 1..3) { n -= 1 }", "already declared"),
         ("move a(x in 1..3) { x -= 1 }", "not a state variable"),
         ("move a { n -= 1, n -= 2 }", "assigned twice"),
         ("move a if n % 2 { n -= 1 }", "expected a condition"),
         ("move a { n -= n > 1 }", "expected a number"),
         ("move a { n -= 1", "found the end"),
-        ("ending misere  move a { n = 0 } * 2", "no sums"),
+        ("win if n == 1  move a { n = 0 } * 2", "`win if`"),
         ("state p[], q", "must be the last"),
         ("state m = m + 1", "no value yet"),
         ("state p[10 ** 9]", "from 0 to 1000000"),
@@ -147,7 +147,6 @@ fn positions() {
         ("nim", "", "found 0"),
         ("sand", "1 2 3", "expected 2 numbers (n, k), found 3"),
         ("divisor-nim", "0", "require `n >= 1`"),
-        ("misere-nim", "1 + 2", "normal ending"),
         ("nim", "9^99999999999", "not settled within"),
     ] {
         assert!(read(game, text).unwrap_err().to_string().contains(cause), "{text}");
@@ -170,4 +169,196 @@ fn settings_stops_and_copies() {
     let values = ["1", "2", "9", "12"]
         .map(|n| solve(towers, n, Question::Grundy).unwrap().grundy().unwrap().to_string());
     assert_eq!(values, ["0", "1", "2", "2"]);
+}
+
+#[test]
+fn lists() {
+    for (expression, expected) in [
+        ("len(p[-5..99]) + len(p[2..1]) + len(p[10 ** 30..])", "3"),
+        ("sum(p[..2]) * sum(p[1..])", "88"),
+        ("sorted([9] + reversed(p))[1]", "5"),
+        ("[i * j for i in 1..3 for j in p if j != 5][3]", "12"),
+        ("count(x > 0 for x in [2, 2, 0, 2])", "3"),
+        ("min([], default = 7) + max(p, default = 99)", "13"),
+        ("xor([]) + gcd([4, -6]) + sum([])", "2"),
+        ("count(5 in p, 5 not in p, 4 not in p, p == [3, 5, 6], p != p + [])", "3"),
+        ("len(if 1 > 2 then p else [])", "0"),
+    ] {
+        assert_eq!(value(expression).unwrap(), expected, "{expression}");
+    }
+}
+
+/// The words of an error that blames the input.
+fn complaint(rules: &str, position: &str) -> String {
+    let error = solve(rules, position, Question::Outcome).expect_err(rules);
+    assert_eq!(error.kind(), ErrorKind::Input, "{error}");
+    error.to_string()
+}
+
+/// The winning moves as a person reads them.
+fn winning_moves(rules: &str, position: &str) -> Vec<String> {
+    let game = Game::parse(rules).unwrap();
+    let answer = support::exact(&game).solve(&game.position(position).unwrap(), Question::Outcome);
+    answer.unwrap().moves().map(|found| game.describe_move(&found.unwrap())).collect()
+}
+
+#[test]
+fn habits_from_python_are_answered_with_what_to_write() {
+    for (result, advice) in
+        [("[p[-1]]", "len(p) - 1"), ("p[1:3]", ".."), ("p[1:]", ".."), ("p.sort()", "sorted(")]
+    {
+        let rules = format!("state p[]\nmove m if len(p) > 2 {{ p = {result} }}");
+        let error = complaint(&rules, "1 2 3");
+        // The quoted line of the rules must not pass for advice.
+        let words: String = error.lines().filter(|line| !line.contains("move m if")).collect();
+        assert!(error.contains("line 2") && words.contains(advice), "{error}");
+    }
+    let unreached = "state p[]  move m if len(p) > 2 { p = [p[-1]] }";
+    assert_eq!(solve(unreached, "1 2", Question::Outcome).unwrap().outcome(), Outcome::Lose);
+}
+
+#[test]
+fn letters_may_be_in_double_quotes() {
+    let rules = r#"state s[] of "AB"
+        move one(i in 0..len(s)) if s[i] == "A" and "B" not in s[..i] { s = s[i + 1..] }
+        move two if s[..2] == "AB" { s = s[2..] + "BB" }"#;
+    assert_eq!(winning_moves(rules, "ABA"), ["one(i = 0) -> s = BA"]);
+    assert_eq!(winning_moves(rules, "ABB"), ["one(i = 0) -> s = BB", "two -> s = BBB"]);
+}
+
+#[test]
+fn moves_show_letters_and_words_and_hide_named_values() {
+    let words = r#"state s[] of "BA"
+        move drop(c in s, rest = [x for x in s if x != c]) { s = rest }"#;
+    assert_eq!(winning_moves(words, "AA"), [r#"drop(c = 'A') -> s = """#]);
+    assert!(winning_moves(words, r#""""#).is_empty());
+    let game = Game::parse(words).unwrap();
+    assert_eq!(format!("{:?}", game.position("ABB + A").unwrap().parts()), "[[1, 0, 0], [1]]");
+
+    let numbers = "state p[]  move keep(x in p) if len(p) > 2 { p = [x, 0] }";
+    assert_eq!(
+        winning_moves(numbers, "7 2 7"),
+        ["keep(x = 2) -> p = [2, 0]", "keep(x = 7) -> p = [7, 0]"]
+    );
+}
+
+#[test]
+fn arrays_with_starting_values_come_last_in_a_state() {
+    let game = Game::parse("state p[] sorted, q[] = p[1..], t = 9, r[] = [8]").unwrap();
+    let position = game.position("3 1 2").unwrap();
+    assert_eq!(format!("{:?}", position.parts()), "[[1, 2, 3, 9, 2, 3, 8, 2, 1]]");
+}
+
+#[test]
+fn a_letter_outside_the_alphabet_is_an_error() {
+    for (result, position, letter) in [
+        ("{ s = ['C'] }", "AB", "`C`"),
+        (r#"{ s = "AC" }"#, "AB", "`C`"),
+        ("{ s = [] }", "ABZ", "`Z`"),
+        ("{ s[0] += 1 }", "BA", "hold 2"),
+        ("{ s = [7] }", "BA", "hold 7"),
+    ] {
+        let error =
+            complaint(&format!("state s[] of \"AB\"\nmove m if len(s) > 1 {result}"), position);
+        assert!(error.contains(letter) && error.contains("`AB`"), "{error}");
+    }
+}
+
+#[test]
+fn a_result_with_a_negative_number_is_not_offered_whatever_else_is_wrong_with_it() {
+    for (rules, position) in [
+        (r#"state s[] of "AB"  move m { s = [7, -1] }"#, "A"),
+        ("state p[2]  move m { p = [-1] }", "0 0"),
+        ("state n, p[2]  move m { p = [], n -= 1 }", "0 0 0"),
+    ] {
+        let outcome = solve(rules, position, Question::Outcome).map(|answer| answer.outcome());
+        assert_eq!(outcome.map_err(|error| error.to_string()), Ok(Outcome::Lose));
+    }
+    assert!(complaint("state p[2]  move m { p = [1] }", "0 0").contains("fixed length 2"));
+}
+
+#[test]
+fn a_binary_word_is_not_taken_for_a_number() {
+    let rules = "state p[]  move m if len(p) > 0 { p = p[1..] }";
+    for position in ["01", "1 0110"] {
+        let error = complaint(rules, position);
+        assert!(error.contains("`01") && error.contains("of \"01\""), "{error}");
+    }
+    assert_eq!(solve(rules, "0 10 0", Question::Outcome).unwrap().outcome(), Outcome::Win);
+}
+
+#[test]
+fn a_def_that_never_ends_is_an_error_even_on_a_small_stack() {
+    let nested = format!(
+        "def f(k) = if k < 0 then 0 else {}f(k + 1){}",
+        "abs(".repeat(200),
+        ")".repeat(200)
+    );
+    let defs = [
+        "def f(k) = f(k) + 1",
+        "def f(k) = if k < 0 then 0 else f(k + 1)",
+        "def f(k) = sum([f(x + 1) for x in [k] if x >= 0])",
+        "def g(u) = if u == [] then [] else g(reversed(u))  def f(k) = len(g([k]))",
+        &nested,
+    ];
+    let uses = [
+        "state n  move m if f(n) > 0 { n -= 1 }",
+        "state n, t = f(n)",
+        "state n  move m(x in 1..=f(3)) { n -= x }",
+    ];
+    for rules in defs.iter().flat_map(|def| uses.map(|rest| format!("{def}\n{rest}"))) {
+        let thread = std::thread::Builder::new().stack_size(1 << 20);
+        let ask = move || {
+            let budget = Budget::default().time(Duration::MAX).work(20_000_000).memory(8);
+            let game = Setup::new("rules", &rules).budget(budget.clone()).build()?;
+            Solver::new(&game, budget).solve(&game.position("3")?, Question::Outcome)
+        };
+        let error = thread.spawn(ask).unwrap().join().unwrap().unwrap_err();
+        let words = error.to_string();
+        assert!(words.contains("never ends") || error.kind() == ErrorKind::Unsettled, "{words}");
+    }
+}
+
+/// The system ends a process that takes more than the budget and the program's own few MiB.
+#[cfg(target_os = "linux")]
+#[test]
+fn endless_lists_end_with_the_budget() {
+    for rules in [
+        "state p[]  move double { p = p + p }",
+        "state p[]  move m if p != [] { p = [x for x in 0..10 ** 12] }",
+        "state p[]  move m if len([x for x in 0..10 ** 12 if x * x % 7 == 3]) > 0 { p = [] }",
+        "state n, p[] = [0 for i in 0..1e6 for j in 0..1e6]",
+        "state n  move m(x in [y for y in 1..10 ** 12]) { n -= x }",
+        "state n  move m if n > 0 { n = x % n } for x in 0..10 ** 12",
+        "state n  ending misere  move m(x in 1..=n) { n -= x } * (10 ** 12 + 1)",
+        "def f(u, k) = if k == 0 then u else f(u + u, k - 1)  state p[]  move m { p = f(p, 60) }",
+    ] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, rules).unwrap();
+        let script = "ulimit -d 81920; ulimit -t 60; exec $0 solve $1 3 --memory 64 --time 0.3";
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_nimwit")]).arg(file.path());
+        let output = shell.output().unwrap();
+        let error = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(3), "{rules}\n{error}");
+    }
+}
+
+#[test]
+fn the_new_words_are_not_reserved() {
+    for name in ["def", "limits", "input", "output", "sorted", "of", "default", "reversed"] {
+        let rules = "state NAME, p[], most = NAME
+            require 0 <= NAME
+            move NAME(x in 1..=min(NAME, 2, most)) if max(1, NAME) >= x { NAME = NAME - x }";
+        let outcomes = ["3 1", "4 1"].map(|position| {
+            solve(&rules.replace("NAME", name), position, Question::Outcome).unwrap().outcome()
+        });
+        assert_eq!(outcomes, [Outcome::Lose, Outcome::Win], "{name}");
+
+        let rules = "state p[] sorted, NAME[] = sorted(p)
+            def first(u) = min(u, default = 0)
+            move m if first(NAME) > 0 { NAME = NAME[1..] }";
+        let answer = solve(&rules.replace("NAME", name), "2 1 3", Question::Outcome);
+        assert_eq!(answer.unwrap().outcome(), Outcome::Win, "{name}");
+    }
 }
