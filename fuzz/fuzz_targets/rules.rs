@@ -1,8 +1,31 @@
-//! Any bytes as rules: read them, and solve a small position of whatever is accepted.
+//! Any bytes as rules: read them, and solve small positions of whatever is accepted.
+//!
+//! ```sh
+//! mkdir -p fuzz/corpus/rules
+//! cargo +nightly fuzz run rules fuzz/corpus/rules fuzz/seeds games tests/problems -- -dict=fuzz/rules.dict
+//! ```
 #![no_main]
 
 use nimwit::{Budget, Question, Setup, Solver};
 use std::time::Duration;
+
+/// Numbers, words in the alphabets of the seeds, and sums of each.
+const POSITIONS: [&str; 14] = [
+    "3",
+    "3 + 2",
+    "3 2",
+    "1 2 3",
+    "2 1 + 1 2",
+    "[]",
+    "ABBA",
+    "AB + BAB",
+    "\"\"",
+    "0110",
+    "++-++",
+    "abca",
+    "2 ABA",
+    "2 1 0 ABA",
+];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let budget = Budget::default().time(Duration::from_millis(20)).memory(64);
@@ -11,11 +34,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     };
     let solver = Solver::new(&game, budget);
-    let Some(position) = ["3", "3 2", "1 2 3"].iter().find_map(|text| game.position(text).ok())
-    else {
-        return;
-    };
-    if let Ok(answer) = solver.solve(&position, Question::Outcome) {
-        answer.moves().take(3).for_each(drop);
+    for position in POSITIONS.iter().filter_map(|text| game.position(text).ok()).take(3) {
+        let Ok(answer) = solver.solve(&position, Question::Outcome) else { continue };
+        for found in answer.moves().take(3).flatten() {
+            game.describe_move(&found);
+            position.after(&found).unwrap();
+        }
     }
 });
