@@ -265,16 +265,13 @@ fn a_letter_outside_the_alphabet_is_an_error() {
 }
 
 #[test]
-fn a_result_with_a_negative_number_is_not_offered_whatever_else_is_wrong_with_it() {
-    for (rules, position) in [
-        (r#"state s[] of "AB"  move m { s = [7, -1] }"#, "A"),
-        ("state p[2]  move m { p = [-1] }", "0 0"),
-        ("state n, p[2]  move m { p = [], n -= 1 }", "0 0 0"),
-    ] {
-        let outcome = solve(rules, position, Question::Outcome).map(|answer| answer.outcome());
-        assert_eq!(outcome.map_err(|error| error.to_string()), Ok(Outcome::Lose));
+fn a_negative_number_excuses_a_bad_letter_but_not_a_wrong_length() {
+    let rules = r#"state s[] of "AB"  move m { s = [7, -1] }"#;
+    assert_eq!(solve(rules, "A", Question::Outcome).unwrap().outcome(), Outcome::Lose);
+    for list in ["[1]", "[-1]"] {
+        let rules = format!("state p[2]  move m {{ p = {list} }}");
+        assert!(complaint(&rules, "0 0").contains("fixed length 2"));
     }
-    assert!(complaint("state p[2]  move m { p = [1] }", "0 0").contains("fixed length 2"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! Every lane is evaluated in full, even where the rules would stop short. So `None` here proves
 //! nothing: the caller must then play those moves one by one.
 
-use super::cells::{ABSENT, Cells};
+use super::cells::{ABSENT, Reader};
 use super::column::{Column, Form, Lanes};
 use super::grid::Grid;
 use super::mex::Seen;
@@ -246,37 +246,40 @@ impl Batch<'_> {
     }
 }
 
-/// Adds the value after each lane's move, where that is legal.
-pub(super) fn add_values(parts: &mut Vec<Column>, lanes: Lanes, values: &Cells, seen: &mut Seen) {
-    let sum = |a: u32, b: u32| if a | b == ABSENT { ABSENT } else { a ^ b };
-    let steps = |first: i64, step: i64| (0..lanes.0 as i64).map(move |at| first + at * step);
-    // The commonest shapes have loops of their own. `NO_CELL` lies outside any table.
-    if let Cells::Values(table) = values {
-        let at = |cell: i64| table.get(cell as usize).copied().unwrap_or(ABSENT);
-        match (
-            parts.first().map(|part| &part.form),
-            parts.get(1).map(|part| &part.form),
-            parts.len(),
-        ) {
-            (Some(Form::Numbers(cells)), _, 1) => {
-                return seen.insert_present(cells.iter().map(|&cell| at(cell)));
+/// Adds the value after each lane's move, where that is legal. [`NO_CELL`] lies outside any box.
+pub(super) struct AddValues<'a> {
+    pub(super) parts: &'a mut Vec<Column>,
+    pub(super) lanes: Lanes,
+    pub(super) seen: &'a mut Seen,
+}
+
+impl Reader for AddValues<'_> {
+    #[inline(never)]
+    fn read(self, at: impl Fn(i64) -> u32) {
+        let Self { parts, lanes, seen } = self;
+        let sum = |a: u32, b: u32| if a | b == ABSENT { ABSENT } else { a ^ b };
+        let steps = |first: i64, step: i64| (0..lanes.0 as i64).map(move |at| first + at * step);
+        // The commonest shapes have loops of their own.
+        match parts[..] {
+            [Column { form: Form::Numbers(ref cells), .. }] => {
+                seen.insert_present(cells.iter().map(|&cell| at(cell)));
             }
-            (
-                Some(&Form::Steps { first, step }),
-                Some(&Form::Steps { first: other, step: other_step }),
-                2,
-            ) => {
+            [
+                Column { form: Form::Steps { first, step }, .. },
+                Column { form: Form::Steps { first: other, step: other_step }, .. },
+            ] => {
                 let pairs = steps(first, step).zip(steps(other, other_step));
-                return seen.insert_present(pairs.map(|(a, b)| sum(at(a), at(b))));
+                seen.insert_present(pairs.map(|(a, b)| sum(at(a), at(b))));
             }
-            _ => {}
+            _ => {
+                let mut sums = vec![0; lanes.0];
+                for part in parts.drain(..) {
+                    for (total, cell) in sums.iter_mut().zip(lanes.numbers(part)) {
+                        *total = sum(*total, at(cell));
+                    }
+                }
+                seen.insert_present(sums.into_iter());
+            }
         }
     }
-    let mut sums = vec![0; lanes.0];
-    for part in parts.drain(..) {
-        for (total, cell) in sums.iter_mut().zip(lanes.numbers(part)) {
-            *total = if cell == NO_CELL { ABSENT } else { sum(*total, values.get(cell as usize)) };
-        }
-    }
-    seen.insert_present(sums.into_iter());
 }

@@ -145,11 +145,19 @@ impl Lanes {
             return if holds != 0 { if_so } else { if_not };
         }
         let (least, most) = (if_so.least.min(if_not.least), if_so.most.max(if_not.most));
-        let mut numbers = self.numbers(if_so);
-        let others = self.numbers(condition).into_iter().zip(self.numbers(if_not));
-        for (number, (holds, other)) in numbers.iter_mut().zip(others) {
-            *number = if holds != 0 { *number } else { other };
-        }
+        let numbers = match if_not.as_same() {
+            Some(other) => {
+                self.zip(condition, if_so, |holds, number| if holds != 0 { number } else { other })
+            }
+            None => {
+                let mut numbers = self.numbers(if_so);
+                let others = self.numbers(condition).into_iter().zip(self.numbers(if_not));
+                for (number, (holds, other)) in numbers.iter_mut().zip(others) {
+                    *number = if holds != 0 { *number } else { other };
+                }
+                numbers
+            }
+        };
         Column { least, most, form: Form::Numbers(numbers) }
     }
 
@@ -161,6 +169,10 @@ impl Lanes {
             }
             (_, Some((y, 0))) => self.numbers(a).into_iter().map(|x| combine(x, y)).collect(),
             (Some((x, 0)), _) => self.numbers(b).into_iter().map(|y| combine(x, y)).collect(),
+            (_, Some((first, step))) => {
+                let lanes = self.numbers(a).into_iter().zip(0..);
+                lanes.map(|(x, at)| combine(x, first + at * step)).collect()
+            }
             _ => self
                 .numbers(a)
                 .into_iter()

@@ -120,8 +120,7 @@ impl Filling {
         let row = moves.row(rules, &self.grid, self.filled, count, meter);
         meter.tick(STEPS_PER_RUN + count * (1 + moves.len()) / LOOKUPS_PER_STEP)?;
         let Some(row) = row else { return Ok(false) };
-        for lane in 0..count {
-            let value = row.value(lane, &self.values);
+        for value in row.values(&self.values) {
             self.record(&offsets, value);
             self.filled += 1;
             offsets[axis] += 1;

@@ -1,6 +1,6 @@
 //! Follows a kind of move from one cell with a whole range of its last choice at a time.
 
-use super::batch::{self, Batch, MOST_LANES};
+use super::batch::{self, AddValues, Batch, MOST_LANES};
 use super::cells::Cells;
 use super::column::{Column, Lanes};
 use super::enumerate::constant_choices;
@@ -124,7 +124,7 @@ impl RangeMove {
                     Batch { rules, grid, lanes, slots: &self.slots, cell: cell.clone(), meter };
                 batch.results(kind, Column::same(1), &mut self.parts)?;
                 meter.tick(4 + lanes.0 * self.parts.len() / LOOKUPS_PER_STEP).ok()?;
-                batch::add_values(&mut self.parts, lanes, values, seen);
+                values.read(AddValues { parts: &mut self.parts, lanes, seen });
             }
         }
         Some(())

@@ -1,8 +1,8 @@
 //! Finds the options of a whole row of cells at a time, in a game with a few moves from each.
 
-use super::batch::{self, Batch, NO_CELL};
-use super::cells::{ABSENT, Cells};
-use super::column::{Column, Lanes};
+use super::batch::{self, Batch};
+use super::cells::{ABSENT, Cells, Reader};
+use super::column::{Column, Form, Lanes};
 use super::enumerate::constant_choices;
 use super::grid::Grid;
 use crate::budget::Meter;
@@ -27,9 +27,11 @@ pub(super) struct RowMoves {
 /// What the rules say of some cells in a row.
 pub(super) struct Row {
     /// By cell: its value if `require` or a stop settles it, and else [`PLAYING`].
-    settled: Vec<i64>,
-    /// By move and then by cell, the cell that it leads to.
-    options: Vec<Vec<i64>>,
+    settled: Column,
+    /// By move, the cell that it leads to.
+    options: Vec<Column>,
+    first: i64,
+    lanes: Lanes,
     misere: bool,
 }
 
@@ -95,11 +97,7 @@ impl RowMoves {
             let batch = Batch { rules, grid, lanes, slots: &slots, cell: cell.clone(), meter };
             batch.results(&rules.moves[*kind], playing.clone(), &mut options)?;
         }
-        Some(Row {
-            settled: lanes.numbers(settled),
-            options: options.into_iter().map(|cells| lanes.numbers(cells)).collect(),
-            misere: rules.misere,
-        })
+        Some(Row { settled, options, first: first as i64, lanes, misere: rules.misere })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -108,19 +106,57 @@ impl RowMoves {
 }
 
 impl Row {
-    /// The value of one of its cells, once all before it have theirs.
-    #[inline(always)]
-    pub(super) fn value(&self, lane: usize, values: &Cells) -> u32 {
-        if self.settled[lane] != PLAYING {
-            return self.settled[lane] as u32;
-        }
-        let mut seen = 0u32;
-        for cells in &self.options {
-            if cells[lane] != NO_CELL {
-                // `ABSENT` is too large a shift, and adds nothing.
-                seen |= 1u32.checked_shl(values.get(cells[lane] as usize)).unwrap_or(0);
+    /// The values of its cells, once all before it have theirs.
+    pub(super) fn values(self, earlier: &Cells) -> Vec<u32> {
+        let mut values = vec![0; self.lanes.0];
+        earlier.read(FillRow { row: self, values: &mut values });
+        values
+    }
+}
+
+struct FillRow<'a> {
+    row: Row,
+    values: &'a mut [u32],
+}
+
+/// A value as a member of a set. [`ABSENT`] is too large a shift, and adds nothing.
+#[inline(always)]
+fn as_bit(value: u32) -> u32 {
+    1u32.checked_shl(value).unwrap_or(0)
+}
+
+impl Reader for FillRow<'_> {
+    fn read(self, at: impl Fn(i64) -> u32) {
+        let Self { row: Row { settled, options, first, lanes, misere }, values } = self;
+        // Until a cell has its value, it has the set of those of its options before the row.
+        let mut within_row = Vec::new();
+        for cells in options {
+            match cells.form {
+                _ if cells.most >= first => within_row.push(lanes.numbers(cells)),
+                Form::Steps { first, step } => {
+                    values
+                        .iter_mut()
+                        .zip(0..)
+                        .for_each(|(seen, lane)| *seen |= as_bit(at(first + lane * step)));
+                }
+                Form::Numbers(cells) => {
+                    values.iter_mut().zip(cells).for_each(|(seen, cell)| *seen |= as_bit(at(cell)));
+                }
             }
         }
-        if self.misere && seen == 0 { 1 } else { seen.trailing_ones() }
+        let settled =
+            if settled.as_same() == Some(PLAYING) { Vec::new() } else { lanes.numbers(settled) };
+        for lane in 0..values.len() {
+            let mut seen = values[lane];
+            for cells in &within_row {
+                let in_row = values.get((cells[lane] - first) as usize).copied();
+                seen |= as_bit(in_row.unwrap_or_else(|| at(cells[lane])));
+            }
+            values[lane] = match settled.get(lane) {
+                Some(&value) if value != PLAYING => value as u32,
+                _ if misere && seen == 0 => 1,
+                _ => seen.trailing_ones(),
+            };
+        }
     }
 }

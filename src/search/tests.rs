@@ -166,6 +166,117 @@ fn compare_with_reference(
     answered
 }
 
+/// Rules over a set of used things and a total, which is clamped, doubled or left alone.
+fn random_subset_rules(rng: &mut Rng) -> String {
+    let mut pick = |options: &[&str]| fill_in(options[rng.usize(..options.len())], 1, rng);
+    let unused =
+        pick(&["(used >> x) & 1 == 0", "used & (1 << x) == 0", "not (used >> x) & 1 == 1"]);
+    let total =
+        pick(&["left = max(left - x, 0),", "left -= x + K,", "left = (left * 2 + x) % 5,", ""]);
+    let guard =
+        pick(&["", "and left > 0", "and (used >> (x - 1)) & 1 == 0", "and x % 3 != left % 3"]);
+    let used = pick(&["used | (1 << x)", "used ^ (1 << x)", "used + 2 ** x"]);
+    let ending = pick(&["", "", "ending misere"]);
+    format!(
+        "state left, used  {ending}\nmove pick(x in 1..=14) if {unused} {guard} {{ {total} used = {used} }}"
+    )
+}
+
+/// Asks in short turns, so that search is paused and taken up again many times.
+fn in_turns(compiled: &mut Compiled, state: &[Int], meter: &Meter) -> Option<u32> {
+    let mut allowance = 50;
+    loop {
+        match meter.turn(allowance, || compiled.value(state, meter)).unwrap() {
+            Turn::Done(value) => return value,
+            _ => allowance += allowance / 4,
+        }
+    }
+}
+
+#[test]
+fn compiled_search_agrees_with_the_reference_search() {
+    let meter = Meter::ample();
+    let mut answered = [0; 3];
+    for seed in 0..450 {
+        let mut rng = Rng::with_seed(seed);
+        let (sort, width) = (seed as usize % 3, 1 + seed as usize / 3 % 3);
+        let text = match sort {
+            0 => random_rules(&mut rng, width),
+            1 => random_batched_rules(&mut rng, width),
+            _ if seed < 150 => random_subset_rules(&mut rng),
+            _ => continue,
+        };
+        let rules = Game::parse(&text).unwrap().rules().unwrap().clone();
+        let has_values = (seed % 2 == 0 || rules.splits()) && rules.without_values().is_none();
+        let question = if has_values { Question::Grundy } else { Question::Outcome };
+        let mut compiled = Compiled::new(rules.clone(), question, &meter).unwrap().unwrap();
+        let mut sparse = Sparse::new(rules.clone());
+        for _ in 0..4 {
+            let given = match sort {
+                2 => {
+                    vec![rng.i64(0..70).into(), (rng.i64(0..1 << 14) & rng.i64(0..1 << 14)).into()]
+                }
+                _ => (0..width).map(|_| rng.i64(0..[700, 24, 9][width - 1]).into()).collect(),
+            };
+            let Ok(state) = rules.start(given, &meter) else { continue };
+            let Some(value) = in_turns(&mut compiled, &state, &meter) else { continue };
+            let expected = sparse.value(&state, &meter).unwrap();
+            assert_eq!(
+                value,
+                if has_values { expected } else { expected.min(1) },
+                "{state:?} in\n{text}"
+            );
+            answered[sort] += 1;
+        }
+    }
+    assert!(answered.iter().all(|&count| count > 150), "{answered:?}");
+}
+
+#[test]
+fn compiled_search_follows_a_long_chain_and_steps_aside_for_a_long_cycle() {
+    let value = |text: &str| {
+        let (rules, meter) = (Game::parse(text).unwrap().rules().unwrap().clone(), Meter::ample());
+        let mut compiled = Compiled::new(rules, Question::Outcome, &meter).unwrap().unwrap();
+        in_turns(&mut compiled, &[100_001.into()], &meter)
+    };
+    assert_eq!(value("state n  move take { n -= 1 }"), Some(1));
+    assert_eq!(value("state n  move take { n -= 1 }  move back if n == 7 { n = 90000 }"), None);
+}
+
+#[test]
+fn the_text_of_usual_games_shows_that_they_have_no_cycle() {
+    let has_no_cycle =
+        |text: &str| ending::has_no_cycle(Game::parse(text).unwrap().any_rules(), &Meter::ample());
+    for text in [
+        "state n  move a(d in 2..=n) if d divides n { n = n / d }  move b { n -= 1 }",
+        "state a, b  lose if b == 0  move m(k in 1..=a / b) { a -= k * b }",
+        "state used  move m(x in 0..20) if (used >> x) & 1 == 0 { used = used | (1 << x) }",
+        "state p[]  move m(i in 1..len(p), x in 1..=p[i]) { p[i] -= x, p[i - 1] += x }",
+        "state p[]  move m(i in 0..len(p), j in 0..i) if p[j] > p[i] { p[i] = p[j], p[j] = p[i] }",
+        "state p[]  move m(x in p) { p = [y for y in p if y != x] }",
+        "state p[]  move m(i in 0..len(p)) { p = [p[j] for j in 0..len(p) if j != i and p[j] > 2] }",
+        "state p[] sorted  move m(x in p, y in p) if x - y not in p { p += [abs(x - y)] }",
+        "state p[] sorted  move cut(i in 0..len(p), x in 1..p[i]) { p = p[..i] + [x, p[i] - x] + p[i + 1..] }
+         move take(i in 0..len(p)) if p[i] != 0 { p[i] -= 1 }",
+        r#"state s[] of "AB"  move m(i in 0..len(s)) if s[i..i + 2] == "AB" { s = s[..i] + "BA" + s[i + 2..] }"#,
+        r#"state s[] of "AB"  move a if len(s) > 0 { s = s[1..] }  move b if len(s) > 1 { s = reversed(s[2..]) }"#,
+    ] {
+        assert!(has_no_cycle(text), "{text}");
+    }
+    for text in [
+        "state n  move a(x in 0..=2) { n -= x }",
+        "state n  move a { n = n / 2 }",
+        "state n  move a { n -= 1 }  move b if n == 5 { n += 2 }",
+        "state used  move m(x in 0..20) { used = used ^ (1 << x) }",
+        "state p[]  move m(i in 0..len(p), j in 0..len(p)) if i != j { p[i] -= 1, p[j] += 1 }",
+        "state p[]  move m(x in 0..9) { p = [y for y in p if y != x] }",
+        "state p[]  move m(i in 0..=len(p)) { p = p[..i] + p[i + 1..] }",
+        "state p[]  move m { p = p[1..] + [p[0]] }",
+    ] {
+        assert!(!has_no_cycle(text), "{text}");
+    }
+}
+
 #[test]
 fn a_dense_table_steps_aside_where_no_box_holds_the_results() {
     let game =

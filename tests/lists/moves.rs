@@ -198,6 +198,11 @@ impl Scope<'_> {
             })?;
         }
         for (variable, value) in variables.iter().zip(&mut after) {
+            if let Shape::Fixed(length) = &variable.shape
+                && self.number(length)? != value.numbers().len() as i128
+            {
+                return Err(Failure::Fault);
+            }
             if variable.is_sorted {
                 *value = sorted(value);
             }
@@ -205,7 +210,7 @@ impl Scope<'_> {
         Ok(after)
     }
 
-    /// A negative number is looked for first, since it excuses whatever else is wrong.
+    /// A negative number is looked for first, since it excuses a number that is no letter.
     fn is_offered(&mut self, played: &Move) -> Result<bool> {
         let rules = self.rules;
         let states = || played.parts.iter().map(|(state, _)| state);
@@ -215,11 +220,6 @@ impl Scope<'_> {
         for (variable, value) in states().flat_map(|state| rules.variables.iter().zip(state)) {
             let items = value.numbers();
             if variable.is_word && items.iter().any(|&item| item >= rules.alphabet.len() as i128) {
-                return Err(Failure::Fault);
-            }
-            if let Shape::Fixed(length) = &variable.shape
-                && self.number(length)? != items.len() as i128
-            {
                 return Err(Failure::Fault);
             }
         }

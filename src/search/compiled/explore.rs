@@ -1,10 +1,10 @@
 //! Finds the value of the state in the registers, by recursion over its moves.
 
 use super::loops::{Domain, Loops};
-use super::machine::{Halt, Machine, places, span};
+use super::machine::{Halt, Machine, Register, places, span};
 use super::memo::{Entry, Key, Memo};
 use super::numbers::Operand;
-use super::program::{Choice, Move, Program, Values};
+use super::program::{Choice, MOST_IN_PLACE, Move, MoveResult, Part, Program, Values};
 use super::results::Results;
 use crate::budget::Activity;
 use crate::numbers::divisors;
@@ -100,6 +100,19 @@ impl Explorer<'_> {
         self.nesting += 1;
         let goes_on = match &choice.values {
             Values::Among(domain) => self.choose_among(domain, kind, level, options, machine),
+            &Values::Bits { set, are_clear, ref range } => match range.as_bits(machine) {
+                Some(bits) => {
+                    let set = machine.get(set) as u64;
+                    self.choose_bit(
+                        bits & if are_clear { !set } else { set },
+                        kind,
+                        level,
+                        options,
+                        machine,
+                    )
+                }
+                None => self.choose_otherwise(choice, kind, level, options, machine),
+            },
             _ => self.choose_otherwise(choice, kind, level, options, machine),
         };
         self.nesting -= 1;
@@ -116,22 +129,56 @@ impl Explorer<'_> {
         machine: &mut Machine,
     ) -> bool {
         let choice = &kind.choices[level];
-        let is_last = level + 1 == kind.choices.len();
+
         let mut misses = 0;
         domain.each(machine, choice.steps, |machine, value| {
             machine.set(choice.register, value);
             let moves = options.moves;
-            let goes_on = match all_hold(&choice.conditions, machine) {
-                false => true,
-                true if is_last => self.follow(kind, options, machine),
-                true => self.choose(kind, level + 1, options, machine),
-            };
+            let goes_on =
+                !all_hold(&choice.conditions, machine) || self.after(kind, level, options, machine);
             misses = if options.moves == moves { misses + 1 } else { 0 };
             if misses > MOST_MISSES && matches!(domain, Domain::Range(..)) {
                 return machine.give_up() != 0;
             }
             goes_on
         })
+    }
+
+    #[inline(always)]
+    fn choose_bit(
+        &mut self,
+        mut bits: u64,
+        kind: &Move,
+        level: usize,
+        options: &mut Options,
+        machine: &mut Machine,
+    ) -> bool {
+        let choice = &kind.choices[level];
+        let mut goes_on = machine.tick(choice.steps);
+        while goes_on && bits != 0 {
+            machine.set(choice.register, bits.trailing_zeros().into());
+            bits &= bits - 1;
+            // The first condition is the test of that bit.
+            goes_on = !all_hold(&choice.conditions[1..], machine)
+                || self.after(kind, level, options, machine);
+        }
+        goes_on
+    }
+
+    /// Goes on after a choice that has passed its conditions.
+    #[inline(always)]
+    fn after(
+        &mut self,
+        kind: &Move,
+        level: usize,
+        options: &mut Options,
+        machine: &mut Machine,
+    ) -> bool {
+        if level + 1 == kind.choices.len() {
+            self.follow(kind, options, machine)
+        } else {
+            self.choose(kind, level + 1, options, machine)
+        }
     }
 
     #[inline(never)]
@@ -163,7 +210,9 @@ impl Explorer<'_> {
                 let narrowed = divisors_in(range, multiple, machine);
                 self.choose_among(narrowed.as_ref().unwrap_or(range), kind, level, options, machine)
             }
-            Values::Among(_) => unreachable!("the commonest choice has code of its own"),
+            Values::Among(range) | Values::Bits { range, .. } => {
+                self.choose_among(range, kind, level, options, machine)
+            }
         };
         machine.lists.truncate(lists);
         goes_on
@@ -213,75 +262,121 @@ impl Explorer<'_> {
     }
 
     /// Plays the move that is chosen, if it is legal, and takes its value into account.
+    #[inline(always)]
     fn follow(&mut self, kind: &Move, options: &mut Options, machine: &mut Machine) -> bool {
-        let (lists, first) = (machine.lists.len(), self.results.rows.len());
-        let is_legal = self.results.add(self.program, kind, machine);
-        let mut goes_on = machine.tick(kind.steps);
-        if goes_on && is_legal {
-            let sum = self.sum_of_rows(first, machine);
-            options.moves = options.moves.wrapping_add(1);
-            options.has_move = true;
-            options.has_win |= sum == 0;
-            goes_on = machine.is_running();
-            match &mut options.seen {
-                Some(seen) => seen.insert(sum),
-                None if options.has_win => {
-                    goes_on &= !self.ending.allows_early_exit(self.memo.len(), machine.meter)
-                }
-                None => {}
-            }
+        if !machine.tick(kind.steps) {
+            return false;
         }
-        self.results.rows.truncate(first);
-        machine.lists.truncate(lists);
-        goes_on
+        let value = match &kind.result {
+            MoveResult::InPlace(assignments) => self.value_in_place(assignments, machine),
+            MoveResult::Parts(parts) => self.value_of_parts(parts, machine),
+        };
+        let Some(value) = value else { return true };
+        options.moves = options.moves.wrapping_add(1);
+        options.has_move = true;
+        match &mut options.seen {
+            Some(seen) => seen.insert(value),
+            None if value == 0 => {
+                options.has_win = true;
+                return !self.ending.allows_early_exit(self.memo.len(), machine.meter);
+            }
+            None => {}
+        }
+        true
     }
 
+    /// `None` if the move is not legal.
     #[inline(always)]
-    fn sum_of_rows(&mut self, mut row: usize, machine: &mut Machine) -> u32 {
+    fn value_in_place(
+        &mut self,
+        assignments: &[(Register, Operand)],
+        machine: &mut Machine,
+    ) -> Option<u32> {
+        let mut numbers = [0; MOST_IN_PLACE];
+        let mut signs = 0;
+        for (number, (_, value)) in numbers.iter_mut().zip(assignments) {
+            *number = value.read(machine);
+            signs |= *number;
+        }
+        if signs < 0 {
+            return None;
+        }
+        let mut swap = |machine: &mut Machine| {
+            for (number, (register, _)) in numbers.iter_mut().zip(assignments) {
+                std::mem::swap(number, &mut machine.registers[usize::from(*register)]);
+            }
+        };
+        swap(machine);
+        let exists = self.program.requires.is_empty()
+            || self.program.admits(|machine, variable| machine.registers[variable], machine);
+        let value = exists.then(|| self.look_up(machine));
+        swap(machine);
+        value
+    }
+
+    #[inline(never)]
+    fn value_of_parts(&mut self, parts: &[Part], machine: &mut Machine) -> Option<u32> {
+        let (lists, first) = (machine.lists.len(), self.results.rows.len());
         let width = self.program.variables.len();
-        let mut sum = 0;
-        while row < self.results.rows.len() && machine.is_running() {
-            let key = self.memo.key(self.context, &self.results.rows[row..], machine);
-            let value = match self.memo.get(key) {
-                Entry::Value(value) => value,
-                Entry::Unknown => self.descend(row, key, machine),
-                // The game has a cycle.
-                Entry::Waiting => machine.give_up() as u32,
-            };
+        let mut sum = self.results.add(self.program, parts, machine).then_some(0);
+        let mut row = first;
+        while let Some(sum) = &mut sum
+            && row < self.results.rows.len()
+            && machine.is_running()
+        {
+            machine.registers[..width].swap_with_slice(&mut self.results.rows[row..row + width]);
+            let value = self.look_up(machine);
+            machine.registers[..width].swap_with_slice(&mut self.results.rows[row..row + width]);
             if self.results.rows[row + width] % 2 == 1 {
-                sum ^= value;
+                *sum ^= value;
             }
             row += width + 1;
         }
+        self.results.rows.truncate(first);
+        machine.lists.truncate(lists);
         sum
     }
 
-    /// Finds and records the value of the state in a row.
+    /// The value of the state in the registers, which a move has just put there.
+    #[inline(always)]
+    fn look_up(&mut self, machine: &mut Machine) -> u32 {
+        let key = self.memo.key(self.context, machine);
+        match self.memo.get(key) {
+            Entry::Value(value) => value,
+            Entry::Unknown => self.descend(key, machine),
+            // The game has a cycle.
+            Entry::Waiting => machine.give_up() as u32,
+        }
+    }
+
+    /// Finds and records the value of the state in the registers, and leaves them as they were.
     #[inline(never)]
-    fn descend(&mut self, row: usize, key: Key, machine: &mut Machine) -> u32 {
-        let (width, live) = (self.program.variables.len(), self.program.live_registers);
+    fn descend(&mut self, key: Key, machine: &mut Machine) -> u32 {
+        if !machine.is_running() {
+            return 0;
+        }
+        let locals = self.program.variables.len()..self.program.live_registers;
         let mut value = 0;
         if self.nesting > MOST_NESTING {
             machine.halt = Some(Halt::TooDeep);
         } else {
-            let saved = machine.scratch.len();
-            machine.scratch.extend_from_slice(&machine.registers[..live]);
-            machine.registers[..width].copy_from_slice(&self.results.rows[row..row + width]);
+            for local in locals.clone() {
+                machine.scratch.push(machine.registers[local]);
+            }
             self.nesting += 1;
             value = self.value(machine);
             self.nesting -= 1;
-            machine.registers[..live].copy_from_slice(&machine.scratch[saved..saved + live]);
-            machine.scratch.truncate(saved);
+            for local in locals.rev() {
+                machine.registers[local] = machine.scratch.pop().unwrap_or(0);
+            }
         }
-        let state = &self.results.rows[row..row + width];
         if machine.is_running() {
-            let key =
-                if let Key::Long = key { self.memo.key(self.context, state, machine) } else { key };
+            let key = if let Key::Long = key { self.memo.key(self.context, machine) } else { key };
             machine.meter.note(self.memo.len(), Activity::ReachingPositions);
             machine.check(self.memo.set(key, Entry::Value(value), machine.meter));
         }
         if !machine.is_running() {
-            self.left_open.push(super::flatten(self.program, state, machine, true));
+            self.left_open.push(super::flatten(self.program, machine, true));
         }
         value
     }

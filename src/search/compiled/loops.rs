@@ -86,6 +86,15 @@ impl Domain {
         finished
     }
 
+    /// A word with the bits that a range's members name, if it has them all.
+    #[inline]
+    pub(super) fn as_bits(&self, machine: &mut Machine) -> Option<u64> {
+        let Domain::Range(first, last) = self else { return None };
+        let (first, last) = (first.read(machine), last.read(machine));
+        let has_bit = |bit: &i64| (0..i64::BITS.into()).contains(bit);
+        (has_bit(&first) && has_bit(&last)).then(|| u64::MAX << first & u64::MAX >> (63 - last))
+    }
+
     fn as_list(&self, machine: &mut Machine) -> i64 {
         match self {
             Domain::Constants(members) => machine.push_list(members),

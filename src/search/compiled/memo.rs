@@ -149,9 +149,10 @@ impl Memo {
         Entry::Value(value).code() >> self.short.low_bits == 0
     }
 
-    /// `context` stands for the variables that no move changes.
+    /// Of the state in the registers. `context` stands for the variables that no move changes.
     #[inline(always)]
-    pub(super) fn key(&mut self, context: u64, state: &[i64], machine: &Machine) -> Key {
+    pub(super) fn key(&mut self, context: u64, machine: &Machine) -> Key {
+        let state = &machine.registers;
         if let Some(place) = self.subsets.as_ref().and_then(|table| table.place(context, state)) {
             return Key::Subset(place);
         }

@@ -48,10 +48,10 @@ pub(super) struct Compiled {
     waiting_lease: Lease,
 }
 
-/// The variables that moves change, or else the others, with each array after its length.
-fn flatten(program: &Program, state: &[i64], machine: &Machine, changing: bool) -> Vec<i64> {
+/// Of the state in the registers: the variables that moves change, or else the others, with each array after its length.
+fn flatten(program: &Program, machine: &Machine, changing: bool) -> Vec<i64> {
     let mut numbers = Vec::new();
-    for (variable, &word) in program.variables.iter().zip(state) {
+    for (variable, &word) in program.variables.iter().zip(&machine.registers) {
         if variable.changes == changing && variable.is_array {
             numbers.push(machine.list(word).len() as i64);
             numbers.extend_from_slice(machine.list(word));
@@ -124,12 +124,12 @@ impl Compiled {
     }
 
     fn entry(&mut self, context: u64, machine: &Machine) -> Entry {
-        let key = self.memo.key(context, &machine.registers, machine);
+        let key = self.memo.key(context, machine);
         self.memo.get(key)
     }
 
     fn record(&mut self, entry: Entry, machine: &Machine) -> Result<()> {
-        let key = self.memo.key(self.root.1, &machine.registers, machine);
+        let key = self.memo.key(self.root.1, machine);
         self.memo.set(key, entry, machine.meter)
     }
 
@@ -138,8 +138,7 @@ impl Compiled {
         let meter = Meter::unlimited();
         let mut machine = Machine::new(&meter);
         self.load(state, &mut machine)?;
-        let context =
-            *self.contexts.get(&flatten(&self.program, &machine.registers, &machine, false))?;
+        let context = *self.contexts.get(&flatten(&self.program, &machine, false))?;
         if let Entry::Value(value) = self.entry(context, &machine) { Some(value) } else { None }
     }
 
@@ -168,7 +167,7 @@ impl Compiled {
         if !self.waiting.is_empty() {
             return Ok(());
         }
-        let constants = flatten(&self.program, &machine.registers, machine, false);
+        let constants = flatten(&self.program, machine, false);
         if !self.contexts.contains_key(&constants) {
             self.lease.add(BYTES_PER_CONTEXT + size_of_val(&*constants), machine.meter)?;
         }
@@ -178,7 +177,7 @@ impl Compiled {
         let root = Root { state, words: &machine.registers, context };
         self.memo.prepare(&self.rules, &root, machine.meter)?;
         if self.entry(self.root.1, machine) == Entry::Unknown {
-            self.push_waiting(&flatten(&self.program, &machine.registers, machine, true));
+            self.push_waiting(&flatten(&self.program, machine, true));
         }
         Ok(())
     }

@@ -143,6 +143,33 @@ fn element(machine: &mut Machine, list: i64, index: i64) -> i64 {
     }
 }
 
+/// `(set >> bit) & 1 == 0`, `set & (1 << bit) != 0` and their like.
+pub(super) struct BitTest<'a> {
+    pub(super) set: &'a Expr,
+    pub(super) bit: &'a Expr,
+    pub(super) holds_if_clear: bool,
+}
+
+impl<'a> BitTest<'a> {
+    pub(super) fn of(condition: &'a Expr) -> Option<Self> {
+        let Expr::Binary(op @ (Binary::Eq | Binary::Ne), sides) = condition else { return None };
+        let [Expr::Binary(Binary::BitAnd, masked), right] = &**sides else { return None };
+        let (zero, one) = (Expr::number(0), Expr::number(1));
+        let (set, bit) = match &**masked {
+            [Expr::Binary(Binary::Shr, shift), mask]
+                if *mask == one && (*right == zero || *right == one) =>
+            {
+                (&shift[0], &shift[1])
+            }
+            [set, Expr::Binary(Binary::Shl, shift)] if shift[0] == one && *right == zero => {
+                (set, &shift[1])
+            }
+            _ => return None,
+        };
+        Some(Self { set, bit, holds_if_clear: (*op == Binary::Eq) == (*right == zero) })
+    }
+}
+
 /// The next total of a fold.
 #[inline(always)]
 fn combine(fold: Fold, machine: &mut Machine, total: i64, item: i64) -> i64 {
@@ -212,8 +239,13 @@ impl Compiler {
             Expr::Index(both) => self.index(both)?,
             Expr::Unary(op, operand) => self.unary(*op, operand)?,
             Expr::Binary(op, both) if both[0].kind() == Type::List => self.equality(*op, both)?,
-            Expr::Binary(op, both) => match self.bit_test(*op, both) {
-                Some(test) => test,
+            Expr::Binary(op, both) => match BitTest::of(expr) {
+                Some(BitTest { set, bit, holds_if_clear }) => {
+                    let flip = i64::from(holds_if_clear);
+                    of_two(self.operand(set)?, self.operand(bit)?, move |machine, set, bit| {
+                        apply(Binary::Shr, machine, set, bit) & 1 ^ flip
+                    })
+                }
                 None => binary(*op, self.operand(&both[0])?, self.operand(&both[1])?),
             },
             Expr::Chain(first, links) => self.chain(first, links)?,
@@ -234,29 +266,6 @@ impl Compiler {
             Expr::List(list) => self.list(list)?,
             Expr::Call(def, arguments) => self.call(def, arguments)?,
             Expr::Recur(..) => return None,
-        }))
-    }
-
-    /// `(set >> x) & 1 == 0` and its like, in one closure.
-    fn bit_test(&mut self, op: Binary, [left, right]: &[Expr; 2]) -> Option<Code> {
-        let (Expr::Binary(Binary::BitAnd, masked), Binary::Eq | Binary::Ne) = (left, op) else {
-            return None;
-        };
-        let (zero, one) = (Expr::number(0), Expr::number(1));
-        let (set, bit) = match &**masked {
-            [Expr::Binary(Binary::Shr, shift), mask]
-                if *mask == one && (*right == zero || *right == one) =>
-            {
-                (&shift[0], &shift[1])
-            }
-            [set, Expr::Binary(Binary::Shl, shift)] if shift[0] == one && *right == zero => {
-                (set, &shift[1])
-            }
-            _ => return None,
-        };
-        let holds_if_clear = i64::from((op == Binary::Eq) == (*right == zero));
-        Some(of_two(self.operand(set)?, self.operand(bit)?, move |machine, set, bit| {
-            apply(Binary::Shr, machine, set, bit) & 1 ^ holds_if_clear
         }))
     }
 

@@ -1,11 +1,14 @@
 //! A whole game, compiled.
 
 use super::loops::{Domain, Loops, steps_for};
-use super::machine::Register;
-use super::numbers::{Compiler, Name, Operand, Scope};
+use super::machine::{Machine, Register};
+use super::numbers::{BitTest, Compiler, Name, Operand, Scope};
 use crate::Outcome;
 use crate::language::expr::{self, Expr};
 use crate::language::model::{self, Rules};
+
+/// The most assignments of a move that is played in the registers.
+pub(super) const MOST_IN_PLACE: usize = 4;
 
 pub(super) struct Program {
     pub(super) variables: Vec<Variable>,
@@ -15,7 +18,7 @@ pub(super) struct Program {
     pub(super) moves: Vec<Move>,
     /// Its conditions read the state from these registers.
     pub(super) requires: Vec<Operand>,
-    pub(super) result_registers: Vec<Register>,
+    result_registers: Vec<Register>,
     pub(super) misere: bool,
     pub(super) letters: i64,
     /// The work of looking at a state, apart from its moves.
@@ -33,9 +36,15 @@ pub(super) struct Move {
     /// The conditions that need no choice.
     pub(super) conditions: Vec<Operand>,
     pub(super) choices: Vec<Choice>,
-    pub(super) parts: Vec<Part>,
+    pub(super) result: MoveResult,
     /// The work of making its result.
     pub(super) steps: usize,
+}
+
+pub(super) enum MoveResult {
+    /// One part, in which these few variables get new numbers.
+    InPlace(Vec<(Register, Operand)>),
+    Parts(Vec<Part>),
 }
 
 pub(super) struct Choice {
@@ -50,6 +59,12 @@ pub(super) struct Choice {
 pub(super) enum Values {
     Named(Operand),
     Among(Domain),
+    /// The bits of a number that are set, or those that are clear, in a range.
+    Bits {
+        set: Register,
+        are_clear: bool,
+        range: Domain,
+    },
     /// The divisors of a number, in a range.
     Dividing {
         multiple: Operand,
@@ -127,6 +142,19 @@ impl Program {
                 + rules.moves.len(),
         })
     }
+
+    /// Whether a state meets every `require`.
+    #[inline]
+    pub(super) fn admits(
+        &self,
+        state: impl Fn(&Machine, usize) -> i64,
+        machine: &mut Machine,
+    ) -> bool {
+        for (variable, &register) in self.result_registers.iter().enumerate() {
+            machine.set(register, state(machine, variable));
+        }
+        self.requires.iter().all(|condition| condition.read(machine) != 0)
+    }
 }
 
 /// For each condition of a move's guard, how many choices are made before it is tested. It goes
@@ -159,7 +187,7 @@ impl Compiler {
                 kind.choices.get(index + 1).into_iter().flat_map(|next| next.domain.expressions());
             choices.push(Choice {
                 register: self.register(Name::Local(choice.local))?,
-                values: self.values(choice)?,
+                values: self.values(choice, at(index + 1).next())?,
                 conditions: at(index + 1)
                     .map(|condition| self.operand(condition))
                     .collect::<Option<_>>()?,
@@ -172,13 +200,14 @@ impl Compiler {
         Some(Move {
             conditions: at(0).map(|condition| self.operand(condition)).collect::<Option<_>>()?,
             choices,
-            parts: kind.parts.iter().map(|part| self.part(rules, part)).collect::<Option<_>>()?,
+            result: self.result(rules, &kind.parts)?,
             steps: steps_for(values.chain(requires).chain(first).chain(at(0)), 1)
                 + kind.parts.len(),
         })
     }
 
-    fn values(&mut self, choice: &model::Choice) -> Option<Values> {
+    /// `condition` is the first that is tested once the choice is made.
+    fn values(&mut self, choice: &model::Choice, condition: Option<&Expr>) -> Option<Values> {
         if let Some(value) = choice.named_value() {
             return self.operand(value).map(Values::Named);
         }
@@ -195,8 +224,34 @@ impl Compiler {
             (None, Some(multiple), range @ Domain::Range(..)) => {
                 Values::Dividing { multiple: self.operand(multiple)?, range }
             }
-            (None, _, among) => Values::Among(among),
+            (None, _, among) => match (condition.and_then(BitTest::of), among) {
+                (
+                    Some(BitTest { set: &Expr::Variable(set), bit, holds_if_clear }),
+                    range @ Domain::Range(..),
+                ) if *bit == Expr::Local(choice.local) => Values::Bits {
+                    set: self.register(Name::Variable(set))?,
+                    are_clear: holds_if_clear,
+                    range,
+                },
+                (_, among) => Values::Among(among),
+            },
         })
+    }
+
+    fn result(&mut self, rules: &Rules, written: &[model::Part]) -> Option<MoveResult> {
+        let mut parts: Vec<_> =
+            written.iter().map(|part| self.part(rules, part)).collect::<Option<_>>()?;
+        let is_plain =
+            |part: &Part| part.arrays.is_empty() && part.assignments.len() <= MOST_IN_PLACE;
+        if !matches!((written, &parts[..]), ([written], [part]) if written.is_single() && is_plain(part))
+        {
+            return Some(MoveResult::Parts(parts));
+        }
+        let in_place = parts.remove(0).assignments.into_iter().map(|assignment| match assignment {
+            Assignment::Number { variable, value } => Some((variable as Register, value)),
+            _ => None,
+        });
+        in_place.collect::<Option<_>>().map(MoveResult::InPlace)
     }
 
     fn part(&mut self, rules: &Rules, part: &model::Part) -> Option<Part> {

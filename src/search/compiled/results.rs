@@ -1,7 +1,7 @@
 //! Makes the result of a compiled move, once its choices are in their registers.
 
 use super::machine::{Machine, places};
-use super::program::{Assignment, Move, Part, Program};
+use super::program::{Assignment, Part, Program};
 
 /// The results of the moves that are being followed, the latest last. Each part is a row: a word
 /// for each variable, as a register would hold it, and then its number of copies.
@@ -15,10 +15,10 @@ pub(super) struct Results {
 impl Results {
     /// Adds the rows of a move, and says whether it is legal.
     #[inline(always)]
-    pub(super) fn add(&mut self, program: &Program, kind: &Move, machine: &mut Machine) -> bool {
+    pub(super) fn add(&mut self, program: &Program, parts: &[Part], machine: &mut Machine) -> bool {
         let first = self.rows.len();
         let mut is_natural = true;
-        for part in &kind.parts {
+        for part in parts {
             if part.loops.each.is_empty() {
                 is_natural &= self.add_part(program, part, machine);
             } else {
@@ -130,11 +130,8 @@ impl Results {
     #[inline(never)]
     fn meet_requires(&self, program: &Program, first: usize, machine: &mut Machine) -> bool {
         machine.is_running()
-            && self.rows[first..].chunks(program.variables.len() + 1).all(|row| {
-                for (&register, &value) in program.result_registers.iter().zip(row) {
-                    machine.set(register, value);
-                }
-                program.requires.iter().all(|condition| condition.read(machine) != 0)
-            })
+            && self.rows[first..]
+                .chunks(program.variables.len() + 1)
+                .all(|row| program.admits(|_, variable| row[variable], machine))
     }
 }

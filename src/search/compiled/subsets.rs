@@ -167,7 +167,5 @@ fn tabulated(by_bit: &[i64; 32]) -> Weights {
 
 #[inline(always)]
 fn predicted(weights: &Weights, set: u32) -> i64 {
-    let each =
-        weights.iter().zip(set.to_le_bytes()).map(|(weights, byte)| weights[usize::from(byte)]);
-    each.fold(0, i64::wrapping_add)
+    (0..4).fold(0, |sum, byte| weights[byte][(set >> (8 * byte) & 255) as usize].wrapping_add(sum))
 }
