@@ -41,7 +41,7 @@ pub use methods::Basis;
 pub use numbers::Int;
 pub use outcome::{Outcome, Question};
 pub use query::{
-    Answer, Check, Count, Moves, Program, Proof, Row, Rows, Solver, TestCases, Verdict,
-    Verification, verify,
+    Answer, Case, Check, Count, Judged, Judging, Moves, Program, Proof, Row, Rows, Solver,
+    TestCases, TestFiles, Verdict, Verification, verify,
 };
-pub use report::{Language, Plot};
+pub use report::{Language, Plot, PrintedMoves};

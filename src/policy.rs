@@ -87,6 +87,13 @@ pub(crate) const CHECK_ALL: WorkLimits =
 /// For a claim about a region too large to exhaust.
 pub(crate) const CHECK: WorkLimits =
     WorkLimits { search: 200 * M, search_despite_conjecture: 100 * M, ..CHECK_ALL };
+/// For one length, of a claim about every length.
+pub(crate) const CHECK_ONE_LENGTH: WorkLimits = WorkLimits {
+    seeking: 10 * M,
+    search: 15 * M,
+    search_despite_conjecture: 15 * M,
+    proof_of_conjecture: 0,
+};
 /// For a proved rule to draw large test cases from.
 pub(crate) const TEST_CASES: WorkLimits =
     WorkLimits { search: 0, search_despite_conjecture: 0, ..CHECK_ALL };
@@ -128,6 +135,22 @@ pub(crate) const ONE_PROBE: Work = M / 4;
 pub(crate) const OBJECTION: Work = 10 * M;
 pub(crate) const UNOFFERED_MOVES: Work = 10 * M;
 
+// A problem: its test files, and a program for it.
+pub(crate) const RULE_FOR_PROBLEM: Work = 600 * M;
+pub(crate) const RULE_BEFORE_SEARCH: Work = 150 * M;
+/// When a file is judged. After the second, search gets only a glance at each case.
+pub(crate) const SEARCH_PER_CASE: Work = 30 * M;
+pub(crate) const SEARCH_PER_FILE: Work = 300 * M;
+pub(crate) const SMALL_CASE: Work = 2 * M;
+pub(crate) const LARGE_TEST_CASES: Work = 400 * M;
+pub(crate) const DECIDING_A_CASE: Work = 300 * M;
+pub(crate) const CASES_FOR_CONJECTURE: Work = 50 * M;
+pub(crate) const TABLE_OF_LIMITS: Work = 400 * M;
+pub(crate) const TABLE_BESIDE_CONJECTURE: Work = 150 * M;
+/// For a trial of a program's search: at one case, and before it stops taking more.
+pub(crate) const REHEARSED_CASE: Work = 200 * M;
+pub(crate) const REHEARSAL: Work = 150 * M;
+
 // Using a rule.
 /// Every length gets the first. Those that need more get the second, until that too fails for one.
 pub(crate) const QUICK_PROOF_PER_LENGTH: Work = 10 * M;
@@ -137,6 +160,7 @@ pub(crate) const EVERY_LENGTH_AT_ONCE: Work = 10 * M;
 pub(crate) const COMPARING_QUICKLY: Work = 20 * M;
 pub(crate) const COMPARING_FORMULA: Work = 200 * M;
 pub(crate) const AUTOMATA_FOR_SAMPLES: Work = 100 * M;
+pub(crate) const CLAIM_PER_LENGTH: Work = 45 * M;
 pub(crate) const SAMPLING: Work = 200 * M;
 pub(crate) const SMALL_TEST_CASES: Work = 200 * M;
 /// For an answer from a conjecture, to be kept in case the time runs out.

@@ -31,6 +31,11 @@ impl Account {
         self.resume(Remainder { time: self.budget().time, work: self.budget().work })
     }
 
+    /// For work that is bounded by the input and by memory alone.
+    pub(crate) fn untimed(&self) -> Meter {
+        self.resume(Remainder { time: std::time::Duration::MAX, work: super::Work::MAX })
+    }
+
     /// The meter for the rest of a question.
     pub(crate) fn resume(&self, remainder: Remainder) -> Meter {
         Meter::new(self.clone(), remainder)

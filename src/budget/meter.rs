@@ -120,6 +120,11 @@ impl Meter {
         self.account.memory_left()
     }
 
+    /// Whether most of the memory is held.
+    pub(crate) fn is_short_of_memory(&self) -> bool {
+        self.memory_left() < self.account.budget().bytes / 4
+    }
+
     /// Records how far the work has got, for the watcher and for the message if it runs out.
     #[inline]
     pub(crate) fn note(&self, count: usize, activity: Activity) {

@@ -8,6 +8,8 @@ fn remedy(remedy: Remedy) -> Option<&'static str> {
         Remedy::MoreMemory => "raise --memory",
         Remedy::SetLength => "ask about one length with --length",
         Remedy::SetBound => "give one with --max",
+        Remedy::SetInput => "give one with --input, as in --input 't: n / p[n]'",
+        Remedy::NarrowLimits => "give smaller limits with --limits",
         Remedy::FixVariables => "fix the others with --where, as in --where 'k == 3'",
         Remedy::AllowConjecture => "`solve` and `count` use that rule unless told --exact",
         Remedy::SeeTable => "`nimwit table` shows the small positions",
@@ -28,6 +30,8 @@ pub fn explain(error: &Error) -> String {
         Some(Argument::Claim) => Some("--wins or --value"),
         Some(Argument::Condition) => Some("--where"),
         Some(Argument::Sum) => Some("--sum"),
+        Some(Argument::Limits) => Some("--limits"),
+        Some(Argument::Input) => Some("--input"),
         Some(Argument::Setting) => Some("--set"),
         _ => None,
     };

@@ -25,13 +25,14 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Answer one of the two contest problems, in its own format
-    #[command(after_help = "Example:\n  echo '{1, 2, 3, 4, 5}' | nimwit judge five-pile")]
-    Judge {
-        problem: Problem,
-        /// The input [default: standard input]
-        file: Option<PathBuf>,
-    },
+    /// Answer a contest's test file, in its own format
+    #[command(after_help = "\
+With no other options, `five-pile` is TopCoder's FivePileSpecial and `sand` is Codeforces gym 105336 K.
+
+Examples:
+  echo '{1, 2, 3, 4, 5}' | nimwit judge five-pile
+  nimwit judge nim --input 't: k / n[k]' --output first second tests.in")]
+    Judge(Judge),
     /// Find who wins a position, and the winning moves
     #[command(after_help = "Example:\n  nimwit solve nim 3 4 5")]
     Solve(Solve),
@@ -90,12 +91,32 @@ pub enum Command {
     Man,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Problem {
-    /// TopCoder FivePileSpecial: one position a line, and all its winning moves
-    FivePile,
-    /// Codeforces gym 105336 K: T, then T lines `n k`, and Alice or Bob for each
-    Sand,
+#[derive(Args, Default)]
+#[command(next_help_heading = "The problem, in the place of what the game declares")]
+pub struct Problem {
+    /// The starting positions that are asked about, such as `1 <= n <= 1e9`
+    #[arg(long = "limits", id = "problem_limits", value_name = "COND", allow_hyphen_values = true)]
+    pub condition: Option<String>,
+    /// The layout of a test file, such as `t: n / p[n]`
+    #[arg(long, value_name = "FORMAT")]
+    pub input: Option<String>,
+    /// The lines for a win and for a loss
+    #[arg(long, num_args = 2, value_names = ["WIN", "LOSE"], allow_hyphen_values = true)]
+    #[arg(action = clap::ArgAction::Set)]
+    pub output: Option<Vec<String>>,
+}
+
+#[derive(Args)]
+pub struct Judge {
+    #[command(flatten)]
+    pub rules: GameOptions,
+    /// The input [default: standard input]
+    pub file: Option<PathBuf>,
+    /// Refuse a conjectured answer
+    #[arg(long)]
+    pub exact: bool,
+    #[command(flatten)]
+    pub problem: Problem,
 }
 
 #[derive(Args)]
@@ -225,7 +246,7 @@ pub struct Check {
     #[arg(long, value_name = "EXPR", group = "claim", allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["program", "save_tests"])]
     pub value: Option<String>,
-    /// A shell command that reads one position a line and prints one answer a line
+    /// A shell command that reads the game's `input`, or else one position a line, and prints one answer a line
     #[arg(long, value_name = "COMMAND", group = "claim")]
     pub program: Option<String>,
     /// Write the test positions and their answers to this folder, as a judge's files
@@ -241,6 +262,8 @@ pub struct Check {
     pub asked: GrundyFlag,
     #[command(flatten)]
     pub protocol: Protocol,
+    #[command(flatten)]
+    pub problem: Problem,
 }
 
 #[derive(Args)]
@@ -269,6 +292,17 @@ pub struct Emit {
     pub lang: Lang,
     #[command(flatten)]
     pub asked: GrundyFlag,
+    /// Also print a winning move, or all of them
+    #[arg(long, num_args = 0..=1, default_missing_value = "one")]
+    pub moves: Option<Moves>,
+    #[command(flatten)]
+    pub problem: Problem,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Moves {
+    One,
+    All,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

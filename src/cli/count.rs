@@ -9,7 +9,7 @@ use serde_json::json;
 pub fn run(arguments: &Count) -> Result {
     let (outcome, kind) =
         if arguments.winning { (Outcome::Win, "winning") } else { (Outcome::Lose, "losing") };
-    let solver = arguments.rules.load_with(arguments.exact)?.1;
+    let solver = arguments.rules.load_problem(&Default::default(), arguments.exact)?.1;
     let nimwit::Count { count, sum, basis, tested, .. } =
         solver.count(&arguments.area.region(), outcome, arguments.sum.as_deref())?;
     if arguments.rules.json {

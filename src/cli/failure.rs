@@ -18,6 +18,12 @@ pub enum Failure {
     False,
 }
 
+impl Failure {
+    pub fn is_bad_input(&self) -> bool {
+        matches!(self, Self::Library(error) if error.kind() == ErrorKind::Input)
+    }
+}
+
 impl From<nimwit::Error> for Failure {
     fn from(error: nimwit::Error) -> Self {
         Self::Library(error)

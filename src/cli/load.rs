@@ -1,6 +1,6 @@
 //! From the shared options to a game and its solver.
 
-use super::arguments::{Area, GameOptions, Limits};
+use super::arguments::{Area, GameOptions, Limits, Problem};
 use super::failure::{Failure, Result};
 use super::output;
 use nimwit::input::read_text;
@@ -72,10 +72,10 @@ impl Limits {
 
 impl GameOptions {
     pub fn load(&self) -> Result<(Game, Solver)> {
-        self.load_with(false)
+        self.load_problem(&Problem::default(), false)
     }
 
-    pub fn load_with(&self, exact: bool) -> Result<(Game, Solver)> {
+    pub fn load_problem(&self, problem: &Problem, exact: bool) -> Result<(Game, Solver)> {
         let (path, name) = (self.game.as_path(), self.game.to_string_lossy());
         let is_path = name.contains(['/', '\\']) || name.ends_with(".game");
         // A stray file, such as a compiled solution named `sand`, does not hide a built-in game.
@@ -101,7 +101,10 @@ impl GameOptions {
         if let Some(length) = self.length {
             setup = setup.length(length);
         }
-        let game = setup.budget(self.limits.budget()).build()?;
+        let game = problem.apply(setup).budget(self.limits.budget()).build()?;
+        if self.length.is_some() && game.length().is_none() {
+            output::warn("note: --length has no bearing on a game with no `p[]` array");
+        }
         let solver = if exact { Solver::exact } else { Solver::new };
         let solver = solver(&game, self.limits.budget());
         if let Some(path) = &self.checkpoint {
@@ -110,6 +113,25 @@ impl GameOptions {
                 .map_err(|error| error.at(path.display()))?;
         }
         Ok((game, solver))
+    }
+}
+
+impl Problem {
+    pub fn is_given(&self) -> bool {
+        self.condition.is_some() || self.input.is_some() || self.output.is_some()
+    }
+
+    fn apply(&self, mut setup: Setup) -> Setup {
+        if let Some(condition) = &self.condition {
+            setup = setup.limits(condition);
+        }
+        if let Some(format) = &self.input {
+            setup = setup.input(format);
+        }
+        if let Some([win, lose]) = self.output.as_deref() {
+            setup = setup.output(win, lose);
+        }
+        setup
     }
 }
 

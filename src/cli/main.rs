@@ -4,35 +4,39 @@ mod advice;
 mod arguments;
 mod check;
 mod count;
+mod dialect;
 mod failure;
+mod judge;
 mod load;
+mod lookalike;
 mod output;
 mod play;
 mod program;
 mod prove;
 mod solve;
+mod suite;
 mod table;
+mod trial;
 
-use arguments::{Arguments, Command, Problem};
+use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use failure::Result;
 use nimwit::Game;
-use nimwit::contest::{five_pile, sand};
+
 use output::say;
 use serde_json::json;
-use std::io::{self, Read};
-use std::path::Path;
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let result = run(Arguments::parse().command);
+    let result = run(Arguments::parse_from(std::env::args_os().map(shield)).command);
     let flushed = output::flush();
     load::finish().and(result).and(flushed).map_or_else(failure::report, |()| ExitCode::SUCCESS)
 }
 
 fn run(command: Command) -> Result {
     match command {
-        Command::Judge { problem, file } => judge(problem, file.as_deref()),
+        Command::Judge(arguments) => judge::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Table(arguments) => table::run(&arguments),
         Command::Prove(arguments) => prove::run(&arguments),
@@ -52,16 +56,14 @@ fn run(command: Command) -> Result {
     }
 }
 
-fn judge(problem: Problem, file: Option<&Path>) -> Result {
-    let (name, input): (String, Box<dyn Read + Send>) = match file.filter(|path| *path != "-") {
-        Some(path) => (path.display().to_string(), Box::new(load::open(path)?)),
-        None => ("standard input".to_owned(), Box::new(io::stdin())),
+/// A word of signs, such as `-++-`, is a position and no flag. A space before it tells the parser so.
+fn shield(argument: OsString) -> OsString {
+    let is_word = |text: &&str| {
+        text.starts_with('-')
+            && !["-", "--"].contains(text)
+            && text.chars().all(|c| "+-".contains(c))
     };
-    let judged = match problem {
-        Problem::FivePile => five_pile::judge(input, io::stdout()),
-        Problem::Sand => sand::judge(input, io::stdout()),
-    };
-    Ok(judged.map_err(|error| error.at(name))?)
+    argument.to_str().filter(is_word).map_or(argument.clone(), |word| format!(" {word}").into())
 }
 
 fn games(name: Option<&str>, json: bool) -> Result {

@@ -1,10 +1,9 @@
 //! Runs someone's own solution on test cases, and ends it if it misbehaves.
 
-use super::arguments::Protocol;
+use super::dialect::Dialect;
 use super::failure::{Failure, Result};
-
+use nimwit::Case;
 use nimwit::input::Lines;
-use nimwit::{Game, Int, Outcome, Row};
 use std::fmt;
 use std::io::{Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -17,8 +16,6 @@ const LONGEST_LINE: usize = 1 << 16;
 /// The most that a report shows of an answer, in characters, and of standard error, in bytes.
 const SHOWN_ANSWER: usize = 60;
 const SHOWN_ERRORS: usize = 300;
-const WINS: [&str; 6] = ["win", "yes", "first", "alice", "true", "1"];
-const LOSSES: [&str; 6] = ["lose", "no", "second", "bob", "false", "0"];
 /// How long a program that has answered everything is watched for more.
 const GRACE: Duration = Duration::from_millis(300);
 /// The shell's exit codes for a command that cannot be run, or is not found.
@@ -29,9 +26,8 @@ const INTERRUPTED: i32 = 130;
 static RUNNING: AtomicU32 = AtomicU32::new(0);
 
 pub struct Program<'a> {
-    pub game: &'a Game,
     pub command: &'a str,
-    pub protocol: &'a Protocol,
+    pub dialect: &'a Dialect<'a>,
     /// For one run.
     pub time: Duration,
 }
@@ -71,89 +67,29 @@ impl fmt::Display for ProgramFailure {
     }
 }
 
-impl Protocol {
-    pub fn input(&self, game: &Game, rows: &[Row]) -> Result<String> {
-        let mut text = if self.count_line { format!("{}\n", rows.len()) } else { String::new() };
-        for row in rows {
-            text += &game.fields(&row.given)?.join(" ");
-            text.push('\n');
-        }
-        Ok(text)
-    }
-
-    pub fn answer(&self, row: &Row) -> String {
-        if let Some(grundy) = &row.grundy {
-            return grundy.to_string();
-        }
-        let word = if row.outcome == Outcome::Win { &self.win_word } else { &self.lose_word };
-        word.clone().unwrap_or_else(|| row.outcome.to_string())
-    }
-
-    fn judge(&self, row: &Row, line: &str) -> Option<ProgramFailure> {
-        let shown = || line.chars().take(SHOWN_ANSWER).collect();
-        let is_right = if let Some(grundy) = &row.grundy {
-            if !line.bytes().all(|byte| byte.is_ascii_digit()) {
-                return Some(ProgramFailure::Nonsense(shown()));
-            }
-            line.parse::<Int>().is_ok_and(|value| value == *grundy)
-        } else {
-            let Some(outcome) = self.read_outcome(line) else {
-                return Some(ProgramFailure::Nonsense(shown()));
-            };
-            outcome == row.outcome
-        };
-        if is_right { None } else { Some(ProgramFailure::Wrong(shown())) }
-    }
-
-    /// The user's own words come before the usual ones.
-    fn read_outcome(&self, line: &str) -> Option<Outcome> {
-        let line = line.to_lowercase();
-        let is =
-            |word: &Option<String>| word.as_ref().is_some_and(|word| word.to_lowercase() == line);
-        if is(&self.win_word) {
-            Some(Outcome::Win)
-        } else if is(&self.lose_word) || LOSSES.contains(&line.as_str()) {
-            Some(Outcome::Lose)
-        } else if WINS.contains(&line.as_str()) {
-            Some(Outcome::Win)
-        } else {
-            None
-        }
-    }
-}
-
 impl Program<'_> {
-    /// The first row that the program fails on.
-    pub fn first_fault(&self, rows: &[Row]) -> Result<Option<(Row, ProgramFailure)>> {
+    /// The index of the first case of a file that the program fails on.
+    pub fn first_fault(&self, cases: &[Case]) -> Result<Option<(usize, ProgramFailure)>> {
         let started = Instant::now();
-        for rows in rows.chunks(if self.protocol.one_per_run { 1 } else { usize::MAX }) {
-            let Some((mut at, mut fault)) = self.run(rows)? else { continue };
-            // A crash loses buffered answers, so its cause is the end of the shortest input that fails.
-            let mut failing = rows.len() - 1;
-            while matches!(fault, ProgramFailure::Stops(..))
-                && at < failing
-                && started.elapsed() < self.time
-            {
-                let middle = at.midpoint(failing);
-                match self.run(&rows[..=middle])? {
-                    None => at = middle + 1,
-                    Some((_, again @ ProgramFailure::Stops(..))) => {
-                        failing = middle;
-                        fault = again;
-                    }
-                    Some((row, other)) => {
-                        at = row;
-                        fault = other;
-                    }
-                }
+        let Some((mut at, mut fault)) = self.run(cases)? else { return Ok(None) };
+        // A crash loses buffered answers, so its cause is the end of the shortest input that fails.
+        let mut failing = cases.len() - 1;
+        while matches!(fault, ProgramFailure::Stops(..))
+            && at < failing
+            && started.elapsed() < self.time
+        {
+            let middle = at.midpoint(failing);
+            match self.run(&cases[..=middle])? {
+                None => at = middle + 1,
+                Some((_, again @ ProgramFailure::Stops(..))) => (failing, fault) = (middle, again),
+                Some(other) => (at, fault) = other,
             }
-            return Ok(Some((rows[at].clone(), fault)));
         }
-        Ok(None)
+        Ok(Some((at, fault)))
     }
 
-    /// Runs the program once. A fault comes with the index of its row.
-    fn run(&self, rows: &[Row]) -> Result<Option<(usize, ProgramFailure)>> {
+    /// Runs the program once. A fault comes with the index of its case.
+    pub fn run(&self, cases: &[Case]) -> Result<Option<(usize, ProgramFailure)>> {
         let mut process = Process::start(self.command)?;
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
             (process.child.stdin.take(), process.child.stdout.take(), process.child.stderr.take())
@@ -161,14 +97,14 @@ impl Program<'_> {
             return Err(Failure::Usage("the program could not be connected".to_owned()));
         };
         // The threads end when the pipes close. They are not waited for, since a stray child may hold those open.
-        let input = self.protocol.input(self.game, rows)?;
+        let input = self.dialect.input(cases)?;
         thread::spawn(move || stdin.write_all(input.as_bytes()));
         let answers = read_lines(stdout);
         let errors = read_tail(stderr);
 
         let mut deadline = Instant::now() + self.time;
         let mut answered = 0;
-        let last = rows.len() - 1;
+        let last = cases.len() - 1;
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
             let line = match answers.recv_timeout(left) {
                 Ok(Some(line)) if line.trim().is_empty() => continue,
@@ -176,10 +112,12 @@ impl Program<'_> {
                 Ok(_) => return Ok(Some((answered.min(last), ProgramFailure::Floods))),
                 Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => break,
             };
-            if let Some(fault) = self.protocol.judge(&rows[answered], line.trim()) {
-                return Ok(Some((answered, fault)));
+            let shown = || line.trim().chars().take(SHOWN_ANSWER).collect();
+            match self.dialect.is_right(&cases[answered], answered, line.trim()) {
+                Some(true) => answered += 1,
+                Some(false) => return Ok(Some((answered, ProgramFailure::Wrong(shown())))),
+                None => return Ok(Some((answered, ProgramFailure::Nonsense(shown())))),
             }
-            answered += 1;
             if answered > last {
                 deadline = Instant::now() + GRACE;
             }

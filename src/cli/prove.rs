@@ -1,11 +1,11 @@
 //! The `prove`, `emit` and `verify` commands.
 
 use super::advice;
-use super::arguments::{Emit, Lang, Limits, Prove};
+use super::arguments::{Emit, Lang, Limits, Moves, Prove};
 use super::failure::{Failure, Result};
 use super::load;
 use super::output::{self, say};
-use nimwit::{Basis, Language};
+use nimwit::{Basis, Language, PrintedMoves, Program};
 use serde_json::json;
 use std::path::Path;
 
@@ -47,14 +47,24 @@ pub fn emit(arguments: &Emit) -> Result {
         Lang::Python => Language::Python,
         Lang::Rust => Language::Rust,
     };
-    let program = arguments.rules.load()?.1.emit(language, arguments.asked.question())?;
-    if program.basis != Basis::Proved {
+    let printed = match arguments.moves {
+        None => PrintedMoves::None,
+        Some(Moves::One) => PrintedMoves::One,
+        Some(Moves::All) => PrintedMoves::All,
+    };
+    let (_, solver) = arguments.rules.load_problem(&arguments.problem, false)?;
+    let program = solver.emit_with_moves(language, arguments.asked.question(), printed)?;
+    for warning in &program.warnings {
+        output::warn(&format!("warning: {warning}"));
+    }
+    if program.basis == Basis::Conjectured {
         output::warn(
             "warning: this rule is conjectured, not proved; the program's first comment says how far it was tested",
         );
     }
     if arguments.rules.json {
-        say!("{}", json!({"basis": program.basis.as_str(), "source": program.source}))
+        let Program { basis, source, warnings, .. } = program;
+        say!("{}", json!({"basis": basis.as_str(), "source": source, "warnings": warnings}))
     } else {
         output::write(&program.source)
     }

@@ -3,6 +3,7 @@
 use super::advice::explain;
 use super::arguments::Solve;
 use super::failure::{Failure, Result};
+use super::lookalike::{self, Lookalike};
 use super::output;
 use nimwit::input::Lines;
 use nimwit::{Answer, Basis, ErrorKind, Game, Int, Move, Outcome, Position, Solver};
@@ -15,7 +16,7 @@ const LONGEST_LINE: usize = 1 << 26;
 const FOUND_FIRST: usize = 20;
 
 pub fn run(arguments: &Solve) -> Result {
-    let (game, solver) = arguments.rules.load_with(arguments.exact)?;
+    let (game, solver) = arguments.rules.load_problem(&Default::default(), arguments.exact)?;
     let batch = arguments.position.is_empty();
     let has_words = !game.alphabet().is_empty();
     let mut printer = Printer { arguments, game, solver, batch, has_words, text: String::new() };
@@ -24,16 +25,26 @@ pub fn run(arguments: &Solve) -> Result {
     }
     let has_comments = !printer.game.alphabet().contains('#');
     let mut lines = Lines::new(std::io::stdin(), LONGEST_LINE);
+    let mut lookalike = Lookalike::default();
     while let Some((number, line)) =
         lines.next_line().map_err(|error| error.at("standard input"))?
     {
         let is_comment = line.trim_start().starts_with('#') && has_comments;
         if !line.trim_start().is_empty() && !is_comment {
-            printer.answer(&line, &|| format!("standard input: line {number}"))?;
+            lookalike.see(&line);
+            let answered = printer.answer(&line, &|| format!("standard input: line {number}"));
+            if lookalike.starts_with_count() && answered.as_ref().is_err_and(Failure::is_bad_input)
+            {
+                output::warn(&format!("note: {}", lookalike::ADVICE));
+            }
+            answered?;
         }
         if lines.would_wait() {
             output::flush()?;
         }
+    }
+    if lookalike.has_counted() {
+        output::warn(&format!("warning: {}", lookalike::ADVICE));
     }
     Ok(())
 }

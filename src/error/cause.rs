@@ -170,6 +170,11 @@ pub(crate) enum Meaning {
     },
     NoState,
     EndingTwice,
+    /// `input` or `output`.
+    DeclaredTwice(&'static str),
+    OutputLines,
+    LimitOnStartingValue,
+    Format(FormatMistake),
 
     FreeArrayNotLast,
     ArrayLength {
@@ -210,6 +215,25 @@ pub(crate) enum Misused {
     AlwaysCallsItself,
     OtherTypes,
     TooManyTypes,
+}
+
+/// What is wrong with an `input`. A `String` is a name or a symbol in it.
+#[derive(Clone, Debug)]
+pub(crate) enum FormatMistake {
+    /// `None` for its end.
+    Unexpected(Option<String>),
+    Head,
+    Group,
+    SecondSum,
+    EmptyCase,
+    NotGiven(String),
+    Twice(String),
+    Missing(String),
+    NeedsLength(String),
+    UnknownLength(String),
+    TooLong {
+        most: usize,
+    },
 }
 
 /// Why a game has no Grundy values.
@@ -293,6 +317,21 @@ pub(crate) enum Reading {
     /// A field after the last that a position with words has.
     AfterWord(String),
     MissingVariable(String),
+    /// A test file ends where this variable or count should be.
+    EndsBefore(String),
+    TooFewCases {
+        stated: u64,
+        found: u64,
+    },
+    LeftOver {
+        field: String,
+        cases: u64,
+    },
+    WordLength {
+        name: String,
+        stated: usize,
+        found: usize,
+    },
     PlusAfterPower,
     MissingPart,
     NoParts,
@@ -351,6 +390,7 @@ pub(crate) enum Illegal {
 #[derive(Clone, Debug)]
 pub(crate) enum Misuse {
     NoLength,
+    NoInput,
     GrundyWithout(NoValues),
     SumWithWinIf,
     ForeignPosition,
@@ -437,6 +477,25 @@ pub(crate) enum Limit {
     NoMonaProof,
     /// With the report of the attempt to find one.
     NoRuleToWrite(String),
+    /// For a problem: why each way to a program has failed.
+    NoProgram(Vec<Error>),
+    SourceTooLong {
+        bytes: usize,
+        most: usize,
+    },
+    /// A case within the limits at which the formula is wrong.
+    WrongWithinLimits(String),
+    /// A case within the limits that a written-out search would not finish.
+    SearchTooSlow(Option<String>),
+    LimitsTooWide,
+    NoRuleForSums,
+    TooFewCases {
+        won: usize,
+        lost: usize,
+    },
+    NoLimits,
+    NoMoves,
+    NoCase,
     TableTooLarge,
     StartsNotExpressible,
     FormulaOverflows,

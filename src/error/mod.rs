@@ -37,6 +37,10 @@ pub enum Remedy {
     SetLength,
     /// Give the region a largest number.
     SetBound,
+    /// Give the game an `input`.
+    SetInput,
+    /// Give the game smaller `limits`.
+    NarrowLimits,
     /// Fix all but two variables with the region's condition.
     FixVariables,
     /// Accept an answer from a conjecture.
@@ -105,6 +109,8 @@ impl Error {
             Cause::Spent(..) => Some(Remedy::MoreTime),
             Cause::Misuse(Misuse::NoLength) => Some(Remedy::SetLength),
             Cause::Misuse(Misuse::UnboundedRegion) => Some(Remedy::SetBound),
+            Cause::Misuse(Misuse::NoInput) => Some(Remedy::SetInput),
+            Cause::Limit(Limit::NoProgram(_)) => Some(Remedy::NarrowLimits),
             Cause::Misuse(Misuse::TooManyAxes) => Some(Remedy::FixVariables),
             _ => None,
         };

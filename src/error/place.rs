@@ -26,6 +26,10 @@ pub enum Argument {
     Sum,
     /// A name or a value given to [`crate::Setup::set`].
     Setting,
+    /// The condition of [`crate::Setup::limits`].
+    Limits,
+    /// The format of [`crate::Setup::input`].
+    Input,
 }
 
 /// Where a text in the rules language came from.
@@ -49,6 +53,9 @@ pub(crate) enum Place {
     /// As the caller names it, such as a file.
     Named(String),
     Line(u64),
+    /// A case of a test file, from 1, and the variable or count that is being read in it.
+    Case(u64),
+    Item(String),
     Argument(Argument),
     Setting(String),
     Text {

@@ -88,12 +88,19 @@ impl Transitions {
         encoding: Arc<Encoding>,
         meter: &Meter,
     ) -> Result<Self> {
-        let mut encoder = encoding.encoder(meter)?;
-        let mut reaches = Vec::new();
-        for template in &encoding.templates {
-            let result = candidate.result(&encoding.rules, template, &mut encoder)?;
-            reaches.push(template.legal.and(&result));
-        }
+        let reaches = Self::reaches(candidate, &encoding, &mut encoding.encoder(meter)?)?;
         Ok(Self { encoding, reaches })
+    }
+
+    /// The field of that name, made with an encoder of the encoding.
+    pub(crate) fn reaches(
+        candidate: &Candidate,
+        encoding: &Encoding,
+        encoder: &mut Encoder,
+    ) -> Result<Vec<Truth>> {
+        let reach = |template: &Template| {
+            Ok(template.legal.and(&candidate.result(&encoding.rules, template, encoder)?))
+        };
+        encoding.templates.iter().map(reach).collect()
     }
 }

@@ -110,6 +110,9 @@ impl Exhaustion {
     /// Whether automata show that the region has no position outside the boxes that are cleared.
     fn has_nothing_beyond(&self, meter: &Meter) -> Result<bool> {
         let Some(cleared) = &self.cleared else { return Ok(false) };
+        if self.claim.rules().given.is_empty() {
+            return Ok(true);
+        }
         let mut region =
             SymbolicRegion::new(self.claim.rules(), Numeration::BINARY, &self.bounds, meter)?;
         let cleared = Linear::from(cleared.clone());

@@ -4,7 +4,7 @@ use super::alphabet::Alphabet;
 use super::eval::Env;
 use super::expr::{Array, Def, Expr, Type};
 use super::layout::Layout;
-use super::model::{Clause, Extent, Move, Rules, Variable, WIDEST};
+use super::model::{Clause, Extent, Rules, Variable, WIDEST};
 use super::resolve::{Globals, Referent, Resolver, ascending};
 use super::source::{Source, Span, unknown};
 use super::syntax::{self, Declaration, Name, Param};
@@ -20,13 +20,12 @@ type Settings = [(String, String)];
 
 /// The rules at some length, and the names that an expression about them may use.
 pub(super) fn declare(
-    source: Source,
+    source: Arc<Source>,
     declarations: Vec<Declaration>,
     settings: &Settings,
     length: usize,
     meter: &Meter,
 ) -> Result<(Rules, Globals)> {
-    let source = Arc::new(source);
     let mut declarer = Declarer { source: &source, settings, globals: Globals::default(), meter };
     let written: Vec<&syntax::Variable> =
         declarations.iter().flat_map(Declaration::variables).collect();
@@ -271,25 +270,13 @@ impl Declarer<'_> {
                     return Err(self.source.error(span, Meaning::EndingTwice));
                 }
                 Declaration::Ending { misere: declared, .. } => misere = Some(declared),
-                Declaration::Param(..)
-                | Declaration::State(_)
-                | Declaration::Def(_)
-                | Declaration::Contest => {}
+                _ => {}
             }
         }
-        let is_free = |variable: usize| variables[variable].extent == Extent::Free;
-        let resizes = (0..variables.len())
-            .any(|index| is_free(index) && !variables[index].is_given())
-            || moves
-                .iter()
-                .flat_map(Move::assignments)
-                .any(|each| each.replaces() && is_free(each.variable));
         let rules = Rules {
             alphabet: self.globals.alphabet.clone(),
-            resizes,
-            restricts_arrays: variables
-                .iter()
-                .any(|variable| variable.is_sorted || variable.is_word),
+            resizes: false,
+            restricts_arrays: false,
             source: self.source.clone(),
             variables: variables.into(),
             requires: requires.into(),

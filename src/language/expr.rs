@@ -338,7 +338,7 @@ impl Expr {
     }
 
     /// The array that this node itself reads.
-    fn array(&self) -> Option<Array> {
+    pub(crate) fn array(&self) -> Option<Array> {
         match (self, self.items()) {
             (Expr::Element(array, _), _) | (_, Some(Items::Array(array))) => Some(*array),
             _ => None,
@@ -363,6 +363,20 @@ impl Expr {
             }
             _ => false,
         })
+    }
+
+    /// The locals that it reads and that none of its own loops binds.
+    pub(crate) fn free_locals(&self) -> Vec<usize> {
+        let mut locals: Vec<_> = self.operands().into_iter().flat_map(Expr::free_locals).collect();
+        if let (&Expr::Local(local), _) | (_, Some(Array::Chosen(local) | Array::Named(local))) =
+            (self, self.array())
+        {
+            locals.push(local);
+        }
+        if let Some(Items::Each(_, loops)) = self.items() {
+            locals.retain(|&local| loops.iter().all(|each| each.local != local));
+        }
+        locals
     }
 
     /// Whether it reads nothing at all.

@@ -4,11 +4,13 @@ use super::builtin;
 use super::declare::declare;
 use super::expr::{Expr, Type};
 use super::model::Rules;
-use super::parser::{parse_expression, parse_rules};
+use super::parser::{parse_condition, parse_expression, parse_rules};
+use super::problem::{Format, Item, Problem, Written};
 use super::resolve::{Globals, Resolver};
-use super::source::Source;
+use super::source::{Source, Span};
+use super::syntax::{Declaration, Name};
 use crate::budget::{Account, Meter};
-use crate::error::{Misuse, Origin, Reading};
+use crate::error::{Meaning, Misuse, Origin, Reading};
 use crate::{Argument, Budget, Error, Int, Result};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -40,6 +42,7 @@ struct Shared {
     /// For reading positions.
     account: Account,
     globals: Globals,
+    problem: Problem,
     /// The rules at the set length, and at some others that positions have asked for.
     rules: Arc<Rules>,
     by_length: Mutex<FxHashMap<usize, Arc<Rules>>>,
@@ -60,6 +63,9 @@ pub struct Setup {
     text: String,
     settings: Vec<(String, String)>,
     length: Option<usize>,
+    limits: Option<String>,
+    input: Option<String>,
+    output: Option<[String; 2]>,
     budget: Budget,
 }
 
@@ -70,7 +76,16 @@ impl Setup {
     /// Starts from the text of some rules. Messages call them by `name`.
     pub fn new(name: &str, text: &str) -> Self {
         let (name, text) = (name.to_owned(), text.to_owned());
-        Self { name, text, settings: Vec::new(), length: None, budget: Budget::default() }
+        Self {
+            name,
+            text,
+            settings: Vec::new(),
+            length: None,
+            limits: None,
+            input: None,
+            output: None,
+            budget: Budget::default(),
+        }
     }
 
     /// Starts from a built-in game, an octal game such as `octal:0.77`, or a subtraction game such as `subtract:1,3,4`.
@@ -92,6 +107,74 @@ impl Setup {
         Self { length: Some(length), ..self }
     }
 
+    /// Gives the game these `limits`, in the place of any that it has.
+    #[must_use]
+    pub fn limits(self, condition: &str) -> Self {
+        Self { limits: Some(condition.to_owned()), ..self }
+    }
+
+    /// Gives the game this `input`, such as `t: n / p[n]`, in the place of any that it has.
+    #[must_use]
+    pub fn input(self, format: &str) -> Self {
+        Self { input: Some(format.to_owned()), ..self }
+    }
+
+    /// Gives the game this `output`, in the place of any that it has.
+    #[must_use]
+    pub fn output(self, win: &str, lose: &str) -> Self {
+        Self { output: Some([win, lose].map(str::to_owned)), ..self }
+    }
+
+    /// The declarations of the problem, with those that are replaced left out.
+    fn problem(
+        &self,
+        declarations: &[Declaration],
+        source: &Arc<Source>,
+        meter: &Meter,
+    ) -> Result<Written> {
+        let mut written = Written::default();
+        for declaration in declarations {
+            let twice =
+                |name: &Name, what| Err(source.error(name.span, Meaning::DeclaredTwice(what)));
+            match declaration {
+                Declaration::Limits(condition) => {
+                    written.limits.push((source.clone(), condition.clone()))
+                }
+                Declaration::Input(text) if written.input.is_some() => return twice(text, "input"),
+                Declaration::Input(text) => written.input = Some((source.clone(), text.clone())),
+                Declaration::Output([win, _]) if written.output.is_some() => {
+                    return twice(win, "output");
+                }
+                Declaration::Output(lines) => {
+                    written.output = Some(lines.clone().map(|line| line.text))
+                }
+                _ => {}
+            }
+        }
+        if let Some(text) = &self.limits {
+            let source = Arc::new(checked_source(Origin::Argument(Argument::Limits), text)?);
+            written.limits = vec![(source.clone(), parse_condition(&source, meter)?)];
+        }
+        if let Some(text) = &self.input {
+            let source = checked_source(Origin::Argument(Argument::Input), text)?;
+            let whole =
+                Name { text: source.text.clone(), span: Span { start: 0, end: source.text.len() } };
+            written.input = Some((source.into(), whole));
+        }
+        written.output = self.output.clone().or(written.output);
+        match &written.output {
+            Some([win, lose])
+                if win.split_whitespace().eq(lose.split_whitespace())
+                    || [win, lose]
+                        .iter()
+                        .any(|line| line.trim().is_empty() || line.contains(char::is_control)) =>
+            {
+                Err(Error::from(Meaning::OutputLines).within(source.whole()))
+            }
+            _ => Ok(written),
+        }
+    }
+
     /// What reading the rules, and each position, may spend on long numbers.
     #[must_use]
     pub fn budget(self, budget: Budget) -> Self {
@@ -102,13 +185,16 @@ impl Setup {
     pub fn build(mut self) -> Result<Game> {
         let account = Account::new(self.budget.clone());
         let meter = account.meter();
-        let source = checked_source(Origin::Rules(self.name.clone()), &self.text)?;
+        let source = Arc::new(checked_source(Origin::Rules(self.name.clone()), &self.text)?);
         let declarations = parse_rules(&source, &meter)?;
+        let written = self.problem(&declarations, &source, &meter)?;
         let (rules, globals) =
             declare(source, declarations, &self.settings, self.length.unwrap_or(1), &meter)?;
         self.length = self.length.filter(|_| rules.length.is_some());
+        let problem = Problem::new(written, &rules, &globals)?;
         let rules = Arc::new(rules);
         Ok(Game(Arc::new(Shared {
+            problem,
             setup: self,
             account,
             globals,
@@ -176,7 +262,51 @@ impl Game {
         self.0.setup.length
     }
 
-    pub(super) fn reading_meter(&self) -> Meter {
+    /// Whether it has `limits`, `input` or `output`, and so says how a contest asks about it.
+    pub fn is_problem(&self) -> bool {
+        self.0.problem.is_stated()
+    }
+
+    /// Whether it has an `input`.
+    pub fn has_input(&self) -> bool {
+        self.0.problem.format.is_some()
+    }
+
+    /// The lines of its `output`, for a win and for a loss.
+    pub fn output(&self) -> Option<[&str; 2]> {
+        self.0.problem.output.as_ref().map(|lines| lines.each_ref().map(String::as_str))
+    }
+
+    pub(crate) fn problem(&self) -> &Problem {
+        &self.0.problem
+    }
+
+    /// A game of other rules, which no text states. It has no problem around it.
+    pub(crate) fn with_rules(&self, rules: Rules) -> Game {
+        Game(Arc::new(Shared {
+            setup: Setup {
+                length: self.length().filter(|_| self.0.rules.length.is_some()),
+                ..self.0.setup.clone()
+            },
+            account: self.0.account.clone(),
+            globals: Globals::default(),
+            problem: Problem::default(),
+            rules: rules.into(),
+            by_length: Mutex::default(),
+        }))
+    }
+
+    /// For a problem whose cases are sums of one number each: that variable, and the game on all
+    /// of them at once, if there is one.
+    pub(crate) fn on_many_heaps(&self) -> Result<Option<(usize, Game)>> {
+        let parts = self.0.problem.format.as_ref().and_then(Format::parts);
+        let items =
+            parts.into_iter().flat_map(|(items, _)| items).filter(|item| **item != Item::Break);
+        let [&Item::Number(heap)] = items.collect::<Vec<_>>()[..] else { return Ok(None) };
+        Ok(self.0.rules.on_many_heaps(heap)?.map(|rules| (heap, self.with_rules(rules))))
+    }
+
+    pub(crate) fn reading_meter(&self) -> Meter {
         self.0.account.meter()
     }
 

@@ -4,6 +4,7 @@
 //! `expr` inside the `model`. `eval`, `lists`, `calls`, `moves` and `starts` give those their meaning.
 
 mod alphabet;
+mod bits;
 mod builtin;
 mod calls;
 mod constants;
@@ -22,8 +23,10 @@ mod narrow;
 mod notation;
 pub(crate) mod operator;
 mod parser;
+mod piles;
 mod play;
 mod position;
+pub(crate) mod problem;
 #[cfg(test)]
 pub(crate) mod random;
 mod ranges;
@@ -36,6 +39,7 @@ mod starts;
 mod successor;
 mod syntax;
 
+pub(crate) use bits::BitTest;
 pub(crate) use constants::Constants;
 pub(crate) use eval::{Env, Members, element_at};
 pub(crate) use expr::{Expr, Type};

@@ -151,7 +151,10 @@ impl Assignment {
 
 impl Rules {
     /// The same rules, laid out for a `p[]` array of this length.
-    pub(super) fn at_length(&self, length: usize) -> Result<Rules> {
+    pub(crate) fn at_length(&self, length: usize) -> Result<Rules> {
+        let is_free = |variable: usize| self.variables[variable].extent == Extent::Free;
+        let is_resized =
+            |assignment: &Assignment| assignment.replaces() && is_free(assignment.variable);
         let length_of = |index: usize| if self.variables[index].is_given() { length } else { 0 };
         let layout = Layout::new(&self.variables, length_of);
         let mut given = Vec::new();
@@ -171,8 +174,13 @@ impl Rules {
             misere: self.misere,
             moves: self.moves.clone(),
             alphabet: self.alphabet.clone(),
-            resizes: self.resizes,
-            restricts_arrays: self.restricts_arrays,
+            resizes: (0..self.variables.len())
+                .any(|index| is_free(index) && !self.variables[index].is_given())
+                || self.moves.iter().flat_map(Move::assignments).any(is_resized),
+            restricts_arrays: self
+                .variables
+                .iter()
+                .any(|variable| variable.is_sorted || variable.is_word),
             length: self.free_array().map(|_| length),
             width: layout.width(),
             layout,

@@ -70,6 +70,17 @@ impl Binary {
         if self.binding() <= binding::COMPARISON { Type::Truth } else { Type::Number }
     }
 
+    /// The comparison that holds exactly where this one does not.
+    pub(crate) fn opposite(self) -> Option<Self> {
+        use Binary::*;
+        let pairs = [(Eq, Ne), (Lt, Ge), (Gt, Le)];
+        pairs
+            .into_iter()
+            .flat_map(|(a, b)| [(a, b), (b, a)])
+            .find(|(op, _)| *op == self)
+            .map(|(_, other)| other)
+    }
+
     /// Whether a right side that is not positive can be an error.
     pub(crate) fn may_fail(self) -> bool {
         matches!(self, Self::Div | Self::Mod | Self::Shl | Self::Shr | Self::Pow)

@@ -239,6 +239,11 @@ impl Game {
         self.sum(parts)
     }
 
+    /// The state that starts from what one part gives.
+    pub(crate) fn start(&self, given: Vec<Int>, meter: &Meter) -> Result<Vec<Int>> {
+        self.rules_for_given(given.len())?.start(given, meter)
+    }
+
     /// Adds the part that these numbers give or, in a game of one number, a part for each.
     fn add_parts(&self, numbers: Vec<Int>, parts: &mut Parts, meter: &Meter) -> Result<()> {
         let any = self.any_rules();

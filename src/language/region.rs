@@ -90,6 +90,13 @@ impl Bounds {
         }
         self
     }
+    /// Only as much of it as lies within the game's `limits`.
+    pub(crate) fn within_limits(self, game: &Game) -> Self {
+        let limits = game.problem().condition(game.any_rules());
+        let conditions: Vec<_> = limits.into_iter().chain(self.condition).collect();
+        Self { most: self.most, condition: (!conditions.is_empty()).then(|| Expr::all(conditions)) }
+    }
+
     pub(crate) fn is_everywhere(&self) -> bool {
         self.most.is_none() && self.condition.is_none()
     }

@@ -68,7 +68,7 @@ impl Items {
 }
 
 impl Domain {
-    fn map(&self, change: &mut dyn FnMut(&Expr) -> Expr) -> Domain {
+    pub(crate) fn map(&self, change: &mut dyn FnMut(&Expr) -> Expr) -> Domain {
         match self {
             Domain::Range(first, last) => Domain::Range(change(first), change(last)),
             Domain::Set(members) => Domain::Set(members.iter().map(change).collect()),

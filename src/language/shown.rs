@@ -3,6 +3,7 @@
 use super::layout::Layout;
 use super::model::Rules;
 use super::{Game, Move, Part};
+use crate::budget::Meter;
 use crate::error::Place;
 use crate::{Int, Result};
 
@@ -123,6 +124,17 @@ impl Game {
     /// ```
     pub fn fields(&self, given: &[Int]) -> Result<Vec<String>> {
         Ok(self.rules_for_given(given.len())?.fields(given))
+    }
+
+    /// A case for a message.
+    pub(crate) fn describe_case(&self, parts: &[Vec<Int>], meter: &Meter) -> Result<String> {
+        const MOST_PARTS_SHOWN: usize = 3;
+        let each = parts
+            .iter()
+            .take(MOST_PARTS_SHOWN)
+            .map(|part| Ok(self.any_rules().describe(&self.start(part.clone(), meter)?)));
+        let shown = each.collect::<Result<Vec<_>>>()?.join(" + ");
+        Ok(if parts.len() > MOST_PARTS_SHOWN { shown + " + ..." } else { shown })
     }
 
     /// The letters of its words, in the order of their indices. It is empty if there are no words.

@@ -87,15 +87,13 @@ pub(crate) enum Declaration {
     Param(Name, Param),
     State(Vec<Variable>),
     Require(Expr),
-    Ending {
-        misere: bool,
-        span: Span,
-    },
+    Ending { misere: bool, span: Span },
     Stop(Outcome, Expr),
     Move(Move),
     Def(Arc<Def>),
-    /// `limits`, `input` or `output`, which never change who wins.
-    Contest,
+    Limits(Expr),
+    Input(Name),
+    Output([Name; 2]),
 }
 
 #[derive(Clone, Debug)]

@@ -44,6 +44,8 @@ pub(crate) struct Template {
     pub(crate) kind: usize,
     /// How each number is chosen, in order.
     pub(crate) picks: Vec<Pick>,
+    /// The value of each choice that is one number, and no named value.
+    pub(crate) chosen: Vec<Number>,
     pub(crate) legal: Truth,
     /// Each part's state and number of copies.
     pub(crate) parts: Vec<(Vec<Number>, Number)>,
@@ -135,6 +137,9 @@ impl Encoder<'_> {
         let kind = &rules.moves[index];
         let Draft { scope, picks, mut conditions } = draft;
         self.scope = scope;
+        let numbers =
+            kind.choices.iter().filter(|choice| choice.elements.is_none() && !choice.is_named);
+        let chosen = numbers.map(|choice| self.local(choice.local).clone()).collect();
         let mut demand = |this: &mut Self, condition: Truth| {
             this.assume(&condition);
             conditions.push(condition);
@@ -166,7 +171,7 @@ impl Encoder<'_> {
         if legal.may.is(false) {
             return Ok(None);
         }
-        Ok(Some(Template { kind: index, picks, legal, parts }))
+        Ok(Some(Template { kind: index, picks, chosen, legal, parts }))
     }
 
     /// A part's state and number of copies.

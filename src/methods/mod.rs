@@ -2,6 +2,7 @@
 //! guess is a theorem only if the kernel proves it, and a conjecture only if it survives attack.
 
 mod attack;
+mod drawing;
 mod examples;
 mod finding;
 mod formula;
@@ -18,6 +19,7 @@ mod testing;
 use crate::Result;
 use crate::budget::Meter;
 pub(crate) use attack::Flaw;
+pub(crate) use drawing::{Drawer, Parts, Scale};
 pub(crate) use examples::Examples;
 pub use finding::Basis;
 pub(crate) use finding::{Finding, Reach, Tested};

@@ -57,6 +57,7 @@ impl Solver {
             states => self.values_of_sum(states, meter)?,
         };
         let total = match &parts[..] {
+            [] if self.game().any_rules().misere => Value::Outcome(Outcome::Win),
             [only] => only.answer.clone(),
             [each, ..] if self.game().any_rules().misere => each.answer.clone(),
             parts => Value::Nimber(
@@ -76,7 +77,7 @@ impl Solver {
     }
 
     /// No rule is sought, since none speaks of more than one part.
-    fn misere_sum(&self, states: &[Vec<Int>], meter: &Meter) -> Result<Sourced<Value>> {
+    pub(super) fn misere_sum(&self, states: &[Vec<Int>], meter: &Meter) -> Result<Sourced<Value>> {
         let one = Int::ONE;
         let parts: Vec<_> = states.iter().map(|state| (&state[..], &one)).collect();
         let search = |engine: &mut Engine| engine.known.search.misere_outcome(&parts, meter);

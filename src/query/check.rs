@@ -3,20 +3,23 @@
 use super::Solver;
 use super::cases::LEAST_TESTED;
 use crate::automata::Sentence;
-use crate::budget::Meter;
-use crate::error::{Limit, Recover};
+use crate::budget::{Meter, Turn};
+use crate::error::{Cause, Limit, Recover};
 use crate::kernel::{Comparison, Exact, Exhaustion, Rule, Scope, Theorem, restate};
+use crate::language::problem::{Quantity, Sizes};
 use crate::language::{Bounds, Expr, Rules, Type};
 use crate::methods::{Demand, Sampler};
 use crate::outcome::{Tally, Value};
 use crate::plan::{Engine, Goal};
-use crate::policy::{self, Task};
+use crate::policy::{self, Task, WorkLimits};
 use crate::report::{CheckReport, ClaimTests, ConjectureAgreement, Samples};
 use crate::search::Search;
 use crate::{Argument, Int, Position, Question, Region, Result};
 use std::sync::Arc;
 
 const LARGE_SAMPLES: usize = 20_000;
+/// How many lengths a claim about every length is tried at.
+const LENGTHS_CHECKED: usize = 10;
 
 /// What came of checking a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +69,7 @@ struct Examination<'a> {
     claim: &'a Expr,
     question: Question,
     bounds: &'a Bounds,
+    limits: WorkLimits,
     exhaustion: Exhaustion,
     theorem: Option<Theorem>,
     /// Whether automata have shown that no counterexample is smaller than the one in hand.
@@ -75,7 +79,7 @@ struct Examination<'a> {
 }
 
 impl Solver {
-    /// Checks a claim about the starting positions of a region: for [`Question::Outcome`] a condition
+    /// Checks a claim about the starting positions of a region that are within the game's `limits`: for [`Question::Outcome`] a condition
     /// under which the player to move wins, and for [`Question::Grundy`] the value. If too few
     /// positions could be tried to call it tested, the error is [`crate::ErrorKind::Unsettled`].
     ///
@@ -89,25 +93,24 @@ impl Solver {
     /// ```
     pub fn check(&self, claim: &str, question: Question, region: &Region) -> Result<Check> {
         let (game, meter) = (self.game(), &self.meter());
-        let rules = game.rules()?;
-        rules.admit(question)?;
+        game.any_rules().admit(question)?;
         let kind = if question == Question::Grundy { Type::Number } else { Type::Truth };
         let claim = &game.expression(Argument::Claim, claim, kind, meter)?;
-        let bounds = &region.read(game, meter)?;
-        let mut examination = Examination {
-            rules,
-            claim,
-            question,
-            bounds,
-            exhaustion: Exhaustion::new(rules.clone(), claim.clone(), bounds.clone()),
-            theorem: None,
-            is_smallest: false,
-            samples: None,
-            opinion: None,
+        let sizes = Sizes::new(game.problem(), game.any_rules(), meter)?;
+        let mut bounds = region.read(game, meter)?.within_limits(game);
+        let greatest = game
+            .any_rules()
+            .given_variables()
+            .map(|(index, _)| sizes.of(Quantity::Value(index)).most.clone());
+        let greatest = greatest.collect::<Option<Vec<_>>>().and_then(|each| each.into_iter().max());
+        bounds.most = bounds.most.into_iter().chain(greatest).min();
+        let (rules, report) = if game.lacks_length() {
+            self.check_each_length(claim, &bounds, &sizes, meter)?
+        } else {
+            let rules = game.rules()?.clone();
+            let report = self.conclude(self.examine(&rules, claim, &bounds, meter)?, meter)?;
+            (rules, report)
         };
-        self.with_engine(rules.length, meter, |engine| examination.run(engine, meter))
-            .unless_unsettled()?;
-        let report = self.conclude(examination, meter)?;
         let (verdict, counterexample) = match &report {
             CheckReport::Proved(theorem) => (Verdict::from(theorem), None),
             CheckReport::Refuted { found, .. } => {
@@ -115,7 +118,109 @@ impl Solver {
             }
             CheckReport::Tested(_) => (Verdict::Tested, None),
         };
-        Ok(Check { verdict, counterexample, report: report.words(game, rules) })
+        Ok(Check { verdict, counterexample, report: report.words(game, &rules) })
+    }
+
+    fn examine<'a>(
+        &self,
+        rules: &'a Arc<Rules>,
+        claim: &'a Expr,
+        bounds: &'a Bounds,
+        meter: &Meter,
+    ) -> Result<Examination<'a>> {
+        let bits =
+            bounds.most.as_ref().map(|most| most.bit_length().saturating_mul(rules.given.len()));
+        let limits = match bits {
+            _ if self.game().lacks_length() => policy::CHECK_ONE_LENGTH,
+            Some(bits) if bits <= policy::NEAR_BOX_BITS => policy::CHECK_ALL,
+            _ => policy::CHECK,
+        };
+        let mut examination = Examination {
+            rules,
+            claim,
+            question: if claim.kind() == Type::Truth {
+                Question::Outcome
+            } else {
+                Question::Grundy
+            },
+            bounds,
+            limits,
+            exhaustion: Exhaustion::new(rules.clone(), claim.clone(), bounds.clone()),
+            theorem: None,
+            is_smallest: false,
+            samples: None,
+            opinion: None,
+        };
+        let run = || self.with_engine(rules.length, meter, |engine| examination.run(engine, meter));
+        let allowance =
+            if self.game().lacks_length() { policy::CLAIM_PER_LENGTH } else { policy::UNLIMITED };
+        match meter.turn(allowance, run).unless_unsettled()? {
+            Some(Turn::Blocked(obstacle))
+                if matches!(obstacle.reason(), Cause::Limit(Limit::CallsTooDeep { .. })) =>
+            {
+                Err(obstacle)
+            }
+            _ => Ok(examination),
+        }
+    }
+
+    /// Tries the shortest lengths in turn. It is proved only if the limits allow no others.
+    fn check_each_length(
+        &self,
+        claim: &Expr,
+        bounds: &Bounds,
+        sizes: &Sizes,
+        meter: &Meter,
+    ) -> Result<(Arc<Rules>, CheckReport)> {
+        let (least, most) = sizes.of(Quantity::Length).up_to(usize::MAX);
+        // Unless the limits speak of lengths, the empty array is not asked about.
+        let first = if most == usize::MAX { least.max(1) } else { least };
+        let last = most.min(first + LENGTHS_CHECKED - 1);
+        let mut tests = ClaimTests {
+            compared: Tally::default(),
+            cleared: None,
+            lengths: None,
+            samples: None,
+            opinion: None,
+        };
+        let (mut is_all_proved, mut theorem, mut fault) = (last == most, None, None);
+        for length in first..=last {
+            let rules = self.game().rules_of_length(length)?;
+            let examination = match self.examine(&rules, claim, bounds, meter) {
+                // Rules or a claim that fail at the first lengths, as `p[1]` does, do not speak of those.
+                Err(error) if error.is_input() && tests.lengths.is_none() && length < last => {
+                    fault.get_or_insert(error);
+                    is_all_proved = false;
+                    continue;
+                }
+                examined => examined.map_err(|error| {
+                    if tests.lengths.is_none() { fault.take().unwrap_or(error) } else { error }
+                })?,
+            };
+            if examination.exhaustion.counterexample().is_some() {
+                return Ok((rules.clone(), self.conclude(examination, meter)?));
+            }
+            let Examination { exhaustion, theorem: restated, opinion, .. } = examination;
+            let proved = restated.or(exhaustion.theorem());
+            is_all_proved &= proved.is_some();
+            theorem = proved;
+            tests.opinion = tests
+                .opinion
+                .or(opinion.filter(|opinion| matches!(opinion, ConjectureAgreement::Differs(_))));
+            if exhaustion.compared().total() > 0 {
+                tests.compared = tests.compared.plus(exhaustion.compared());
+                tests.lengths = Some((tests.lengths.map_or(length, |(least, _)| least), length));
+            }
+        }
+        let report = match (theorem.filter(|_| is_all_proved), tests.compared.total()) {
+            (_, 0) => return Err(Limit::NoPositionToCheck.into()),
+            (Some(theorem), _) => CheckReport::Proved(theorem),
+            (None, checked) if checked < LEAST_TESTED => {
+                return Err(Limit::TooFewChecked { checked }.into());
+            }
+            (None, _) => CheckReport::Tested(tests),
+        };
+        Ok((self.game().any_rules().clone(), report))
     }
 
     fn conclude(&self, examination: Examination, meter: &Meter) -> Result<CheckReport> {
@@ -140,6 +245,7 @@ impl Solver {
             None => Ok(CheckReport::Tested(ClaimTests {
                 compared,
                 cleared: exhaustion.cleared().cloned(),
+                lengths: None,
                 samples,
                 opinion,
             })),
@@ -149,13 +255,7 @@ impl Solver {
 
 impl Examination<'_> {
     fn run(&mut self, engine: &mut Engine, meter: &Meter) -> Result<()> {
-        let bits = self
-            .bounds
-            .most
-            .as_ref()
-            .map(|most| most.bit_length().saturating_mul(self.rules.given.len()));
-        let can_be_exhausted = bits.is_some_and(|bits| bits <= policy::NEAR_BOX_BITS);
-        let limits = if can_be_exhausted { policy::CHECK_ALL } else { policy::CHECK };
+        let limits = self.limits;
         let goal = Goal {
             question: self.question,
             demand: Demand::default(),

@@ -1,7 +1,7 @@
 //! One formula for every length of a `p[]` array. No proof covers every length, so it is proved length by length.
 
 use super::Solver;
-use crate::budget::Meter;
+use crate::budget::{Meter, Work};
 use crate::error::Recover;
 use crate::kernel::{Comparison, Rule, Theorem, restate};
 use crate::language::{Bounds, Expr};
@@ -26,6 +26,7 @@ impl Solver {
     pub(super) fn prove_every_length(
         &self,
         question: Question,
+        seeking: Work,
         meter: &Meter,
     ) -> Result<ProofReport> {
         let mut report = ProofReport::NoFormula(None);
@@ -33,7 +34,10 @@ impl Solver {
             let Some(search) = self.shared.formulas.get(question, effort, false) else { break };
             while report.finding().is_none() {
                 // The lock is not held while lengths are proved, since their engines take it too.
-                let found = find(&mut search.lock(), meter).unless_unsettled()?;
+                let found = meter
+                    .attempt(seeking, || find(&mut search.lock(), meter))
+                    .unless_unsettled()?
+                    .flatten();
                 let latest = search.lock().rejection().cloned();
                 if latest.is_some() {
                     report = ProofReport::NoFormula(latest);

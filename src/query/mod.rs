@@ -5,6 +5,7 @@ mod best_move;
 mod cases;
 mod check;
 mod checkpoints;
+mod contest;
 mod count;
 mod emit;
 mod every_length;
@@ -22,6 +23,7 @@ use crate::{Budget, Game, Int, Result};
 pub use answer::Answer;
 pub use cases::TestCases;
 pub use check::{Check, Verdict};
+pub use contest::{Case, Judged, Judging, TestFiles};
 pub use count::Count;
 pub use emit::Program;
 pub use moves::Moves;
@@ -29,7 +31,7 @@ pub use prove::Proof;
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 pub use table::{Row, Rows};
 pub use verify::{Verification, verify};
 
@@ -60,6 +62,8 @@ struct Shared {
     /// By the length of the given `p[]` array.
     engines: Mutex<FxHashMap<Option<usize>, Engine>>,
     has_wrong_checkpoint: AtomicBool,
+    /// For misère sums, once it is asked for: the variable of each part, and a solver for all of them at once.
+    on_many_heaps: OnceLock<Option<(usize, Solver)>>,
 }
 
 impl std::fmt::Debug for Solver {
@@ -71,18 +75,19 @@ impl std::fmt::Debug for Solver {
 impl Solver {
     /// A solver that gives each question the whole of `budget`.
     pub fn new(game: &Game, budget: Budget) -> Self {
-        Self::with(game, budget, false)
+        Self::with(game, Account::new(budget), false)
     }
 
     /// A solver that never answers from a conjecture, and searches instead for as long as it may.
     pub fn exact(game: &Game, budget: Budget) -> Self {
-        Self::with(game, budget, true)
+        Self::with(game, Account::new(budget), true)
     }
 
-    fn with(game: &Game, budget: Budget, exact: bool) -> Self {
+    fn with(game: &Game, account: Account, exact: bool) -> Self {
         let shared = Shared {
             game: game.clone(),
-            account: Account::new(budget),
+            account,
+            on_many_heaps: OnceLock::new(),
             exact,
             formulas: SharedFormulas::new(game).into(),
             engines: Mutex::default(),

@@ -44,7 +44,6 @@ impl Solver {
         self.prove_within(question, policy::EXACT, &self.meter())
     }
 
-    /// `limits` is for the proof of a conjecture.
     pub(super) fn prove_within(
         &self,
         question: Question,
@@ -54,7 +53,7 @@ impl Solver {
         let rules = self.game().any_rules();
         rules.admit(question)?;
         let report = if self.game().lacks_length() {
-            self.prove_every_length(question, meter)?
+            self.prove_every_length(question, limits.seeking, meter)?
         } else {
             let prove =
                 |engine: &mut Engine| self.prove_one_length(engine, question, limits, meter);
@@ -83,7 +82,7 @@ impl Solver {
     ) -> Result<ProofReport> {
         // The formula for a conjecture is found before a proof that may take all the time there is.
         let mut stated: Option<(Arc<Rule>, Option<StatedFormula>)> = None;
-        for limits in [policy::FAR, limits] {
+        for limits in [WorkLimits { seeking: limits.seeking, ..policy::FAR }, limits] {
             engine.seek(Goal::rule(question, limits), meter).unless_unsettled()?;
             if let Some(finding) = engine.known.finding(question)
                 && stated.as_ref().is_none_or(|(rule, _)| !Arc::ptr_eq(rule, finding.rule()))

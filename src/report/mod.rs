@@ -7,8 +7,8 @@ mod mona;
 mod picture;
 mod results;
 
-pub use code::Language;
-pub(crate) use code::{Body, Solution};
+pub(crate) use code::{Body, BoxOfValues, Magnitudes, Memo, MoveFinder, SearchPlan, Solution};
+pub use code::{Language, PrintedMoves};
 pub(crate) use english::verification;
 pub(crate) use mona::mona;
 pub use picture::Plot;

@@ -82,6 +82,8 @@ pub(crate) struct ClaimTests {
     /// The smallest positions, and the box that they fill.
     pub(crate) compared: Tally,
     pub(crate) cleared: Option<Int>,
+    /// For a claim about every length, the least and the greatest that were tried.
+    pub(crate) lengths: Option<(usize, usize)>,
     /// Large positions, whose values a theorem gave.
     pub(crate) samples: Option<Samples>,
     pub(crate) opinion: Option<ConjectureAgreement>,
@@ -104,6 +106,36 @@ pub(crate) struct Caption<'a> {
     pub(crate) question: Question,
     pub(crate) basis: Basis,
     pub(crate) condition: Option<&'a str>,
+}
+
+/// What a program rests on.
+pub(crate) enum Support<'a> {
+    Rule(&'a ProofReport),
+    /// A rule that agrees with search at every position within the limits.
+    Compared {
+        positions: usize,
+    },
+    Table {
+        positions: usize,
+    },
+    Search,
+}
+
+/// What a person should know of an answer to a case, or of a program.
+pub(crate) enum Warning {
+    /// After the last, no more are reported.
+    OutsideLimits {
+        case: u64,
+        limit: String,
+        is_last: bool,
+    },
+    Conjectured {
+        case: u64,
+        tested: String,
+    },
+    Slow {
+        seconds: f64,
+    },
 }
 
 /// Something about a solver's answers that their basis does not say.

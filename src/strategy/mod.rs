@@ -1,6 +1,7 @@
 //! Winning moves and counts, read off a rule.
 
 mod automatic;
+mod choices;
 mod count;
 mod heap;
 mod listing;
@@ -16,6 +17,7 @@ use crate::language::{Expr, Rules, Successor, Type};
 use crate::outcome::Value;
 use crate::{Int, Move, Question, Result};
 use automatic::Automatic;
+pub(crate) use choices::WinningChoices;
 pub(crate) use count::{Counter, Totals};
 pub(crate) use heap::HeapLines;
 use listing::Listing;

@@ -34,13 +34,13 @@ impl Parser<'_> {
             self.take(";");
             Ok(Declaration::Def(def.into()))
         } else if self.take_word("limits") {
-            self.expression().map(|_| Declaration::Contest)
+            self.expression().map(Declaration::Limits)
         } else if self.take_word("input") {
-            self.text().map(|_| Declaration::Contest)
+            self.text().map(Declaration::Input)
         } else if self.take_word("output") {
-            self.text()?;
+            let win = self.text()?;
             self.expect(",")?;
-            self.text().map(|_| Declaration::Contest)
+            Ok(Declaration::Output([win, self.text()?]))
         } else {
             Err(self.unexpected(Expected::Declaration))
         }

@@ -36,11 +36,12 @@ pub(super) fn parse_expression(source: &Source, meter: &Meter) -> Result<(Vec<De
         defs.push(parser.def()?);
         parser.expect(";")?;
     }
-    let expression = parser.expression()?;
-    match parser.peek() {
-        Kind::End => Ok((defs, expression)),
-        _ => Err(parser.unexpected(Expected::OperatorOrEnd)),
-    }
+    Ok((defs, parser.last_expression()?))
+}
+
+/// An expression that stands alone, with no `def`s.
+pub(super) fn parse_condition(source: &Source, meter: &Meter) -> Result<Expr> {
+    Parser::new(source, meter)?.last_expression()
 }
 
 struct Parser<'a> {
@@ -57,6 +58,15 @@ impl<'a> Parser<'a> {
         meter.tick(STEPS_PER_TOKEN * tokens.len())?;
         meter.afford(BYTES_PER_TOKEN * tokens.len())?;
         Ok(Self { source, meter, tokens, at: 0, depth: 0 })
+    }
+
+    fn last_expression(&mut self) -> Result<Expr> {
+        let expression = self.expression()?;
+        if self.peek() == Kind::End {
+            Ok(expression)
+        } else {
+            Err(self.unexpected(Expected::OperatorOrEnd))
+        }
     }
 
     fn peek(&self) -> Kind {

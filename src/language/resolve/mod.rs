@@ -130,6 +130,14 @@ impl<'a> Resolver<'a> {
         self.as_type(resolved, expr, wanted)
     }
 
+    /// A condition whose first locals are numbers with these names.
+    pub(super) fn condition_with(&mut self, names: &[String], expr: &syntax::Expr) -> Result<Expr> {
+        for name in names {
+            self.bind(&Name { text: name.clone(), span: expr.span }, Type::Number)?;
+        }
+        self.typed(expr, Type::Truth)
+    }
+
     /// Checks the type of what `written` was resolved to. `"A"` will do for `'A'`.
     #[inline(never)]
     fn as_type(&self, resolved: Expr, written: &syntax::Expr, wanted: Type) -> Result<Expr> {

@@ -2,173 +2,194 @@
 //!
 //! The code has the expression's value wherever that has one. Whatever has no such form is refused.
 
-use super::Language::{self, Cpp, Python, Rust};
-use super::loops::{LoopRange, Total};
+use super::Language::{Cpp, Python, Rust};
+use super::helpers::helper;
 use super::phrases;
-use super::sign::{is_natural, is_positive};
-use crate::error::Limit;
-use crate::language::expr::{Array, Domain, Expr, Items};
-use crate::language::model::Rules;
+use super::writer::{Writer, mentions, refuse};
+use crate::language::expr::{Array, Domain, Expr, Items, Type};
 use crate::language::operator::{Binary, Fold, Unary, binding};
 use crate::{Int, Result};
 
-#[derive(Clone)]
+/// The widest shift that a machine word of either size takes as the rules do.
+const WIDEST_SHIFT: f64 = 62.0;
+
+#[derive(Clone, Default)]
 pub(super) struct Code {
     pub(super) text: String,
-    binding: u8,
+    pub(super) binding: u8,
     /// Its type comes from literals alone, so C++ and Rust would compute with it in 32 bits.
-    is_literal: bool,
+    pub(super) is_literal: bool,
+    /// It is not negative, or it is a list with no negative element.
+    pub(super) is_natural: bool,
+    pub(super) holding: Holding,
+}
+
+/// How Rust holds a list.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Holding {
+    /// As a slice. Anything but a list counts as this too.
+    #[default]
+    Borrowed,
+    Variable,
+    Temporary,
 }
 
 impl Code {
-    fn new(text: String, binding: u8) -> Self {
-        Self { text, binding, is_literal: false }
+    pub(super) fn new(text: String, binding: u8) -> Self {
+        Self { text, binding, ..Self::default() }
     }
 
     pub(super) fn atom(text: impl Into<String>) -> Self {
         Self::new(text.into(), binding::ATOM)
     }
 
+    pub(super) fn natural(name: impl Into<String>) -> Self {
+        Self::atom(name).natural_if(true)
+    }
+
+    pub(super) fn natural_if(self, is_natural: bool) -> Self {
+        Self { is_natural, ..self }
+    }
+
+    pub(super) fn held(self, holding: Holding) -> Self {
+        Self { holding, ..self }
+    }
+
     /// In brackets, unless it binds at least as tightly as `least`.
-    fn operand(&self, least: u8) -> String {
+    pub(super) fn operand(&self, least: u8) -> String {
         if self.binding < least { format!("({})", self.text) } else { self.text.clone() }
     }
 }
 
-pub(super) fn refuse<T>(text: &'static str) -> Result<T> {
-    Err(Limit::NoCodeFor(text).into())
-}
-
-/// A name that is safe in every target. A letter stays, and a word gets a `_`, which no keyword,
-/// macro or helper ends in.
-pub(super) fn safe_name(rules: &Rules, variable: usize) -> String {
-    let name = &rules.variables[variable].name;
-    let is_plain = name.starts_with(|c: char| c.is_ascii_lowercase())
-        && name.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit());
-    match name.len() {
-        _ if !is_plain => format!("given_{variable}"),
-        1 => name.clone(),
-        _ => format!("{name}_"),
-    }
-}
-
-pub(super) struct Translator<'a> {
-    pub(super) rules: &'a Rules,
-    pub(super) language: Language,
-    /// The definitions of the functions that the code calls.
-    pub(super) helpers: Vec<&'static str>,
-    /// The loops that must run before the code.
-    pub(super) statements: String,
-    pub(super) totals: Vec<Total>,
-    /// The loop whose body is being translated.
-    pub(super) scope: Option<LoopRange>,
-}
-
-impl<'a> Translator<'a> {
-    pub(super) fn new(rules: &'a Rules, language: Language) -> Self {
-        Self {
-            rules,
-            language,
-            helpers: Vec::new(),
-            statements: String::new(),
-            totals: Vec::new(),
-            scope: None,
-        }
-    }
-
+impl Writer<'_> {
     pub(super) fn code(&mut self, expr: &Expr) -> Result<Code> {
+        if let Some((_, known)) =
+            self.scope.known.iter().rfind(|(worked_out, _)| worked_out == expr)
+        {
+            return Ok(known.clone());
+        }
         match expr {
             Expr::Const(number) => Ok(self.constant(number)),
-            Expr::Truth(true) => Ok(Code::atom(phrases::TRUE.text(self.language))),
-            Expr::Truth(false) => Ok(Code::atom(phrases::FALSE.text(self.language))),
-            Expr::Variable(variable) => self.name(*variable).map(Code::atom),
-            Expr::Local(local) => self.loop_variable(*local),
-            Expr::Element(array, index) => self.element(*array, index),
+            Expr::Truth(holds) => {
+                Ok(Code::atom(self.say(if *holds { phrases::TRUE } else { phrases::FALSE }, &[])))
+            }
+            Expr::Variable(variable) => Ok(self.scope.variables[*variable].clone()),
+            Expr::Local(local) => self.array(Array::Named(*local)),
+            Expr::Element(array, index) => self.element(&Expr::whole(*array), index),
+            Expr::Index(both) => self.element(&both[0], &both[1]),
             Expr::Unary(op, operand) => self.unary(*op, operand),
             Expr::Binary(op, both) => self.binary(*op, &both[0], &both[1]),
             Expr::Chain(first, links) => self.chain(first, links),
             Expr::In(member, domain) => self.membership(member, domain),
             Expr::If(parts) => self.conditional(parts),
-            Expr::Fold(Fold::Len, Items::Array(array)) => {
-                let array = self.array_name(*array)?;
-                Ok(self.cast(phrases::LENGTH.fill(self.language, &[("ARRAY", &array)])))
-            }
-            Expr::Fold(fold, Items::List(items)) => self.list(*fold, items),
+            Expr::Fold(Fold::Len, items) => self.length(&items.clone().into_list()),
+            Expr::Fold(fold, Items::List(items)) => self.series(*fold, items),
             Expr::Fold(fold, items) => self.total(*fold, items),
-            Expr::Index(_) | Expr::List(_) => refuse("[]"),
-            Expr::Call(..) | Expr::Recur(..) => refuse("def"),
+            Expr::List(list) => self.list(list),
+            Expr::Call(def, arguments) => self.call_def(Some(def), arguments, def.gives),
+            Expr::Recur(gives, arguments) => self.call_def(None, arguments, *gives),
         }
     }
 
-    fn constant(&self, number: &Int) -> Code {
-        let text = number.to_string();
-        if !is_short(number) {
-            return self.cast(phrases::LONG_LITERAL.fill(self.language, &[("VALUE", &text)]));
+    /// For an operand that is evaluated only if those before it say so.
+    fn guarded(&mut self, expr: &Expr) -> Result<Code> {
+        let outer = std::mem::replace(&mut self.scope.is_guarded, true);
+        let code = self.code(expr);
+        self.scope.is_guarded = outer;
+        code
+    }
+
+    pub(super) fn array(&self, array: Array) -> Result<Code> {
+        match array {
+            Array::State { variable, .. } => Ok(self.scope.variables[variable].clone()),
+            Array::Chosen(local) | Array::Named(local) => {
+                self.scope.locals.get(local).cloned().flatten().map_or(refuse("for"), Ok)
+            }
         }
-        let binding = if number.is_negative() { binding::MINUS } else { binding::ATOM };
-        Code { text, binding, is_literal: true }
+    }
+
+    pub(super) fn constant(&self, number: &Int) -> Code {
+        let text = number.to_string();
+        let code = if number.abs() > Int::of(i32::MAX.into()) {
+            self.cast(self.say(phrases::LONG_LITERAL, &[("VALUE", &text)]))
+        } else {
+            Code {
+                is_literal: true,
+                ..Code::new(text, if number.is_negative() { binding::MINUS } else { binding::ATOM })
+            }
+        };
+        code.natural_if(!number.is_negative())
     }
 
     /// Rust's `as` gets brackets wherever it is an operand.
-    fn cast(&self, text: String) -> Code {
+    pub(super) fn cast(&self, text: String) -> Code {
         Code::new(text, if self.language == Rust { binding::NOT } else { binding::ATOM })
     }
 
-    fn widen(&self, literal: &Code) -> Code {
-        Code::atom(phrases::WIDEN.fill(self.language, &[("VALUE", &literal.text)]))
+    pub(super) fn widened(&self, code: Code) -> Code {
+        if !code.is_literal || self.language == Python {
+            return code;
+        }
+        Code::atom(self.say(phrases::WIDEN, &[("VALUE", &code.text)])).natural_if(code.is_natural)
     }
 
-    /// A program is not told the variables that have starting values.
-    fn name(&self, variable: usize) -> Result<String> {
-        if !self.rules.variables[variable].is_given() {
-            return refuse("state");
-        }
-        Ok(safe_name(self.rules, variable))
+    /// Code for the place of an element, which Rust wants as a `usize`.
+    pub(super) fn subscript(&mut self, index: &Expr) -> Result<String> {
+        let code = self.code(index)?;
+        Ok(match index {
+            Expr::Const(constant) if constant.is_negative() => return refuse("[]"),
+            _ if self.language != Rust || (code.is_literal && code.binding == binding::ATOM) => {
+                code.text
+            }
+            _ => format!("{} as usize", self.widened(code).operand(binding::ATOM)),
+        })
     }
 
-    pub(super) fn array_name(&self, array: Array) -> Result<String> {
-        match array {
-            Array::State { variable, .. } => self.name(variable),
-            _ => refuse("[]"),
-        }
+    fn element(&mut self, list: &Expr, index: &Expr) -> Result<Code> {
+        let list = self.code(list)?;
+        Ok(Code::atom(format!("{}[{}]", list.operand(binding::ATOM), self.subscript(index)?))
+            .natural_if(list.is_natural))
     }
 
-    fn element(&mut self, array: Array, index: &Expr) -> Result<Code> {
-        let is_constant = matches!(index, Expr::Const(number) if is_short(number));
-        if (is_constant && !is_natural(index)) || !self.may_read(array, index) {
-            return refuse("[]");
-        }
-        let array = self.array_name(array)?;
-        let index = self.code(index)?;
-        if self.language == Rust && !is_constant {
-            let index = if index.is_literal { self.widen(&index) } else { index };
-            return Ok(Code::atom(format!("{array}[{} as usize]", index.operand(binding::ATOM))));
-        }
-        Ok(Code::atom(format!("{array}[{}]", index.text)))
+    pub(super) fn not(&self, operand: Code) -> Code {
+        let (sign, binding) =
+            if self.language == Python { ("not ", binding::NOT) } else { ("!", binding::MINUS) };
+        Code::new(format!("{sign}{}", operand.operand(binding::ATOM)), binding)
     }
 
     fn unary(&mut self, op: Unary, operand: &Expr) -> Result<Code> {
-        if op.refuses_negatives() && !is_natural(operand) && !self.may_fail_here() {
-            return refuse(op.text());
+        if let (Unary::Not, Expr::Binary(comparison, both)) = (op, operand)
+            && let Some(opposite) = comparison.opposite()
+        {
+            return self.binary(opposite, &both[0], &both[1]);
         }
         let operand = self.code(operand)?;
-        let (sign, binding) = match op {
-            Unary::Not if self.language == Python => ("not ", binding::NOT),
-            Unary::Not => ("!", binding::MINUS),
-            Unary::Neg => ("-", binding::MINUS),
-            _ => return self.call(op.text(), &[operand]),
+        match op {
+            Unary::Not => Ok(self.not(operand)),
+            Unary::Neg => {
+                let text = format!("-{}", operand.operand(binding::ATOM));
+                Ok(Code { is_literal: operand.is_literal, ..Code::new(text, binding::MINUS) })
+            }
+            _ => Ok(self.call(op.text(), &[operand])?.natural_if(op.is_never_negative())),
+        }
+    }
+
+    /// Adds the definition of a function, after those that it needs.
+    pub(super) fn need(&mut self, function: &'static str) -> Result<()> {
+        let Some(definition) = helper(function).map(|helper| helper.text(self.language)) else {
+            return refuse(function);
         };
-        Ok(Code { text: format!("{sign}{}", operand.operand(binding::ATOM)), binding, ..operand })
+        if function != "isqrt" && mentions(definition, "isqrt") {
+            self.need("isqrt")?;
+        }
+        self.define(definition.to_owned());
+        Ok(())
     }
 
     pub(super) fn call(&mut self, function: &'static str, arguments: &[Code]) -> Result<Code> {
-        let Some(helper) = phrases::helper(function) else { return refuse(function) };
-        let helper = helper.text(self.language);
-        if !helper.is_empty() && !self.helpers.contains(&helper) {
-            self.helpers.push(helper);
-        }
-        let list: Vec<_> = arguments.iter().map(|argument| argument.text.as_str()).collect();
-        let list = list.join(", ");
+        self.need(function)?;
+        let list =
+            arguments.iter().map(|argument| self.lent(argument)).collect::<Vec<_>>().join(", ");
         Ok(Code::atom(match (self.language, function) {
             (Cpp, "min" | "max") => format!("std::{function}<Number>({list})"),
             (Cpp, "abs") => format!("absolute({list})"),
@@ -180,139 +201,175 @@ impl<'a> Translator<'a> {
     }
 
     fn binary(&mut self, op: Binary, left: &Expr, right: &Expr) -> Result<Code> {
-        if matches!(op, Binary::Div | Binary::Mod) {
-            return self.division(op, left, right);
-        }
-        let left = self.code(left)?;
-        let right = self.code(right)?;
-        self.infix(op, left, right)
-    }
-
-    /// The rules round a quotient down, as Python does. C++ and Rust round it towards zero.
-    fn division(&mut self, op: Binary, dividend: &Expr, divisor: &Expr) -> Result<Code> {
-        // Rust does not compile a division by a literal 0, even in a branch that is never taken.
-        if *divisor == Expr::number(0) || (!is_positive(divisor) && !self.may_fail_here()) {
+        // Rust does not compile a division by a literal 0 or a negative shift, even where it is never run.
+        let divides = matches!(op, Binary::Div | Binary::Mod);
+        let is_always_wrong =
+            |constant: Int| if divides { constant.is_zero() } else { constant.is_negative() };
+        if op.may_fail() && right.as_constant().is_some_and(is_always_wrong) {
             return refuse(op.text());
         }
-        let left = self.code(dividend)?;
-        let right = self.code(divisor)?;
-        if self.language == Python || (is_natural(dividend) && is_natural(divisor)) {
-            return self.infix(op, left, right);
-        }
-        let function = match op {
-            Binary::Div if is_natural(divisor) => "div_euclid",
-            Binary::Div => "div_floor",
-            _ if is_natural(divisor) => "rem_euclid",
-            _ => "mod_floor",
+        let is_list = left.kind() == Type::List;
+        let (left, right) = (self.code(left)?, self.code(right)?);
+        let is_natural = left.is_natural && right.is_natural;
+        let code = match op {
+            _ if is_list && self.language == Rust => {
+                self.infix(op, self.as_slice(&left), self.as_slice(&right))
+            }
+            Binary::Divides => self.call("divides", &[left, right])?,
+            _ if self.language == Python => self.infix(op, left, right),
+            // The rules round a quotient down, as Python does. C++ and Rust round it towards zero.
+            Binary::Div if !is_natural => self
+                .call(if right.is_natural { "div_euclid" } else { "div_floor" }, &[left, right])?,
+            Binary::Mod if !is_natural => {
+                let is_natural = right.is_natural;
+                return Ok(self
+                    .call(if is_natural { "rem_euclid" } else { "mod_floor" }, &[left, right])?
+                    .natural_if(is_natural));
+            }
+            Binary::Pow => self.call("power", &[left, right])?,
+            Binary::Shr if self.room.widest_shift > WIDEST_SHIFT => {
+                self.call("shifted_down", &[left, right])?
+            }
+            Binary::Shl if !left.is_natural => {
+                let power = self.infix(op, self.constant(&Int::ONE), right);
+                self.infix(Binary::Mul, left, power)
+            }
+            _ => self.infix(op, left, right),
         };
-        self.call(function, &[left, right])
+        Ok(code.natural_if(is_natural && op != Binary::Sub))
     }
 
-    fn infix(&self, op: Binary, mut left: Code, right: Code) -> Result<Code> {
-        use Binary::*;
+    pub(super) fn infix(&self, op: Binary, mut left: Code, right: Code) -> Code {
         let symbol = match op {
-            Div if self.language == Python => "//",
-            And if self.language != Python => "&&",
-            Or if self.language != Python => "||",
-            And | Or | Eq | Ne | Lt | Le | Gt | Ge => op.text(),
-            BitOr | BitXor | BitAnd | Add | Sub | Mul | Div | Mod => op.text(),
-            _ => return refuse(op.text()),
+            Binary::Div if self.language == Python => "//",
+            Binary::And if self.language != Python => "&&",
+            Binary::Or if self.language != Python => "||",
+            _ => op.text(),
         };
-        if left.is_literal && right.is_literal && self.language != Python {
-            left = self.widen(&left);
+        if right.is_literal || op.binding() == binding::SHIFT {
+            left = self.widened(left);
         }
         // The three languages differ on bit operations and comparisons, so those get brackets.
         let strength = op.binding();
         let least = match strength {
-            binding::OR => binding::NOT,
+            binding::OR => binding::NOT + 1,
+            binding::AND if self.language == Python => binding::NOT,
             binding::COMPARISON => binding::SUM,
             binding::BIT_OR..=binding::SHIFT => binding::MINUS,
             _ => strength + 1,
         };
-        let goes_on = left.binding == strength && strength != binding::COMPARISON;
-        let left = left.operand(if goes_on { strength } else { least });
-        Ok(Code::new(format!("{left} {symbol} {}", right.operand(least)), strength))
+        let goes_on =
+            left.binding == strength && !matches!(strength, binding::COMPARISON | binding::POWER);
+        let text = format!(
+            "{} {symbol} {}",
+            left.operand(if goes_on { strength } else { least }),
+            right.operand(least)
+        );
+        Code::new(text, strength)
+            .natural_if(left.is_natural && right.is_natural && op != Binary::Sub)
     }
 
     fn chain(&mut self, first: &Expr, links: &[(Binary, Expr)]) -> Result<Code> {
-        let mut comparisons = Vec::new();
-        let mut left = first;
-        for (op, right) in links {
-            comparisons.push(Expr::binary(*op, left.clone(), right.clone()));
-            left = right;
-        }
-        self.list(Fold::All, &comparisons)
+        let lefts = [first].into_iter().chain(links.iter().map(|(_, right)| right));
+        let comparisons: Vec<_> = lefts
+            .zip(links)
+            .map(|(left, (op, right))| Expr::binary(*op, left.clone(), right.clone()))
+            .collect();
+        self.series(Fold::All, &comparisons)
     }
 
-    fn list(&mut self, fold: Fold, items: &[Expr]) -> Result<Code> {
+    /// A fold of items that are written out.
+    fn series(&mut self, fold: Fold, items: &[Expr]) -> Result<Code> {
         let Some((first, rest)) = items.split_first() else {
             let Some(value) = fold.of_nothing() else { return refuse(fold.text()) };
             return self.code(&Expr::constant(value, fold.gives()));
         };
+        if fold == Fold::Count {
+            let one_or_none =
+                |item: &Expr| Expr::If([item.clone(), Expr::number(1), Expr::number(0)].into());
+            return self.series(Fold::Sum, &items.iter().map(one_or_none).collect::<Vec<_>>());
+        }
         let mut so_far = self.code(first)?;
-        match (fold, fold.infix()) {
-            (_, Some(op)) => {
-                for item in rest {
-                    let (op, item) = match (op, item) {
-                        (Binary::Add, Expr::Unary(Unary::Neg, term)) => (Binary::Sub, &**term),
-                        _ => (op, item),
-                    };
-                    let item = self.code(item)?;
-                    so_far = self.infix(op, so_far, item)?;
-                }
-            }
-            (Fold::Gcd, _) if rest.is_empty() => so_far = self.call("abs", &[so_far])?,
-            (Fold::Min | Fold::Max | Fold::Gcd, _) => {
-                for item in rest {
-                    let item = self.code(item)?;
-                    so_far = self.call(fold.text(), &[so_far, item])?;
-                }
-            }
-            _ => return refuse(fold.text()),
+        if fold == Fold::Gcd && rest.is_empty() {
+            return Ok(self.call("abs", &[so_far])?.natural_if(true));
+        }
+        for item in rest {
+            let (op, item) = match (fold.infix(), item) {
+                (Some(Binary::Add), Expr::Unary(Unary::Neg, term)) => (Some(Binary::Sub), &**term),
+                (op, _) => (op, item),
+            };
+            let item =
+                if fold.gives() == Type::Truth { self.guarded(item)? } else { self.code(item)? };
+            so_far = match op {
+                Some(op) => self.infix(op, so_far, item),
+                None => self.combined(fold, so_far, item)?,
+            };
         }
         Ok(so_far)
     }
 
-    fn membership(&mut self, member: &Expr, domain: &Domain) -> Result<Code> {
-        let members: Option<Vec<Int>> = match domain {
-            Domain::Constants(members) => Some(members.to_vec()),
-            Domain::Set(members) => members.iter().map(Expr::as_constant).collect(),
-            _ => None,
+    /// `min`, `max` or `gcd` of two.
+    pub(super) fn combined(&mut self, fold: Fold, a: Code, b: Code) -> Result<Code> {
+        let is_natural = match fold {
+            Fold::Min => a.is_natural && b.is_natural,
+            Fold::Max => a.is_natural || b.is_natural,
+            _ => true,
         };
-        let members = members.unwrap_or_default();
-        if members.is_empty() || !members.iter().all(is_short) {
-            return refuse("in");
-        }
-        let members: Vec<_> = members.iter().map(Int::to_string).collect();
-        let set = format!("{{{}}}", members.join(", "));
+        Ok(self.call(fold.text(), &[a, b])?.natural_if(is_natural))
+    }
+
+    fn membership(&mut self, member: &Expr, domain: &Domain) -> Result<Code> {
+        const MOST_COMPARED: usize = 2;
+        let list = match domain {
+            Domain::Range(first, last) => {
+                return self
+                    .chain(first, &[(Binary::Le, member.clone()), (Binary::Le, last.clone())]);
+            }
+            Domain::Constants(members) if members.len() <= MOST_COMPARED => {
+                let is_it = |each: &Int| {
+                    Expr::binary(Binary::Eq, member.clone(), Expr::Const(each.clone()))
+                };
+                return self.series(Fold::Any, &members.iter().map(is_it).collect::<Vec<_>>());
+            }
+            _ => self.members(domain, false)?,
+        };
         let member = self.code(member)?;
         Ok(match self.language {
-            Cpp => self.call("is_among", &[member, Code::atom(set)])?,
-            Python => {
-                Code::new(format!("{} in {set}", member.operand(binding::SUM)), binding::COMPARISON)
-            }
-            Rust => Code::atom(format!("matches!({}, {})", member.text, members.join(" | "))),
+            Cpp => self.call("contains", &[list, member])?,
+            Python => Code::new(
+                format!("{} in {}", member.operand(binding::SUM), list.operand(binding::SUM)),
+                binding::COMPARISON,
+            ),
+            Rust => Code::atom(format!(
+                "{}.contains(&{})",
+                list.operand(binding::ATOM),
+                member.operand(binding::ATOM)
+            )),
         })
     }
 
     fn conditional(&mut self, [test, then, otherwise]: &[Expr; 3]) -> Result<Code> {
+        let is_list = then.kind() == Type::List;
         let test = self.code(test)?;
-        let then = self.code(then)?;
-        let otherwise = self.code(otherwise)?;
+        let (mut then, mut otherwise) = (self.guarded(then)?, self.guarded(otherwise)?);
+        if is_list {
+            (then, otherwise) = (self.owned(then), self.owned(otherwise));
+        }
         let [bracketed_test, bracketed_then] = [&test, &then].map(|code| code.operand(binding::OR));
         let text = match self.language {
             Cpp => format!("{bracketed_test} ? {bracketed_then} : {}", otherwise.text),
             Python => format!("{bracketed_then} if {bracketed_test} else {}", otherwise.text),
-            Rust if otherwise.binding == binding::IF => {
+            Rust if otherwise.text.starts_with("if ") && otherwise.binding == binding::IF => {
                 format!("if {} {{ {} }} else {}", test.text, then.text, otherwise.text)
             }
             Rust => format!("if {} {{ {} }} else {{ {} }}", test.text, then.text, otherwise.text),
         };
-        Ok(Code { text, binding: binding::IF, is_literal: then.is_literal && otherwise.is_literal })
+        Ok(Code {
+            text,
+            binding: binding::IF,
+            is_literal: then.is_literal && otherwise.is_literal,
+            is_natural: then.is_natural && otherwise.is_natural,
+            holding: then.holding,
+        })
     }
-}
-
-/// Whether a number and its negation fit the 32 bits that a literal has by default.
-fn is_short(number: &Int) -> bool {
-    number.abs() <= Int::of(i32::MAX.into())
 }

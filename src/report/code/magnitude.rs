@@ -1,132 +1,485 @@
-//! How large the numbers in a formula can get.
+//! How large the numbers in a program can get. Bounds are floating-point intervals.
 
-use crate::language::expr::{Array, Expr, Items, Type};
-use crate::language::model::{Extent, Rules};
+use crate::Int;
+use crate::language::expr::{Array, Def, Domain, Expr, Items, List, Loop, Type};
+use crate::language::model::{Extent, Move, Rules};
 use crate::language::operator::{Binary, Fold, Unary};
+use crate::language::problem::{Quantity, Sizes};
 
-/// The longest `p[]` array that a program for any length is right for.
+/// The longest `p[]` array that a program is right for, where the limits do not say.
 pub(super) const LONGEST_ARRAY: usize = 1_000_000;
 /// Programs read their input into words of 64 bits, which hold this power of ten.
 pub(super) const MOST_DIGITS: u32 = 18;
 /// The share of a word's range that may be used. The rest covers rounding in the bounds.
 const MARGIN: f64 = 0.99;
+/// No program that ends in time nests more calls, or plays a longer game.
+const MOST_STEPS: f64 = 2147483648.0;
+const ROUNDS: usize = 5;
+/// How many nodes are looked at. Calls could make that exponential.
+const FUEL: usize = 1_000_000;
 
 /// The words that a program computes with, and the inputs for which they do not overflow.
 #[derive(Clone, Copy)]
 pub(super) struct Room {
     /// 128 bits, in place of 64.
     pub(super) is_wide: bool,
-    /// Inputs go up to ten to this power.
+    /// Inputs that the limits do not bound go up to ten to this power.
     pub(super) digits: u32,
+    pub(super) widest_shift: f64,
+    /// False if no bound was found, and the words are only known to have done in trials.
+    pub(super) is_sure: bool,
 }
 
-/// The most room that there is for a formula, in the narrower word if that does as well.
-pub(super) fn room(formula: &Expr, rules: &Rules, any_length: bool) -> Option<Room> {
-    let fits = |room: &Room| {
-        let input = 10f64.powi(room.digits as i32);
-        let mut bounds = Magnitudes { rules, any_length, input, index: 0.0, peak: 0.0 };
-        bounds.of(formula);
-        bounds.peak < MARGIN * if room.is_wide { i128::MAX as f64 } else { i64::MAX as f64 }
+/// On a number, or on each element of a list and on its length.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Bound {
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+    pub(crate) length: f64,
+}
+
+const ANYTHING: Bound =
+    Bound { low: f64::NEG_INFINITY, high: f64::INFINITY, length: f64::INFINITY };
+const ZERO: Bound = Bound { low: 0.0, high: 0.0, length: 0.0 };
+
+impl Room {
+    pub(super) const NARROW: Self =
+        Self { is_wide: false, digits: MOST_DIGITS, widest_shift: f64::INFINITY, is_sure: true };
+
+    /// The most room that there is for what `look` evaluates, in the narrower word if that does as well.
+    pub(super) fn find(
+        rules: &Rules,
+        sizes: &Sizes,
+        any_length: bool,
+        look: impl Fn(&mut Magnitudes),
+    ) -> Option<Self> {
+        let fitting = |(is_wide, digits): (bool, u32)| {
+            let mut bounds = Magnitudes::new(rules, sizes, any_length, digits);
+            let are_inputs_short =
+                bounds.variables.iter().all(|bound| bound.high < i64::MAX as f64);
+            look(&mut bounds);
+            let fits =
+                bounds.peak < MARGIN * if is_wide { i128::MAX as f64 } else { i64::MAX as f64 };
+            (fits && are_inputs_short).then_some(Self {
+                is_wide,
+                digits,
+                widest_shift: bounds.widest_shift,
+                is_sure: true,
+            })
+        };
+        let wide = (0..=MOST_DIGITS).rev().map(|digits| (true, digits));
+        [(false, MOST_DIGITS)].into_iter().chain(wide).find_map(fitting)
+    }
+}
+
+impl Bound {
+    fn between(low: f64, high: f64) -> Self {
+        if low.is_nan() || high.is_nan() { ANYTHING } else { Self { low, high, length: 0.0 } }
+    }
+
+    fn hull(self, other: Self) -> Self {
+        Self {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+            length: self.length.max(other.length),
+        }
+    }
+
+    fn size(self) -> f64 {
+        self.low.abs().max(self.high.abs())
+    }
+
+    /// Up to a size, and as far below 0 unless it is natural.
+    fn of_size(size: f64, is_natural: bool) -> Self {
+        Self::between(if is_natural { 0.0 } else { -size }, size)
+    }
+
+    fn times(self, other: Self) -> Self {
+        // Nothing times infinity is still nothing.
+        let product = |a: f64, b: f64| if a == 0.0 || b == 0.0 { 0.0 } else { a * b };
+        let corners = [self.low, self.high]
+            .into_iter()
+            .flat_map(|a| [other.low, other.high].map(|b| product(a, b)));
+        corners.map(|corner| Self::between(corner, corner)).reduce(Self::hull).unwrap_or(ANYTHING)
+    }
+
+    fn parts(self) -> [f64; 3] {
+        [-self.low, self.high, self.length]
+    }
+}
+
+pub(crate) fn as_float(number: &Int) -> f64 {
+    number
+        .small()
+        .map_or(if number.is_negative() { f64::NEG_INFINITY } else { f64::INFINITY }, |small| {
+            small as f64
+        })
+}
+
+/// Bounds that `step` keeps, or that it exceeds by so little each time that no program gets past them.
+fn settled(mut bounds: Vec<Bound>, mut step: impl FnMut(&[Bound]) -> Vec<Bound>) -> Vec<Bound> {
+    let mut advance = |bounds: &[Bound]| -> (Vec<Bound>, Vec<[f64; 3]>) {
+        let next: Vec<_> =
+            bounds.iter().zip(step(bounds)).map(|(old, new)| old.hull(new)).collect();
+        let growth = |(old, new): (&Bound, &Bound)| {
+            std::array::from_fn(|at| (new.parts()[at] - old.parts()[at]).max(0.0))
+        };
+        let growths = bounds.iter().zip(&next).map(growth).collect();
+        (next, growths)
     };
-    let narrow = Room { is_wide: false, digits: MOST_DIGITS };
-    let wide = (0..=MOST_DIGITS).rev().map(|digits| Room { is_wide: true, digits });
-    std::iter::once(narrow).chain(wide).find(fits)
+    let mut growths = Vec::new();
+    for _ in 0..ROUNDS {
+        let before = bounds.clone();
+        (bounds, growths) = advance(&bounds);
+        if bounds == before {
+            return bounds;
+        }
+    }
+    for (bound, [down, up, longer]) in bounds.iter_mut().zip(&growths) {
+        *bound = Bound {
+            low: bound.low - down * MOST_STEPS,
+            high: bound.high + up * MOST_STEPS,
+            length: bound.length + longer * MOST_STEPS,
+        };
+    }
+    let (_, later) = advance(&bounds);
+    let is_steady = later
+        .iter()
+        .flatten()
+        .zip(growths.iter().flatten())
+        .all(|(later, earlier)| *later <= 2.0 * earlier);
+    if is_steady { bounds } else { vec![ANYTHING; bounds.len()] }
 }
 
-/// Bounds on absolute values. They ignore conditions, since loops are run outside theirs.
-struct Magnitudes<'a> {
+/// It ignores the conditions within an expression, since some loops are run outside theirs.
+pub(crate) struct Magnitudes<'a> {
     rules: &'a Rules,
-    any_length: bool,
-    input: f64,
-    /// Of the innermost loop variable, which is the only one that a translated loop reads.
-    index: f64,
-    /// The greatest bound so far, including those of intermediate results.
-    peak: f64,
+    pub(crate) variables: Vec<Bound>,
+    locals: Vec<Bound>,
+    /// In the body of a `def`: the arguments of its own calls so far, and then its result.
+    recursion: Vec<Bound>,
+    /// The greatest size so far, including those of intermediate results.
+    pub(crate) peak: f64,
+    widest_shift: f64,
+    fuel: usize,
 }
 
-impl Magnitudes<'_> {
-    fn of(&mut self, expr: &Expr) -> f64 {
-        let bound = match expr {
-            Expr::Const(number) => {
-                number.small().map_or(f64::INFINITY, |small| small.unsigned_abs() as f64)
+impl<'a> Magnitudes<'a> {
+    /// For the given variables. One that the limits do not bound goes up to ten to the power `digits`.
+    pub(crate) fn new(rules: &'a Rules, sizes: &Sizes, any_length: bool, digits: u32) -> Self {
+        let bound = |(index, variable): (usize, &crate::language::model::Variable)| {
+            let size = sizes.of(Quantity::Value(index));
+            let length = match variable.extent {
+                Extent::Free if any_length => sizes.of(Quantity::Length).up_to(LONGEST_ARRAY).1,
+                _ => rules.layout.slots(index).len(),
+            };
+            let high = size.most.as_ref().map_or(10f64.powi(digits as i32), as_float);
+            if variable.is_given() {
+                Bound { low: as_float(&size.least), high, length: length as f64 }
+            } else {
+                ZERO
             }
-            Expr::Variable(_) => self.input,
-            Expr::Local(_) => self.index,
-            Expr::Element(_, index) => {
+        };
+        let variables = rules.variables.iter().enumerate().map(bound).collect();
+        Self {
+            rules,
+            variables,
+            locals: Vec::new(),
+            recursion: Vec::new(),
+            peak: 0.0,
+            widest_shift: 0.0,
+            fuel: FUEL,
+        }
+    }
+
+    /// Gives the other variables their starting values.
+    pub(crate) fn start(&mut self) {
+        for (index, variable) in self.rules.variables.iter().enumerate() {
+            if let Some(start) = &variable.start {
+                let bound = self.of(&start.expr);
+                let length = variable.extent.length().map_or(bound.length, |length| length as f64);
+                self.variables[index] = Bound { length, ..bound };
+            }
+        }
+    }
+
+    /// Widens the variables to every state that play reaches from the starts.
+    pub(crate) fn play(&mut self) {
+        self.start();
+        self.variables = settled(self.variables.clone(), |states| self.after_a_move(states));
+        let reached = self.variables.clone();
+        self.after_a_move(&reached);
+        self.variables = reached;
+    }
+
+    pub(crate) fn after_a_move(&mut self, states: &[Bound]) -> Vec<Bound> {
+        let rules = self.rules;
+        let mut after = states.to_vec();
+        for kind in rules.moves.iter() {
+            self.choose(kind, states);
+            for part in &kind.parts {
+                self.enter(&part.loops);
+                self.hull(&part.copies);
+                for assignment in &part.assignments {
+                    self.enter(&assignment.loops);
+                    self.hull(&assignment.index);
+                    let value = self.of(&assignment.value);
+                    after[assignment.variable] =
+                        after[assignment.variable].hull(Bound { low: value.low.max(0.0), ..value });
+                }
+            }
+        }
+        self.variables.clone_from(&after);
+        for clause in rules.requires.iter().chain(rules.stops.iter().map(|(_, clause)| clause)) {
+            self.of(&clause.expr);
+        }
+        after
+    }
+
+    /// Bounds the choices of a legal move from some states, and says in how many ways they can be tried.
+    pub(crate) fn choose(&mut self, kind: &Move, states: &[Bound]) -> f64 {
+        self.variables = states.to_vec();
+        for (_, clause) in self.rules.stops.iter() {
+            self.assume(&clause.expr, false);
+        }
+        let mut ways = 1.0;
+        for choice in &kind.choices {
+            self.set(choice.local, ANYTHING);
+            let elements = choice.elements.as_ref().map(|(_, loops)| self.enter(loops));
+            let mut bound = match choice.named_value() {
+                Some(value) => self.of(value),
+                None => self.domain(&choice.domain),
+            };
+            ways *= match (&choice.multiple, elements) {
+                _ if choice.is_named => 1.0,
+                (Some(multiple), _) => self.of(multiple).size().sqrt(),
+                (_, elements) => bound.length.powf(elements.unwrap_or(1.0)),
+            };
+            bound.length = elements.unwrap_or(bound.length);
+            self.set(choice.local, bound);
+        }
+        if let Some(guard) = &kind.guard {
+            self.of(&guard.expr);
+            self.assume(&guard.expr, true);
+        }
+        ways
+    }
+
+    /// Takes the upper bounds on variables and choices from a condition.
+    fn assume(&mut self, condition: &Expr, holds: bool) {
+        match condition {
+            Expr::Fold(fold, Items::List(parts))
+                if *fold == if holds { Fold::All } else { Fold::Any } =>
+            {
+                parts.iter().for_each(|part| self.assume(part, holds));
+            }
+            Expr::Binary(op, both) => {
+                let (lesser, greater) = match if holds { Some(*op) } else { op.opposite() } {
+                    Some(Binary::Lt | Binary::Le) => (&both[0], &both[1]),
+                    Some(Binary::Gt | Binary::Ge) => (&both[1], &both[0]),
+                    _ => return,
+                };
+                let high = self.of(greater).high;
+                match *lesser {
+                    Expr::Variable(variable) => {
+                        self.variables[variable].high = self.variables[variable].high.min(high)
+                    }
+                    Expr::Local(local) => {
+                        self.locals[local].high = self.locals[local].high.min(high)
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn set(&mut self, local: usize, bound: Bound) {
+        self.locals.resize(self.locals.len().max(local + 1), ANYTHING);
+        self.locals[local] = bound;
+    }
+
+    /// Bounds the variables of some loops, and says how many turns they have.
+    fn enter(&mut self, loops: &[Loop]) -> f64 {
+        let each = |each: &Loop| {
+            let members = self.domain(&each.domain);
+            self.set(each.local, members);
+            members.length
+        };
+        loops.iter().map(each).product()
+    }
+
+    fn domain(&mut self, domain: &Domain) -> Bound {
+        match domain {
+            Domain::Range(first, last) => {
+                let (low, high) = (self.of(first).low, self.of(last).high);
+                Bound { length: (high - low + 1.0).max(1.0), ..Bound::between(low, high.max(low)) }
+            }
+            Domain::Constants(members) => self.of(&Expr::constants(members)),
+            Domain::Set(members) => self.items(&Items::List(members.clone())),
+            Domain::List(list) => self.of(list),
+            Domain::When(filter) => Bound { length: 1.0, ..self.of(filter) },
+        }
+    }
+
+    fn array(&self, array: Array) -> Bound {
+        match array {
+            Array::State { variable, .. } => self.variables[variable],
+            Array::Chosen(local) | Array::Named(local) => {
+                self.locals.get(local).copied().unwrap_or(ANYTHING)
+            }
+        }
+    }
+
+    fn hull<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Bound {
+        exprs.into_iter().map(|expr| self.of(expr)).reduce(Bound::hull).unwrap_or(ZERO)
+    }
+
+    fn items(&mut self, items: &Items) -> Bound {
+        match items {
+            Items::List(items) => Bound { length: items.len() as f64, ..self.hull(items) },
+            Items::Array(array) => self.array(*array),
+            Items::Elements(list) => self.of(list),
+            Items::Each(item, loops) => Bound { length: self.enter(loops), ..self.of(item) },
+            Items::OrElse(both) => self.items(&both.0).hull(self.of(&both.1)),
+        }
+    }
+
+    pub(crate) fn of(&mut self, expr: &Expr) -> Bound {
+        self.fuel = self.fuel.saturating_sub(1);
+        let bound = match expr {
+            _ if self.fuel == 0 => ANYTHING,
+            Expr::Const(number) => Bound::between(as_float(number), as_float(number)),
+            Expr::Variable(variable) => self.variables[*variable],
+            Expr::Local(local) => self.array(Array::Named(*local)),
+            Expr::Element(array, index) => {
                 self.of(index);
-                self.input
+                self.array(*array)
+            }
+            Expr::Index(both) => {
+                self.of(&both[1]);
+                self.of(&both[0])
+            }
+            Expr::Fold(Fold::Sum, Items::List(terms)) => terms.iter().fold(ZERO, |sum, term| {
+                let term = self.of(term);
+                self.binary(Binary::Add, sum, term)
+            }),
+            Expr::Fold(fold @ (Fold::Min | Fold::Max), Items::List(items)) => {
+                let pick = if *fold == Fold::Min { f64::min } else { f64::max };
+                let each = items.iter().map(|item| self.of(item));
+                each.reduce(|a, b| Bound::between(pick(a.low, b.low), pick(a.high, b.high)))
+                    .unwrap_or(ZERO)
+            }
+            Expr::Fold(fold, items) => of_fold(*fold, self.items(items)),
+            Expr::Call(def, arguments) => self.call(def, arguments),
+            Expr::Recur(_, arguments) => {
+                for (at, argument) in arguments.iter().enumerate() {
+                    self.recursion[at] = self.of(argument).hull(self.recursion[at]);
+                }
+                self.recursion[arguments.len()]
             }
             _ if expr.kind() == Type::Truth => {
-                self.greatest(expr.operands());
-                1.0
+                self.hull(expr.operands());
+                Bound::between(0.0, 1.0)
             }
             Expr::Unary(op, operand) => of_unary(*op, self.of(operand)),
-            Expr::Binary(op, both) => of_binary(*op, self.of(&both[0]), self.of(&both[1])),
-            Expr::If(_) => self.greatest(expr.operands()),
-            Expr::Fold(Fold::Sum, Items::List(terms)) => {
-                terms.iter().map(|term| self.of(term)).sum()
+            Expr::Binary(op, both) => {
+                let (left, right) = (self.of(&both[0]), self.of(&both[1]));
+                self.binary(*op, left, right)
             }
-            Expr::Fold(fold, items) => self.of_fold(*fold, items),
-            _ => f64::INFINITY,
+            Expr::If(parts) => {
+                self.of(&parts[0]);
+                self.hull(&parts[1..])
+            }
+            Expr::List(list) => self.list(list),
+            Expr::Truth(_) | Expr::Chain(..) | Expr::In(..) => Bound::between(0.0, 1.0),
         };
-        self.peak = self.peak.max(bound);
+        self.peak = self.peak.max(bound.size());
         bound
     }
 
-    fn greatest<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> f64 {
-        exprs.into_iter().map(|expr| self.of(expr)).fold(0.0, f64::max)
-    }
-
-    fn of_fold(&mut self, fold: Fold, items: &Items) -> f64 {
-        let (count, item) = match items {
-            Items::List(items) => (items.len() as f64, self.greatest(items)),
-            Items::Array(array) => (self.length(*array), self.input),
-            Items::Each(item, loops) => {
-                let last = self.greatest(loops.iter().flat_map(|each| each.domain.expressions()));
-                let outer = std::mem::replace(&mut self.index, last);
-                let item = self.of(item);
-                self.index = outer;
-                (last + 1.0, item)
+    fn list(&mut self, list: &List) -> Bound {
+        match list {
+            List::Of(items) => self.items(items),
+            List::Slice { list, start, end } => {
+                self.hull(start.iter().chain(end));
+                self.of(list)
             }
-            Items::Elements(_) | Items::OrElse(_) => return f64::INFINITY,
+            List::Join(lists) => {
+                let each = lists.iter().map(|list| self.of(list));
+                each.reduce(|a, b| Bound { length: a.length + b.length, ..a.hull(b) })
+                    .unwrap_or(ZERO)
+            }
+            List::Sorted(list) | List::Reversed(list) => self.of(list),
+        }
+    }
+
+    fn call(&mut self, def: &Def, arguments: &[Expr]) -> Bound {
+        let first: Vec<_> =
+            arguments.iter().map(|argument| self.of(argument)).chain([ZERO]).collect();
+        let outer = (std::mem::take(&mut self.locals), std::mem::take(&mut self.recursion));
+        let mut step = |bounds: &[Bound]| {
+            self.locals = bounds[..arguments.len()].to_vec();
+            self.recursion = bounds.to_vec();
+            let result = self.of(&def.body);
+            [&self.recursion[..arguments.len()], &[result]].concat()
         };
-        match fold {
-            Fold::Sum => count * item,
-            Fold::Count | Fold::Len => count,
-            Fold::Xor => power_of_two_above(item),
-            Fold::Min | Fold::Max | Fold::Gcd => item,
-            _ => f64::INFINITY,
+        let bounds = if def.is_recursive { settled(first, &mut step) } else { first };
+        let result = step(&bounds)[arguments.len()];
+        (self.locals, self.recursion) = outer;
+        result
+    }
+
+    fn binary(&mut self, op: Binary, a: Bound, b: Bound) -> Bound {
+        let is_natural = a.low >= 0.0 && b.low >= 0.0;
+        if matches!(op, Binary::Shl | Binary::Shr) {
+            self.widest_shift = self.widest_shift.max(b.high);
         }
-    }
-
-    fn length(&self, array: Array) -> f64 {
-        let Array::State { variable, .. } = array else { return f64::INFINITY };
-        if self.any_length && self.rules.variables[variable].extent == Extent::Free {
-            return LONGEST_ARRAY as f64;
-        }
-        self.rules.layout.slots(variable).len() as f64
-    }
-}
-
-fn of_unary(op: Unary, operand: f64) -> f64 {
-    match op {
-        Unary::Neg | Unary::Abs | Unary::Isqrt | Unary::Lowbit => operand,
-        Unary::TrailingZeros | Unary::BitLength | Unary::Popcount => i128::BITS.into(),
-        _ => f64::INFINITY,
-    }
-}
-
-fn of_binary(op: Binary, left: f64, right: f64) -> f64 {
-    match op {
-        Binary::Add | Binary::Sub => left + right,
-        Binary::Mul => left * right,
-        Binary::Div => left,
-        Binary::Mod => right,
-        Binary::BitAnd | Binary::BitOr | Binary::BitXor => power_of_two_above(left.max(right)),
-        _ => f64::INFINITY,
+        let bound = match op {
+            Binary::Add => Bound::between(a.low + b.low, a.high + b.high),
+            Binary::Sub => Bound::between(a.low - b.high, a.high - b.low),
+            Binary::Mul => a.times(b),
+            Binary::Div => Bound::of_size((a.size() / b.low.max(1.0)).ceil(), is_natural),
+            Binary::Shr => Bound::of_size(a.size(), a.low >= 0.0),
+            Binary::Mod if is_natural => Bound::between(0.0, a.high.min(b.high)),
+            Binary::Mod => Bound::of_size(b.size(), b.low >= 0.0),
+            Binary::Shl => Bound::of_size(a.size().max(1.0) * b.high.exp2(), a.low >= 0.0),
+            Binary::Pow => Bound::of_size(a.size().powf(b.high.max(0.0)).max(1.0), a.low >= 0.0),
+            Binary::BitAnd if is_natural => Bound::between(0.0, a.high.min(b.high)),
+            _ => of_fold(Fold::Xor, a.hull(b)),
+        };
+        self.peak = self.peak.max(bound.size());
+        bound
     }
 }
 
-fn power_of_two_above(number: f64) -> f64 {
-    (number.max(1.0).log2().floor() + 1.0).exp2()
+fn of_unary(op: Unary, operand: Bound) -> Bound {
+    let most = match op {
+        Unary::Neg => return Bound::between(-operand.high, -operand.low),
+        Unary::Abs | Unary::Lowbit => operand.size(),
+        Unary::Isqrt => operand.size().sqrt().ceil(),
+        Unary::TrailingZeros | Unary::BitLength | Unary::Popcount => bits(operand.size()),
+        _ => return ANYTHING,
+    };
+    Bound::between(0.0, most)
+}
+
+fn of_fold(fold: Fold, items: Bound) -> Bound {
+    match fold {
+        Fold::Sum => items.times(Bound::between(0.0, items.length)),
+        Fold::Count | Fold::Len => Bound::between(0.0, items.length),
+        Fold::Xor if items.low >= 0.0 => Bound::between(0.0, bits(items.high).exp2() - 1.0),
+        Fold::Xor => Bound::of_size(bits(items.size()).exp2(), false),
+        Fold::Gcd => Bound::between(0.0, items.size()),
+        Fold::Min | Fold::Max | Fold::All | Fold::Any => items,
+    }
+}
+
+/// How many bits a number has.
+fn bits(number: f64) -> f64 {
+    if number < 2f64.powi(53) {
+        (number as u64).checked_ilog2().map_or(0, |log| log + 1).into()
+    } else {
+        number.log2().ceil()
+    }
 }

@@ -85,6 +85,8 @@ fn argument(argument: Argument) -> &'static str {
         Argument::Condition => "the condition",
         Argument::Sum => "the sum",
         Argument::Setting => "the setting",
+        Argument::Limits => "the limits",
+        Argument::Input => "the input format",
     }
 }
 
@@ -92,6 +94,8 @@ fn place(place: &Place) -> String {
     match place {
         Place::Named(name) => name.clone(),
         Place::Line(line) => format!("line {line}"),
+        Place::Case(number) => format!("case {number}"),
+        Place::Item(name) => format!("reading {name}"),
         Place::Argument(which) => argument(*which).into(),
         Place::Setting(name) => format!("the setting of {}", quoted(name)),
         Place::Text { origin, location, has_lines, .. } => {
@@ -225,6 +229,23 @@ fn reading(reading: &Reading) -> String {
         Reading::MissingVariable(name) => {
             format!("the position ends before all of `{name}` is given")
         }
+        Reading::EndsBefore(name) => format!("the input ends where `{name}` should be"),
+        Reading::TooFewCases { stated, found } => {
+            format!(
+                "the input says that it has {}, but ends after {found}",
+                count_of(*stated as usize, "case")
+            )
+        }
+        Reading::LeftOver { field, cases } => {
+            format!(
+                "{} is left over after the {} that the input should have",
+                quoted(field),
+                count_of(*cases as usize, "case")
+            )
+        }
+        Reading::WordLength { name, stated, found } => {
+            format!("`{name}` should have {}, but has {found}", count_of(*stated, "letter"))
+        }
         Reading::PlusAfterPower => {
             "`+` after a power is ambiguous: write the number out in full, or for \
              a sum of games put the part in braces, as in `{10^18} + 1`"
@@ -296,6 +317,7 @@ fn misuse(misuse: &Misuse) -> String {
         Misuse::NoLength => {
             "the game has an array of any length, and this question needs to know which"
         }
+        Misuse::NoInput => "the game does not say how a test file is laid out; add a line such as `input \"t: n / p[n]\"`",
         Misuse::ForeignPosition => "the position belongs to another game",
         Misuse::ForeignMove => "the move belongs to another position",
         Misuse::ForeignRow => "the row belongs to another game",
@@ -400,6 +422,34 @@ fn limit(limit: &Limit) -> String {
             "MONA can only confirm a proof by automata in base 2, and none was found".into()
         }
         Limit::NoRuleToWrite(report) => format!("there is no rule to write out: {report}"),
+        Limit::NoProgram(reasons) => {
+            let reasons =
+                reasons.iter().map(|why| format!("\n- {}", why.to_string().replace('\n', "\n  ")));
+            format!("no program fits the limits:{}", reasons.collect::<String>())
+        }
+        Limit::SourceTooLong { bytes, most } => {
+            format!("the source would have {bytes} bytes, and judges take {most}")
+        }
+        Limit::WrongWithinLimits(case) => format!("the rule that was guessed is wrong at {case}"),
+        Limit::SearchTooSlow(None) => "search is likely to be far too slow for a whole file".into(),
+        Limit::LimitsTooWide => "the limits hold too much to search for a table".into(),
+        Limit::NoRuleForSums => {
+            "no rule is sought for sums of this game under the misère ending".into()
+        }
+        Limit::TooFewCases { won, lost } => {
+            format!(
+                "the cases that could be solved ({won} won, {lost} lost) are too few to call a test"
+            )
+        }
+        Limit::SearchTooSlow(Some(case)) => {
+            format!("search is likely to be far too slow, or to overflow, as at {case}")
+        }
+        Limit::NoLimits => {
+            "search cannot be written out, since the limits do not bound every number and length"
+                .into()
+        }
+        Limit::NoMoves => "no quick way to the winning moves was found".into(),
+        Limit::NoCase => "no position within the limits was found".into(),
         Limit::TableTooLarge => "the rule is too large to write out as a table".into(),
         Limit::StartsNotExpressible => {
             "no automaton expresses the starting values, so the rule cannot be written out".into()

@@ -2,7 +2,7 @@
 
 use super::errors::BASE_CASE;
 use super::{count_of, quoted};
-use crate::error::{Expected, Found, Meaning, Misused, Named, Syntax, Unknown};
+use crate::error::{Expected, FormatMistake, Found, Meaning, Misused, Named, Syntax, Unknown};
 
 fn suggestion(unknown: &Unknown) -> String {
     unknown.nearest.as_ref().map_or(String::new(), |name| format!("; did you mean `{name}`?"))
@@ -197,6 +197,10 @@ pub(super) fn meaning(meaning: &Meaning) -> String {
         Meaning::NoState => {
             "there is no `state`: declare the variables of a position, as in `state n`".into()
         }
+        Meaning::DeclaredTwice(word) => format!("`{word}` is declared twice"),
+        Meaning::OutputLines => "`output` needs two different lines of text, as in `output \"Alice\", \"Bob\"`".into(),
+        Meaning::LimitOnStartingValue => "`limits` speaks of the given variables, and not of one with a starting value".into(),
+        Meaning::Format(mistake) => format_mistake(mistake),
         Meaning::EndingTwice => "the ending is declared twice".into(),
 
         Meaning::FreeArrayNotLast => "a `p[]` array must be the last of the given variables".into(),
@@ -214,6 +218,29 @@ pub(super) fn meaning(meaning: &Meaning) -> String {
         Meaning::Amounts => {
             "`subtract:` takes positive amounts below 2^63, as in `subtract:1,3,4`".into()
         }
+    }
+}
+
+fn format_mistake(mistake: &FormatMistake) -> String {
+    match mistake {
+        FormatMistake::Unexpected(found) => format!(
+            "{} is out of place; a format has names, `p[n]`, `(a k /)[n]` and `/`, as in `t: n / p[n]`",
+            found.as_deref().map_or("the end".into(), quoted)
+        ),
+        FormatMistake::Head => {
+            "before `:` comes `eof`, `zeros`, or a name for the number of cases that no variable has, as in `t: n`".into()
+        }
+        FormatMistake::Group => "the parts of a sum are written `(a k /)[n]`, where `n` comes before them".into(),
+        FormatMistake::SecondSum => {
+            "a case has one sum; if each part gives several variables, write `(a k /)[n]`".into()
+        }
+        FormatMistake::EmptyCase => "a case must begin with a number or a word".into(),
+        FormatMistake::NotGiven(name) => format!("{} is not a given variable of the game", quoted(name)),
+        FormatMistake::Twice(name) => format!("{} is read twice", quoted(name)),
+        FormatMistake::Missing(name) => format!("the format leaves out the variable {}", quoted(name)),
+        FormatMistake::NeedsLength(name) => format!("{} needs a count before it, as in `n / {name}[n]`", quoted(name)),
+        FormatMistake::UnknownLength(name) => format!("{} is not an earlier count or number", quoted(name)),
+        FormatMistake::TooLong { most } => format!("a format has at most {most} names and symbols"),
     }
 }
 

@@ -60,6 +60,50 @@ impl fmt::Display for Caveat {
     }
 }
 
+impl fmt::Display for Support<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Support::Rule(report) => f.write_str(&report.support()),
+            Support::Compared { positions } => {
+                write!(
+                    f,
+                    "searched. The rule agrees with search at all {positions} positions within the limits."
+                )
+            }
+            Support::Table { positions } => write!(
+                f,
+                "searched. It holds the answers to all {positions} positions within the limits."
+            ),
+            Support::Search => {
+                f.write_str("searched. The program itself searches each case, which is exact.")
+            }
+        }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Warning::OutsideLimits { case, limit, is_last } => {
+                write!(f, "case {case} is outside the limits, since it breaks `{limit}`")?;
+                f.write_str(if *is_last { "; later cases are not checked" } else { "" })
+            }
+            Warning::Conjectured { case, tested } => {
+                write!(
+                    f,
+                    "the answer to case {case}, and perhaps to later ones, is conjectured, not proved: the rule {tested}"
+                )
+            }
+            Warning::Slow { seconds } => {
+                write!(
+                    f,
+                    "the program may be too slow: by a trial of its search, a file at the limits takes about {seconds:.1} s"
+                )
+            }
+        }
+    }
+}
+
 fn list(numbers: &[usize]) -> String {
     numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(", ")
 }
@@ -134,7 +178,7 @@ impl ProofReport {
     }
 
     /// What a program that is written from the rule rests on.
-    pub(crate) fn support(&self) -> String {
+    fn support(&self) -> String {
         let mut text = match self.finding().and_then(|finding| finding.tested()) {
             Some(tested) => format!("conjectured. WARNING: this is NOT PROVED. It {tested}."),
             None => "proved for every position.".into(),
@@ -294,7 +338,13 @@ fn line_of_play(game: &Game, line: &LineOfPlay, outcome: Outcome) -> String {
 fn claim_tests(rules: &Rules, tests: &ClaimTests) -> String {
     let mut text =
         format!("tested, not proved: the claim is true at the smallest {}", tests.compared);
-    if let Some(cleared) = tests.cleared.as_ref().filter(|_| tests.compared.total() > 0) {
+    if let Some((least, greatest)) = tests.lengths {
+        text += &format!(" of lengths {least} to {greatest}");
+    }
+    let has_numbers = rules.given_variables().all(|(_, variable)| !variable.is_word);
+    if let Some(cleared) =
+        tests.cleared.as_ref().filter(|_| tests.compared.total() > 0 && has_numbers)
+    {
         text += &format!(", including all whose numbers are at most {}", cleared.brief());
     }
     if let Some(Samples { tally, most }) = &tests.samples {

@@ -138,7 +138,7 @@ impl Explorer<'_> {
                 !all_hold(&choice.conditions, machine) || self.after(kind, level, options, machine);
             misses = if options.moves == moves { misses + 1 } else { 0 };
             if misses > MOST_MISSES && matches!(domain, Domain::Range(..)) {
-                return machine.give_up() != 0;
+                return machine.stop();
             }
             goes_on
         })
@@ -227,7 +227,7 @@ impl Explorer<'_> {
         machine: &mut Machine,
     ) -> bool {
         !all_hold(&kind.choices[level].conditions, machine)
-            || self.choose(kind, level + 1, options, machine)
+            || self.after(kind, level, options, machine)
     }
 
     fn choose_element(
@@ -245,7 +245,7 @@ impl Explorer<'_> {
             return self.go_on(kind, level, options, machine);
         }
         if self.nesting > 2 * MOST_NESTING {
-            return machine.give_up() != 0;
+            return machine.stop();
         }
         array.loops.enter(array.plan, array.chosen, machine);
         self.nesting += 1;
@@ -255,7 +255,7 @@ impl Explorer<'_> {
             let (rest, moves) = (ArrayChoice { chosen: array.chosen + 1, ..array }, options.moves);
             let goes_on = self.choose_element(rest, kind, level, options, machine);
             misses = if options.moves == moves { misses + 1 } else { 0 };
-            goes_on && (misses <= MOST_MISSES || machine.give_up() != 0)
+            goes_on && (misses <= MOST_MISSES || machine.stop())
         });
         self.nesting -= 1;
         goes_on
@@ -376,7 +376,7 @@ impl Explorer<'_> {
             machine.check(self.memo.set(key, Entry::Value(value), machine.meter));
         }
         if !machine.is_running() {
-            self.left_open.push(super::flatten(self.program, machine, true));
+            self.left_open.push(super::flatten(self.program, machine, super::Variables::Changing));
         }
         value
     }

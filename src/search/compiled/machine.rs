@@ -90,6 +90,12 @@ impl<'a> Machine<'a> {
         0
     }
 
+    /// Halts, and gives the answer that ends a loop.
+    pub(super) fn stop(&mut self) -> bool {
+        self.give_up();
+        false
+    }
+
     /// The value, unless it is an error. Then the machine halts.
     #[inline]
     pub(super) fn check<T>(&mut self, result: Result<T>) -> Option<T> {

@@ -44,12 +44,53 @@ pub(super) struct Compiled {
     root: (Vec<Int>, u64),
     /// The states that are to be taken up again, the next one last. Each is followed by its length.
     waiting: Vec<i64>,
+    /// How many states wait, and the most that ever have.
+    depth: usize,
+    deepest: usize,
     lease: Lease,
     waiting_lease: Lease,
 }
 
-/// Of the state in the registers: the variables that moves change, or else the others, with each array after its length.
-fn flatten(program: &Program, machine: &Machine, changing: bool) -> Vec<i64> {
+/// Compiled search as a trial of a program that is written out. Like that, it always stops at the first win.
+pub(crate) struct Rehearsal(Option<Compiled>);
+
+impl Rehearsal {
+    pub(crate) fn new(rules: Arc<Rules>, question: Question, meter: &Meter) -> Result<Self> {
+        let mut compiled = Compiled::new(rules, question, meter)?;
+        compiled.iter_mut().for_each(|compiled| compiled.ending.assume());
+        Ok(Self(compiled))
+    }
+
+    /// False where only the reference search could go on.
+    pub(crate) fn run(&mut self, state: &[Int], meter: &Meter) -> Result<bool> {
+        Ok(self
+            .0
+            .as_mut()
+            .map(|compiled| compiled.value(state, meter))
+            .transpose()?
+            .flatten()
+            .is_some())
+    }
+
+    pub(crate) fn states(&self) -> usize {
+        self.0.as_ref().map_or(0, |compiled| compiled.memo.len())
+    }
+
+    /// About the most states that were open at once, if that was more than a few hundred.
+    pub(crate) fn deepest(&self) -> usize {
+        self.0.as_ref().map_or(0, |compiled| compiled.deepest)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Variables {
+    Changing,
+    Constant,
+}
+
+/// Some variables of the state in the registers, with each array after its length.
+fn flatten(program: &Program, machine: &Machine, which: Variables) -> Vec<i64> {
+    let changing = which == Variables::Changing;
     let mut numbers = Vec::new();
     for (variable, &word) in program.variables.iter().zip(&machine.registers) {
         if variable.changes == changing && variable.is_array {
@@ -86,6 +127,8 @@ impl Compiled {
             contexts: FxHashMap::default(),
             root: (Vec::new(), 0),
             waiting: Vec::new(),
+            depth: 0,
+            deepest: 0,
             lease,
             waiting_lease: Lease::default(),
         }))
@@ -138,7 +181,7 @@ impl Compiled {
         let meter = Meter::unlimited();
         let mut machine = Machine::new(&meter);
         self.load(state, &mut machine)?;
-        let context = *self.contexts.get(&flatten(&self.program, &machine, false))?;
+        let context = *self.contexts.get(&flatten(&self.program, &machine, Variables::Constant))?;
         if let Entry::Value(value) = self.entry(context, &machine) { Some(value) } else { None }
     }
 
@@ -167,7 +210,7 @@ impl Compiled {
         if !self.waiting.is_empty() {
             return Ok(());
         }
-        let constants = flatten(&self.program, machine, false);
+        let constants = flatten(&self.program, machine, Variables::Constant);
         if !self.contexts.contains_key(&constants) {
             self.lease.add(BYTES_PER_CONTEXT + size_of_val(&*constants), machine.meter)?;
         }
@@ -177,7 +220,7 @@ impl Compiled {
         let root = Root { state, words: &machine.registers, context };
         self.memo.prepare(&self.rules, &root, machine.meter)?;
         if self.entry(self.root.1, machine) == Entry::Unknown {
-            self.push_waiting(&flatten(&self.program, machine, true));
+            self.push_waiting(&flatten(&self.program, machine, Variables::Changing));
         }
         Ok(())
     }
@@ -185,6 +228,8 @@ impl Compiled {
     fn push_waiting(&mut self, state: &[i64]) {
         self.waiting.extend_from_slice(state);
         self.waiting.push(state.len() as i64);
+        self.depth += 1;
+        self.deepest = self.deepest.max(self.depth);
     }
 
     /// Finds the value of each waiting state, until the machine halts for good.
@@ -208,6 +253,7 @@ impl Compiled {
                 None => {
                     self.record(Entry::Value(value), machine)?;
                     self.waiting.truncate(start);
+                    self.depth -= 1;
                 }
                 Some(Halt::TooDeep) => {
                     // A cycle never ends, so it always gets too deep, and comes back to this state.
@@ -247,6 +293,7 @@ impl Compiled {
             machine.lists.clear();
         }
         self.waiting = Vec::new();
+        self.depth = 0;
         self.waiting_lease = Lease::default();
     }
 }

@@ -5,6 +5,7 @@
 use super::loops::Domain;
 use super::machine::{Code, Machine, REGISTERS, Register, places};
 use crate::Int;
+use crate::language::BitTest;
 use crate::language::expr::{Array, Def, Expr, Items, Type};
 use crate::language::operator::{Binary, Fold, Unary};
 use rustc_hash::FxHashMap;
@@ -140,33 +141,6 @@ fn element(machine: &mut Machine, list: i64, index: i64) -> i64 {
     match machine.list(list).get(index as usize).filter(|_| u32::try_from(index).is_ok()) {
         Some(&element) => element,
         None => machine.give_up(),
-    }
-}
-
-/// `(set >> bit) & 1 == 0`, `set & (1 << bit) != 0` and their like.
-pub(super) struct BitTest<'a> {
-    pub(super) set: &'a Expr,
-    pub(super) bit: &'a Expr,
-    pub(super) holds_if_clear: bool,
-}
-
-impl<'a> BitTest<'a> {
-    pub(super) fn of(condition: &'a Expr) -> Option<Self> {
-        let Expr::Binary(op @ (Binary::Eq | Binary::Ne), sides) = condition else { return None };
-        let [Expr::Binary(Binary::BitAnd, masked), right] = &**sides else { return None };
-        let (zero, one) = (Expr::number(0), Expr::number(1));
-        let (set, bit) = match &**masked {
-            [Expr::Binary(Binary::Shr, shift), mask]
-                if *mask == one && (*right == zero || *right == one) =>
-            {
-                (&shift[0], &shift[1])
-            }
-            [set, Expr::Binary(Binary::Shl, shift)] if shift[0] == one && *right == zero => {
-                (set, &shift[1])
-            }
-            _ => return None,
-        };
-        Some(Self { set, bit, holds_if_clear: (*op == Binary::Eq) == (*right == zero) })
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::loops::{Domain, Loops, steps_for};
 use super::machine::{Machine, Register};
-use super::numbers::{BitTest, Compiler, Name, Operand, Scope};
+use super::numbers::{Compiler, Name, Operand, Scope};
 use crate::Outcome;
+use crate::language::BitTest;
 use crate::language::expr::{self, Expr};
 use crate::language::model::{self, Rules};
 

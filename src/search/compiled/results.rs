@@ -75,7 +75,7 @@ impl Results {
                                 self.assigned.push(place);
                                 true
                             }
-                            _ => machine.give_up() != 0,
+                            _ => machine.stop(),
                         }
                     });
                 }

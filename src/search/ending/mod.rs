@@ -10,7 +10,11 @@ mod facts;
 mod trends;
 
 use crate::budget::Meter;
-use crate::language::Rules;
+use crate::language::expr::{Array, Domain, Expr};
+use crate::language::model::{Move, Part, Rules};
+use crate::language::operator::Binary;
+use crate::language::problem::{Quantity, Sizes};
+use facts::Facts;
 use std::sync::Arc;
 use trends::{Measure, Step, Trend};
 
@@ -34,6 +38,11 @@ impl Ending {
         Self { rules, has_no_cycle: None }
     }
 
+    /// For a search that only measures work, and need not report a cycle.
+    pub(super) fn assume(&mut self) {
+        self.has_no_cycle = Some(true);
+    }
+
     #[inline]
     pub(super) fn allows_early_exit(&mut self, known_states: usize, meter: &Meter) -> bool {
         known_states > EXHAUSTIVE_STATES
@@ -41,16 +50,50 @@ impl Ending {
     }
 }
 
+/// Whether every move lowers a number, where the variables that never change are within these sizes.
+/// False may only mean that it could not be shown.
+pub(crate) fn always_lowers(rules: &Rules, variable: usize, sizes: &Sizes) -> bool {
+    let lowers = |kind: &Move| {
+        let mut facts = Facts::new(rules, &kind.choices);
+        kind.guard.iter().for_each(|guard| facts.assume(&guard.expr, true));
+        let least = |other: usize| Expr::Const(sizes.of(Quantity::Value(other)).least.clone());
+        for (other, _) in rules
+            .given_variables()
+            .filter(|(other, declared)| *other != variable && !declared.is_array())
+        {
+            facts.assume(&Expr::binary(Binary::Ge, Expr::Variable(other), least(other)), true);
+        }
+        for choice in kind.choices.iter().filter(|choice| choice.elements.is_none()) {
+            if let Domain::List(list) = &choice.domain
+                && let Some(Array::State { variable: other, .. }) = list.as_whole()
+            {
+                facts.assume(
+                    &Expr::binary(Binary::Ge, Expr::Local(choice.local), least(other)),
+                    true,
+                );
+            }
+        }
+        let is_lower = |part: &Part| match &part.assignments[..] {
+            [only] => facts
+                .within(&part.loops)
+                .is_at_least(&facts::minus(&Expr::Variable(variable), &only.value), 1),
+            _ => false,
+        };
+        kind.parts.iter().all(is_lower)
+    };
+    is_small(rules) && rules.moves.iter().all(lowers)
+}
+
+fn is_small(rules: &Rules) -> bool {
+    let nodes = |kind: &Move| kind.expressions().into_iter().map(Expr::size).sum::<usize>();
+    rules.moves.len() <= MOST_KINDS
+        && rules.variables.len() <= MOST_VARIABLES
+        && rules.moves.iter().all(|kind| nodes(kind) <= MOST_NODES)
+}
+
 /// False may only mean that it could not be shown.
 pub(super) fn has_no_cycle(rules: &Rules, meter: &Meter) -> bool {
-    let nodes = |kind: &crate::language::model::Move| -> usize {
-        kind.expressions().into_iter().map(|expr| expr.size()).sum()
-    };
-    if rules.splits()
-        || rules.moves.len() > MOST_KINDS
-        || rules.variables.len() > MOST_VARIABLES
-        || rules.moves.iter().any(|kind| nodes(kind) > MOST_NODES)
-    {
+    if rules.splits() || !is_small(rules) {
         return false;
     }
     let steps: Vec<_> = rules.moves.iter().map(|kind| Step::new(rules, kind)).collect();

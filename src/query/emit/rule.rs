@@ -1,6 +1,5 @@
-//! Writing a rule out as a program.
+//! A rule as the body of a program.
 
-use super::Solver;
 use crate::automata::{Automaton, Sentence};
 use crate::budget::Meter;
 use crate::error::Limit;
@@ -8,39 +7,22 @@ use crate::kernel::{Candidate, Form, Rule, SymbolicRegion};
 use crate::language::operator::Binary;
 use crate::language::{Bounds, Rules};
 use crate::logic::slot_track;
-use crate::report::{Body, Language, Solution};
-use crate::{Basis, Int, Question, Result, policy};
+use crate::query::contest::CaseRule;
+use crate::report::Body;
+use crate::{Int, Question, Result};
 
 /// The most entries in the table of an automaton that is written out.
 const MOST_TRANSITIONS: usize = 200_000;
 
-/// The answer of [`Solver::emit`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Program {
-    /// Its first comment gives the basis, and the range of inputs that it is right for.
-    pub source: String,
-    /// [`Basis::Proved`] or [`Basis::Conjectured`].
-    pub basis: Basis,
-}
-
-impl Solver {
-    /// A self-contained solution: it reads one position a line, and prints `win` or `lose`, or the
-    /// Grundy value. With no rule, the error is [`crate::ErrorKind::Unsettled`].
-    pub fn emit(&self, language: Language, question: Question) -> Result<Program> {
-        let meter = &self.meter();
-        let proof = self.prove_within(question, policy::FAR, meter)?;
-        let finding = proof.finding().ok_or_else(|| Limit::NoRuleToWrite(proof.to_string()))?;
-        let basis = finding.basis();
-        // A proved table is better than a formula that only seems to say the same.
-        let body = match proof.report.formula().filter(|formula| formula.basis() == basis) {
-            Some(formula) => Body::Formula(formula.expr().clone()),
-            None => table(finding.rule(), question, meter)?,
-        };
-        let rules = finding.rule().rules();
-        let solution =
-            Solution { game: self.game(), rules, question, support: proof.report.support(), body };
-        Ok(Program { source: solution.source(language)?, basis })
+/// A proved table is better than a formula that only seems to say the same.
+pub(super) fn body_of(rule: &CaseRule, meter: &Meter) -> Result<Body> {
+    match (
+        rule.proof.report.formula().filter(|formula| formula.basis() == rule.basis),
+        rule.proof.finding(),
+    ) {
+        (Some(formula), _) => Ok(Body::Formula(formula.expr().clone())),
+        (None, Some(finding)) => table(finding.rule(), rule.question, meter),
+        (None, None) => Err(Limit::TableTooLarge.into()),
     }
 }
 

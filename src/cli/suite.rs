@@ -1,0 +1,147 @@
+//! The test files for someone's own solution.
+
+use super::dialect::Dialect;
+use super::failure::{Failure, Result};
+use super::{load, output};
+use nimwit::{Basis, Case, Game, Outcome, Question, Region, Row, Solver, TestCases, TestFiles};
+use std::path::Path;
+
+const CASES_PER_FILE: usize = 1000;
+/// The most runs of each size for a program that takes one case a run.
+const SINGLE_RUNS: usize = 250;
+
+pub struct Suite {
+    pub files: Vec<Vec<Case>>,
+    pub source: Source,
+}
+
+pub enum Source {
+    /// For a game of a few numbers with no problem around it: all the small positions, and large
+    /// ones only from a proof.
+    Positions(TestCases),
+    Problem(TestFiles),
+}
+
+/// For a program that takes one case a run: the first few, and an even spread of the rest.
+pub fn files_of(dialect: &Dialect, cases: Vec<Case>) -> Vec<Vec<Case>> {
+    if !dialect.takes_one_case() {
+        return cases.chunks(CASES_PER_FILE).map(<[Case]>::to_vec).collect();
+    }
+    let step = (2 * cases.len()).div_ceil(SINGLE_RUNS).max(1);
+    let kept = cases.into_iter().enumerate();
+    kept.filter(|(at, _)| *at < SINGLE_RUNS / 2 || at % step == 0).map(|(_, it)| vec![it]).collect()
+}
+
+pub fn as_cases(rows: &[Row]) -> Vec<Case> {
+    rows.iter().cloned().map(Case::from).collect()
+}
+
+impl Suite {
+    pub fn new(
+        game: &Game,
+        solver: &Solver,
+        region: &Region,
+        question: Question,
+        dialect: &Dialect,
+    ) -> Result<Self> {
+        if !game.is_problem() && game.given().is_ok() {
+            let cases = solver.test_cases(region, question)?;
+            let files = [&cases.small, &cases.large].map(|rows| files_of(dialect, as_cases(rows)));
+            return Ok(Self { files: files.concat(), source: Source::Positions(cases) });
+        }
+        let tests = solver.test_files(region, question)?;
+        let files = match dialect.takes_one_case() {
+            true => files_of(dialect, tests.files.concat()),
+            false => tests.files.clone(),
+        };
+        Ok(Self { files, source: Source::Problem(tests) })
+    }
+
+    fn cases(&self) -> impl Iterator<Item = &Case> {
+        self.files.iter().flatten()
+    }
+
+    /// What a program that passes is right at. If that says too little, it is an error.
+    pub fn passed(&self) -> Result<String> {
+        let on_basis = |basis| self.cases().filter(|case| case.basis == basis).collect::<Vec<_>>();
+        let [searched, proved, conjectured] =
+            [Basis::Searched, Basis::Proved, Basis::Conjectured].map(on_basis);
+        let (is_complete, kind) = match &self.source {
+            Source::Positions(cases) => {
+                cases.require_enough()?;
+                (cases.is_complete, "small positions")
+            }
+            Source::Problem(tests) => {
+                tests.require_enough()?;
+                (tests.is_complete, "searched cases")
+            }
+        };
+        let mut report = format!("right at {} {kind} {}", searched.len(), extent(&searched));
+        if !proved.is_empty() {
+            report += &format!(", and at {} large ones {}", proved.len(), extent(&proved));
+        }
+        if !conjectured.is_empty() {
+            report += &format!(
+                ". It agrees with a conjectured rule at {} large ones {}",
+                conjectured.len(),
+                extent(&conjectured)
+            );
+        }
+        if proved.is_empty() && conjectured.is_empty() && !is_complete {
+            report += match self.source {
+                Source::Positions(_) => ". No rule is proved, so no large ones were tried",
+                Source::Problem(_) => ". No rule was found, so none beyond search were tried",
+            };
+        }
+        Ok(report)
+    }
+
+    /// Writes `01.in`, `01.ans` and so on. A different file of such a name is never replaced.
+    pub fn save(&self, dialect: &Dialect, folder: &Path) -> Result {
+        let digits = self.files.len().to_string().len().max(2);
+        let mut texts = Vec::new();
+        for (number, cases) in (1..).zip(&self.files) {
+            let name = |ending| folder.join(format!("{number:0digits$}.{ending}"));
+            let answers =
+                cases.iter().enumerate().map(|(at, case)| dialect.answer(case, at) + "\n");
+            texts.push((name("in"), dialect.input(cases)?));
+            texts.push((name("ans"), answers.collect()));
+        }
+        let differs =
+            |path: &Path, text: &str| std::fs::read(path).is_ok_and(|old| old != text.as_bytes());
+        if let Some((path, _)) = texts.iter().find(|(path, text)| differs(path, text)) {
+            return Err(Failure::Usage(format!(
+                "{} exists and holds something else: choose an empty folder",
+                path.display()
+            )));
+        }
+        std::fs::create_dir_all(folder)
+            .map_err(|error| nimwit::Error::from(error).at(folder.display()))?;
+        texts.iter().try_for_each(|(path, text)| load::save(path, text.as_bytes()))?;
+        let (cases, files) = (self.cases().count(), self.files.len());
+        output::warn(&format!("saved {cases} positions as {files} tests in {}", folder.display()));
+        let is_guess = |case: &Case| case.basis == Basis::Conjectured;
+        if let Some(first) = self.files.iter().position(|file| file.iter().any(is_guess)) {
+            output::warn(&format!(
+                "warning: from test {} on, answers rest on a rule that is conjectured, not proved",
+                first + 1
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// Such as `up to 44 (1990 won, 35 lost)`. Where cases differ in length, it gives the longest.
+fn extent(cases: &[&Case]) -> String {
+    let most = cases.iter().flat_map(|case| case.parts.iter().flatten()).max();
+    let most = most.cloned().unwrap_or_default();
+    let sizes = || cases.iter().map(|case| case.parts.iter().map(Vec::len).sum::<usize>());
+    let length = match sizes().max() {
+        Some(longest) if Some(longest) != sizes().min() => {
+            format!(", with up to {longest} numbers")
+        }
+        _ => String::new(),
+    };
+    let won = cases.iter().filter(|case| case.outcome == Outcome::Win).count();
+    format!("up to {most}{length} ({won} won, {} lost)", cases.len() - won)
+}

@@ -1,0 +1,154 @@
+//! Tries someone's own solution on a suite, and makes a case that it fails on small.
+
+use super::check::Conclusion;
+use super::failure::{Failure, Result};
+use super::output;
+use super::program::{Program, ProgramFailure};
+use super::suite::{Source, Suite, as_cases, files_of};
+use nimwit::{Basis, Case, Game, Question, Region, Row, Solver, TestCases, Verdict};
+use std::time::Instant;
+
+const SHRINKING_ROUNDS: usize = 40;
+/// The most fields of a position that a report shows.
+const SHOWN_FIELDS: usize = 40;
+
+pub struct Trial<'a> {
+    pub game: &'a Game,
+    pub solver: &'a Solver,
+    pub region: &'a Region,
+    pub question: Question,
+    pub program: Program<'a>,
+}
+
+/// A file whose last case the program fails on.
+struct Fault {
+    file: Vec<Case>,
+    failure: ProgramFailure,
+}
+
+impl Fault {
+    fn case(&self) -> &Case {
+        &self.file[self.file.len() - 1]
+    }
+
+    fn is_hang(&self) -> bool {
+        matches!(self.failure, ProgramFailure::Hangs(_))
+    }
+}
+
+impl Trial<'_> {
+    pub fn run(&self, suite: &Suite) -> Result<Conclusion> {
+        let Some(fault) = self.first_fault(&suite.files)? else {
+            let report = format!("tested: the program is {}.", suite.passed()?);
+            return Ok(Conclusion {
+                verdict: Verdict::Tested,
+                counterexample: None,
+                input: None,
+                report,
+            });
+        };
+        let fault = match &suite.source {
+            Source::Positions(cases) => self.shrink_position(fault, cases)?,
+            Source::Problem(_) => self.shrink_case(fault)?,
+        };
+        self.refutation(&fault)
+    }
+
+    fn first_fault(&self, files: &[Vec<Case>]) -> Result<Option<Fault>> {
+        for file in files {
+            if let Some((at, failure)) = self.program.first_fault(file)? {
+                return Ok(Some(Fault { file: file[..=at].to_vec(), failure }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn alone(&self, case: &Case) -> Result<Option<Fault>> {
+        self.first_fault(&[vec![case.clone()]])
+    }
+
+    /// By the positions that a proved rule points to.
+    fn shrink_position(&self, mut fault: Fault, cases: &TestCases) -> Result<Fault> {
+        let started = Instant::now();
+        let mut rows = cases.large.clone();
+        for _ in 0..SHRINKING_ROUNDS {
+            let is_it = |row: &&Row| row.given == fault.case().parts[0];
+            let Some(row) = rows.iter().find(is_it) else { break };
+            if fault.is_hang() || started.elapsed() > self.program.time / 2 {
+                break;
+            }
+            rows = self.solver.smaller_cases(row, self.region, self.question)?;
+            match self.first_fault(&files_of(self.program.dialect, as_cases(&rows)))? {
+                Some(smaller) if !smaller.is_hang() => fault = smaller,
+                _ => break,
+            }
+        }
+        fault.file.drain(..fault.file.len() - 1);
+        Ok(fault)
+    }
+
+    /// A fault that needs the earlier cases of its file keeps them.
+    fn shrink_case(&self, fault: Fault) -> Result<Fault> {
+        let alone = if fault.is_hang() { None } else { self.alone(fault.case())? };
+        let Some(alone) = alone else { return Ok(fault) };
+        let fails = |case: &Case| {
+            Ok(self.alone(case).is_ok_and(|found| found.is_some_and(|found| !found.is_hang())))
+        };
+        let smallest = self.solver.shrink_case(alone.case().clone(), self.region, fails)?;
+        match self.alone(&smallest)? {
+            Some(fault) => Ok(fault),
+            None if alone.case().basis != Basis::Conjectured => Ok(alone),
+            None => Err(Failure::Unsettled(format!(
+                "not settled: the program disagrees with a conjectured rule, but at `{}` search \
+                 shows that the program is right and the rule wrong. It passed every test before \
+                 that one",
+                abridged(&self.fields(&smallest)?)
+            ))),
+        }
+    }
+
+    fn refutation(&self, fault: &Fault) -> Result<Conclusion> {
+        let (case, failure, index) = (fault.case(), &fault.failure, fault.file.len() - 1);
+        let fields = self.fields(case)?;
+        let (position, expected) = (abridged(&fields), self.program.dialect.answer(case, index));
+        if case.basis == Basis::Conjectured && matches!(failure, ProgramFailure::Wrong(_)) {
+            return Err(Failure::Unsettled(format!(
+                "disagreement: at `{position}` a conjectured rule gives {expected}, and the \
+                 program {failure}. Search cannot tell which is right"
+            )));
+        }
+        let mut report = format!(
+            "refuted: at `{position}` the answer is {expected} ({}), but the program {failure}",
+            case.basis
+        );
+        if index > 0 && !fault.is_hang() {
+            report += &format!(
+                ". That is case {} of its file, and alone it is answered rightly",
+                index + 1
+            );
+        }
+        if index > 0 || fields.len() > SHOWN_FIELDS {
+            output::warn("note: with --json, the field `input` has the whole test file");
+        }
+        Ok(Conclusion {
+            verdict: Verdict::Refuted,
+            counterexample: Some(fields),
+            input: Some(self.program.dialect.input(&fault.file)?),
+            report,
+        })
+    }
+
+    fn fields(&self, case: &Case) -> Result<Vec<String>> {
+        let parts = case.parts.iter().map(|part| self.game.fields(part));
+        Ok(parts.collect::<nimwit::Result<Vec<_>>>()?.join(&"+".to_owned()))
+    }
+}
+
+fn abridged(fields: &[String]) -> String {
+    if fields.len() <= SHOWN_FIELDS {
+        return fields.join(" ");
+    }
+    let (first, last) = (&fields[..SHOWN_FIELDS / 2], &fields[fields.len() - SHOWN_FIELDS / 2..]);
+    let between = fields.len() - SHOWN_FIELDS;
+    format!("{} ({between} more) {}", first.join(" "), last.join(" "))
+}

@@ -1,0 +1,175 @@
+//! Makes a case smaller while a solution still disagrees with it, until search can decide it.
+
+use super::cases::{Case, Examiner};
+use crate::budget::Meter;
+use crate::error::Recover;
+use crate::methods::Parts;
+use crate::{Basis, Int, Question, Region, Result, Solver, policy};
+use std::ops::Range;
+
+/// The most stretches that a list is cut into at once.
+const MOST_STRETCHES: usize = 16;
+
+/// `count` places cut into one stretch, then two, then four, as far as is worth it. Where there are
+/// many, a few ever shorter stretches at either end follow.
+fn stretches(count: usize) -> Vec<Range<usize>> {
+    let mut all = Vec::new();
+    let mut length = count;
+    while length > 0 {
+        if count.div_ceil(length) <= MOST_STRETCHES {
+            all.extend((0..count).step_by(length).map(|start| start..count.min(start + length)));
+        } else {
+            all.extend([0..length, count - length..count]);
+        }
+        length = if length == 1 { 0 } else { length.div_ceil(2) };
+    }
+    all
+}
+
+/// One way to make a case smaller.
+enum Change {
+    DropParts(Range<usize>),
+    /// In one part, these places.
+    DropElements(usize, Range<usize>),
+    /// A stretch of the numbers that are above their least, each of which keeps its low bits or its high ones.
+    Lower {
+        numbers: Range<usize>,
+        keep: Keep,
+    },
+}
+
+#[derive(Clone, Copy)]
+enum Keep {
+    LowBits(usize),
+    Half,
+    AllButOne,
+}
+
+impl Examiner<'_> {
+    /// Each number of a case that is above its least: its part, its place and that least.
+    fn above_least(&self, parts: &Parts) -> Vec<(usize, usize, Int)> {
+        let rules = self.solver.game().any_rules();
+        let mut found = Vec::new();
+        for (index, part) in parts.iter().enumerate() {
+            let changeable = self.changeable(part);
+            for (variable, _) in rules.given_variables() {
+                let places = rules.places_among_given(variable, part.len());
+                let (least, _) = self.drawer.range(&self.drawer.sizes, variable);
+                if parts.len() == 1 || changeable.contains(&places.start) {
+                    found.extend(
+                        places
+                            .filter(|&place| part[place] > least)
+                            .map(|place| (index, place, least.clone())),
+                    );
+                }
+            }
+        }
+        found
+    }
+
+    fn changes(&self, parts: &Parts, numbers: usize) -> Vec<Change> {
+        let rules = self.solver.game().any_rules();
+        let mut changes: Vec<_> =
+            stretches(parts.len()).into_iter().skip(1).map(Change::DropParts).collect();
+        // Lowering comes before cutting, since a fault may need the whole length.
+        for keep in
+            [Keep::LowBits(0), Keep::LowBits(1), Keep::LowBits(4), Keep::Half, Keep::AllButOne]
+        {
+            changes.extend(
+                stretches(numbers).into_iter().map(|numbers| Change::Lower { numbers, keep }),
+            );
+        }
+        for (index, part) in
+            parts.iter().enumerate().take(MOST_STRETCHES).filter(|_| rules.length.is_some())
+        {
+            let first = rules.given_outside_array();
+            let shifted = |stretch: Range<usize>| first + stretch.start..first + stretch.end;
+            changes.extend(
+                stretches(part.len() - first)
+                    .into_iter()
+                    .map(|each| Change::DropElements(index, shifted(each))),
+            );
+        }
+        changes
+    }
+
+    /// The case, with a searched answer if search can give one.
+    fn decided(&self, case: Case, meter: &Meter) -> Result<Case> {
+        let Some(states) =
+            self.drawer.states(&case.parts, meter)?.filter(|_| case.basis == Basis::Conjectured)
+        else {
+            return Ok(case);
+        };
+        Ok(self.searched(&case.parts, &states, policy::DECIDING_A_CASE, meter)?.unwrap_or(case))
+    }
+
+    /// The first smaller case that a solution fails on.
+    fn smaller(
+        &self,
+        case: &Case,
+        fails: &mut dyn FnMut(&Case) -> Result<bool>,
+        meter: &Meter,
+    ) -> Result<Option<Case>> {
+        let above_least = self.above_least(&case.parts);
+        for change in self.changes(&case.parts, above_least.len()) {
+            let mut parts = case.parts.clone();
+            match change {
+                Change::DropParts(stretch) => drop(parts.drain(stretch)),
+                Change::DropElements(part, stretch) => drop(parts[part].drain(stretch)),
+                Change::Lower { numbers, keep } => {
+                    for (part, place, least) in &above_least[numbers] {
+                        let excess = &parts[*part][*place] - least;
+                        parts[*part][*place] = least
+                            + &match keep {
+                                Keep::LowBits(bits) => &excess & &Int::from((1usize << bits) - 1),
+                                Keep::Half => excess.shifted_right(1),
+                                Keep::AllButOne => &excess - &Int::ONE,
+                            };
+                    }
+                }
+            }
+            let Some(states) = self.drawer.states(&parts, meter)?.filter(|_| parts != case.parts)
+            else {
+                continue;
+            };
+            let answered = match self.by_rule(&parts, &states, meter)? {
+                None => self.searched(&parts, &states, policy::SMALL_CASE, meter)?,
+                by_rule => by_rule,
+            };
+            if let Some(smaller) = answered
+                && fails(&smaller)?
+            {
+                return Ok(Some(smaller));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Solver {
+    /// Shrinks a case of [`Self::test_files`] for as long as `fails` says that a solution disagrees
+    /// with the smaller one, and the budget lasts. The result has a searched answer if search can
+    /// give one, so where the rule was wrong, the solution may agree with it after all.
+    pub fn shrink_case(
+        &self,
+        mut case: Case,
+        region: &Region,
+        mut fails: impl FnMut(&Case) -> Result<bool>,
+    ) -> Result<Case> {
+        let meter = &self.meter();
+        let question = if case.grundy.is_some() { Question::Grundy } else { Question::Outcome };
+        let bounds = region.read(self.game(), meter)?;
+        self.game().write_input(std::slice::from_ref(&case))?;
+        let mut examiner = Examiner::new(self, &bounds, question, meter)?;
+        if case.basis != Basis::Searched {
+            examiner.rule = self.case_rule(question, policy::RULE_FOR_PROBLEM, &self.meter())?.ok();
+        }
+        while let Some(smaller) =
+            examiner.smaller(&case, &mut fails, meter).unless_unsettled()?.flatten()
+        {
+            case = smaller;
+        }
+        let decided = examiner.decided(case.clone(), &self.meter()).unless_unsettled()?;
+        Ok(decided.unwrap_or(case))
+    }
+}

@@ -1,0 +1,253 @@
+//! Writing a solution: from a rule, from a table of the whole of the limits, or as search itself.
+
+mod rule;
+mod search;
+mod table;
+
+use super::Solver;
+use super::contest::{CaseRule, Examiner};
+use crate::budget::{Meter, Work};
+use crate::error::{Limit, Recover};
+use crate::language::Bounds;
+use crate::language::problem::Sizes;
+use crate::report::{
+    Body, Language, Magnitudes, MoveFinder, PrintedMoves, Solution, Support, Warning,
+};
+use crate::strategy::WinningChoices;
+use crate::{Basis, Error, Question, Result, policy};
+
+/// The longest source that judges usually take.
+const MOST_BYTES: usize = 64_000;
+/// The most moves that a program tries from one position, to find those that win.
+const MOST_TRIED: f64 = 3e6;
+/// About how many small cases within the limits a conjecture is compared with.
+const SMALL_CASES: usize = 400;
+
+/// The answer of [`Solver::emit`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Program {
+    /// Its first comment gives the basis, and the range of inputs that it is right for.
+    pub source: String,
+    /// [`Basis::Searched`] where it holds a table of the whole of the limits, or searches itself.
+    pub basis: Basis,
+    /// In plain words: that it is likely to be too slow.
+    pub warnings: Vec<String>,
+}
+
+/// One request for a program, and why the ways to one have failed so far.
+struct Emission<'a> {
+    solver: &'a Solver,
+    language: Language,
+    asked: Question,
+    printed: PrintedMoves,
+    sizes: Sizes,
+    failures: Vec<Error>,
+    meter: &'a Meter,
+}
+
+impl Solver {
+    /// A self-contained solution. It follows the game's `input` and `output`, or else reads one
+    /// position a line and prints `win` or `lose`, or the Grundy value. A game with no `limits`
+    /// needs a rule. If there is no program, the error is [`crate::ErrorKind::Unsettled`].
+    pub fn emit(&self, language: Language, question: Question) -> Result<Program> {
+        self.emit_with_moves(language, question, PrintedMoves::None)
+    }
+
+    /// As [`Self::emit`], for a solution that prints winning moves too.
+    pub fn emit_with_moves(
+        &self,
+        language: Language,
+        question: Question,
+        printed: PrintedMoves,
+    ) -> Result<Program> {
+        let (game, meter) = (self.game(), &self.meter());
+        game.any_rules().admit(question)?;
+        let sizes = Sizes::new(game.problem(), game.any_rules(), meter)?;
+        let mut emission = Emission {
+            solver: self,
+            language,
+            asked: question,
+            printed,
+            sizes,
+            failures: Vec::new(),
+            meter,
+        };
+        if game.problem().limits.is_empty() {
+            let rule = emission.rule(policy::UNLIMITED)?;
+            return emission.by_rule(&rule, rule.basis, Support::Rule(&rule.proof.report));
+        }
+        match emission.first_that_fits().unless_unsettled()?.flatten() {
+            Some(program) => Ok(program),
+            None => {
+                emission.failures.extend(meter.ensure().err());
+                Err(Limit::NoProgram(emission.failures).into())
+            }
+        }
+    }
+}
+
+impl Emission<'_> {
+    /// `None` where this way has failed. The reason is kept.
+    fn kept<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
+        Ok(result.or_obstacle()?.map_err(|why| self.failures.push(why)).ok())
+    }
+
+    fn first_that_fits(&mut self) -> Result<Option<Program>> {
+        let rule = self.rule(policy::RULE_BEFORE_SEARCH);
+        let rule = self.kept(rule)?;
+        let is_rule_missing = rule.is_none();
+        let mut conjectured = None;
+        if let Some(rule) = &rule {
+            let program = self.by_tested_rule(rule);
+            conjectured = self.kept(program)?;
+        }
+        if conjectured.as_ref().is_some_and(|program| program.basis == Basis::Proved) {
+            return Ok(conjectured);
+        }
+        // A table of the whole of the limits bears out a conjecture, or else takes its place.
+        let exact = self.by_table(rule.as_ref().filter(|_| conjectured.is_some()));
+        let exact = match exact {
+            Err(error) if error.is_deadline() && conjectured.is_some() => None,
+            exact => self.kept(exact)?.flatten(),
+        };
+        if exact.is_some() || conjectured.is_some() {
+            return Ok(exact.or(conjectured));
+        }
+        let searching = self.by_search();
+        let searching = self.kept(searching)?;
+        if !is_rule_missing || searching.as_ref().is_some_and(|program| program.warnings.is_empty())
+        {
+            return Ok(searching);
+        }
+        let allowance =
+            if searching.is_some() { policy::RULE_FOR_PROBLEM } else { policy::UNLIMITED };
+        match self.rule(allowance).and_then(|rule| self.by_tested_rule(&rule)) {
+            Ok(program) => Ok(Some(program)),
+            Err(error) if error.is_obstacle() || error.is_deadline() => {
+                self.failures[0] = error;
+                Ok(searching)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn rule(&self, seeking: Work) -> Result<CaseRule> {
+        let no_rule = |report: Option<String>| {
+            Error::from(report.map_or(Limit::NoRuleForSums, Limit::NoRuleToWrite))
+        };
+        match self.solver.case_rule(self.asked, seeking, self.meter) {
+            // The rules may fail outside the limits, and search does not go there.
+            Err(fault) if fault.is_input() && !self.solver.game().problem().limits.is_empty() => {
+                Err(no_rule(Some(fault.to_string())))
+            }
+            found => found?.map_err(|proof| no_rule(proof.map(|proof| proof.to_string()))),
+        }
+    }
+
+    /// A conjecture must first be right at small cases within the limits.
+    fn by_tested_rule(&self, rule: &CaseRule) -> Result<Program> {
+        if rule.basis == Basis::Conjectured {
+            let everywhere = Bounds::default();
+            let question =
+                if self.solver.game().problem().has_sums() { self.asked } else { rule.question };
+            let mut examiner = Examiner::new(self.solver, &everywhere, question, self.meter)?;
+            let mut cases = Vec::new();
+            self.meter.attempt(policy::CASES_FOR_CONJECTURE, || {
+                examiner.add_small(SMALL_CASES, &mut cases, self.meter)
+            })?;
+            examiner.rule = Some(rule.clone());
+            if let Some(case) = examiner.first_misfit(&cases, self.meter)? {
+                return Err(Limit::WrongWithinLimits(
+                    self.solver.game().describe_case(&case.parts, self.meter)?,
+                )
+                .into());
+            }
+        }
+        self.by_rule(rule, rule.basis, Support::Rule(&rule.proof.report))
+    }
+
+    fn by_rule(&self, rule: &CaseRule, basis: Basis, support: Support) -> Result<Program> {
+        let body = rule::body_of(rule, self.meter)?;
+        let rules =
+            rule.proof.finding().map_or(rule.game.any_rules(), |finding| finding.rule().rules());
+        let sizes =
+            rule.heap.map_or_else(|| self.sizes.clone(), |heap| self.sizes.on_many_heaps(heap));
+        let finder = if self.printed == PrintedMoves::None {
+            None
+        } else {
+            Some(self.move_finder(rule, &sizes)?)
+        };
+        let question =
+            if matches!(body, Body::Period { .. }) { Question::Grundy } else { rule.question };
+        self.write(
+            Solution {
+                rules,
+                sizes: &sizes,
+                heap: rule.heap,
+                question,
+                finder: finder.as_ref(),
+                ..self.solution(&body, support)
+            },
+            basis,
+        )
+    }
+
+    fn move_finder(&self, rule: &CaseRule, sizes: &Sizes) -> Result<MoveFinder> {
+        let finding = rule.proof.finding().filter(|_| rule.heap.is_none()).ok_or(Limit::NoMoves)?;
+        let rules = finding.rule().rules();
+        let mut bounds = Magnitudes::new(rules, sizes, rule.game.lacks_length(), 18);
+        bounds.start();
+        let starts = bounds.variables.clone();
+        let ways: f64 = rules.moves.iter().map(|kind| bounds.choose(kind, &starts)).sum();
+        let has_values = rules.inductive(rule.question) == rule.question
+            || finding.rule().as_formula().is_none()
+                && rule.proof.period().is_some()
+                && rule.proof.formula().is_none();
+        let can_try = rules.starts_cover_play() && has_values;
+        if can_try && ways <= MOST_TRIED {
+            return Ok(MoveFinder::Trying);
+        }
+        let candidate = finding
+            .rule()
+            .candidate(rules.inductive(rule.question), self.meter)?
+            .ok_or(Limit::NoMoves)?;
+        let choices = || {
+            WinningChoices::new(rules, &candidate, self.printed == PrintedMoves::All, self.meter)
+        };
+        let choices = self.meter.attempt(policy::AUTOMATA_FOR_MOVES, choices)?;
+        Ok(MoveFinder::Automata(choices.ok_or(Limit::NoMoves)?))
+    }
+
+    /// With the game's own rules, and no moves.
+    fn solution<'s>(&'s self, body: &'s Body, support: Support) -> Solution<'s> {
+        let game = self.solver.game();
+        Solution {
+            game,
+            rules: game.any_rules(),
+            sizes: &self.sizes,
+            heap: None,
+            asked: self.asked,
+            question: self.solver.question_for_parts(self.asked),
+            support: support.to_string(),
+            body,
+            printed: self.printed,
+            finder: None,
+        }
+    }
+
+    fn write(&self, solution: Solution, basis: Basis) -> Result<Program> {
+        let source = solution.source(self.language)?;
+        if source.len() > MOST_BYTES && self.solver.game().is_problem() {
+            return Err(Limit::SourceTooLong { bytes: source.len(), most: MOST_BYTES }.into());
+        }
+        Ok(Program { source, basis, warnings: Vec::new() })
+    }
+}
+
+impl Program {
+    fn with_warning(mut self, warning: Option<Warning>) -> Self {
+        self.warnings.extend(warning.map(|warning| warning.to_string()));
+        self
+    }
+}

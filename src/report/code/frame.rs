@@ -1,0 +1,99 @@
+//! What surrounds the functions of a program: its imports, its types, and the start of `main`.
+
+use super::Language::{self, Cpp, Python, Rust};
+use super::magnitude::Room;
+use super::phrases::{self, Phrase};
+use super::writer::{indented, mentions};
+
+/// Each header or import, with the names that call for it.
+const HEADERS: [(&str, &[&str]); 11] = [
+    ("algorithm", &["sort", "min", "max", "find", "clamp", "replace_if"]),
+    ("climits", &["LLONG_MAX", "LLONG_MIN"]),
+    ("iostream", &["cout"]),
+    ("map", &["map"]),
+    ("set", &["set"]),
+    ("sstream", &["istringstream"]),
+    ("string", &["string", "to_string"]),
+    ("tuple", &["tuple"]),
+    ("unordered_map", &["unordered_map"]),
+    ("utility", &["exchange", "pair"]),
+    ("vector", &["vector"]),
+];
+const IMPORTS: [(&str, &str); 7] = [
+    ("import re", "re"),
+    ("import sys", "sys"),
+    ("import threading", "threading"),
+    ("from functools import reduce", "reduce"),
+    ("from itertools import product", "product"),
+    ("from math import gcd", "gcd"),
+    ("from math import isqrt", "isqrt"),
+];
+
+const WIDE_OUTPUT: &str = "std::ostream& operator<<(std::ostream& output, Number number) {
+    if (number < 0) return output << '-' << -number;
+    if (number >= 10) output << number / 10;
+    return output << int(number % 10);
+}";
+
+const MAIN: Phrase = Phrase([
+    "int main() {\n    std::ios::sync_with_stdio(false);\n    std::cin.tie(nullptr);\n$BODY}\n",
+    "def main() -> None:\n$BODY\n\nif __name__ == \"__main__\":\n    main()\n",
+    "fn main() {\n    let mut output = std::io::BufWriter::new(std::io::stdout());\n$BODY}\n",
+]);
+/// With 256 MiB of stack.
+const DEEP_MAIN: Phrase = Phrase([
+    "#ifdef __linux__\n#include <sys/resource.h>\n#endif\n\nint main() {\n#ifdef __linux__\n    // The search recurses deeply.\n    rlimit stack;\n    getrlimit(RLIMIT_STACK, &stack);\n    stack.rlim_cur = std::max(stack.rlim_cur, std::min<rlim_t>(stack.rlim_max, 1 << 28));\n    setrlimit(RLIMIT_STACK, &stack);\n#endif\n    std::ios::sync_with_stdio(false);\n    std::cin.tie(nullptr);\n$BODY}\n",
+    "def main() -> None:\n$BODY\n\nif __name__ == \"__main__\":\n    # The search recurses deeply.\n    threading.stack_size(1 << 27)\n    threading.Thread(target=main).start()\n",
+    "fn run() {\n    let mut output = std::io::BufWriter::new(std::io::stdout());\n$BODY}\n\n/// The search recurses deeply.\nfn main() {\n    std::thread::Builder::new().stack_size(1 << 28).spawn(run).unwrap().join().unwrap();\n}\n",
+]);
+
+/// A whole program but for its first comment.
+pub(super) fn program(
+    language: Language,
+    room: Room,
+    mut definitions: Vec<String>,
+    main: &str,
+    is_deep: bool,
+) -> String {
+    let frame = if is_deep { DEEP_MAIN } else { MAIN };
+    definitions.push(frame.fill(language, &[("BODY", &indented(main))]));
+    if language == Cpp && room.is_wide {
+        definitions.insert(0, WIDE_OUTPUT.into());
+    }
+    let gap = phrases::GAP.text(language);
+    let code = definitions.join(gap);
+    let opening = match language {
+        Cpp => cpp_opening(&code, room),
+        Python => IMPORTS
+            .iter()
+            .filter(|(_, name)| mentions(&code, name))
+            .map(|(import, _)| *import)
+            .collect::<Vec<_>>()
+            .join("\n"),
+        Rust => format!(
+            "use std::io::Write;\n\ntype Number = {};",
+            if room.is_wide { "i128" } else { "i64" }
+        ),
+    };
+    opening + gap + &code
+}
+
+fn cpp_opening(code: &str, room: Room) -> String {
+    let mut types = String::from(if room.is_wide {
+        "__extension__ using Number = __int128;"
+    } else {
+        "using Number = long long;"
+    });
+    if mentions(code, "List") {
+        types += "\nusing List = std::vector<Number>;";
+    }
+    let is_needed = |(_, names): &&(&str, &[&str])| {
+        names.iter().any(|name| mentions(code, name) || mentions(&types, name))
+    };
+    let includes: String = HEADERS
+        .iter()
+        .filter(is_needed)
+        .map(|(header, _)| format!("#include <{header}>\n"))
+        .collect();
+    format!("{includes}\n{types}")
+}

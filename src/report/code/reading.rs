@@ -1,0 +1,564 @@
+//! Writes the body of `main`: it reads the cases, and prints an answer to each.
+
+use super::Language::{Cpp, Python, Rust};
+use super::expression::{Code, Holding};
+use super::loops::{Turns, Write};
+use super::phrases::{self, Phrase};
+use super::winning::NO_MOVES;
+use super::writer::{Writer, mentions, quoted, refuse, variable_name};
+use super::{Function, PrintedMoves, Solution};
+use crate::language::expr::Type;
+use crate::language::operator::{Binary, binding};
+use crate::language::problem::{CASE_NUMBER, Format, Head, Item, Length};
+use crate::{Question, Result};
+
+/// The locals of `main`'s own loops, which no expression reads.
+const OWN_LOCAL: usize = 0;
+
+const READ_NUMBER: Phrase = Phrase([
+    "Number read_number() {\n    long long number = 0;\n    std::cin >> number;\n    return number;\n}",
+    "",
+    "fn read_number<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Number {\n    fields.next().unwrap().parse().unwrap()\n}",
+]);
+const READ_LIST: Phrase = Phrase([
+    "List read_list(Number length) {\n    List list(length);\n    for (Number& element : list) element = read_number();\n    return list;\n}",
+    "",
+    "",
+]);
+const READ_WORD: Phrase = Phrase([
+    "// A letter is held as its place in the alphabet.\nList read_word() {\n    std::string word, alphabet = $ALPHABET;\n    std::cin >> word;\n    List letters;\n    for (char letter : word) letters.push_back(alphabet.find(letter));\n    return letters;\n}",
+    "",
+    "/// A letter is held as its place in the alphabet.\nfn read_word<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Vec<Number> {\n    let place = |letter| $ALPHABET.chars().position(|known| known == letter);\n    fields.next().unwrap().chars().filter_map(place).map(|place| place as Number).collect()\n}",
+]);
+const NUMBER: Phrase = Phrase(["read_number()", "int(fields.pop())", "read_number(fields)"]);
+const LIST: Phrase = Phrase([
+    "read_list($LENGTH)",
+    "[int(fields.pop()) for _ in range($LENGTH)]",
+    "(0..$LENGTH).map(|_| read_number(fields)).collect()",
+]);
+const WORD: Phrase = Phrase([
+    "read_word()",
+    "[$ALPHABET.index(letter) for letter in fields.pop().strip('\"')]",
+    "read_word(fields)",
+]);
+const FIELDS: Phrase = Phrase([
+    "",
+    "fields = sys.stdin.read().split()[::-1]\n",
+    "let text = std::io::read_to_string(std::io::stdin()).unwrap();\nlet fields = &mut text.split_whitespace().peekable();\n",
+]);
+const UNTIL_END: Phrase = Phrase([
+    "while (std::cin >> std::ws && !std::cin.eof())",
+    "while fields",
+    "while fields.peek().is_some()",
+]);
+const PRINT: Phrase = Phrase([
+    "std::cout << $LINE << '\\n'",
+    "print($LINE)",
+    "writeln!(output, \"{}\", $LINE).unwrap()",
+]);
+
+const EACH_LINE: Phrase = Phrase([
+    "for (std::string line; std::getline(std::cin, line);)",
+    "for line in sys.stdin",
+    "for line in std::io::stdin().lines().map(Result::unwrap)",
+]);
+const NUMBERS_OF_LINE: Phrase = Phrase([
+    r#"std::replace_if(line.begin(), line.end(), [](char c) { return c < '0' || c > '9'; }, ' ');
+std::istringstream fields(line);
+List numbers;
+for (long long number; fields >> number;) numbers.push_back(number);
+if (!fields.eof()) return std::cerr << "a number is too large\n", 1;
+if (numbers.empty()) continue;
+"#,
+    "numbers = [int(field) for field in re.findall(\"[0-9]+\", line)]\nif not numbers:\n    continue\n",
+    r#"let fields = line.split(|c: char| !c.is_ascii_digit()).filter(|field| !field.is_empty());
+let numbers: Vec<Number> = fields.map(|field| field.parse().expect("a number is too large")).collect();
+if numbers.is_empty() {
+    continue;
+}
+"#,
+]);
+const CHECK_COUNT: Phrase = Phrase([
+    "if (numbers.size() $TEST) return std::cerr << \"wrong count of numbers\\n\", 1;\n",
+    "if len(numbers) $TEST:\n    sys.exit(\"wrong count of numbers\")\n",
+    "if numbers.len() $TEST {\n    panic!(\"wrong count of numbers\");\n}\n",
+]);
+const SOME_NUMBERS: Phrase = Phrase([
+    "{numbers.begin() + $FROM, numbers.begin() + $TO}",
+    "numbers[$FROM:$TO]",
+    "numbers[$FROM..$TO].to_vec()",
+]);
+const OTHER_NUMBERS: Phrase = Phrase([
+    "{numbers.begin() + $FROM, numbers.end()}",
+    "numbers[$FROM:]",
+    "numbers[$FROM..].to_vec()",
+]);
+
+/// The functions that `main` calls.
+pub(super) struct Main<'m> {
+    pub(super) solution: &'m Solution<'m>,
+    pub(super) value: Function,
+    pub(super) moves: Option<Function>,
+    /// The variables whose change calls for a new memo.
+    pub(super) outside_key: Vec<usize>,
+}
+
+impl<'m> Main<'m> {
+    fn name(&self, variable: usize) -> String {
+        variable_name(&self.solution.game.any_rules().variables[variable])
+    }
+
+    pub(super) fn write(&self, writer: &mut Writer<'m>) -> Result<()> {
+        for (code, variable) in
+            writer.scope.variables.iter_mut().zip(self.solution.rules.variables.iter())
+        {
+            if variable.is_array() {
+                code.holding = Holding::Variable;
+            }
+        }
+        if let Some(empty) = &self.value.memo {
+            let empty = if self.outside_key.is_empty() {
+                empty
+            } else {
+                Phrase(["{}", "None", "Memo::default()"]).text(writer.language)
+            };
+            writer.statement(&writer.say(
+                Phrase(["Memo memo = $IT", "memo = $IT", "let memo: &mut Memo = &mut $IT"]),
+                &[("IT", empty)],
+            ));
+        }
+        match self.solution.format() {
+            Some(format) => self.read_file(writer, &format),
+            None => self.read_lines(writer),
+        }
+    }
+
+    /// The loop over the cases. They are counted only if the output says their numbers.
+    fn each_case(
+        &self,
+        writer: &mut Writer<'m>,
+        header: Phrase,
+        write: Write<'_, 'm>,
+    ) -> Result<()> {
+        let body = writer.body(write)?;
+        if !mentions(&body, "case_number") {
+            writer.under(header.text(writer.language), &body);
+            return Ok(());
+        }
+        writer.declare("case_number", Type::Number, "1", true);
+        let step = writer.body(|this| Ok(this.statement("case_number += 1")))?;
+        writer.under(header.text(writer.language), &(body + &step));
+        Ok(())
+    }
+
+    /// For a game with no `input`: one position a line, or several heaps that are played as a sum.
+    fn read_lines(&self, writer: &mut Writer<'m>) -> Result<()> {
+        let Solution { game, rules, .. } = self.solution;
+        if writer.language == Python {
+            writer.put(
+                "if hasattr(sys, \"set_int_max_str_digits\"):\n    sys.set_int_max_str_digits(0)\n",
+            );
+        }
+        self.each_case(writer, EACH_LINE, &mut |writer| {
+            writer.put(NUMBERS_OF_LINE.text(writer.language));
+            let numbers = Code::natural("numbers").held(Holding::Variable);
+            if let (true, Some((heap, _))) =
+                (self.solution.adds_heaps(), rules.given_variables().next())
+            {
+                let mut each_heap = |writer: &mut Writer<'m>, write: Write<'_, 'm>| {
+                    writer.scope.taken.retain(|name| *name != self.name(heap));
+                    writer.each_turn(
+                        &[&rules.variables[heap].name],
+                        OWN_LOCAL,
+                        &Turns::List(numbers.clone()),
+                        &mut |writer| {
+                            writer.scope.variables[heap] =
+                                writer.array(crate::language::expr::Array::Named(OWN_LOCAL))?;
+                            write(writer)
+                        },
+                    )
+                };
+                let total = self.start_sum(writer, &[heap]);
+                each_heap(writer, &mut |writer| self.add_part(writer, &total, &[heap]))?;
+                return self.finish_sum(writer, total, &[heap], &mut each_heap);
+            }
+            let test =
+                format!("{} {}", if game.lacks_length() { "<" } else { "!=" }, rules.given.len());
+            writer.put(&writer.say(CHECK_COUNT, &[("TEST", &test)]));
+            let answer = writer.body(|writer| self.answer(writer))?;
+            for (index, variable) in
+                rules.given_variables().filter(|(index, _)| mentions(&answer, &self.name(*index)))
+            {
+                let places = rules.places_among_given(index, rules.given.len());
+                let phrase = match variable.extent.length() {
+                    _ if !variable.is_array() => Phrase(["numbers[$FROM]"; 3]),
+                    None => OTHER_NUMBERS,
+                    Some(_) => SOME_NUMBERS,
+                };
+                let value = writer.say(
+                    phrase,
+                    &[("FROM", &places.start.to_string()), ("TO", &places.end.to_string())],
+                );
+                self.declare(writer, index, &value);
+            }
+            Ok(writer.put(&answer))
+        })
+    }
+
+    fn declare(&self, writer: &mut Writer, variable: usize, value: &str) {
+        let declared = &self.solution.game.any_rules().variables[variable];
+        let is_list = declared.is_array() || self.solution.heap == Some(variable);
+        writer.declare(
+            &self.name(variable),
+            if is_list { Type::List } else { Type::Number },
+            value,
+            declared.is_sorted,
+        );
+        if declared.is_sorted {
+            writer.statement(&writer.say(phrases::SORT, &[("LIST", &self.name(variable))]));
+        }
+    }
+
+    fn read_file(&self, writer: &mut Writer<'m>, format: &Format) -> Result<()> {
+        writer.put(FIELDS.text(writer.language));
+        writer.scope.taken.push("case_number".into());
+        let counts: Vec<_> = format.counts.iter().map(|count| writer.fresh(&[count])).collect();
+        let file = File { main: self, format, counts };
+        file.read(writer, &format.opening, &mut |writer| match format.head {
+            Head::One => {
+                let body = writer.body(|writer| file.read_case(writer))?;
+                if mentions(&body, "case_number") {
+                    writer.declare("case_number", Type::Number, "1", false);
+                }
+                Ok(writer.put(&body))
+            }
+            Head::Counted(count) => {
+                let turns = Turns::Range {
+                    first: Code::atom("1"),
+                    end: Code::atom(&file.counts[count]),
+                    is_included: true,
+                };
+                writer.scope.taken.retain(|name| name != "case_number");
+                writer.each_turn(&["case_number"], OWN_LOCAL, &turns, &mut |writer| {
+                    file.read_case(writer)
+                })
+            }
+            Head::ToEnd | Head::ToZeros => {
+                self.each_case(writer, UNTIL_END, &mut |writer| file.read_case(writer))
+            }
+        })
+    }
+
+    /// Empties the memo, if it may hold the values of another game.
+    fn renew_memo(&self, writer: &mut Writer, is_due: bool) {
+        if let Some(empty) =
+            self.value.memo.as_ref().filter(|_| is_due && !self.outside_key.is_empty())
+        {
+            writer.statement(
+                &writer.say(Phrase(["memo = $IT", "memo = $IT", "*memo = $IT"]), &[("IT", empty)]),
+            );
+        }
+    }
+
+    /// Whether the parts of a sum, which give these variables, cannot share a memo.
+    fn do_parts_differ(&self, of_each_part: &[usize]) -> bool {
+        let is_own = |variable: &usize| {
+            of_each_part.contains(variable) || !self.solution.rules.variables[*variable].is_given()
+        };
+        self.outside_key.iter().any(is_own)
+    }
+
+    /// Answers a case of one part, whose variables have been read.
+    fn answer(&self, writer: &mut Writer<'m>) -> Result<()> {
+        self.renew_memo(writer, true);
+        let value = self.value.call(writer)?;
+        self.print(writer, value);
+        let Some(moves) = &self.moves else { return Ok(()) };
+        let call = moves.call_with(writer, Some("0"))?.text;
+        writer.statement(
+            &writer.say(
+                Phrase(["auto moves = $IT", "moves = $IT", "let moves = $IT"]),
+                &[("IT", &call)],
+            ),
+        );
+        self.print_moves(writer);
+        Ok(())
+    }
+
+    fn start_sum(&self, writer: &mut Writer, of_each_part: &[usize]) -> String {
+        self.renew_memo(writer, !self.do_parts_differ(of_each_part));
+        let total = writer.fresh(&["nim_sum"]);
+        writer.declare(&total, Type::Number, "0", true);
+        total
+    }
+
+    fn add_part(&self, writer: &mut Writer<'m>, total: &str, of_each_part: &[usize]) -> Result<()> {
+        self.renew_memo(writer, self.do_parts_differ(of_each_part));
+        let value = self.value.call(writer)?;
+        Ok(writer.statement(&format!("{total} ^= {}", value.text)))
+    }
+
+    /// `again` goes over the parts once more, to find the moves.
+    fn finish_sum(
+        &self,
+        writer: &mut Writer<'m>,
+        total: String,
+        of_each_part: &[usize],
+        again: &mut dyn FnMut(&mut Writer<'m>, Write<'_, 'm>) -> Result<()>,
+    ) -> Result<()> {
+        self.print(writer, Code::atom(&total));
+        let Some(moves) = &self.moves else { return Ok(()) };
+        writer.statement(NO_MOVES.text(writer.language));
+        writer.declare("part", Type::Number, "0", true);
+        again(writer, &mut |writer| {
+            writer.statement("part += 1");
+            let wanted = match self.solution.printed {
+                PrintedMoves::One => Phrase([
+                    "$SUM != 0 && moves.empty()",
+                    "$SUM != 0 and not moves",
+                    "$SUM != 0 && moves.is_empty()",
+                ]),
+                _ => Phrase(["$SUM != 0"; 3]),
+            };
+            writer.when(&writer.say(wanted, &[("SUM", &total)]), |writer| {
+                self.renew_memo(writer, self.do_parts_differ(of_each_part));
+                let target = format!("{total} ^ {}", self.value.call(writer)?.text);
+                writer.declare("target", Type::Number, &target, false);
+                let call = moves.call_with(writer, Some("target"))?.text;
+                let add = Phrase([
+                    "for (auto& move : $IT) moves.push_back(std::to_string(static_cast<long long>(part)) + \": \" + move)",
+                    "moves += [f\"{part}: {move}\" for move in $IT]",
+                    "moves.extend($IT.iter().map(|text| format!(\"{part}: {text}\")))",
+                ]);
+                Ok(writer.statement(&writer.say(add, &[("IT", &call)])))
+            })
+        })?;
+        self.print_moves(writer);
+        Ok(())
+    }
+
+    fn print(&self, writer: &mut Writer, value: Code) {
+        let line = match (self.solution.asked, self.solution.question) {
+            (Question::Grundy, _) => value,
+            (_, Question::Grundy) => {
+                self.verdict(writer, writer.infix(Binary::Ne, value, Code::atom("0")))
+            }
+            _ => self.verdict(writer, value),
+        };
+        let line = if writer.language == Cpp { line.operand(binding::SUM) } else { line.text };
+        writer.statement(&writer.say(PRINT, &[("LINE", &line)]));
+    }
+
+    fn verdict(&self, writer: &Writer, wins: Code) -> Code {
+        let language = writer.language;
+        let lines = self.solution.game.output().unwrap_or(["win", "lose"]);
+        let is_numbered = lines.iter().any(|line| line.contains(CASE_NUMBER));
+        let [win, lose] = lines.map(|line| {
+            let pieces: Vec<_> =
+                line.split(CASE_NUMBER).map(|piece| quoted(piece, language)).collect();
+            match language {
+                _ if !is_numbered => pieces.concat(),
+                Cpp => format!(
+                    "std::string() + {}",
+                    pieces.join(" + std::to_string(static_cast<long long>(case_number)) + ")
+                ),
+                Python => pieces.join(" + str(case_number) + "),
+                Rust => format!("[{}].join(&case_number.to_string())", pieces.join(", ")),
+            }
+        });
+        let test = if language == Rust { wins.text } else { wins.operand(binding::OR) };
+        let choice = Phrase([
+            "$TEST ? $WIN : $LOSE",
+            "$WIN if $TEST else $LOSE",
+            "if $TEST { $WIN } else { $LOSE }",
+        ]);
+        Code::new(
+            writer.say(choice, &[("TEST", &test), ("WIN", &win), ("LOSE", &lose)]),
+            binding::IF,
+        )
+    }
+
+    fn print_moves(&self, writer: &mut Writer) {
+        if self.solution.printed == PrintedMoves::All {
+            let count = Phrase(["moves.size()", "len(moves)", "moves.len()"]).text(writer.language);
+            writer.statement(&writer.say(PRINT, &[("LINE", count)]));
+        }
+        let each = Phrase([
+            "for (auto& move : moves) std::cout << move << '\\n';\n",
+            "for move in moves:\n    print(move)\n",
+            "for text in moves {\n    writeln!(output, \"{text}\").unwrap();\n}\n",
+        ]);
+        writer.put(each.text(writer.language));
+    }
+}
+
+/// The reading of a file in a format.
+struct File<'f, 'm> {
+    main: &'f Main<'m>,
+    format: &'f Format,
+    /// The names of its counts.
+    counts: Vec<String>,
+}
+
+impl<'m> File<'_, 'm> {
+    fn length(&self, length: Length) -> String {
+        match length {
+            Length::Fixed(length) => length.to_string(),
+            Length::Count(count) => self.counts[count].clone(),
+            Length::Variable(variable) => self.main.name(variable),
+        }
+    }
+
+    /// Reads some items, and then writes what uses them. One that nothing uses gets no name.
+    fn read(&self, writer: &mut Writer<'m>, items: &[Item], then: Write<'_, 'm>) -> Result<()> {
+        let Some((item, rest)) = items.split_first() else { return then(writer) };
+        let alphabet = quoted(&self.main.solution.game.alphabet(), writer.language);
+        let (variable, value) = match (item, self.main.solution.heap) {
+            (Item::Break, _) => return self.read(writer, rest, then),
+            (Item::Count(_) | Item::Number(_), _) => {
+                (item.variable(), NUMBER.text(writer.language).to_owned())
+            }
+            (&Item::Word(variable, _), _) => {
+                (Some(variable), writer.say(WORD, &[("ALPHABET", &alphabet)]))
+            }
+            (&Item::Array(variable, length), _) | (&Item::Parts(_, length), Some(variable)) => {
+                (Some(variable), writer.say(LIST, &[("LENGTH", &self.length(length))]))
+            }
+            (Item::Parts(..), None) => return refuse("(a k /)[n]"),
+        };
+        let later = writer.body(|writer| self.read(writer, rest, then))?;
+        for (name, reader) in [
+            ("read_number", READ_NUMBER),
+            ("read_list", READ_NUMBER),
+            ("read_list", READ_LIST),
+            ("read_word", READ_WORD),
+        ] {
+            if mentions(&value, name) {
+                writer.define(writer.say(reader, &[("ALPHABET", &alphabet)]));
+            }
+        }
+        match (variable, item) {
+            (Some(variable), _) if mentions(&later, &self.main.name(variable)) => {
+                self.main.declare(writer, variable, &value)
+            }
+            (None, &Item::Count(count)) if mentions(&later, &self.counts[count]) => {
+                writer.declare(&self.counts[count], Type::Number, &value, false);
+            }
+            _ => writer.statement(&value.replace(".collect()", ".for_each(drop)")),
+        }
+        Ok(writer.put(&later))
+    }
+
+    fn read_case(&self, writer: &mut Writer<'m>) -> Result<()> {
+        let (first_line, rest) = self.format.case.split_at(self.format.first_line().len());
+        self.read(writer, first_line, &mut |writer| {
+            if self.format.head == Head::ToZeros {
+                self.stop_at_zeros(writer, first_line)?;
+            }
+            let sum = rest
+                .iter()
+                .position(|item| matches!(item, Item::Parts(..)))
+                .filter(|_| self.main.solution.heap.is_none());
+            match sum {
+                Some(at) => self.read(writer, &rest[..at], &mut |writer| {
+                    self.read_sum(writer, &rest[at + 1..])
+                }),
+                None => self.read(writer, rest, &mut |writer| self.main.answer(writer)),
+            }
+        })
+    }
+
+    fn stop_at_zeros(&self, writer: &mut Writer<'m>, first_line: &[Item]) -> Result<()> {
+        let mut tests = Vec::new();
+        for item in first_line {
+            match *item {
+                Item::Count(count) => tests.push(format!("{} == 0", self.counts[count])),
+                Item::Number(variable) => tests.push(format!("{} == 0", self.main.name(variable))),
+                Item::Array(variable, _) => {
+                    let all_zeros = Phrase([
+                        "$IT == List($IT.size())",
+                        "not any($IT)",
+                        "$IT.iter().all(|&x| x == 0)",
+                    ]);
+                    tests.push(writer.say(all_zeros, &[("IT", &self.main.name(variable))]));
+                }
+                _ => return refuse("zeros:"),
+            }
+        }
+        writer
+            .when(&tests.join(Phrase([" && ", " and ", " && "]).text(writer.language)), |writer| {
+                Ok(writer.statement("break"))
+            })
+    }
+
+    /// The parts are added up as they are read, unless they are needed again or more comes after them.
+    fn read_sum(&self, writer: &mut Writer<'m>, after: &[Item]) -> Result<()> {
+        let Some((items, count)) = self.format.parts() else { return Ok(()) };
+        let variables: Vec<_> = items.iter().filter_map(Item::variable).collect();
+        let turns = Turns::Range {
+            first: Code::atom("0"),
+            end: Code::atom(self.length(count)),
+            is_included: false,
+        };
+        if self.main.moves.is_none() && after.iter().all(|item| *item == Item::Break) {
+            let total = self.main.start_sum(writer, &variables);
+            writer.each_turn(&[], OWN_LOCAL, &turns, &mut |writer| {
+                self.read(writer, items, &mut |writer| {
+                    self.main.add_part(writer, &total, &variables)
+                })
+            })?;
+            return self.main.finish_sum(writer, total, &variables, &mut |_, _| Ok(()));
+        }
+        let kept = self.keep_parts(writer, items, &variables, &turns)?;
+        let mut again = |writer: &mut Writer<'m>, write: Write<'_, 'm>| {
+            writer.each_turn(&[], OWN_LOCAL, &turns, &mut |writer| {
+                let at = writer.subscript(&crate::language::Expr::Local(OWN_LOCAL))?;
+                for (&variable, list) in variables.iter().zip(&kept) {
+                    writer.scope.variables[variable].text = format!("{list}[{at}]");
+                }
+                write(writer)
+            })
+        };
+        self.read(writer, after, &mut |writer| {
+            let total = self.main.start_sum(writer, &variables);
+            again(writer, &mut |writer| self.main.add_part(writer, &total, &variables))?;
+            self.main.finish_sum(writer, total, &variables, &mut again)
+        })
+    }
+
+    /// Reads the parts into a list for each of their variables, and gives the names of those.
+    fn keep_parts(
+        &self,
+        writer: &mut Writer<'m>,
+        items: &[Item],
+        variables: &[usize],
+        turns: &Turns,
+    ) -> Result<Vec<String>> {
+        let mut kept = Vec::new();
+        for &variable in variables {
+            let name = writer
+                .fresh(&[&format!("every_{}", self.main.name(variable).trim_end_matches('_'))]);
+            let is_array = self.main.solution.rules.variables[variable].is_array();
+            let kind = writer.type_name(if is_array { Type::List } else { Type::Number });
+            let empty = Phrase([
+                "std::vector<$TYPE> $NAME",
+                "$NAME = []",
+                "let mut $NAME: Vec<$TYPE> = Vec::new()",
+            ]);
+            writer.statement(&writer.say(empty, &[("TYPE", kind), ("NAME", &name)]));
+            kept.push(name);
+        }
+        writer.each_turn(&[], OWN_LOCAL, turns, &mut |writer| {
+            self.read(writer, items, &mut |writer| {
+                for (&variable, list) in variables.iter().zip(&kept) {
+                    writer.statement(&writer.say(
+                        phrases::PUSH,
+                        &[("LIST", list), ("ITEM", &self.main.name(variable))],
+                    ));
+                }
+                Ok(())
+            })
+        })?;
+        Ok(kept)
+    }
+}
