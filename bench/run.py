@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 from measure import NIMWIT, ROOT, WORK, alone, baseline, compare, in_turns, require, run_once
+from verdicts import judge_problems
 
 PROVED_IN_A_SECOND = [
     *["five-pile", "sand", "nim", "three-pile-nim", "unbalanced-nim", "divisor-nim"],
@@ -141,9 +142,13 @@ def general_search() -> None:
         beside_plain_search(*row)
 
 
+def problems() -> None:
+    judge_problems(NIMWIT, "cpp")
+
+
 SUITES = {
     suite.__name__: suite
-    for suite in [judge, proofs, heaps, long_code, periods, search, general_search]
+    for suite in [judge, proofs, heaps, long_code, periods, search, general_search, problems]
 }
 
 
@@ -152,8 +157,8 @@ def main() -> None:
     require(all(name in SUITES for name in names), f"each suite is one of {', '.join(SUITES)}")
     subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
     WORK.mkdir(exist_ok=True)
-    # The general search comes last, since its table has columns of its own.
-    if names != ["general_search"]:
+    # These two come last, since their tables have columns of their own.
+    if set(names) - {"general_search", "problems"}:
         print("| Job | nimwit | Peer | Times as fast |\n|---|---|---|---|")
     for name, suite in SUITES.items():
         if name in names:
