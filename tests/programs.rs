@@ -3,10 +3,9 @@
 
 mod support;
 
-use nimwit::{Game, Language, Question};
-use std::path::Path;
-use std::process::{Command, Stdio};
-use support::{corpus, finish, installed, json, nimwit, solver};
+use nimwit::{Game, Language, Program, Question};
+use support::programs::compiled;
+use support::{corpus, installed, json, nimwit, solver};
 
 fn check(game: &str, program: &str, more: &[&str]) -> (i32, String) {
     let run = nimwit(&[&["check", game, "--program", program], more].concat(), "");
@@ -99,35 +98,9 @@ fn other_formats_and_saved_tests() {
     assert!(check("nim", "true", &options).1.contains("holds something else"));
 }
 
-fn build(language: Language, source: &str, folder: &Path) -> Command {
-    let (file, binary) =
-        (folder.join(["main.cpp", "main.py", "main.rs"][language as usize]), folder.join("main"));
-    std::fs::write(&file, source).unwrap();
-    let compiler = match language {
-        Language::Cpp => {
-            ["g++", "-std=c++17", "-Wall", "-Werror", "-pedantic", "-ftrapv"].as_slice()
-        }
-        Language::Rust => &["rustc", "--edition=2021", "-Dwarnings"],
-        _ => {
-            let mut python = Command::new("python3");
-            python.arg(file);
-            return python;
-        }
-    };
-    let built = Command::new(compiler[0])
-        .args(&compiler[1..])
-        .arg(file)
-        .arg("-o")
-        .arg(&binary)
-        .output()
-        .unwrap();
-    assert!(built.status.success(), "{source}\n{}", String::from_utf8_lossy(&built.stderr));
-    Command::new(binary)
-}
-
 /// Emits a game in each language, and runs it on its corpus rows and on test cases.
 fn emitted_code_is_right(game: &Game, question: Question) {
-    let (solver, folder) = (solver(game), tempfile::tempdir().unwrap());
+    let solver = solver(game);
     let cases = solver.test_cases(&nimwit::Region::everywhere(), question).unwrap();
     let answer = |row: &nimwit::Row| {
         row.grundy.as_ref().map_or(row.outcome.to_string(), |value| value.to_string())
@@ -146,31 +119,12 @@ fn emitted_code_is_right(game: &Game, question: Question) {
         .into_iter()
         .filter(|row| question == Question::Outcome && row[0] == game.name() && fits(&row[1]));
     rows.extend(own.map(|row| (row[1].clone(), row[2].clone())));
-    for (language, compiler) in
-        [(Language::Cpp, "g++"), (Language::Python, "python3"), (Language::Rust, "rustc")]
-    {
-        if installed(compiler) {
-            let program = solver.emit(language, question).unwrap();
-            assert!(
-                program.source.contains(&format!("Basis: {}", program.basis))
-                    && program.source.contains("Range: ")
-            );
-            let mut command = build(language, &program.source, folder.path());
-            let child = command
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::piped())
-                .spawn()
-                .unwrap();
-            let run =
-                finish(child, rows.iter().map(|row| row.0.clone() + "\n").collect::<String>());
-            assert!(
-                run.out.lines().eq(rows.iter().map(|row| &row.1)),
-                "{}\n{}",
-                program.source,
-                run.err
-            );
-        }
+    for language in [Language::Cpp, Language::Python, Language::Rust] {
+        let Program { source, basis, .. } = solver.emit(language, question).unwrap();
+        assert!(source.contains(&format!("Basis: {basis}")) && source.contains("Range: "));
+        let Some(program) = compiled(&source, language) else { continue };
+        let printed = program.run(&rows.iter().map(|row| row.0.clone() + "\n").collect::<String>());
+        assert!(printed.lines().eq(rows.iter().map(|row| &row.1)), "{source}");
     }
 }
 

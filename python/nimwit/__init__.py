@@ -7,7 +7,7 @@
 from .contest import find_winning_moves, sand_winner
 from .errors import Error, InputError, UnsettledError
 from .game import Game, games, verify
-from .results import Answer, Check, Count, Move, Part, Plot, Program, Proof, Row, Verification
+from .results import Answer, Check, Count, Judged, Move, Part, Plot, Program, Proof, Row, Verification
 
 __all__ = [
     "Answer",
@@ -16,6 +16,7 @@ __all__ = [
     "Error",
     "Game",
     "InputError",
+    "Judged",
     "Move",
     "Part",
     "Plot",

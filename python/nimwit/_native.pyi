@@ -3,7 +3,7 @@ from collections.abc import Sequence
 class Solver:
     def __init__(
         self,
-        rules: tuple[str, str],
+        rules: tuple[str, str, tuple[str | None, str | None, tuple[str, str] | None]],
         settings: Sequence[tuple[str, str]],
         length: int | None,
         limits: tuple[float, int],
@@ -22,7 +22,10 @@ class Solver:
         self, most: int | None, condition: str | None, winning: bool, sum: str | None
     ) -> tuple[int, int | None, str, str | None]: ...
     def table(self, most: int | None, condition: str | None, grundy: bool) -> Rows: ...
-    def emit(self, language: str, grundy: bool) -> tuple[str, str]: ...
+    def judge(self, file: bytes) -> list[tuple[str, str, str, list[str]]]: ...
+    def emit(
+        self, language: str, grundy: bool, moves: str | None
+    ) -> tuple[str, str, list[str]]: ...
     def plot(self, most: int | None, condition: str | None, grundy: bool) -> tuple[str, bytes]: ...
 
 class Answer:

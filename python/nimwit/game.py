@@ -12,7 +12,7 @@ from typing import Any
 
 from . import _native
 from .errors import InputError
-from .results import Answer, Check, Count, Plot, Program, Proof, Row, Verification
+from .results import Answer, Check, Count, Judged, Plot, Program, Proof, Row, Verification
 
 # One byte more than the longest rules, in the widest encoding, so that the excess is noticed.
 _MOST_BYTES = 2 * 2**20 + 8
@@ -33,6 +33,9 @@ class Game:
     time: float
     memory: int
     exact: bool
+    limits: str | None = None
+    input: str | None = None
+    output: tuple[str, str] | None = None
 
     @classmethod
     def parse(
@@ -45,12 +48,21 @@ class Game:
         time: float = 10,
         memory: int = 2048,
         exact: bool = False,
+        limits: str | None = None,
+        input: str | None = None,
+        output: Sequence[str] | None = None,
     ) -> Game:
-        """Reads rules. `set` replaces parameters and starting values; `length` is that of `p[]`."""
+        """Reads rules. `set` replaces parameters and starting values; `length` is that of `p[]`.
+
+        `limits`, `input` and `output` give or replace the declarations of those names.
+        """
         if not time > 0 or not 0 < memory < 2**63 or not 0 <= (length or 0) < 2**63:
             raise InputError("time and memory must be positive, and length not negative")
         settings = tuple((key, _setting(value)) for key, value in (set or {}).items())
-        game = cls(name, text, settings, length, time, memory, exact)
+        if output is not None and (isinstance(output, str) or len(output) != 2):
+            raise InputError("output is two lines: for a win, and for a loss")
+        lines = None if output is None else (output[0], output[1])
+        game = cls(name, text, settings, length, time, memory, exact, limits, input, lines)
         _ = game._solver
         return game
 
@@ -66,8 +78,9 @@ class Game:
 
     @cached_property
     def _solver(self) -> _native.Solver:
-        rules, limits = (self.name, self.text), (self.time, self.memory)
-        return _native.Solver(rules, self.settings, self.length, limits, self.exact)
+        rules = (self.name, self.text, (self.limits, self.input, self.output))
+        budget = (self.time, self.memory)
+        return _native.Solver(rules, self.settings, self.length, budget, self.exact)
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "_solver"}
@@ -156,12 +169,28 @@ class Game:
         rows = iter(self._solver.table(max, where, grundy).next, None)
         return (Row(tuple(row[0]), *row[1:]) for row in rows)
 
-    def emit(self, lang: str, *, grundy: bool = False) -> Program:
-        """A solution in "cpp", "python" or "rust". A conjectured one comes with a warning."""
-        program = Program(*self._solver.emit(lang, grundy))
-        if program.basis != "proved":
-            warnings.warn("this rule is conjectured, not proved", stacklevel=2)
-        return program
+    def judge(self, file: str | bytes) -> list[Judged]:
+        """Answers the contents of a test file, which are laid out as the game's `input` says."""
+        answers = []
+        for line, outcome, basis, cautions in self._solver.judge(
+            file.encode() if isinstance(file, str) else file
+        ):
+            for caution in cautions:
+                warnings.warn(caution, stacklevel=2)
+            answers.append(Judged(line, outcome, basis))
+        return answers
+
+    def emit(self, lang: str, *, grundy: bool = False, moves: str | None = None) -> Program:
+        """A solution in "cpp", "python" or "rust", which may print "one" winning move or "all".
+
+        One that is conjectured, or likely to be too slow, comes with a warning.
+        """
+        source, basis, cautions = self._solver.emit(lang, grundy, moves)
+        if basis == "conjectured":
+            cautions.append("this rule is conjectured, not proved")
+        for caution in cautions:
+            warnings.warn(caution, stacklevel=2)
+        return Program(source, basis)
 
     def plot(self, max: int, *, where: str | None = None, grundy: bool = False) -> Plot:
         """A picture of the values, for one or two free variables."""

@@ -123,6 +123,18 @@ class Row:
 
 
 @dataclass(frozen=True)
+class Judged:
+    """The answer to one case of a test file, with the `line` that a solution prints for it."""
+
+    line: str
+    outcome: str
+    basis: str
+
+    def __str__(self) -> str:
+        return self.line
+
+
+@dataclass(frozen=True)
 class Program:
     """A self-contained solution."""
 

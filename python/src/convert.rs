@@ -40,6 +40,8 @@ fn exception(py: Python, error: &nimwit::Error) -> PyErr {
         Remedy::MoreMemory => Some("pass a larger `memory`"),
         Remedy::SetLength => Some("pass `length`"),
         Remedy::SetBound => Some("pass `max`"),
+        Remedy::SetInput => Some("pass `input`"),
+        Remedy::NarrowLimits => Some("pass smaller `limits`"),
         Remedy::FixVariables => Some("fix the others with `where`"),
         Remedy::AllowConjecture => Some("`solve` and `count` use that rule unless `exact` is set"),
         Remedy::SeeTable => Some("`table` shows the small positions"),

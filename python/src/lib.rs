@@ -5,13 +5,19 @@ mod convert;
 
 use convert::{Number, integers, numbers, released};
 use nimwit::contest::{five_pile, sand};
-use nimwit::{Budget, Game, Language, Outcome, Position, Question, Region, Setup, Solver};
+use nimwit::{
+    Budget, Game, Judged, Language, Outcome, Position, PrintedMoves, Question, Region, Setup,
+    Solver,
+};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 type MoveTuple = (String, Vec<(String, Number)>, usize, Vec<(Vec<Number>, Number)>);
+/// The `limits`, `input` and `output` that replace the game's own.
+type ProblemTuple = (Option<String>, Option<String>, Option<(String, String)>);
+type JudgedTuple = (String, &'static str, &'static str, Vec<String>);
 type RowTuple = (Vec<Number>, &'static str, Option<Number>, &'static str);
 
 fn budget(time: f64, memory: usize) -> PyResult<Budget> {
@@ -37,7 +43,7 @@ impl PySolver {
     #[new]
     fn new(
         py: Python,
-        rules: (String, String),
+        rules: (String, String, ProblemTuple),
         settings: Vec<(String, String)>,
         length: Option<usize>,
         limits: (f64, usize),
@@ -50,6 +56,16 @@ impl PySolver {
         }
         if let Some(length) = length {
             setup = setup.length(length);
+        }
+        let (condition, format, lines) = &rules.2;
+        if let Some(condition) = condition {
+            setup = setup.limits(condition);
+        }
+        if let Some(format) = format {
+            setup = setup.input(format);
+        }
+        if let Some((win, lose)) = lines {
+            setup = setup.output(win, lose);
         }
         let game = released(py, || setup.build())?;
         Ok(Self(
@@ -126,7 +142,25 @@ impl PySolver {
         })
     }
 
-    fn emit(&self, py: Python, language: &str, grundy: bool) -> PyResult<(String, &'static str)> {
+    fn judge(&self, py: Python, file: &[u8]) -> PyResult<Vec<JudgedTuple>> {
+        let fields =
+            |case: Judged| (case.line, case.outcome.as_str(), case.basis.as_str(), case.warnings);
+        released(py, || self.1.judge(file)?.map(|case| case.map(fields)).collect())
+    }
+
+    fn emit(
+        &self,
+        py: Python,
+        language: &str,
+        grundy: bool,
+        moves: Option<&str>,
+    ) -> PyResult<(String, &'static str, Vec<String>)> {
+        let printed = match moves {
+            None => PrintedMoves::None,
+            Some("one") => PrintedMoves::One,
+            Some("all") => PrintedMoves::All,
+            _ => return Err(convert::InputError::new_err("moves is None, 'one' or 'all'")),
+        };
         let language = match language {
             "cpp" => Language::Cpp,
             "python" => Language::Python,
@@ -137,11 +171,8 @@ impl PySolver {
                 ));
             }
         };
-        released(py, || {
-            self.1
-                .emit(language, question(grundy))
-                .map(|program| (program.source, program.basis.as_str()))
-        })
+        let program = released(py, || self.1.emit_with_moves(language, question(grundy), printed))?;
+        Ok((program.source, program.basis.as_str(), program.warnings))
     }
 
     fn plot(

@@ -2,6 +2,8 @@ import doctest
 import itertools
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -122,3 +124,18 @@ def test_words_are_read_and_shown_as_words():
 def test_a_conjectured_program_warns():
     with pytest.warns(UserWarning, match="not proved"):
         assert Game.load("bachet").emit("python").basis == "conjectured"
+
+
+def test_from_a_statement_to_a_program():
+    problem = {"limits": "n <= 1e9", "input": "t: k / n[k]", "output": ("first", "second")}
+    game = pickle.loads(pickle.dumps(Game.load("subtract:1,2,3", **problem)))
+    tests = "2\n2\n5 9\n3\n1 2 1000000000\n"
+    assert [case.line for case in game.judge(tests)] == ["second", "first"]
+    program = game.emit("python", moves="one")
+    command = [sys.executable, "-c", program.source]
+    printed = subprocess.run(command, input=tests, capture_output=True, text=True, check=True)
+    assert (program.basis, printed.stdout) == ("proved", "second\nfirst\n2: take 1\n")
+    with pytest.warns(UserWarning, match="n <= 1e9"):
+        game.judge(b"1 1 1000000001")
+    with pytest.raises(nimwit.InputError, match="case 2"):
+        game.judge("2 1 5 3 1 2")

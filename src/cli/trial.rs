@@ -91,8 +91,10 @@ impl Trial<'_> {
     fn shrink_case(&self, fault: Fault) -> Result<Fault> {
         let alone = if fault.is_hang() { None } else { self.alone(fault.case())? };
         let Some(alone) = alone else { return Ok(fault) };
-        let fails = |case: &Case| {
-            Ok(self.alone(case).is_ok_and(|found| found.is_some_and(|found| !found.is_hang())))
+        let fails = |file: &[Case]| {
+            let files = files_of(self.program.dialect, file.to_vec());
+            let found = self.first_fault(&files).ok().flatten().filter(|found| !found.is_hang());
+            Ok(found.and_then(|found| file.iter().position(|case| case == found.case())))
         };
         let smallest = self.solver.shrink_case(alone.case().clone(), self.region, fails)?;
         match self.alone(&smallest)? {

@@ -7,6 +7,8 @@ mod mona;
 mod picture;
 mod results;
 
+#[cfg(test)]
+pub(crate) use code::tests::run as run_program;
 pub(crate) use code::{Body, BoxOfValues, Magnitudes, Memo, MoveFinder, SearchPlan, Solution};
 pub use code::{Language, PrintedMoves};
 pub(crate) use english::verification;

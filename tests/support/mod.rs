@@ -3,6 +3,7 @@
 
 pub mod naive;
 pub mod problems;
+pub mod programs;
 
 use nimwit::contest::{five_pile, sand};
 use nimwit::{Answer, Budget, Game, Int, Question, Solver};

@@ -10,6 +10,12 @@ use std::ops::Range;
 /// The most stretches that a list is cut into at once.
 const MOST_STRETCHES: usize = 16;
 
+/// About the most numbers in the cases that are tried at once.
+const NUMBERS_PER_RUN: usize = 50_000;
+
+/// Runs a solution on a file of cases, and gives the index of the first that it fails on.
+type FirstFault<'a> = &'a mut dyn FnMut(&[Case]) -> Result<Option<usize>>;
+
 /// `count` places cut into one stretch, then two, then four, as far as is worth it. Where there are
 /// many, a few ever shorter stretches at either end follow.
 fn stretches(count: usize) -> Vec<Range<usize>> {
@@ -43,6 +49,26 @@ enum Keep {
     LowBits(usize),
     Half,
     AllButOne,
+}
+
+impl Keep {
+    fn of(self, number: &Int) -> Int {
+        match self {
+            Keep::LowBits(bits) => number & &Int::from((1usize << bits) - 1),
+            Keep::Half => number.shifted_right(1),
+            Keep::AllButOne => number - &Int::ONE,
+        }
+    }
+}
+
+impl Change {
+    /// How many numbers or parts it touches.
+    fn reach(&self) -> usize {
+        let (Change::DropParts(stretch)
+        | Change::DropElements(_, stretch)
+        | Change::Lower { numbers: stretch, .. }) = self;
+        stretch.len()
+    }
 }
 
 impl Examiner<'_> {
@@ -90,6 +116,7 @@ impl Examiner<'_> {
                     .map(|each| Change::DropElements(index, shifted(each))),
             );
         }
+        changes.sort_by_key(|change| std::cmp::Reverse(change.reach()));
         changes
     }
 
@@ -103,43 +130,52 @@ impl Examiner<'_> {
         Ok(self.searched(&case.parts, &states, policy::DECIDING_A_CASE, meter)?.unwrap_or(case))
     }
 
-    /// The first smaller case that a solution fails on.
-    fn smaller(
+    /// The case after a change, unless that is no case or its answer is out of reach.
+    fn changed(
         &self,
         case: &Case,
-        fails: &mut dyn FnMut(&Case) -> Result<bool>,
+        change: Change,
+        above_least: &[(usize, usize, Int)],
         meter: &Meter,
     ) -> Result<Option<Case>> {
-        let above_least = self.above_least(&case.parts);
-        for change in self.changes(&case.parts, above_least.len()) {
-            let mut parts = case.parts.clone();
-            match change {
-                Change::DropParts(stretch) => drop(parts.drain(stretch)),
-                Change::DropElements(part, stretch) => drop(parts[part].drain(stretch)),
-                Change::Lower { numbers, keep } => {
-                    for (part, place, least) in &above_least[numbers] {
-                        let excess = &parts[*part][*place] - least;
-                        parts[*part][*place] = least
-                            + &match keep {
-                                Keep::LowBits(bits) => &excess & &Int::from((1usize << bits) - 1),
-                                Keep::Half => excess.shifted_right(1),
-                                Keep::AllButOne => &excess - &Int::ONE,
-                            };
-                    }
+        let mut parts = case.parts.clone();
+        match change {
+            Change::DropParts(stretch) => drop(parts.drain(stretch)),
+            Change::DropElements(part, stretch) => drop(parts[part].drain(stretch)),
+            Change::Lower { numbers, keep } => {
+                for (part, place, least) in &above_least[numbers] {
+                    let number = &mut parts[*part][*place];
+                    *number = least + &keep.of(&(&*number - least));
                 }
             }
-            let Some(states) = self.drawer.states(&parts, meter)?.filter(|_| parts != case.parts)
-            else {
-                continue;
-            };
-            let answered = match self.by_rule(&parts, &states, meter)? {
-                None => self.searched(&parts, &states, policy::SMALL_CASE, meter)?,
-                by_rule => by_rule,
-            };
-            if let Some(smaller) = answered
-                && fails(&smaller)?
+        }
+        let Some(states) = self.drawer.states(&parts, meter)?.filter(|_| parts != case.parts)
+        else {
+            return Ok(None);
+        };
+        match self.by_rule(&parts, &states, meter)? {
+            None => self.searched(&parts, &states, policy::SMALL_CASE, meter),
+            by_rule => Ok(by_rule),
+        }
+    }
+
+    /// A smaller case that a solution fails on. One run tries as many as a file may hold.
+    fn smaller(&self, case: &Case, first_fault: FirstFault, meter: &Meter) -> Result<Option<Case>> {
+        let above_least = self.above_least(&case.parts);
+        let most_cases = self.drawer.sizes.cases.up_to(usize::MAX).1;
+        let per_file = (NUMBERS_PER_RUN / case.size().0.max(1)).clamp(1, most_cases.max(1));
+        let mut changes = self.changes(&case.parts, above_least.len()).into_iter().peekable();
+        while changes.peek().is_some() {
+            let mut file = Vec::new();
+            for change in changes.by_ref().take(per_file) {
+                file.extend(self.changed(case, change, &above_least, meter)?);
+            }
+            let at = if file.is_empty() { None } else { first_fault(&file)? };
+            // It must fail alone too, and not for what came before it.
+            if let Some(found) = at.and_then(|at| file.get(at..=at))
+                && (at == Some(0) || first_fault(found)?.is_some())
             {
-                return Ok(Some(smaller));
+                return Ok(found.first().cloned());
             }
         }
         Ok(None)
@@ -147,14 +183,15 @@ impl Examiner<'_> {
 }
 
 impl Solver {
-    /// Shrinks a case of [`Self::test_files`] for as long as `fails` says that a solution disagrees
-    /// with the smaller one, and the budget lasts. The result has a searched answer if search can
-    /// give one, so where the rule was wrong, the solution may agree with it after all.
+    /// Shrinks a case of [`Self::test_files`] that a solution fails on, while the budget lasts.
+    /// `first_fault` runs the solution on a file of cases, and gives the index of the first that it
+    /// fails on. The result has a searched answer if search can give one, so where the rule was
+    /// wrong, the solution may agree with it after all.
     pub fn shrink_case(
         &self,
         mut case: Case,
         region: &Region,
-        mut fails: impl FnMut(&Case) -> Result<bool>,
+        mut first_fault: impl FnMut(&[Case]) -> Result<Option<usize>>,
     ) -> Result<Case> {
         let meter = &self.meter();
         let question = if case.grundy.is_some() { Question::Grundy } else { Question::Outcome };
@@ -162,10 +199,11 @@ impl Solver {
         self.game().write_input(std::slice::from_ref(&case))?;
         let mut examiner = Examiner::new(self, &bounds, question, meter)?;
         if case.basis != Basis::Searched {
-            examiner.rule = self.case_rule(question, policy::RULE_FOR_PROBLEM, &self.meter())?.ok();
+            examiner.rule = self.case_rule(question, policy::RULE_FOR_PROBLEM, meter)?.ok();
         }
+        let meter = &self.meter();
         while let Some(smaller) =
-            examiner.smaller(&case, &mut fails, meter).unless_unsettled()?.flatten()
+            examiner.smaller(&case, &mut first_fault, meter).unless_unsettled()?.flatten()
         {
             case = smaller;
         }

@@ -3,6 +3,8 @@
 mod rule;
 mod search;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use super::Solver;
 use super::contest::{CaseRule, Examiner};
@@ -63,16 +65,7 @@ impl Solver {
     ) -> Result<Program> {
         let (game, meter) = (self.game(), &self.meter());
         game.any_rules().admit(question)?;
-        let sizes = Sizes::new(game.problem(), game.any_rules(), meter)?;
-        let mut emission = Emission {
-            solver: self,
-            language,
-            asked: question,
-            printed,
-            sizes,
-            failures: Vec::new(),
-            meter,
-        };
+        let mut emission = Emission::new(self, language, question, printed, meter)?;
         if game.problem().limits.is_empty() {
             let rule = emission.rule(policy::UNLIMITED)?;
             return emission.by_rule(&rule, rule.basis, Support::Rule(&rule.proof.report));
@@ -87,7 +80,17 @@ impl Solver {
     }
 }
 
-impl Emission<'_> {
+impl<'a> Emission<'a> {
+    fn new(
+        solver: &'a Solver,
+        language: Language,
+        asked: Question,
+        printed: PrintedMoves,
+        meter: &'a Meter,
+    ) -> Result<Self> {
+        let sizes = Sizes::new(solver.game().problem(), solver.game().any_rules(), meter)?;
+        Ok(Self { solver, language, asked, printed, sizes, failures: Vec::new(), meter })
+    }
     /// `None` where this way has failed. The reason is kept.
     fn kept<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
         Ok(result.or_obstacle()?.map_err(|why| self.failures.push(why)).ok())
@@ -102,7 +105,7 @@ impl Emission<'_> {
             let program = self.by_tested_rule(rule);
             conjectured = self.kept(program)?;
         }
-        if conjectured.as_ref().is_some_and(|program| program.basis == Basis::Proved) {
+        if conjectured.as_ref().is_some_and(|program| program.basis != Basis::Conjectured) {
             return Ok(conjectured);
         }
         // A table of the whole of the limits bears out a conjecture, or else takes its place.
@@ -176,7 +179,7 @@ impl Emission<'_> {
         let finder = if self.printed == PrintedMoves::None {
             None
         } else {
-            Some(self.move_finder(rule, &sizes)?)
+            Some(self.move_finder(rule, &body, &sizes)?)
         };
         let question =
             if matches!(body, Body::Period { .. }) { Question::Grundy } else { rule.question };
@@ -193,17 +196,16 @@ impl Emission<'_> {
         )
     }
 
-    fn move_finder(&self, rule: &CaseRule, sizes: &Sizes) -> Result<MoveFinder> {
+    fn move_finder(&self, rule: &CaseRule, body: &Body, sizes: &Sizes) -> Result<MoveFinder> {
         let finding = rule.proof.finding().filter(|_| rule.heap.is_none()).ok_or(Limit::NoMoves)?;
         let rules = finding.rule().rules();
         let mut bounds = Magnitudes::new(rules, sizes, rule.game.lacks_length(), 18);
         bounds.start();
         let starts = bounds.variables.clone();
         let ways: f64 = rules.moves.iter().map(|kind| bounds.choose(kind, &starts)).sum();
-        let has_values = rules.inductive(rule.question) == rule.question
-            || finding.rule().as_formula().is_none()
-                && rule.proof.period().is_some()
-                && rule.proof.formula().is_none();
+        // A period gives Grundy values, whatever was asked.
+        let has_values =
+            rules.inductive(rule.question) == rule.question || matches!(body, Body::Period { .. });
         let can_try = rules.starts_cover_play() && has_values;
         if can_try && ways <= MOST_TRIED {
             return Ok(MoveFinder::Trying);

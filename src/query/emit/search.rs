@@ -43,7 +43,7 @@ struct Trial {
 }
 
 /// A search that may be written out.
-struct Candidate {
+pub(super) struct Candidate {
     rules: Arc<Rules>,
     plan: SearchPlan,
     /// Whether each case, or each part, starts with an empty memo.
@@ -57,19 +57,13 @@ impl Emission<'_> {
     pub(super) fn by_search(&self) -> Result<Program> {
         let game = self.solver.game();
         let rules = game.any_rules();
-        if rules.has_misere_splits() || (rules.misere && game.problem().has_sums()) {
-            return Err(Limit::NoCodeFor("ending misere").into());
-        }
         let is_bounded = |quantity| self.sizes.of(quantity).most.is_some();
         if !rules.given_variables().all(|(index, _)| is_bounded(Quantity::Value(index)))
             || (game.lacks_length() && !is_bounded(Quantity::Length))
         {
             return Err(Limit::NoLimits.into());
         }
-        let has_room = |bits: &Arc<Rules>| self.magnitudes(bits).peak < i64::MAX as f64 / 2.0;
-        let rules =
-            rules.with_sets_as_bits()?.map(Arc::new).filter(has_room).unwrap_or(rules.clone());
-        let mut candidate = self.candidate(rules);
+        let mut candidate = self.candidate()?;
         let mut trial = self.try_out(&candidate)?;
         if trial.deepest > USUAL_DEPTH && self.suits_table(&candidate) {
             candidate.plan.memo = Memo::Table;
@@ -82,6 +76,11 @@ impl Emission<'_> {
         }
         let seconds =
             if self.language == Language::Python { PYTHON_SLOWDOWN * seconds } else { seconds };
+        let warning = (seconds > COMFORTABLE_SECONDS).then_some(Warning::Slow { seconds });
+        Ok(self.write_search(candidate)?.with_warning(warning))
+    }
+
+    pub(super) fn write_search(&self, candidate: Candidate) -> Result<Program> {
         let finder = (self.printed != PrintedMoves::None).then_some(&MoveFinder::Trying);
         let (question, body) = (candidate.plan.question, Body::Search(candidate.plan));
         let solution = Solution {
@@ -90,8 +89,7 @@ impl Emission<'_> {
             finder,
             ..self.solution(&body, Support::Search)
         };
-        let warning = (seconds > COMFORTABLE_SECONDS).then_some(Warning::Slow { seconds });
-        Ok(self.write(solution, Basis::Searched)?.with_warning(warning))
+        self.write(solution, Basis::Searched)
     }
 
     fn magnitudes<'r>(&self, rules: &'r Rules) -> Magnitudes<'r> {
@@ -104,7 +102,14 @@ impl Emission<'_> {
         self.sizes.cases.up_to(USUAL_CASES).1
     }
 
-    fn candidate(&self, rules: Arc<Rules>) -> Candidate {
+    pub(super) fn candidate(&self) -> Result<Candidate> {
+        let rules = self.solver.game().any_rules();
+        if rules.has_misere_splits() || (rules.misere && self.solver.game().problem().has_sums()) {
+            return Err(Limit::NoCodeFor("ending misere").into());
+        }
+        let has_room = |bits: &Arc<Rules>| self.magnitudes(bits).peak < i64::MAX as f64 / 2.0;
+        let rules =
+            rules.with_sets_as_bits()?.map(Arc::new).filter(has_room).unwrap_or(rules.clone());
         let mut bounds = self.magnitudes(&rules);
         let key = rules.telling_variables();
         let parts = self.solver.game().problem().format.as_ref().and_then(|format| format.parts());
@@ -145,13 +150,8 @@ impl Emission<'_> {
             }
         }
         let question = rules.inductive(self.solver.question_for_parts(self.asked));
-        Candidate {
-            plan: SearchPlan { question, key, memo, is_deep: false },
-            rules,
-            renews_for_case,
-            renews_for_part,
-            factored,
-        }
+        let plan = SearchPlan { question, key, memo, is_deep: false };
+        Ok(Candidate { plan, rules, renews_for_case, renews_for_part, factored })
     }
 
     /// Whether the values can be found from 0 upwards. That takes in states that play never reaches.

@@ -18,7 +18,7 @@ mod search;
 mod table_phrases;
 mod tables;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod winning;
 mod writer;
 

@@ -21,6 +21,15 @@ pub(super) struct Trying<'t, 'a> {
     pub(super) is_in_order: bool,
 }
 
+/// For a choice that runs over the divisors of a number: that number, and the ends of its range.
+fn divisors_of(choice: &Choice) -> Option<(&Expr, &Expr, &Expr)> {
+    let (Some(multiple), Domain::Range(first, last)) = (&choice.multiple, &choice.domain) else {
+        return None;
+    };
+    (first.as_constant() > Some(Int::ZERO) && !multiple.may_fail())
+        .then_some((multiple, first, last))
+}
+
 impl<'a> Writer<'a> {
     pub(super) fn each_move(
         &mut self,
@@ -51,8 +60,15 @@ impl<'a> Writer<'a> {
         visit: Visit<'_, 'a>,
     ) -> Result<()> {
         let Some(choice) = kind.choices.get(level) else {
-            let guard = kind.guard.as_ref().map_or(&[][..], |guard| guard.expr.conjuncts());
-            return self.when_all(guard, &mut |this| this.play(kind, trying, visit));
+            let mut guard =
+                kind.guard.as_ref().map_or(&[][..], |guard| guard.expr.conjuncts()).to_vec();
+            for choice in &kind.choices {
+                let divides = |(multiple, ..): (&Expr, _, _)| {
+                    Expr::binary(Binary::Divides, Expr::Local(choice.local), multiple.clone())
+                };
+                guard.retain(|test| divisors_of(choice).map(divides).as_ref() != Some(test));
+            }
+            return self.when_all(&guard, &mut |this| this.play(kind, trying, visit));
         };
         let mut go_on = |this: &mut Self| this.choose(kind, level + 1, trying, visit);
         if let Some(value) = choice.named_value() {
@@ -67,10 +83,8 @@ impl<'a> Writer<'a> {
         if choice.elements.is_some() {
             return self.choose_array(choice, &mut go_on);
         }
-        let turns = match (&choice.multiple, &choice.domain) {
-            (Some(multiple), Domain::Range(first, last))
-                if first.as_constant() > Some(Int::ZERO) && !multiple.may_fail() =>
-            {
+        let turns = match divisors_of(choice) {
+            Some((multiple, first, last)) => {
                 let arguments = [self.code(multiple)?, self.code(first)?, self.code(last)?];
                 Turns::List(
                     self.call("divisors", &arguments)?.natural_if(true).held(Holding::Temporary),
@@ -319,11 +333,19 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// In C++, a number as a string. The standard library cannot write an `__int128`.
+    pub(super) fn decimal(&self, number: &str) -> String {
+        match self.room.is_wide {
+            true => format!("std::to_string(static_cast<long long>({number}))"),
+            false => format!("std::to_string({number})"),
+        }
+    }
+
     /// The text of a move as `play` reads it, from code for each of its choices.
     pub(super) fn move_text(&mut self, name: &str, choices: &[String]) -> String {
         let name = super::writer::quoted(name, self.language);
         let each = |choice: &String| match self.language {
-            Cpp => format!(" + \" \" + std::to_string(static_cast<long long>({choice}))"),
+            Cpp => format!(" + \" \" + {}", self.decimal(choice)),
             Python => format!(" + \" \" + str({choice})"),
             Rust => format!(" + \" \" + &{choice}.to_string()"),
         };

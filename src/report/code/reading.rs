@@ -326,11 +326,13 @@ impl<'m> Main<'m> {
                 writer.declare("target", Type::Number, &target, false);
                 let call = moves.call_with(writer, Some("target"))?.text;
                 let add = Phrase([
-                    "for (auto& move : $IT) moves.push_back(std::to_string(static_cast<long long>(part)) + \": \" + move)",
+                    "for (auto& move : $IT) moves.push_back($PART + \": \" + move)",
                     "moves += [f\"{part}: {move}\" for move in $IT]",
                     "moves.extend($IT.iter().map(|text| format!(\"{part}: {text}\")))",
                 ]);
-                Ok(writer.statement(&writer.say(add, &[("IT", &call)])))
+                Ok(writer.statement(
+                    &writer.say(add, &[("IT", &call), ("PART", &writer.decimal("part"))]),
+                ))
             })
         })?;
         self.print_moves(writer);
@@ -358,10 +360,8 @@ impl<'m> Main<'m> {
                 line.split(CASE_NUMBER).map(|piece| quoted(piece, language)).collect();
             match language {
                 _ if !is_numbered => pieces.concat(),
-                Cpp => format!(
-                    "std::string() + {}",
-                    pieces.join(" + std::to_string(static_cast<long long>(case_number)) + ")
-                ),
+                Cpp if pieces.len() == 1 => format!("std::string({})", pieces[0]),
+                Cpp => pieces.join(&format!(" + {} + ", writer.decimal("case_number"))),
                 Python => pieces.join(" + str(case_number) + "),
                 Rust => format!("[{}].join(&case_number.to_string())", pieces.join(", ")),
             }

@@ -13,18 +13,24 @@ fn read(game: &Game, text: &str) -> Expr {
 
 /// A program for the value of a formula, for arrays of two numbers or more.
 fn source(game: &Game, formula: &Expr, language: Language) -> Result<String> {
+    let rules = &game.rules_of_length(2).unwrap();
     let solution = Solution {
         game,
-        rules: &game.rules_of_length(2).unwrap(),
+        rules,
+        sizes: &Sizes::new(game.problem(), rules, &Meter::ample()).unwrap(),
+        heap: None,
+        asked: Question::Grundy,
         question: Question::Grundy,
         support: String::new(),
-        body: Body::Formula(formula.clone()),
+        body: &Body::Formula(formula.clone()),
+        printed: PrintedMoves::None,
+        finder: None,
     };
     solution.source(language)
 }
 
 /// What a program prints, or `None` if the tools of its language are not installed.
-fn run(source: &str, language: Language, input: &str) -> Option<String> {
+pub(crate) fn run(source: &str, language: Language, input: &str) -> Option<String> {
     let (tool, file, options): (_, _, &[&str]) = match language {
         Language::Cpp => ("g++", "main.cpp", &["-std=c++17", "-o", "main"]),
         Language::Python => ("python3", "main.py", &[]),
@@ -74,6 +80,15 @@ const CHOSEN: &[&str] = &[
     "p[0] / (p[1] - 3) + p[0] / -2",
     "if len(p) > 2 then p[2] else 0",
     "p[if p[0] > 1 then 1 else -1]",
+    "if p[0] > 0 then sum(p[i] / p[0] for i in 0..len(p)) else 0",
+    "if len(p) > 2 then sum(p[2] + i for i in 0..len(p)) else 0",
+    "sum(xor(i + j for j in 0..len(p)) for i in 0..len(p))",
+    "max(3 - p[i] for i in 0..len(p)) + min([x for x in p if x > 4], default = 9)",
+    "if is_prime(p[0] % 100) then 2 ** (p[1] % 9) else 0",
+    "sorted(p)[1] + reversed(p)[0] + len(p[1..] + [4]) + sum(p[p[0] - 2..p[1]])",
+    "if p[1] in p[2..] or p == sorted(p) then 1 else 0",
+    "def f(n) = if n < 2 then n else f(n / 2) + 1; f(p[0]) + count(f(x) > 1 for x in p)",
+    "def odd(q) = [x for x in q if x % 2 == 1]; def few(q) = len(q) < 2; if few(odd(p)) then 1 else 0",
 ];
 
 #[test]
@@ -121,15 +136,8 @@ fn programs_agree_with_the_evaluator() {
 fn what_has_no_faithful_form_is_refused() {
     let game = Game::parse("state k, p[]").unwrap();
     for (text, part) in [
-        ("if k > 0 then sum(p[i] / k for i in 0..len(p)) else 0", "/"),
-        ("if len(p) > 2 then sum(p[2] + i for i in 0..len(p)) else 0", "[]"),
-        ("if len(p) > 2 then sum(p[i] for i in 0..3) else 0", "[]"),
-        ("if k > 0 then sum(isqrt(k - 1) + i for i in 0..3) else 0", "isqrt"),
-        ("sum(xor(i + j for j in 0..len(p)) for i in 0..len(p))", "for"),
-        ("sum(i for i in 0..k)", "for"),
-        ("max(k - p[i] for i in 0..len(p))", "max"),
-        ("if is_prime(k) then 1 else 0", "is_prime"),
-        ("2 ** k", "**"),
+        ("if k > 0 then k / 0 else 0", "/"),
+        ("def f(n) = if n < 2 then 1 else f(n - 1) % 2 + f(n - 2) % 2; f(k % 9)", "def"),
     ] {
         let error = source(&game, &read(&game, text), Language::Cpp).unwrap_err();
         let reason = error.reason();
