@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 
+from conjectures import measure_conjectures
 from measure import NIMWIT, ROOT, WORK, alone, baseline, compare, in_turns, require, run_once
 from verdicts import judge_problems
 
@@ -146,10 +147,14 @@ def problems() -> None:
     judge_problems(NIMWIT, "cpp")
 
 
-SUITES = {
-    suite.__name__: suite
-    for suite in [judge, proofs, heaps, long_code, periods, search, general_search, problems]
-}
+def conjectures() -> None:
+    measure_conjectures(NIMWIT)
+
+
+SHARING_A_TABLE = [judge, proofs, heaps, long_code, periods, search]
+# These come last, since their tables have columns of their own.
+WITH_OWN_TABLES = [general_search, problems, conjectures]
+SUITES = {suite.__name__: suite for suite in SHARING_A_TABLE + WITH_OWN_TABLES}
 
 
 def main() -> None:
@@ -157,8 +162,7 @@ def main() -> None:
     require(all(name in SUITES for name in names), f"each suite is one of {', '.join(SUITES)}")
     subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
     WORK.mkdir(exist_ok=True)
-    # These two come last, since their tables have columns of their own.
-    if set(names) - {"general_search", "problems"}:
+    if any(SUITES[name] in SHARING_A_TABLE for name in names):
         print("| Job | nimwit | Peer | Times as fast |\n|---|---|---|---|")
     for name, suite in SUITES.items():
         if name in names:
