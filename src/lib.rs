@@ -42,6 +42,6 @@ pub use numbers::Int;
 pub use outcome::{Outcome, Question};
 pub use query::{
     Answer, Case, Check, Count, Judged, Judging, Moves, Program, Proof, Row, Rows, Solver,
-    TestCases, TestFiles, Verdict, Verification, verify,
+    TestCases, TestFiles, Verdict, Verification, WinningMove, verify,
 };
 pub use report::{Language, Plot, PrintedMoves};

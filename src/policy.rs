@@ -122,11 +122,21 @@ pub(crate) const PERIOD_AS_AUTOMATON: Work = 20 * M;
 pub(crate) const SCREENING: Work = 20 * M;
 pub(crate) const SPOT_CHECK: Work = 2 * M;
 pub(crate) const EXAMPLES: Work = 20 * M;
-pub(crate) const QUICK_EXAMPLES_PER_LENGTH: Work = 3 * M;
+pub(crate) const QUICK_EXAMPLES_PER_LENGTH: Work = 2 * M;
+pub(crate) const EXAMPLES_PER_LENGTH: Work = 6 * M;
+/// For random examples of every shape.
+pub(crate) const QUICK_SURVEY: Work = 12 * M;
+pub(crate) const SURVEY: Work = 50 * M;
+/// For the table of the parts of an array that is a sum.
+pub(crate) const VALUES_OF_PARTS: Work = 40 * M;
+/// For each of the smallest positions, where a number of them are wanted.
+pub(crate) const SMALL_POSITION: Work = 10_000;
+/// For a formula for a winning move, and for testing one.
+pub(crate) const ADVICE: Work = 60 * M;
 pub(crate) const HELD_OUT_EXAMPLES: Work = 60 * M;
 /// How many terms synthesis may build.
-pub(crate) const QUICK_TERMS: usize = 25_000;
-pub(crate) const THOROUGH_TERMS: usize = 300_000;
+pub(crate) const QUICK_TERMS: usize = 16_000;
+pub(crate) const THOROUGH_TERMS: usize = 128_000;
 
 // Attacking a guess.
 pub(crate) const ATTACK: Work = 10 * M;
@@ -150,6 +160,8 @@ pub(crate) const TABLE_BESIDE_CONJECTURE: Work = 150 * M;
 /// For a trial of a program's search: at one case, and before it stops taking more.
 pub(crate) const REHEARSED_CASE: Work = 200 * M;
 pub(crate) const REHEARSAL: Work = 150 * M;
+/// For one value of a formula that recurses. More would need too deep a stack.
+pub(crate) const RECURSION_IN_PROGRAM: Work = M / 10;
 
 // Using a rule.
 /// Every length gets the first. Those that need more get the second, until that too fails for one.

@@ -13,6 +13,7 @@ fn remedy(remedy: Remedy) -> Option<&'static str> {
         Remedy::FixVariables => "fix the others with --where, as in --where 'k == 3'",
         Remedy::AllowConjecture => "`solve` and `count` use that rule unless told --exact",
         Remedy::SeeTable => "`nimwit table` shows the small positions",
+        Remedy::CheckClaim => "try a guess of your own with `nimwit check --wins`",
         Remedy::KeepCheckpoints => "keep the work with --checkpoint",
         _ => return None,
     })
@@ -27,7 +28,7 @@ pub fn hint(remedies: &[Remedy]) -> Option<String> {
 /// An error's message, with the flag that it is about and what to try.
 pub fn explain(error: &Error) -> String {
     let flag = match error.argument() {
-        Some(Argument::Claim) => Some("--wins or --value"),
+        Some(Argument::Claim) => Some("--wins, --value or --move"),
         Some(Argument::Condition) => Some("--where"),
         Some(Argument::Sum) => Some("--sum"),
         Some(Argument::Limits) => Some("--limits"),

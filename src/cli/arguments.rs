@@ -246,6 +246,17 @@ pub struct Check {
     #[arg(long, value_name = "EXPR", group = "claim", allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["program", "save_tests"])]
     pub value: Option<String>,
+    /// The claim that a move that meets this always wins, such as `take: x == lowbit(n)`
+    #[arg(long = "move", value_name = "ADVICE", group = "claim")]
+    #[arg(conflicts_with_all = ["wins", "value", "program", "save_tests", "grundy", "period"])]
+    pub advice: Option<String>,
+    /// The claim that a game on one number repeats with this period
+    #[arg(long, value_name = "N", group = "claim")]
+    #[arg(conflicts_with_all = ["wins", "value", "program", "save_tests", "max", "condition"])]
+    pub period: Option<usize>,
+    /// The number from which that period is claimed [default: 0]
+    #[arg(long, value_name = "N", requires = "period")]
+    pub preperiod: Option<usize>,
     /// A shell command that reads the game's `input`, or else one position a line, and prints one answer a line
     #[arg(long, value_name = "COMMAND", group = "claim")]
     pub program: Option<String>,

@@ -24,14 +24,16 @@ pub fn run(arguments: &Check) -> Result {
     let (game, solver) = arguments.rules.load_problem(&arguments.problem, false)?;
     let region = Region::new(arguments.max.clone(), arguments.condition.as_deref());
     note_unused(arguments);
-    let claim = match (&arguments.wins, &arguments.value) {
-        (Some(condition), _) => Some((condition, Question::Outcome)),
-        (_, Some(value)) => Some((value, Question::Grundy)),
+    let checked = match arguments {
+        Check { wins: Some(claim), .. } => Some(solver.check(claim, Question::Outcome, &region)?),
+        Check { value: Some(claim), .. } => Some(solver.check(claim, Question::Grundy, &region)?),
+        Check { advice: Some(claim), .. } => Some(solver.check_move(claim, &region)?),
+        Check { period: Some(period), preperiod, asked, .. } => {
+            Some(solver.check_period(*period, preperiod.unwrap_or(0), asked.question())?)
+        }
         _ => None,
     };
-    if let Some((claim, question)) = claim {
-        let nimwit::Check { verdict, counterexample, report, .. } =
-            solver.check(claim, question, &region)?;
+    if let Some(nimwit::Check { verdict, counterexample, report, .. }) = checked {
         let counterexample = counterexample.map(|given| game.fields(&given)).transpose()?;
         return conclude(arguments, Conclusion { verdict, counterexample, input: None, report });
     }
@@ -50,12 +52,13 @@ pub fn run(arguments: &Check) -> Result {
 /// Says which options have no bearing on what is asked.
 fn note_unused(arguments: &Check) {
     let Check { protocol, problem, .. } = arguments;
-    let is_claim = arguments.wins.is_some() || arguments.value.is_some();
+    let is_claim = arguments.program.is_none() && arguments.save_tests.is_none();
     let has_no_words = is_claim || arguments.asked.grundy;
     let unused = [
         ("--win-word", has_no_words && protocol.win_word.is_some()),
         ("--lose-word", has_no_words && protocol.lose_word.is_some()),
         ("--output", has_no_words && problem.output.is_some()),
+        ("--limits", arguments.period.is_some() && problem.condition.is_some()),
         ("--count-line", is_claim && protocol.count_line),
         ("--one-per-run", is_claim && protocol.one_per_run),
     ];

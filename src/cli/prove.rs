@@ -12,13 +12,18 @@ use std::path::Path;
 const LONGEST_CERTIFICATE: usize = 1 << 26;
 
 pub fn run(arguments: &Prove) -> Result {
-    let proof = arguments.rules.load()?.1.prove(arguments.asked.question())?;
+    let (_, solver) = arguments.rules.load()?;
+    let proof = solver.prove(arguments.asked.question())?;
+    let is_advice_due = proof.basis().is_some() && !arguments.asked.grundy;
+    let advice = if is_advice_due { solver.winning_move()? } else { None };
     if arguments.rules.json {
         let lengths: Vec<_> = proof.proved_lengths().iter().map(usize::to_string).collect();
         let printed = json!({
             "basis": proof.basis().map(Basis::as_str),
             "formula": proof.formula(),
             "formula_basis": proof.formula_basis().map(Basis::as_str),
+            "move": advice.as_ref().map(|advice| &advice.formula),
+            "move_basis": advice.as_ref().map(|advice| advice.basis.as_str()),
             "period": proof.period().map(|period| period.to_string()),
             "preperiod": proof.preperiod().map(|preperiod| preperiod.to_string()),
             "proved_lengths": lengths,
@@ -28,6 +33,7 @@ pub fn run(arguments: &Prove) -> Result {
         say!("{printed}")?;
     } else {
         say!("{proof}")?;
+        advice.map_or(Ok(()), |advice| say!("{}", advice.report))?;
     }
     if proof.basis() != Some(Basis::Proved) {
         return Err(Failure::Unsettled(advice::hint(&proof.remedies()).unwrap_or_default()));

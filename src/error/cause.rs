@@ -144,6 +144,7 @@ pub(crate) enum Meaning {
     UnknownName(Unknown),
     UnknownFunction(Unknown),
     UnknownGame(Unknown),
+    UnknownMove(Unknown),
     UnknownSetting(Unknown),
     /// A name that is known, and what is wrong with this use of it.
     Misused(String, Misused),
@@ -398,6 +399,7 @@ pub(crate) enum Misuse {
     ForeignRow,
     UnboundedRegion,
     NegativeBound,
+    NoSuchPeriod,
     NotAHeapGame,
     NothingToPlot,
     EmptyPicture,
@@ -489,6 +491,8 @@ pub(crate) enum Limit {
     SearchTooSlow(Option<String>),
     LimitsTooWide,
     NoRuleForSums,
+    /// The rule, as it is written.
+    RuleTooSlow(String),
     TooFewCases {
         won: usize,
         lost: usize,

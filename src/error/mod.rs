@@ -47,6 +47,8 @@ pub enum Remedy {
     AllowConjecture,
     /// Look at a table of small positions.
     SeeTable,
+    /// Check a guess of one's own.
+    CheckClaim,
     /// Keep checkpoints, so that the next run goes further.
     KeepCheckpoints,
 }

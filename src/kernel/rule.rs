@@ -88,6 +88,11 @@ impl Rule {
         !matches!(self.scope, Scope::Starts(_))
     }
 
+    /// Whether it leaves out some starting positions.
+    pub(crate) fn is_narrowed(&self) -> bool {
+        matches!(&self.scope, Scope::Starts(bounds) if !bounds.is_everywhere())
+    }
+
     /// Whether it speaks of a position of its game.
     #[inline]
     pub(crate) fn covers(&self, state: &[Int], meter: &Meter) -> Result<bool> {

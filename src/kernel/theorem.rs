@@ -19,6 +19,8 @@ pub(crate) enum Evidence {
     Period,
     Restatement,
     Exhaustion,
+    /// It stands for a claim that follows from its rule.
+    Corollary,
 }
 
 impl Theorem {

@@ -1,7 +1,8 @@
 //! Evaluates expressions.
 
-use super::calls::Recursion;
+use super::calls::{Datum, Recursion};
 use super::expr::{Array, Domain, Expr, Items, Loop, Type};
+use super::invariants::Invariants;
 use super::layout::Layout;
 use super::lists::{Numbers, sort};
 use super::model::{Clause, Rules};
@@ -26,6 +27,8 @@ pub(crate) struct Env {
     /// In the body of a `def`: how deeply the calls around it nest, and those that it has made of itself.
     pub(super) nesting: usize,
     pub(super) recursion: Option<Box<Recursion>>,
+    /// While a loop runs in a long state.
+    pub(super) invariants: Option<Invariants>,
 }
 
 /// The members of a domain that are still to come, in ascending order.
@@ -251,6 +254,9 @@ impl Env {
             Expr::Fold(Fold::Len, Items::Array(Array::Named(local))) => {
                 Ok(self.named(*local).len().into())
             }
+            Expr::Fold(fold, items) if self.invariants.is_some() => self
+                .kept(expr, |env| env.fold(*fold, items, meter).map(Datum::Number))
+                .map(Datum::into_number),
             Expr::Fold(fold, items) => self.fold(*fold, items, meter),
             Expr::Index(both) => {
                 element(&self.list(&both[0], meter)?, &self.value(&both[1], meter)?)
@@ -320,7 +326,9 @@ impl Env {
                 }
             }
             Items::Each(item, loops) => {
-                self.each(loops, meter, &mut |env| take(env.value(item, meter)?))?;
+                self.looping(|env| {
+                    env.each(loops, meter, &mut |env| take(env.value(item, meter)?))
+                })?;
             }
             Items::OrElse(both) => {
                 let mut is_empty = true;

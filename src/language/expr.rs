@@ -4,6 +4,7 @@
 //! variables and not places in a state, so it means the same for every length of an array.
 
 use super::operator::{Binary, Fold, Unary, binding, truth};
+use super::view::View;
 use crate::Int;
 use std::sync::Arc;
 
@@ -53,6 +54,7 @@ pub(crate) enum List {
     Join(Vec<Expr>),
     Sorted(Expr),
     Reversed(Expr),
+    View(View, Vec<Expr>),
 }
 
 /// A `def`, for arguments of particular types. They are its first locals, and it reads no state.
@@ -317,7 +319,7 @@ impl Expr {
                 List::Slice { list, start, end } => {
                     [list].into_iter().chain(start).chain(end).collect()
                 }
-                List::Join(lists) => lists.iter().collect(),
+                List::Join(operands) | List::View(_, operands) => operands.iter().collect(),
                 List::Sorted(list) | List::Reversed(list) => vec![list],
             },
             Expr::Call(_, arguments) | Expr::Recur(_, arguments) => arguments.iter().collect(),

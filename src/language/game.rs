@@ -6,6 +6,7 @@ use super::expr::{Expr, Type};
 use super::model::Rules;
 use super::parser::{parse_condition, parse_expression, parse_rules};
 use super::problem::{Format, Item, Problem, Written};
+use super::region::Bounds;
 use super::resolve::{Globals, Resolver};
 use super::source::{Source, Span};
 use super::syntax::{Declaration, Name};
@@ -43,6 +44,7 @@ struct Shared {
     account: Account,
     globals: Globals,
     problem: Problem,
+    limits: Option<Bounds>,
     /// The rules at the set length, and at some others that positions have asked for.
     rules: Arc<Rules>,
     by_length: Mutex<FxHashMap<usize, Arc<Rules>>>,
@@ -192,8 +194,10 @@ impl Setup {
             declare(source, declarations, &self.settings, self.length.unwrap_or(1), &meter)?;
         self.length = self.length.filter(|_| rules.length.is_some());
         let problem = Problem::new(written, &rules, &globals)?;
+        let limits = problem.bounds(&rules, &meter)?;
         let rules = Arc::new(rules);
         Ok(Game(Arc::new(Shared {
+            limits,
             problem,
             setup: self,
             account,
@@ -281,6 +285,11 @@ impl Game {
         &self.0.problem
     }
 
+    /// The starting positions within its `limits`, if those leave any out.
+    pub(crate) fn limits(&self) -> Option<&Bounds> {
+        self.0.limits.as_ref()
+    }
+
     /// A game of other rules, which no text states. It has no problem around it.
     pub(crate) fn with_rules(&self, rules: Rules) -> Game {
         Game(Arc::new(Shared {
@@ -291,6 +300,7 @@ impl Game {
             account: self.0.account.clone(),
             globals: Globals::default(),
             problem: Problem::default(),
+            limits: None,
             rules: rules.into(),
             by_length: Mutex::default(),
         }))
@@ -356,6 +366,18 @@ impl Game {
     /// The rules for positions that give this many numbers, or the nearest to that.
     pub(crate) fn rules_for_given(&self, count: usize) -> Result<Arc<Rules>> {
         self.rules_of_length(count.saturating_sub(self.0.rules.given_outside_array()))
+    }
+
+    /// Reads a condition over the state variables and the first locals, which have these names.
+    pub(crate) fn condition_with(
+        &self,
+        names: &[String],
+        text: &str,
+        meter: &Meter,
+    ) -> Result<Expr> {
+        let source = Arc::new(checked_source(Origin::Argument(Argument::Claim), text)?);
+        Resolver::new(&source, &self.0.globals)
+            .condition_with(names, &parse_condition(&source, meter)?)
     }
 
     /// Reads an expression over the state variables, which may start with `def`s.

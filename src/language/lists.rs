@@ -1,7 +1,8 @@
 //! Evaluates the expressions that make lists.
 
+use super::calls::Datum;
 use super::eval::Env;
-use super::expr::{Array, Expr, Items, List};
+use super::expr::{Array, Expr, Items, List, Type};
 use crate::budget::{Lease, Meter};
 use crate::{Int, Result};
 use std::hash::BuildHasher;
@@ -83,11 +84,10 @@ impl Env {
                 let branch = if self.holds(&parts[0], meter)? { 1 } else { 2 };
                 self.list(&parts[branch], meter)
             }
-            Expr::List(list) => {
-                let mut made = Builder::default();
-                self.make(list, &mut made, meter)?;
-                Ok(Numbers(made.into()))
+            Expr::List(list) if self.invariants.is_some() => {
+                self.kept(expr, |env| env.made(list, meter).map(Datum::List)).map(Datum::into_list)
             }
+            Expr::List(list) => self.made(list, meter),
             _ => Ok(self.call(expr, meter)?.into_list()),
         }
     }
@@ -103,6 +103,12 @@ impl Env {
             Some(Array::State { variable, .. }) => look(self.variable(variable)),
             _ => look(&self.list(expr, meter)?),
         }
+    }
+
+    fn made(&mut self, list: &List, meter: &Meter) -> Result<Numbers> {
+        let mut made = Builder::default();
+        self.make(list, &mut made, meter)?;
+        Ok(Numbers(made.into()))
     }
 
     /// Fills `made`, which is empty.
@@ -139,6 +145,16 @@ impl Env {
             List::Reversed(list) => {
                 self.with_list(list, meter, |numbers| made.extend(numbers, meter))?;
                 made.numbers.reverse();
+            }
+            List::View(view, arguments) => {
+                let (mut list, mut number) = (Numbers::default(), Int::ZERO);
+                for argument in arguments {
+                    match argument.kind() {
+                        Type::List => list = self.list(argument, meter)?,
+                        _ => number = self.value(argument, meter)?,
+                    }
+                }
+                made.extend(&view.apply(&list, &number, meter)?, meter)?;
             }
         }
         Ok(())

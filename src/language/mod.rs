@@ -3,8 +3,10 @@
 //! Text passes through `lexer`, `parser`, `resolve` and `declare`, and becomes the typed trees of
 //! `expr` inside the `model`. `eval`, `lists`, `calls`, `moves` and `starts` give those their meaning.
 
+mod advice;
 mod alphabet;
 mod bits;
+mod build;
 mod builtin;
 mod calls;
 mod constants;
@@ -14,6 +16,7 @@ pub(crate) mod expr;
 mod function;
 mod game;
 mod interval;
+mod invariants;
 mod layout;
 mod lexer;
 mod lists;
@@ -38,7 +41,9 @@ mod source;
 mod starts;
 mod successor;
 mod syntax;
+pub(crate) mod view;
 
+pub(crate) use advice::Advice;
 pub(crate) use bits::BitTest;
 pub(crate) use constants::Constants;
 pub(crate) use eval::{Env, Members, element_at};

@@ -7,16 +7,27 @@ use crate::language::operator::{Binary, Fold, Unary, binding};
 impl Rules {
     /// Text that reads back as an expression with the same value.
     pub(crate) fn notation(&self, expr: &Expr) -> String {
+        self.notation_with(&[], expr)
+    }
+
+    /// Where the first locals have these names.
+    pub(crate) fn notation_with(&self, names: &[&str], expr: &Expr) -> String {
         let mut defs = Vec::new();
         add_defs(expr, &mut defs);
         let mut text = String::new();
         for def in &defs {
-            let writer = Writer { rules: self, defs: &defs, def: Some(def) };
             let parameters: Vec<_> = def.parameters.iter().map(|(name, _)| &**name).collect();
+            let writer = Writer {
+                rules: self,
+                defs: &defs,
+                def: Some(def),
+                names: &parameters,
+                elements: 0,
+            };
             let (name, body) = (writer.def_name(def), writer.expr(&def.body));
             text += &format!("def {name}({}) = {body}; ", parameters.join(", "));
         }
-        text + &Writer { rules: self, defs: &defs, def: None }.expr(expr)
+        text + &Writer { rules: self, defs: &defs, def: None, names, elements: 0 }.expr(expr)
     }
 }
 
@@ -32,11 +43,16 @@ fn add_defs<'a>(expr: &'a Expr, defs: &mut Vec<&'a Def>) {
     });
 }
 
+#[derive(Clone, Copy)]
 struct Writer<'a> {
     rules: &'a Rules,
     defs: &'a [&'a Def],
     /// The one whose body is being written.
     def: Option<&'a Def>,
+    /// Of the first locals.
+    names: &'a [&'a str],
+    /// A bit for each local that runs over the elements of a list.
+    elements: u64,
 }
 
 impl Writer<'_> {
@@ -46,18 +62,31 @@ impl Writer<'_> {
         def.name.clone() + &"_".repeat(earlier.filter(|other| other.name == def.name).count())
     }
 
-    /// `i`, `j`, `i1` and so on, leaving out the names of variables and arguments.
+    /// `i`, `j`, `i1` and so on, or for an element `x`, `y`, `x1`. It leaves out the names that are taken.
     fn local(&self, local: usize) -> String {
-        let parameters = self.def.map_or(&[][..], |def| &def.parameters);
-        if let Some((name, _)) = parameters.get(local) {
-            return name.clone();
+        if let Some(name) = self.names.get(local) {
+            return (*name).to_owned();
         }
-        let names = ["i", "j"].map(String::from).into_iter().chain((1..).map(|n| format!("i{n}")));
+        let is_element = self.elements.checked_shr(local as u32).is_some_and(|bits| bits & 1 == 1);
+        let usual = if is_element { ["x", "y"] } else { ["i", "j"] };
+        let names =
+            usual.map(String::from).into_iter().chain((1..).map(|n| format!("{}{n}", usual[0])));
         let is_free = |name: &String| {
             self.rules.variables.iter().all(|variable| variable.name != *name)
-                && parameters.iter().all(|(parameter, _)| parameter != name)
+                && !self.names.contains(&&**name)
         };
-        names.filter(is_free).nth(local - parameters.len()).unwrap_or_default()
+        names.filter(is_free).nth(local - self.names.len()).unwrap_or_default()
+    }
+
+    /// A constant that stands beside a word, or beside one of its letters, as a letter.
+    fn letter(&self, beside: &Expr, constant: &Expr) -> Option<String> {
+        let Array::State { variable, .. } =
+            beside.array().filter(|_| !matches!(beside, Expr::Fold(..)))?
+        else {
+            return None;
+        };
+        let letter = self.rules.alphabet.spell(&[constant.as_constant()?])?;
+        (self.rules.variables[variable].is_word && letter != "'").then(|| format!("'{letter}'"))
     }
 
     fn array(&self, array: &Array) -> String {
@@ -81,6 +110,9 @@ impl Writer<'_> {
             Expr::Variable(variable) => self.rules.variables[*variable].name.clone(),
             Expr::Local(local) => self.local(*local),
             Expr::Element(array, index) => format!("{}[{}]", self.array(array), self.expr(index)),
+            Expr::Unary(Unary::Not, operand) if let Expr::In(member, domain) = &**operand => {
+                format!("{} not in {}", self.operand(member, binding::BIT_OR), self.domain(domain))
+            }
             Expr::Unary(Unary::Not, operand) => {
                 format!("not {}", self.operand(operand, binding::NOT))
             }
@@ -90,7 +122,12 @@ impl Writer<'_> {
             Expr::Unary(function, operand) => {
                 format!("{}({})", function.text(), self.expr(operand))
             }
-            Expr::Binary(op, both) => self.series(op.binding(), &both[0], [(*op, &both[1])]),
+            Expr::Binary(op, both) => match (op, self.letter(&both[0], &both[1])) {
+                (Binary::Eq | Binary::Ne, Some(letter)) => {
+                    format!("{} {} {letter}", self.expr(&both[0]), op.text())
+                }
+                _ => self.series(op.binding(), &both[0], [(*op, &both[1])]),
+            },
             Expr::Chain(first, links) => self.series(
                 binding::COMPARISON,
                 first,
@@ -137,6 +174,13 @@ impl Writer<'_> {
             }
             List::Sorted(list) => format!("sorted({})", self.expr(list)),
             List::Reversed(list) => format!("reversed({})", self.expr(list)),
+            List::View(view, arguments) => match arguments
+                .get(1)
+                .and_then(|value| self.letter(&arguments[0], value))
+            {
+                Some(letter) => format!("{}({}, {letter})", view.text(), self.expr(&arguments[0])),
+                None => format!("{}({})", view.text(), self.list(arguments)),
+            },
         }
     }
 
@@ -186,15 +230,18 @@ impl Writer<'_> {
             Items::List(items) => self.list(items),
             Items::Array(array) => self.array(array),
             Items::Each(item, loops) => {
-                let mut text = self.expr(item);
+                let (mut inner, mut text) = (*self, String::new());
                 for each in loops {
-                    let domain = self.domain(&each.domain);
+                    let domain = inner.domain(&each.domain);
+                    let bit = 1u64.checked_shl(each.local as u32).unwrap_or(0);
+                    inner.elements &= !bit;
+                    inner.elements |= if matches!(each.domain, Domain::List(_)) { bit } else { 0 };
                     text += &match each.domain {
                         Domain::When(_) => format!(" if {domain}"),
-                        _ => format!(" for {} in {domain}", self.local(each.local)),
+                        _ => format!(" for {} in {domain}", inner.local(each.local)),
                     };
                 }
-                text
+                inner.expr(item) + &text
             }
             Items::Elements(list) => self.expr(list),
             Items::OrElse(both) => {

@@ -6,7 +6,7 @@ use super::model::Variable;
 use super::operator::{Binary, Fold};
 use super::{Game, Rules};
 use crate::budget::Meter;
-use crate::error::{Misuse, Place};
+use crate::error::{Misuse, Place, Recover};
 use crate::{Argument, Int, Result};
 
 /// How large sampled numbers get in a region with no bound: the usual limit of a contest.
@@ -92,9 +92,12 @@ impl Bounds {
     }
     /// Only as much of it as lies within the game's `limits`.
     pub(crate) fn within_limits(self, game: &Game) -> Self {
-        let limits = game.problem().condition(game.any_rules());
-        let conditions: Vec<_> = limits.into_iter().chain(self.condition).collect();
-        Self { most: self.most, condition: (!conditions.is_empty()).then(|| Expr::all(conditions)) }
+        let Some(Bounds { most, condition }) = game.limits().cloned() else { return self };
+        let conditions = condition.into_iter().chain(self.condition).collect();
+        Self {
+            most: self.most.into_iter().chain(most).min(),
+            condition: Some(Expr::all(conditions)),
+        }
     }
 
     pub(crate) fn is_everywhere(&self) -> bool {
@@ -109,6 +112,14 @@ impl Bounds {
     /// The largest number that is worth sampling.
     pub(crate) fn sampling_bound(&self) -> Int {
         self.most.clone().unwrap_or(LARGEST_SAMPLED.into())
+    }
+
+    /// As [`Self::holds`]. A state at which the condition fails is outside.
+    pub(crate) fn surely_holds(&self, rules: &Rules, state: &[Int], meter: &Meter) -> Result<bool> {
+        let Some(condition) = &self.condition else { return self.holds(rules, state, meter) };
+        let holds =
+            rules.argument_at(Argument::Condition, condition, state, meter).unless_faulty()?;
+        Ok(holds.is_some_and(|holds| !holds.is_zero()))
     }
 
     /// Whether the region holds a starting state.

@@ -47,6 +47,9 @@ impl List {
             List::Join(lists) => List::Join(lists.iter().map(change).collect()),
             List::Sorted(list) => List::Sorted(change(list)),
             List::Reversed(list) => List::Reversed(change(list)),
+            List::View(view, arguments) => {
+                List::View(*view, arguments.iter().map(change).collect())
+            }
         }
     }
 }

@@ -1,11 +1,12 @@
 //! A whole game: which positions exist, which have stopped, and every move.
 
 use super::choices::{Draft, Pick};
-use super::{Encoder, Hazard, Number, Truth, need_provable_shape, too_intricate};
+use super::{Encoder, Hazard, Number, Truth, need_provable_shape, slot_track, too_intricate};
 use crate::automata::{Numeration, Sentence, Track};
 use crate::budget::{Lease, Meter};
 use crate::language::Expr;
 use crate::language::model::{Part, Rules};
+use crate::language::operator::Binary;
 use crate::{Int, Outcome, Result};
 use std::sync::Arc;
 
@@ -130,6 +131,19 @@ impl Encoder<'_> {
     pub(crate) fn exists(&mut self, rules: &Rules) -> Result<Truth> {
         let all = rules.requires.iter().map(|clause| clause.expr.clone()).collect();
         self.truth(&Expr::all(all))
+    }
+
+    /// That each variable with a starting value has it.
+    pub(crate) fn is_start(&mut self, rules: &Rules) -> Result<Truth> {
+        let mut conditions = Vec::new();
+        for (index, variable) in rules.variables.iter().enumerate() {
+            let Some(start) = &variable.start else { continue };
+            let value = self.value(&start.expr)?;
+            for slot in rules.layout.slots(index) {
+                conditions.push(self.compare(Binary::Eq, &value, &slot_track(slot).into())?);
+            }
+        }
+        Ok(Truth::all(conditions))
     }
 
     /// `None` for a template that is plainly never legal.

@@ -37,16 +37,24 @@ pub(crate) struct Drawer<'a> {
     pub(crate) sizes: Sizes,
     /// Further bounds, which come with a question.
     bounds: &'a Bounds,
+    length: Option<usize>,
     pub(crate) rng: Rng,
 }
 
 impl<'a> Drawer<'a> {
     pub(crate) fn new(game: &'a Game, bounds: &'a Bounds, meter: &Meter) -> Result<Self> {
-        let mut sizes = Sizes::new(game.problem(), game.any_rules(), meter)?;
-        if let Some(length) = game.length() {
-            sizes.fix(Quantity::Length, length.into());
+        let mut drawer =
+            Self { length: game.length(), ..Self::of_any_length(game, bounds, meter)? };
+        if let Some(length) = drawer.length {
+            drawer.sizes.fix(Quantity::Length, length.into());
         }
-        Ok(Self { game, sizes, bounds, rng: Rng::with_seed(1) })
+        Ok(drawer)
+    }
+
+    /// It does not mind the length that was set for the game.
+    pub(crate) fn of_any_length(game: &'a Game, bounds: &'a Bounds, meter: &Meter) -> Result<Self> {
+        let sizes = Sizes::new(game.problem(), game.any_rules(), meter)?;
+        Ok(Self { game, sizes, bounds, length: None, rng: Rng::with_seed(1) })
     }
 
     /// The least and the greatest length of the `p[]` array that is drawn.
@@ -116,10 +124,8 @@ impl<'a> Drawer<'a> {
                 _ => true,
             }
         };
-        let has_set_length = self
-            .game
-            .length()
-            .is_none_or(|length| part.len() == rules.given_outside_array() + length);
+        let has_set_length =
+            self.length.is_none_or(|length| part.len() == rules.given_outside_array() + length);
         has_set_length
             && self.game.problem().format.iter().all(|format| format.items().all(is_right))
     }

@@ -8,7 +8,7 @@ use crate::automata::Numeration;
 use crate::budget::Meter;
 use crate::error::Recover;
 use crate::kernel::{Objection, Rule, TakeAndBreak, Theorem};
-use crate::language::Rules;
+use crate::language::{Expr, Rules};
 use crate::logic::Encoding;
 use crate::search::{Search, Table};
 use crate::{Error, Int, Question, Result, policy};
@@ -31,6 +31,10 @@ pub(crate) struct Knowledge {
 pub(crate) struct Demand {
     /// A rule for the middle of a game, and not only for its starts.
     pub(crate) play: bool,
+    /// That who wins is all that is asked. The scheduler sets this.
+    pub(crate) only_outcomes: bool,
+    /// That a rule for the starts within the game's limits will do.
+    pub(crate) is_within_limits: bool,
     /// In a take-and-break game, the values of this many heaps. `None` if it has no particular need.
     pub(crate) heaps: Option<usize>,
 }
@@ -39,8 +43,8 @@ impl Demand {
     /// For starting positions whose numbers are at most `most`.
     pub(crate) fn up_to(most: &Int) -> Self {
         Self {
-            play: false,
             heaps: Some(most.index().map_or(usize::MAX, |heap| heap.saturating_add(1))),
+            ..Self::default()
         }
     }
 }
@@ -57,6 +61,8 @@ pub(crate) struct RuleSearch {
     pub(super) encodings: Encodings,
     /// The latest guess that was found to be wrong.
     pub(crate) rejection: Option<Rejection>,
+    /// The formula that came nearest, where none fitted.
+    pub(crate) nearest: Option<Nearest>,
     /// Where the rules fail, at a state that some method came to.
     pub(crate) fault: Option<Error>,
     /// What last stopped a method for good.
@@ -88,6 +94,7 @@ pub(crate) enum WhyUnproved {
     Doubt(Objection, Vec<&'static str>),
     Limit(Error),
     OnlyStarts,
+    OnlyLimits,
     OnlyRead,
     Unfinished,
 }
@@ -102,6 +109,15 @@ pub(crate) struct Rejection {
 pub(crate) enum Reason {
     Objection(Objection),
     Flaw(Flaw),
+}
+
+/// A formula that is right at many examples, and the first at which it is not.
+#[derive(Clone)]
+pub(crate) struct Nearest {
+    pub(crate) formula: Expr,
+    pub(crate) right: usize,
+    pub(crate) examples: usize,
+    pub(crate) first_wrong: Vec<Int>,
 }
 
 /// The rules in each numeration so far, or why automata cannot take them.
@@ -167,7 +183,7 @@ impl Knowledge {
         let guesses = self.answering(question).flat_map(|rule_search| &rule_search.guesses);
         let usable =
             guesses.filter(|guess| guess.conjecture().is_some() && guess.meets(self.demand));
-        usable.min_by_key(|guess| guess.rule.as_formula().is_none())
+        usable.min_by_key(|guess| (guess.rule.as_formula().is_none(), guess.rule.is_narrowed()))
     }
 
     /// The theorem, or else the best conjecture.
@@ -191,6 +207,7 @@ impl RuleSearch {
             theorem: None,
             encodings: Encodings::default(),
             rejection: None,
+            nearest: None,
             fault: None,
             obstacle: None,
         }
@@ -240,6 +257,7 @@ impl Guess {
     }
 
     pub(super) fn meets(&self, demand: Demand) -> bool {
-        self.rule.covers_play() || !demand.play
+        (self.rule.covers_play() || !demand.play)
+            && (demand.is_within_limits || !self.rule.is_narrowed())
     }
 }

@@ -1,6 +1,7 @@
 //! The ways to an answer or a rule. Apart from search, they are trusted with nothing: what they
 //! guess is a theorem only if the kernel proves it, and a conjecture only if it survives attack.
 
+mod advice;
 mod attack;
 mod drawing;
 mod examples;
@@ -14,19 +15,24 @@ mod random;
 mod ranking;
 mod sampling;
 mod searching;
+mod survey;
 mod testing;
 
 use crate::Result;
 use crate::budget::Meter;
+pub(crate) use advice::{BadAdvice, Followed, leaves_lost, leaves_lost_by};
 pub(crate) use attack::Flaw;
 pub(crate) use drawing::{Drawer, Parts, Scale};
 pub(crate) use examples::Examples;
 pub use finding::Basis;
 pub(crate) use finding::{Finding, Reach, Tested};
 pub(crate) use formula::{
-    Effort, FormulaSearch, FoundFormula, SharedFormulas, StatedFormula, formula_for,
+    Coverage, Effort, FormulaSearch, FoundFormula, SharedFormulas, StatedFormula, Synthesis,
+    formula_for, guess_advice,
 };
-pub(crate) use knowledge::{Demand, Guess, Knowledge, Reason, Rejection, RuleSearch, WhyUnproved};
+pub(crate) use knowledge::{
+    Demand, Guess, Knowledge, Nearest, Reason, Rejection, RuleSearch, WhyUnproved,
+};
 pub(crate) use learning::{Learning, only_positions};
 pub(crate) use periods::Periods;
 pub(crate) use proving::{Attempt, Proving, refutation};

@@ -138,6 +138,8 @@ impl Method for Proving {
         if self.takes_new {
             guess.proof = if rule.covers_play() {
                 ProofState::Paused(Attempt::new(rule.clone()).into())
+            } else if rule.is_narrowed() {
+                ProofState::Blocked(WhyUnproved::OnlyLimits)
             } else {
                 ProofState::Blocked(WhyUnproved::OnlyStarts)
             };

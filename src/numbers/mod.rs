@@ -8,4 +8,4 @@ mod primes;
 
 pub use int::Int;
 pub(crate) use literal::{read_integer, read_literal, read_natural};
-pub(crate) use primes::{divisors, is_prime};
+pub(crate) use primes::{divisors, is_prime, prime_factors};

@@ -1,7 +1,7 @@
 //! Primes and divisors. Every answer is certain; where certainty is out of reach, none is given.
 
 use super::Int;
-use super::factoring::prime_factors;
+use super::factoring;
 use crate::Result;
 use crate::budget::{Lease, Meter};
 use crate::error::Limit;
@@ -56,6 +56,16 @@ pub(crate) fn divisors(number: &Int, meter: &Meter) -> Result<Vec<Int>> {
     Ok(found)
 }
 
+/// Those of the absolute value, ascending and with repeats. 0 has none.
+pub(crate) fn prime_factors(number: &Int, meter: &Meter) -> Result<Vec<Int>> {
+    let mut all = Vec::new();
+    for (prime, exponent) in factors(number.abs().max(Int::ONE), meter)? {
+        meter.afford(2 * size_of::<Int>() * (all.len() + exponent))?;
+        all.extend(std::iter::repeat_n(prime, exponent));
+    }
+    Ok(all)
+}
+
 /// The prime factors of a positive number, with their exponents.
 fn factors(mut rest: Int, meter: &Meter) -> Result<Vec<(Int, usize)>> {
     let mut found = Vec::new();
@@ -83,7 +93,7 @@ fn factors(mut rest: Int, meter: &Meter) -> Result<Vec<(Int, usize)>> {
     }
     // Pollard's rho takes up to about the fourth root of the number in steps.
     meter.tick(30 + (1 << (rest.bit_length() / 4)) / 16)?;
-    for equal in prime_factors((&rest).try_into()?).chunk_by(|a, b| a == b) {
+    for equal in factoring::prime_factors((&rest).try_into()?).chunk_by(|a, b| a == b) {
         found.push((equal[0].into(), equal.len()));
     }
     Ok(found)

@@ -32,7 +32,8 @@ pub(crate) struct Goal {
 impl Goal {
     /// A rule, with no search for any answer.
     pub(crate) fn rule(question: Question, limits: WorkLimits) -> Self {
-        Self { question, demand: Demand::default(), search_task: Task::SearchFar, limits }
+        let demand = Demand { is_within_limits: true, ..Demand::default() };
+        Self { question, demand, search_task: Task::SearchFar, limits }
     }
 }
 
@@ -84,7 +85,8 @@ impl Engine {
         run: &mut Run,
         meter: &Meter,
     ) -> Result<bool> {
-        self.known.demand = goal.demand;
+        self.known.demand =
+            Demand { only_outcomes: goal.question == Question::Outcome, ..goal.demand };
         if self.known.theorem(goal.question).is_some() {
             return Ok(false);
         }
@@ -270,6 +272,12 @@ impl Engine {
                 demand.play = demand.play || !rules.is_start(state, meter)?;
             }
         }
+        if let Some(limits) = self.formulas.limits().filter(|_| !demand.play) {
+            demand.is_within_limits = true;
+            for state in states {
+                demand.is_within_limits &= limits.surely_holds(rules, state, meter)?;
+            }
+        }
         let is_near = largest.bit_length() <= policy::NEAR_BITS;
         let (search_task, mut limits) =
             if is_near { (Task::SearchNear, policy::NEAR) } else { (Task::SearchFar, policy::FAR) };
@@ -288,7 +296,7 @@ impl Engine {
     ) -> Result<Option<Arc<Finding>>> {
         let question = value.question();
         let goal = Goal {
-            demand: Demand { play: true, heaps: None },
+            demand: Demand { play: true, ..Demand::default() },
             ..Goal::rule(question, policy::RULE_FOR_MOVES)
         };
         self.known.demand = goal.demand;

@@ -5,7 +5,7 @@
 
 use crate::budget::{Meter, Turn, Work};
 use crate::methods::{
-    Effort, Knowledge, Learning, Method, Periods, Proving, SharedFormulas, Testing,
+    Effort, Knowledge, Learning, Method, Periods, Proving, SharedFormulas, Synthesis, Testing,
 };
 use crate::policy::{self, Task, WorkLimits};
 use crate::{Error, Question, Result};
@@ -29,6 +29,20 @@ struct Entry {
     spent: Work,
     /// Whether it has met an obstacle, or a fault in the rules.
     has_stopped: bool,
+    /// Whether it looks only at positions within the game's limits.
+    keeps_to_limits: bool,
+}
+
+impl Entry {
+    fn new(task: Task, method: impl Method + Send + 'static) -> Self {
+        Self {
+            task,
+            method: Box::new(method),
+            spent: 0,
+            has_stopped: false,
+            keeps_to_limits: false,
+        }
+    }
 }
 
 /// How one question has spent its work so far.
@@ -90,15 +104,22 @@ impl Scheduler {
         for (task, effort) in
             [(Task::QuickFormula, Effort::Quick), (Task::ThoroughFormula, Effort::Thorough)]
         {
-            for synthesis in formulas.methods(&known.rules, question, effort) {
-                scheduler.add(task, synthesis);
+            let mut methods = formulas.methods(&known.rules, question, effort);
+            // Moves that split need Grundy values, but who wins a start may be far simpler.
+            if question == Question::Grundy && known.rules.splits() {
+                let for_outcomes = formulas.methods(&known.rules, Question::Outcome, effort);
+                methods.splice(..0, for_outcomes.into_iter().filter(Synthesis::keeps_to_limits));
+            }
+            for synthesis in methods {
+                let keeps_to_limits = synthesis.keeps_to_limits();
+                scheduler.entries.push(Entry { keeps_to_limits, ..Entry::new(task, synthesis) });
             }
         }
         scheduler
     }
 
     fn add(&mut self, task: Task, method: impl Method + Send + 'static) {
-        self.entries.push(Entry { task, method: Box::new(method), spent: 0, has_stopped: false });
+        self.entries.push(Entry::new(task, method));
     }
 
     /// Books the search of a question that it answered.
@@ -114,7 +135,8 @@ impl Scheduler {
         run: &mut Run,
         meter: &Meter,
     ) -> Result<bool> {
-        let has_conjecture = known.conjecture(self.question).is_some();
+        let asked = if known.demand.only_outcomes { Question::Outcome } else { self.question };
+        let has_conjecture = known.conjecture(asked).is_some();
         let search_limit =
             if has_conjecture { run.limits.search_despite_conjecture } else { run.limits.search };
         let search = search.filter(|search| run.search < search_limit && search.is_ready(known));
@@ -189,16 +211,17 @@ impl Scheduler {
     }
 
     /// Rules that fail at some position have no rule for all. With starting values, the state may be
-    /// one that play never reaches, so only the method that came to it stops.
+    /// one that play never reaches, so only the method that came to it stops. The state may also be
+    /// outside the limits.
     fn stop_for(&mut self, fault: Error, index: usize, known: &mut Knowledge) {
         let ends_all = known.rules.starts_cover_play();
         for (other_index, entry) in self.entries.iter_mut().enumerate() {
-            entry.has_stopped |= ends_all || other_index == index;
+            entry.has_stopped |= (ends_all && !entry.keeps_to_limits) || other_index == index;
         }
         let rule_search = known.rule_search_mut(self.question);
         rule_search.fault = Some(fault);
         if ends_all {
-            rule_search.guesses.clear();
+            rule_search.guesses.retain(|guess| guess.rule.is_narrowed());
         }
     }
 }

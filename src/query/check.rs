@@ -97,13 +97,7 @@ impl Solver {
         let kind = if question == Question::Grundy { Type::Number } else { Type::Truth };
         let claim = &game.expression(Argument::Claim, claim, kind, meter)?;
         let sizes = Sizes::new(game.problem(), game.any_rules(), meter)?;
-        let mut bounds = region.read(game, meter)?.within_limits(game);
-        let greatest = game
-            .any_rules()
-            .given_variables()
-            .map(|(index, _)| sizes.of(Quantity::Value(index)).most.clone());
-        let greatest = greatest.collect::<Option<Vec<_>>>().and_then(|each| each.into_iter().max());
-        bounds.most = bounds.most.into_iter().chain(greatest).min();
+        let bounds = region.read(game, meter)?.within_limits(game);
         let (rules, report) = if game.lacks_length() {
             self.check_each_length(claim, &bounds, &sizes, meter)?
         } else {

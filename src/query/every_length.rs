@@ -6,10 +6,11 @@ use crate::error::Recover;
 use crate::kernel::{Comparison, Rule, Theorem, restate};
 use crate::language::{Bounds, Expr};
 use crate::methods::{
-    Attempt, Effort, Finding, Flaw, FormulaSearch, Reason, Rejection, StatedFormula, refutation,
+    Attempt, Coverage, Effort, Finding, Flaw, FormulaSearch, Reason, Rejection, StatedFormula,
+    refutation,
 };
 use crate::plan::Engine;
-use crate::report::ProofReport;
+use crate::report::{NoRule, ProofReport};
 use crate::{Question, Result, policy};
 use std::sync::Arc;
 
@@ -29,18 +30,39 @@ impl Solver {
         seeking: Work,
         meter: &Meter,
     ) -> Result<ProofReport> {
-        let mut report = ProofReport::NoFormula(None);
-        for effort in [Effort::Quick, Effort::Thorough] {
-            let Some(search) = self.shared.formulas.get(question, effort, false) else { break };
+        let mut report = ProofReport::NoFormula(NoRule::default());
+        let mut nearest = None;
+        let mut searches =
+            vec![(Effort::Quick, Coverage::Starts), (Effort::Thorough, Coverage::Starts)];
+        if self.game().limits().is_some() {
+            searches.splice(
+                1..,
+                [Effort::Quick, Effort::Thorough].map(|effort| (effort, Coverage::Limits)),
+            );
+        }
+        let mut fault = None;
+        for (effort, coverage) in searches {
+            let Some(search) = self.shared.formulas.get(question, effort, coverage) else { break };
             while report.finding().is_none() {
                 // The lock is not held while lengths are proved, since their engines take it too.
-                let found = meter
+                let found = match meter
                     .attempt(seeking, || find(&mut search.lock(), meter))
-                    .unless_unsettled()?
-                    .flatten();
-                let latest = search.lock().rejection().cloned();
-                if latest.is_some() {
-                    report = ProofReport::NoFormula(latest);
+                    .unless_unsettled()
+                {
+                    // The rules may fail only outside the limits.
+                    Err(error)
+                        if error.is_input()
+                            && fault.is_none()
+                            && self.game().limits().is_some() =>
+                    {
+                        fault = Some(error);
+                        break;
+                    }
+                    found => found?.flatten(),
+                };
+                nearest = search.lock().nearest().cloned().or(nearest);
+                if let Some(latest) = search.lock().rejection() {
+                    report = refused(latest.clone());
                 }
                 let Some(found) = found.flatten() else { break };
                 let rule_at =
@@ -49,15 +71,13 @@ impl Solver {
                 let tested = match found.attack_result.clone() {
                     Ok(tested) => tested,
                     Err(flaw) => {
-                        report = ProofReport::NoFormula(Some(Rejection {
-                            rule: shortest,
-                            reason: Reason::Flaw(flaw),
-                        }));
+                        report = refused(Rejection { rule: shortest, reason: Reason::Flaw(flaw) });
                         break;
                     }
                 };
                 let mut theorems = Vec::new();
-                let lengths = found.least_length..=LONGEST_PROVED;
+                let lengths =
+                    (found.least_length..=LONGEST_PROVED).filter(|_| !shortest.is_narrowed());
                 let rules = lengths.map(rule_at).collect::<Result<Vec<_>>>()?;
                 match self
                     .prove_lengths(rules, &found.expr, &mut theorems, meter)
@@ -65,7 +85,7 @@ impl Solver {
                     .flatten()
                 {
                     Some(rejection) => {
-                        report = ProofReport::NoFormula(Some(rejection.clone()));
+                        report = refused(rejection.clone());
                         if search.lock().refuse(rejection, meter).unless_unsettled()?.is_none() {
                             return Ok(report);
                         }
@@ -80,6 +100,9 @@ impl Solver {
                     }
                 }
             }
+        }
+        if let ProofReport::NoFormula(seen) = &mut report {
+            seen.nearest = nearest;
         }
         Ok(report)
     }
@@ -114,6 +137,10 @@ impl Solver {
         }
         Ok(None)
     }
+}
+
+fn refused(rejection: Rejection) -> ProofReport {
+    ProofReport::NoFormula(NoRule { rejection: Some(rejection), ..NoRule::default() })
 }
 
 fn find(search: &mut FormulaSearch, meter: &Meter) -> Result<Option<crate::methods::FoundFormula>> {

@@ -1,5 +1,6 @@
 //! The public face: one file for each thing that can be asked.
 
+mod advice;
 mod answer;
 mod best_move;
 mod cases;
@@ -11,6 +12,7 @@ mod emit;
 mod every_length;
 mod line_of_play;
 mod moves;
+mod period;
 mod plot;
 mod prove;
 mod table;
@@ -20,6 +22,7 @@ use crate::budget::{Account, Meter, Remainder};
 use crate::methods::SharedFormulas;
 use crate::plan::Engine;
 use crate::{Budget, Game, Int, Result};
+pub use advice::WinningMove;
 pub use answer::Answer;
 pub use cases::TestCases;
 pub use check::{Check, Verdict};

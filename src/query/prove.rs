@@ -5,12 +5,16 @@ use crate::automata::Numeration;
 use crate::budget::Meter;
 use crate::error::{Limit, Recover};
 use crate::kernel::{self, Evidence, Form, Repetition, Rule, Theorem};
+use crate::language::Bounds;
 use crate::logic::unprovable;
-use crate::methods::{Attempt, Finding, StatedFormula, WhyUnproved, formula_for, only_positions};
+use crate::methods::{
+    Attempt, Examples, Finding, StatedFormula, WhyUnproved, formula_for, only_positions,
+};
 use crate::plan::{Engine, Goal};
 use crate::policy::{self, WorkLimits};
 use crate::report::{self, NoRule, ProofReport};
-use crate::{Basis, Error, Question, Remedy, Result};
+
+use crate::{Basis, Error, Int, Question, Remedy, Result};
 use std::fmt;
 use std::sync::Arc;
 
@@ -52,7 +56,13 @@ impl Solver {
     ) -> Result<Proof> {
         let rules = self.game().any_rules();
         rules.admit(question)?;
-        let report = if self.game().lacks_length() {
+        // These come first, since the search for a rule may take all the time there is.
+        let lost = if limits.search_despite_conjecture == policy::UNLIMITED {
+            self.first_lost(meter)?
+        } else {
+            Vec::new()
+        };
+        let mut report = if self.game().lacks_length() {
             self.prove_every_length(question, limits.seeking, meter)?
         } else {
             let prove =
@@ -61,6 +71,9 @@ impl Solver {
                 .unless_unsettled()?
                 .unwrap_or(ProofReport::NoRule(NoRule::default()))
         };
+        if let ProofReport::NoRule(seen) | ProofReport::NoFormula(seen) = &mut report {
+            seen.lost = lost;
+        }
         Ok(Proof {
             solver: self.clone(),
             question,
@@ -71,6 +84,20 @@ impl Solver {
             proved_lengths: report.proved_lengths(),
             report: report.into(),
         })
+    }
+
+    /// The smallest lost starting positions: of the set length, or else of each short one.
+    fn first_lost(&self, meter: &Meter) -> Result<Vec<Vec<Int>>> {
+        const SHOWN: usize = 12;
+        const LENGTHS: usize = 4;
+        let bounds = Bounds::default().within_limits(self.game());
+        let groups =
+            self.smallest(&bounds, 8 * SHOWN, LENGTHS, meter).unless_faulty().unless_unsettled()?;
+        let groups = groups.flatten().unwrap_or_default();
+        let each = SHOWN / groups.len().max(1);
+        let lost =
+            |group: Examples| group.list.into_iter().filter(|it| it.value.is_lost()).take(each);
+        Ok(groups.into_iter().flat_map(lost).map(|example| example.state).collect())
     }
 
     fn prove_one_length(
@@ -102,7 +129,10 @@ impl Solver {
             return Ok(ProofReport::Rule { finding: finding.clone(), formula, obstacle });
         }
         let rule_search = known.rule_search(known.rules.inductive(question));
-        if let Some(fault) = rule_search.fault.as_ref().filter(|_| known.rules.starts_cover_play())
+        if let Some(fault) = rule_search
+            .fault
+            .as_ref()
+            .filter(|_| known.rules.starts_cover_play() && self.game().limits().is_none())
         {
             return Err(fault.clone());
         }
@@ -113,6 +143,8 @@ impl Solver {
         Ok(ProofReport::NoRule(NoRule {
             heaps: known.search.heaps().map(|heaps| heaps.values().len()),
             side: rule_search.side(),
+            lost: Vec::new(),
+            nearest: rule_search.nearest.clone(),
             rejection: rule_search.rejection.clone(),
             held_back,
             fault: rule_search.fault.clone(),
@@ -181,10 +213,10 @@ impl Proof {
                 } else {
                     Remedy::SeeTable
                 });
+                remedies.push(Remedy::CheckClaim);
             }
-            ProofReport::EveryLength { .. } | ProofReport::NoFormula(_) => {
-                remedies.push(Remedy::SetLength)
-            }
+            ProofReport::EveryLength { .. } => remedies.push(Remedy::SetLength),
+            ProofReport::NoFormula(_) => remedies.extend([Remedy::SetLength, Remedy::CheckClaim]),
         }
         remedies
     }

@@ -11,7 +11,7 @@ mod results;
 pub(crate) use code::tests::run as run_program;
 pub(crate) use code::{Body, BoxOfValues, Magnitudes, Memo, MoveFinder, SearchPlan, Solution};
 pub use code::{Language, PrintedMoves};
-pub(crate) use english::verification;
+pub(crate) use english::{advice, verification};
 pub(crate) use mona::mona;
 pub use picture::Plot;
 pub(crate) use picture::{Axis, Chart, Marks};

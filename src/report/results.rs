@@ -1,8 +1,8 @@
 //! The results of questions, as data. `english` puts them into words.
 
 use crate::kernel::{Counterexample, Rule, Theorem};
-use crate::methods::{Finding, Flaw, Rejection, StatedFormula, WhyUnproved};
-use crate::outcome::Tally;
+use crate::methods::{BadAdvice, Finding, Flaw, Nearest, Rejection, StatedFormula, WhyUnproved};
+use crate::outcome::{Tally, Value};
 use crate::{Basis, Error, Game, Int, Move, Question};
 use std::sync::Arc;
 
@@ -21,8 +21,8 @@ pub(crate) enum ProofReport {
         formula: StatedFormula,
         theorems: Vec<Theorem>,
     },
-    /// No formula for every length. With the last that was given up.
-    NoFormula(Option<Rejection>),
+    /// No formula for every length.
+    NoFormula(NoRule),
 }
 
 #[derive(Default)]
@@ -31,6 +31,9 @@ pub(crate) struct NoRule {
     pub(crate) heaps: Option<usize>,
     /// Of the largest table.
     pub(crate) side: usize,
+    /// The first starting positions that are lost.
+    pub(crate) lost: Vec<Vec<Int>>,
+    pub(crate) nearest: Option<Nearest>,
     pub(crate) rejection: Option<Rejection>,
     /// A guess that is not refuted, why it is no conjecture, and why it is no theorem.
     pub(crate) held_back: Option<(Arc<Rule>, Flaw, WhyUnproved)>,
@@ -98,6 +101,25 @@ pub(crate) struct Samples {
 pub(crate) enum ConjectureAgreement {
     Agrees(Samples),
     Differs(Vec<Int>),
+}
+
+/// What came of checking advice on how to win.
+pub(crate) enum AdviceReport {
+    Proved(Theorem),
+    Refuted(BadAdvice),
+    /// At so many won positions, by search and by a rule. With where a conjecture says that it fails.
+    Tested {
+        searched: usize,
+        sampled: usize,
+        disagreement: Option<BadAdvice>,
+    },
+}
+
+/// What came of checking a period.
+pub(crate) enum PeriodReport {
+    Proved(Theorem),
+    Refuted([(Int, Value); 2]),
+    Tested { compared: usize },
 }
 
 /// What a picture shows.

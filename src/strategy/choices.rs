@@ -6,7 +6,7 @@ use crate::error::Limit;
 use crate::kernel::{Candidate, Transitions};
 use crate::language::Rules;
 use crate::language::operator::Binary;
-use crate::logic::{Encoder, Encoding, Truth, slot_track};
+use crate::logic::{Encoding, Truth};
 use crate::{Question, Result};
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ impl WinningChoices {
         let numeration = candidate.set.numeration;
         let encoding = Arc::new(Encoding::new(rules, numeration, meter)?);
         let mut encoder = encoding.encoder(meter)?;
-        let starts = is_start(rules, &mut encoder)?.and(&encoding.playing);
+        let starts = encoder.is_start(rules)?.and(&encoding.playing);
         let count = rules.moves.iter().map(|kind| kind.choices.len()).max().unwrap_or(0);
         let choice_tracks = (0..count).map(|_| encoder.fresh(None)).collect::<Result<Vec<_>>>()?;
         let reaches = Transitions::reaches(candidate, &encoding, &mut encoder)?;
@@ -80,17 +80,4 @@ impl WinningChoices {
         }
         Ok(Self { numeration, question: candidate.question, kinds })
     }
-}
-
-/// That each variable with a starting value has it.
-fn is_start(rules: &Rules, encoder: &mut Encoder) -> Result<Truth> {
-    let mut conditions = Vec::new();
-    for (index, variable) in rules.variables.iter().enumerate() {
-        let Some(start) = &variable.start else { continue };
-        let value = encoder.value(&start.expr)?;
-        for slot in rules.layout.slots(index) {
-            conditions.push(encoder.compare(Binary::Eq, &value, &slot_track(slot).into())?);
-        }
-    }
-    Ok(Truth::all(conditions))
 }

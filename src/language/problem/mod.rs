@@ -9,6 +9,7 @@ use super::eval::Env;
 use super::expr::{Expr, Items};
 use super::model::Rules;
 use super::operator::{Binary, Fold};
+use super::region::Bounds;
 use super::resolve::{Globals, Resolver};
 use super::source::{Source, Span};
 use super::syntax::{self, Name, Shape};
@@ -120,6 +121,15 @@ impl Problem {
             }
         }
         Ok(None)
+    }
+
+    pub(super) fn bounds(&self, rules: &Rules, meter: &Meter) -> Result<Option<Bounds>> {
+        let Some(condition) = self.condition(rules) else { return Ok(None) };
+        let sizes = Sizes::new(self, rules, meter)?;
+        let greatest =
+            rules.given_variables().map(|(index, _)| sizes.of(Quantity::Value(index)).most.clone());
+        let most = greatest.collect::<Option<Vec<_>>>().and_then(|each| each.into_iter().max());
+        Ok(Some(Bounds { most, condition: Some(condition) }))
     }
 
     /// What the limits say of one state, without the counts of cases and of parts.

@@ -6,6 +6,7 @@ use crate::language::expr::{Array, Expr, Items, List, Type};
 use crate::language::operator::{Fold, Unary};
 use crate::language::source::unknown;
 use crate::language::syntax::{self, Name};
+use crate::language::view::View;
 use crate::{Error, Result};
 
 const SORTED: &str = "sorted";
@@ -34,6 +35,9 @@ impl Resolver<'_> {
                 _ => Err(misused(self, Misused::TakesOneNumber)),
             };
         }
+        if View::ALL.iter().any(|view| view.text() == name.text) {
+            return self.view(name, arguments);
+        }
         if fold.is_none() && ![SORTED, REVERSED].contains(&&*name.text) {
             return Err(self.unknown_function(name));
         }
@@ -54,6 +58,28 @@ impl Resolver<'_> {
                 None => Expr::Fold(fold, items),
             },
         })
+    }
+
+    #[inline(never)]
+    fn view(&mut self, name: &Name, written: &syntax::Items) -> Result<Expr> {
+        let fits =
+            |view: &View| view.text() == name.text && view.takes().len() == written.items.len();
+        let view = View::ALL.into_iter().find(fits);
+        let takes_number = name.text == View::PrimeFactors.text();
+        let arguments = match view {
+            Some(view) if written.loops.is_empty() => {
+                let typed = written.items.iter().zip(view.takes());
+                typed.map(|(argument, &kind)| self.typed(argument, kind)).collect::<Result<_>>()?
+            }
+            Some(_) if !takes_number => vec![self.list(written)?],
+            _ => Vec::new(),
+        };
+        let misuse = if takes_number { Misused::TakesOneNumber } else { Misused::TakesAList };
+        let view = view.filter(|_| !arguments.is_empty());
+        Ok(Expr::list(List::View(
+            view.ok_or_else(|| self.misused(name.span, &name.text, misuse))?,
+            arguments,
+        )))
     }
 
     /// The items that a function of many values is given, and whether they came as one list.
@@ -78,7 +104,8 @@ impl Resolver<'_> {
         }
         let built_in =
             Unary::functions().map(Unary::text).chain(Fold::ALL.iter().map(|fold| fold.text()));
-        let mut known: Vec<&str> = built_in.chain([SORTED, REVERSED]).collect();
+        let mut known: Vec<&str> =
+            built_in.chain([SORTED, REVERSED]).chain(View::ALL.map(View::text)).collect();
         known.extend(self.defs.iter().map(|def| def.name()));
         self.source.error(name.span, Meaning::UnknownFunction(unknown(&name.text, known)))
     }

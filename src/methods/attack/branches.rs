@@ -56,7 +56,9 @@ impl Branches {
     fn collect(&mut self, expr: &Expr) {
         match expr {
             // What is inside a loop has no one value at a position.
-            Expr::Fold(_, Items::Each(..)) => return,
+            _ if matches!(expr.items(), Some(Items::Each(..))) => {
+                return self.switches.extend((expr.kind() == Type::Truth).then(|| expr.clone()));
+            }
             // A list of values is often the start of a pattern, so each value up to well past it is a branch.
             Expr::In(member, domain) => {
                 if let Domain::Constants(members) = &**domain {

@@ -146,13 +146,18 @@ impl<'a> LocalTest<'a> {
             self.offered.push(kind);
         }
         let question = self.claimed.question();
-        let mut has_values = true;
+        let (mut has_values, mut is_known) = (true, true);
         let after = to.value(|part| {
-            let value = super::claimed(self.rule, part, meter)?;
+            let Some(value) = super::claimed_after(self.rule, part, meter)? else {
+                is_known = false;
+                return Ok(Value::LOST);
+            };
             has_values &= value.is_some();
             Ok(value.unwrap_or(Value::LOST))
         })?;
-        let Some(after) = after.map(|value| value.answering(question)) else { return Ok(false) };
+        let Some(after) = after.filter(|_| is_known).map(|value| value.answering(question)) else {
+            return Ok(false);
+        };
         let keeps_value = after == self.claimed && (after.is_lost() || after.nimber().is_some());
         if !has_values || keeps_value {
             self.verdict = LocalResult::Wrong;

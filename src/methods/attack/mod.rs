@@ -12,9 +12,9 @@ mod probes;
 use super::examples::Example;
 use crate::budget::{Meter, Work};
 use crate::error::{Cause, Limit, Recover};
-use crate::kernel::Rule;
+use crate::kernel::{Rule, Scope};
 use crate::language::operator::Binary;
-use crate::language::{Constants, Expr, Rules};
+use crate::language::{Constants, Env, Expr, Rules};
 use crate::outcome::{Tally, Value};
 use crate::search::Search;
 use crate::strategy::Strategy;
@@ -64,6 +64,20 @@ fn claimed(rule: &Rule, state: &[Int], meter: &Meter) -> Result<Option<Value>> {
         Err(error) if matches!(error.reason(), Cause::Limit(Limit::RuleHasNoValue)) => Ok(None),
         value => value.map(Some),
     }
+}
+
+/// The same after a move. The outer `None` is for a state of which the rule says nothing.
+/// With no starting values, a formula for the starts speaks of any length that its bounds allow.
+fn claimed_after(rule: &Rule, state: &[Int], meter: &Meter) -> Result<Option<Option<Value>>> {
+    let (Scope::Starts(bounds), Some(formula)) = (rule.scope(), rule.as_formula()) else {
+        return claimed(rule, state, meter).map(Some);
+    };
+    let rules = rule.rules();
+    if rules.length_in(state) == Some(0) || !bounds.surely_holds(rules, state, meter)? {
+        return Ok(None);
+    }
+    let number = Env::at(rules, state).value(formula, meter).unless_faulty()?;
+    Ok(number.map(|number| Some(Value::of(number, rule.question()))))
 }
 
 /// An attack on one guess, at one length of the array or at several.
@@ -185,7 +199,10 @@ impl Attack {
             let each = (share / sure_of_turn as Work).min(policy::ONE_PROBE);
             let test_all = || {
                 while let Some(probe) = probes.pop() {
-                    let flaw = if rule.covers_play() {
+                    let rules = rule.rules();
+                    let flaw = if rule.covers_play()
+                        || !(rules.has_starting_values() || rules.has_misere_splits())
+                    {
                         self.test_locally(rule, probe, &mut probes, &mut seen, each, meter)?
                     } else {
                         self.test_by_search(rule, probe, &mut search, 2 * each, meter)?
@@ -275,9 +292,11 @@ impl Attack {
         self.offered.mark_at(rules, &probe.state, allowance, meter)?;
         self.tally.add(value.outcome());
         self.note_tested(rules, &probe.state, probe.taken);
-        if let Some(state) =
-            lost_successor.filter(|state| !rules.splits() && seen.insert(state.clone()))
-        {
+        if let Some(state) = lost_successor.filter(|state| {
+            !rules.splits()
+                && (rule.covers_play() || state.len() == rules.width)
+                && seen.insert(state.clone())
+        }) {
             waiting.push(Probe { taken: self.branches.taken_at(rules, &state, meter)?, state });
         }
         Ok(None)
@@ -387,7 +406,7 @@ fn winning_move(
     state: &[Int],
     meter: &Meter,
 ) -> Result<Option<Option<Vec<Int>>>> {
-    if rule.as_formula().is_none() || rule.rules().splits() {
+    if rule.as_formula().is_none() || rule.rules().splits() || !rule.covers_play() {
         return Err(Limit::TooManyMoves.into());
     }
     let found =

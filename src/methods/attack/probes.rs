@@ -30,6 +30,8 @@ pub(super) struct Prober<'a> {
     rules: &'a Arc<Rules>,
     /// The free numbers of the latest position.
     latest: Option<Vec<Int>>,
+    /// The smallest position, where not all numbers make one.
+    first: Option<Vec<Int>>,
     made: i64,
     /// The index of the number that the latest draw put beside a constant.
     pinned: Option<usize>,
@@ -40,16 +42,23 @@ impl<'a> Prober<'a> {
     pub(super) fn new(rule: &'a Rule, meter: &Meter) -> Result<Self> {
         let rules = rule.rules();
         let rng = Rng::with_seed(rules.width as u64);
-        let mut prober = Self { rule, rules, latest: None, made: 0, pinned: None, rng };
-        if !rules.requires.is_empty() {
+        let mut prober =
+            Self { rule, rules, latest: None, first: None, made: 0, pinned: None, rng };
+        if !rules.requires.is_empty() || rule.is_narrowed() {
+            let condition = if let Scope::Starts(bounds) = rule.scope() {
+                bounds.condition.clone()
+            } else {
+                None
+            };
             let first = || {
                 let most = Int::from(64 + 2 * rules.width);
-                let mut states = StartingStates::new(rules.clone(), &most, None, meter)?;
+                let mut states = StartingStates::new(rules.clone(), &most, condition, meter)?;
                 Ok(states.next(meter)?.map(<[Int]>::to_vec))
             };
             let first =
                 meter.attempt(policy::ONE_PROBE, first).unless_faulty()?.flatten().flatten();
             prober.latest = first.map(|state| prober.free_numbers(state));
+            prober.first = prober.latest.clone().filter(|_| rule.is_narrowed());
         }
         Ok(prober)
     }
@@ -74,7 +83,10 @@ impl<'a> Prober<'a> {
         }
         let started = self.rules.try_start(numbers, meter).unless_faulty().or_obstacle()?;
         // An obstacle, a fault in the rules or a broken `require` gives no position.
-        Ok(if let Ok(Some(Ok(state))) = started { Some(state) } else { None })
+        let Ok(Some(Ok(state))) = started else { return Ok(None) };
+        let is_outside = self.rule.is_narrowed()
+            && self.rule.covers(&state, meter).unless_faulty()? != Some(true);
+        Ok((!is_outside).then_some(state))
     }
 
     /// A position of this scale, if one is found. Every second probe is moved to a neighbour that
@@ -117,8 +129,15 @@ impl<'a> Prober<'a> {
     fn numbers(&mut self, scale: &Scale, meter: &Meter) -> Result<Option<Vec<Int>>> {
         for _ in 0..6 {
             let numbers = self.draw(scale);
-            if self.position(&numbers, meter)?.is_some() {
-                return Ok(Some(numbers));
+            // Lower limits, and those that keep numbers apart, still hold above the smallest position.
+            let above_first = self.first.as_ref().map(|first| {
+                let ordered = self.rules.nearest_given(numbers.clone());
+                ordered.iter().zip(first).map(|(number, least)| number + least).collect()
+            });
+            for numbers in [numbers].into_iter().chain(above_first) {
+                if self.position(&numbers, meter)?.is_some() {
+                    return Ok(Some(numbers));
+                }
             }
         }
         let Some(mut numbers) = self.latest.clone().filter(|numbers| !numbers.is_empty()) else {

@@ -1,28 +1,38 @@
 //! Comparisons of two terms, with one kept for each way of dividing the samples.
 
 use super::terms::Terms;
-use super::{Formula, Mask, Row, SAMPLES};
+use super::{Formula, Mask, Sample};
 use crate::Result;
 use crate::budget::{Lease, Meter};
 use crate::language::Expr;
-use crate::language::operator::{Binary, Unary};
+use crate::language::operator::Binary;
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 
+/// A word of at least this size is compared with 0 and 1 alone, since there are so many.
+const LARGE_WORD: usize = 5;
+/// About how many comparisons are plain by their size, and how many more for being about one word.
+const SMALLEST_PLAIN: usize = 8000;
+const WORDS_PLAIN: usize = 50_000;
+
 #[derive(Clone, Copy)]
-enum Relation {
+pub(super) enum Relation {
     Equal,
     AtMost,
     Below,
     /// `0 < a <= b`
     PositiveAtMost,
+    /// Of the first term.
+    Even,
+    /// One of the vocabulary's conditions, whose index is in the place of the first term.
+    Condition,
 }
 
 #[derive(Clone, Copy)]
-struct Comparison {
-    relation: Relation,
-    terms: [usize; 2],
-    size: usize,
+pub(super) struct Comparison {
+    pub(super) relation: Relation,
+    pub(super) terms: [usize; 2],
+    pub(super) size: usize,
 }
 
 /// A comparison by its index, or its opposite.
@@ -34,29 +44,18 @@ pub(super) struct Test {
 
 #[derive(Default)]
 pub(super) struct Comparisons {
-    /// The samples on which each holds, the smallest comparisons first.
+    /// The samples on which each holds.
     pub(super) masks: Vec<Mask>,
     all: Vec<Comparison>,
-    /// The index and size of each, by the mask or its complement, whichever leaves out the first
-    /// sample. The size is kept here too, since most lookups need nothing else.
-    by_mask: FxHashMap<Mask, (usize, usize)>,
+    /// Those that are plain enough to be one of several, with their indices, the smallest first.
+    pub(super) plain: Vec<(Mask, usize)>,
+    /// The index of each, by the mask or its complement, whichever leaves out the first sample.
+    by_mask: FxHashMap<Mask, usize>,
     lease: Lease,
 }
 
-/// The samples at which two rows are so related.
-#[inline(always)]
-pub(super) fn mask(a: &Row, b: &Row, holds: impl Fn(i32, i32) -> bool) -> Mask {
-    let flags: [u8; SAMPLES] = std::array::from_fn(|at| holds(a[at], b[at]).into());
-    // The product gathers the low bits of eight bytes into its top byte.
-    let packed = |at: usize| {
-        (u64::from_le_bytes(flags.as_chunks().0[at]).wrapping_mul(0x0102_0408_1020_4080) >> 56)
-            as u8
-    };
-    Mask::from_le_bytes(std::array::from_fn(packed))
-}
-
 fn key(mask: Mask) -> Mask {
-    if mask & 1 == 0 { mask } else { !mask }
+    if mask.has(0) { !mask } else { mask }
 }
 
 impl Comparisons {
@@ -64,22 +63,68 @@ impl Comparisons {
         self.all[index].size
     }
 
-    /// The test that holds on exactly these samples.
-    pub(super) fn find(&self, mask: Mask) -> Option<Test> {
-        self.by_mask
-            .get(&key(mask))
-            .map(|&(index, _)| Test { index, holds: self.masks[index] == mask })
+    pub(super) fn is_parity(&self, index: usize) -> bool {
+        matches!(self.all[index].relation, Relation::Even)
     }
 
-    /// Adds those that the newest size of terms allows: the pairs whose sizes add up to one more than it.
-    pub(super) fn extend(&mut self, terms: &Terms, meter: &Meter) -> Result<()> {
-        let total = terms.size() + 1;
+    /// Whether it says that a constant divides a term.
+    pub(super) fn is_divisibility(&self, index: usize, terms: &Terms) -> bool {
+        let Comparison { relation, terms: [a, b], .. } = self.all[index];
+        let is_zero = || terms.is_constant(b) && terms.rows[b][0] == 0;
+        self.is_parity(index)
+            || (matches!(relation, Relation::Equal) && terms.is_remainder(a) && is_zero())
+    }
+
+    /// The test that holds on exactly these samples.
+    pub(super) fn find(&self, mask: Mask) -> Option<Test> {
+        self.by_mask.get(&key(mask)).map(|&index| Test { index, holds: self.masks[index] == mask })
+    }
+
+    /// Adds those that the newest size of terms allows. After an error it can be called again.
+    pub(super) fn extend(
+        &mut self,
+        terms: &Terms,
+        samples: &[Sample],
+        meter: &Meter,
+    ) -> Result<()> {
+        let size = terms.size();
+        for (index, condition) in
+            terms.vocabulary.conditions.iter().enumerate().filter(|_| size == 1)
+        {
+            let comparison = Comparison {
+                relation: Relation::Condition,
+                terms: [index; 2],
+                size: condition.size,
+            };
+            self.add(Mask::of(|at| samples[at].conditions[index]), comparison, meter)?;
+        }
+        let least_two = [0, 1].map(|constant| terms.find(&[constant; super::SAMPLES]));
+        for word in terms.by_size[size].clone().filter(|&term| terms.is_word(term)) {
+            self.add_parity(terms, word, meter)?;
+            for constant in least_two.into_iter().flatten().filter(|_| size > 1) {
+                self.compare(terms, word, constant, meter)?;
+            }
+        }
+        self.add_pairs(terms, meter)?;
+        self.choose_plain(terms, meter)
+    }
+
+    /// The pairs whose sizes add up to one more than the newest, until there are too many.
+    fn add_pairs(&mut self, terms: &Terms, meter: &Meter) -> Result<()> {
+        let (total, most) =
+            (terms.size() + 1, self.all.len().min(3 * terms.words()) + 1000 + 4 * terms.built());
         for small in 1..=total / 2 {
             for a in terms.by_size[total - small].clone() {
+                if terms.is_word(a) && total - small >= LARGE_WORD {
+                    continue;
+                }
+                if self.all.len() > most {
+                    return Ok(());
+                }
+                if small == 1 {
+                    self.add_parity(terms, a, meter)?;
+                }
                 for b in terms.by_size[small].clone().take_while(|&b| b < a) {
-                    if self.all.len() > 1000 + 4 * terms.len() {
-                        return Ok(());
-                    }
                     if !terms.is_constant(a) || !terms.is_constant(b) {
                         self.compare(terms, a, b, meter)?;
                     }
@@ -89,46 +134,71 @@ impl Comparisons {
         Ok(())
     }
 
+    fn choose_plain(&mut self, terms: &Terms, meter: &Meter) -> Result<()> {
+        meter.tick(3 * self.all.len())?;
+        let mut order: Vec<usize> = (0..self.all.len()).collect();
+        order.sort_by_key(|&index| self.all[index].size);
+        let rest = order.split_off(order.len().min(SMALLEST_PLAIN + terms.built() / 2));
+        let is_of_word = |index: &usize| {
+            let Comparison { relation, terms: [a, b], .. } = self.all[*index];
+            matches!(relation, Relation::Condition)
+                || (terms.is_word(a) && (a == b || terms.is_constant(b)))
+        };
+        order.extend(rest.into_iter().filter(is_of_word).take(WORDS_PLAIN));
+        self.plain = order.into_iter().map(|index| (self.masks[index], index)).collect();
+        Ok(())
+    }
+
+    fn add_parity(&mut self, terms: &Terms, term: usize, meter: &Meter) -> Result<()> {
+        meter.tick(24)?;
+        let row = &terms.rows[term];
+        // Of a term that is only ever 0 or 1, a person would not ask that.
+        let size =
+            terms.size() + if row.iter().all(|value| (0..=1).contains(value)) { 4 } else { 3 };
+        self.add(
+            Mask::of(|at| row[at] & 1 == 0),
+            Comparison { relation: Relation::Even, terms: [term; 2], size },
+            meter,
+        )
+    }
+
     /// `b` is no larger than `a`.
     fn compare(&mut self, terms: &Terms, a: usize, b: usize, meter: &Meter) -> Result<()> {
-        meter.tick(48)?;
+        meter.tick(56)?;
         let total = terms.size() + 1;
         // A constant is written on the right, and two plain variables in the order of declaration.
         let swaps = terms.is_constant(a) || (total == 2 && !terms.is_constant(b));
         let pair = if swaps { [b, a] } else { [a, b] };
         // A long comparison with no constant side is short to write and slow to read.
         let size =
-            if total > 4 && !terms.is_constant(b) { total + 2 + terms.size_of(b) } else { total };
+            if total > 4 && !terms.is_constant(b) { total + 1 + terms.size_of(b) } else { total };
         let [left, right] = pair.map(|term| &terms.rows[term]);
-        let equal = mask(left, right, |a, b| a == b);
-        let below = mask(left, right, |a, b| a < b);
+        let equal = Mask::relating(left, right, |a, b| a == b);
+        let below = Mask::relating(left, right, |a, b| a < b);
         let mut add = |mask, relation, added: usize| {
             self.add(mask, Comparison { relation, terms: pair, size: size + added }, meter)
         };
         add(equal, Relation::Equal, 1)?;
         add(equal | below, Relation::AtMost, 1)?;
-        if equal != 0 {
+        if !equal.is_empty() {
             add(below, Relation::Below, 1)?;
         }
-        if total <= 5 {
-            add(mask(left, right, |a, b| 0 < a && a <= b), Relation::PositiveAtMost, 3)?;
+        if total <= 5 && !terms.is_constant(pair[1]) {
+            add(Mask::relating(left, right, |a, b| 0 < a && a <= b), Relation::PositiveAtMost, 3)?;
         }
         Ok(())
     }
 
     fn add(&mut self, mask: Mask, comparison: Comparison, meter: &Meter) -> Result<()> {
         match self.by_mask.entry(key(mask)) {
-            Entry::Occupied(mut entry) => {
-                let (index, size) = entry.get_mut();
-                if comparison.size < *size {
-                    *size = comparison.size;
-                    self.masks[*index] = mask;
-                    self.all[*index] = comparison;
-                }
+            Entry::Occupied(entry) if comparison.size < self.all[*entry.get()].size => {
+                self.masks[*entry.get()] = mask;
+                self.all[*entry.get()] = comparison;
             }
+            Entry::Occupied(_) => {}
             Entry::Vacant(entry) => {
-                self.lease.add(128, meter)?;
-                entry.insert((self.all.len(), comparison.size));
+                self.lease.add(256, meter)?;
+                entry.insert(self.all.len());
                 self.masks.push(mask);
                 self.all.push(comparison);
             }
@@ -137,21 +207,24 @@ impl Comparisons {
     }
 
     pub(super) fn formula(&self, terms: &Terms, test: Test) -> Formula {
-        let Comparison { relation, terms: pair, size } = self.all[test.index];
-        let [a, b] = pair.map(|term| terms.expr(term));
-        let (if_so, if_not) = match relation {
-            Relation::Equal => (Binary::Eq, Binary::Ne),
-            Relation::AtMost => (Binary::Le, Binary::Gt),
-            Relation::Below => (Binary::Lt, Binary::Ge),
+        self.all[test.index].formula(terms, test.holds)
+    }
+}
+
+impl Comparison {
+    /// The comparison itself, or else its opposite.
+    pub(super) fn formula(self, terms: &Terms, holds: bool) -> Formula {
+        let [a, b] = self.terms.map(|term| move || terms.expr(term));
+        let expr = match self.relation {
+            Relation::Equal => a().join(Binary::Eq, b()),
+            Relation::AtMost => a().join(Binary::Le, b()),
+            Relation::Below => a().join(Binary::Lt, b()),
+            Relation::Even => a().with(Binary::Mod, 2).with(Binary::Eq, 0),
+            Relation::Condition => terms.vocabulary.conditions[self.terms[0]].expr.clone(),
             Relation::PositiveAtMost => {
-                let chain =
-                    Expr::Chain(Expr::number(0).into(), vec![(Binary::Lt, a), (Binary::Le, b)]);
-                return Formula {
-                    size,
-                    expr: if test.holds { chain } else { Expr::unary(Unary::Not, chain) },
-                };
+                Expr::Chain(Expr::number(0).into(), vec![(Binary::Lt, a()), (Binary::Le, b())])
             }
         };
-        Formula { size, expr: Expr::binary(if test.holds { if_so } else { if_not }, a, b) }
+        Formula::new(if holds { expr } else { expr.negated() }, self.size)
     }
 }

@@ -1,30 +1,26 @@
-//! Joins terms and comparisons into formulas that fit the samples.
+//! Joins comparisons into conditions that fit the samples.
 
-use super::comparisons::{Comparisons, Test, mask};
-use super::operations::Operation;
+use super::comparisons::{Comparison, Comparisons, Relation, Test};
 use super::terms::Terms;
 use super::{Formula, Mask, Row};
 use crate::budget::Meter;
-use crate::language::expr::{Domain, Items};
-use crate::language::operator::{Binary, Fold, Unary};
+use crate::language::operator::{Binary, Fold};
 use crate::language::{Expr, Rules};
 use crate::{Int, Result};
-use rustc_hash::FxHashSet;
 
-const EVERY_SAMPLE: Mask = !0;
 /// How many ways to begin a decision are followed, by how many more tests it may have.
 const BREADTH: [usize; 4] = [0, 2, 2, 5];
 /// A single test of this size is not improved on by joining several.
-const SHORT: usize = 7;
+const SHORT: usize = 6;
 /// Past this size, other forms than `and` and `or` are tried too.
-const LONG: usize = 10;
+const LONG: usize = 9;
 /// How many of the plainest tests are tried as the condition of an `if`, and as one side of `!=`.
 const IF_CONDITIONS: usize = 80;
-const COMPARED_TESTS: usize = 2000;
-/// How many of the smallest terms are tried as the right side of the value.
-const UNDONE_TERMS: usize = 20_000;
-const MOST_CASES: usize = 4;
-const TERMS_PER_CASE: usize = 6;
+const COMPARED_TESTS: usize = 4000;
+/// For so many of those conditions, a branch may join two tests.
+const DEEP_CONDITIONS: usize = 24;
+/// Every two of the first terms are compared. They are this share of the most that may be built.
+const PAIRED_SHARE: usize = 50;
 
 pub(super) struct Decisions<'a> {
     pub(super) rules: &'a Rules,
@@ -35,13 +31,9 @@ pub(super) struct Decisions<'a> {
 
 /// A test, and the samples of interest on which it holds.
 #[derive(Clone, Copy)]
-struct Cover {
-    test: Test,
-    covered: Mask,
-}
-
-fn percent(part: Mask, whole: Mask) -> usize {
-    100 * part.count_ones() as usize / whole.count_ones().max(1) as usize
+pub(super) struct Cover {
+    pub(super) test: Test,
+    pub(super) covered: Mask,
 }
 
 /// The remainders of a set's members. Both sets are bit masks.
@@ -56,87 +48,77 @@ fn listing(term: Formula, lost: u64, won: u64) -> Formula {
     let lists_won = won.count_ones() <= lost.count_ones() + 1;
     let listed = if lists_won { won } else { lost };
     let members: Vec<_> = (0..64).filter(|value| listed >> value & 1 == 1).map(Int::of).collect();
-    let size = term.size + 2 + members.len();
-    let expr = match (&members[..], lists_won) {
-        ([only], true) => Expr::binary(Binary::Eq, term.expr, Expr::Const(only.clone())),
-        ([only], false) => Expr::binary(Binary::Ne, term.expr, Expr::Const(only.clone())),
-        (_, true) => Expr::In(term.expr.into(), Domain::Constants(members.into()).into()),
-        (_, false) => Expr::unary(
-            Unary::Not,
-            Expr::In(term.expr.into(), Domain::Constants(members.into()).into()),
-        ),
-    };
-    Formula { size, expr }
+    let size = term.size + 1 + 2 * members.len();
+    let is_listed = term.expr.among(members);
+    Formula::new(if lists_won { is_listed } else { is_listed.negated() }, size)
 }
 
 impl Decisions<'_> {
-    /// Conditions that hold on the samples where the value is not 0.
-    pub(super) fn conditions(&self, values: &Row) -> Result<Vec<Formula>> {
-        let wanted = mask(values, values, |value, _| value != 0);
-        if wanted == 0 || wanted == EVERY_SAMPLE {
-            return Ok(vec![Formula { size: 1, expr: Expr::Truth(wanted != 0) }]);
+    /// Conditions that hold on exactly these samples.
+    pub(super) fn conditions(&self, wanted: Mask) -> Result<Vec<Formula>> {
+        if wanted.is_empty() || wanted == Mask::ALL {
+            return Ok(vec![Formula::new(Expr::Truth(!wanted.is_empty()), 1)]);
         }
         let mut found = Vec::new();
-        found.extend(self.joined(wanted, EVERY_SAMPLE, BREADTH.len() - 1)?);
+        found.extend(self.joined(wanted, Mask::ALL, BREADTH.len() - 1)?);
         found.extend(self.membership(wanted)?);
         if found.iter().all(|formula| formula.size > LONG) {
+            found.extend(self.paired(wanted)?);
             found.extend(self.conditionals(wanted)?);
             found.extend(self.disagreement(wanted)?);
         }
         Ok(found)
     }
 
-    /// Numbers that have these values.
-    pub(super) fn numbers(&self, values: &Row) -> Result<Vec<Formula>> {
-        Ok(self.combined(values)?.into_iter().chain(self.by_cases(values)?).collect())
+    /// The plain test that is right at the most samples, for its size.
+    pub(super) fn nearest(&self, wanted: Mask) -> Option<Formula> {
+        let tests = self.comparisons.plain.iter().flat_map(|&(mask, index)| {
+            [(true, mask), (false, !mask)]
+                .map(|(holds, mask)| ((mask ^ wanted).count(), Test { index, holds }))
+        });
+        let best = tests.min_by_key(|(wrong, test)| wrong + 4 * self.comparisons.size(test.index));
+        best.map(|(_, test)| self.test(test))
     }
 
-    fn test(&self, test: Test) -> Formula {
+    pub(super) fn test(&self, test: Test) -> Formula {
         self.comparisons.formula(self.terms, test)
     }
 
-    /// The smaller by size, and then as written.
-    fn smaller(&self, a: Option<Formula>, b: Option<Formula>) -> Option<Formula> {
-        match (a, b) {
-            (Some(a), Some(b)) => {
-                let written = |formula: &Formula| self.rules.notation(&formula.expr).len();
-                let order = b.size.cmp(&a.size).then_with(|| written(&b).cmp(&written(&a)));
-                Some(if order.is_lt() { b } else { a })
-            }
-            (a, b) => a.or(b),
-        }
-    }
-
-    /// The comparisons that are plain enough to be one of several.
-    fn plain(&self) -> &[Mask] {
-        let masks = &self.comparisons.masks;
-        &masks[..masks.len().min(8000 + masks.len() / 8)]
+    /// The easier to read.
+    pub(super) fn easier(&self, a: Option<Formula>, b: Option<Formula>) -> Option<Formula> {
+        a.into_iter().chain(b).min_by_key(|formula| formula.difficulty(self.rules))
     }
 
     /// One test that agrees with `wanted` on the samples in `care`.
     fn single(&self, wanted: Mask, care: Mask) -> Result<Option<Formula>> {
-        if care == EVERY_SAMPLE {
+        if care == Mask::ALL {
             return Ok(self.comparisons.find(wanted).map(|test| self.test(test)));
         }
-        let masks = self.plain();
-        self.meter.tick(masks.len() / 8)?;
-        let differs = |mask: &Mask| (mask ^ wanted) & care;
-        let index = masks.iter().position(|mask| differs(mask) == 0 || differs(mask) == care);
-        Ok(index.map(|index| self.test(Test { index, holds: differs(&masks[index]) == 0 })))
+        if care.is_within(wanted) || care.is_within(!wanted) {
+            return Ok(Some(Formula::new(Expr::Truth(care.is_within(wanted)), 1)));
+        }
+        self.meter.tick(self.comparisons.plain.len() / 6)?;
+        Ok(self.comparisons.plain.iter().find_map(|&(mask, index)| {
+            let differs = (mask ^ wanted) & care;
+            let holds = differs.is_empty();
+            (holds || differs == care).then(|| self.test(Test { index, holds }))
+        }))
     }
 
     /// Up to `count` tests that hold somewhere in `care`, and there only within `allowed`.
     /// The best are first: they cover much, and are small.
-    fn covers(&self, allowed: Mask, care: Mask, count: usize) -> Result<Vec<Cover>> {
-        self.meter.tick(self.plain().len() / 2)?;
+    pub(super) fn covers(&self, allowed: Mask, care: Mask, count: usize) -> Result<Vec<Cover>> {
+        self.meter.tick(self.comparisons.plain.len() / 3)?;
+        let barred = care & !allowed;
         let mut best: Vec<(usize, Cover)> = Vec::new();
-        for (index, &mask) in self.plain().iter().enumerate() {
-            for (holds, covered) in [(true, mask & care), (false, !mask & care)] {
-                if covered == 0 || covered & !allowed != 0 {
+        for &(mask, index) in &self.comparisons.plain {
+            for (holds, mask) in [(true, mask), (false, !mask)] {
+                let covered = mask & care;
+                if !(mask & barred).is_empty() || covered.is_empty() {
                     continue;
                 }
                 let demerit =
-                    100 + 8 * self.comparisons.size(index) - percent(covered, allowed & care);
+                    100 + 8 * self.comparisons.size(index) - covered.percent_of(allowed & care);
                 let place = best.partition_point(|(other, _)| *other <= demerit);
                 if place < count && best.iter().all(|(_, other)| other.covered != covered) {
                     best.insert(place, (demerit, Cover { test: Test { index, holds }, covered }));
@@ -157,37 +139,43 @@ impl Decisions<'_> {
         for (side, fold) in [(wanted, Fold::Any), (!wanted, Fold::All)] {
             for Cover { test, covered } in self.covers(side, care, BREADTH[more])? {
                 let first = self.test(Test { holds: test.holds == (fold == Fold::Any), ..test });
-                if best.as_ref().is_some_and(|best| best.size <= first.size + 4) {
+                if best.as_ref().is_some_and(|best| best.size <= first.size + 2) {
                     continue;
                 }
                 let Some(rest) = self.joined(wanted, care & !covered, more - 1)? else { continue };
-                let mut items = vec![first.expr];
-                match rest.expr {
-                    Expr::Fold(inner, Items::List(more)) if inner == fold => items.extend(more),
-                    other => items.push(other),
-                }
-                let whole = Formula {
-                    size: first.size + 1 + rest.size,
-                    expr: Expr::Fold(fold, Items::List(items)),
-                };
-                best = self.smaller(best, Some(whole));
+                let size = first.size + 1 + rest.size;
+                best = self.easier(
+                    best,
+                    Some(Formula::new(Expr::joined(fold, [first.expr, rest.expr]), size)),
+                );
             }
         }
         Ok(best)
     }
 
-    /// `if a then b else c`, of three tests.
+    /// `if a then b else c`.
     fn conditionals(&self, wanted: Mask) -> Result<Vec<Formula>> {
         let mut found = Vec::new();
-        for (index, &mask) in self.comparisons.masks.iter().enumerate().take(IF_CONDITIONS) {
-            let Some(then) = self.single(wanted, mask)? else { continue };
-            let Some(otherwise) = self.single(wanted, !mask)? else { continue };
+        let is_balanced =
+            |(mask, _): &&(Mask, usize)| (10..=90).contains(&mask.percent_of(Mask::ALL));
+        let conditions = self.comparisons.plain.iter().filter(is_balanced).take(IF_CONDITIONS);
+        // Divisibility is what cases most often turn on, and it is not among the very smallest tests.
+        let parities = self
+            .comparisons
+            .plain
+            .iter()
+            .filter(|(_, index)| self.comparisons.is_divisibility(*index, self.terms));
+        let parities = parities.take(DEEP_CONDITIONS).map(|condition| (condition, 1));
+        let conditions =
+            conditions.enumerate().map(|(at, it)| (it, usize::from(at < DEEP_CONDITIONS)));
+        for (&(mask, index), more) in conditions.chain(parities) {
+            let Some(then) = self.joined(wanted, mask, more)? else { continue };
+            let Some(otherwise) = self.joined(wanted, !mask, more)? else { continue };
             let condition = self.test(Test { index, holds: true });
             let size = condition.size + then.size + otherwise.size;
-            found.push(Formula {
-                size,
-                expr: Expr::If([condition.expr, then.expr, otherwise.expr].into()),
-            });
+            if !matches!(otherwise.expr, Expr::Truth(_)) {
+                found.push(Formula::new(condition.expr.choosing(then.expr, otherwise.expr), size));
+            }
         }
         Ok(found)
     }
@@ -195,14 +183,73 @@ impl Decisions<'_> {
     /// `a != b`, of two tests.
     fn disagreement(&self, wanted: Mask) -> Result<Option<Formula>> {
         let mut best = None;
-        for (index, &mask) in self.comparisons.masks.iter().enumerate().take(COMPARED_TESTS) {
-            self.meter.tick(2)?;
+        for &(mask, index) in self.comparisons.plain.iter().take(COMPARED_TESTS) {
+            self.meter.tick(4)?;
             let Some(other) = self.comparisons.find(mask ^ wanted) else { continue };
             let [first, second] = [Test { index, holds: true }, other].map(|test| self.test(test));
-            let expr = Expr::binary(Binary::Ne, first.expr, second.expr);
-            best = self.smaller(best, Some(Formula { size: first.size + second.size + 6, expr }));
+            // Two parities are written as that of a sum.
+            let are_parities =
+                [index, other.index].iter().all(|&it| self.comparisons.is_parity(it));
+            let size = first.size + second.size + if are_parities { 0 } else { 6 };
+            best = self
+                .easier(best, Some(Formula::new(first.expr.join(Binary::Ne, second.expr), size)));
         }
         Ok(best)
+    }
+
+    /// A comparison of two terms that are too large, together, for it to have been built.
+    fn paired(&self, wanted: Mask) -> Result<Option<Formula>> {
+        const HEAD: usize = u32::BITS as usize;
+        let terms = self.terms;
+        let first = |is_word: bool| {
+            (0..terms.len())
+                .filter(move |&term| terms.is_word(term) == is_word)
+                .take(terms.most / PAIRED_SHARE / 2)
+        };
+        let mut paired: Vec<usize> = first(true).chain(first(false)).collect();
+        paired.sort_unstable();
+        let head =
+            |&term: &usize| -> [i32; HEAD] { std::array::from_fn(|at| terms.rows[term][at]) };
+        let heads: Vec<_> = paired.iter().map(head).collect();
+        // Pairs of older terms were tried before.
+        let newest = paired.partition_point(|&term| term < terms.by_size[terms.size()].start);
+        for (a, left) in heads.iter().enumerate().skip(newest) {
+            self.meter.tick(2 * a)?;
+            for (b, right) in heads[..a].iter().enumerate() {
+                let bits = |holds: fn(i32, i32) -> bool| {
+                    (0..HEAD)
+                        .fold(0u32, |bits, at| bits | u32::from(holds(left[at], right[at])) << at)
+                };
+                let (below, equal) = (bits(|a, b| a < b), bits(|a, b| a == b));
+                for (relation, head) in [
+                    (Relation::Below, below),
+                    (Relation::Equal, equal),
+                    (Relation::AtMost, below | equal),
+                ] {
+                    let holds = head == wanted.head();
+                    if !holds && head != !wanted.head() {
+                        continue;
+                    }
+                    self.meter.tick(40)?;
+                    let pair = [paired[a], paired[b]];
+                    let whole =
+                        Mask::relating(&terms.rows[pair[0]], &terms.rows[pair[1]], |a, b| {
+                            match relation {
+                                Relation::Below => a < b,
+                                Relation::Equal => a == b,
+                                _ => a <= b,
+                            }
+                        });
+                    if whole == if holds { wanted } else { !wanted } {
+                        let size = terms.size_of(pair[0]) + terms.size_of(pair[1]) + 2;
+                        return Ok(Some(
+                            Comparison { relation, terms: pair, size }.formula(terms, holds),
+                        ));
+                    }
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// `t in {…}`, for a term whose few values each go with one outcome.
@@ -212,7 +259,7 @@ impl Decisions<'_> {
         let values_by_outcome = |row: &Row| {
             let mut sets = [0u64; 2];
             for (at, &value) in row.iter().enumerate() {
-                sets[(wanted >> at & 1) as usize] |= 1u64.checked_shl(value as u32)?;
+                sets[usize::from(wanted.has(at))] |= 1u64.checked_shl(value as u32)?;
                 if sets[0] & sets[1] != 0 {
                     return None;
                 }
@@ -237,83 +284,5 @@ impl Decisions<'_> {
             }
         }
         Ok(Some(listing(term, lost, won)))
-    }
-
-    /// The value as one term, or as two joined by an operation that can be undone.
-    fn combined(&self, values: &Row) -> Result<Option<Formula>> {
-        let terms = self.terms;
-        let mut best = terms.find(values).map(|term| terms.formula(term));
-        for right in 0..terms.len().min(UNDONE_TERMS) {
-            if best.as_ref().is_some_and(|best| best.size <= 2 * terms.size_of(right) + 1) {
-                break;
-            }
-            self.meter.tick(40)?;
-            let undone = |undo: fn(i32, i32) -> i32| {
-                std::array::from_fn(|at| undo(values[at], terms.rows[right][at]))
-            };
-            let lefts = [
-                (Operation::Add, undone(i32::wrapping_sub)),
-                (Operation::Subtract, undone(i32::wrapping_add)),
-                (Operation::Xor, undone(|a, b| a ^ b)),
-            ];
-            for (operation, row) in lefts {
-                let Some(left) = terms.find(&row) else { continue };
-                let size = terms.size_of(left) + terms.size_of(right) + 1;
-                best = self.smaller(
-                    best,
-                    Some(Formula {
-                        size,
-                        expr: operation.expr(terms.expr(left), terms.expr(right)),
-                    }),
-                );
-            }
-        }
-        Ok(best)
-    }
-
-    /// The value as `if … then … else if …`, taking at each step the case that settles the most.
-    fn by_cases(&self, values: &Row) -> Result<Option<Formula>> {
-        self.meter.tick(6 * self.terms.len())?;
-        let right: Vec<Mask> =
-            self.terms.rows.iter().map(|row| mask(row, values, |a, b| a == b)).collect();
-        let mut care = EVERY_SAMPLE;
-        let mut cases: Vec<(Formula, Formula)> = Vec::new();
-        while cases.len() < MOST_CASES {
-            if let Some(last) = right.iter().position(|right| care & !right == 0) {
-                let mut whole = self.terms.formula(last);
-                for (condition, then) in cases.into_iter().rev() {
-                    let size = condition.size + then.size + 1 + whole.size;
-                    whole = Formula {
-                        size,
-                        expr: Expr::If([condition.expr, then.expr, whole.expr].into()),
-                    };
-                }
-                return Ok(Some(whole));
-            }
-            let Some((term, cover)) = self.best_case(&right, care)? else { break };
-            cases.push((self.test(cover.test), self.terms.formula(term)));
-            care &= !cover.covered;
-        }
-        Ok(None)
-    }
-
-    /// A term, and a test under which it is right. `right` has the samples at which each term is.
-    fn best_case(&self, right: &[Mask], care: Mask) -> Result<Option<(usize, Cover)>> {
-        self.meter.tick(6 * right.len())?;
-        let mut likely: Vec<usize> = (0..right.len()).collect();
-        likely.sort_by_cached_key(|&term| {
-            100 + 4 * self.terms.size_of(term) - percent(right[term] & care, care)
-        });
-        let mut seen = FxHashSet::default();
-        let mut cases = Vec::new();
-        for term in
-            likely.into_iter().filter(|&term| seen.insert(right[term] & care)).take(TERMS_PER_CASE)
-        {
-            cases.extend(self.covers(right[term], care, 1)?.pop().map(|cover| (term, cover)));
-        }
-        Ok(cases.into_iter().min_by_key(|(term, cover)| {
-            let size = self.terms.size_of(*term) + self.comparisons.size(cover.test.index);
-            3 * size as i64 - i64::from(cover.covered.count_ones())
-        }))
     }
 }

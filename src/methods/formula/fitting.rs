@@ -1,169 +1,122 @@
-//! Fits a formula to examples, with one vocabulary after another.
+//! Fits a formula to some points, by one plan after another.
 
+use super::Formula;
+use super::plans::Plan;
+use super::points::{Point, misfits, pool};
 use super::synthesiser::{SampleFit, Synthesiser};
-use super::vocabulary::Vocabulary;
-use super::{Formula, Sample};
+use crate::Result;
 use crate::budget::Meter;
-use crate::error::Recover;
-use crate::language::{Env, Expr, Rules};
-use crate::methods::examples::{Example, Examples};
-use crate::methods::periods::guess_repetition;
-use crate::outcome::Value;
-use crate::{Int, Question, Result};
+use crate::language::{Expr, Rules};
+use crate::methods::examples::Example;
 use std::sync::Arc;
 
-/// Samples have numbers below this, so that terms built from them fit a row.
-const LARGEST_SAMPLED: u32 = 1 << 20;
-/// How many of the smallest examples of each length and outcome go into the pool of samples.
-const SMALLEST: usize = 30;
-/// About how many larger examples join them.
-const SPREAD: usize = 150;
+/// How many of the points at which a formula is wrong become samples, and among how many they are spread.
+const COUNTEREXAMPLES: usize = 4;
+const MISFITS_SOUGHT: usize = 24;
 
-/// What a judge other than the examples says of a formula.
+/// What a judge other than the points says of a formula.
 pub(super) enum ExampleFit {
     Fits,
-    /// With an example of the first length that shows it, if there is one.
+    /// With an example that shows it, if there is one.
     Fails(Option<Example>),
 }
 
 pub(super) struct Fitting {
-    question: Question,
-    /// The vocabularies still to be tried, each with how many terms it may build. The current one is last.
-    plans: Vec<(Arc<Vocabulary>, usize)>,
-    synthesiser: Option<Synthesiser>,
-    /// The longest formula that is accepted, in characters.
-    longest: usize,
+    rules: Arc<Rules>,
+    points: Vec<Point>,
+    /// Those still to be tried. The current one is last.
+    plans: Vec<Plan>,
+    /// For the current plan, with the points that it fits.
+    current: Option<(Synthesiser, Vec<Point>)>,
+    /// The formula that came nearest, by the first plan that failed with every word at hand.
+    pub(super) nearest: Option<Expr>,
 }
 
 impl Fitting {
-    pub(super) fn new(question: Question, plans: Vec<(Vocabulary, usize)>, longest: usize) -> Self {
-        let plans = plans
-            .into_iter()
-            .rev()
-            .map(|(vocabulary, terms)| (Arc::new(vocabulary), terms))
-            .collect();
-        Self { question, plans, synthesiser: None, longest }
+    pub(super) fn new(rules: Arc<Rules>, points: Vec<Point>, mut plans: Vec<Plan>) -> Self {
+        plans.reverse();
+        Self { rules, points, plans, current: None, nearest: None }
+    }
+
+    /// All its steps at once, with no other judge.
+    pub(super) fn finish(mut self, meter: &Meter) -> Result<Option<Formula>> {
+        loop {
+            if let Some(found) = self.step(|_| Ok(ExampleFit::Fits), meter)? {
+                return Ok(found);
+            }
+        }
     }
 
     /// Goes on by one size of terms. `Some` once it is finished, with the formula if there is one.
     pub(super) fn step(
         &mut self,
-        groups: &[Examples],
         mut further: impl FnMut(&Expr) -> Result<ExampleFit>,
         meter: &Meter,
     ) -> Result<Option<Option<Formula>>> {
-        let (Some((vocabulary, most_terms)), Some(first)) = (self.plans.last(), groups.first())
-        else {
-            return Ok(Some(None));
-        };
-        if self.synthesiser.is_none() {
-            self.synthesiser = Synthesiser::new(
-                vocabulary.clone(),
-                &pool(vocabulary, groups, meter)?,
-                self.question,
-                *most_terms,
-            );
+        let Some(plan) = self.plans.last() else { return Ok(Some(None)) };
+        let rules = &self.rules;
+        if self.current.is_none() {
+            self.current = begin(rules, plan, &self.points, meter)?;
         }
-        if let Some(synthesiser) = &mut self.synthesiser {
+        if let Some((synthesiser, points)) = &mut self.current {
             let judge = |formula: &Expr| {
-                if let Some((rules, example)) = first_misfit(formula, self.question, groups, meter)?
-                {
-                    return Ok(SampleFit::Fails(sample(vocabulary, rules, example, meter)?));
-                }
-                Ok(match further(formula)? {
-                    ExampleFit::Fits => SampleFit::Fits,
-                    ExampleFit::Fails(Some(example)) => {
-                        SampleFit::Fails(sample(vocabulary, &first.rules, &example, meter)?)
+                let wrong = misfits(rules, formula, points, MISFITS_SOUGHT, meter)?;
+                let step = wrong.len().div_ceil(COUNTEREXAMPLES).max(1);
+                let mut wrong: Vec<Point> = wrong.into_iter().step_by(step).cloned().collect();
+                if wrong.is_empty() {
+                    match if plan.is_whole() { further(formula)? } else { ExampleFit::Fits } {
+                        ExampleFit::Fits => return Ok(SampleFit::Fits),
+                        ExampleFit::Fails(example) => {
+                            wrong.extend(example.as_ref().map(Point::from))
+                        }
                     }
-                    ExampleFit::Fails(None) => SampleFit::Fails(None),
-                })
+                }
+                let samples =
+                    wrong.iter().map(|point| point.sample(rules, &plan.vocabulary, meter));
+                Ok(SampleFit::Fails(samples.filter_map(Result::transpose).collect::<Result<_>>()?))
             };
-            if !synthesiser.step(&first.rules, judge, meter)? {
+            if !synthesiser.step(rules, judge, meter)? {
                 return Ok(None);
             }
-            let is_readable =
-                |formula: &&Formula| first.rules.notation(&formula.expr).len() <= self.longest;
-            if let Some(formula) = synthesiser.best().filter(is_readable) {
-                return Ok(Some(Some(formula.clone())));
+            match synthesiser.best().cloned() {
+                Some(formula) if plan.is_whole() => return Ok(Some(Some(formula))),
+                Some(main) => {
+                    if let Some(whole) = plan.complete(rules, main, &self.points, meter)?
+                        && misfits(rules, &whole.expr, &self.points, 1, meter)?.is_empty()
+                        && matches!(further(&whole.expr)?, ExampleFit::Fits)
+                    {
+                        return Ok(Some(Some(whole)));
+                    }
+                }
+                None if self.nearest.is_none()
+                    && plan.is_whole()
+                    && !plan.vocabulary.is_provable =>
+                {
+                    self.nearest = synthesiser.nearest(rules, meter)?;
+                }
+                None => {}
             }
         }
-        self.synthesiser = None;
+        self.current = None;
         self.plans.pop();
         Ok(None)
     }
 }
 
-/// The first example at which a formula is wrong, or is an error.
-pub(super) fn first_misfit<'a>(
-    formula: &Expr,
-    question: Question,
-    groups: &'a [Examples],
-    meter: &Meter,
-) -> Result<Option<(&'a Arc<Rules>, &'a Example)>> {
-    let mut env = Env::default();
-    for Examples { rules, list, .. } in groups {
-        for example in list {
-            meter.tick(2 + example.state.len())?;
-            env.load(rules, &example.state);
-            let value = env
-                .value(formula, meter)
-                .unless_faulty()?
-                .map(|number| Value::of(number, question));
-            if value.as_ref() != Some(&example.value) {
-                return Ok(Some((rules, example)));
-            }
-        }
-    }
-    Ok(None)
-}
-
-/// The period of the first examples, if they are one heap after another.
-pub(super) fn period_hint(examples: &Examples) -> Option<usize> {
-    let is_next = |pair: &&[Example]| matches!((&pair[0].state[..], &pair[1].state[..]), ([a], [b]) if b - a == Int::ONE);
-    let values: Vec<_> =
-        examples.list.windows(2).take_while(is_next).map(|pair| &pair[0].value).collect();
-    guess_repetition(&values).map(|repetition| repetition.period)
-}
-
-/// `None` if a word is an error there, or a number is too large.
-fn sample(
-    vocabulary: &Vocabulary,
+fn begin(
     rules: &Rules,
-    example: &Example,
+    plan: &Plan,
+    all: &[Point],
     meter: &Meter,
-) -> Result<Option<Sample>> {
-    let small = |number: Int| {
-        i32::try_from(&number).ok().filter(|number| number.unsigned_abs() < LARGEST_SAMPLED)
+) -> Result<Option<(Synthesiser, Vec<Point>)>> {
+    let points = plan.main_points(rules, all, meter)?;
+    let Some(question) = points.first().map(|point| point.value.question()) else {
+        return Ok(None);
     };
-    let mut env = Env::at(rules, &example.state);
-    let mut words = Vec::new();
-    for word in &vocabulary.words {
-        match env.value(&word.expr, meter).unless_faulty()?.and_then(small) {
-            Some(value) => words.push(value),
-            None => return Ok(None),
-        }
+    let mut samples = Vec::new();
+    for point in pool(rules, &points, meter)? {
+        samples.extend(point.sample(rules, &plan.vocabulary, meter)?);
     }
-    Ok(small(example.value.number()).map(|value| Sample { words, value }))
-}
-
-/// The smallest examples of each length and outcome first, then a spread of the rest.
-fn pool(vocabulary: &Vocabulary, groups: &[Examples], meter: &Meter) -> Result<Vec<Sample>> {
-    let mut ranked = Vec::new();
-    for Examples { rules, list, .. } in groups {
-        for lost in [true, false] {
-            meter.tick(list.len())?;
-            let side: Vec<_> =
-                list.iter().filter(|example| example.value.is_lost() == lost).collect();
-            let step = 1 + side.len() * groups.len() / SPREAD;
-            let spread =
-                side.iter().enumerate().filter(|(index, _)| *index < SMALLEST || index % step == 0);
-            for (rank, (_, example)) in spread.enumerate() {
-                ranked.extend(
-                    sample(vocabulary, rules, example, meter)?.map(|sample| (rank, sample)),
-                );
-            }
-        }
-    }
-    ranked.sort_by_key(|(rank, _)| *rank);
-    Ok(ranked.into_iter().map(|(_, sample)| sample).collect())
+    Ok(Synthesiser::new(plan.vocabulary.clone(), &samples, question, plan.reach)
+        .map(|it| (it, points)))
 }

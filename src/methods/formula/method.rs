@@ -1,11 +1,11 @@
 //! The search for a formula, as a method for one length of the array.
 
-use super::search::{Effort, FormulaSearch, FoundFormula, Target};
+use super::search::{Coverage, Effort, FormulaSearch, FoundFormula, Target};
 use crate::budget::Meter;
 use crate::kernel::Rule;
-use crate::language::Rules;
+use crate::language::{Bounds, Rules};
 use crate::methods::attack::Attack;
-use crate::methods::{Finding, Flaw, Guess, Knowledge, Method, Reason, Rejection};
+use crate::methods::{Demand, Finding, Flaw, Guess, Knowledge, Method, Reason, Rejection};
 use crate::{Game, Int, Question, Result, policy};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -33,12 +33,15 @@ pub(crate) struct SharedFormulas {
     searches: Mutex<Vec<(Purpose, SharedSearch)>>,
 }
 
-/// The question, the effort, and whether the formula must cover the middle of a game.
-type Purpose = (Question, Effort, bool);
+type Purpose = (Question, Effort, Coverage);
 
 impl SharedFormulas {
     pub(crate) fn new(game: &Game) -> Self {
         Self { game: game.clone(), searches: Mutex::default() }
+    }
+
+    pub(crate) fn limits(&self) -> Option<&Bounds> {
+        self.game.limits()
     }
 
     /// `None` for a game with no `p[]` array.
@@ -46,14 +49,14 @@ impl SharedFormulas {
         &self,
         question: Question,
         effort: Effort,
-        covers_play: bool,
+        coverage: Coverage,
     ) -> Option<SharedSearch> {
         self.game.any_rules().length?;
         let mut searches = self.searches.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (question, effort, covers_play);
+        let key = (question, effort, coverage);
         if searches.iter().all(|(stored_key, _)| *stored_key != key) {
             let target =
-                Target { game: self.game.clone(), rules: None, covers_play, question, effort };
+                Target { game: self.game.clone(), rules: None, coverage, question, effort };
             searches.push((key, SharedSearch::new(target)));
         }
         searches.iter().find(|(stored_key, _)| *stored_key == key).map(|(_, search)| search.clone())
@@ -67,19 +70,23 @@ impl SharedFormulas {
         effort: Effort,
     ) -> Vec<Synthesis> {
         let mut searches = Vec::new();
-        for covers_play in [false, true] {
+        for coverage in [Coverage::Starts, Coverage::Limits, Coverage::Play] {
+            let covers_play = coverage == Coverage::Play;
+            if coverage == Coverage::Limits && self.limits().is_none() {
+                continue;
+            }
             // With no starting values, a formula for the starts covers the middle of the game too.
             // After a misère split there is a sum, of which no formula speaks.
             if covers_play && (rules.starts_cover_play() || rules.has_misere_splits()) {
                 continue;
             }
-            searches.extend(self.get(question, effort, covers_play));
+            searches.extend(self.get(question, effort, coverage));
             let leaves_length = covers_play && rules.resizes && rules.length.is_some();
             if rules.width <= WIDEST_FITTED && !leaves_length {
                 let target = Target {
                     game: self.game.clone(),
                     rules: Some(rules.clone()),
-                    covers_play,
+                    coverage,
                     question,
                     effort,
                 };
@@ -107,6 +114,12 @@ enum FormulaStatus {
     Declined,
 }
 
+impl Synthesis {
+    pub(crate) fn keeps_to_limits(&self) -> bool {
+        self.search.lock().target.coverage == Coverage::Limits
+    }
+}
+
 impl Method for Synthesis {
     fn is_ready(&self, known: &Knowledge) -> bool {
         match &self.status {
@@ -114,8 +127,23 @@ impl Method for Synthesis {
             FormulaStatus::Guessed(rule) => !known.rule_search(self.question).holds(rule),
             FormulaStatus::Awaited => {
                 let search = self.search.lock();
-                let is_wanted = search.target.covers_play == known.demand.play
-                    || known.rules.starts_cover_play();
+                let Target { game, coverage, effort, .. } = &search.target;
+                let Demand { play, is_within_limits, only_outcomes, .. } = known.demand;
+                let is_wanted = match coverage {
+                    Coverage::Play => play,
+                    Coverage::Limits => {
+                        is_within_limits && (only_outcomes || self.question == Question::Grundy)
+                    }
+                    // What holds for every start holds within the limits, so one long search will do.
+                    Coverage::Starts
+                        if *effort == Effort::Thorough
+                            && is_within_limits
+                            && game.limits().is_some() =>
+                    {
+                        false
+                    }
+                    Coverage::Starts => !play || known.rules.starts_cover_play(),
+                };
                 let has_formula = known
                     .conjecture(self.question)
                     .is_some_and(|guess| guess.rule.as_formula().is_some());
@@ -142,8 +170,10 @@ impl Method for Synthesis {
         }
         let Some(found) = search.found().cloned() else {
             search.step(meter)?;
-            if search.is_exhausted() && rule_search.rejection.is_none() {
-                rule_search.rejection = search.rejection().cloned();
+            if search.is_exhausted() {
+                rule_search.rejection =
+                    rule_search.rejection.take().or(search.rejection().cloned());
+                rule_search.nearest = search.nearest().cloned().or(rule_search.nearest.take());
             }
             return Ok(());
         };

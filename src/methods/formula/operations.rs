@@ -53,18 +53,16 @@ pub(super) struct Operands {
     pub(super) order: std::cmp::Ordering,
 }
 
-pub(super) fn is_within(row: &Row, range: Range<i32>) -> bool {
+pub(super) fn is_within(row: &[i32], range: Range<i32>) -> bool {
     // Without a short cut, so that it vectorises.
     row.iter().fold(true, |all, value| all & range.contains(value))
 }
 
 #[inline(always)]
-fn each(a: &Row, b: &Row, apply: impl Fn(i32, i32) -> i32) -> Row {
-    let mut row = [0; SAMPLES];
-    for ((result, &a), &b) in row.iter_mut().zip(a).zip(b) {
+fn each(a: &[i32], b: &[i32], results: &mut [i32], apply: impl Fn(i32, i32) -> i32) {
+    for ((result, &a), &b) in results.iter_mut().zip(a).zip(b) {
         *result = apply(a, b);
     }
-    row
 }
 
 /// Rounds down. It is exact for numbers of this size, and vectorises where integer division does not.
@@ -74,7 +72,7 @@ fn quotient(a: i32, b: i32) -> i32 {
     truncated - i32::from(truncated.wrapping_mul(b) > a)
 }
 
-fn gcd(a: i32, b: i32) -> i32 {
+pub(super) fn gcd(a: i32, b: i32) -> i32 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
@@ -92,9 +90,9 @@ impl Operation {
     /// About how many steps of work a row takes.
     pub(super) fn work(self) -> usize {
         match self {
-            Gcd => 200,
-            Remainder | Quotient => 24,
-            _ => 6,
+            Gcd => 400,
+            Remainder | Quotient => 48,
+            _ => 12,
         }
     }
 
@@ -119,24 +117,36 @@ impl Operation {
 
     /// Its values, unless the operands are outside what it is tried on.
     pub(super) fn apply(self, a: &Row, b: &Row) -> Option<Row> {
+        let mut row = [0; SAMPLES];
+        self.fill(a, b, &mut row).map(|()| row)
+    }
+
+    /// The same for any number of values.
+    pub(super) fn apply_to(self, a: &[i32], b: &[i32]) -> Option<Vec<i32>> {
+        let mut values = vec![0; a.len()];
+        self.fill(a, b, &mut values).map(|()| values)
+    }
+
+    #[inline(always)]
+    fn fill(self, a: &[i32], b: &[i32], results: &mut [i32]) -> Option<()> {
         let is_allowed = match self {
             Remainder | Quotient => is_within(b, POSITIVE),
             Xor | And | Or | Gcd => is_within(a, NATURAL) && is_within(b, NATURAL),
             _ => true,
         };
         is_allowed.then(|| match self {
-            Add => each(a, b, |a, b| a + b),
-            Subtract => each(a, b, |a, b| a - b),
-            Remainder => each(a, b, |a, b| a - b * quotient(a, b)),
-            Quotient => each(a, b, quotient),
-            Scale | Product => each(a, b, i32::saturating_mul),
-            Xor => each(a, b, |a, b| a ^ b),
-            Min => each(a, b, i32::min),
-            Max => each(a, b, i32::max),
-            Distance => each(a, b, |a, b| (a - b).abs()),
-            And => each(a, b, |a, b| a & b),
-            Or => each(a, b, |a, b| a | b),
-            Gcd => each(a, b, gcd),
+            Add => each(a, b, results, |a, b| a + b),
+            Subtract => each(a, b, results, |a, b| a - b),
+            Remainder => each(a, b, results, |a, b| a - b * quotient(a, b)),
+            Quotient => each(a, b, results, quotient),
+            Scale | Product => each(a, b, results, i32::saturating_mul),
+            Xor => each(a, b, results, |a, b| a ^ b),
+            Min => each(a, b, results, i32::min),
+            Max => each(a, b, results, i32::max),
+            Distance => each(a, b, results, |a, b| (a - b).abs()),
+            And => each(a, b, results, |a, b| a & b),
+            Or => each(a, b, results, |a, b| a | b),
+            Gcd => each(a, b, results, gcd),
         })
     }
 

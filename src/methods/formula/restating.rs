@@ -1,11 +1,15 @@
 //! Finds a formula for the starting positions that says what an automaton or a period says.
 
-use super::fitting::{ExampleFit, Fitting, first_misfit, period_hint};
-use super::vocabulary::{Subject, Vocabulary};
-use super::{Effort, SharedFormulas};
+use super::fitting::{ExampleFit, Fitting};
+use super::plans::Plan;
+use super::points::{misfits, points_of};
+use super::style::polished;
+use super::vocabulary::Subject;
+use super::{Coverage, Effort, SharedFormulas};
 use crate::budget::Meter;
 use crate::error::Recover;
 use crate::kernel::{Comparison, Form, Rule, Theorem, restate};
+use crate::language::operator::Binary;
 use crate::language::{Bounds, Expr, StartingStates};
 use crate::methods::examples::{Example, Examples};
 use crate::methods::{Basis, Finding, Sampler};
@@ -64,6 +68,12 @@ pub(crate) fn formula_for(
         {
             return Ok(Some(StatedFormula::conjectured(expr.clone())));
         }
+        // No other formula could be compared with it outside its scope.
+        Form::Formula(value) if rule.is_narrowed() => {
+            return Ok(Some(StatedFormula::conjectured(polished(
+                &value.clone().with(Binary::Ne, 0),
+            ))));
+        }
         Form::Period(values)
             if values.repetition().is_some_and(|cycle| {
                 cycle.preperiod > LONGEST_PREPERIOD || cycle.period > LONGEST_PERIOD
@@ -107,25 +117,28 @@ fn for_every_length(
     shared: &SharedFormulas,
     meter: &Meter,
 ) -> Result<Option<Expr>> {
-    let Some(search) = shared.get(judge.question, Effort::Quick, false) else { return Ok(None) };
+    let Some(search) = shared.get(judge.question, Effort::Quick, Coverage::Starts) else {
+        return Ok(None);
+    };
     let mut search = search.lock();
     while search.fitted().is_none() && !search.is_exhausted() {
         search.step(meter)?;
     }
     let Some(formula) = search.fitted() else { return Ok(None) };
-    let fits = first_misfit(formula, judge.question, groups, meter)?.is_none()
+    let fits = misfits(&groups[0].rules, formula, &points_of(groups), 1, meter)?.is_empty()
         && matches!(judge.judge(formula, meter)?, ExampleFit::Fits);
     Ok(fits.then(|| formula.clone()))
 }
 
 fn for_one_length(judge: &mut Judge, groups: &[Examples], meter: &Meter) -> Result<Option<Expr>> {
     let subject = Subject { any_length: false, whole_state: false };
-    let vocabulary = Vocabulary::new(&groups[0].rules, subject, period_hint(&groups[0]), meter)?;
-    let plans =
-        vec![(vocabulary.provable(), policy::QUICK_TERMS), (vocabulary, policy::QUICK_TERMS / 5)];
-    let mut fitting = Fitting::new(judge.question, plans, usize::MAX);
+    let (rules, points) = (&groups[0].rules, points_of(groups));
+    let provable = Plan::provable(rules, subject, &points, policy::QUICK_TERMS, meter)?;
+    let others = Plan::all(rules, subject, &points, policy::QUICK_TERMS / 4, meter)?;
+    let mut fitting =
+        Fitting::new(rules.clone(), points, provable.into_iter().chain(others).collect());
     loop {
-        if let Some(found) = fitting.step(groups, |formula| judge.judge(formula, meter), meter)? {
+        if let Some(found) = fitting.step(|formula| judge.judge(formula, meter), meter)? {
             return Ok(found.map(|formula| formula.expr));
         }
     }
@@ -200,8 +213,11 @@ impl Judge<'_> {
         }
         let mut large = [Examples::none(self.rule().rules().clone())];
         self.add_drawn(Int::of(1 << 62), 2000, &mut large[0], meter)?;
-        Ok(match first_misfit(formula, self.question, &large, meter)? {
-            Some((_, example)) => ExampleFit::Fails(Some(example.clone())),
+        Ok(match misfits(&large[0].rules, formula, &points_of(&large), 1, meter)?.first() {
+            Some(point) => ExampleFit::Fails(Some(Example {
+                state: point.state.clone(),
+                value: point.value.clone(),
+            })),
             None => ExampleFit::Fits,
         })
     }

@@ -1,26 +1,28 @@
 //! The search for one formula: gather examples, fit a formula, try it, and fit again if it fails.
 
 use super::Formula;
-use super::fitting::{ExampleFit, Fitting, period_hint};
+use super::fitting::{ExampleFit, Fitting};
+use super::plans::Plan;
+use super::points::{misfits, points_of};
+use super::sums::as_sum;
 use super::trial::{Trial, TrialFlaw};
-use super::vocabulary::{Subject, Vocabulary};
+use super::vocabulary::Subject;
 use crate::budget::Meter;
 use crate::error::Recover;
 use crate::kernel::{Rule, Scope};
 use crate::language::{Bounds, Expr, Rules};
 use crate::methods::examples::Examples;
-use crate::methods::{Flaw, Reason, Rejection, Tested};
+use crate::methods::survey::{Survey, add_changes};
+use crate::methods::{Flaw, Nearest, Reason, Rejection, Tested};
 use crate::search::Search;
 use crate::{Game, Int, Question, Result, policy};
 use std::sync::Arc;
 
-/// The longest array that a formula for every length is fitted to.
+/// The longest array whose smallest positions a formula for every length is fitted to.
 pub(super) const FITTED_LENGTHS: usize = 6;
 /// The largest number in those arrays.
 const FITTED_NUMBERS: i64 = 64;
-const EXAMPLES_PER_LENGTH: usize = 700;
-/// A formula for every length with more characters than this is more likely an accident than a rule.
-const READABLE: usize = 64;
+const EXAMPLES_PER_LENGTH: usize = 250;
 const MOST_REFITS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,14 +31,23 @@ pub(crate) enum Effort {
     Thorough,
 }
 
+/// Where a formula must hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Coverage {
+    /// At the starting positions within the game's limits.
+    Limits,
+    Starts,
+    /// In the middle of a game too.
+    Play,
+}
+
 /// What a formula is sought for.
 #[derive(Clone)]
 pub(super) struct Target {
     pub(super) game: Game,
     /// `None` for every length of the `p[]` array.
     pub(super) rules: Option<Arc<Rules>>,
-    /// Whether it must hold in the middle of a game too.
-    pub(super) covers_play: bool,
+    pub(super) coverage: Coverage,
     pub(super) question: Question,
     pub(super) effort: Effort,
 }
@@ -54,6 +65,8 @@ pub(crate) struct FoundFormula {
 enum Stage {
     /// Gathering examples. For a formula for every length, it holds the next length to gather.
     Gathering(usize),
+    /// Seeing whether the array is a sum.
+    Adding,
     Fitting(Box<Fitting>),
     Trying(Formula),
     Found(FoundFormula),
@@ -68,13 +81,47 @@ pub(crate) struct FormulaSearch {
     least_length: usize,
     refused: Vec<Expr>,
     rejection: Option<Rejection>,
+    nearest: Option<Nearest>,
 }
 
 impl Target {
     pub(super) fn rule(&self, rules: Arc<Rules>, formula: &Expr) -> Arc<Rule> {
-        let scope =
-            if self.covers_play { Scope::Reachable } else { Scope::Starts(Bounds::default()) };
+        let scope = if self.coverage == Coverage::Play {
+            Scope::Reachable
+        } else {
+            Scope::Starts(self.bounds())
+        };
         Arc::new(Rule::formula(rules, scope, formula.clone()))
+    }
+
+    fn bounds(&self) -> Bounds {
+        self.game
+            .limits()
+            .filter(|_| self.coverage == Coverage::Limits)
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    /// Random positions of every shape. Each seed gives others.
+    pub(super) fn survey(
+        &self,
+        seed: u64,
+        is_thorough: bool,
+        meter: &Meter,
+    ) -> Result<Vec<Examples>> {
+        if self.coverage == Coverage::Play {
+            return Ok(Vec::new());
+        }
+        let (draws, allowance) =
+            if is_thorough { (24, policy::SURVEY) } else { (8, policy::QUICK_SURVEY) };
+        // One length takes the place of many.
+        let (draws, allowance) =
+            if self.rules.is_some() { (4 * draws, allowance / 3) } else { (draws, allowance) };
+        Survey { game: &self.game, question: self.question, draws, seed }.run(
+            self.rules.as_ref(),
+            allowance,
+            meter,
+        )
     }
 
     /// The smallest positions of one length, with their values.
@@ -91,13 +138,16 @@ impl Target {
             (None, Effort::Quick) => {
                 (Some(Int::of(FITTED_NUMBERS)), policy::QUICK_EXAMPLES_PER_LENGTH)
             }
-            (None, Effort::Thorough) => (Some(Int::of(FITTED_NUMBERS)), policy::EXAMPLES),
+            (None, Effort::Thorough) => {
+                (Some(Int::of(FITTED_NUMBERS)), policy::EXAMPLES_PER_LENGTH)
+            }
         };
-        let bounds = Bounds { most, condition: None };
+        let mut bounds = self.bounds();
+        bounds.most = bounds.most.into_iter().chain(most).min();
         let mut search = Search::new(rules.clone());
         let mut examples = Examples::none(rules);
         examples.search(&mut search, self.question, &bounds, wanted, allowance, meter)?;
-        if self.covers_play {
+        if self.coverage == Coverage::Play {
             meter
                 .attempt(allowance / 4, || examples.add_play(&mut search, self.question, meter))?;
         }
@@ -114,6 +164,7 @@ impl FormulaSearch {
             least_length: 0,
             refused: Vec::new(),
             rejection: None,
+            nearest: None,
         }
     }
 
@@ -140,6 +191,10 @@ impl FormulaSearch {
         self.rejection.as_ref()
     }
 
+    pub(crate) fn nearest(&self) -> Option<&Nearest> {
+        self.nearest.as_ref()
+    }
+
     /// What the formula that was found says at one length.
     pub(crate) fn rule(&self, rules: Arc<Rules>, found: &FoundFormula) -> Arc<Rule> {
         self.target.rule(rules, &found.expr)
@@ -149,6 +204,18 @@ impl FormulaSearch {
     pub(crate) fn step(&mut self, meter: &Meter) -> Result<()> {
         match &mut self.stage {
             &mut Stage::Gathering(length) => self.gather(length, meter)?,
+            Stage::Adding => {
+                let Target { game, coverage, .. } = &self.target;
+                self.stage = match as_sum(
+                    game,
+                    &points_of(&self.groups),
+                    *coverage == Coverage::Limits,
+                    meter,
+                )? {
+                    Some(formula) => Stage::Trying(formula),
+                    None => self.fitting(meter)?,
+                };
+            }
             Stage::Fitting(fitting) => {
                 let is_new = |formula: &Expr| {
                     Ok(if self.refused.contains(formula) {
@@ -157,9 +224,16 @@ impl FormulaSearch {
                         ExampleFit::Fits
                     })
                 };
-                match fitting.step(&self.groups, is_new, meter)? {
+                match fitting.step(is_new, meter)? {
                     Some(Some(formula)) => self.stage = Stage::Trying(formula),
-                    Some(None) => self.give_up(),
+                    Some(None) => {
+                        let nearest = fitting.nearest.clone();
+                        self.nearest = nearest
+                            .map(|formula| self.weigh(formula, meter))
+                            .transpose()?
+                            .flatten();
+                        self.give_up();
+                    }
                     None => {}
                 }
             }
@@ -169,12 +243,14 @@ impl FormulaSearch {
                     formula,
                     fitted: &self.groups,
                     least_length: self.least_length,
+                    seed: 2 + self.refused.len() as u64,
                 };
                 let attack_result = match trial.run(meter)? {
                     Ok(tested) => Ok(tested),
-                    Err(TrialFlaw { rule, flaw })
+                    Err(TrialFlaw { rule, flaw, misfits })
                         if flaw.is_refutation() || matches!(flaw, Flaw::BranchUntested) =>
                     {
+                        self.groups.extend(misfits);
                         return self.refuse(Rejection { rule, reason: Reason::Flaw(flaw) }, meter);
                     }
                     Err(TrialFlaw { flaw, .. }) => Err(flaw),
@@ -197,19 +273,31 @@ impl FormulaSearch {
         else {
             return Ok(());
         };
-        let fitting = self.fitting(meter)?;
         if let Reason::Flaw(Flaw::WrongAt(example)) = &rejection.reason {
             let mut group = Examples::none(rejection.rule.rules().clone());
             group.push(example.clone(), meter)?;
             self.groups.push(group);
         }
+        self.stage = self.fitting(meter)?;
         self.refused.push(formula);
         self.rejection = Some(rejection);
-        self.stage = fitting;
         if self.refused.len() > MOST_REFITS {
             self.give_up();
         }
         Ok(())
+    }
+
+    /// How far a formula is right.
+    fn weigh(&self, formula: Expr, meter: &Meter) -> Result<Option<Nearest>> {
+        let points = points_of(&self.groups);
+        let wrong = misfits(&self.groups[0].rules, &formula, &points, usize::MAX, meter)?;
+        let (right, examples) = (points.len() - wrong.len(), points.len());
+        Ok(wrong.first().map(|point| Nearest {
+            formula,
+            right,
+            examples,
+            first_wrong: point.state.clone(),
+        }))
     }
 
     fn give_up(&mut self) {
@@ -218,9 +306,22 @@ impl FormulaSearch {
     }
 
     fn gather(&mut self, length: usize, meter: &Meter) -> Result<()> {
+        let is_thorough = self.target.effort == Effort::Thorough;
         if let Some(rules) = &self.target.rules {
             let wanted = if rules.given.len() == 1 { 300 } else { 3000 };
-            self.groups = vec![self.target.examples(rules.clone(), wanted, false, meter)?];
+            let mut smallest = self.target.examples(rules.clone(), wanted, false, meter)?;
+            if self.target.coverage != Coverage::Play {
+                meter.attempt(policy::QUICK_SURVEY, || {
+                    add_changes(&mut smallest, &self.target.bounds(), meter)
+                })?;
+            }
+            // With one number, what is not fitted must be left for the test.
+            let drawn = if rules.given.len() > 1 {
+                self.target.survey(1, is_thorough, meter)?
+            } else {
+                Vec::new()
+            };
+            self.groups = [smallest].into_iter().chain(drawn).collect();
             self.stage = self.fitting(meter)?;
         } else if length <= FITTED_LENGTHS {
             let rules = self.target.game.rules_of_length(length)?;
@@ -232,33 +333,33 @@ impl FormulaSearch {
                 None => {}
             }
             self.stage = Stage::Gathering(length + 1);
-        } else if self.groups.len() >= 2 {
-            self.least_length = self.least_length.max(1);
-            self.stage = self.fitting(meter)?;
         } else {
-            self.give_up();
+            let mut drawn = self.target.survey(1, is_thorough, meter)?;
+            drawn.retain(|group| group.rules.length >= Some(self.least_length));
+            self.groups.extend(drawn);
+            self.least_length = self.least_length.max(1);
+            match self.groups.len() {
+                0 | 1 => self.give_up(),
+                _ if is_thorough => self.stage = self.fitting(meter)?,
+                _ => self.stage = Stage::Adding,
+            }
         }
         Ok(())
     }
 
     fn fitting(&self, meter: &Meter) -> Result<Stage> {
-        let Target { rules, covers_play, question, effort, .. } = &self.target;
+        let Target { rules, coverage, effort, .. } = &self.target;
         let Some(first) = self.groups.first() else { return Ok(Stage::Exhausted) };
-        let subject = Subject { any_length: rules.is_none(), whole_state: *covers_play };
-        let hint = if subject.any_length { None } else { period_hint(first) };
-        let vocabulary = Vocabulary::new(&first.rules, subject, hint, meter)?;
+        let subject =
+            Subject { any_length: rules.is_none(), whole_state: *coverage == Coverage::Play };
+        let (rules, points) = (&first.rules, points_of(&self.groups));
         let terms =
             if *effort == Effort::Quick { policy::QUICK_TERMS } else { policy::THOROUGH_TERMS };
-        let fitting = if subject.any_length {
-            // What automata can express goes first, since it can be proved length by length.
-            let plans = vec![
-                (vocabulary.provable(), policy::QUICK_TERMS / 2),
-                (vocabulary, terms - policy::QUICK_TERMS * 4 / 5),
-            ];
-            Fitting::new(*question, plans, READABLE)
-        } else {
-            Fitting::new(*question, vec![(vocabulary, terms)], usize::MAX)
-        };
-        Ok(Stage::Fitting(fitting.into()))
+        let mut plans = Vec::new();
+        if subject.any_length && *effort == Effort::Quick && *coverage != Coverage::Limits {
+            plans.extend(Plan::provable(rules, subject, &points, terms / 2, meter)?);
+        }
+        plans.extend(Plan::all(rules, subject, &points, terms, meter)?);
+        Ok(Stage::Fitting(Fitting::new(rules.clone(), points, plans).into()))
     }
 }

@@ -1,35 +1,42 @@
-//! Finds the shortest formula that a judge accepts, one size of terms at a time.
+//! Finds the plainest formula that a judge accepts, one size of terms at a time.
 //!
 //! Terms are compared on a few samples only. When a formula fails elsewhere, the position where it
 //! failed takes the place of a sample, and the terms are built again.
 
 use super::comparisons::Comparisons;
 use super::decisions::Decisions;
+use super::style::polished;
 use super::terms::Terms;
 use super::vocabulary::Vocabulary;
-use super::{Formula, Row, SAMPLES, Sample};
+use super::{Formula, Mask, Row, SAMPLES, Sample};
 use crate::budget::{Activity, Meter};
 use crate::language::{Expr, Rules};
 use crate::{Question, Result};
 use std::sync::Arc;
 
-/// The longest formula that is accepted, in characters.
-const LONGEST: usize = 100;
-const MOST_RESTARTS: usize = 24;
+/// How many samples may be replaced.
+const MOST_REPLACED: usize = SAMPLES / 3;
 /// How many formulas of each size are put to the judge.
 const JUDGED: usize = 4;
 
 pub(super) enum SampleFit {
     Fits,
-    /// With the position where it fails, if that is small enough to be a sample.
-    Fails(Option<Sample>),
+    /// With those of the positions where it fails that are small enough to be samples.
+    Fails(Vec<Sample>),
+}
+
+/// How far a synthesis goes.
+#[derive(Clone, Copy)]
+pub(super) struct Reach {
+    /// About how many terms may be built.
+    pub(super) terms: usize,
+    /// The largest formula that is accepted.
+    pub(super) size: usize,
 }
 
 pub(super) struct Synthesiser {
-    vocabulary: Arc<Vocabulary>,
     question: Question,
-    /// About how many terms may be built.
-    most_terms: usize,
+    reach: Reach,
     samples: Vec<Sample>,
     terms: Terms,
     comparisons: Comparisons,
@@ -38,7 +45,7 @@ pub(super) struct Synthesiser {
     /// The best formula so far, after its score for how hard it is to read.
     best: Option<(usize, Formula)>,
     refused: Vec<Expr>,
-    restarts: usize,
+    replaced: usize,
     terms_discarded: usize,
 }
 
@@ -48,19 +55,18 @@ impl Synthesiser {
         vocabulary: Arc<Vocabulary>,
         pool: &[Sample],
         question: Question,
-        most_terms: usize,
+        reach: Reach,
     ) -> Option<Self> {
         Some(Self {
-            terms: Terms::new(vocabulary.clone()),
-            vocabulary,
+            terms: Terms::new(vocabulary, reach.terms),
             question,
-            most_terms,
+            reach,
             samples: first_samples(pool)?,
             comparisons: Comparisons::default(),
             has_new_terms: false,
             best: None,
             refused: Vec::new(),
-            restarts: 0,
+            replaced: 0,
             terms_discarded: 0,
         })
     }
@@ -76,48 +82,72 @@ impl Synthesiser {
         mut judge: impl FnMut(&Expr) -> Result<SampleFit>,
         meter: &Meter,
     ) -> Result<bool> {
-        if !self.has_new_terms && !self.terms.grow(&self.samples, self.most_terms, meter)? {
+        if !self.has_new_terms && !self.terms.grow(&self.samples, meter)? {
             return Ok(true);
         }
         self.has_new_terms = true;
         meter.note(self.terms.len(), Activity::BuildingTerms);
+        let mut counterexamples = Vec::new();
         for (difficulty, formula) in self.proposals(rules, meter)? {
-            if self.refused.contains(&formula.expr) {
-                continue;
-            }
             match judge(&formula.expr)? {
                 SampleFit::Fits => {
                     self.best = Some((difficulty, formula));
+                    counterexamples.clear();
                     break;
                 }
-                SampleFit::Fails(None) => self.refused.push(formula.expr),
-                SampleFit::Fails(Some(sample)) => return Ok(!self.restart_with(sample)),
+                SampleFit::Fails(samples) if samples.is_empty() => self.refused.push(formula.expr),
+                SampleFit::Fails(samples) => counterexamples.extend(samples),
             }
+        }
+        if !counterexamples.is_empty() {
+            return Ok(!self.restart_with(counterexamples));
         }
         self.has_new_terms = false;
         // Larger terms can only give a shorter formula while the one in hand is larger still.
         let is_good_enough = |best: &Formula| {
-            best.size <= self.terms.size() + 3 || self.terms.len() > self.most_terms / 8
+            best.size <= self.terms.size() + 3
+                || (self.terms.built() > self.reach.terms / 8 && best.size <= 3 * self.terms.size())
         };
         Ok(self.best().is_some_and(is_good_enough))
     }
 
+    fn values(&self) -> Row {
+        std::array::from_fn(|at| self.samples[at].value)
+    }
+
+    fn decisions<'a>(&'a self, rules: &'a Rules, meter: &'a Meter) -> Decisions<'a> {
+        Decisions { rules, terms: &self.terms, comparisons: &self.comparisons, meter }
+    }
+
+    /// A short formula that is right at many of the samples.
+    pub(super) fn nearest(&self, rules: &Rules, meter: &Meter) -> Result<Option<Expr>> {
+        let decisions = self.decisions(rules, meter);
+        let nearest = match self.question {
+            Question::Outcome => decisions.nearest(Mask::of(|at| self.samples[at].value != 0)),
+            Question::Grundy => decisions.nearest_number(&self.values())?,
+        };
+        Ok(nearest.map(|formula| polished(&formula.expr)))
+    }
+
     /// The formulas that fit the samples and are easier to read than the best so far, the easiest first.
     fn proposals(&mut self, rules: &Rules, meter: &Meter) -> Result<Vec<(usize, Formula)>> {
-        self.comparisons.extend(&self.terms, meter)?;
-        let values: Row = std::array::from_fn(|at| self.samples[at].value);
-        let decisions =
-            Decisions { rules, terms: &self.terms, comparisons: &self.comparisons, meter };
+        self.comparisons.extend(&self.terms, &self.samples, meter)?;
+        let decisions = self.decisions(rules, meter);
         let found = match self.question {
-            Question::Outcome => decisions.conditions(&values)?,
-            Question::Grundy => decisions.numbers(&values)?,
+            Question::Outcome => {
+                decisions.conditions(Mask::of(|at| self.samples[at].value != 0))?
+            }
+            Question::Grundy => decisions.numbers(&self.values())?,
         };
         let to_beat = self.best.as_ref().map_or(usize::MAX, |(difficulty, _)| *difficulty);
         let mut proposals = Vec::new();
-        for formula in found {
-            let length = rules.notation(&formula.expr).len();
-            let difficulty = length + 2 * formula.size;
-            if length <= LONGEST && difficulty < to_beat {
+        for Formula { size, expr } in found {
+            let formula = Formula::new(polished(&expr), size);
+            let difficulty = formula.difficulty(rules);
+            if size <= self.reach.size
+                && difficulty < to_beat
+                && !self.refused.contains(&formula.expr)
+            {
                 proposals.push((difficulty, formula));
             }
         }
@@ -127,35 +157,44 @@ impl Synthesiser {
     }
 
     /// False if it has started again too often.
-    fn restart_with(&mut self, sample: Sample) -> bool {
-        self.restarts += 1;
-        self.terms_discarded += self.terms.len();
-        self.samples[SAMPLES - self.restarts] = sample;
-        self.terms = Terms::new(self.vocabulary.clone());
+    fn restart_with(&mut self, counterexamples: Vec<Sample>) -> bool {
+        let before = self.replaced;
+        for sample in counterexamples {
+            if !self.samples[SAMPLES - self.replaced..].contains(&sample) {
+                self.replaced += 1;
+                self.samples[SAMPLES - self.replaced] = sample;
+            }
+        }
+        self.terms_discarded += self.terms.built();
+        self.terms = Terms::new(self.terms.vocabulary.clone(), self.reach.terms);
         self.comparisons = Comparisons::default();
         self.has_new_terms = false;
-        self.restarts < MOST_RESTARTS && self.terms_discarded <= 2 * self.most_terms
+        (before + 1..MOST_REPLACED).contains(&self.replaced)
+            && self.terms_discarded <= 2 * self.reach.terms
     }
 }
 
 /// As many lost positions as won ones, though those are rarer: the smallest of each, then some of any size.
-fn first_samples(pool: &[Sample]) -> Option<Vec<Sample>> {
-    const SMALLEST: usize = 16;
-    const SMALL: usize = 200;
+pub(super) fn first_samples(pool: &[Sample]) -> Option<Vec<Sample>> {
+    const SMALLEST: usize = 20;
     let mut rng = fastrand::Rng::with_seed(1);
-    let (lost, won): (Vec<_>, Vec<_>) = pool.iter().partition(|sample| sample.value == 0);
-    let pick = |index: usize| {
-        let (preferred, other) =
-            if index.is_multiple_of(2) { (&lost, &won) } else { (&won, &lost) };
-        let side = if index / 2 < preferred.len() || other.is_empty() { preferred } else { other };
-        let at = if index < SMALLEST || side.len() <= SAMPLES / 2 {
-            index / 2 % side.len().max(1)
-        } else if index % 8 < 2 {
-            rng.usize(..side.len().min(SMALL))
+    let (mut lost, mut won): (Vec<_>, Vec<_>) = pool.iter().partition(|sample| sample.value == 0);
+    // They are taken from the end.
+    for side in [&mut lost, &mut won] {
+        let smallest = side.len().min(SMALLEST);
+        rng.shuffle(&mut side[smallest..]);
+        side.reverse();
+    }
+    let mut samples = Vec::new();
+    for index in 0..SAMPLES {
+        let next = if index % 2 == 0 {
+            lost.pop().or_else(|| won.pop())
         } else {
-            rng.usize(..side.len())
+            won.pop().or_else(|| lost.pop())
         };
-        side.get(at).map(|&sample| sample.clone())
-    };
-    (0..SAMPLES).map(pick).collect()
+        samples.push(next.or(pool.get(index % pool.len().max(1)))?.clone());
+    }
+    // The first few are the quick test of a comparison, so they must be of every size.
+    rng.shuffle(&mut samples[..SAMPLES - MOST_REPLACED]);
+    Some(samples)
 }

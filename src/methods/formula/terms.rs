@@ -1,5 +1,6 @@
 //! Numeric terms, built by size, with one kept for each distinct row of values.
 
+use super::folds::{Folds, Summary};
 use super::operations::{FUNCTIONS, NATURAL, OPERATIONS, Operands, Operation, SAFE, is_within};
 use super::vocabulary::Vocabulary;
 use super::{Formula, Row, SAMPLES, Sample};
@@ -14,17 +15,26 @@ use std::ops::Range;
 use std::sync::Arc;
 
 const LARGEST_SIZE: usize = 12;
+/// Folds are added up to a size that grows with the number of terms that may be built: this, and
+/// one more for each doubling past the second.
+const LARGEST_FOLD: usize = 4;
+const TERMS_FOR_FOLDS: usize = 8000;
 
 #[derive(Clone, Copy)]
 enum Recipe {
     Word(usize),
+    Summary(Summary),
     Constant,
     Function(Unary, usize),
     Operation(Operation, usize, usize),
 }
 
 pub(super) struct Terms {
-    vocabulary: Arc<Vocabulary>,
+    pub(super) vocabulary: Arc<Vocabulary>,
+    /// About how many may be built by operations. Words and folds come on top.
+    pub(super) most: usize,
+    built: usize,
+    folds: Folds,
     pub(super) rows: Vec<Row>,
     recipes: Vec<Recipe>,
     /// The terms of each size.
@@ -34,9 +44,12 @@ pub(super) struct Terms {
 }
 
 impl Terms {
-    pub(super) fn new(vocabulary: Arc<Vocabulary>) -> Self {
+    pub(super) fn new(vocabulary: Arc<Vocabulary>, most: usize) -> Self {
         Self {
             vocabulary,
+            most,
+            built: 0,
+            folds: Folds::default(),
             rows: Vec::new(),
             recipes: Vec::new(),
             by_size: vec![Range::default()],
@@ -47,6 +60,24 @@ impl Terms {
 
     pub(super) fn len(&self) -> usize {
         self.rows.len()
+    }
+
+    /// How many were built by operations.
+    pub(super) fn built(&self) -> usize {
+        self.built
+    }
+
+    pub(super) fn words(&self) -> usize {
+        self.len() - self.built
+    }
+
+    /// By a constant.
+    pub(super) fn is_remainder(&self, term: usize) -> bool {
+        matches!(self.recipes[term], Recipe::Operation(Operation::Remainder, _, by) if self.is_constant(by))
+    }
+
+    pub(super) fn is_word(&self, term: usize) -> bool {
+        matches!(self.recipes[term], Recipe::Word(_) | Recipe::Summary(_))
     }
 
     /// The largest size built so far.
@@ -69,6 +100,7 @@ impl Terms {
     pub(super) fn expr(&self, term: usize) -> Expr {
         match self.recipes[term] {
             Recipe::Word(word) => self.vocabulary.words[word].expr.clone(),
+            Recipe::Summary(summary) => self.folds.expr(summary, &self.vocabulary),
             Recipe::Constant => Expr::number(self.rows[term][0].into()),
             Recipe::Function(function, operand) => Expr::unary(function, self.expr(operand)),
             Recipe::Operation(operation, a, b) => operation.expr(self.expr(a), self.expr(b)),
@@ -79,12 +111,15 @@ impl Terms {
         Formula { size: self.size_of(term), expr: self.expr(term) }
     }
 
-    /// Builds the terms of the next size, the plainest first, until there are `most`. False if there
-    /// already are. After an error it can be called again, since a row is never added twice.
-    pub(super) fn grow(&mut self, samples: &[Sample], most: usize, meter: &Meter) -> Result<bool> {
+    /// Builds the terms of the next size, the plainest first. False if there can be no more.
+    /// After an error it can be called again, since a row is never added twice.
+    pub(super) fn grow(&mut self, samples: &[Sample], meter: &Meter) -> Result<bool> {
         let size = self.size() + 1;
         let first = self.by_size[size - 1].end;
-        if first >= most || size > LARGEST_SIZE {
+        let largest_fold = LARGEST_FOLD + (self.most / TERMS_FOR_FOLDS).max(1).ilog2() as usize;
+        let has_folds = size <= largest_fold && !self.vocabulary.views.is_empty();
+        let is_under_way = self.len() > first;
+        if (self.built >= self.most && !has_folds && !is_under_way) || size > LARGEST_SIZE {
             return Ok(false);
         }
         let vocabulary = self.vocabulary.clone();
@@ -94,15 +129,22 @@ impl Terms {
         for (word, _) in vocabulary.words.iter().enumerate().filter(|(_, word)| word.size == size) {
             self.add(std::array::from_fn(|at| samples[at].words[word]), Recipe::Word(word), meter)?;
         }
+        if has_folds {
+            for summary in self.folds.of_size(size, &vocabulary, samples, meter)? {
+                if let Some(row) = self.folds.row(summary, meter)? {
+                    self.add(row, Recipe::Summary(summary), meter)?;
+                }
+            }
+        }
         for operation in OPERATIONS {
             let both = size.saturating_sub(operation.size());
             for left_size in (1..both).rev() {
-                self.combine(operation, left_size, both - left_size, most, meter)?;
+                self.combine(operation, left_size, both - left_size, meter)?;
             }
         }
         for (function, added, is_provable) in FUNCTIONS {
             if size > added && (is_provable || !vocabulary.is_provable) {
-                self.apply(function, size - added, most, meter)?;
+                self.apply(function, size - added, meter)?;
             }
         }
         self.by_size.push(first..self.len());
@@ -114,12 +156,11 @@ impl Terms {
         operation: Operation,
         left_size: usize,
         right_size: usize,
-        most: usize,
         meter: &Meter,
     ) -> Result<()> {
         for a in self.by_size[left_size].clone() {
             for b in self.by_size[right_size].clone() {
-                if self.len() >= most {
+                if self.built >= self.most {
                     return Ok(());
                 }
                 let operands = Operands {
@@ -139,15 +180,9 @@ impl Terms {
         Ok(())
     }
 
-    fn apply(
-        &mut self,
-        function: Unary,
-        operand_size: usize,
-        most: usize,
-        meter: &Meter,
-    ) -> Result<()> {
+    fn apply(&mut self, function: Unary, operand_size: usize, meter: &Meter) -> Result<()> {
         for operand in self.by_size[operand_size].clone() {
-            if self.len() < most && is_within(&self.rows[operand], NATURAL) {
+            if self.built < self.most && is_within(&self.rows[operand], NATURAL) {
                 let mut row = self.rows[operand];
                 for value in &mut row {
                     let result = function.apply(&Int::of((*value).into()), meter)?;
@@ -160,18 +195,22 @@ impl Terms {
     }
 
     fn add(&mut self, row: Row, recipe: Recipe, meter: &Meter) -> Result<()> {
-        meter.tick(24)?;
+        meter.tick(40)?;
         let is_built = matches!(recipe, Recipe::Function(..) | Recipe::Operation(..));
         let is_steady = row.iter().all(|&value| value == row[0]);
-        if (is_built && is_steady) || !is_within(&row, SAFE) || self.find(&row).is_some() {
+        if (is_steady && !matches!(recipe, Recipe::Constant | Recipe::Word(_)))
+            || !is_within(&row, SAFE)
+            || self.find(&row).is_some()
+        {
             return Ok(());
         }
-        meter.tick(100)?;
+        meter.tick(160)?;
         self.lease.add(size_of::<Row>() + 64, meter)?;
         let rehash = |&term: &usize| FxBuildHasher.hash_one(self.rows[term]);
         self.by_row.insert_unique(FxBuildHasher.hash_one(row), self.rows.len(), rehash);
         self.rows.push(row);
         self.recipes.push(recipe);
+        self.built += usize::from(is_built);
         Ok(())
     }
 }

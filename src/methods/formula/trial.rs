@@ -1,12 +1,13 @@
 //! Tries a fitted formula on what it was not fitted to, and weighs it against the evidence.
 
 use super::Formula;
-use super::fitting::first_misfit;
-use super::search::{FITTED_LENGTHS, Target};
+use super::points::Point;
+use super::search::{Coverage, FITTED_LENGTHS, Target};
 use crate::budget::Meter;
 use crate::error::Recover;
 use crate::kernel::Rule;
-use crate::language::Rules;
+use crate::language::problem::{Quantity, Sizes};
+use crate::language::{Constants, Rules};
 use crate::methods::attack::Attack;
 use crate::methods::examples::Examples;
 use crate::methods::{Flaw, Reach, Tested};
@@ -26,6 +27,12 @@ const LONGER_LENGTHS: [usize; 4] = [15, 16, 24, 41];
 const LONGEST_ATTACKED: usize = 300;
 /// The least number of positions, beyond those fitted, that a conjecture must be right at.
 const LEAST_FORETOLD: usize = 200;
+/// Where search gets to only a few positions, there must be so many for each unit of the formula's
+/// size, and they must go so many times as far as its constants.
+const POSITIONS_PER_SIZE: usize = 5;
+const BEYOND_CONSTANTS: i64 = 4;
+/// So many of the examples that refute a formula are kept for the next.
+const MISFITS_KEPT: usize = 8;
 /// The evidence must hold this many bits for each unit of the formula's size.
 const BITS_PER_SIZE: usize = 2;
 
@@ -34,12 +41,22 @@ pub(super) struct Trial<'a> {
     pub(super) formula: &'a Formula,
     pub(super) fitted: &'a [Examples],
     pub(super) least_length: usize,
+    /// For random positions that no earlier formula has met.
+    pub(super) seed: u64,
 }
 
 /// A flaw, and the formula as a rule for the length at which it shows.
 pub(super) struct TrialFlaw {
     pub(super) rule: Arc<Rule>,
     pub(super) flaw: Flaw,
+    /// Further examples at which it is wrong.
+    pub(super) misfits: Vec<Examples>,
+}
+
+impl TrialFlaw {
+    fn new(rule: Arc<Rule>, flaw: Flaw) -> Self {
+        Self { rule, flaw, misfits: Vec::new() }
+    }
 }
 
 fn tally(groups: &[Examples]) -> Tally {
@@ -52,18 +69,21 @@ fn bits_of_evidence(tally: Tally) -> usize {
     rarer * (1 + (tally.total() / rarer).max(1).ilog2() as usize)
 }
 
+/// How often a Grundy value differs from that of the example before. Each is worth a bit.
+fn surprises(groups: &[Examples]) -> usize {
+    let pairs = groups.iter().flat_map(|group| group.list.windows(2));
+    pairs.filter(|pair| pair[0].value.nimber() != pair[1].value.nimber()).count()
+}
+
 impl Trial<'_> {
     pub(super) fn run(&self, meter: &Meter) -> Result<Result<Tested, TrialFlaw>> {
         let Trial { target, formula, fitted, .. } = *self;
         let first = self.rule(&fitted[0].rules);
         let held_out = self.held_out(meter)?;
-        if let Some((rules, example)) =
-            first_misfit(&formula.expr, target.question, &held_out, meter)?
-        {
-            return Ok(Err(TrialFlaw {
-                rule: self.rule(rules),
-                flaw: Flaw::WrongAt(example.clone()),
-            }));
+        let misfits = self.misfits(&held_out, meter)?;
+        if let Some(group) = misfits.first() {
+            let (rule, flaw) = (self.rule(&group.rules), Flaw::WrongAt(group.list[0].clone()));
+            return Ok(Err(TrialFlaw { rule, flaw, misfits }));
         }
 
         let mut attack = Attack::new(first.rules(), Some(&formula.expr), meter)?;
@@ -83,7 +103,7 @@ impl Trial<'_> {
             if let Some(flaw) =
                 attack.run(&rule, &searched.max().unwrap_or_default(), allowance, meter)?
             {
-                return Ok(Err(TrialFlaw { rule, flaw }));
+                return Ok(Err(TrialFlaw::new(rule, flaw)));
             }
         }
 
@@ -94,24 +114,78 @@ impl Trial<'_> {
         };
         let tested = self.tested(&held_out, &attack);
         let all = tested.searched.plus(tested.attacked);
-        let is_thin = all.total().saturating_sub(tally(fitted).total()) < LEAST_FORETOLD
-            || bits_of_evidence(all) < BITS_PER_SIZE * formula.size
-            || (target.rules.is_none() && attack.longest() <= FITTED_LENGTHS);
+        let has_foretold = all.total().saturating_sub(tally(fitted).total()) >= LEAST_FORETOLD;
+        let is_thin = !(has_foretold || self.is_plain_for_few(&tested, meter)?)
+            || bits_of_evidence(all).max(surprises(fitted)) < BITS_PER_SIZE * formula.size
+            || (target.rules.is_none() && attack.longest() < self.longest_needed(meter)?);
         Ok(match gap {
-            Some(flaw) => Err(TrialFlaw { rule: first, flaw }),
-            None if is_thin => Err(TrialFlaw { rule: first, flaw: Flaw::TooLittleEvidence(all) }),
+            Some(flaw) => Err(TrialFlaw::new(first, flaw)),
+            None if is_thin => Err(TrialFlaw::new(first, Flaw::TooLittleEvidence(all))),
             None => Ok(tested),
         })
+    }
+
+    /// For a game whose one number starts a large position, so that search gets to only a few.
+    fn is_plain_for_few(&self, tested: &Tested, meter: &Meter) -> Result<bool> {
+        let (rules, Reach::Box(most)) = (&self.fitted[0].rules, &tested.reach) else {
+            return Ok(false);
+        };
+        let mut constants = Constants::default();
+        constants.add(&self.formula.expr, meter)?;
+        Ok(rules.has_starting_values()
+            && self.target.coverage != Coverage::Play
+            && tested.searched.total() >= POSITIONS_PER_SIZE * self.formula.size
+            && constants.0.iter().all(|constant| constant * &Int::of(BEYOND_CONSTANTS) <= *most))
+    }
+
+    /// Tests must go beyond the lengths whose smallest positions were fitted, unless the limits do not.
+    fn longest_needed(&self, meter: &Meter) -> Result<usize> {
+        let game = &self.target.game;
+        let longest = Sizes::new(game.problem(), game.any_rules(), meter)?
+            .of(Quantity::Length)
+            .up_to(usize::MAX)
+            .1;
+        Ok((FITTED_LENGTHS + 1).min(if self.target.coverage == Coverage::Limits {
+            longest
+        } else {
+            usize::MAX
+        }))
+    }
+
+    fn misfits(&self, groups: &[Examples], meter: &Meter) -> Result<Vec<Examples>> {
+        let mut found = Vec::new();
+        for Examples { rules, list, .. } in groups {
+            let mut wrong = Examples::none(rules.clone());
+            for example in list {
+                if wrong.list.len() < MISFITS_KEPT
+                    && !Point::from(example).is_fitted_by(rules, &self.formula.expr, meter)?
+                {
+                    wrong.push(example.clone(), meter)?;
+                }
+            }
+            found.extend((!wrong.list.is_empty()).then_some(wrong));
+        }
+        Ok(found)
     }
 
     fn rule(&self, rules: &Arc<Rules>) -> Arc<Rule> {
         self.target.rule(rules.clone(), &self.formula.expr)
     }
 
-    /// Examples of a larger box, which holds the fitted one, or of longer arrays.
     fn held_out(&self, meter: &Meter) -> Result<Vec<Examples>> {
+        let mut groups = self.next_smallest(meter)?;
+        // A formula that is tested against the rules at any size needs less of search.
+        let is_thorough = !self.rule(&self.fitted[0].rules).covers_play();
+        groups.extend(self.target.survey(self.seed, is_thorough, meter)?);
+        groups.retain(|group| group.rules.length.is_none_or(|length| length >= self.least_length));
+        Ok(groups)
+    }
+
+    /// Examples of a larger box, which holds the fitted one, or of longer arrays.
+    fn next_smallest(&self, meter: &Meter) -> Result<Vec<Examples>> {
         if let Some(rules) = &self.target.rules {
-            let starts = self.fitted[0].list.len() / if self.target.covers_play { 2 } else { 1 };
+            let starts = self.fitted[0].list.len()
+                / if self.target.coverage == Coverage::Play { 2 } else { 1 };
             return Ok(vec![self.target.examples(
                 rules.clone(),
                 HELD_OUT_FACTOR * starts,
@@ -143,9 +217,9 @@ impl Trial<'_> {
         lengths.extend(
             constants.rev().take(2).flat_map(|constant| [constant, constant + 1, constant + 2]),
         );
-        // An earlier formula failed at the longest fitted length, and this one may only have patched that.
+        // An earlier formula may have failed at the longest fitted length, and this one may only have patched that.
         let longest = self.fitted.iter().filter_map(|group| group.rules.length).max().unwrap_or(0);
-        lengths.extend([longest + 2, longest + 4, 2 * longest]);
+        lengths.extend([longest + 2, 2 * longest]);
         lengths
             .range(self.least_length..)
             .map(|&length| self.target.game.rules_of_length(length))
@@ -154,7 +228,7 @@ impl Trial<'_> {
 
     fn tested(&self, held_out: &[Examples], attack: &Attack) -> Tested {
         let (reach, searched) = match (&self.target.rules, held_out) {
-            (Some(_), [larger]) => {
+            (Some(_), [larger, ..]) => {
                 let larger = if larger.list.len() >= self.fitted[0].list.len() {
                     larger
                 } else {

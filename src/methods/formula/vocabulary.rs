@@ -1,21 +1,34 @@
-//! The words that formulas are built from: a game's variables, summaries of its arrays, and constants.
+//! What formulas are built from: a game's variables, views of its arrays, and constants.
 
 use super::Formula;
-use crate::Result;
+use super::views::{Source, Viewed};
 use crate::budget::Meter;
-use crate::language::expr::{Array, Domain, Items, Loop};
-use crate::language::model::Extent;
+use crate::language::expr::{Domain, Items, List};
+use crate::language::model::{Extent, Move};
 use crate::language::operator::{Binary, Fold, Unary};
+use crate::language::view::View;
 use crate::language::{Constants, Expr, Rules};
+use crate::{Int, Result};
+use std::sync::Arc;
 
 /// The elements of an array that are words by themselves.
 const MOST_ELEMENTS: usize = 8;
+/// So many numbers get words and views of their own.
+const MOST_EXAMINED: usize = 3;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Vocabulary {
     pub(super) words: Vec<Formula>,
+    pub(super) conditions: Vec<Formula>,
     /// Each with its size.
     pub(super) constants: Vec<(i32, usize)>,
+    pub(super) views: Vec<Viewed>,
+    /// The words that the body of a fold may read, by index, each with its size there. They have no loops.
+    pub(super) parameters: Vec<(usize, usize)>,
+    /// The sets that the rules test a number for.
+    pub(super) sets: Vec<Arc<[Int]>>,
+    /// Whether the rules turn on divisors or primes.
+    pub(super) has_factors: bool,
     /// Whether it keeps to what automata can express.
     pub(super) is_provable: bool,
 }
@@ -29,149 +42,176 @@ pub(super) struct Subject {
     pub(super) whole_state: bool,
 }
 
-fn word(expr: Expr, size: usize) -> Formula {
-    Formula { size, expr }
-}
-
-fn with(expr: Expr, op: Binary, constant: i64) -> Expr {
-    Expr::binary(op, expr, Expr::number(constant))
-}
-
-/// Expressions about one array.
-#[derive(Clone, Copy)]
-struct ArrayTerms(Array);
-
-impl ArrayTerms {
-    fn whole(self, fold: Fold) -> Expr {
-        Expr::Fold(fold, Items::Array(self.0))
+impl Subject {
+    fn variables(self, rules: &Rules) -> impl Iterator<Item = usize> {
+        (0..rules.variables.len())
+            .filter(move |&index| self.whole_state || rules.variables[index].is_given())
     }
 
-    fn at(self, index: Expr) -> Expr {
-        Expr::Element(self.0, index.into())
+    /// Whether the formula cannot count on an array's length.
+    fn is_open(self, rules: &Rules, array: usize) -> bool {
+        let variable = &rules.variables[array];
+        let may_change = !variable.is_given() || (self.whole_state && rules.resizes);
+        variable.extent == Extent::Free && (self.any_length || may_change)
     }
 
-    /// A fold of `body` over the indices. The body is inside one loop, so `body` has local 0 for its index.
-    fn each(self, fold: Fold, body: Expr) -> Expr {
-        let domain = Domain::below(Expr::number(0), self.whole(Fold::Len));
-        Expr::Fold(fold, Items::Each(body.into(), vec![Loop { local: 0, domain }]))
-    }
-
-    fn summaries(self) -> Vec<Formula> {
-        use Binary::*;
-        let index = || Expr::Local(0);
-        let element = || self.at(index());
-        let count = |condition| self.each(Fold::Count, condition);
-        let sum = |body| self.each(Fold::Sum, body);
-        let xor = |body| self.each(Fold::Xor, body);
-        vec![
-            word(self.whole(Fold::Xor), 1),
-            word(self.whole(Fold::Sum), 1),
-            word(self.whole(Fold::Max), 1),
-            word(self.whole(Fold::Min), 1),
-            word(self.whole(Fold::Gcd), 3),
-            word(count(with(element(), Gt, 0)), 3),
-            word(count(with(element(), Eq, 1)), 3),
-            word(count(with(element(), Gt, 1)), 3),
-            word(count(Expr::binary(Eq, element(), self.whole(Fold::Min))), 3),
-            word(count(Expr::binary(Eq, element(), self.whole(Fold::Max))), 4),
-            word(sum(with(element(), Mod, 2)), 3),
-            word(sum(with(element(), Div, 2)), 4),
-            word(sum(Expr::binary(Mul, index(), element())), 4),
-            word(xor(with(element(), Add, 1)), 4),
-            word(xor(with(element(), Div, 2)), 4),
-            word(xor(with(element(), Mod, 3)), 4),
-            word(xor(with(element(), Mod, 4)), 4),
-            word(xor(Expr::unary(Unary::Lowbit, element())), 4),
-            word(xor(Expr::unary(Unary::TrailingZeros, element())), 4),
-            word(xor(Expr::binary(Mul, with(index(), Mod, 2), element())), 4),
-            word(xor(Expr::binary(Mul, with(with(index(), Add, 1), Mod, 2), element())), 5),
-        ]
+    /// Every number that it speaks of, if there is a fixed number of them.
+    pub(super) fn numbers(self, rules: &Rules) -> Option<Vec<Expr>> {
+        if self.variables(rules).any(|index| self.is_open(rules, index)) {
+            return None;
+        }
+        let slots = self.variables(rules).flat_map(|index| rules.layout.slots(index));
+        Some(slots.map(|slot| rules.reading(slot)).collect())
     }
 }
 
 impl Vocabulary {
-    /// `hint` is a number that the values suggest, such as their period.
+    /// Only constants: small numbers, and those that the rules suggest.
+    pub(super) fn of_constants(rules: &Rules, meter: &Meter) -> Result<Self> {
+        let of_rules = Constants::of_rules(rules, meter)?.0;
+        let of_rules: Vec<i32> = of_rules
+            .iter()
+            .filter_map(|constant| constant.try_into().ok())
+            .filter(|constant| (1..1 << 20).contains(constant))
+            .collect();
+        let mut constants = vec![(0, 1), (1, 1), (2, 1), (3, 1), (4, 2)];
+        constants
+            .extend(of_rules.iter().rev().take(4).flat_map(|&value| [(value, 2), (value + 1, 2)]));
+        if let (Some(least), Some(greatest)) = (of_rules.first(), of_rules.last()) {
+            constants.push((least + greatest, 2));
+        }
+        constants.extend((5..=12).map(|constant| (constant, 3)));
+        Ok(Self { constants, ..Self::default() })
+    }
+
     pub(super) fn new(
         rules: &Rules,
         subject: Subject,
-        hint: Option<usize>,
+        is_provable: bool,
         meter: &Meter,
     ) -> Result<Self> {
-        let variables = rules
-            .variables
-            .iter()
-            .enumerate()
-            .filter(|(_, variable)| subject.whole_state || variable.is_given());
+        let mut vocabulary = Self { is_provable, ..Self::of_constants(rules, meter)? };
+        if !is_provable {
+            vocabulary.learn_from_rules(rules);
+        }
         let (arrays, scalars): (Vec<_>, Vec<_>) =
-            variables.partition(|(_, variable)| variable.is_array());
-        let scalars: Vec<Expr> =
-            scalars.into_iter().map(|(index, _)| Expr::Variable(index)).collect();
-        let mut words: Vec<_> = scalars.iter().map(|scalar| word(scalar.clone(), 1)).collect();
+            subject.variables(rules).partition(|&index| rules.variables[index].is_array());
+        let scalars: Vec<Expr> = scalars.into_iter().map(Expr::Variable).collect();
+        for scalar in &scalars {
+            vocabulary.add_parameter(scalar.clone(), 1, 0);
+        }
         if scalars.len() > 2 {
-            let of_all = |fold| word(Expr::Fold(fold, Items::List(scalars.clone())), 3);
-            words.extend([Fold::Xor, Fold::Sum, Fold::Min, Fold::Max].map(of_all));
+            let of_all = |fold| Formula::new(Expr::Fold(fold, Items::List(scalars.clone())), 3);
+            vocabulary.words.extend([Fold::Xor, Fold::Sum, Fold::Min, Fold::Max].map(of_all));
         }
-        for (index, variable) in arrays {
-            let about = ArrayTerms(rules.array(index));
-            let length = rules.layout.slots(index).len();
-            if variable.extent == Extent::Free && (subject.any_length || !variable.is_given()) {
-                words.extend(about.summaries());
-                let last = with(about.whole(Fold::Len), Binary::Sub, 1);
-                words.extend([
-                    word(about.whole(Fold::Len), 1),
-                    word(about.at(Expr::number(0)), 2),
-                    word(about.at(last), 3),
-                ]);
-            } else if length > 0 {
-                let size = if length <= 3 { 1 } else { 2 };
-                words.extend(
-                    (0..length.min(MOST_ELEMENTS))
-                        .map(|at| word(about.at(Expr::Const(at.into())), size)),
-                );
-                words.extend(about.summaries());
-            }
-            for scalar in scalars.iter().take(2) {
-                let remainder = Expr::binary(
-                    Binary::Mod,
-                    about.at(Expr::Local(0)),
-                    with(scalar.clone(), Binary::Add, 1),
-                );
-                words.push(word(about.each(Fold::Xor, remainder), 4));
+        for scalar in scalars.iter().take(MOST_EXAMINED) {
+            if !arrays.is_empty() {
+                vocabulary.add_parameter(scalar.clone().with(Binary::Add, 1), 3, 1);
+            } else if !is_provable {
+                vocabulary.examine(scalar);
             }
         }
-        Ok(Self { words, constants: constants(rules, hint, meter)?, is_provable: false })
+        if scalars.len() > 2 && !is_provable {
+            let ascending =
+                Expr::list(List::Sorted(Expr::list(List::Of(Items::List(scalars.clone())))));
+            let middle = |at: usize| Formula::new(ascending.clone().at(Expr::Const(at.into())), 3);
+            vocabulary.words.extend((1..scalars.len() - 1).take(MOST_EXAMINED).map(middle));
+        }
+        for array in arrays {
+            vocabulary.add_array(rules, array, subject);
+        }
+        Ok(vocabulary)
     }
 
-    /// The same without what automata cannot express.
-    pub(super) fn provable(&self) -> Self {
-        let is_opaque = |expr: &Expr| match expr {
-            Expr::Fold(Fold::Gcd, _) | Expr::Unary(Unary::TrailingZeros, _) => true,
-            Expr::Binary(Binary::Mod, both) => !both[1].is_closed(),
-            _ => false,
-        };
-        let words =
-            self.words.iter().filter(|word| !word.expr.contains(&is_opaque)).cloned().collect();
-        Self { words, constants: self.constants.clone(), is_provable: true }
+    fn learn_from_rules(&mut self, rules: &Rules) {
+        self.has_factors = rules.moves.iter().any(Move::takes_divisors);
+        for expr in rules.expressions_of_play() {
+            expr.walk(&mut |part| match part {
+                Expr::Binary(Binary::Divides, _) | Expr::Unary(Unary::IsPrime, _) => {
+                    self.has_factors = true
+                }
+                Expr::Binary(Binary::Mod, both) => {
+                    self.has_factors |= both[1].reads_local(|_| true)
+                }
+                Expr::List(list) => {
+                    self.has_factors |= matches!(**list, List::View(View::PrimeFactors, _))
+                }
+                Expr::In(_, domain) => {
+                    if let Domain::Constants(members) = &**domain
+                        && self.sets.len() < MOST_EXAMINED
+                    {
+                        self.sets.push(members.clone());
+                    }
+                }
+                _ => {}
+            });
+        }
     }
-}
 
-/// Small numbers, and those that the rules suggest: their own, each plus one, and the least plus the greatest.
-fn constants(rules: &Rules, hint: Option<usize>, meter: &Meter) -> Result<Vec<(i32, usize)>> {
-    let of_rules = Constants::of_rules(rules, meter)?.0;
-    let of_rules: Vec<i32> = of_rules
-        .iter()
-        .filter_map(|constant| constant.try_into().ok())
-        .filter(|constant| (1..1 << 20).contains(constant))
-        .collect();
-    let mut all = Vec::new();
-    if let Some(hint @ 4..) = hint.and_then(|hint| i32::try_from(hint).ok()) {
-        all.push((hint, 1));
+    fn add_parameter(&mut self, expr: Expr, size: usize, size_in_body: usize) {
+        self.parameters.push((self.words.len(), size_in_body));
+        self.words.push(Formula::new(expr, size));
     }
-    all.extend([(0, 1), (1, 1), (2, 1), (3, 1), (4, 2)]);
-    all.extend(of_rules.iter().rev().take(4).flat_map(|&value| [(value, 2), (value + 1, 2)]));
-    if let (Some(least), Some(greatest)) = (of_rules.first(), of_rules.last()) {
-        all.push((least + greatest, 2));
+
+    /// What kind of number a variable is, and the shape of its factorisation.
+    fn examine(&mut self, number: &Expr) {
+        for kind in [Unary::IsPowerOfTwo, Unary::IsSquare, Unary::IsPrime] {
+            for (offset, size) in [(0, 4), (1, 6), (-1, 6)] {
+                let near = number.clone().with(Binary::Add, offset);
+                self.conditions.push(Formula::new(Expr::unary(kind, near), size));
+            }
+        }
+        if self.has_factors {
+            let factors = number.clone().viewed(View::PrimeFactors);
+            for (list, size) in [(factors.clone(), 0), (factors.viewed(View::Counts), 2)] {
+                self.views.push(Viewed {
+                    list: Formula::new(list, size + 1),
+                    is_reordered: false,
+                    letters: None,
+                });
+            }
+        }
     }
-    all.extend((5..=12).map(|constant| (constant, 3)));
-    Ok(all)
+
+    fn add_array(&mut self, rules: &Rules, array: usize, subject: Subject) {
+        let is_open = subject.is_open(rules, array);
+        let (variable, length) = (&rules.variables[array], rules.layout.slots(array).len());
+        let whole = Expr::whole(rules.array(array));
+        if !is_open && length == 0 {
+            return;
+        }
+        // Play may empty an array, but no formula is fitted to an empty start.
+        let is_filled =
+            !is_open || (variable.is_given() && !(subject.whole_state && rules.resizes));
+        if is_open {
+            self.add_parameter(whole.clone().folded(Fold::Len), 1, 1);
+        } else {
+            let element = |at: usize| whole.clone().at(Expr::Const(at.into()));
+            let size = if length <= 3 { 1 } else { 2 };
+            self.words
+                .extend((0..length.min(MOST_ELEMENTS)).map(|at| Formula::new(element(at), size)));
+        }
+        for (fold, size) in
+            [(Fold::Sum, 1), (Fold::Xor, 1), (Fold::Min, 1), (Fold::Max, 1), (Fold::Gcd, 2)]
+        {
+            let is_defined = is_filled || fold.of_nothing().is_some();
+            if is_defined && !variable.is_word && !(self.is_provable && fold == Fold::Gcd) {
+                self.add_parameter(whole.clone().folded(fold), size, size);
+            }
+        }
+        if is_filled {
+            self.add_parameter(whole.clone().at(Expr::number(0)), 2, 2);
+        }
+        let letters = variable.is_word.then(|| rules.alphabet.len() as i64);
+        let source =
+            Source { list: Formula::new(whole, 0), is_sorted: variable.is_sorted, letters };
+        self.views.extend(source.views().into_iter().take(if self.is_provable {
+            1
+        } else {
+            usize::MAX
+        }));
+        if !self.is_provable {
+            self.words.extend(source.windows());
+        }
+    }
 }

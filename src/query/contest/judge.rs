@@ -113,7 +113,8 @@ impl<R: Read> Judging<R> {
         let size = states.iter().flatten().map(|number| 1 + number.bit_length()).sum();
         let is_rule_better = match &self.rule {
             Some(Some(rule)) => {
-                rule.basis != Basis::Conjectured || self.out_of_reach.is_some_and(|least| size >= least)
+                rule.basis != Basis::Conjectured
+                    || self.out_of_reach.is_some_and(|least| size >= least)
             }
             _ => false,
         };

@@ -7,6 +7,7 @@ mod shrinking;
 use super::{Proof, Solver};
 use crate::budget::{Meter, Work};
 use crate::error::Recover;
+use crate::kernel::Scope;
 use crate::language::Env;
 use crate::outcome::Value;
 use crate::policy::{self, WorkLimits};
@@ -56,7 +57,11 @@ impl CaseRule {
         let ProofReport::EveryLength { formula, .. } = &*self.proof.report else {
             return Ok(rule.value(state, self.question, meter).or_obstacle()?.ok());
         };
-        if rule.rules().length_in(state) < rule.rules().length {
+        let is_outside = match rule.scope() {
+            Scope::Starts(bounds) => !bounds.surely_holds(rule.rules(), state, meter)?,
+            _ => false,
+        };
+        if is_outside || rule.rules().length_in(state) < rule.rules().length {
             return Ok(None);
         }
         meter.tick(4 + state.len())?;

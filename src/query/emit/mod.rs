@@ -2,6 +2,7 @@
 
 mod rule;
 mod search;
+mod speed;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -167,7 +168,8 @@ impl<'a> Emission<'a> {
                 .into());
             }
         }
-        self.by_rule(rule, rule.basis, Support::Rule(&rule.proof.report))
+        let warning = self.slowness(rule)?;
+        Ok(self.by_rule(rule, rule.basis, Support::Rule(&rule.proof.report))?.with_warning(warning))
     }
 
     fn by_rule(&self, rule: &CaseRule, basis: Basis, support: Support) -> Result<Program> {

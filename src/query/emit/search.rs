@@ -10,8 +10,7 @@ use crate::language::problem::{Item, Quantity};
 use crate::language::{Bounds, Rules};
 use crate::methods::{Drawer, Parts};
 use crate::report::{
-    Body, Language, Magnitudes, Memo, MoveFinder, PrintedMoves, SearchPlan, Solution, Support,
-    Warning,
+    Body, Magnitudes, Memo, MoveFinder, PrintedMoves, SearchPlan, Solution, Support,
 };
 use crate::search::{Rehearsal, always_lowers};
 use crate::{Basis, Result, policy};
@@ -29,10 +28,6 @@ const USUAL_CASES: usize = 1000;
 const USUAL_DEPTH: usize = 2000;
 const MOST_DEPTH: usize = 1_000_000;
 const MOST_BYTES_OF_MEMO: usize = 400 << 20;
-/// A program that takes longer than the first gets a warning, and than the second is not written.
-const COMFORTABLE_SECONDS: f64 = 1.0;
-const MOST_SECONDS: f64 = 60.0;
-const PYTHON_SLOWDOWN: f64 = 30.0;
 
 /// What a trial has shown.
 #[derive(Default)]
@@ -71,12 +66,10 @@ impl Emission<'_> {
         }
         candidate.plan.is_deep = trial.deepest > USUAL_DEPTH;
         let seconds = self.seconds_for_file(&candidate, &trial);
-        if seconds > MOST_SECONDS || trial.deepest > MOST_DEPTH {
+        if trial.deepest > MOST_DEPTH {
             return Err(Limit::SearchTooSlow(None).into());
         }
-        let seconds =
-            if self.language == Language::Python { PYTHON_SLOWDOWN * seconds } else { seconds };
-        let warning = (seconds > COMFORTABLE_SECONDS).then_some(Warning::Slow { seconds });
+        let warning = self.weigh(seconds, Limit::SearchTooSlow(None))?;
         Ok(self.write_search(candidate)?.with_warning(warning))
     }
 
@@ -98,7 +91,7 @@ impl Emission<'_> {
         bounds
     }
 
-    fn cases(&self) -> usize {
+    pub(super) fn cases(&self) -> usize {
         self.sizes.cases.up_to(USUAL_CASES).1
     }
 

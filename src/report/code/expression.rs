@@ -270,6 +270,13 @@ impl Writer<'_> {
     }
 
     fn chain(&mut self, first: &Expr, links: &[(Binary, Expr)]) -> Result<Code> {
+        if self.language == Python && links.iter().all(|(op, _)| *op != Binary::Divides) {
+            let mut text = self.code(first)?.operand(binding::SUM);
+            for (op, right) in links {
+                text += &format!(" {} {}", op.text(), self.code(right)?.operand(binding::SUM));
+            }
+            return Ok(Code::new(text, binding::COMPARISON));
+        }
         let lefts = [first].into_iter().chain(links.iter().map(|(_, right)| right));
         let comparisons: Vec<_> = lefts
             .zip(links)

@@ -19,11 +19,12 @@ const HEADERS: [(&str, &[&str]); 11] = [
     ("utility", &["exchange", "pair"]),
     ("vector", &["vector"]),
 ];
-const IMPORTS: [(&str, &str); 7] = [
+const IMPORTS: [(&str, &str); 8] = [
     ("import re", "re"),
     ("import sys", "sys"),
     ("import threading", "threading"),
     ("from functools import reduce", "reduce"),
+    ("from itertools import groupby", "groupby"),
     ("from itertools import product", "product"),
     ("from math import gcd", "gcd"),
     ("from math import isqrt", "isqrt"),

@@ -116,6 +116,31 @@ pub(super) fn helper(function: &str) -> Option<Phrase> {
             "def distinct(list: list) -> list:\n    return sorted(set(list))",
             "fn distinct(list: &[Number]) -> Vec<Number> {\n    let mut list = list.to_vec();\n    list.sort();\n    list.dedup();\n    list\n}",
         ],
+        "gaps" => [
+            "List gaps(const List& list) {\n    List found;\n    for (size_t i = 1; i < list.size(); i++) found.push_back(list[i] - list[i - 1]);\n    return found;\n}",
+            "def gaps(list: list) -> list:\n    return [b - a for a, b in zip(list, list[1:])]",
+            "fn gaps(list: &[Number]) -> Vec<Number> {\n    list.windows(2).map(|pair| pair[1] - pair[0]).collect()\n}",
+        ],
+        "runs" => [
+            "List runs(const List& list) {\n    List lengths;\n    for (size_t i = 0; i < list.size(); i++) {\n        if (i == 0 || list[i] != list[i - 1]) lengths.push_back(0);\n        lengths.back()++;\n    }\n    return lengths;\n}",
+            "def runs(list: list) -> list:\n    return [sum(1 for _ in run) for _, run in groupby(list)]",
+            "fn runs(list: &[Number]) -> Vec<Number> {\n    let mut lengths = Vec::new();\n    for i in 0..list.len() {\n        if i == 0 || list[i] != list[i - 1] {\n            lengths.push(0);\n        }\n        *lengths.last_mut().unwrap() += 1;\n    }\n    lengths\n}",
+        ],
+        "runs_of" => [
+            "List runs_of(const List& list, Number x) {\n    List lengths;\n    for (size_t i = 0; i < list.size(); i++) {\n        if (list[i] != x) continue;\n        if (i == 0 || list[i - 1] != x) lengths.push_back(0);\n        lengths.back()++;\n    }\n    return lengths;\n}",
+            "def runs_of(list: list, x: int) -> list:\n    return [sum(1 for _ in run) for value, run in groupby(list) if value == x]",
+            "fn runs_of(list: &[Number], x: Number) -> Vec<Number> {\n    list.split(|&y| y != x).map(|run| run.len() as Number).filter(|&length| length > 0).collect()\n}",
+        ],
+        "counts" => [
+            "List counts(const List& list) { return runs(sorted(list)); }",
+            "def counts(list: list) -> list:\n    return runs(sorted(list))",
+            "fn counts(list: &[Number]) -> Vec<Number> {\n    runs(&sorted(list))\n}",
+        ],
+        "prime_factors" => [
+            "List prime_factors(Number x) {\n    List found;\n    if (x < 0) x = -x;\n    for (Number d = 2; d * d <= x; d += 1 + d % 2) {\n        for (; x % d == 0; x /= d) found.push_back(d);\n    }\n    if (x > 1) found.push_back(x);\n    return found;\n}",
+            "def prime_factors(x: int) -> list:\n    found, x, d = [], abs(x), 2\n    while d * d <= x:\n        while x % d == 0:\n            found.append(d)\n            x //= d\n        d += 1 + d % 2\n    return found + [x] if x > 1 else found",
+            "fn prime_factors(x: Number) -> Vec<Number> {\n    let (mut found, mut x, mut d) = (Vec::new(), x.abs(), 2);\n    while d * d <= x {\n        while x % d == 0 {\n            found.push(d);\n            x /= d;\n        }\n        d += 1 + d % 2;\n    }\n    found.extend(Some(x).filter(|&x| x > 1));\n    found\n}",
+        ],
         "xor" => [
             "",
             "def xor(items) -> int:\n    total = 0\n    for item in items:\n        total ^= item\n    return total",

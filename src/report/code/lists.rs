@@ -8,6 +8,7 @@ use super::writer::{Scope, Writer, refuse};
 use crate::Result;
 use crate::language::expr::{Def, Domain, Expr, Items, List, Type};
 use crate::language::operator::{Binary, binding};
+use crate::language::view::View;
 use std::sync::Arc;
 
 /// A longer list of constants gets a name, and is made once.
@@ -76,6 +77,20 @@ impl Writer<'_> {
             List::Slice { list, start, end } => self.slice(list, start.as_ref(), end.as_ref()),
             List::Join(lists) => self.join(lists),
             List::Sorted(list) => self.code(list).and_then(|list| self.made_from("sorted", list)),
+            List::View(view, arguments) => {
+                let codes =
+                    arguments.iter().map(|each| self.code(each)).collect::<Result<Vec<_>>>()?;
+                let is_natural = match view {
+                    View::Distinct => codes[0].is_natural,
+                    _ => *view != View::Gaps,
+                };
+                if *view == View::Counts {
+                    self.need("sorted")?;
+                    self.need("runs")?;
+                }
+                let function = if *view == View::RunsOf { "runs_of" } else { view.text() };
+                Ok(self.call(function, &codes)?.natural_if(is_natural).held(Holding::Temporary))
+            }
             List::Reversed(list) => {
                 self.code(list).and_then(|list| self.made_from("backwards", list))
             }
@@ -188,7 +203,7 @@ impl Writer<'_> {
             return refuse("def");
         }
         // No variable or helper has a name that ends so, and neither has the C library.
-        let name = self.fresh(&[&format!("{}_of", def.name)]);
+        let name = self.fresh(&[&format!("{}_at", def.name)]);
         self.defs.push((Arc::as_ptr(def), name.clone()));
         let (body, names) = self.apart(|this| {
             this.scope = Scope { function: name.clone(), ..Scope::default() };

@@ -242,6 +242,16 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// A loop over some lists.
+    pub(super) fn under_each_list(&mut self, name: &str, all: &str, body: &str) {
+        let header =
+            Phrase(["for (const List& $NAME : $ALL)", "for $NAME in $ALL", "for $NAME in $ALL"]);
+        self.under(
+            &self.say(header, &[("NAME", &self.introduced(name, body)), ("ALL", all)]),
+            body,
+        );
+    }
+
     /// With `leave`, each loop ends as soon as that holds.
     pub(super) fn each(
         &mut self,

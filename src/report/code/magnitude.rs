@@ -5,6 +5,7 @@ use crate::language::expr::{Array, Def, Domain, Expr, Items, List, Loop, Type};
 use crate::language::model::{Extent, Move, Rules};
 use crate::language::operator::{Binary, Fold, Unary};
 use crate::language::problem::{Quantity, Sizes};
+use crate::language::view::View;
 
 /// The longest `p[]` array that a program is right for, where the limits do not say.
 pub(super) const LONGEST_ARRAY: usize = 1_000_000;
@@ -14,7 +15,10 @@ pub(super) const MOST_DIGITS: u32 = 18;
 const MARGIN: f64 = 0.99;
 /// No program that ends in time nests more calls, or plays a longer game.
 const MOST_STEPS: f64 = 2147483648.0;
-const ROUNDS: usize = 5;
+/// How often a step is tried, before growth is taken to go on. Within the second, an argument
+/// that grows as Fibonacci numbers do meets any bound on it.
+const ROUNDS_OF_PLAY: usize = 5;
+const ROUNDS_OF_CALLS: usize = 200;
 /// How many nodes are looked at. Calls could make that exponential.
 const FUEL: usize = 1_000_000;
 
@@ -117,7 +121,11 @@ pub(crate) fn as_float(number: &Int) -> f64 {
 }
 
 /// Bounds that `step` keeps, or that it exceeds by so little each time that no program gets past them.
-fn settled(mut bounds: Vec<Bound>, mut step: impl FnMut(&[Bound]) -> Vec<Bound>) -> Vec<Bound> {
+fn settled(
+    mut bounds: Vec<Bound>,
+    rounds: usize,
+    mut step: impl FnMut(&[Bound]) -> Vec<Bound>,
+) -> Vec<Bound> {
     let mut advance = |bounds: &[Bound]| -> (Vec<Bound>, Vec<[f64; 3]>) {
         let next: Vec<_> =
             bounds.iter().zip(step(bounds)).map(|(old, new)| old.hull(new)).collect();
@@ -128,7 +136,7 @@ fn settled(mut bounds: Vec<Bound>, mut step: impl FnMut(&[Bound]) -> Vec<Bound>)
         (next, growths)
     };
     let mut growths = Vec::new();
-    for _ in 0..ROUNDS {
+    for _ in 0..rounds {
         let before = bounds.clone();
         (bounds, growths) = advance(&bounds);
         if bounds == before {
@@ -151,7 +159,7 @@ fn settled(mut bounds: Vec<Bound>, mut step: impl FnMut(&[Bound]) -> Vec<Bound>)
     if is_steady { bounds } else { vec![ANYTHING; bounds.len()] }
 }
 
-/// It ignores the conditions within an expression, since some loops are run outside theirs.
+/// It ignores the conditions within an expression that has loops, since some loops are run outside theirs.
 pub(crate) struct Magnitudes<'a> {
     rules: &'a Rules,
     pub(crate) variables: Vec<Bound>,
@@ -206,7 +214,8 @@ impl<'a> Magnitudes<'a> {
     /// Widens the variables to every state that play reaches from the starts.
     pub(crate) fn play(&mut self) {
         self.start();
-        self.variables = settled(self.variables.clone(), |states| self.after_a_move(states));
+        self.variables =
+            settled(self.variables.clone(), ROUNDS_OF_PLAY, |states| self.after_a_move(states));
         let reached = self.variables.clone();
         self.after_a_move(&reached);
         self.variables = reached;
@@ -285,7 +294,8 @@ impl<'a> Magnitudes<'a> {
                         self.variables[variable].high = self.variables[variable].high.min(high)
                     }
                     Expr::Local(local) => {
-                        self.locals[local].high = self.locals[local].high.min(high)
+                        let Bound { low, high: before, .. } = self.locals[local];
+                        self.locals[local].high = before.min(high).max(low);
                     }
                     _ => {}
                 }
@@ -387,6 +397,18 @@ impl<'a> Magnitudes<'a> {
                 let (left, right) = (self.of(&both[0]), self.of(&both[1]));
                 self.binary(*op, left, right)
             }
+            Expr::If(parts) if !self.recursion.is_empty() && !expr.has_loops() => {
+                self.of(&parts[0]);
+                let [then, otherwise] =
+                    [(&parts[1], true), (&parts[2], false)].map(|(branch, holds)| {
+                        let locals = self.locals.clone();
+                        self.assume(&parts[0], holds);
+                        let bound = self.of(branch);
+                        self.locals = locals;
+                        bound
+                    });
+                then.hull(otherwise)
+            }
             Expr::If(parts) => {
                 self.of(&parts[0]);
                 self.hull(&parts[1..])
@@ -411,6 +433,16 @@ impl<'a> Magnitudes<'a> {
                     .unwrap_or(ZERO)
             }
             List::Sorted(list) | List::Reversed(list) => self.of(list),
+            List::View(view, arguments) => {
+                let (first, _) = (self.of(&arguments[0]), self.hull(&arguments[1..]));
+                let (low, high, length) = match view {
+                    View::Distinct => return first,
+                    View::Counts | View::Runs | View::RunsOf => (1.0, first.length, first.length),
+                    View::Gaps => (first.low - first.high, first.high - first.low, first.length),
+                    View::PrimeFactors => (2.0, first.size(), bits(first.size())),
+                };
+                Bound { length, ..Bound::between(low, high.max(low)) }
+            }
         }
     }
 
@@ -424,7 +456,8 @@ impl<'a> Magnitudes<'a> {
             let result = self.of(&def.body);
             [&self.recursion[..arguments.len()], &[result]].concat()
         };
-        let bounds = if def.is_recursive { settled(first, &mut step) } else { first };
+        let bounds =
+            if def.is_recursive { settled(first, ROUNDS_OF_CALLS, &mut step) } else { first };
         let result = step(&bounds)[arguments.len()];
         (self.locals, self.recursion) = outer;
         result

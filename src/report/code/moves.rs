@@ -121,18 +121,7 @@ impl<'a> Writer<'a> {
             );
             write(this).map(|()| name)
         })?;
-        let words = [("NAME", &*self.introduced(&name, &body)), ("ALL", &all.text)];
-        self.under(
-            &self.say(
-                Phrase([
-                    "for (const List& $NAME : $ALL)",
-                    "for $NAME in $ALL",
-                    "for $NAME in $ALL",
-                ]),
-                &words,
-            ),
-            &body,
-        );
+        self.under_each_list(&name, &all.text, &body);
         Ok(())
     }
 

@@ -123,18 +123,7 @@ impl Writer<'_> {
             let choices: Vec<_> = (0..count).map(|at| format!("{name}[{at}]")).collect();
             let body = self.body(|this| Ok(this.add_move(kind, &choices, printed)))?;
             let all = format!("solutions({start}, {}, {count}, {most})", self.lent(&known));
-            let words = [("NAME", &*self.introduced(&name, &body)), ("ALL", &all)];
-            self.under(
-                &self.say(
-                    Phrase([
-                        "for (const List& $NAME : $ALL)",
-                        "for $NAME in $ALL",
-                        "for $NAME in $ALL",
-                    ]),
-                    &words,
-                ),
-                &body,
-            );
+            self.under_each_list(&name, &all, &body);
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use crate::language::model::{Rules, Variable};
 /// The keywords and macros of the three languages, and the names that programs use for themselves.
 const RESERVED: &str = "abs absolute abstract alignas alignof all alloca and and_eq answer any as asm assert async auto await \
     backwards become bit_length bitand bitor bool box break case catch char class columns combinations compl concept const \
-    const_cast consteval constexpr constinit contains continue crate decltype def default del delete digits distinct div_euclid \
+    const_cast consteval constexpr constinit contains continue counts gaps groupby prime_factors runs runs_of crate decltype def default del delete digits distinct div_euclid \
     div_floor divides divisors do double dyn dynamic_cast elif else enum errno except explicit export extern false fields final \
     finally find_moves float fn for friend from gcd gen global goto grundy i386 if impl import in inline int is is_power_of_two \
     is_prime is_square isqrt key known lambda len let line linux list long loop lowbit macro main major map match max memo mex min \

@@ -172,6 +172,9 @@ pub(super) fn obstacle(rules: &Rules, obstacle: &WhyUnproved) -> String {
              state. To look for one, remove the starting values from `state`"
                 .into()
         }
+        WhyUnproved::OnlyLimits => {
+            "the formula speaks only of positions within the limits, and play leaves them".into()
+        }
         WhyUnproved::OnlyRead => {
             "the values were read from a checkpoint, and a proof must compute them again".into()
         }

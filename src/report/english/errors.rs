@@ -322,6 +322,7 @@ fn misuse(misuse: &Misuse) -> String {
         Misuse::ForeignMove => "the move belongs to another position",
         Misuse::ForeignRow => "the row belongs to another game",
         Misuse::UnboundedRegion => "the region needs a largest number",
+        Misuse::NoSuchPeriod => "a period is at least 1, and needs a game whose positions give one number",
         Misuse::NegativeBound => "the largest number of the region is negative",
         Misuse::NotAHeapGame => {
             "only octal games, subtraction games and Grundy's game have checkpoints"
@@ -433,6 +434,9 @@ fn limit(limit: &Limit) -> String {
         Limit::WrongWithinLimits(case) => format!("the rule that was guessed is wrong at {case}"),
         Limit::SearchTooSlow(None) => "search is likely to be far too slow for a whole file".into(),
         Limit::LimitsTooWide => "the limits hold too much to search for a table".into(),
+        Limit::RuleTooSlow(rule) => {
+            format!("the rule `{rule}` is likely to be far too slow at the limits")
+        }
         Limit::NoRuleForSums => {
             "no rule is sought for sums of this game under the misère ending".into()
         }

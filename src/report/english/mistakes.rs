@@ -158,6 +158,7 @@ pub(super) fn meaning(meaning: &Meaning) -> String {
             _ => format!("unknown name {}", with_suggestion(name)),
         },
         Meaning::UnknownFunction(name) => unknown_function(name),
+        Meaning::UnknownMove(name) => format!("the game has no move {}", with_suggestion(name)),
         Meaning::UnknownGame(name) => {
             format!("there is no built-in game {}", with_suggestion(name))
         }
@@ -254,7 +255,7 @@ fn unknown_function(name: &Unknown) -> String {
         "square" => "; did you mean `is_square`?",
         "sort" => "; did you mean `sorted`?",
         "reverse" => "; did you mean `reversed`?",
-        "set" => "; a choice `x in p` already takes each value once",
+        "set" | "unique" => "; did you mean `distinct`?",
         "enumerate" | "zip" => "; write `for i in 0..len(p)`",
         "length" | "size" => "; did you mean `len`?",
         _ => &suggestion(name),

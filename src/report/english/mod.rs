@@ -1,10 +1,13 @@
 //! All that the library says in words. It names no option of any front end: see [`crate::Remedy`].
 
+mod advice;
 mod arguments;
+mod digits;
 mod errors;
 mod mistakes;
 mod results;
 
+pub(crate) use advice::advice;
 pub(super) use arguments::failure;
 pub(crate) use results::verification;
 

@@ -3,10 +3,10 @@
 use super::{arguments, count_of};
 use crate::kernel::{Counterexample, Objection, Scope, Theorem};
 use crate::language::Rules;
-use crate::methods::{Finding, Reach, StatedFormula, Tested, WhyUnproved};
+use crate::methods::{Finding, Nearest, Reach, StatedFormula, Tested, WhyUnproved};
 use crate::outcome::{Tally, Value};
 use crate::report::results::*;
-use crate::{Basis, Error, Game, Outcome, Question};
+use crate::{Basis, Error, Game, Int, Outcome, Question};
 use std::fmt;
 
 impl fmt::Display for Tally {
@@ -97,7 +97,7 @@ impl fmt::Display for Warning {
             Warning::Slow { seconds } => {
                 write!(
                     f,
-                    "the program may be too slow: by a trial of its search, a file at the limits takes about {seconds:.1} s"
+                    "the program may be too slow: by a rough estimate, a file at the limits takes {seconds:.1} s"
                 )
             }
         }
@@ -145,6 +145,7 @@ impl ProofReport {
             Self::NoRule(no_rule) => no_rule_lines(no_rule, rules, is_provable),
             Self::EveryLength { finding, formula, .. } => {
                 let lengths = match finding.rule().rules().length {
+                    _ if finding.rule().is_narrowed() => "within the limits".into(),
                     Some(least @ 2..) => format!("from length {least} on"),
                     _ => "of any length".into(),
                 };
@@ -164,12 +165,13 @@ impl ProofReport {
                 }
                 return lines.join("\n");
             }
-            Self::NoFormula(rejection) => {
+            Self::NoFormula(seen) => {
                 let mut lines = vec![
                     "not proved".into(),
                     "No formula for every length of the array was found.".into(),
                 ];
-                lines.extend(rejection.as_ref().map(arguments::rejection));
+                lines.extend(what_was_seen(seen, rules));
+                lines.extend(seen.rejection.as_ref().map(arguments::rejection));
                 return lines.join("\n");
             }
         };
@@ -201,8 +203,11 @@ fn rule_lines(
     let (statement, mut support) = match finding.theorem() {
         Some(theorem) => arguments::theorem(theorem, question),
         None => {
-            let positions =
-                if rule.covers_play() { "each position" } else { "each starting position" };
+            let positions = match rule.covers_play() {
+                true => "each position",
+                false if rule.is_narrowed() => "each starting position within the limits",
+                false => "each starting position",
+            };
             let subject = arguments::subject(question);
             let tested = finding.tested().map_or(String::new(), |tested| format!("It {tested}."));
             (
@@ -219,7 +224,28 @@ fn rule_lines(
             &format!("\nIn the way of a proof: {}.", arguments::obstacle(rule.rules(), obstacle));
     }
     let formula = formula.map(|formula| formula_lines(rule.rules(), formula, question));
+    let formula = formula.or_else(|| super::digits::pattern(rule));
     [statement].into_iter().chain(formula).chain([support]).collect()
+}
+
+fn what_was_seen(seen: &NoRule, rules: &Rules) -> Vec<String> {
+    let given = |state: &Vec<Int>| {
+        let at_length = rules.length_in(state).and_then(|length| rules.at_length(length).ok());
+        at_length.as_ref().unwrap_or(rules).describe_given(state)
+    };
+    let mut lines = Vec::new();
+    if !seen.lost.is_empty() {
+        let each: Vec<_> = seen.lost.iter().map(given).collect();
+        lines.push(format!("The first lost positions: {}.", each.join("; ")));
+    }
+    if let Some(Nearest { formula, right, examples, first_wrong }) = &seen.nearest {
+        lines.push(format!(
+            "The nearest short rule, `{}`, is right at {right} of {examples} searched positions, and wrong at {}.",
+            rules.notation(formula),
+            given(first_wrong)
+        ));
+    }
+    lines
 }
 
 fn no_rule_lines(no_rule: &NoRule, rules: &Rules, is_provable: bool) -> Vec<String> {
@@ -232,6 +258,7 @@ fn no_rule_lines(no_rule: &NoRule, rules: &Rules, is_provable: bool) -> Vec<Stri
             format!("No rule was found from the positions whose numbers are at most {}.", side - 1)
         }
     });
+    lines.extend(what_was_seen(no_rule, rules));
     if let Some((rule, flaw, obstacle)) = &no_rule.held_back {
         lines.push(format!(
             "A guess, {}, fits what was searched but is not offered: {}.",

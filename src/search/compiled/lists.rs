@@ -7,7 +7,7 @@ use super::machine::{Code, Machine, places, span};
 use super::numbers::{Compiler, Name, Operand, Scope, with_lists};
 use crate::Int;
 use crate::language::Env;
-use crate::language::expr::{Def, Expr, Items, List, Type};
+use crate::language::expr::{Array, Def, Expr, Items, List, Type};
 use std::sync::Arc;
 
 /// A longer list of constants is not copied into each closure that uses it.
@@ -62,6 +62,22 @@ impl Compiler {
                     let list = list.read(machine);
                     machine.sorted(list)
                 })
+            }
+            List::View(view, arguments) => {
+                let parameters: Vec<_> =
+                    view.takes().iter().map(|&kind| (String::new(), kind)).collect();
+                let read = |(local, (_, kind)): (usize, &(String, Type))| match kind {
+                    Type::List => Expr::whole(Array::Named(local)),
+                    _ => Expr::Local(local),
+                };
+                let body = Expr::list(List::View(
+                    *view,
+                    parameters.iter().enumerate().map(read).collect(),
+                ));
+                by_evaluator(
+                    Def::new(view.text(), parameters, body).into(),
+                    self.operands(arguments)?,
+                )
             }
             List::Reversed(list) => {
                 let list = self.operand(list)?;

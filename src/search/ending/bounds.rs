@@ -107,7 +107,7 @@ impl Facts<'_> {
             }
             List::Sorted(list) | List::Reversed(list) => Some(length(list)),
             List::Slice { .. } => self.ends(list).map(|(_, start, end)| minus(&end, &start)),
-            List::Of(_) => None,
+            List::Of(_) | List::View(..) => None,
         }
     }
 

@@ -1,0 +1,69 @@
+//! Tests advice on how to win, one position at a time.
+
+use crate::budget::Meter;
+use crate::error::Limit;
+use crate::kernel::Rule;
+use crate::language::{Advice, Rules, Successor};
+use crate::search::Search;
+use crate::strategy::Walk;
+use crate::{Int, Move, Outcome, Question, Result};
+use std::sync::Arc;
+
+/// A won position at which advice fails.
+pub(crate) struct BadAdvice {
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) state: Vec<Int>,
+    /// An advised move that loses. With none, no move follows the advice.
+    pub(crate) losing: Option<Move>,
+}
+
+/// Whether a move leaves a lost position, by search.
+pub(crate) fn leaves_lost(search: &mut Search, to: &Successor, meter: &Meter) -> Result<bool> {
+    let rules = search.rules().clone();
+    if rules.has_misere_splits() {
+        return Ok(search.misere_outcome(&to.parts().collect::<Vec<_>>(), meter)? == Outcome::Lose);
+    }
+    let value = to.value(|part| search.value(part, rules.inductive(Question::Outcome), meter))?;
+    Ok(value.ok_or(Limit::SplitsNeedValues)?.is_lost())
+}
+
+/// The same by a rule.
+pub(crate) fn leaves_lost_by(rule: &Rule, to: &Successor, meter: &Meter) -> Result<bool> {
+    let value =
+        to.value(|part| rule.value(part, rule.rules().inductive(Question::Outcome), meter))?;
+    Ok(value.ok_or(Limit::SplitsNeedValues)?.is_lost())
+}
+
+/// Advice for the game at one length.
+pub(crate) struct Followed {
+    rules: Arc<Rules>,
+    advised: Arc<Rules>,
+}
+
+impl Followed {
+    pub(crate) fn new(advice: &Advice, rules: &Arc<Rules>) -> Self {
+        Self { rules: rules.clone(), advised: advice.followed_in(rules).into() }
+    }
+
+    /// For a won position.
+    pub(crate) fn failure_at(
+        &self,
+        state: &[Int],
+        mut wins: impl FnMut(&Successor) -> Result<bool>,
+        meter: &Meter,
+    ) -> Result<Option<BadAdvice>> {
+        let failure =
+            |losing| Some(BadAdvice { rules: self.rules.clone(), state: state.to_vec(), losing });
+        let mut walk = Walk::new(self.advised.clone(), state, meter)?;
+        let mut has_move = false;
+        while walk.advance(|_| Ok(true), meter)? {
+            has_move = true;
+            if !wins(walk.result())? {
+                return Ok(failure(Some(walk.current())));
+            }
+        }
+        let is_stuck = !has_move
+            && Walk::new(self.rules.clone(), state, meter)?.advance(|_| Ok(true), meter)?;
+        Ok(if is_stuck { failure(None) } else { None })
+    }
+}

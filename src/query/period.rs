@@ -1,0 +1,88 @@
+//! Checking a claimed period.
+
+use super::{Check, Solver, Verdict};
+use crate::error::{Limit, Misuse, Recover};
+use crate::kernel::{Corollary, Repetition};
+use crate::outcome::Value;
+use crate::plan::{Engine, Goal};
+use crate::report::PeriodReport;
+use crate::{Int, Question, Result, policy};
+
+/// Fewer comparisons than this, or than two periods, say too little.
+const LEAST_COMPARED: usize = 100;
+
+impl Solver {
+    /// For a game on one number, checks that the answer to a question at `n + period` is that at
+    /// `n`, for every `n` from `preperiod` on. A counterexample is such an `n`.
+    pub fn check_period(
+        &self,
+        period: usize,
+        preperiod: usize,
+        question: Question,
+    ) -> Result<Check> {
+        let (rules, meter) = (self.game().rules()?, &self.meter());
+        rules.admit(question)?;
+        if rules.given.len() != 1 || period == 0 {
+            return Err(Misuse::NoSuchPeriod.into());
+        }
+        let examine = |engine: &mut Engine| {
+            engine.seek(Goal::rule(question, policy::RULE_FOR_MOVES), meter)?;
+            let finding = engine.known.theorem(question).cloned();
+            let theorem = finding.as_ref().and_then(|finding| finding.theorem());
+            let mut value = |heap: &Int| -> Result<Option<Value>> {
+                let Ok(state) = rules.try_start(vec![heap.clone()], meter)? else {
+                    return Ok(None);
+                };
+                Ok(Some(match theorem {
+                    Some(theorem) => theorem.rule().value(&state, question, meter)?,
+                    None => engine.known.search.value(&state, question, meter)?,
+                }))
+            };
+            let mut refutation =
+                |heap: Int| {
+                    meter.tick(16)?;
+                    let later = &heap + &period.into();
+                    let (after, before) = (value(&later)?, value(&heap)?);
+                    let values = before.zip(after).filter(|(before, after)| before != after);
+                    Ok::<_, crate::Error>(values.map(|(before, after)| {
+                        PeriodReport::Refuted([(heap, before), (later, after)])
+                    }))
+                };
+            let derive = |theorem: &std::sync::Arc<crate::kernel::Theorem>| {
+                meter.attempt(policy::COMPARING_FORMULA, || {
+                    theorem.repeats(Repetition { preperiod, period }, question, meter)
+                })
+            };
+            match theorem.map(derive).transpose()?.flatten() {
+                Some(Corollary::Holds(corollary)) => return Ok(PeriodReport::Proved(corollary)),
+                Some(Corollary::Doubtful(mut heap)) => {
+                    if let Some(refuted) = refutation(heap.remove(0))? {
+                        return Ok(refuted);
+                    }
+                }
+                _ => {}
+            }
+            let mut compared = 0usize;
+            let scan = || loop {
+                if let Some(refuted) = refutation(&Int::from(preperiod) + &compared.into())? {
+                    return Ok(refuted);
+                }
+                compared += 1;
+            };
+            match meter.attempt(policy::SMALL_TEST_CASES, scan).unless_unsettled()?.flatten() {
+                Some(refuted) => Ok(refuted),
+                None if compared < LEAST_COMPARED.max(period.saturating_mul(2)) => {
+                    Err(Limit::TooFewChecked { checked: compared }.into())
+                }
+                None => Ok(PeriodReport::Tested { compared }),
+            }
+        };
+        let report = self.with_engine(rules.length, meter, examine)?;
+        let (verdict, counterexample) = match &report {
+            PeriodReport::Proved(theorem) => (Verdict::from(theorem), None),
+            PeriodReport::Refuted([(heap, _), _]) => (Verdict::Refuted, Some(vec![heap.clone()])),
+            PeriodReport::Tested { .. } => (Verdict::Tested, None),
+        };
+        Ok(Check { verdict, counterexample, report: report.to_string() })
+    }
+}

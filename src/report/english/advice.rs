@@ -1,0 +1,58 @@
+//! Advice on how to win, and claimed periods, in words.
+
+use super::count_of;
+use crate::methods::BadAdvice;
+use crate::outcome::Value;
+use crate::report::results::{AdviceReport, PeriodReport};
+use crate::{Basis, Game, Int};
+use std::fmt;
+
+pub(crate) fn advice(formula: &str, basis: Basis) -> String {
+    format!("To win, make any legal move that meets this ({basis}):\n    {formula}")
+}
+
+fn failure(game: &Game, bad: &BadAdvice) -> String {
+    let position = bad.rules.describe_given(&bad.state);
+    match &bad.losing {
+        Some(losing) => format!("{position} is won, but {} loses", game.describe_move(losing)),
+        None => format!("{position} is won, but no legal move meets the claim"),
+    }
+}
+
+impl AdviceReport {
+    pub(crate) fn words(&self, game: &Game) -> String {
+        match self {
+            Self::Proved(_) => "proved: from every won position asked about there is such a move, and each one wins".into(),
+            Self::Refuted(bad) => format!("refuted: {}", failure(game, bad)),
+            Self::Tested { searched, sampled, disagreement } => {
+                let mut text = format!("tested, not proved: the claim is true at the smallest {}", count_of(*searched, "won position"));
+                if *sampled > 0 {
+                    text += &format!(", and by a rule at {sampled} larger ones");
+                }
+                text.extend(disagreement.iter().map(|bad| format!("\nBy a conjectured rule, {}.", failure(game, bad))));
+                text
+            }
+        }
+    }
+}
+
+impl fmt::Display for PeriodReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let side = |(heap, value): &(Int, Value)| match value {
+            Value::Nimber(nimber) => format!("{heap} has the value {nimber}"),
+            _ if value.is_lost() => format!("{heap} is lost"),
+            _ => format!("{heap} is won"),
+        };
+        match self {
+            Self::Proved(_) => f.write_str("proved: the period holds for ever"),
+            Self::Refuted([before, after]) => {
+                write!(f, "refuted: {}, but {}", side(before), side(after))
+            }
+            Self::Tested { compared } => write!(
+                f,
+                "tested, not proved: the period holds at the first {}",
+                count_of(*compared, "number")
+            ),
+        }
+    }
+}
