@@ -155,8 +155,9 @@ pub(crate) const SMALL_CASE: Work = 2 * M;
 pub(crate) const LARGE_TEST_CASES: Work = 400 * M;
 pub(crate) const DECIDING_A_CASE: Work = 300 * M;
 pub(crate) const CASES_FOR_CONJECTURE: Work = 50 * M;
+/// The second is for when there is neither a conjecture nor a quick search.
+pub(crate) const SMALL_TABLE_OF_LIMITS: Work = 120 * M;
 pub(crate) const TABLE_OF_LIMITS: Work = 400 * M;
-pub(crate) const TABLE_BESIDE_CONJECTURE: Work = 150 * M;
 /// For a trial of a program's search: at one case, and before it stops taking more.
 pub(crate) const REHEARSED_CASE: Work = 200 * M;
 pub(crate) const REHEARSAL: Work = 150 * M;

@@ -5,6 +5,7 @@ use crate::budget::{Meter, Work};
 use crate::error::Recover;
 use crate::kernel::{Comparison, Rule, Theorem, restate};
 use crate::language::{Bounds, Expr};
+use crate::logic::unprovable;
 use crate::methods::{
     Attempt, Coverage, Effort, Finding, Flaw, FormulaSearch, Reason, Rejection, StatedFormula,
     refutation,
@@ -32,30 +33,28 @@ impl Solver {
     ) -> Result<ProofReport> {
         let mut report = ProofReport::NoFormula(NoRule::default());
         let mut nearest = None;
-        let mut searches =
-            vec![(Effort::Quick, Coverage::Starts), (Effort::Thorough, Coverage::Starts)];
-        if self.game().limits().is_some() {
-            searches.splice(
-                1..,
-                [Effort::Quick, Effort::Thorough].map(|effort| (effort, Coverage::Limits)),
-            );
+        let coverage =
+            if self.game().limits().is_some() { Coverage::Limits } else { Coverage::Starts };
+        let mut searches = vec![(Effort::Quick, coverage), (Effort::Thorough, coverage)];
+        // A formula for every start is worth a search of its own where it could be proved.
+        if coverage == Coverage::Limits && unprovable(self.game().any_rules()).is_none() {
+            searches.insert(0, (Effort::Quick, Coverage::Starts));
         }
-        let mut fault = None;
+        let end = meter.used().saturating_add(seeking);
         for (effort, coverage) in searches {
             let Some(search) = self.shared.formulas.get(question, effort, coverage) else { break };
             while report.finding().is_none() {
                 // The lock is not held while lengths are proved, since their engines take it too.
                 let found = match meter
-                    .attempt(seeking, || find(&mut search.lock(), meter))
+                    .attempt(end.saturating_sub(meter.used()), || find(&mut search.lock(), meter))
                     .unless_unsettled()
                 {
                     // The rules may fail only outside the limits.
                     Err(error)
                         if error.is_input()
-                            && fault.is_none()
+                            && coverage == Coverage::Starts
                             && self.game().limits().is_some() =>
                     {
-                        fault = Some(error);
                         break;
                     }
                     found => found?.flatten(),

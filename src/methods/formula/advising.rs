@@ -135,9 +135,20 @@ fn vocabulary(
         let elements = kind_of_move
             .assignments()
             .filter(is_index)
-            .map(|it| Expr::whole(rules.array(it.variable)).at(local.clone()));
-        let words: Vec<_> =
-            elements.chain([local.clone()]).map(|word| Formula::new(word, 1)).collect();
+            .map(|it| Expr::whole(rules.array(it.variable)).at(Expr::Local(choice.local)));
+        let mut words: Vec<_> = elements.map(|element| Formula::new(element, 1)).collect();
+        // The sum and the exclusive or of the other elements.
+        if let Some(element) = words.first().map(|word| word.expr.clone())
+            && let Some(array) = element.array()
+        {
+            for (fold, undo) in [(Fold::Sum, Binary::Sub), (Fold::Xor, Binary::BitXor)] {
+                words.push(Formula::new(
+                    Expr::whole(array).folded(fold).join(undo, element.clone()),
+                    2,
+                ));
+            }
+        }
+        words.push(Formula::new(local, 1));
         vocabulary.words.splice(..0, words);
     }
     Ok(vocabulary.into())

@@ -2,12 +2,12 @@
 //!
 //! Each has a value for every element of every sample, and one is kept for each distinct set of values.
 
-use super::operations::{Operation, SAFE};
+use super::operations::{Operation, SAFE, is_within};
 use super::vocabulary::Vocabulary;
 use super::{Formula, Sample};
 use crate::budget::{Lease, Meter};
 use crate::language::Expr;
-use crate::language::expr::Domain;
+
 use crate::language::operator::{Binary, Fold, Unary};
 use crate::language::view::View;
 use crate::{Int, Result};
@@ -98,8 +98,7 @@ impl Bodies {
         };
         let element = body(ELEMENT, 0, spread(&|sample, at| sample.views[view][at]));
         let index = body(INDEX, 1, spread(&|_, at| at as i32));
-        let letters = 0..vocabulary.views[view].letters.unwrap_or(0) as i32;
-        let mut constants: Vec<_> = letters.chain(0..=2).map(|constant| (constant, 0)).collect();
+        let mut constants = vec![(0, 0), (1, 0), (2, 0)];
         constants.extend(
             vocabulary.constants.iter().filter(|(_, size)| *size <= 2).map(|&(it, _)| (it, 1)),
         );
@@ -138,6 +137,13 @@ impl Bodies {
         };
         this.add(element, false, meter)?;
         this.add(index, false, meter)?;
+        let letters = (0..vocabulary.views[view].letters.unwrap_or(0))
+            .map(|letter| ELEMENT.with(Binary::Eq, letter));
+        let sets = vocabulary.sets.iter().map(|set| ELEMENT.among(set.to_vec()));
+        for test in letters.chain(sets) {
+            let values = tabulated(&test, &this.bodies[0].values, meter)?;
+            this.add(this.bodies[0].derived(test, 1, values), true, meter)?;
+        }
         Ok(this)
     }
 
@@ -231,12 +237,9 @@ impl Bodies {
     fn compared(&self, body: &Body, vocabulary: &Vocabulary, meter: &Meter) -> Result<Vec<Body>> {
         let mut found = Vec::new();
         let expr = &body.formula.expr;
-        if *expr == ELEMENT && self.built == 1 {
-            for set in &vocabulary.sets {
-                let test = Expr::In(ELEMENT.into(), Domain::Constants(set.clone()).into());
-                let values = tabulated(&test, &body.values, meter)?;
-                found.push(body.derived(test, 1, values));
-            }
+        // A fold that is added to the element might as well be on the other side, with no loop.
+        if body.is_shifted() && expr.contains(&|part| part.array().is_some()) {
+            return Ok(found);
         }
         // Every second place, and a class of remainders, are as plain as any test.
         let is_residue = body.depth == 1
@@ -256,16 +259,16 @@ impl Bodies {
                     continue;
                 }
                 meter.tick(body.values.len() / 16)?;
-                let holds = |(&a, &b): (&i32, &i32)| match relation {
-                    Binary::Eq => a == b,
-                    Binary::Ne => a != b,
-                    Binary::Lt => a < b,
-                    Binary::Le => a <= b,
-                    Binary::Gt => a > b,
-                    _ => a >= b,
+                // One bit for each of less, equal and greater.
+                let allowed = [-1, 0, 1]
+                    .map(|difference| relation.apply_small(difference, 0) == Some(1))
+                    .map(i32::from);
+                let holds = |(&a, &b): (&i32, &i32)| {
+                    (i32::from(a < b) & allowed[0])
+                        | (i32::from(a == b) & allowed[1])
+                        | (i32::from(a > b) & allowed[2])
                 };
-                let values =
-                    body.values.iter().zip(&operand.values).map(holds).map(i32::from).collect();
+                let values = body.values.iter().zip(&operand.values).map(holds).collect();
                 found.push(body.derived(
                     expr.clone().join(relation, operand.formula.expr.clone()),
                     size,
@@ -278,12 +281,9 @@ impl Bodies {
 
     fn add(&mut self, body: Body, is_filter: bool, meter: &Meter) -> Result<()> {
         meter.tick(40 + body.values.len() / 8)?;
-        let is_steady = body.depth > 0 && body.values.windows(2).all(|pair| pair[0] == pair[1]);
+        let is_steady = body.depth > 0 && body.values.iter().all(|value| *value == body.values[0]);
         let hash = FxBuildHasher.hash_one((is_filter, &body.values));
-        if !is_steady
-            && !self.seen.contains(&hash)
-            && body.values.iter().all(|value| SAFE.contains(value))
-        {
+        if !is_steady && !self.seen.contains(&hash) && is_within(&body.values, SAFE) {
             self.lease.add(256 + size_of_val(&*body.values), meter)?;
             self.seen.insert(hash);
             if is_filter { &mut self.filters } else { &mut self.bodies }.push(body);

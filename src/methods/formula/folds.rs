@@ -175,12 +175,17 @@ impl Bodies {
         }
         shapes.extend(sized(&self.filters, size.checked_sub(1)).into_iter().map(Shape::First));
         for filter_size in 1..=LARGEST_FILTERING {
-            let body_size = size.checked_sub(filter_size).filter(|&size| size <= LARGEST_FILTERED);
-            for filter in sized(&self.filters, Some(filter_size)).into_iter().map(Some) {
-                for body in sized(&self.bodies, body_size) {
-                    let folds = &FOLDS
-                        [..if self.bodies[body].formula.size == 0 || body == 1 { 4 } else { 2 }];
-                    shapes.extend(folds.iter().map(|&fold| Shape::Fold { fold, body, filter }));
+            // The least or greatest of some elements needs a default, which is clumsy.
+            for (folds, added) in [([Fold::Sum, Fold::Xor], 0), ([Fold::Max, Fold::Min], 2)] {
+                let body_size =
+                    size.checked_sub(filter_size + added).filter(|&size| size <= LARGEST_FILTERED);
+                let bodies = sized(&self.bodies, body_size)
+                    .into_iter()
+                    .filter(|&body| added == 0 || body <= 1);
+                for body in bodies {
+                    for filter in sized(&self.filters, Some(filter_size)).into_iter().map(Some) {
+                        shapes.extend(folds.map(|fold| Shape::Fold { fold, body, filter }));
+                    }
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use super::Formula;
 use super::points::Grid;
-use super::sequences::add_sequences;
+use super::sequences::{add_sequences, lowest_term};
 use super::vocabulary::Vocabulary;
 use crate::Result;
 use crate::budget::Meter;
@@ -31,6 +31,7 @@ pub(super) fn add_patterns(vocabulary: &mut Vocabulary, grid: &Grid, meter: &Met
         add_modulus(vocabulary, grid, axis, meter)?;
     }
     let [a, b] = &grid.axes[..] else { return Ok(()) };
+    vocabulary.words.extend(lowest_term(grid, meter)?);
     let symmetric = symmetric_pair(grid, meter)?;
     let cell = |(numbers, value): &(Vec<i64>, i64)| match symmetric {
         Some(_) => (numbers[0].min(numbers[1]), numbers[0].max(numbers[1]), *value == 0),

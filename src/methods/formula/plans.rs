@@ -181,7 +181,7 @@ impl Plan {
                 // The formula's own cases may be enough to end it.
                 let bare = recursion.written_out(rules, main.clone());
                 let fits = || Ok(misfits(rules, &bare.expr, all, 1, meter)?.is_empty());
-                if meter.attempt(policy::SPOT_CHECK, fits)? == Some(true) {
+                if meter.attempt(policy::EXAMPLES, fits)? == Some(true) {
                     return Ok(Some(bare));
                 }
                 let whole = or_else(&recursion.base, &recursion.plain, main)?;

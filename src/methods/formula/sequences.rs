@@ -60,6 +60,26 @@ pub(super) fn add_sequences(
     Ok(())
 }
 
+/// For a game on a heap and a cap on the next take. Where the heaps that are lost whenever they
+/// cannot be taken at once follow a recurrence, the lowest term of a heap written greedily in those.
+pub(super) fn lowest_term(grid: &Grid, meter: &Meter) -> Result<Option<Formula>> {
+    meter.tick(50_000)?;
+    let just_short = (2..).map_while(|heap| Some((heap, grid.value(&[heap, heap - 1])?)));
+    let lost =
+        [1].into_iter().chain(just_short.filter(|(_, value)| *value == 0).map(|(heap, _)| heap));
+    let Some(terms) = Recurrence::of(&lost.collect::<Vec<_>>()).filter(|it| it.earlier > 0) else {
+        return Ok(None);
+    };
+    let heap = || Expr::Local(0);
+    let highest = terms.walk("highest", Type::Number, &heap(), |n, term, again| {
+        term.join(Binary::Gt, n).choosing(Expr::Local(1), again)
+    });
+    let again = Expr::Recur(Type::Number, vec![heap().join(Binary::Sub, highest.clone())]);
+    let body = heap().join(Binary::Le, highest).choosing(heap(), again);
+    let lowest = Def::new("lowest", vec![("n".into(), Type::Number)], body);
+    Ok(Some(Formula::new(Expr::Call(lowest.into(), vec![grid.axes[0].clone()]), 2)))
+}
+
 /// How many of the terms are at most a number, give or take a constant.
 fn law(number: &Expr, terms: &[i64]) -> Option<Expr> {
     quadratic(number, terms).or_else(|| Some(Recurrence::of(terms)?.rank(number)))

@@ -16,6 +16,12 @@ fn remainder(expr: &Expr) -> Option<(&Expr, &Expr)> {
     }
 }
 
+/// Outside any loop.
+fn has_remainder(expr: &Expr) -> bool {
+    remainder(expr).is_some()
+        || (!expr.has_loops() && expr.operands().into_iter().any(has_remainder))
+}
+
 /// Arithmetic on remainders, and the remainder of a product or an exclusive or, stand for cases
 /// that a person would name.
 fn tricks(expr: &Expr) -> usize {
@@ -31,7 +37,7 @@ fn tricks(expr: &Expr) -> usize {
     };
     let mut count = usize::from(remainder(expr).is_some_and(|(inner, _)| mixes(inner)));
     if is_arithmetic && varying > 1 {
-        count += operands.iter().filter(|operand| remainder(operand).is_some()).count();
+        count += operands.iter().filter(|operand| has_remainder(operand)).count();
     }
     count + operands.into_iter().map(tricks).sum::<usize>()
 }

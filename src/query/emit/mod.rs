@@ -12,7 +12,7 @@ use super::contest::{CaseRule, Examiner};
 use crate::budget::{Meter, Work};
 use crate::error::{Limit, Recover};
 use crate::language::Bounds;
-use crate::language::problem::Sizes;
+use crate::language::problem::{Quantity, Sizes};
 use crate::report::{
     Body, Language, Magnitudes, MoveFinder, PrintedMoves, Solution, Support, Warning,
 };
@@ -98,7 +98,11 @@ impl<'a> Emission<'a> {
     }
 
     fn first_that_fits(&mut self) -> Result<Option<Program>> {
-        let rule = self.rule(policy::RULE_BEFORE_SEARCH);
+        let rule = self.rule(if self.has_long_arrays() {
+            policy::RULE_FOR_PROBLEM
+        } else {
+            policy::RULE_BEFORE_SEARCH
+        });
         let rule = self.kept(rule)?;
         let is_rule_missing = rule.is_none();
         let mut conjectured = None;
@@ -110,7 +114,10 @@ impl<'a> Emission<'a> {
             return Ok(conjectured);
         }
         // A table of the whole of the limits bears out a conjecture, or else takes its place.
-        let exact = self.by_table(rule.as_ref().filter(|_| conjectured.is_some()));
+        let exact = self.by_table(
+            rule.as_ref().filter(|_| conjectured.is_some()),
+            policy::SMALL_TABLE_OF_LIMITS,
+        );
         let exact = match exact {
             Err(error) if error.is_deadline() && conjectured.is_some() => None,
             exact => self.kept(exact)?.flatten(),
@@ -120,8 +127,14 @@ impl<'a> Emission<'a> {
         }
         let searching = self.by_search();
         let searching = self.kept(searching)?;
-        if !is_rule_missing || searching.as_ref().is_some_and(|program| program.warnings.is_empty())
-        {
+        if searching.as_ref().is_some_and(|program| program.warnings.is_empty()) {
+            return Ok(searching);
+        }
+        // The table goes on from where it stopped, and its failure has been noted.
+        if let Ok(Some(exact)) = self.by_table(None, policy::TABLE_OF_LIMITS) {
+            return Ok(Some(exact));
+        }
+        if !is_rule_missing {
             return Ok(searching);
         }
         let allowance =
@@ -134,6 +147,15 @@ impl<'a> Emission<'a> {
             }
             Err(error) => Err(error),
         }
+    }
+
+    /// Whether moves change an array that can be so long that search has little hope.
+    fn has_long_arrays(&self) -> bool {
+        const LONG: usize = 40;
+        let rules = self.solver.game().any_rules();
+        let changes =
+            rules.free_array().is_some_and(|array| rules.telling_variables().contains(&array));
+        changes && self.sizes.of(Quantity::Length).up_to(usize::MAX).1 >= LONG
     }
 
     fn rule(&self, seeking: Work) -> Result<CaseRule> {

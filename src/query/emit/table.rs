@@ -1,7 +1,7 @@
 //! The values of every position within the limits, as the body of a program.
 
 use super::{Emission, MOST_BYTES, Program};
-use crate::budget::Lease;
+use crate::budget::{Lease, Work};
 use crate::error::Limit;
 use crate::language::StartingStates;
 use crate::language::expr::Expr;
@@ -10,7 +10,7 @@ use crate::language::problem::Quantity;
 use crate::plan::Engine;
 use crate::query::contest::CaseRule;
 use crate::report::{Body, BoxOfValues, PrintedMoves, Support};
-use crate::{Basis, Int, Result, policy};
+use crate::{Basis, Int, Result};
 
 /// The most positions in the box round the limits.
 const MOST_CELLS: usize = 1 << 24;
@@ -18,7 +18,11 @@ const MOST_CELLS: usize = 1 << 24;
 impl Emission<'_> {
     /// With a `conjecture` that agrees with the table, that is written out in its place.
     /// `None` where the limits are too wide for a table, or the program must print moves.
-    pub(super) fn by_table(&self, conjecture: Option<&CaseRule>) -> Result<Option<Program>> {
+    pub(super) fn by_table(
+        &self,
+        conjecture: Option<&CaseRule>,
+        allowance: Work,
+    ) -> Result<Option<Program>> {
         let game = self.solver.game();
         let is_misere_sum = game.any_rules().misere && game.problem().has_sums();
         let Some(axes) =
@@ -26,11 +30,7 @@ impl Emission<'_> {
         else {
             return Ok(None);
         };
-        let allowance = if conjecture.is_some() {
-            policy::TABLE_BESIDE_CONJECTURE
-        } else {
-            policy::TABLE_OF_LIMITS
-        };
+
         let cells = axes.iter().map(|(_, _, side)| side).product();
         let _lease = Lease::of(size_of::<Option<u32>>() * cells, self.meter)?;
         let mut table = BoxOfValues { axes, values: vec![None; cells] };
