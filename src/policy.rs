@@ -81,6 +81,8 @@ pub(crate) const NEAR: WorkLimits =
     WorkLimits { search_despite_conjecture: 300 * M, proof_of_conjecture: 300 * M, ..EXACT };
 /// The same, at a position with huge numbers.
 pub(crate) const FAR: WorkLimits = WorkLimits { search_despite_conjecture: 10 * M, ..NEAR };
+/// For the rule of a problem, whose program or answers are waited for.
+pub(crate) const FOR_PROBLEM: WorkLimits = WorkLimits { proof_of_conjecture: 60 * M, ..FAR };
 /// For a claim about a region that search can exhaust.
 pub(crate) const CHECK_ALL: WorkLimits =
     WorkLimits { seeking: 400 * M, proof_of_conjecture: 200 * M, ..EXACT };

@@ -123,9 +123,10 @@ impl Survey<'_> {
     }
 }
 
-/// For a game on one number whose value seldom changes: adds the two sides of each further change.
+/// For a game on one number whose value seldom changes: adds the two sides of each further change,
+/// and the greatest number of the region.
 pub(super) fn add_changes(examples: &mut Examples, bounds: &Bounds, meter: &Meter) -> Result<()> {
-    const MOST_CHANGES: usize = 16;
+    const MOST_CHANGES: usize = 25;
     let rules = examples.rules.clone();
     let mut changes =
         examples.list.windows(2).filter(|pair| pair[0].value != pair[1].value).count();
@@ -136,7 +137,7 @@ pub(super) fn add_changes(examples: &mut Examples, bounds: &Bounds, meter: &Mete
     let (question, mut search) = (value.question(), Search::new(rules.clone()));
     let mut example = |number: &Int| -> Result<Option<Example>> {
         let Ok(state) = rules.try_start(vec![number.clone()], meter)? else { return Ok(None) };
-        if !bounds.holds(&rules, &state, meter)? || number.bit_length() > 39 {
+        if !bounds.holds(&rules, &state, meter)? || number.bit_length() > 62 {
             return Ok(None);
         }
         let value: Value = search.value(&state, question, meter)?;
@@ -144,7 +145,11 @@ pub(super) fn add_changes(examples: &mut Examples, bounds: &Bounds, meter: &Mete
     };
     while changes < MOST_CHANGES {
         let mut after = &before + &(&before.shifted_right(3) + &Int::ONE);
-        let Some(mut far) = example(&after)? else { break };
+        after = bounds.most.iter().cloned().fold(after, Int::min);
+        let Some(mut far) = example(&after)?.filter(|_| after > before) else { break };
+        if far.value == value && Some(&after) == bounds.most.as_ref() {
+            return examples.push(far, meter);
+        }
         while far.value != value && &after - &before > Int::ONE {
             let middle = (&before + &after).shifted_right(1);
             match example(&middle)? {

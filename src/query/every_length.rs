@@ -11,8 +11,9 @@ use crate::methods::{
     refutation,
 };
 use crate::plan::Engine;
+use crate::policy::{self, WorkLimits};
 use crate::report::{NoRule, ProofReport};
-use crate::{Question, Result, policy};
+use crate::{Question, Result};
 use std::sync::Arc;
 
 const LONGEST_PROVED: usize = 12;
@@ -28,7 +29,7 @@ impl Solver {
     pub(super) fn prove_every_length(
         &self,
         question: Question,
-        seeking: Work,
+        limits: WorkLimits,
         meter: &Meter,
     ) -> Result<ProofReport> {
         let mut report = ProofReport::NoFormula(NoRule::default());
@@ -40,7 +41,7 @@ impl Solver {
         if coverage == Coverage::Limits && unprovable(self.game().any_rules()).is_none() {
             searches.insert(0, (Effort::Quick, Coverage::Starts));
         }
-        let end = meter.used().saturating_add(seeking);
+        let end = meter.used().saturating_add(limits.seeking);
         for (effort, coverage) in searches {
             let Some(search) = self.shared.formulas.get(question, effort, coverage) else { break };
             while report.finding().is_none() {
@@ -79,7 +80,13 @@ impl Solver {
                     (found.least_length..=LONGEST_PROVED).filter(|_| !shortest.is_narrowed());
                 let rules = lengths.map(rule_at).collect::<Result<Vec<_>>>()?;
                 match self
-                    .prove_lengths(rules, &found.expr, &mut theorems, meter)
+                    .prove_lengths(
+                        rules,
+                        &found.expr,
+                        limits.proof_of_conjecture,
+                        &mut theorems,
+                        meter,
+                    )
                     .unless_unsettled()?
                     .flatten()
                 {
@@ -111,12 +118,15 @@ impl Solver {
         &self,
         rules: Vec<Arc<Rule>>,
         formula: &Expr,
+        most: Work,
         theorems: &mut Vec<Theorem>,
         meter: &Meter,
     ) -> Result<Option<Rejection>> {
-        let mut unfinished = rules;
+        let (mut unfinished, end) = (rules, meter.used().saturating_add(most));
         for allowance in [policy::QUICK_PROOF_PER_LENGTH, policy::PROOF_PER_LENGTH] {
-            for rule in std::mem::take(&mut unfinished) {
+            for rule in
+                std::mem::take(&mut unfinished).into_iter().take_while(|_| meter.used() < end)
+            {
                 let prove = || {
                     self.with_engine(rule.rules().length, meter, |engine| {
                         prove_at_length(engine, &rule, formula, meter)

@@ -63,7 +63,7 @@ impl Solver {
             Vec::new()
         };
         let mut report = if self.game().lacks_length() {
-            self.prove_every_length(question, limits.seeking, meter)?
+            self.prove_every_length(question, limits, meter)?
         } else {
             let prove =
                 |engine: &mut Engine| self.prove_one_length(engine, question, limits, meter);

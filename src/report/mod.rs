@@ -9,7 +9,9 @@ mod results;
 
 #[cfg(test)]
 pub(crate) use code::tests::run as run_program;
-pub(crate) use code::{Body, BoxOfValues, Magnitudes, Memo, MoveFinder, SearchPlan, Solution};
+pub(crate) use code::{
+    Body, BoxOfValues, Digit, Magnitudes, Memo, MoveFinder, SearchPlan, Solution,
+};
 pub use code::{Language, PrintedMoves};
 pub(crate) use english::{advice, verification};
 pub(crate) use mona::mona;

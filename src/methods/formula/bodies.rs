@@ -2,7 +2,7 @@
 //!
 //! Each has a value for every element of every sample, and one is kept for each distinct set of values.
 
-use super::operations::{Operation, SAFE, is_within};
+use super::operations::{NATURAL, Operation, SAFE, is_within};
 use super::vocabulary::Vocabulary;
 use super::{Formula, Sample};
 use crate::budget::{Lease, Meter};
@@ -47,6 +47,7 @@ pub(super) struct Body {
     pub(super) formula: Formula,
     pub(super) values: Vec<i32>,
     pub(super) reads_index: bool,
+    pub(super) is_natural: bool,
     depth: usize,
 }
 
@@ -70,12 +71,18 @@ impl Body {
 
     /// Whether it ends by adding the same to every element. Only an exclusive or makes anything new of that.
     pub(super) fn is_shifted(&self) -> bool {
-        matches!(&self.formula.expr, Expr::Binary(Binary::Add | Binary::Sub, both) if both[1] != INDEX)
+        matches!(&self.formula.expr, Expr::Binary(Binary::Add | Binary::Sub, both) if both[1].free_locals().is_empty())
     }
 
     fn derived(&self, expr: Expr, size: usize, values: Vec<i32>) -> Self {
         let reads_index = expr.reads_local(|local| Expr::Local(local) == INDEX);
-        Self { formula: Formula::new(expr, size), values, reads_index, depth: self.depth + 1 }
+        Self {
+            formula: Formula::new(expr, size),
+            is_natural: is_within(&values, NATURAL),
+            values,
+            reads_index,
+            depth: self.depth + 1,
+        }
     }
 }
 
@@ -90,8 +97,9 @@ impl Bodies {
             let each = |sample| (0..Sample::length(sample, view)).map(move |at| value(sample, at));
             samples.iter().flat_map(each).collect()
         };
-        let body = |expr: Expr, size, values| Body {
-            reads_index: expr == INDEX,
+        let body = |expr: Expr, size, values: Vec<i32>| Body {
+            is_natural: is_within(&values, NATURAL),
+            reads_index: expr.reads_local(|local| Expr::Local(local) == INDEX),
             formula: Formula::new(expr, size),
             values,
             depth: 0,
@@ -120,6 +128,7 @@ impl Bodies {
             ));
         }
         operands.push(index.clone());
+        operands.push(body(INDEX.with(Binary::Add, 1), 2, spread(&|_, at| at as i32 + 1)));
         meter.tick(operands.len() * index.values.len() / 4)?;
         let ends = samples.iter().scan(0, |end, sample| {
             *end += sample.length(view);
@@ -161,7 +170,7 @@ impl Bodies {
                 }
             }
             for at in 0..self.bodies.len() {
-                for filter in self.compared(&self.bodies[at], vocabulary, meter)? {
+                for filter in self.compared(&self.bodies[at], meter)? {
                     self.add(filter, true, meter)?;
                 }
             }
@@ -173,8 +182,10 @@ impl Bodies {
     /// The bodies of the next size that have one more operation than this one.
     fn larger(&self, body: &Body, vocabulary: &Vocabulary, meter: &Meter) -> Result<Vec<Body>> {
         let mut found = Vec::new();
-        let Some(added) =
-            self.built.checked_sub(body.formula.size).filter(|_| body.depth < DEEPEST)
+        let Some(added) = self
+            .built
+            .checked_sub(body.formula.size)
+            .filter(|_| body.depth == 0 || (body.depth < DEEPEST && body.is_natural))
         else {
             return Ok(found);
         };
@@ -209,7 +220,7 @@ impl Bodies {
                 }
             }
         }
-        if body.reads_index && body.depth > 0 || body.values.iter().any(|&value| value < 0) {
+        if (body.reads_index && body.depth > 0) || !body.is_natural {
             return Ok(found);
         }
         let is_allowed = |function: Unary| function == Unary::Lowbit || !vocabulary.is_provable;
@@ -234,7 +245,7 @@ impl Bodies {
     }
 
     /// The filters of the next size that test this body.
-    fn compared(&self, body: &Body, vocabulary: &Vocabulary, meter: &Meter) -> Result<Vec<Body>> {
+    fn compared(&self, body: &Body, meter: &Meter) -> Result<Vec<Body>> {
         let mut found = Vec::new();
         let expr = &body.formula.expr;
         // A fold that is added to the element might as well be on the other side, with no loop.

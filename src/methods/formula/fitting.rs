@@ -28,7 +28,7 @@ pub(super) struct Fitting {
     plans: Vec<Plan>,
     /// For the current plan, with the points that it fits.
     current: Option<(Synthesiser, Vec<Point>)>,
-    /// The formula that came nearest, by the first plan that failed with every word at hand.
+    /// The formula that came nearest, by the last plan for one expression that failed.
     pub(super) nearest: Option<Expr>,
 }
 
@@ -88,10 +88,7 @@ impl Fitting {
                         return Ok(Some(Some(whole)));
                     }
                 }
-                None if self.nearest.is_none()
-                    && plan.is_whole()
-                    && !plan.vocabulary.is_provable =>
-                {
+                None if plan.is_whole() => {
                     self.nearest = synthesiser.nearest(rules, meter)?;
                 }
                 None => {}

@@ -7,7 +7,7 @@ use super::{Row, SAMPLES, Sample};
 use crate::Result;
 use crate::budget::Meter;
 use crate::language::Expr;
-use crate::language::expr::{Domain, Items};
+use crate::language::expr::{Domain, Items, List};
 use crate::language::operator::{Binary, Fold};
 
 const FOLDS: [Fold; 4] = [Fold::Sum, Fold::Xor, Fold::Max, Fold::Min];
@@ -64,7 +64,11 @@ impl Folds {
             let largest = if viewed.list.size == 0 { LARGEST_OVER_LIST } else { LARGEST_OVER_VIEW };
             // The test for every second place is smaller than its own body.
             bodies.grow_to(inner.clamp(inner.min(1) * 2, largest), vocabulary, meter)?;
-            let is_new = |shape: &Shape| !viewed.is_reordered || bodies.minds_order(*shape);
+            let is_new = |shape: &Shape| match bodies.minds_order(*shape) {
+                // The loop of such a view would take the local of the index.
+                true => !viewed.list.expr.has_loops(),
+                false => !viewed.is_reordered,
+            };
             let is_allowed = |shape: &Shape| !vocabulary.is_provable || shape.is_provable();
             let shapes = bodies.shapes(inner);
             meter.tick(shapes.len())?;
@@ -116,6 +120,12 @@ impl Folds {
         };
         match summary.shape {
             Shape::Length => length(),
+            Shape::Element(at @ 0..)
+                if bodies.starts.windows(2).any(|ends| ends[1] - ends[0] <= at as usize) =>
+            {
+                let zeros = Expr::constants(&vec![0.into(); at as usize + 1]);
+                Expr::list(List::Join(vec![list.clone(), zeros])).at(Expr::number(at.into()))
+            }
             Shape::Element(at @ 0..) => list.clone().at(Expr::number(at.into())),
             Shape::Element(at) => list.clone().at(length().with(Binary::Add, at.into())),
             Shape::Count(filter) => Expr::Fold(Fold::Count, each(&bodies.filters[filter], None)),
@@ -163,14 +173,18 @@ impl Bodies {
                 Shape::Element(-1),
                 Shape::Fold { fold: Fold::Gcd, body: 0, filter: None },
             ],
-            2 => vec![Shape::Element(1), Shape::Element(-2)],
+            2 => vec![Shape::Element(1)],
             _ => Vec::new(),
         };
         shapes.extend(sized(&self.filters, Some(size)).into_iter().map(Shape::Count));
         for body in sized(&self.bodies, Some(size)) {
-            let folds = FOLDS
-                .into_iter()
-                .filter(|&fold| fold == Fold::Xor || !self.bodies[body].is_shifted());
+            let folds = FOLDS.into_iter().filter(|&fold| {
+                if fold == Fold::Xor {
+                    self.bodies[body].is_natural
+                } else {
+                    !self.bodies[body].is_shifted()
+                }
+            });
             shapes.extend(folds.map(|fold| Shape::Fold { fold, body, filter: None }));
         }
         shapes.extend(sized(&self.filters, size.checked_sub(1)).into_iter().map(Shape::First));
@@ -184,6 +198,9 @@ impl Bodies {
                     .filter(|&body| added == 0 || body <= 1);
                 for body in bodies {
                     for filter in sized(&self.filters, Some(filter_size)).into_iter().map(Some) {
+                        let folds = folds
+                            .into_iter()
+                            .filter(|&fold| fold != Fold::Xor || self.bodies[body].is_natural);
                         shapes.extend(folds.map(|fold| Shape::Fold { fold, body, filter }));
                     }
                 }
@@ -204,7 +221,8 @@ impl Bodies {
         }
     }
 
-    /// For the sample whose elements are at these places. The least or greatest of nothing is 0.
+    /// For the sample whose elements are at these places. The least or greatest of nothing is 0,
+    /// and so is an element past the end.
     #[inline]
     fn value(&self, shape: Shape, places: std::ops::Range<usize>) -> Option<i64> {
         let passing = |filter: usize| &self.filters[filter].values[places.clone()];
@@ -216,7 +234,7 @@ impl Bodies {
                 } else {
                     at as usize
                 };
-                self.bodies[0].values[places].get(at).copied()?.into()
+                self.bodies[0].values[places].get(at).copied().unwrap_or(0).into()
             }
             Shape::Count(filter) => passing(filter).iter().sum::<i32>().into(),
             Shape::First(filter) => {

@@ -19,6 +19,7 @@ mod patterns;
 mod plans;
 mod points;
 mod recursions;
+mod reductions;
 mod restating;
 mod search;
 mod sequences;

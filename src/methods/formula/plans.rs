@@ -5,6 +5,7 @@ use super::fitting::Fitting;
 use super::patterns::add_patterns;
 use super::points::{Grid, Point, misfits, numbers_at};
 use super::recursions::{Recursion, recursions};
+use super::reductions::reduction;
 use super::synthesiser::Reach;
 use super::vocabulary::{Subject, Vocabulary};
 use crate::budget::Meter;
@@ -77,7 +78,9 @@ impl Plan {
             add_patterns(&mut vocabulary, grid, meter)?;
         }
         let vocabulary = Arc::new(vocabulary);
-        let mut plans = vec![Self::whole(vocabulary.clone(), terms)];
+        let mut plans: Vec<_> =
+            Self::reduced(rules, subject, points, terms / 2, meter)?.into_iter().collect();
+        plans.push(Self::whole(vocabulary.clone(), terms));
         let shape = match (&grid, rules.free_array()) {
             (Some(grid), _) if grid.axes.len() == 1 => {
                 let last = grid.least(0) + FIRST_POSITIONS.min(grid.cells.len() as i64 / 4);
@@ -111,6 +114,23 @@ impl Plan {
             }
         }
         Ok(plans)
+    }
+
+    /// Over a few numbers that settle the value, if there are such.
+    fn reduced(
+        rules: &Rules,
+        subject: Subject,
+        points: &[Point],
+        terms: usize,
+        meter: &Meter,
+    ) -> Result<Option<Self>> {
+        let Some(numbers) = reduction(rules, subject, points, meter)? else { return Ok(None) };
+        let mut vocabulary = Vocabulary::of_constants(rules, meter)?;
+        vocabulary.words = numbers.iter().map(|number| Formula::new(number.clone(), 1)).collect();
+        if numbers.len() <= MOST_AXES {
+            add_patterns(&mut vocabulary, &Grid::new(rules, numbers, points, meter)?, meter)?;
+        }
+        Ok(Some(Self::whole(vocabulary, terms)))
     }
 
     pub(super) fn is_whole(&self) -> bool {

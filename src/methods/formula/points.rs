@@ -160,7 +160,7 @@ impl Grid {
         for point in points {
             let numbers = numbers_at(rules, &grid.axes, point, meter)?;
             if let Some((numbers, value)) = numbers.zip(point.value.number().small())
-                && numbers.iter().all(|&number| number < 1 << 40)
+                && (numbers.len() == 1 || numbers.iter().all(|number| number.abs() < 1 << 40))
                 && grid.values.insert(numbers.clone(), value).is_none()
             {
                 grid.cells.push((numbers, value));

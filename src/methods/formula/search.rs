@@ -3,7 +3,8 @@
 use super::Formula;
 use super::fitting::{ExampleFit, Fitting};
 use super::plans::Plan;
-use super::points::{misfits, points_of};
+use super::points::{Grid, misfits, points_of};
+use super::sequences::stretches;
 use super::sums::as_sum;
 use super::trial::{Trial, TrialFlaw};
 use super::vocabulary::Subject;
@@ -235,7 +236,11 @@ impl FormulaSearch {
                 };
                 match fitting.step(is_new, meter)? {
                     Some(Some(formula)) => self.stage = Stage::Trying(formula),
+                    Some(None) if let Some(formula) = self.listed_stretches(meter)? => {
+                        self.stage = Stage::Trying(formula)
+                    }
                     Some(None) => {
+                        let Stage::Fitting(fitting) = &self.stage else { return Ok(()) };
                         let nearest = fitting.nearest.clone();
                         self.nearest = nearest
                             .map(|formula| self.weigh(formula, meter))
@@ -296,6 +301,19 @@ impl FormulaSearch {
         Ok(())
     }
 
+    /// The last resort for a game on one number, within its limits.
+    fn listed_stretches(&self, meter: &Meter) -> Result<Option<Formula>> {
+        let (Some(rules), Some(most)) =
+            (&self.target.rules, self.target.bounds().most.and_then(|most| most.small()))
+        else {
+            return Ok(None);
+        };
+        let [slot] = rules.given[..] else { return Ok(None) };
+        let grid = Grid::new(rules, vec![rules.reading(slot)], &points_of(&self.groups), meter)?;
+        Ok(stretches(&grid, most, self.target.question)
+            .filter(|it| !self.refused.contains(&it.expr)))
+    }
+
     /// How far a formula is right.
     fn weigh(&self, formula: Expr, meter: &Meter) -> Result<Option<Nearest>> {
         let points = points_of(&self.groups);
@@ -320,9 +338,10 @@ impl FormulaSearch {
             let wanted = if rules.given.len() == 1 { 300 } else { 3000 };
             let mut smallest = self.target.examples(rules.clone(), wanted, false, meter)?;
             if self.target.coverage != Coverage::Play {
-                meter.attempt(policy::QUICK_SURVEY, || {
-                    add_changes(&mut smallest, &self.target.bounds(), meter)
-                })?;
+                meter.attempt(
+                    if is_thorough { 2 * policy::SURVEY } else { policy::QUICK_SURVEY },
+                    || add_changes(&mut smallest, &self.target.bounds(), meter),
+                )?;
             }
             // With one number, what is not fitted must be left for the test.
             let drawn = if rules.given.len() > 1 {

@@ -3,14 +3,16 @@
 use super::Formula;
 use super::points::Grid;
 use super::vocabulary::Vocabulary;
-use crate::Result;
 use crate::budget::Meter;
-use crate::language::expr::Def;
-use crate::language::operator::{Binary, Unary};
+use crate::language::expr::{Def, Domain};
+use crate::language::operator::{Binary, Fold, Unary};
 use crate::language::{Expr, Type};
+use crate::{Int, Question, Result};
 
 /// So many of the first terms may break the law, and so many must follow it.
 const MOST_SKIPPED: usize = 2;
+/// The most stretches that are listed where their ends follow no law.
+const MOST_STRETCHES: usize = 24;
 const LEAST_TERMS: usize = 5;
 const LARGEST_FACTOR: i64 = 100;
 
@@ -33,7 +35,8 @@ pub(super) fn add_sequences(
     let is_change = |pair: &&[(Vec<i64>, i64)]| pair[0].1 != pair[1].1;
     let changes =
         grid.cells.windows(2).filter(is_change).take_while(|pair| pair[0].0[0] + 1 == pair[1].0[0]);
-    let changes: Vec<i64> = changes.map(|pair| pair[1].0[0]).collect();
+    let changes: Vec<i64> =
+        changes.map(|pair| pair[1].0[0]).take_while(|&end| end < 1 << 40).collect();
     let every_second =
         |from: usize| changes.iter().copied().skip(from).step_by(2).collect::<Vec<_>>();
     let mut stretches = vec![changes.clone()];
@@ -58,6 +61,35 @@ pub(super) fn add_sequences(
             .extend(Recurrence::of(&rare).map(|it| Formula::new(it.has(number), 4)));
     }
     Ok(())
+}
+
+/// For a game on one number whose points give the two sides of each of a few changes, and reach the
+/// greatest number that is asked about: the value on each stretch.
+pub(super) fn stretches(grid: &Grid, most: i64, question: Question) -> Option<Formula> {
+    let changes: Vec<_> = grid.cells.windows(2).filter(|pair| pair[0].1 != pair[1].1).collect();
+    let ([number], Some((last, _))) = (&grid.axes[..], grid.cells.last()) else { return None };
+    if last[0] < most
+        || changes.len() > MOST_STRETCHES
+        || changes.iter().any(|pair| pair[0].0[0] + 1 != pair[1].0[0])
+    {
+        return None;
+    }
+    let ends: Vec<_> = changes.iter().map(|pair| Int::of(pair[1].0[0])).collect();
+    let has_passed = number.clone().join(Binary::Ge, Expr::Local(0));
+    let passed =
+        Expr::Fold(Fold::Count, has_passed.for_each(Domain::List(Expr::constants(&ends)), None));
+    let values: Vec<_> = [grid.cells[0].1]
+        .into_iter()
+        .chain(changes.iter().map(|pair| pair[1].1))
+        .map(Int::of)
+        .collect();
+    let value = match question {
+        Question::Outcome => {
+            passed.with(Binary::Mod, 2).with(Binary::Eq, values[0].is_zero().into())
+        }
+        Question::Grundy => Expr::constants(&values).at(passed),
+    };
+    Some(Formula::new(value, 2 + ends.len() / 2))
 }
 
 /// For a game on a heap and a cap on the next take. Where the heaps that are lost whenever they
@@ -88,7 +120,9 @@ fn law(number: &Expr, terms: &[i64]) -> Option<Expr> {
 /// For terms whose gaps grow by a constant.
 fn quadratic(number: &Expr, terms: &[i64]) -> Option<Expr> {
     let growth = |three: &[i64]| three[2] - 2 * three[1] + three[0];
-    let terms = terms.get(MOST_SKIPPED..).filter(|terms| terms.len() >= LEAST_TERMS)?;
+    let terms = terms
+        .get(MOST_SKIPPED.min(terms.len().saturating_sub(LEAST_TERMS))..)
+        .filter(|terms| terms.len() >= LEAST_TERMS)?;
     let step = growth(terms);
     if !(1..LARGEST_FACTOR).contains(&step)
         || terms.windows(3).any(|three| growth(three) != step)

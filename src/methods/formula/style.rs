@@ -36,6 +36,13 @@ fn tricks(expr: &Expr) -> usize {
         _ => matches!(inner, Expr::Fold(Fold::Xor, _)),
     };
     let mut count = usize::from(remainder(expr).is_some_and(|(inner, _)| mixes(inner)));
+    // As in `max(n, 1 - n)`, which only makes a case of 0.
+    let falls =
+        |operand: &&Expr| matches!(operand, Expr::Binary(Binary::Sub, both) if both[0].is_closed());
+    count += usize::from(
+        matches!(expr, Expr::Fold(Fold::Min | Fold::Max, Items::List(_)))
+            && operands.iter().any(falls),
+    );
     if is_arithmetic && varying > 1 {
         count += operands.iter().filter(|operand| has_remainder(operand)).count();
     }

@@ -63,7 +63,7 @@ pub(super) fn as_sum(
     let of_letters = letters.clone().map(Parts::Runs).chain(letters.clone().map(Parts::Places));
     let of_letters =
         of_letters.filter(|_| !variable.is_sorted && (2..=MOST_LETTERS).contains(&letters.len()));
-    for parts in [Parts::Elements].into_iter().chain(of_letters) {
+    for parts in (!variable.is_word).then_some(Parts::Elements).into_iter().chain(of_letters) {
         let mut sum = Sum::new(game, parts);
         let question = first.value.question();
         let find = || sum.formula(points, question, is_limited, meter);
@@ -86,7 +86,7 @@ impl<'a> Sum<'a> {
                 vec![whole.clone(), Expr::Const(letter.into())],
             )),
             Parts::Places(letter) => {
-                let is_it = whole.clone().at(Expr::Local(0)).with(Binary::Eq, letter as i64);
+                let is_it = has_letter(&whole, letter);
                 Expr::list(List::Of(Expr::Local(0).for_each(indices(&whole), Some(is_it))))
             }
         };
@@ -144,12 +144,7 @@ impl<'a> Sum<'a> {
         meter: &Meter,
     ) -> Result<Option<Formula>> {
         let rules = self.game.any_rules();
-        let first = if matches!(self.parts, Parts::Elements) && rules.variables[0].is_word {
-            rules.alphabet.len()
-        } else {
-            FIRST_SIZES
-        };
-        if !self.extend(first, meter)? {
+        if !self.extend(FIRST_SIZES, meter)? {
             return Ok(None);
         }
         for point in points {
@@ -167,9 +162,7 @@ impl<'a> Sum<'a> {
             Quantity::Length
         };
         let most = sizes.of(quantity).most.as_ref().and_then(Int::index);
-        let needed = most
-            .filter(|_| is_limited || first != FIRST_SIZES)
-            .map_or(usize::MAX, |most| most.saturating_add(1));
+        let needed = most.filter(|_| is_limited).map_or(usize::MAX, |most| most.saturating_add(1));
         meter.attempt(policy::VALUES_OF_PARTS, || self.extend(needed.min(MOST_SIZES), meter))?;
         let Some(of_part) = self.value_of_part(needed, meter)? else { return Ok(None) };
         let items = match self.parts {
@@ -180,7 +173,10 @@ impl<'a> Sum<'a> {
                     .replace(&|it| (*it == Expr::Local(0)).then(|| element.clone()))
                     .for_each(indices(&self.whole), None)
             }
-            _ => of_part.expr.for_each(Domain::List(self.sizes.clone()), None),
+            Parts::Places(letter) => {
+                of_part.expr.for_each(indices(&self.whole), Some(has_letter(&self.whole, letter)))
+            }
+            Parts::Runs(_) => of_part.expr.for_each(Domain::List(self.sizes.clone()), None),
         };
         let value = Expr::Fold(Fold::Xor, items);
         let whole = if question == Question::Grundy { value } else { value.with(Binary::Ne, 0) };
@@ -234,6 +230,10 @@ impl<'a> Sum<'a> {
             Formula::new(table(it.preperiod + it.period).at(index), 6)
         }))
     }
+}
+
+fn has_letter(list: &Expr, letter: usize) -> Expr {
+    list.clone().at(Expr::Local(0)).with(Binary::Eq, letter as i64)
 }
 
 fn indices(list: &Expr) -> Domain {

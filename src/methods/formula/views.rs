@@ -2,8 +2,8 @@
 //! that, and perhaps the reverse of that.
 
 use super::Formula;
-use crate::language::expr::{Domain, List};
-use crate::language::operator::{Binary, Fold};
+use crate::language::expr::{Domain, Items, List, Loop};
+use crate::language::operator::{Binary, Fold, Unary};
 use crate::language::{Expr, view::View};
 
 /// A word with at most so many letters gets views and patterns for each.
@@ -28,6 +28,17 @@ pub(super) struct Viewed {
 
 fn reversed(list: &Expr) -> Expr {
     Expr::list(List::Reversed(list.clone()))
+}
+
+/// For each binary place, how many elements have a 1 there.
+fn columns(list: &Expr) -> Expr {
+    let digit = Expr::Local(1).join(Binary::Shr, Expr::Local(0)).with(Binary::Mod, 2);
+    let each =
+        Items::Each(digit.into(), vec![Loop { local: 1, domain: Domain::List(list.clone()) }]);
+    let greatest =
+        Expr::Fold(Fold::Max, Items::OrElse((list.clone().into_items(), Expr::number(0)).into()));
+    let places = Domain::below(Expr::number(0), Expr::unary(Unary::BitLength, greatest));
+    Expr::list(List::Of(Expr::Fold(Fold::Sum, each).for_each(places, None)))
 }
 
 impl Source {
@@ -67,7 +78,21 @@ impl Source {
             }
             for value in 0..self.letters.filter(|&letters| letters <= FEW_LETTERS).unwrap_or(2) {
                 let runs = List::View(View::RunsOf, vec![whole.clone(), Expr::number(value)]);
-                add(Expr::list(runs), if self.letters.is_some() { 1 } else { 3 }, false, false);
+                let (runs, size) = (Expr::list(runs), if self.letters.is_some() { 1 } else { 2 });
+                add(runs.clone(), size, false, false);
+                add(reversed(&Expr::list(List::Sorted(runs))), size + 1, true, false);
+            }
+            for rest in [0, 1] {
+                let is_its_turn = Expr::Local(0).with(Binary::Mod, 2).with(Binary::Eq, rest);
+                let indices = Domain::below(Expr::number(0), whole.clone().folded(Fold::Len));
+                add(
+                    Expr::list(List::Of(
+                        whole.clone().at(Expr::Local(0)).for_each(indices, Some(is_its_turn)),
+                    )),
+                    2,
+                    false,
+                    true,
+                );
             }
         }
         if self.letters.is_some() {
@@ -77,6 +102,7 @@ impl Source {
             add(ascending.clone(), 1, true, false);
             add(reversed(&ascending), 2, true, false);
         }
+        add(columns(whole), 2, false, false);
         add(reversed(&distinct), 3, true, false);
         add(reversed(&whole.clone().viewed(View::Counts)), 3, true, false);
         let from_zero =

@@ -163,6 +163,12 @@ impl Vocabulary {
         }
         if self.has_factors {
             let factors = number.clone().viewed(View::PrimeFactors);
+            let least = Expr::Fold(
+                Fold::Min,
+                Items::OrElse((factors.clone().into_items(), Expr::number(1)).into()),
+            );
+            // The greatest proper divisor.
+            self.words.push(Formula::new(number.clone().join(Binary::Div, least), 2));
             for (list, size) in [(factors.clone(), 0), (factors.viewed(View::Counts), 2)] {
                 self.views.push(Viewed {
                     list: Formula::new(list, size + 1),

@@ -93,7 +93,8 @@ impl Solver {
             (self, None)
         };
         let question = self.question_for_parts(question);
-        let proof = solver.prove_within(question, WorkLimits { seeking, ..policy::FAR }, meter)?;
+        let proof =
+            solver.prove_within(question, WorkLimits { seeking, ..policy::FOR_PROBLEM }, meter)?;
         Ok(match proof.basis().filter(|&basis| basis != Basis::Conjectured || !self.shared.exact) {
             Some(basis) => {
                 Ok(CaseRule { proof, basis, game: solver.game().clone(), heap, question })

@@ -10,7 +10,7 @@ use crate::language::problem::{Item, Quantity};
 use crate::language::{Bounds, Rules};
 use crate::methods::{Drawer, Parts};
 use crate::report::{
-    Body, Magnitudes, Memo, MoveFinder, PrintedMoves, SearchPlan, Solution, Support,
+    Body, Digit, Magnitudes, Memo, MoveFinder, PrintedMoves, SearchPlan, Solution, Support,
 };
 use crate::search::{Rehearsal, always_lowers};
 use crate::{Basis, Result, policy};
@@ -19,6 +19,8 @@ use std::sync::Arc;
 /// The most cells of a memo that is an array, and the most that are cleared for one file.
 const MOST_CELLS: f64 = 3e7;
 const MOST_CLEARED: f64 = 1e9;
+/// The most keys that are packed into one word.
+const MOST_PACKED: f64 = 4e18;
 /// How many cases are tried, and how many parts of each.
 const CASES_TRIED: usize = 24;
 const PARTS_TRIED: usize = 200;
@@ -118,20 +120,34 @@ impl Emission<'_> {
             (true, _) => self.cases() as f64,
             _ => 1.0,
         };
-        let side = |&variable: &usize| {
-            if rules.variables[variable].is_array() {
-                f64::INFINITY
+        // How many values each variable of the key has, and for a list the base that it is packed in.
+        let digit = |&variable: &usize| {
+            let (declared, bound) = (&rules.variables[variable], bounds.variables[variable]);
+            let high = if declared.is_word {
+                (rules.alphabet.len() - 1) as f64
             } else {
-                bounds.variables[variable].high + 1.0
+                bound.high.floor()
+            };
+            match declared.is_array() {
+                true => (
+                    (high + 2.0).powf(bound.length.floor()).round(),
+                    Some((high as usize).saturating_add(2)),
+                ),
+                false => (high + 1.0, None),
             }
         };
-        let sides: Vec<f64> = key.iter().map(side).collect();
-        let cells: f64 = sides.iter().product();
-        let is_dense = cells <= MOST_CELLS && cells * renewals <= MOST_CLEARED;
-        let memo = if is_dense {
-            Memo::Dense(sides.iter().map(|&side| side as usize).collect())
-        } else {
-            Memo::Map
+        let digits: Vec<_> = key.iter().map(digit).collect();
+        let cells: f64 = digits.iter().map(|(side, _)| side).product();
+        // Rounding must not make a side too short.
+        let digits = digits
+            .iter()
+            .map(|&(side, base)| Digit { side: (side * (1.0 + 1e-12)) as usize, base })
+            .collect();
+        let is_one_number = matches!(key[..], [only] if !rules.variables[only].is_array());
+        let memo = match cells {
+            ..=MOST_CELLS if cells * renewals <= MOST_CLEARED => Memo::Dense(digits),
+            ..=MOST_PACKED if !is_one_number => Memo::Packed(digits),
+            _ => Memo::Map,
         };
 
         let states = bounds.variables.clone();
@@ -153,7 +169,7 @@ impl Emission<'_> {
         let only_one_changes = |only: usize| {
             rules.moves.iter().flat_map(|kind| kind.assignments()).all(|each| each.variable == only)
         };
-        matches!((&plan.key[..], &plan.memo), (&[only], Memo::Dense(_)) if only_one_changes(only) && always_lowers(rules, only, &self.sizes))
+        matches!((&plan.key[..], &plan.memo), (&[only], Memo::Dense(_)) if !has_lists(candidate) && only_one_changes(only) && always_lowers(rules, only, &self.sizes))
             && !rules.expressions_of_play().any(|expr| expr.may_fail())
     }
 
@@ -240,7 +256,7 @@ fn has_lists(candidate: &Candidate) -> bool {
 fn bytes_per_state(candidate: &Candidate, parts: &Parts) -> usize {
     match candidate.plan.memo {
         Memo::Map if has_lists(candidate) => 128 + 8 * parts[0].len(),
-        Memo::Map => 80,
+        Memo::Map | Memo::Packed(_) => 80,
         Memo::Table | Memo::Dense(_) => 0,
     }
 }
@@ -250,8 +266,9 @@ fn seconds_for(candidate: &Candidate, work: Work, states: usize) -> f64 {
     const NANOSECONDS_PER_DIVISION: f64 = 4.0;
     let nanoseconds_per_step = match &candidate.plan.memo {
         Memo::Map if has_lists(candidate) => 50.0,
+        _ if has_lists(candidate) => 10.0,
         Memo::Map if candidate.plan.key.len() > 1 => 25.0,
-        Memo::Map => 8.0,
+        Memo::Map | Memo::Packed(_) => 8.0,
         Memo::Table | Memo::Dense(_) => 2.0,
     };
     // Most of the numbers whose divisors are sought are far below the greatest.

@@ -141,6 +141,11 @@ pub(super) fn helper(function: &str) -> Option<Phrase> {
             "def prime_factors(x: int) -> list:\n    found, x, d = [], abs(x), 2\n    while d * d <= x:\n        while x % d == 0:\n            found.append(d)\n            x //= d\n        d += 1 + d % 2\n    return found + [x] if x > 1 else found",
             "fn prime_factors(x: Number) -> Vec<Number> {\n    let (mut found, mut x, mut d) = (Vec::new(), x.abs(), 2);\n    while d * d <= x {\n        while x % d == 0 {\n            found.push(d);\n            x /= d;\n        }\n        d += 1 + d % 2;\n    }\n    found.extend(Some(x).filter(|&x| x > 1));\n    found\n}",
         ],
+        "packed" => [
+            "// A number that tells a list from every other.\nNumber packed(const List& list, Number base) {\n    Number number = 0;\n    for (Number x : list) number = number * base + x + 1;\n    return number;\n}",
+            "def packed(list: list, base: int) -> int:\n    \"\"\"A number that tells a list from every other.\"\"\"\n    number = 0\n    for x in list:\n        number = number * base + x + 1\n    return number",
+            "/// A number that tells a list from every other.\nfn packed(list: &[Number], base: Number) -> Number {\n    list.iter().fold(0, |number, x| number * base + x + 1)\n}",
+        ],
         "xor" => [
             "",
             "def xor(items) -> int:\n    total = 0\n    for item in items:\n        total ^= item\n    return total",

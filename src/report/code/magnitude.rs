@@ -9,7 +9,7 @@ use crate::language::view::View;
 
 /// The longest `p[]` array that a program is right for, where the limits do not say.
 pub(super) const LONGEST_ARRAY: usize = 1_000_000;
-/// Programs read their input into words of 64 bits, which hold this power of ten.
+/// Inputs that no limit bounds go up to this power of ten, which words of 64 bits hold.
 pub(super) const MOST_DIGITS: u32 = 18;
 /// The share of a word's range that may be used. The rest covers rounding in the bounds.
 const MARGIN: f64 = 0.99;
@@ -30,6 +30,8 @@ pub(super) struct Room {
     /// Inputs that the limits do not bound go up to ten to this power.
     pub(super) digits: u32,
     pub(super) widest_shift: f64,
+    /// Whether the input itself needs more than 64 bits.
+    pub(super) has_long_inputs: bool,
     /// False if no bound was found, and the words are only known to have done in trials.
     pub(super) is_sure: bool,
 }
@@ -47,8 +49,13 @@ const ANYTHING: Bound =
 const ZERO: Bound = Bound { low: 0.0, high: 0.0, length: 0.0 };
 
 impl Room {
-    pub(super) const NARROW: Self =
-        Self { is_wide: false, digits: MOST_DIGITS, widest_shift: f64::INFINITY, is_sure: true };
+    pub(super) const NARROW: Self = Self {
+        is_wide: false,
+        has_long_inputs: false,
+        digits: MOST_DIGITS,
+        widest_shift: f64::INFINITY,
+        is_sure: true,
+    };
 
     /// The most room that there is for what `look` evaluates, in the narrower word if that does as well.
     pub(super) fn find(
@@ -59,12 +66,13 @@ impl Room {
     ) -> Option<Self> {
         let fitting = |(is_wide, digits): (bool, u32)| {
             let mut bounds = Magnitudes::new(rules, sizes, any_length, digits);
-            let are_inputs_short =
-                bounds.variables.iter().all(|bound| bound.high < i64::MAX as f64);
+            bounds.peak = bounds.variables.iter().map(|bound| bound.high).fold(0.0, f64::max);
+            let has_long_inputs = bounds.peak >= i64::MAX as f64;
             look(&mut bounds);
             let fits =
                 bounds.peak < MARGIN * if is_wide { i128::MAX as f64 } else { i64::MAX as f64 };
-            (fits && are_inputs_short).then_some(Self {
+            fits.then_some(Self {
+                has_long_inputs,
                 is_wide,
                 digits,
                 widest_shift: bounds.widest_shift,
@@ -113,11 +121,8 @@ impl Bound {
 }
 
 pub(crate) fn as_float(number: &Int) -> f64 {
-    number
-        .small()
-        .map_or(if number.is_negative() { f64::NEG_INFINITY } else { f64::INFINITY }, |small| {
-            small as f64
-        })
+    let beyond = if number.is_negative() { f64::NEG_INFINITY } else { f64::INFINITY };
+    i128::try_from(number).map_or(beyond, |number| number as f64)
 }
 
 /// Bounds that `step` keeps, or that it exceeds by so little each time that no program gets past them.

@@ -31,7 +31,7 @@ use expression::Code;
 pub(crate) use magnitude::Magnitudes;
 use magnitude::Room;
 use reading::Main;
-pub(crate) use search::{Memo, SearchPlan};
+pub(crate) use search::{Digit, Memo, SearchPlan};
 pub(crate) use tables::BoxOfValues;
 pub(crate) use winning::MoveFinder;
 use writer::{Writer, refuse};
@@ -203,6 +203,10 @@ impl Solution<'_> {
                 .filter_map(|(index, _)| self.sizes.of(Quantity::Value(index)).most.as_ref());
             most.max().is_none_or(|most| *most <= 10u64.pow(digits).into())
         };
+        // Only the reader of a format takes long numbers, and nothing prints them as moves.
+        let room = room.filter(|room| {
+            !room.has_long_inputs || (self.game.has_input() && self.finder.is_none())
+        });
         match (room, self.body) {
             (None, _) if language == Language::Python => Some(Room::NARROW),
             (None, Body::Search(_)) => Some(Room { is_sure: false, ..Room::NARROW }),

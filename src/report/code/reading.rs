@@ -20,6 +20,7 @@ const READ_NUMBER: Phrase = Phrase([
     "",
     "fn read_number<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Number {\n    fields.next().unwrap().parse().unwrap()\n}",
 ]);
+const READ_LONG_NUMBER: &str = "Number read_number() {\n    std::string digits;\n    std::cin >> digits;\n    Number number = 0;\n    for (char digit : digits) number = 10 * number + (digit - '0');\n    return number;\n}";
 const READ_LIST: Phrase = Phrase([
     "List read_list(Number length) {\n    List list(length);\n    for (Number& element : list) element = read_number();\n    return list;\n}",
     "",
@@ -427,9 +428,13 @@ impl<'m> File<'_, 'm> {
             (Item::Parts(..), None) => return refuse("(a k /)[n]"),
         };
         let later = writer.body(|writer| self.read(writer, rest, then))?;
+        let mut read_number = READ_NUMBER;
+        if writer.room.has_long_inputs {
+            read_number.0[Cpp as usize] = READ_LONG_NUMBER;
+        }
         for (name, reader) in [
-            ("read_number", READ_NUMBER),
-            ("read_list", READ_NUMBER),
+            ("read_number", read_number),
+            ("read_list", read_number),
             ("read_list", READ_LIST),
             ("read_word", READ_WORD),
         ] {

@@ -25,9 +25,20 @@ pub(crate) struct SearchPlan {
 pub(crate) enum Memo {
     /// Filled from 0 up, for one number that every move lowers.
     Table,
-    /// An array with these sides.
-    Dense(Vec<usize>),
+    /// An array, at the number that the key packs into.
+    Dense(Vec<Digit>),
+    /// A hash map from that number.
+    Packed(Vec<Digit>),
     Map,
+}
+
+/// One variable's share of a packed key.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Digit {
+    /// How many values it has.
+    pub(crate) side: usize,
+    /// For a list, the base whose digits from 1 up are its elements.
+    pub(crate) base: Option<usize>,
 }
 
 /// The pieces of code for one form of memo.
@@ -132,21 +143,22 @@ impl<'a> Writer<'a> {
                     Phrase(["memo.size()", "len(memo)", "next"]).text(self.language).into();
                 (TABLE, variable_name(&self.rules.variables[plan.key[0]]), 0)
             }
-            Memo::Dense(sides) => {
-                let index = super::tables::index_in_box(
-                    plan.key.iter().zip(sides).map(|(&variable, &side)| (variable, 0, side)),
-                );
-                (DENSE, self.subscript(&index)?, sides.iter().product())
+            Memo::Dense(digits) => {
+                let key = self.packed_key(plan, digits)?;
+                let key = if self.language == Rust { format!("({key}) as usize") } else { key };
+                (DENSE, key, digits.iter().map(|digit| digit.side).product())
             }
+            Memo::Packed(digits) => (MAP, self.packed_key(plan, digits)?, 0),
             Memo::Map => (MAP, self.map_key(plan), 0),
         };
         let is_array = |variable: &usize| self.rules.variables[*variable].is_array();
-        let types: Vec<_> = plan
-            .key
-            .iter()
-            .map(|key| self.type_name(if is_array(key) { Type::List } else { Type::Number }))
-            .collect();
-        let is_hashed = matches!(&plan.key[..], [only] if !is_array(only)) && !self.room.is_wide;
+        let kind = |key| if is_array(key) { Type::List } else { Type::Number };
+        let mut kinds: Vec<_> = plan.key.iter().map(kind).collect();
+        if matches!(plan.memo, Memo::Packed(_)) {
+            kinds = vec![Type::Number];
+        }
+        let is_hashed = kinds == [Type::Number] && !self.room.is_wide;
+        let types: Vec<_> = kinds.into_iter().map(|kind| self.type_name(kind)).collect();
         let keys = match (&types[..], self.language) {
             ([only], _) => (*only).to_owned(),
             (_, Cpp) => format!("std::tuple<{}>", types.join(", ")),
@@ -170,6 +182,23 @@ impl<'a> Writer<'a> {
             self.say(Phrase(["using Memo = $KIND;", "", "type Memo = $KIND;"]), &[("KIND", &kind)]),
         );
         Ok((self.say(phrases.look_up, &words), self.say(phrases.empty, &words)))
+    }
+
+    fn packed_key(&mut self, plan: &SearchPlan, digits: &[Digit]) -> Result<String> {
+        let mut key: Option<Code> = None;
+        for (&variable, digit) in plan.key.iter().zip(digits) {
+            let mut own_digit = self.scope.variables[variable].clone();
+            if let Some(base) = digit.base {
+                own_digit = self.call("packed", &[own_digit, self.constant(&base.into())])?;
+            }
+            let shifted =
+                key.map(|key| self.infix(Binary::Mul, key, self.constant(&digit.side.into())));
+            key =
+                Some(shifted.map_or(own_digit.clone(), |shifted| {
+                    self.infix(Binary::Add, shifted, own_digit)
+                }));
+        }
+        Ok(key.map_or("0".into(), |key| key.text))
     }
 
     fn map_key(&self, plan: &SearchPlan) -> String {

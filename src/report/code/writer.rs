@@ -17,7 +17,7 @@ const RESERVED: &str = "abs absolute abstract alignas alignof all alloca and and
     finally find_moves float fn for friend from gcd gen global goto grundy i386 if impl import in inline int is is_power_of_two \
     is_prime is_square isqrt key known lambda len let line linux list long loop lowbit macro main major map match max memo mex min \
     minor mod mod_floor move moves mut mutable namespace new noexcept nonlocal not not_eq nullptr number numbers operator options \
-    or or_eq output override part pass popcount power print priv private product protected pub public raise range re read_list \
+    or or_eq output override packed part pass popcount power print priv private product protected pub public raise range re read_list \
     read_number read_word ref register reinterpret_cast rem_euclid requires return run search self set shifted_down short signed \
     sizeof slice solutions sorted static static_assert static_cast std stderr stdin stdout str struct sum super switch sys target \
     template text this thread_local threading throw trailing_zeros trait true try tuple type typedef typeid typename typeof union \
