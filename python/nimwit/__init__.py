@@ -7,7 +7,20 @@
 from .contest import find_winning_moves, sand_winner
 from .errors import Error, InputError, UnsettledError
 from .game import Game, games, verify
-from .results import Answer, Check, Count, Judged, Move, Part, Plot, Program, Proof, Row, Verification
+from .results import (
+    Answer,
+    Check,
+    Count,
+    Judged,
+    Move,
+    Part,
+    Plot,
+    Program,
+    Proof,
+    Row,
+    Verification,
+    WinningMove,
+)
 
 __all__ = [
     "Answer",
@@ -25,6 +38,7 @@ __all__ = [
     "Row",
     "UnsettledError",
     "Verification",
+    "WinningMove",
     "find_winning_moves",
     "games",
     "sand_winner",

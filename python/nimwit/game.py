@@ -12,7 +12,18 @@ from typing import Any
 
 from . import _native
 from .errors import InputError
-from .results import Answer, Check, Count, Judged, Plot, Program, Proof, Row, Verification
+from .results import (
+    Answer,
+    Check,
+    Count,
+    Judged,
+    Plot,
+    Program,
+    Proof,
+    Row,
+    Verification,
+    WinningMove,
+)
 
 # One byte more than the longest rules, in the widest encoding, so that the excess is noticed.
 _MOST_BYTES = 2 * 2**20 + 8
@@ -148,8 +159,22 @@ class Game:
         claims = [claim for claim in (wins, value) if claim is not None]
         if len(claims) != 1:
             raise InputError("give one claim: wins or value")
-        verdict, found, report = self._solver.check(claims[0], wins is None, max, where)
-        return Check(verdict, None if found is None else tuple(found), report)
+        return _check(*self._solver.check(claims[0], wins is None, max, where))
+
+    def winning_move(self) -> WinningMove | None:
+        """A formula for a winning move from every won start, if a short one is found."""
+        found = self._solver.winning_move()
+        return None if found is None else WinningMove(*found)
+
+    def check_move(self, advice: str, *, max: int | None = None, where: str | None = None) -> Check:
+        """Proves or refutes advice on how to win, such as "take: x == lowbit(n)"."""
+        return _check(*self._solver.check_move(advice, max, where))
+
+    def check_period(self, period: int, preperiod: int = 0, *, grundy: bool = False) -> Check:
+        """Proves or refutes that a game on one number repeats, from `preperiod` on."""
+        if not (0 < period < 2**63 and 0 <= preperiod < 2**63):
+            raise InputError("period must be positive, and preperiod not negative")
+        return _check(*self._solver.check_period(period, preperiod, grundy))
 
     def count(
         self,
@@ -195,6 +220,10 @@ class Game:
     def plot(self, max: int, *, where: str | None = None, grundy: bool = False) -> Plot:
         """A picture of the values, for one or two free variables."""
         return Plot(*self._solver.plot(max, where, grundy))
+
+
+def _check(verdict: str, found: list[int] | None, report: str) -> Check:
+    return Check(verdict, None if found is None else tuple(found), report)
 
 
 def _integers(numbers: Any) -> list[int]:

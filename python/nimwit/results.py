@@ -91,6 +91,14 @@ class Proof:
 
 
 @dataclass(frozen=True)
+class WinningMove:
+    """For some kinds of move, a condition: every legal move that meets its own wins."""
+
+    formula: str
+    basis: str
+
+
+@dataclass(frozen=True)
 class Check:
     """A verdict of "proved", "refuted" or "tested", with the smallest counterexample."""
 

@@ -18,6 +18,7 @@ type MoveTuple = (String, Vec<(String, Number)>, usize, Vec<(Vec<Number>, Number
 /// The `limits`, `input` and `output` that replace the game's own.
 type ProblemTuple = (Option<String>, Option<String>, Option<(String, String)>);
 type JudgedTuple = (String, &'static str, &'static str, Vec<String>);
+type CheckTuple = (&'static str, Option<Vec<Number>>, String);
 type RowTuple = (Vec<Number>, &'static str, Option<Number>, &'static str);
 
 fn budget(time: f64, memory: usize) -> PyResult<Budget> {
@@ -29,6 +30,10 @@ fn budget(time: f64, memory: usize) -> PyResult<Budget> {
 
 fn question(grundy: bool) -> Question {
     if grundy { Question::Grundy } else { Question::Outcome }
+}
+
+fn check_tuple(check: nimwit::Check) -> CheckTuple {
+    (check.verdict.as_str(), check.counterexample.as_deref().map(numbers), check.report)
 }
 
 fn region(most: Option<Number>, condition: Option<String>) -> Region {
@@ -111,10 +116,34 @@ impl PySolver {
         grundy: bool,
         most: Option<Number>,
         condition: Option<String>,
-    ) -> PyResult<(&'static str, Option<Vec<Number>>, String)> {
-        let check =
-            released(py, || self.1.check(claim, question(grundy), &region(most, condition)))?;
-        Ok((check.verdict.as_str(), check.counterexample.as_deref().map(numbers), check.report))
+    ) -> PyResult<CheckTuple> {
+        released(py, || {
+            self.1.check(claim, question(grundy), &region(most, condition)).map(check_tuple)
+        })
+    }
+
+    fn check_move(
+        &self,
+        py: Python,
+        advice: &str,
+        most: Option<Number>,
+        condition: Option<String>,
+    ) -> PyResult<CheckTuple> {
+        released(py, || self.1.check_move(advice, &region(most, condition)).map(check_tuple))
+    }
+
+    fn check_period(
+        &self,
+        py: Python,
+        period: usize,
+        preperiod: usize,
+        grundy: bool,
+    ) -> PyResult<CheckTuple> {
+        released(py, || self.1.check_period(period, preperiod, question(grundy)).map(check_tuple))
+    }
+
+    fn winning_move(&self, py: Python) -> PyResult<Option<(String, &'static str)>> {
+        released(py, || Ok(self.1.winning_move()?.map(|it| (it.formula, it.basis.as_str()))))
     }
 
     fn count(

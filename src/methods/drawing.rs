@@ -252,6 +252,14 @@ impl<'a> Drawer<'a> {
         let mut numbers: Vec<Int> = (0..length).map(|_| random::up_to(span, rng)).collect();
         let room = span - &Int::from(length.saturating_sub(1));
         match rng.u8(..10) {
+            // Too few values to be different: short runs, or mostly the first.
+            pattern @ 0..4 if room.is_negative() && rng.u8(..4) > 0 => {
+                for at in 1..length {
+                    if rng.bool() {
+                        numbers[at] = numbers[if pattern < 3 { at - 1 } else { 0 }].clone();
+                    }
+                }
+            }
             // Different numbers: ascending, and then perhaps descending, a mountain, or shuffled.
             pattern @ 0..4 => {
                 numbers.fill_with(|| random::up_to(&room.clone().max(Int::ZERO), rng));

@@ -15,6 +15,7 @@ mod random;
 mod ranking;
 mod sampling;
 mod searching;
+mod stretches;
 mod survey;
 mod testing;
 

@@ -5,7 +5,7 @@ use super::{Drawer, Scale};
 use crate::budget::{Meter, Work};
 use crate::error::Recover;
 use crate::language::{Bounds, Rules};
-use crate::outcome::Value;
+
 use crate::search::Search;
 use crate::{Game, Int, Question, Result};
 use rustc_hash::FxHashSet;
@@ -121,52 +121,4 @@ impl Survey<'_> {
         }
         Ok(())
     }
-}
-
-/// For a game on one number whose value seldom changes: adds the two sides of each further change,
-/// and the greatest number of the region.
-pub(super) fn add_changes(examples: &mut Examples, bounds: &Bounds, meter: &Meter) -> Result<()> {
-    const MOST_CHANGES: usize = 25;
-    let rules = examples.rules.clone();
-    let mut changes =
-        examples.list.windows(2).filter(|pair| pair[0].value != pair[1].value).count();
-    let Some(last) = examples.list.last().filter(|_| rules.given.len() == 1 && changes > 0) else {
-        return Ok(());
-    };
-    let (mut before, mut value) = (rules.given_of(&last.state).remove(0), last.value.clone());
-    let (question, mut search) = (value.question(), Search::new(rules.clone()));
-    let mut example = |number: &Int| -> Result<Option<Example>> {
-        let Ok(state) = rules.try_start(vec![number.clone()], meter)? else { return Ok(None) };
-        if !bounds.holds(&rules, &state, meter)? || number.bit_length() > 62 {
-            return Ok(None);
-        }
-        let value: Value = search.value(&state, question, meter)?;
-        Ok(Some(Example { state, value }))
-    };
-    while changes < MOST_CHANGES {
-        let mut after = &before + &(&before.shifted_right(3) + &Int::ONE);
-        after = bounds.most.iter().cloned().fold(after, Int::min);
-        let Some(mut far) = example(&after)?.filter(|_| after > before) else { break };
-        if far.value == value && Some(&after) == bounds.most.as_ref() {
-            return examples.push(far, meter);
-        }
-        while far.value != value && &after - &before > Int::ONE {
-            let middle = (&before + &after).shifted_right(1);
-            match example(&middle)? {
-                Some(found) if found.value == value => before = middle,
-                Some(found) => (after, far) = (middle, found),
-                None => return Ok(()),
-            }
-        }
-        if far.value != value {
-            changes += 1;
-            value = far.value.clone();
-            example(&before)?
-                .into_iter()
-                .chain([far])
-                .try_for_each(|it| examples.push(it, meter))?;
-        }
-        before = after;
-    }
-    Ok(())
 }

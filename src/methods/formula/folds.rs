@@ -70,7 +70,8 @@ impl Folds {
                 false => !viewed.is_reordered,
             };
             let is_allowed = |shape: &Shape| !vocabulary.is_provable || shape.is_provable();
-            let shapes = bodies.shapes(inner);
+            let mut shapes = bodies.shapes(inner);
+            shapes.retain(|&shape| !bodies.is_roundabout(shape));
             meter.tick(shapes.len())?;
             found.extend(
                 shapes
@@ -207,6 +208,24 @@ impl Bodies {
             }
         }
         shapes
+    }
+
+    /// Whether it only stands for a function of the length, or of a count.
+    fn is_roundabout(&self, shape: Shape) -> bool {
+        let reads_element = |body: &Body| body.formula.expr.contains(&|part| *part == ELEMENT);
+        match shape {
+            Shape::Length | Shape::Element(_) => false,
+            Shape::Count(filter) | Shape::First(filter) => !reads_element(&self.filters[filter]),
+            Shape::Fold { body, filter, .. } => {
+                let (body, filter) =
+                    (&self.bodies[body], filter.map(|filter| &self.filters[filter]));
+                let fixes_element = |filter: &Body| matches!(&filter.formula.expr, Expr::Binary(Binary::Eq, both) if both[0] == ELEMENT);
+                match filter {
+                    Some(filter) if fixes_element(filter) => !body.reads_index,
+                    _ => !reads_element(body) && !filter.is_some_and(reads_element),
+                }
+            }
+        }
     }
 
     fn minds_order(&self, shape: Shape) -> bool {

@@ -212,7 +212,9 @@ impl Judge<'_> {
             return Ok(judgement);
         }
         let mut large = [Examples::none(self.rule().rules().clone())];
-        self.add_drawn(Int::of(1 << 62), 2000, &mut large[0], meter)?;
+        let count =
+            if formula.contains(&|part| matches!(part, Expr::Call(..))) { 200 } else { 2000 };
+        self.add_drawn(Int::of(1 << 62), count, &mut large[0], meter)?;
         Ok(match misfits(&large[0].rules, formula, &points_of(&large), 1, meter)?.first() {
             Some(point) => ExampleFit::Fails(Some(Example {
                 state: point.state.clone(),

@@ -13,7 +13,8 @@ use crate::error::Recover;
 use crate::kernel::{Rule, Scope};
 use crate::language::{Bounds, Expr, Rules};
 use crate::methods::examples::Examples;
-use crate::methods::survey::{Survey, add_changes};
+use crate::methods::stretches::add_changes;
+use crate::methods::survey::Survey;
 use crate::methods::{Flaw, Nearest, Reason, Rejection, Tested};
 use crate::search::Search;
 use crate::{Game, Int, Question, Result, policy};
@@ -202,16 +203,7 @@ impl FormulaSearch {
     }
 
     /// After an error it can be called again.
-    #[rustfmt::skip] //TRACE
     pub(crate) fn step(&mut self, meter: &Meter) -> Result<()> {
-        let (t, w) = (std::time::SystemTime::now(), meter.used()); //TRACE
-        let st = match &self.stage { Stage::Gathering(_) => "gather".into(), Stage::Adding => "add".into(), Stage::Fitting(_) => "fit".into(), Stage::Trying(f) => format!("try {} {}", f.size, self.target.game.any_rules().notation(&f.expr)), _ => String::new() }; //TRACE
-        let r = self.step2(meter); //TRACE
-        if std::env::var_os("TRACE").is_some() { eprintln!("{} {} {:?} {st} {}M {}ms n={} {}", self.target.effort as u8, self.target.coverage as u8, self.target.question, (meter.used() - w) / 1000000, t.elapsed().unwrap().as_millis(), self.groups.iter().map(|g| g.list.len()).sum::<usize>(), r.is_ok()); } //TRACE
-        r //TRACE
-    } //TRACE
-    fn step2(&mut self, meter: &Meter) -> Result<()> {
-        //TRACE
         match &mut self.stage {
             &mut Stage::Gathering(length) => self.gather(length, meter)?,
             Stage::Adding => {
@@ -339,7 +331,7 @@ impl FormulaSearch {
             let mut smallest = self.target.examples(rules.clone(), wanted, false, meter)?;
             if self.target.coverage != Coverage::Play {
                 meter.attempt(
-                    if is_thorough { 2 * policy::SURVEY } else { policy::QUICK_SURVEY },
+                    if is_thorough { 2 * policy::SURVEY } else { policy::QUICK_SURVEY / 2 },
                     || add_changes(&mut smallest, &self.target.bounds(), meter),
                 )?;
             }

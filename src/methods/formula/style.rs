@@ -1,8 +1,9 @@
 //! Among formulas that say the same, the one that a person would write.
 
 use super::Formula;
-use crate::language::expr::Items;
+use crate::language::expr::{Items, List};
 use crate::language::operator::{Binary, Fold};
+use crate::language::view::View;
 use crate::language::{Expr, Rules};
 
 /// What a trick adds to the size of a formula.
@@ -80,13 +81,22 @@ fn extreme_quotient(expr: &Expr) -> Option<Expr> {
     is_plain.then(|| Expr::whole(*array).folded(*fold).join(Binary::Div, both[1].clone()))
 }
 
+/// The last element less the first, for the sum of an array's gaps. No formula is for an empty array.
+fn total_gap(expr: &Expr) -> Option<Expr> {
+    let Expr::Fold(Fold::Sum, Items::Elements(list)) = expr else { return None };
+    let List::View(View::Gaps, arguments) = list.as_list()? else { return None };
+    let whole = || arguments[0].clone();
+    let last = whole().at(whole().folded(Fold::Len).with(Binary::Sub, 1));
+    whole().as_whole().map(|_| last.join(Binary::Sub, whole().at(Expr::number(0))))
+}
+
 /// The same formula in its usual spelling.
 pub(super) fn polished(expr: &Expr) -> Expr {
     let expr = expr.map(&mut polished);
     if let Some((number, is_odd)) = parity(&expr) {
         return has_parity(number.clone(), is_odd);
     }
-    if let Some(plainer) = extreme_quotient(&expr) {
+    if let Some(plainer) = extreme_quotient(&expr).or_else(|| total_gap(&expr)) {
         return plainer;
     }
     let Expr::Binary(op, both) = &expr else { return expr };

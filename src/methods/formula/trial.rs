@@ -175,7 +175,8 @@ impl Trial<'_> {
     fn held_out(&self, meter: &Meter) -> Result<Vec<Examples>> {
         let mut groups = self.next_smallest(meter)?;
         // A formula that is tested against the rules at any size needs less of search.
-        let is_thorough = !self.rule(&self.fitted[0].rules).covers_play();
+        let is_thorough =
+            self.fitted[0].rules.has_starting_values() || self.fitted[0].rules.splits();
         groups.extend(self.target.survey(self.seed, is_thorough, meter)?);
         groups.retain(|group| group.rules.length.is_none_or(|length| length >= self.least_length));
         Ok(groups)
