@@ -245,3 +245,59 @@ fn a_claim_about_an_array_needs_no_length() {
     let run = nimwit(&["check", STAIRS, "--json", "--wins", "len(p) > 1 and p[1] > 0"], "");
     assert_eq!(json(&run)["counterexample"], serde_json::json!(["0", "0", "0", "1"]));
 }
+
+/// What the Python program for some rules prints, and what `judge` does.
+fn emitted_and_judged(rules: &str, input: &str) -> Option<(String, String)> {
+    let program = solver(&Game::parse(rules).unwrap()).emit(Language::Python, Question::Outcome);
+    let printed = compiled(&program.unwrap().source, Language::Python)?.run(input);
+    Some((printed, with_rules(rules, &["judge", "GAME"], input).out))
+}
+
+#[test]
+fn a_written_search_covers_all_of_the_limits() {
+    let twin_sets = "state n, a = 15, b = 15\nwin if a == n
+        move take(x in 0..4) if (a >> x) & 1 == 1 and (b >> x) & 1 == 1 { a -= 1 << x, b -= 1 << x }
+        limits n <= 14\ninput \"t: n\"";
+    let idle_count = "state k, p[]
+        move take(i in 0..len(p), x in 1..=p[i]) if (x + sum(p)) % k != 0 { p[i] -= x }
+        input \"t: id k n / p[n]\"
+        limits t <= 10 and 1 <= id <= 2 and 1 <= n <= 5 and max(p) <= 4 and 2 <= k <= 3";
+    for (rules, input) in [
+        (twin_sets, "15 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14"),
+        (idle_count, "4  1 3 3 1 2 4  2 2 5 4 3 2 1 1  1 3 4 4 4 1 2  2 3 5 1 1 1 1 2"),
+    ] {
+        let Some((printed, judged)) = emitted_and_judged(rules, input) else { return };
+        assert!(judged.contains("win") && printed == judged, "{rules}\n{printed}\n{judged}");
+    }
+}
+
+#[test]
+fn a_count_that_counts_nothing_is_written_within_its_limits() {
+    let rules = "state p[]  move take(i in 0..len(p)) { p[i] -= 1 }";
+    let setup = Setup::new("rules", rules).input("id n / p[n]");
+    let game = setup.limits("7 <= id <= 9 and 1 <= n <= 3 and max(p) <= 50").build().unwrap();
+    let tests = solver(&game).test_files(&Region::everywhere(), Question::Outcome).unwrap();
+    assert!(game.write_input(&tests.files[0]).unwrap().starts_with("7 "));
+}
+
+#[test]
+fn a_loop_that_may_have_no_turns_bounds_nothing() {
+    let rules = "state p[]  move take(i in 0..len(p)) { p[i] -= 1 }
+        limits max(p) <= 99 and all(all(p[i] <= 2 for j in 0..i) for i in 0..len(p))";
+    let run = with_rules(
+        rules,
+        &["check", "GAME", "--length=2", "--wins=sum(p) % 2 == 1 or p[0] > 9"],
+        "",
+    );
+    assert!(run.code == 1 && run.out.contains("10"), "{}{}", run.out, run.err);
+}
+
+#[test]
+fn a_program_with_nothing_to_read_answers_once() {
+    let game = Game::parse("state n = 5  move take(x in 1..=2) { n -= x }").unwrap();
+    for language in [Language::Cpp, Language::Python, Language::Rust] {
+        let program = solver(&game).emit(language, Question::Outcome).unwrap();
+        let Some(program) = compiled(&program.source, language) else { continue };
+        assert_eq!(program.run(""), "win\n");
+    }
+}

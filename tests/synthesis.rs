@@ -199,6 +199,25 @@ fn periods_are_checked() {
         Some(vec![20.into()])
     );
     assert_eq!(nimwit(&["check", "wythoff", "--period", "3"], "").code, 2);
+    assert_eq!(check("kayles", 5, usize::MAX, Question::Grundy).verdict, Verdict::Refuted);
+}
+
+#[test]
+fn claims_are_about_the_starts_within_the_limits() {
+    let game = |more| {
+        Game::parse(&format!("state n  move take(x in 1..=2) {{ n -= x }}\n{more}")).unwrap()
+    };
+    let period = |more, period| solver(&game(more)).check_period(period, 0, Question::Outcome);
+    assert!(period("require n <= 5", 7).is_err());
+    assert_eq!(period("", 2).unwrap().verdict, Verdict::Refuted);
+    assert_eq!(period("limits n % 3 != 0 and n < 999", 2).unwrap().verdict, Verdict::Tested);
+    let far = solver(&game("limits 1e17 <= n <= 1e18"));
+    assert_eq!(
+        far.check_move("take: x == n % 3", &Region::everywhere()).unwrap().verdict,
+        Verdict::Proved
+    );
+    let advice = solver(&game("limits n <= 1000")).winning_move().unwrap().unwrap();
+    assert!(advice.report.contains("within the limits"), "{}", advice.report);
 }
 
 #[test]

@@ -100,10 +100,8 @@ impl Theorem {
         {
             // Past both preperiods, each side of the claim has the known period.
             let value = |heap: Int| rule.value(&[heap], question, meter);
-            for heap in (claimed.preperiod..)
-                .take(known.preperiod.saturating_sub(claimed.preperiod) + known.period)
-                .map(Int::from)
-            {
+            for offset in 0..known.preperiod.saturating_sub(claimed.preperiod) + known.period {
+                let heap = &Int::from(claimed.preperiod) + &offset.into();
                 if value(heap.clone())? != value(&heap + &claimed.period.into())? {
                     return Ok(Corollary::Doubtful(vec![heap]));
                 }

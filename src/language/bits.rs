@@ -216,13 +216,25 @@ impl Rules {
         let changes = |variable: usize| {
             self.moves.iter().flat_map(Move::assignments).any(|each| each.variable == variable)
         };
-        let changing = (0..self.variables.len()).filter(|&variable| changes(variable));
-        changing.filter(|&variable| !self.follows_from_set(variable, &changes)).collect()
+        let mut telling: Vec<_> =
+            (0..self.variables.len()).filter(|&variable| changes(variable)).collect();
+        for variable in telling.clone() {
+            // Two sets may each follow from the other, and then one must stay.
+            if self.follows_from_set(variable, &telling, &changes) {
+                telling.retain(|&other| other != variable);
+            }
+        }
+        telling
     }
 
-    /// In a game whose one kind of move turns over bit `x` of a set, always the same way: whether
+    /// In a game whose one kind of move turns over bit `x` of one of `sets`, always the same way: whether
     /// it adds to a variable or takes from it an amount that depends only on `x`.
-    fn follows_from_set(&self, variable: usize, changes: &dyn Fn(usize) -> bool) -> bool {
+    fn follows_from_set(
+        &self,
+        variable: usize,
+        sets: &[usize],
+        changes: &dyn Fn(usize) -> bool,
+    ) -> bool {
         let [kind] = &self.moves[..] else { return false };
         let value_of = |variable: usize| {
             let mut assignments = kind.assignments().filter(|each| each.variable == variable);
@@ -240,6 +252,7 @@ impl Rules {
             };
             let new = |op| Expr::binary(op, test.set.clone(), bit(test.bit));
             set != variable
+                && sets.contains(&set)
                 && other
                     .into_iter()
                     .chain([Binary::BitXor])

@@ -193,7 +193,7 @@ impl Setup {
         let (rules, globals) =
             declare(source, declarations, &self.settings, self.length.unwrap_or(1), &meter)?;
         self.length = self.length.filter(|_| rules.length.is_some());
-        let problem = Problem::new(written, &rules, &globals)?;
+        let problem = Problem::new(written, &rules, &globals, &meter)?;
         let limits = problem.bounds(&rules, &meter)?;
         let rules = Arc::new(rules);
         Ok(Game(Arc::new(Shared {

@@ -285,6 +285,18 @@ impl<'a> Drawer<'a> {
                     .chunks_mut(run)
                     .for_each(|run| run.fill(few[rng.usize(..few.len())].clone()));
             }
+            // Numbers a few equal steps apart, which play may bring together.
+            7 if length > 0 && !is_extreme => {
+                let step = Int::from(rng.usize(2..=8));
+                let least = numbers
+                    .iter()
+                    .min()
+                    .filter(|_| rng.bool())
+                    .cloned()
+                    .unwrap_or(&step - &Int::ONE);
+                numbers
+                    .fill_with(|| (&least + &(&step * &rng.usize(..4).into())).min(span.clone()));
+            }
             6 if !is_extreme => numbers
                 .iter_mut()
                 .filter(|_| rng.usize(..length) > 2)

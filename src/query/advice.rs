@@ -35,7 +35,7 @@ pub struct WinningMove {
 }
 
 impl Solver {
-    /// A formula for a winning move from every won starting position, if a short one is found.
+    /// A formula for a winning move from every won start within the limits, if a short one is found.
     ///
     /// ```
     /// use nimwit::{Budget, Game, Solver};
@@ -67,7 +67,11 @@ impl Solver {
             _ => return Ok(None),
         };
         let formula = advice.notation(game.any_rules());
-        Ok(Some(WinningMove { report: crate::report::advice(&formula, basis), formula, basis }))
+        Ok(Some(WinningMove {
+            report: crate::report::advice(&formula, basis, !bounds.is_everywhere()),
+            formula,
+            basis,
+        }))
     }
 
     /// Checks advice such as `left: x == a - b; right: x == b - a`: that from each won starting
@@ -162,7 +166,9 @@ impl Solver {
             }
         }
         match report {
-            _ if searched == 0 => Err(Limit::NoPositionToCheck.into()),
+            AdviceReport::Tested { sampled: 0, .. } if searched == 0 => {
+                Err(Limit::NoPositionToCheck.into())
+            }
             AdviceReport::Tested { sampled, .. } if searched + sampled < LEAST_TESTED => {
                 Err(Limit::TooFewChecked { checked: searched + sampled }.into())
             }

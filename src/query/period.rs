@@ -3,6 +3,7 @@
 use super::{Check, Solver, Verdict};
 use crate::error::{Limit, Misuse, Recover};
 use crate::kernel::{Corollary, Repetition};
+use crate::language::Bounds;
 use crate::outcome::Value;
 use crate::plan::{Engine, Goal};
 use crate::report::PeriodReport;
@@ -13,7 +14,8 @@ const LEAST_COMPARED: usize = 100;
 
 impl Solver {
     /// For a game on one number, checks that the answer to a question at `n + period` is that at
-    /// `n`, for every `n` from `preperiod` on. A counterexample is such an `n`.
+    /// `n`, for every `n` from `preperiod` on, where both are starts within the limits.
+    /// A counterexample is such an `n`.
     pub fn check_period(
         &self,
         period: usize,
@@ -25,6 +27,7 @@ impl Solver {
         if rules.given.len() != 1 || period == 0 {
             return Err(Misuse::NoSuchPeriod.into());
         }
+        let bounds = Bounds::default().within_limits(self.game());
         let examine = |engine: &mut Engine| {
             engine.seek(Goal::rule(question, policy::RULE_FOR_MOVES), meter)?;
             let finding = engine.known.theorem(question).cloned();
@@ -33,21 +36,25 @@ impl Solver {
                 let Ok(state) = rules.try_start(vec![heap.clone()], meter)? else {
                     return Ok(None);
                 };
+                if !bounds.surely_holds(rules, &state, meter)? {
+                    return Ok(None);
+                }
                 Ok(Some(match theorem {
                     Some(theorem) => theorem.rule().value(&state, question, meter)?,
                     None => engine.known.search.value(&state, question, meter)?,
                 }))
             };
-            let mut refutation =
-                |heap: Int| {
-                    meter.tick(16)?;
-                    let later = &heap + &period.into();
-                    let (after, before) = (value(&later)?, value(&heap)?);
-                    let values = before.zip(after).filter(|(before, after)| before != after);
-                    Ok::<_, crate::Error>(values.map(|(before, after)| {
-                        PeriodReport::Refuted([(heap, before), (later, after)])
-                    }))
+            let mut compared = 0usize;
+            let mut refutation = |heap: Int| -> Result<Option<PeriodReport>> {
+                meter.tick(16)?;
+                let later = &heap + &period.into();
+                let (Some(after), Some(before)) = (value(&later)?, value(&heap)?) else {
+                    return Ok(None);
                 };
+                compared += 1;
+                Ok((before != after)
+                    .then(|| PeriodReport::Refuted([(heap, before), (later, after)])))
+            };
             let derive = |theorem: &std::sync::Arc<crate::kernel::Theorem>| {
                 meter.attempt(policy::COMPARING_FORMULA, || {
                     theorem.repeats(Repetition { preperiod, period }, question, meter)
@@ -62,14 +69,22 @@ impl Solver {
                 }
                 _ => {}
             }
-            let mut compared = 0usize;
-            let scan = || loop {
-                if let Some(refuted) = refutation(&Int::from(preperiod) + &compared.into())? {
-                    return Ok(refuted);
+            let scan = || {
+                let mut heap = Int::from(preperiod);
+                while bounds.most.as_ref().is_none_or(|most| heap < *most) {
+                    if let Some(refuted) = refutation(heap.clone())? {
+                        return Ok(Some(refuted));
+                    }
+                    heap = &heap + &Int::ONE;
                 }
-                compared += 1;
+                Ok(None)
             };
-            match meter.attempt(policy::SMALL_TEST_CASES, scan).unless_unsettled()?.flatten() {
+            match meter
+                .attempt(policy::SMALL_TEST_CASES, scan)
+                .unless_unsettled()?
+                .flatten()
+                .flatten()
+            {
                 Some(refuted) => Ok(refuted),
                 None if compared < LEAST_COMPARED.max(period.saturating_mul(2)) => {
                     Err(Limit::TooFewChecked { checked: compared }.into())

@@ -7,7 +7,7 @@ use crate::language::operator::{Binary, Fold};
 use crate::language::resolve::{Globals, Referent};
 use crate::language::source::{Source, Span};
 use crate::language::syntax::Name;
-use crate::{Error, Result};
+use crate::{Error, Int, Result};
 
 const MOST_TOKENS: usize = 200;
 
@@ -19,6 +19,8 @@ pub(crate) struct Format {
     pub(crate) case: Vec<Item>,
     /// The names that are no variables.
     pub(crate) counts: Vec<String>,
+    /// What is written for each count that counts nothing: the least that the limits allow.
+    pub(super) idle_values: Vec<Int>,
 }
 
 /// How many cases a file has.
@@ -72,7 +74,7 @@ impl Item {
 }
 
 impl Format {
-    /// One position after another, for a game that has words and no `input`.
+    /// One position after another, for a game that has no `input`. With nothing to give, there is one.
     pub(crate) fn plain(rules: &Rules) -> Option<Self> {
         let item =
             |(index, variable): (usize, &crate::language::model::Variable)| match variable.extent {
@@ -81,8 +83,9 @@ impl Format {
                 Extent::Fixed(length) => Some(Item::Array(index, Length::Fixed(length))),
                 Extent::Free => None,
             };
-        let case = rules.given_variables().map(item).collect::<Option<_>>()?;
-        Some(Self { opening: Vec::new(), head: Head::ToEnd, case, counts: Vec::new() })
+        let case: Vec<_> = rules.given_variables().map(item).collect::<Option<_>>()?;
+        let head = if case.is_empty() { Head::One } else { Head::ToEnd };
+        Some(Self { opening: Vec::new(), head, case, counts: Vec::new(), idle_values: Vec::new() })
     }
 
     /// What each part of a sum gives, and how many there are.
@@ -107,16 +110,29 @@ impl Format {
         &self.case[..self.case.iter().position(ends).unwrap_or(self.case.len())]
     }
 
-    /// The array whose length a count is. One that has no other use is that of the `p[]` array.
+    /// Whether a count is neither the number of cases nor the stated length of anything.
+    pub(super) fn is_unused(&self, count: usize) -> bool {
+        self.head != Head::Counted(count)
+            && self.items().all(|item| item.length() != Some(Length::Count(count)))
+    }
+
+    /// The array whose length a count is. If just one count has no use, and an array has no
+    /// length in brackets, it is the length of that.
     pub(crate) fn array_counted_by(&self, count: usize, rules: &Rules) -> Option<usize> {
-        match self.items().find(|item| item.length() == Some(Length::Count(count))) {
-            Some(item) => item.variable(),
-            None if self.head == Head::Counted(count) => None,
-            None => {
-                let first_array = rules.given_variables().find(|(_, variable)| variable.is_array());
-                rules.free_array().or(first_array.map(|(index, _)| index))
-            }
+        if !self.is_unused(count) {
+            return self
+                .items()
+                .find(|item| item.length() == Some(Length::Count(count)))?
+                .variable();
         }
+        if (0..self.counts.len()).any(|other| other != count && self.is_unused(other)) {
+            return None;
+        }
+        let mut unmeasured = self.items().filter_map(|item| match *item {
+            Item::Word(array, None) | Item::Array(array, Length::Fixed(_)) => Some(array),
+            _ => None,
+        });
+        unmeasured.find(|&array| rules.free_array().is_none_or(|free| free == array))
     }
 
     /// That each array whose length is a variable has that length.
@@ -161,7 +177,8 @@ impl Format {
         {
             return Err(parser.mistake(text.span, Mistake::Missing(missing.name.clone())));
         }
-        let format = Self { opening, head, case, counts: parser.counts.clone() };
+        let format =
+            Self { opening, head, case, counts: parser.counts.clone(), idle_values: Vec::new() };
         let reads_nothing = |item: &Item| *item == Item::Break || item.length().is_some();
         let needed = if head == Head::ToZeros { format.first_line() } else { &format.case };
         let is_sure = |item: &Item| {

@@ -58,7 +58,12 @@ fn conjuncts(written: &syntax::Expr) -> Vec<&syntax::Expr> {
 }
 
 impl Problem {
-    pub(super) fn new(written: Written, rules: &Rules, globals: &Globals) -> Result<Self> {
+    pub(super) fn new(
+        written: Written,
+        rules: &Rules,
+        globals: &Globals,
+        meter: &Meter,
+    ) -> Result<Self> {
         let format =
             written.input.map(|(source, text)| Format::parse(&text, &source, rules, globals));
         let format = format.transpose()?;
@@ -73,7 +78,17 @@ impl Problem {
                 limits.push(Limit { text: one_line(source, part.span), expr });
             }
         }
-        Ok(Self { limits, format, output: written.output })
+        let mut problem = Self { limits, format, output: written.output };
+        let sizes = Sizes::new(&problem, rules, meter)?;
+        if let Some(format) = &mut problem.format {
+            // A 0 could be taken for the end of the file.
+            let idle_value = |count| {
+                let Size { least, most } = sizes.of(Quantity::Count(count));
+                most.iter().fold(&Int::ONE, Ord::min).max(least).clone()
+            };
+            format.idle_values = (0..format.counts.len()).map(idle_value).collect();
+        }
+        Ok(problem)
     }
 
     /// Whether any of the three is declared.

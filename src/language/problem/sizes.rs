@@ -93,7 +93,11 @@ fn collect(
             parts.iter().for_each(|part| collect(part, whole_length, all))
         }
         Expr::Fold(Fold::All, Items::Each(body, loops)) => {
-            if let [each] = &loops[..] {
+            // An inner loop may have no turns, and then says nothing of the element.
+            let is_loop = |part: &Expr| matches!(part, Expr::Fold(Fold::All, Items::Each(..)));
+            if let [each] = &loops[..]
+                && !body.contains(&is_loop)
+            {
                 let mut inner = Vec::new();
                 collect(&for_every_element(body, each, whole_length), whole_length, &mut inner);
                 // An array may be empty, and then this says nothing of any other number.

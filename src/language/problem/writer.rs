@@ -31,11 +31,12 @@ struct Counted<'a> {
 }
 
 impl Counted<'_> {
-    fn count(&self, count: usize) -> usize {
+    fn count(&self, count: usize) -> Int {
         match self.format.array_counted_by(count, self.rules) {
-            _ if self.format.head == Head::Counted(count) => self.cases,
-            Some(array) => self.rules.among_given(array, self.part).len(),
-            None => self.parts.len(),
+            _ if self.format.head == Head::Counted(count) => self.cases.into(),
+            Some(array) => self.rules.among_given(array, self.part).len().into(),
+            None if self.format.is_unused(count) => self.format.idle_values[count].clone(),
+            None => self.parts.len().into(),
         }
     }
 
@@ -114,6 +115,6 @@ impl Format {
         part: &[Int],
     ) -> Vec<Int> {
         let counted = Counted { format: self, rules, cases, parts, part };
-        (0..self.counts.len()).map(|count| counted.count(count).into()).collect()
+        (0..self.counts.len()).map(|count| counted.count(count)).collect()
     }
 }

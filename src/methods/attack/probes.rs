@@ -167,6 +167,11 @@ impl<'a> Prober<'a> {
             let few = numbers[..self.rng.usize(2..=3)].to_vec();
             numbers.fill_with(|| few[self.rng.usize(..few.len())].clone());
         }
+        // Numbers that are a few equal steps apart, which play may bring together.
+        if count > 1 && self.rng.u8(..6) == 0 {
+            let (least, step) = (numbers[0].clone(), self.rng.usize(2..=8));
+            numbers.fill_with(|| &least + &(step * self.rng.usize(..3)).into());
+        }
         self.pinned = None;
         if let (Scale::At(constant), 1..) = (scale, count) {
             let index = self.made as usize / 2 % count;

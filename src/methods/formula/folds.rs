@@ -71,7 +71,11 @@ impl Folds {
             };
             let is_allowed = |shape: &Shape| !vocabulary.is_provable || shape.is_provable();
             let mut shapes = bodies.shapes(inner);
-            shapes.retain(|&shape| !bodies.is_roundabout(shape));
+            let mixes_letters = |shape| {
+                viewed.letters.is_some()
+                    && matches!(shape, Shape::Fold { fold: Fold::Xor | Fold::Gcd, body, .. } if body != 1)
+            };
+            shapes.retain(|&shape| !bodies.is_roundabout(shape) && !mixes_letters(shape));
             meter.tick(shapes.len())?;
             found.extend(
                 shapes

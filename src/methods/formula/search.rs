@@ -24,7 +24,7 @@ use std::sync::Arc;
 pub(super) const FITTED_LENGTHS: usize = 6;
 /// The largest number in those arrays.
 const FITTED_NUMBERS: i64 = 64;
-const EXAMPLES_PER_LENGTH: usize = 250;
+pub(super) const EXAMPLES_PER_LENGTH: usize = 250;
 const MOST_REFITS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -166,6 +166,11 @@ impl<'a> Sum<'a> {
         meter.attempt(policy::VALUES_OF_PARTS, || self.extend(needed.min(MOST_SIZES), meter))?;
         let Some(of_part) = self.value_of_part(needed, meter)? else { return Ok(None) };
         let items = match self.parts {
+            // Then the rule is the parity of a count, which is better said so.
+            _ if of_part.expr.is_closed() => return Ok(None),
+            Parts::Elements | Parts::Runs(_) if of_part.expr == Expr::Local(0) => {
+                self.sizes.clone().into_items()
+            }
             Parts::Elements => {
                 let element = self.whole.clone().at(Expr::Local(0));
                 of_part

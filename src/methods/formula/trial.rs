@@ -2,7 +2,7 @@
 
 use super::Formula;
 use super::points::Point;
-use super::search::{Coverage, FITTED_LENGTHS, Target};
+use super::search::{Coverage, EXAMPLES_PER_LENGTH, FITTED_LENGTHS, Target};
 use crate::budget::Meter;
 use crate::error::Recover;
 use crate::kernel::Rule;
@@ -16,7 +16,7 @@ use crate::{Int, Result, policy};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// A formula for one length is tested on this many times as many examples as it was fitted to.
+/// A formula is tested on this many times as many examples as it was fitted to.
 const HELD_OUT_FACTOR: usize = 10;
 /// A formula for every length is tested on this many examples at each of the next two lengths.
 const HELD_OUT_PER_LENGTH: usize = 100;
@@ -59,8 +59,12 @@ impl TrialFlaw {
     }
 }
 
-fn tally(groups: &[Examples]) -> Tally {
-    groups.iter().fold(Tally::default(), |sum, group| sum.plus(group.tally()))
+/// Of the examples that fill boxes, and were not drawn at random.
+fn smallest(groups: &[Examples]) -> Tally {
+    groups
+        .iter()
+        .filter(|group| group.complete_to.is_some())
+        .fold(Tally::default(), |sum, group| sum.plus(group.tally()))
 }
 
 /// About how many bits it takes to say which positions have the rarer outcome.
@@ -114,7 +118,7 @@ impl Trial<'_> {
         };
         let tested = self.tested(&held_out, &attack);
         let all = tested.searched.plus(tested.attacked);
-        let has_foretold = all.total().saturating_sub(tally(fitted).total()) >= LEAST_FORETOLD;
+        let has_foretold = all.total().saturating_sub(smallest(fitted).total()) >= LEAST_FORETOLD;
         let is_thin = !(has_foretold || self.is_plain_for_few(&tested, meter)?)
             || bits_of_evidence(all).max(surprises(fitted)) < BITS_PER_SIZE * formula.size
             || (target.rules.is_none() && attack.longest() < self.longest_needed(meter)?);
@@ -182,7 +186,7 @@ impl Trial<'_> {
         Ok(groups)
     }
 
-    /// Examples of a larger box, which holds the fitted one, or of longer arrays.
+    /// Examples of larger boxes, which hold the fitted ones, and of longer arrays.
     fn next_smallest(&self, meter: &Meter) -> Result<Vec<Examples>> {
         if let Some(rules) = &self.target.rules {
             let starts = self.fitted[0].list.len()
@@ -195,10 +199,14 @@ impl Trial<'_> {
             )?]);
         }
         let mut groups = Vec::new();
-        for length in FITTED_LENGTHS + 1..=FITTED_LENGTHS + 2 {
+        for length in self.least_length..=FITTED_LENGTHS + 2 {
+            let wanted = if length <= FITTED_LENGTHS {
+                HELD_OUT_FACTOR * EXAMPLES_PER_LENGTH
+            } else {
+                HELD_OUT_PER_LENGTH
+            };
             let rules = self.target.game.rules_of_length(length)?;
-            let examples =
-                self.target.examples(rules, HELD_OUT_PER_LENGTH, true, meter).unless_faulty()?;
+            let examples = self.target.examples(rules, wanted, true, meter).unless_faulty()?;
             groups.extend(examples.filter(|examples| !examples.list.is_empty()));
         }
         Ok(groups)
@@ -238,15 +246,15 @@ impl Trial<'_> {
                 (Reach::Box(larger.complete_to.clone().unwrap_or_default()), larger.tally())
             }
             _ => {
-                let groups =
-                    self.fitted.iter().chain(held_out).filter(|group| group.complete_to.is_some());
-                let searched = groups.filter_map(|group| group.rules.length).collect();
-                (
-                    Reach::Lengths { searched, longest: attack.longest() },
-                    tally(self.fitted).plus(tally(held_out)),
-                )
+                // Each larger box holds the fitted one, so only those are counted.
+                let boxes = || held_out.iter().filter(|group| group.complete_to.is_some());
+                let searched = boxes().filter_map(|group| group.rules.length).collect();
+
+                (Reach::Lengths { searched, longest: attack.longest() }, smallest(held_out))
             }
         };
-        Tested { reach, searched, attacked: attack.tally(), largest: attack.largest().clone() }
+        let drawn = held_out.iter().filter(|group| group.complete_to.is_none());
+        let attacked = drawn.fold(attack.tally(), |sum, group| sum.plus(group.tally()));
+        Tested { reach, searched, attacked, largest: attack.largest().clone() }
     }
 }

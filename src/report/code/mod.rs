@@ -219,11 +219,11 @@ impl Solution<'_> {
 
     /// `None` where the program reads the numbers of one position from each line.
     fn format(&self) -> Option<Format> {
-        self.game
-            .problem()
-            .format
-            .clone()
-            .or_else(|| Format::plain(self.rules).filter(|_| self.game.gives_words()))
+        self.game.problem().format.clone().or_else(|| {
+            Format::plain(self.rules).filter(|_| {
+                self.game.gives_words() || self.rules.given_variables().next().is_none()
+            })
+        })
     }
 
     /// Whether a line of several numbers is a sum of heaps that the program can answer.

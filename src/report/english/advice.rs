@@ -7,8 +7,9 @@ use crate::report::results::{AdviceReport, PeriodReport};
 use crate::{Basis, Game, Int};
 use std::fmt;
 
-pub(crate) fn advice(formula: &str, basis: Basis) -> String {
-    format!("To win, make any legal move that meets this ({basis}):\n    {formula}")
+pub(crate) fn advice(formula: &str, basis: Basis, has_limits: bool) -> String {
+    let scope = if has_limits { " from a start within the limits" } else { "" };
+    format!("To win{scope}, make any legal move that meets this ({basis}):\n    {formula}")
 }
 
 fn failure(game: &Game, bad: &BadAdvice) -> String {

@@ -129,6 +129,6 @@ mod tests {
         // The numbers that end in an odd number of zeros.
         let next = [vec![1, 2], vec![0, 3], vec![2, 2], vec![3, 3]];
         let pattern = regular_expression(&next, &[false, false, false, true]).unwrap();
-        assert_eq!(pattern, "(1|1(0|1)*1)0(00)*");
+        assert_eq!(pattern, "(1|1(0|1)*1)(00)*0");
     }
 }
