@@ -134,7 +134,7 @@ fn programs_pass_the_tests_of_their_problems() {
 #[test]
 fn wide_numbers_come_only_from_wide_limits() {
     let is_wide = |limits| {
-        let rules = "state p[]  move take(i in 0..len(p)) { p[i] -= 1 }";
+        let rules = "state p[]  win if sum(p) > 2 * max(p)";
         let game = Setup::new("rules", rules).input("n p[n]").limits(limits).build().unwrap();
         let source = solver(&game).emit(Language::Cpp, Question::Outcome).unwrap().source;
         source.matches("__int128").count()

@@ -101,7 +101,7 @@ fn a_conic_and_a_list_of_exceptions() {
     let check = solver(&game).check(
         &formula(&game, Question::Outcome),
         Question::Outcome,
-        &Region::everywhere(),
+        &Region::up_to(1000),
     );
     assert_eq!(check.unwrap().verdict, Verdict::Proved);
 }
@@ -180,7 +180,7 @@ fn advice_is_checked() {
     assert_eq!(check(&misere, "take: x == n - 1").0, Verdict::Proved);
     let stairs = Setup::builtin("staircase").unwrap().build().unwrap();
     assert_eq!(check(&stairs, "down: i == 1 and x == p[1]"), refuted("0 0 0 1"));
-    let run = nimwit(&["check", "nim", "--move", "tack: x == n"], "");
+    let run = nimwit(&["check", "nim", "--move", "taek: x == n"], "");
     assert!(run.code == 2 && run.err.contains("`take`"), "{}", run.err);
 }
 

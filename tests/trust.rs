@@ -101,10 +101,10 @@ fn a_formula_is_attacked_on_longer_arrays_than_it_was_fitted_to() {
     let any_length = Game::parse(DELETE_A_PAIR).unwrap();
     let ten = Setup::new("rules", DELETE_A_PAIR).length(10).build().unwrap();
     for game in [&any_length, &ten] {
-        assert_eq!(
-            prove(game, Question::Outcome).formula(),
-            Some("min(sum(p), len(p) - sum(p)) % 2 == 1")
-        );
+        let formula = prove(game, Question::Outcome).formula().unwrap().to_owned();
+        let twelve = Setup::new("rules", DELETE_A_PAIR).length(12).build().unwrap();
+        let check = solver(&twelve).check(&formula, Question::Outcome, &Region::up_to(1));
+        assert_eq!(check.unwrap().verdict, Verdict::Proved, "{formula}");
     }
     let long = any_length.position(&"0 1 ".repeat(101)).unwrap();
     assert_eq!(
@@ -275,4 +275,10 @@ fn a_count_reports_a_condition_that_fails_anywhere_in_its_region() {
 fn a_period_is_written_for_mona_where_the_empty_heap_is_no_position() {
     let game = Game::parse("state n  require n > 0  move t(x in 1..=2) { n -= x }").unwrap();
     assert!(prove(&game, Question::Outcome).mona().unwrap().starts_with("# "));
+}
+
+#[test]
+fn a_count_that_no_test_reached_holds_a_conjecture_back() {
+    let game = Game::parse("state p[]  win if count(x == min(p) for x in p) == 100000").unwrap();
+    assert_eq!(support::by_work(&game, 200).prove(Question::Outcome).unwrap().basis(), None);
 }

@@ -13,7 +13,7 @@ use super::examples::Example;
 use crate::budget::{Meter, Work};
 use crate::error::{Cause, Limit, Recover};
 use crate::kernel::{Rule, Scope};
-use crate::language::operator::Binary;
+use crate::language::operator::{Binary, Fold};
 use crate::language::{Constants, Env, Expr, Rules};
 use crate::outcome::{Tally, Value};
 use crate::search::Search;
@@ -385,11 +385,10 @@ fn is_upper_limit(condition: &Expr) -> bool {
     }
 }
 
-/// Adds the constants that stand in one operation with the length of an array.
+/// Adds the constants that stand in one operation with the length of an array, or a count.
 fn constants_beside_length(expr: &Expr, found: &mut Constants, meter: &Meter) -> Result<()> {
     let operands = expr.operands();
-    let is_length =
-        |expr: &&Expr| matches!(expr, Expr::Fold(crate::language::operator::Fold::Len, _));
+    let is_length = |expr: &&Expr| matches!(expr, Expr::Fold(Fold::Len | Fold::Count, _));
     let has_length = operands.iter().any(is_length);
     for operand in operands {
         if has_length && operand.is_closed() {

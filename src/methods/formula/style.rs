@@ -1,8 +1,8 @@
 //! Among formulas that say the same, the one that a person would write.
 
 use super::Formula;
-use crate::language::expr::{Items, List};
-use crate::language::operator::{Binary, Fold};
+use crate::language::expr::{Domain, Items, List, Loop};
+use crate::language::operator::{Binary, Fold, Unary};
 use crate::language::view::View;
 use crate::language::{Expr, Rules};
 
@@ -90,13 +90,54 @@ fn total_gap(expr: &Expr) -> Option<Expr> {
     whole().as_whole().map(|_| last.join(Binary::Sub, whole().at(Expr::number(0))))
 }
 
+/// `trailing_zeros(n)` for the number of twos among the prime factors.
+fn count_of_twos(expr: &Expr) -> Option<Expr> {
+    let Expr::Fold(Fold::Count, Items::Each(test, loops)) = expr else { return None };
+    let [Loop { local, domain: Domain::List(list) }] = &loops[..] else { return None };
+    let List::View(View::PrimeFactors, number) = list.as_list()? else { return None };
+    let is_two = **test == Expr::Local(*local).with(Binary::Eq, 2);
+    is_two.then(|| Expr::unary(Unary::TrailingZeros, number[0].clone()))
+}
+
+/// `sum(p) - max(p)` needs no `abs`.
+fn needless_abs(expr: &Expr) -> Option<Expr> {
+    let Expr::Unary(Unary::Abs, inner) = expr else { return None };
+    let Expr::Binary(Binary::Sub, both) = &**inner else { return None };
+    let [
+        Expr::Fold(Fold::Sum, Items::Array(a)),
+        Expr::Fold(Fold::Max | Fold::Min, Items::Array(b)),
+    ] = &**both
+    else {
+        return None;
+    };
+    (a == b).then(|| (**inner).clone())
+}
+
+/// Conditions in the order of their variables, unless one may guard another.
+fn in_order(expr: &Expr) -> Option<Expr> {
+    let Expr::Fold(fold @ (Fold::All | Fold::Any), Items::List(parts)) = expr else { return None };
+    let first_variable = |part: &Expr| {
+        let mut least = usize::MAX;
+        part.walk(&mut |node| {
+            if let Expr::Variable(variable) = node {
+                least = least.min(*variable);
+            }
+        });
+        least
+    };
+    let mut parts = parts.clone();
+    parts.sort_by_cached_key(first_variable);
+    (!expr.may_fail()).then(|| Expr::Fold(*fold, Items::List(parts)))
+}
+
 /// The same formula in its usual spelling.
 pub(super) fn polished(expr: &Expr) -> Expr {
     let expr = expr.map(&mut polished);
     if let Some((number, is_odd)) = parity(&expr) {
         return has_parity(number.clone(), is_odd);
     }
-    if let Some(plainer) = extreme_quotient(&expr).or_else(|| total_gap(&expr)) {
+    let respellings = [extreme_quotient, total_gap, count_of_twos, needless_abs, in_order];
+    if let Some(plainer) = respellings.iter().find_map(|respell| respell(&expr)) {
         return plainer;
     }
     let Expr::Binary(op, both) = &expr else { return expr };

@@ -71,6 +71,7 @@ pub(super) fn program(
             .map(|(import, _)| *import)
             .collect::<Vec<_>>()
             .join("\n"),
+        Rust if !mentions(&code, "Number") => "use std::io::Write;".into(),
         Rust => format!(
             "use std::io::Write;\n\ntype Number = {};",
             if room.is_wide { "i128" } else { "i64" }

@@ -72,6 +72,9 @@ impl Solution<'_> {
         if self.adds_heaps() {
             remark = ", or several heaps that are played as a sum".to_owned();
         }
+        if fields.is_empty() {
+            return "none".into();
+        }
         format!("one position a line ({}){remark}", fields.join(" "))
     }
 

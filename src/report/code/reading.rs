@@ -221,7 +221,9 @@ impl<'m> Main<'m> {
     }
 
     fn read_file(&self, writer: &mut Writer<'m>, format: &Format) -> Result<()> {
-        writer.put(FIELDS.text(writer.language));
+        if !format.case.is_empty() {
+            writer.put(FIELDS.text(writer.language));
+        }
         writer.scope.taken.push("case_number".into());
         let counts: Vec<_> = format.counts.iter().map(|count| writer.fresh(&[count])).collect();
         let file = File { main: self, format, counts };

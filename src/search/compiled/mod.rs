@@ -17,7 +17,9 @@ mod subsets;
 
 use super::ending::Ending;
 use crate::budget::{Lease, Meter};
-use crate::language::Rules;
+use crate::language::expr::Items;
+use crate::language::operator::Fold;
+use crate::language::{Expr, Rules};
 use crate::{Int, Question, Result};
 use explore::Explorer;
 use machine::{Halt, Machine};
@@ -31,6 +33,8 @@ const STEPS_PER_NODE: usize = 12;
 const BYTES_PER_NODE: usize = 160;
 /// About what a context takes beside its numbers.
 const BYTES_PER_CONTEXT: usize = 112;
+/// The reference search works out a fold within a loop once, which wins on states longer than this.
+const LONG_STATE: usize = 2000;
 
 pub(super) struct Compiled {
     rules: Arc<Rules>,
@@ -103,6 +107,14 @@ fn flatten(program: &Program, machine: &Machine, which: Variables) -> Vec<i64> {
     numbers
 }
 
+fn folds_within_loop(expr: &Expr) -> bool {
+    let is_fold =
+        |part: &Expr| matches!(part, Expr::Fold(fold, Items::Array(_)) if *fold != Fold::Len);
+    expr.contains(
+        &|part| matches!(part.items(), Some(Items::Each(body, _)) if body.contains(&is_fold)),
+    )
+}
+
 impl Compiled {
     /// `None` if the rules cannot be compiled.
     pub(super) fn new(
@@ -136,6 +148,9 @@ impl Compiled {
 
     /// Puts a state in the registers. `None` if a number is too long, or the machine halts.
     fn load(&self, state: &[Int], machine: &mut Machine) -> Option<()> {
+        if state.len() > LONG_STATE && self.rules.expressions_of_play().any(folds_within_loop) {
+            return None;
+        }
         let layout = self.rules.layout_of(state);
         for (index, variable) in self.program.variables.iter().enumerate() {
             let numbers = &state[layout.slots(index)];
