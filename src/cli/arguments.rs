@@ -64,7 +64,7 @@ Examples:
     #[command(
         after_help = "Examples:\n  nimwit check sand --wins 'n <= k or n % 2 == 1 or k >= 2' --where 'n >= 1 and k >= 1'\n  nimwit check sand --program ./a.out --count-line --max 1e9"
     )]
-    Check(Check),
+    Check(Box<Check>),
     /// Write a self-contained solution to paste into a judge
     #[command(after_help = "Example:\n  nimwit emit wythoff --lang cpp > solution.cpp")]
     Emit(Emit),

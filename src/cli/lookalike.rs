@@ -34,7 +34,8 @@ impl Lookalike {
     pub fn has_counted(&self) -> bool {
         let Some(count) = self.count.filter(|&count| count > 0) else { return false };
         let rest = self.lines - 1;
-        let are_cases = rest % count == 0 && (1..=MOST_LINES_PER_CASE).contains(&(rest / count));
+        let are_cases =
+            rest.is_multiple_of(count) && (1..=MOST_LINES_PER_CASE).contains(&(rest / count));
         // So few lines with a 1 first are too often just positions.
         (are_cases && (count > 1 || rest == 2)) || (rest == 1 && count > 1 && self.second == count)
     }

@@ -133,7 +133,7 @@ pub(crate) enum Choice {
     Among {
         name: Name,
         index: Option<Expr>,
-        domain: Domain,
+        domain: Box<Domain>,
         loops: Vec<Loop>,
     },
     /// `NAME = EXPR`

@@ -116,7 +116,7 @@ impl Parser<'_> {
         if index.is_some() == loops.is_empty() {
             return Err(self.source.error(self.since(name.span), Syntax::ArrayChoice));
         }
-        Ok(Choice::Among { name, index, domain, loops })
+        Ok(Choice::Among { name, index, domain: domain.into(), loops })
     }
 
     fn part(&mut self) -> Result<Part> {

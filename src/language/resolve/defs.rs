@@ -16,12 +16,14 @@ const MOST_INSTANCES: usize = 8;
 /// A call is replaced by the body only if that makes at most about so many nodes.
 const LARGEST_INLINED: usize = 400;
 
+/// The types of some arguments, and what came of checking a `def` for them.
+type Checked = (Vec<Type>, Result<Arc<Def>>);
+
 /// A `def` as it was written.
 pub(super) struct Template {
     written: Arc<syntax::Def>,
     source: Arc<Source>,
-    /// What has come of checking it, by the types of its arguments.
-    instances: Mutex<Vec<(Vec<Type>, Result<Arc<Def>>)>>,
+    instances: Mutex<Vec<Checked>>,
 }
 
 /// A `def` whose body is being checked, with the types that it takes and is supposed to give.

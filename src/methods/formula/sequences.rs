@@ -163,7 +163,7 @@ impl Recurrence {
                 {
                     return Some(
                         Self { first: [terms[0], terms[1]], last, earlier, constant }
-                            .from_earlier(),
+                            .using_earlier(),
                     );
                 }
             }
@@ -172,7 +172,7 @@ impl Recurrence {
     }
 
     /// The first of its two starting terms is never counted, so it starts one sooner if it can.
-    fn from_earlier(self) -> Self {
+    fn using_earlier(self) -> Self {
         let [a, b] = self.first;
         let rest = b - self.last * a - self.constant;
         match self.earlier {

@@ -266,9 +266,12 @@ impl<'a> Writer<'a> {
         let turns = self.turns(&outer.domain, false)?;
         self.each_turn(&[], outer.local, &turns, &mut |this| {
             this.each(inner, leave, write)?;
-            leave
-                .iter()
-                .try_for_each(|leave| this.when(&leave.text, |this| Ok(this.statement("break"))))
+            leave.iter().try_for_each(|leave| {
+                this.when(&leave.text, |this| {
+                    this.statement("break");
+                    Ok(())
+                })
+            })
         })
     }
 
@@ -329,8 +332,8 @@ impl<'a> Writer<'a> {
             this.each(loops, None, &mut |this| {
                 let item = this.value(item)?;
                 is_natural = item.is_natural;
-                Ok(this
-                    .statement(&this.say(phrases::PUSH, &[("LIST", &name), ("ITEM", &item.text)])))
+                this.statement(&this.say(phrases::PUSH, &[("LIST", &name), ("ITEM", &item.text)]));
+                Ok(())
             })?;
             Ok(Code::atom(name).natural_if(is_natural).held(Holding::Variable))
         })
@@ -372,7 +375,8 @@ impl<'a> Writer<'a> {
                 this.when(&format!("{} == {start}", total.text), |this| {
                     let default = this.value(default)?;
                     is_natural &= default.is_natural;
-                    Ok(this.statement(&format!("{} = {}", total.text, default.text)))
+                    this.statement(&format!("{} = {}", total.text, default.text));
+                    Ok(())
                 })?;
             }
             Ok(total.natural_if(is_natural))

@@ -136,14 +136,18 @@ impl<'a> Writer<'a> {
         self.declare(&legal, Type::Number, "0", true);
         self.each_part(kind, Binary::Gt, &mut |this, state| {
             this.statement(&format!("{parts} += 1"));
-            this.when_legal(state, &mut |this| Ok(this.statement(&format!("{legal} += 1"))))
+            this.when_legal(state, &mut |this| {
+                this.statement(&format!("{legal} += 1"));
+                Ok(())
+            })
         })?;
         self.when(&format!("{legal} == {parts}"), |this| {
             let sum = this.fresh(&["nim_sum"]);
             this.declare(&sum, Type::Number, "0", true);
             this.each_part(kind, Binary::Mod, &mut |this, state| {
                 let value = this.at(state, trying.value)?;
-                Ok(this.statement(&format!("{sum} ^= {}", value.text)))
+                this.statement(&format!("{sum} ^= {}", value.text));
+                Ok(())
             })?;
             visit(this, kind, Code::natural(sum))
         })
@@ -271,7 +275,8 @@ impl<'a> Writer<'a> {
                                 .as_ref()
                                 .map_or(refuse("[]"), |index| this.subscript(index))?;
                             is_natural &= value.is_natural;
-                            Ok(this.statement(&format!("{name}[{place}] = {}", value.text)))
+                            this.statement(&format!("{name}[{place}] = {}", value.text));
+                            Ok(())
                         })?;
                     }
                     if variable.is_sorted {
@@ -285,7 +290,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Gives the variables that have starting values those, and then writes the rest of a function.
-    pub(super) fn from_start(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn at_start(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let mut starts = Vec::new();
         for (index, variable) in self.rules.variables.iter().enumerate() {
             let Some(start) = &variable.start else { continue };

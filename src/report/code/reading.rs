@@ -147,7 +147,10 @@ impl<'m> Main<'m> {
             return Ok(());
         }
         writer.declare("case_number", Type::Number, "1", true);
-        let step = writer.body(|this| Ok(this.statement("case_number += 1")))?;
+        let step = writer.body(|this| {
+            this.statement("case_number += 1");
+            Ok(())
+        })?;
         writer.under(header.text(writer.language), &(body + &step));
         Ok(())
     }
@@ -202,7 +205,8 @@ impl<'m> Main<'m> {
                 );
                 self.declare(writer, index, &value);
             }
-            Ok(writer.put(&answer))
+            writer.put(&answer);
+            Ok(())
         })
     }
 
@@ -233,7 +237,8 @@ impl<'m> Main<'m> {
                 if mentions(&body, "case_number") {
                     writer.declare("case_number", Type::Number, "1", false);
                 }
-                Ok(writer.put(&body))
+                writer.put(&body);
+                Ok(())
             }
             Head::Counted(count) => {
                 let turns = Turns::Range {
@@ -298,7 +303,8 @@ impl<'m> Main<'m> {
     fn add_part(&self, writer: &mut Writer<'m>, total: &str, of_each_part: &[usize]) -> Result<()> {
         self.renew_memo(writer, self.do_parts_differ(of_each_part));
         let value = self.value.call(writer)?;
-        Ok(writer.statement(&format!("{total} ^= {}", value.text)))
+        writer.statement(&format!("{total} ^= {}", value.text));
+        Ok(())
     }
 
     /// `again` goes over the parts once more, to find the moves.
@@ -333,9 +339,10 @@ impl<'m> Main<'m> {
                     "moves += [f\"{part}: {move}\" for move in $IT]",
                     "moves.extend($IT.iter().map(|text| format!(\"{part}: {text}\")))",
                 ]);
-                Ok(writer.statement(
+                writer.statement(
                     &writer.say(add, &[("IT", &call), ("PART", &writer.decimal("part"))]),
-                ))
+                );
+                Ok(())
             })
         })?;
         self.print_moves(writer);
@@ -453,7 +460,8 @@ impl<'m> File<'_, 'm> {
             }
             _ => writer.statement(&value.replace(".collect()", ".for_each(drop)")),
         }
-        Ok(writer.put(&later))
+        writer.put(&later);
+        Ok(())
     }
 
     fn read_case(&self, writer: &mut Writer<'m>) -> Result<()> {
@@ -492,10 +500,13 @@ impl<'m> File<'_, 'm> {
                 _ => return refuse("zeros:"),
             }
         }
-        writer
-            .when(&tests.join(Phrase([" && ", " and ", " && "]).text(writer.language)), |writer| {
-                Ok(writer.statement("break"))
-            })
+        writer.when(
+            &tests.join(Phrase([" && ", " and ", " && "]).text(writer.language)),
+            |writer| {
+                writer.statement("break");
+                Ok(())
+            },
+        )
     }
 
     /// The parts are added up as they are read, unless they are needed again or more comes after them.

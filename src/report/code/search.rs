@@ -123,7 +123,10 @@ impl<'a> Writer<'a> {
         let mut function = Function { memo: Some(empty), ..Function::new(name, given.clone()) };
         if given.len() < every.len() {
             let body = self.body(|this| {
-                this.from_start(|this| Ok(this.give(&this.searched_value(plan).text)))
+                this.at_start(|this| {
+                    this.give(&this.searched_value(plan).text);
+                    Ok(())
+                })
             })?;
             self.define_function(&signature(self, "answer", &given, &body), &body);
             function.name = "answer";
@@ -232,13 +235,15 @@ impl<'a> Writer<'a> {
                 !self.rules.moves.is_empty(),
             );
             self.each_move(&trying, &mut |this, _, value| {
-                Ok(this.statement(
+                this.statement(
                     &this.say(phrases::PUSH, &[("LIST", "options"), ("ITEM", &value.text)]),
-                ))
+                );
+                Ok(())
             })?;
             let mex = self
                 .call("mex", &[Code::atom("options").held(super::expression::Holding::Variable)])?;
-            return Ok(self.give(&mex.text));
+            self.give(&mex.text);
+            return Ok(());
         }
         let is_stuck = self.fresh(&["is_stuck"]);
         let misere = self.rules.misere;

@@ -141,7 +141,10 @@ impl Writer<'_> {
         self.define(self.say(phrases::PACKED, &words));
         let index = self.code(&index_in_box(table.axes.iter().copied()))?;
         let test = if question == Question::Grundy { "" } else { " != 0" };
-        let body = self.body(|this| Ok(this.give(&format!("unpacked({}){test}", index.text))))?;
+        let body = self.body(|this| {
+            this.give(&format!("unpacked({}){test}", index.text));
+            Ok(())
+        })?;
         Ok(self.rule_function(table.axes.iter().map(|axis| axis.0).collect(), question, &body))
     }
 

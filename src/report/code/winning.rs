@@ -39,13 +39,14 @@ impl Writer<'_> {
     ) -> Result<Function> {
         let (body, function) = rule;
         let code = self.body(|this| {
-            this.from_start(|this| {
+            this.at_start(|this| {
                 this.statement(NO_MOVES.text(this.language));
                 match finder {
                     MoveFinder::Trying => this.try_each_move(printed, body, function, question)?,
                     MoveFinder::Automata(choices) => this.follow_automata(choices, printed)?,
                 }
-                Ok(this.give("moves"))
+                this.give("moves");
+                Ok(())
             })
         })?;
         let given: Vec<_> = self.rules.given_variables().map(|(index, _)| index).collect();
@@ -93,7 +94,8 @@ impl Writer<'_> {
                         choices.push(this.array(Array::Named(choice.local))?.text);
                     }
                     this.when(&this.is_target(value, question).text, |this| {
-                        Ok(this.add_move(kind, &choices, printed))
+                        this.add_move(kind, &choices, printed);
+                        Ok(())
                     })
                 },
             )
@@ -121,7 +123,10 @@ impl Writer<'_> {
             let count = kind.choices.iter().filter(|choice| !choice.is_named).count();
 
             let choices: Vec<_> = (0..count).map(|at| format!("{name}[{at}]")).collect();
-            let body = self.body(|this| Ok(this.add_move(kind, &choices, printed)))?;
+            let body = self.body(|this| {
+                this.add_move(kind, &choices, printed);
+                Ok(())
+            })?;
             let all = format!("solutions({start}, {}, {count}, {most})", self.lent(&known));
             self.under_each_list(&name, &all, &body);
         }
