@@ -42,7 +42,7 @@ pub(super) struct Machine<'a> {
 /// The value of the list that lies at these places of [`Machine::lists`].
 #[inline]
 pub(super) fn span(places: Range<usize>) -> i64 {
-    (places.start << 32 | places.len()) as i64
+    (places.start as i64) << 32 | places.len() as i64
 }
 
 #[inline]
