@@ -25,7 +25,11 @@ pub(crate) enum Task {
     TestGuesses,
     ProveNewGuess,
     ProveHardGuess,
+    ProvePieces,
+    /// A proof for the values that the question gives to numbers that no move changes.
+    FixVariables,
     LearnAutomata,
+    FollowThinSet,
     HeapsAhead,
     QuickFormula,
     ThoroughFormula,
@@ -50,7 +54,10 @@ pub(crate) const fn share(task: Task) -> Share {
         Task::TestGuesses     => (          0, UNLIMITED, 100 * M),
         Task::ProveNewGuess   => (          0, UNLIMITED,  50 * M),
         Task::ProveHardGuess  => (          0,         2,  50 * M),
+        Task::ProvePieces     => (  1_000_000,         4, 400 * M),
+        Task::FixVariables    => (  8_000_000,         4, 400 * M),
         Task::LearnAutomata   => (          0,         2,   2 * M),
+        Task::FollowThinSet   => (  1_000_000,         4,  10 * M),
         Task::HeapsAhead      => (          0,         4,   4 * M),
         Task::QuickFormula    => (  1_500_000,         4, 150 * M),
         Task::ThoroughFormula => ( 20_000_000,         2, 150 * M),
@@ -170,12 +177,17 @@ pub(crate) const RECURSION_IN_PROGRAM: Work = M / 10;
 /// Every length gets the first. Those that need more get the second, until that too fails for one.
 pub(crate) const QUICK_PROOF_PER_LENGTH: Work = 10 * M;
 pub(crate) const PROOF_PER_LENGTH: Work = 100 * M;
+pub(crate) const PROOF_OF_EVERY_LENGTH: Work = 400 * M;
+/// For the pieces of an array, before a formula for the whole is sought.
+pub(crate) const PIECES_BEFORE_FORMULA: Work = 300 * M;
+pub(crate) const FORMULA_FOR_PIECE: Work = 40 * M;
 pub(crate) const FORMULA_FOR_RULE: Work = 600 * M;
 pub(crate) const EVERY_LENGTH_AT_ONCE: Work = 10 * M;
 pub(crate) const COMPARING_QUICKLY: Work = 20 * M;
 pub(crate) const COMPARING_FORMULA: Work = 200 * M;
 pub(crate) const AUTOMATA_FOR_SAMPLES: Work = 100 * M;
 pub(crate) const CLAIM_PER_LENGTH: Work = 45 * M;
+pub(crate) const CLAIM_FOR_EVERY_LENGTH: Work = 150 * M;
 pub(crate) const SAMPLING: Work = 200 * M;
 pub(crate) const SMALL_TEST_CASES: Work = 200 * M;
 /// For an answer from a conjecture, to be kept in case the time runs out.

@@ -95,8 +95,30 @@ impl Automaton {
         Some(moved)
     }
 
+    /// As [`Self::contains`], in base 2 for machine words.
+    fn contains_words(&self, numbers: &[Int], meter: &Meter) -> Result<bool> {
+        let words: Vec<_> = numbers.iter().filter_map(Int::small).collect();
+        let length = numbers.iter().map(Int::bit_length).max().unwrap_or(0);
+        meter.tick(5 + length * (1 + numbers.len()) / 4)?;
+        let mut state = 0;
+        for place in 0..length {
+            // A diagram tests its tracks in order, so the search for each goes on from the last.
+            let at = std::cell::Cell::new(0);
+            state = self.next(state, |track| {
+                while self.tracks[at.get()] < track {
+                    at.set(at.get() + 1);
+                }
+                (words[at.get()] >> place & 1) as usize
+            });
+        }
+        Ok(self.accepting[state])
+    }
+
     /// Whether the set holds these numbers, one for each track in order.
     pub(crate) fn contains(&self, numbers: &[Int], meter: &Meter) -> Result<bool> {
+        if self.numeration == Numeration::BINARY && numbers.iter().all(|it| it.small().is_some()) {
+            return self.contains_words(numbers, meter);
+        }
         let digits = numbers
             .iter()
             .map(|number| self.numeration.digits(number, meter))

@@ -2,7 +2,7 @@
 
 use super::automaton::{Automaton, ascending};
 use super::diagram::{Builder, Edge, Numbered, Target};
-use super::numeration::{LARGEST_BASE, Numeration};
+use super::numeration::LARGEST_BASE;
 use crate::Result;
 use crate::budget::Meter;
 use rustc_hash::FxHashMap;
@@ -23,21 +23,6 @@ impl Automaton {
             *accepts = !*accepts;
         }
         complement.canonical(meter)
-    }
-
-    /// Drops the words in which Fibonacci digits have two adjacent ones.
-    pub(crate) fn canonical(mut self, meter: &Meter) -> Result<Self> {
-        if self.numeration == Numeration::Fibonacci {
-            for track in self.tracks.clone() {
-                // The state counts the ones in a row, and stays at 2.
-                let next =
-                    |ones: usize, digit: usize| if ones == 2 { 2 } else { (ones + 1) * digit };
-                let spaced =
-                    Self::of_table(self.numeration, &[track], next, |ones| ones < 2, meter)?;
-                self = self.and(&spaced, meter)?;
-            }
-        }
-        Ok(self)
     }
 
     /// `decisive` is the answer of either side that settles the whole.

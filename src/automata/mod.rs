@@ -3,7 +3,7 @@
 //! The numbers of a tuple are written on *tracks*, and read a *column* of digits at a time, the
 //! lowest first. Each state's transitions are a decision diagram over the tracks, so many tracks
 //! cost little. Every automaton keeps two invariants: columns of zeros at the end change nothing,
-//! and in Fibonacci digits no track of an accepted word has two adjacent ones.
+//! and each track of an accepted word is the way in which its numeration writes some number.
 //!
 //! The numbers given to `Meter::tick` are measured, so that a tick is about 10 ns of work.
 
@@ -21,6 +21,7 @@ mod numeration;
 mod partition;
 mod predecessors;
 mod projection;
+mod recurrences;
 mod runner;
 mod sampling;
 mod solutions;

@@ -6,65 +6,89 @@ use std::fmt;
 
 pub(super) const LARGEST_BASE: usize = 10;
 
+/// The place after 10^18 then still fits the 64 bits of a written program.
+const LARGEST_RECURRENCE: u8 = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Numeration {
     /// From 2 to [`LARGEST_BASE`].
     Base(u8),
-    /// The places are worth 1, 2, 3, 5, 8 and so on, and no two ones are adjacent.
-    Fibonacci,
+    /// For `a >= b >= 1`, the places are worth 1, `a + 1`, and then `a` times the last plus `b`
+    /// times the one before. The largest that fits is taken first. So no digit exceeds `a`, and
+    /// the digit below an `a` is less than `b`.
+    Recurrence(u8, u8),
 }
 
 impl Numeration {
     pub(crate) const BINARY: Self = Self::Base(2);
+    pub(crate) const FIBONACCI: Self = Self::Recurrence(1, 1);
 
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        (2..=LARGEST_BASE as u8).map(Self::Base).chain([Self::Fibonacci])
+        let recurrences = (1..=LARGEST_RECURRENCE).flat_map(|a| (1..=a).map(move |b| Self::Recurrence(a, b)));
+        (2..=LARGEST_BASE as u8).map(Self::Base).chain(recurrences)
     }
 
     /// How many digits there are.
     pub(crate) fn arity(self) -> usize {
-        if let Self::Base(base) = self { base.into() } else { 2 }
+        match self {
+            Self::Base(base) => base.into(),
+            Self::Recurrence(a, _) => usize::from(a) + 1,
+        }
+    }
+
+    /// Whether the digit `high` may stand just above the digit `low`.
+    pub(crate) fn allows(self, high: usize, low: usize) -> bool {
+        !matches!(self, Self::Recurrence(a, b) if high == usize::from(a) && low >= usize::from(b))
+    }
+
+    /// The worth of the place after two others.
+    fn after(self, before: &Int, last: &Int) -> Int {
+        match self {
+            Self::Base(base) => last * &Int::of(base.into()),
+            Self::FIBONACCI => last + before,
+            Self::Recurrence(a, b) => &(last * &Int::of(a.into())) + &(before * &Int::of(b.into())),
+        }
     }
 
     /// What each place is worth, from the lowest. It is also how many numbers have that many digits.
     pub(crate) fn places(self) -> impl Iterator<Item = Int> {
-        let pairs = std::iter::successors(Some((Int::ONE, Int::ONE)), move |(place, before)| {
-            let next = match self {
-                Self::Base(base) => place * &Int::of(base.into()),
-                Self::Fibonacci => place + before,
-            };
-            Some((next, place.clone()))
-        });
-        pairs.map(|(place, _)| place)
+        let first = (Int::ONE, Int::from(self.arity()));
+        let next = move |(place, above): &(Int, Int)| Some((above.clone(), self.after(place, above)));
+        std::iter::successors(Some(first), next).map(|(place, _)| place)
     }
 
     /// The digits of a natural number, lowest first, without zeros at the end.
     pub(crate) fn digits(self, number: &Int, meter: &Meter) -> Result<Vec<u8>> {
-        if let Self::Base(base) = self {
-            let digits = number.digits(base, meter)?;
-            meter.tick(1 + digits.len() / 8)?;
-            return Ok(digits);
-        }
-        // Up to the first place that is worth more than the number, then greedily back down.
-        let mut place = Int::ONE;
-        let mut before = Int::ONE;
-        let mut length = 0;
-        while place <= *number {
-            meter.tick(addition_ticks(&place))?;
-            let next = &place + &before;
-            before = std::mem::replace(&mut place, next);
+        let (a, b) = match self {
+            Self::Recurrence(a, b) => (Int::of(a.into()), Int::of(b.into())),
+            Self::Base(base) => {
+                let digits = number.digits(base, meter)?;
+                meter.tick(1 + digits.len() / 8)?;
+                return Ok(digits);
+            }
+        };
+        // Up to the last place that fits, then back down. Keeping them all would take quadratic memory.
+        let (mut place, mut above) = (Int::ONE, Int::from(self.arity()));
+        let mut length = usize::from(!number.is_zero());
+        while above <= *number {
+            meter.tick(addition_ticks(&above))?;
+            let next = self.after(&place, &above);
+            place = std::mem::replace(&mut above, next);
             length += 1;
         }
         let mut digits = vec![0; length];
         let mut rest = number.clone();
         for digit in digits.iter_mut().rev() {
-            meter.tick(addition_ticks(&place))?;
-            let earlier = &place - &before;
-            place = std::mem::replace(&mut before, earlier);
-            if place <= rest {
+            meter.tick(self.arity() * addition_ticks(&place) / 2)?;
+            while place <= rest {
                 rest = &rest - &place;
-                *digit = 1;
+                *digit += 1;
             }
+            let below = match self {
+                Self::FIBONACCI => &above - &place,
+                _ => (&above - &(&place * &a)).div_mod(&b).unwrap_or_default().0,
+            };
+            above = std::mem::replace(&mut place, below);
         }
         Ok(digits)
     }
@@ -76,7 +100,7 @@ impl Numeration {
         }
         let mut sum = Int::ZERO;
         for (place, &digit) in self.places().zip(digits) {
-            if digit == 1 {
+            for _ in 0..digit {
                 meter.tick(2 * addition_ticks(&place))?;
                 sum = &sum + &place;
             }
@@ -94,7 +118,8 @@ impl fmt::Display for Numeration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Base(base) => write!(f, "base-{base}"),
-            Self::Fibonacci => f.write_str("Fibonacci"),
+            &Self::FIBONACCI => f.write_str("Fibonacci"),
+            Self::Recurrence(a, b) => write!(f, "recurrence-{a}-{b}"),
         }
     }
 }

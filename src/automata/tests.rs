@@ -7,8 +7,7 @@ use fastrand::Rng;
 use std::rc::Rc;
 
 const TRACKS: [Track; 3] = [Track(1), Track(4), Track(9)];
-const NUMERATIONS: [Numeration; 4] =
-    [Numeration::BINARY, Numeration::Base(3), Numeration::Base(10), Numeration::Fibonacci];
+const NUMERATIONS: [Numeration; 6] = [Numeration::BINARY, Numeration::Base(3), Numeration::Base(10), Numeration::FIBONACCI, Numeration::Recurrence(2, 1), Numeration::Recurrence(2, 2)];
 /// Quantified numbers stay below this, so that the naive side can try them all.
 const BOUND: i64 = 12;
 
@@ -90,7 +89,7 @@ fn digits_round_trip() {
             assert_eq!(worth.fold(Int::ZERO, |sum, next| &sum + &next), number);
             assert_eq!(numeration.value(&digits, &meter).unwrap(), number);
             assert!(
-                numeration != Numeration::Fibonacci || digits.windows(2).all(|pair| pair != [1, 1])
+                digits.windows(2).all(|pair| numeration.allows(pair[1].into(), pair[0].into()))
             );
         }
     }

@@ -75,7 +75,16 @@ impl GameOptions {
         self.load_problem(&Problem::default(), false)
     }
 
+    /// For a command that reads no position, so that `--set` may also fix a given variable.
+    pub fn load_fixing(&self) -> Result<(Game, Solver)> {
+        self.load_with(Setup::fix, &Problem::default(), false)
+    }
+
     pub fn load_problem(&self, problem: &Problem, exact: bool) -> Result<(Game, Solver)> {
+        self.load_with(Setup::set, problem, exact)
+    }
+
+    fn load_with(&self, set: fn(Setup, &str, &str) -> Setup, problem: &Problem, exact: bool) -> Result<(Game, Solver)> {
         let (path, name) = (self.game.as_path(), self.game.to_string_lossy());
         let is_path = name.contains(['/', '\\']) || name.ends_with(".game");
         // A stray file, such as a compiled solution named `sand`, does not hide a built-in game.
@@ -96,7 +105,7 @@ impl GameOptions {
             }
         };
         for (name, value) in &self.set {
-            setup = setup.set(name, value);
+            setup = set(setup, name, value);
         }
         if let Some(length) = self.length {
             setup = setup.length(length);

@@ -12,7 +12,7 @@ use std::path::Path;
 const LONGEST_CERTIFICATE: usize = 1 << 26;
 
 pub fn run(arguments: &Prove) -> Result {
-    let (_, solver) = arguments.rules.load()?;
+    let (_, solver) = arguments.rules.load_fixing()?;
     let proof = solver.prove(arguments.asked.question())?;
     let is_advice_due = proof.basis().is_some() && !arguments.asked.grundy;
     let advice = if is_advice_due { solver.winning_move()? } else { None };
@@ -27,6 +27,8 @@ pub fn run(arguments: &Prove) -> Result {
             "period": proof.period().map(|period| period.to_string()),
             "preperiod": proof.preperiod().map(|preperiod| preperiod.to_string()),
             "proved_lengths": lengths,
+            "proved_from_length": proof.proved_from_length().map(|length| length.to_string()),
+            "proved_where": proof.proved_where(),
             "tested": proof.tested(),
             "report": proof.to_string(),
         });

@@ -160,10 +160,14 @@ impl Printer<'_> {
             text.extend([", not proved: the rule ", extent]);
         }
         *text += match answer.basis() {
-            Basis::Proved if !self.batch => " for every position)",
-            Basis::Searched if !self.batch => " exhaustively)",
-            _ => ")",
+            Basis::Proved if !self.batch => " for every position",
+            Basis::Searched if !self.batch => " exhaustively",
+            _ => "",
         };
+        if let Some(condition) = answer.proved_where().filter(|_| answer.basis() == Basis::Proved) {
+            text.extend([" where ", &condition]);
+        }
+        *text += ")";
         if let Some(value) = answer.grundy() {
             let _ = write!(text, "{gap}Grundy value {value}");
         }
@@ -208,8 +212,10 @@ impl Printer<'_> {
         if let Some(extent) = answer.tested() {
             self.text.extend([",\"tested\":\"", extent, "\""]);
         }
-        if self.has_words {
-            let shown: Vec<_> =
+        if let Some(condition) = answer.proved_where() {
+            let _ = write!(self.text, ",\"proved_where\":{}", json!(condition));
+        }
+        if self.has_words { let shown: Vec<_> =
                 position.parts().iter().map(|part| self.game.describe(part)).collect();
             let _ = write!(self.text, ",\"shown\":{}", json!(shown));
         }

@@ -453,7 +453,7 @@ pub(crate) enum Limit {
     Unprovable(Construct),
     TooManyTracks,
     AutomatonTooLarge,
-    FibonacciCoefficient,
+    LargeCoefficient,
     NoRelation,
     TooManyToList {
         most: usize,

@@ -1,19 +1,17 @@
 //! What a theorem states, as JSON. `docs/formats.md` describes the format.
 
-use super::{Candidate, Evidence, Form, Measure, Repetition, Theorem};
-use crate::automata::{Automaton, Edge, Numeration, Target};
+use super::stored::{Decimal, StoredMeasure, StoredSet, at_field, read_ranking, stored_ranking};
+use super::{Candidate, Evidence, Form, Invariants, Measure, Partner, Repetition, Theorem};
+use crate::automata::Numeration;
 use crate::budget::Meter;
-use crate::error::{Limit, Place, Stored};
-use crate::logic::{need_narrow, slot_track, slot_tracks};
-use crate::numbers::read_integer;
-use crate::{Error, Game, Question, Result, Setup};
+use crate::error::{Limit, Stored};
+use crate::{Game, Question, Result, Setup};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use std::collections::BTreeMap;
-use std::fmt::Display;
-use std::str::FromStr;
 
-const FORMAT: u64 = 1;
+const LATEST_FORMAT: u64 = 2;
 /// About how many times its text the parsed JSON takes.
 const JSON_EXPANSION: usize = 24;
 
@@ -26,6 +24,18 @@ pub(super) struct Certificate {
 pub(super) enum Statement {
     Automaton(Candidate, Vec<Measure>),
     Period(Repetition),
+    /// With the condition under which it holds, if any.
+    Formula(Written, Option<String>, Vec<Measure>),
+    /// With the least length.
+    Summaries(Written, usize, Invariants),
+    Sum(Vec<Statement>),
+}
+
+/// A formula in the rules language.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Written {
+    pub(super) grundy: bool,
+    pub(super) formula: String,
 }
 
 #[derive(Deserialize)]
@@ -38,7 +48,14 @@ struct Head {
     format: u64,
     rules: String,
     set: BTreeMap<String, String>,
+    /// The names in `set` that are given variables.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    fixed: Vec<String>,
     length: Option<Decimal<usize>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Tag {
     kind: Kind,
 }
 
@@ -47,6 +64,9 @@ struct Head {
 enum Kind {
     Automaton,
     Period,
+    Formula,
+    Summaries,
+    Sum,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,87 +76,99 @@ struct PeriodBody {
 }
 
 #[derive(Serialize, Deserialize)]
-struct AutomatonBody {
+struct Asked {
     grundy: bool,
-    digits: String,
-    tracks: Decimal<usize>,
-    states: Vec<State>,
-    nodes: Vec<Node>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Ranked {
     ranking: Vec<StoredMeasure>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct State {
-    accepts: bool,
-    next: String,
+struct Scoped {
+    #[serde(rename = "where")]
+    condition: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Node {
-    track: Decimal<usize>,
-    next: Vec<String>,
+struct SummariesBody {
+    least_length: Decimal<usize>,
+    summaries: StoredSet,
+    partner: Partner,
+    idle: StoredSet,
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredMeasure {
-    weights: Vec<Decimal<i64>>,
-    constant: String,
+struct SumBody {
+    pieces: Vec<Value>,
 }
 
-/// A number in a string, since many readers of JSON round above 2^53.
-struct Decimal<T>(T);
-
-impl<T: Display> Serialize for Decimal<T> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
-    }
+/// One object with the fields of several.
+fn merged(objects: impl IntoIterator<Item = Value>) -> Value {
+    let fields = |object| if let Value::Object(fields) = object { fields } else { Default::default() };
+    Value::Object(objects.into_iter().flat_map(fields).collect())
 }
 
-impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Decimal<T> {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map(Self).map_err(serde::de::Error::custom)
-    }
-}
-
-/// The certificate of a theorem about this game.
+/// The certificate of a theorem about this game, in the oldest format that can hold it.
 pub(crate) fn certificate(game: &Game, theorem: &Theorem) -> Result<String> {
-    match (theorem.rule().form(), theorem.evidence()) {
-        (Form::Automaton(candidate, _), Evidence::Induction { ranking, .. }) => {
-            Ok(write(game, Kind::Automaton, AutomatonBody::new(candidate, ranking)))
-        }
-        (Form::Period(values), Evidence::Period) => {
-            let Repetition { preperiod, period } =
-                values.repetition().ok_or(Limit::NoCertificate)?;
-            Ok(write(
-                game,
-                Kind::Period,
-                PeriodBody { period: Decimal(period), preperiod: Decimal(preperiod) },
-            ))
-        }
-        _ => Err(Limit::NoCertificate.into()),
-    }
-}
-
-fn write<Body: Serialize>(game: &Game, kind: Kind, body: Body) -> String {
-    #[derive(Serialize)]
-    struct Whole<Body> {
-        #[serde(flatten)]
-        head: Head,
-        #[serde(flatten)]
-        body: Body,
-    }
+    let fits_first_format = game.fixed().is_empty()
+        && match theorem.rule().form() {
+            Form::Automaton(Candidate { set, .. }, _) => {
+                matches!(set.numeration, Numeration::Base(_) | Numeration::FIBONACCI)
+            }
+            form => matches!(form, Form::Period(_)),
+        };
     let head = Head {
-        format: FORMAT,
+        format: if fits_first_format { 1 } else { LATEST_FORMAT },
         rules: game.text().to_owned(),
         set: game.settings().iter().cloned().collect(),
+        fixed: game.fixed().to_vec(),
         length: game.length().map(Decimal),
-        kind,
     };
-    format!("{:#}\n", serde_json::json!(Whole { head, body }))
+    Ok(format!("{:#}\n", merged([json!(head), statement(theorem)?])))
+}
+
+fn statement(theorem: &Theorem) -> Result<Value> {
+    let rule = theorem.rule();
+    let grundy = rule.question() == Question::Grundy;
+    let written = |formula| json!(Written { grundy, formula: rule.rules().notation(formula) });
+    let ranked = |ranking| json!(Ranked { ranking: stored_ranking(ranking) });
+    let (kind, body) = match (rule.form(), theorem.evidence()) {
+        (Form::Automaton(candidate, _), Evidence::Induction { ranking, .. }) => {
+            let set = json!(StoredSet::new(&candidate.set));
+            (Kind::Automaton, vec![json!(Asked { grundy }), set, ranked(ranking)])
+        }
+        (Form::Period(values), Evidence::Period) => {
+            let Repetition { preperiod, period } = values.repetition().ok_or(Limit::NoCertificate)?;
+            let body = PeriodBody { period: Decimal(period), preperiod: Decimal(preperiod) };
+            (Kind::Period, vec![json!(body)])
+        }
+        (Form::Formula(formula), Evidence::Induction { ranking, .. }) => {
+            let scoped = json!(Scoped { condition: rule.condition() });
+            (Kind::Formula, vec![written(formula), scoped, ranked(ranking)])
+        }
+        (Form::Formula(formula), Evidence::Summaries(proof)) => {
+            let Invariants { summaries, partner, idle, ranking } = &proof.invariants;
+            let body = SummariesBody {
+                least_length: Decimal(proof.least_length),
+                summaries: StoredSet::new(summaries),
+                partner: *partner,
+                idle: StoredSet::new(idle),
+            };
+            (Kind::Summaries, vec![written(formula), json!(body), ranked(ranking)])
+        }
+        (Form::Sum(sum), Evidence::Pieces(theorems)) if !sum.is_single() => {
+            let pieces = theorems.iter().map(|piece| statement(piece)).collect::<Result<_>>()?;
+            (Kind::Sum, vec![json!(SumBody { pieces })])
+        }
+        _ => return Err(Limit::NoCertificate.into()),
+    };
+    Ok(merged([json!(Tag { kind })].into_iter().chain(body)))
 }
 
 /// Some fields of the object. An error names the one at fault.
-fn fields<T: DeserializeOwned>(json: &serde_json::Value) -> Result<T> {
+fn fields<T: DeserializeOwned>(json: &Value) -> Result<T> {
     serde_path_to_error::deserialize(json).map_err(|error| {
         let cause = Stored::NotACertificate(error.inner().to_string());
         if error.path().iter().next().is_some() {
@@ -147,10 +179,6 @@ fn fields<T: DeserializeOwned>(json: &serde_json::Value) -> Result<T> {
     })
 }
 
-fn at_field(path: &str, cause: impl Into<Error>) -> Error {
-    cause.into().within(Place::Field(path.to_owned()))
-}
-
 impl Certificate {
     pub(super) fn read(text: &str, meter: &Meter) -> Result<Self> {
         meter.afford(text.len().saturating_mul(JSON_EXPANSION))?;
@@ -158,95 +186,48 @@ impl Certificate {
         let json = serde_json::from_str(text.trim_start_matches('\u{FEFF}'));
         let json = json.map_err(|error| Stored::NotACertificate(error.to_string()))?;
         let Version { format } = fields(&json)?;
-        if format != FORMAT {
-            return Err(Stored::CertificateFormat { known: FORMAT, found: format }.into());
+        if !(1..=LATEST_FORMAT).contains(&format) {
+            return Err(Stored::CertificateFormat { known: LATEST_FORMAT, found: format }.into());
         }
         let head: Head = fields(&json)?;
         let mut setup = Setup::new("rules", &head.rules);
         for (name, value) in &head.set {
-            setup = setup.set(name, value);
+            setup = if head.fixed.contains(name) { setup.fix(name, value) } else { setup.set(name, value) };
         }
         if let Some(Decimal(length)) = head.length {
             setup = setup.length(length);
         }
-        let statement = match head.kind {
-            Kind::Automaton => fields::<AutomatonBody>(&json)?.statement(meter)?,
-            Kind::Period => {
-                let PeriodBody { period: Decimal(period), preperiod: Decimal(preperiod) } =
-                    fields(&json)?;
-                Statement::Period(Repetition { preperiod, period })
+        Ok(Self { setup, statement: Statement::read(&json, meter)? })
+    }
+}
+
+impl Statement {
+    fn read(json: &Value, meter: &Meter) -> Result<Self> {
+        let ranking = || read_ranking(&fields::<Ranked>(json)?.ranking, meter);
+        Ok(match fields::<Tag>(json)?.kind {
+            Kind::Automaton => {
+                let question = if fields::<Asked>(json)?.grundy { Question::Grundy } else { Question::Outcome };
+                let set = fields::<StoredSet>(json)?.read(meter)?;
+                Self::Automaton(Candidate { set, question }, ranking()?)
             }
-        };
-        Ok(Self { setup, statement })
-    }
-}
-
-fn edge_name(edge: &Edge) -> String {
-    match edge.target() {
-        Target::State(state) => format!("s{state}"),
-        Target::Node(node) => format!("n{node}"),
-    }
-}
-
-fn named_edge(name: &str, path: impl FnOnce() -> String) -> Result<Edge> {
-    let index =
-        |prefix| name.strip_prefix(prefix)?.parse::<usize>().ok().filter(|&index| index < 1 << 31);
-    let edge = index('s').map(Edge::state).or(index('n').map(Edge::node));
-    edge.ok_or_else(|| at_field(&path(), Stored::Edge))
-}
-
-impl AutomatonBody {
-    fn new(Candidate { set, question }: &Candidate, ranking: &[Measure]) -> Self {
-        let state = |(&accepts, next): (&bool, &Edge)| State { accepts, next: edge_name(next) };
-        let node = |node: usize| {
-            let (track, branches) = set.diagram.node(node);
-            let track = Decimal(set.tracks.partition_point(|&earlier| earlier < track));
-            Node { track, next: branches.iter().map(edge_name).collect() }
-        };
-        let measure = |measure: &Measure| StoredMeasure {
-            weights: measure.weights.iter().copied().map(Decimal).collect(),
-            constant: measure.constant.to_string(),
-        };
-        Self {
-            grundy: *question == Question::Grundy,
-            digits: set.numeration.to_string(),
-            tracks: Decimal(set.tracks.len()),
-            states: set.accepting.iter().zip(&set.transitions).map(state).collect(),
-            nodes: (0..set.diagram.len()).map(node).collect(),
-            ranking: ranking.iter().map(measure).collect(),
-        }
-    }
-
-    fn statement(self, meter: &Meter) -> Result<Statement> {
-        let numeration = Numeration::all().find(|known| known.to_string() == self.digits);
-        let numeration = numeration.ok_or_else(|| at_field("digits", Stored::Digits))?;
-        let Decimal(tracks) = self.tracks;
-        need_narrow(tracks.saturating_sub(1))
-            .map_err(|_| at_field("tracks", Stored::TooManyTracks))?;
-        let mut states = Vec::new();
-        for (index, state) in self.states.iter().enumerate() {
-            states.push((
-                state.accepts,
-                named_edge(&state.next, || format!("states[{index}].next"))?,
-            ));
-        }
-        let mut nodes = Vec::new();
-        for (index, Node { track: Decimal(track), next }) in self.nodes.iter().enumerate() {
-            let next = next.iter().map(|name| named_edge(name, || format!("nodes[{index}].next")));
-            nodes.push((slot_track(tracks.min(*track)), next.collect::<Result<_>>()?));
-        }
-        let set = Automaton::of_diagram(numeration, slot_tracks(tracks), &states, &nodes, meter)?;
-        let set = set.ok_or(Stored::Diagram)?.into();
-        let mut ranking = Vec::new();
-        for (index, measure) in self.ranking.iter().enumerate() {
-            let constant = read_integer(&measure.constant, meter);
-            ranking.push(Measure {
-                weights: measure.weights.iter().map(|Decimal(weight)| *weight).collect(),
-                constant: constant
-                    .map_err(|error| at_field(&format!("ranking[{index}].constant"), error))?,
-            });
-        }
-        let question = if self.grundy { Question::Grundy } else { Question::Outcome };
-        Ok(Statement::Automaton(Candidate { set, question }, ranking))
+            Kind::Period => {
+                let PeriodBody { period, preperiod } = fields(json)?;
+                Self::Period(Repetition { preperiod: preperiod.0, period: period.0 })
+            }
+            Kind::Formula => Self::Formula(fields(json)?, fields::<Scoped>(json)?.condition, ranking()?),
+            Kind::Summaries => {
+                let SummariesBody { least_length, summaries, partner, idle } = fields(json)?;
+                let summaries = summaries.read(meter).map_err(|error| at_field("summaries", error))?;
+                let idle = idle.read(meter).map_err(|error| at_field("idle", error))?;
+                let invariants = Invariants { summaries, partner, idle, ranking: ranking()? };
+                Self::Summaries(fields(json)?, least_length.0, invariants)
+            }
+            Kind::Sum => {
+                let piece = |(index, piece): (usize, &Value)| {
+                    Self::read(piece, meter).map_err(|error| at_field(&format!("pieces[{index}]"), error))
+                };
+                Self::Sum(fields::<SumBody>(json)?.pieces.iter().enumerate().map(piece).collect::<Result<_>>()?)
+            }
+        })
     }
 }

@@ -12,6 +12,7 @@ pub(crate) enum Failure {
     /// The automaton has the wrong tracks, or is no set of numbers.
     Malformed,
     SpeaksOfNoPosition,
+    HasNoValue,
     TwoValues,
     NotZeroWhenStopped,
     DisagreesWithStop(Outcome),
@@ -28,6 +29,12 @@ pub(crate) enum Failure {
     NoPeriodTheorem,
     DoesNotRepeat(Repetition),
     NotLeastPeriod,
+    NotASum,
+    NoSummary,
+    /// An item of a fold may be negative, or fail.
+    BadItem,
+    /// A set that should hold every summary of some sort does not.
+    NotClosed,
 }
 
 /// Something that must never happen.
@@ -68,6 +75,15 @@ impl Obligation {
         Self { failure, sentence, is_exact: false, shortcuts: Vec::new() }
     }
 
+    /// The same, only where a premise holds. A solution may then be no real state.
+    pub(super) fn given(self, premise: &Sentence) -> Self {
+        if premise.is(true) {
+            return self;
+        }
+        let shortcuts = self.shortcuts.iter().map(|shortcut| premise.and(shortcut)).collect();
+        Self { shortcuts, ..Self::cautious(self.failure, premise.and(&self.sentence)) }
+    }
+
     /// That the conditions never hold together. No more of them are decided than it takes.
     pub(super) fn never_all(
         failure: Failure,
@@ -98,6 +114,22 @@ impl Checker {
     pub(super) fn is_impossible(&mut self, sentence: &Sentence, meter: &Meter) -> Result<bool> {
         meter.tick(4)?;
         Ok(self.compiler.compile(sentence, meter)?.is_empty())
+    }
+
+    /// Meets each obligation in turn and adds it to `met`, until there is an objection.
+    pub(super) fn meet_all(
+        &mut self,
+        obligations: impl IntoIterator<Item = Obligation>,
+        met: &mut Vec<Obligation>,
+        meter: &Meter,
+    ) -> Result<Option<Objection>> {
+        for obligation in obligations {
+            match self.meet(&obligation, meter)? {
+                Ok(obligation) => met.push(obligation),
+                Err(objection) => return Ok(Some(objection)),
+            }
+        }
+        Ok(None)
     }
 
     /// The obligation in the form in which it was met, or else an objection.

@@ -1,6 +1,6 @@
 //! Claims that follow from a theorem: advice on how to win, and a period.
 
-use super::{Evidence, Form, Repetition, Theorem, Transitions};
+use super::{Evidence, Form, Repetition, Theorem, SymbolicRegion};
 use crate::automata::{Compiler, Sentence};
 use crate::budget::Meter;
 use crate::language::operator::Binary;
@@ -32,18 +32,15 @@ impl Theorem {
         meter: &Meter,
     ) -> Result<Corollary> {
         let rules = self.rule().rules();
-        // Only a rule for every state has an automaton.
-        let Some(candidate) = self.rule().candidate(Question::Outcome, meter)? else {
-            return Ok(Corollary::Undecided);
-        };
-        let numeration = candidate.set.numeration;
-        let advised = Encoding::new(&Arc::new(advice.followed_in(rules)), numeration, meter)?;
+        let Some((_, claim)) = SymbolicRegion::of_rule(self.rule(), Question::Outcome, bounds, meter)? else { return Ok(Corollary::Undecided); };
+let numeration = claim.numeration();
+        let advised = claim.encoding(&Arc::new(advice.followed_in(rules)), meter)?;
         let mut encoder = advised.encoder(meter)?;
         let state: Vec<Number> = slot_tracks(rules.width).into_iter().map(Number::from).collect();
         let mut asked = vec![
             advised.playing.clone(),
             encoder.is_start(rules)?,
-            candidate.loses(&state, &mut encoder)?.not(),
+            claim.loses(&state, &mut encoder)?.not(),
         ];
         asked.extend(
             bounds.condition.as_ref().map(|condition| encoder.truth(condition)).transpose()?,
@@ -53,7 +50,7 @@ impl Theorem {
         {
             asked.push(encoder.compare(Binary::Le, &state[slot], &most.clone().into())?);
         }
-        if candidate.question == Question::Grundy {
+        if claim.question() == Question::Grundy {
             asked.push(Number::from(slot_track(rules.width)).is_zero());
         }
         let has_move = |encoding: &Encoding| {
@@ -66,12 +63,12 @@ impl Theorem {
         };
         let mut failures = vec![can_move.and(&has_move(&advised).not()).may];
         for (template, wins) in
-            advised.templates.iter().zip(Transitions::reaches(&candidate, &advised, &mut encoder)?)
+            advised.templates.iter().zip(claim.reaches(&advised, &mut encoder)?)
         {
             failures.push(template.legal.and(&wins.not()).for_some(&template.tracks()).may);
         }
         failures.extend(advised.hazards.iter().map(|(reached, ..)| reached.clone()));
-        let asked = Truth::all(asked).may;
+        let asked = Truth::all(asked).may.and(&encoder.facts_of_divisions());
         let faults = encoder.hazards.iter().map(|(reached, _)| reached.clone());
         let mut compiler = Compiler::new(numeration);
         for failure in failures.iter().map(|failure| asked.and(failure)).chain(faults) {
@@ -92,7 +89,8 @@ impl Theorem {
         meter: &Meter,
     ) -> Result<Corollary> {
         let (rule, rules) = (self.rule(), self.rule().rules());
-        if rules.width != 1 || rules.has_starting_values() || !rules.requires.is_empty() {
+        let is_plain = !rules.has_starting_values() && rules.requires.is_empty() && rules.length.is_none();
+        if rules.width != 1 || !is_plain || rule.is_narrowed() {
             return Ok(Corollary::Undecided);
         }
         if let Form::Period(values) = rule.form()
@@ -108,29 +106,29 @@ impl Theorem {
             }
             return Ok(self.implies());
         }
-        let Some(candidate) = rule.candidate(question, meter)? else {
+        let Some(claim) = rule.claim(question, meter)? else {
             return Ok(Corollary::Undecided);
         };
-        let encoding = Encoding::new(rules, candidate.set.numeration, meter)?;
+        let encoding = Encoding::new(rules, claim.numeration(), meter)?;
         let mut encoder = encoding.encoder(meter)?;
         let heap = [Number::from(slot_track(0))];
         let later =
             [encoder.arithmetic(Binary::Add, &heap[0], &Int::from(claimed.period).into())?];
         let differs = match question {
-            Question::Outcome => candidate
+            Question::Outcome => claim
                 .loses(&heap, &mut encoder)?
-                .agrees(&candidate.loses(&later, &mut encoder)?)
+                .agrees(&claim.loses(&later, &mut encoder)?)
                 .not(),
             Question::Grundy => {
                 let [before, after] =
-                    [candidate.value(&heap, &mut encoder)?, candidate.value(&later, &mut encoder)?];
+                    [claim.value(&heap, &mut encoder)?, claim.value(&later, &mut encoder)?];
                 encoder.compare(Binary::Ne, &before, &after)?
             }
         };
         let is_late =
             Sentence::at_most(&Int::from(claimed.preperiod).into(), &slot_track(0).into());
         let set =
-            Compiler::new(candidate.set.numeration).compile(&is_late.and(&differs.may), meter)?;
+            Compiler::new(claim.numeration()).compile(&is_late.and(&differs.may), meter)?;
         Ok(set
             .witness_on(&slot_tracks(1), meter)?
             .map_or_else(|| self.implies(), Corollary::Doubtful))

@@ -1,11 +1,15 @@
-//! Proves an automaton by induction on a ranking.
+//! Proves an automaton or a formula by induction on a ranking.
 
 use super::checker::Checker;
 use super::termination::Descent;
+use super::obligations::Demands;
 use super::{
-    Candidate, Evidence, Failure, Measure, Objection, Obligation, Rule, Theorem, Transitions,
-    obligations,
+    Candidate, Claim, Evidence, Failure, Measure, Objection, Obligation, Rule, Scope, Theorem,
 };
+use crate::automata::Automaton;
+use crate::language::{Expr, Rules};
+use crate::language::model::Clause;
+use crate::language::operator::Fold;
 use crate::Result;
 use crate::budget::Meter;
 use crate::logic::{Encoding, slot_tracks};
@@ -14,7 +18,8 @@ use std::sync::Arc;
 
 /// A proof under way. After an error, each method can be called again and goes on from there.
 pub(crate) struct Induction {
-    candidate: Candidate,
+    /// What is to be proved, and the rules as far as it speaks of them.
+    rule: Arc<Rule>,
     encoding: Arc<Encoding>,
     checker: Checker,
     pending: VecDeque<Obligation>,
@@ -32,15 +37,49 @@ impl Induction {
         if !is_well_formed(&candidate, &encoding, meter)? {
             return Ok(Err(Failure::Malformed.into()));
         }
-        let transitions = Transitions::new(&candidate, encoding.clone(), meter)?;
-        Ok(Ok(Self {
-            pending: obligations::of_rule(&candidate, &transitions, meter)?.into(),
+        let rule = Rule::automaton(encoding.rules.clone(), candidate.clone(), meter)?;
+        Self::of_claim(rule, &Claim::Automaton(candidate), encoding, meter).map(Ok)
+    }
+
+    /// Sets out to prove a formula, at the states that meet those of some conditions that no move
+    /// can change. Play never leaves such states.
+    pub(crate) fn of_formula(
+        rules: &Arc<Rules>,
+        formula: &Expr,
+        conditions: &[&Expr],
+        meter: &Meter,
+    ) -> Result<Result<Self, Objection>> {
+        let steady = conditions.iter().filter(|it| rules.is_steady(it) && !it.may_fail());
+        let steady: Vec<_> = steady.map(|&condition| condition.clone()).collect();
+        let scope = match steady.is_empty() {
+            true => Scope::EveryState,
+            false => Scope::Where(Expr::joined(Fold::All, steady.clone())),
+        };
+        let more = steady.into_iter().map(|expr| Clause { expr, span: Default::default() });
+        let requires = more.chain(rules.requires.iter().cloned()).collect();
+        let within = Arc::new(Rules { requires, ..Rules::clone(rules) });
+
+        let claim = Claim::Formula(formula.clone(), rules.layout.clone());
+        if !can_be_inductive(rules, claim.question()) {
+            return Ok(Err(Failure::Malformed.into()));
+        }
+        let rule = Rule::formula(rules.clone(), scope, formula.clone());
+        Self::of_claim(rule, &claim, claim.encoding(&within, meter)?.into(), meter).map(Ok)
+    }
+
+    fn of_claim(rule: Rule, claim: &Claim, encoding: Arc<Encoding>, meter: &Meter) -> Result<Self> {
+        meter.tick(64 * encoding.templates.len())?;
+        let mut encoder = encoding.encoder(meter)?;
+        let obligations = Demands::new(claim, &encoding, &mut encoder)?.obligations(&encoding);
+        let facts = encoder.facts_of_divisions();
+        Ok(Self {
+            rule: rule.into(),
+            pending: obligations.into_iter().map(|it| it.given(&facts)).collect(),
             met: Vec::new(),
             checker: Checker::new(&encoding),
-            descent: Descent::new(&encoding),
-            candidate,
+            descent: Descent::new(&encoding, |_| facts.clone()),
             encoding,
-        }))
+        })
     }
 
     /// Checks all but that the game ends.
@@ -71,15 +110,12 @@ impl Induction {
             return Ok(Err(objection));
         }
         let mut obligations = [&self.met[..], &self.descent.met].concat();
-        for obligation in self.descent.remaining() {
-            match self.checker.meet(&obligation, meter)? {
-                Ok(met) => obligations.push(met),
-                Err(objection) => return Ok(Err(objection)),
-            }
+        let endless = self.descent.remaining();
+        if let Some(objection) = self.checker.meet_all(endless, &mut obligations, meter)? {
+            return Ok(Err(objection));
         }
-        let rule = Rule::automaton(self.encoding.rules.clone(), self.candidate.clone(), meter)?;
         let evidence = Evidence::Induction { ranking: self.descent.ranking.clone(), obligations };
-        Ok(Ok(Theorem::new(rule.into(), evidence)))
+        Ok(Ok(Theorem::new(self.rule.clone(), evidence)))
     }
 }
 
@@ -87,10 +123,18 @@ impl Induction {
 fn is_well_formed(candidate: &Candidate, encoding: &Encoding, meter: &Meter) -> Result<bool> {
     let Candidate { set, question } = candidate;
     let rules = &encoding.rules;
-    Ok(rules.admit(*question).is_ok()
-        && rules.inductive(*question) == *question
-        && set.tracks == slot_tracks(Candidate::tracks(rules.width, *question))
+    Ok(can_be_inductive(rules, *question)
         && set.numeration == encoding.numeration
+        && is_set(set, Candidate::tracks(rules.width, *question), meter)?)
+}
+
+pub(super) fn can_be_inductive(rules: &Rules, question: crate::Question) -> bool {
+    rules.admit(question).is_ok() && rules.inductive(question) == question
+}
+
+/// Whether it is a set of numbers, on the tracks of so many slots.
+pub(super) fn is_set(set: &Automaton, tracks: usize, meter: &Meter) -> Result<bool> {
+    Ok(set.tracks == slot_tracks(tracks)
         && set.ignores_padding()
-        && (**set).clone().canonical(meter)?.same_as(set))
+        && set.clone().canonical(meter)?.same_as(set))
 }

@@ -1,9 +1,11 @@
 //! The only code that can make a [`Theorem`]. Everything that is called proved is one.
 //!
-//! There are five ways to one:
+//! There are seven ways to one:
 //!
-//! - `induction`: an automaton has no move into its lost positions from them and one from every
-//!   other, and the game ends.
+//! - `induction`: an automaton or a formula has no move into its lost positions from them and one
+//!   from every other, and the game ends.
+//! - `every_length`: the same holds of a formula over the summary of an array.
+//! - `sum`: the game is made of independent pieces, each with a theorem.
 //! - `period`: the values of a take-and-break game repeat for long enough.
 //! - `restate`: automata show that a formula says what a theorem says.
 //! - `exhaustion`: a formula agrees with the exact value at every position of a finite region.
@@ -11,7 +13,14 @@
 //!
 //! Nothing here guesses a rule or decides how much work something deserves.
 
-mod candidate;
+mod claim;
+mod closure;
+mod every_length;
+mod pieces;
+mod stored;
+mod sum;
+mod summary;
+mod window;
 mod certificate;
 mod checker;
 mod corollary;
@@ -29,7 +38,13 @@ mod tests;
 mod theorem;
 mod verify;
 
-pub(crate) use candidate::{Candidate, Transitions};
+pub(crate) use claim::{Candidate, Claim, Transitions};
+pub(crate) use closure::Closure;
+pub(crate) use every_length::{EveryLength, Invariants, Order, Partner, SummaryProof};
+pub(crate) use pieces::{Decomposition, Piece};
+pub(crate) use sum::{ProvedPiece, Sum};
+pub(crate) use summary::{Join, Total};
+pub(crate) use window::Window;
 pub(crate) use certificate::certificate;
 pub(crate) use checker::{Failure, Objection, Obligation};
 pub(crate) use corollary::Corollary;
@@ -42,4 +57,4 @@ pub(crate) use restate::{Comparison, restate};
 pub(crate) use rule::{Form, Rule, Scope};
 pub(crate) use termination::Measure;
 pub(crate) use theorem::{Evidence, Theorem};
-pub(crate) use verify::verify;
+pub(crate) use verify::{Fault, verify};

@@ -1,6 +1,8 @@
 //! A region of starting positions as a set of given numbers, about which automata can be asked.
 
 use crate::automata::{Automaton, Compiler, Linear, Numeration, Query, Sentence, Solutions, Track};
+use super::{Claim, Rule, Scope};
+use crate::Question;
 use crate::budget::Meter;
 use crate::error::Limit;
 use crate::language::operator::Binary;
@@ -49,6 +51,14 @@ impl<'a> SymbolicRegion<'a> {
                 region.narrow(&small);
             }
         }
+        // A number that the region fixes is a constant, by which automata can multiply and divide.
+        for (variable, value) in bounds.fixed_values() {
+            let slot = rules.layout.first_slot(variable);
+            if rules.variables[variable].is_given() && !value.is_negative() {
+                region.narrow(&Sentence::equal(&slot_track(slot).into(), &value.clone().into()).into());
+                region.encoder.set(slot, value.into());
+            }
+        }
         if rules.has_starting_values() {
             rules.early_requires().try_for_each(|(_, condition)| region.keep(condition))?;
         }
@@ -64,6 +74,24 @@ impl<'a> SymbolicRegion<'a> {
             region.keep(condition)?;
         }
         Ok(region)
+    }
+
+    /// The region with a rule's claim, if it has one and is sure to cover the region.
+    pub(crate) fn of_rule(
+        rule: &Rule,
+        question: Question,
+        bounds: &Bounds,
+        meter: &'a Meter,
+    ) -> Result<Option<(Self, Claim)>> {
+        let Some(claim) = rule.claim(question, meter)? else { return Ok(None) };
+        let mut region = Self::new(rule.rules(), claim.numeration(), bounds, meter)?;
+        if let Scope::Where(condition) = rule.scope() {
+            let outside = region.encoder.truth(condition)?.not().and(&region.inside);
+            if !region.compile(&outside.may)?.is_empty() {
+                return Ok(None);
+            }
+        }
+        Ok(Some((region, claim)))
     }
 
     fn keep(&mut self, condition: &Expr) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Something that gives values at once, whether or not it is proved.
 
-use super::{Candidate, HeapValues};
+use super::{Candidate, Claim, HeapValues, Sum};
+use crate::automata::Numeration;
 use crate::automata::{Automaton, Runner};
 use crate::budget::Meter;
 use crate::error::{Limit, Recover};
@@ -27,6 +28,8 @@ pub(crate) enum Scope {
     /// Those that play can reach from a start. That cannot be told from a state, so no theorem has this scope.
     Reachable,
     Starts(Bounds),
+    /// Those that meet a condition which no move can change.
+    Where(Expr),
 }
 
 pub(crate) enum Form {
@@ -34,6 +37,7 @@ pub(crate) enum Form {
     Period(HeapValues),
     /// The Grundy value, or the condition under which the player to move wins.
     Formula(Expr),
+    Sum(Sum),
 }
 
 impl Rule {
@@ -51,11 +55,16 @@ impl Rule {
         Self { rules, scope: Scope::EveryState, form: Form::Period(values) }
     }
 
-    pub(crate) fn formula(rules: Arc<Rules>, scope: Scope, formula: Expr) -> Self {
-        let is_narrowed = matches!(&scope, Scope::Starts(bounds) if !bounds.is_everywhere());
+    pub(super) fn sum(rules: Arc<Rules>, scope: Scope, sum: Sum) -> Self {
+        Self { rules, scope, form: Form::Sum(sum) }
+    }
 
-        let scope =
-            if is_narrowed || !rules.starts_cover_play() { scope } else { Scope::EveryState };
+    pub(crate) fn formula(rules: Arc<Rules>, scope: Scope, formula: Expr) -> Self {
+        let scope = match scope {
+            Scope::Starts(bounds) if !bounds.is_everywhere() => Scope::Starts(bounds),
+            Scope::Starts(_) | Scope::Reachable if rules.starts_cover_play() => Scope::EveryState,
+            scope => scope,
+        };
         Self { rules, scope, form: Form::Formula(formula) }
     }
 
@@ -65,6 +74,11 @@ impl Rule {
 
     pub(crate) fn scope(&self) -> &Scope {
         &self.scope
+    }
+
+    /// The condition of [`Scope::Where`], in the rules language.
+    pub(crate) fn condition(&self) -> Option<String> {
+        if let Scope::Where(it) = &self.scope { Some(self.rules.notation(it)) } else { None }
     }
 
     pub(crate) fn form(&self) -> &Form {
@@ -80,6 +94,7 @@ impl Rule {
             Form::Automaton(candidate, _) => candidate.question,
             Form::Formula(formula) if formula.kind() == Type::Truth => Question::Outcome,
             Form::Formula(_) | Form::Period(_) => Question::Grundy,
+            Form::Sum(sum) => sum.question(),
         }
     }
 
@@ -90,7 +105,11 @@ impl Rule {
 
     /// Whether it leaves out some starting positions.
     pub(crate) fn is_narrowed(&self) -> bool {
-        matches!(&self.scope, Scope::Starts(bounds) if !bounds.is_everywhere())
+        match &self.scope {
+            Scope::Starts(bounds) => !bounds.is_everywhere(),
+            Scope::Where(_) => true,
+            Scope::EveryState | Scope::Reachable => false,
+        }
     }
 
     /// Whether it speaks of a position of its game.
@@ -99,6 +118,7 @@ impl Rule {
         Ok((state.len() == self.rules.width || self.rules.resizes)
             && match &self.scope {
                 Scope::EveryState | Scope::Reachable => true,
+                Scope::Where(condition) => Env::at(&self.rules, state).holds(condition, meter)?,
                 Scope::Starts(bounds) => {
                     self.rules.is_start(state, meter)? && bounds.holds(&self.rules, state, meter)?
                 }
@@ -118,6 +138,7 @@ impl Rule {
             }
             (Form::Automaton(_, runner), Question::Grundy) => runner.value(state, meter)?,
             (Form::Period(values), _) => values.value(&state[0])?.into(),
+            (Form::Sum(sum), _) => return sum.value(&self.rules, state, question, meter),
             (Form::Formula(formula), _) => {
                 let number = Env::at(&self.rules, state).value(formula, meter).unless_faulty()?;
                 number.filter(|number| !number.is_negative()).ok_or(Limit::RuleHasNoValue)?
@@ -126,7 +147,44 @@ impl Rule {
         Ok(Value::of(number, question))
     }
 
-    /// As an automaton that answers the question, unless it is a formula or a long period.
+    /// As automata can ask about it, if it covers play. It means nothing outside the scope.
+    pub(crate) fn claim(&self, question: Question, meter: &Meter) -> Result<Option<Claim>> {
+        if !self.question().answers(question) || !self.covers_play() {
+            return Ok(None);
+        }
+        let layout = self.rules.layout.clone();
+        Ok(match &self.form {
+            Form::Formula(formula) => Some(Claim::Formula(formula.clone(), layout)),
+            Form::Sum(sum) => {
+                let mut claims = Vec::new();
+                for piece in 0..sum.rules.len() {
+                    let rule = &sum.rules[piece];
+                    // Exclusive or needs base 2.
+                    let suits = |it: &Claim| sum.is_single() || it.numeration() == Numeration::BINARY;
+                    let claim = match rule.claim(rule.question(), meter)?.filter(suits) {
+                        None => sum.quickest(piece).claim(rule.question(), meter)?.filter(suits),
+                        claim => claim,
+                    };
+                    claims.push(claim);
+                }
+                let claims = claims.into_iter().collect::<Option<_>>();
+                claims.map(|claims| Claim::Sum(sum.decomposition.clone(), layout, claims))
+            }
+            _ => self.candidate(question, meter)?.map(Claim::Automaton),
+        })
+    }
+
+    /// The same rule for an array of another length, if it is of a form that has one.
+    pub(super) fn at_length(&self, rules: Arc<Rules>) -> Option<Self> {
+        let form = match &self.form {
+            Form::Formula(formula) => Form::Formula(formula.clone()),
+            Form::Sum(sum) => Form::Sum(sum.clone()),
+            Form::Automaton(..) | Form::Period(_) => return None,
+        };
+        Some(Self { rules, scope: self.scope.clone(), form })
+    }
+
+    /// As an automaton that answers the question, if it is one or is a short period.
     pub(crate) fn candidate(&self, question: Question, meter: &Meter) -> Result<Option<Candidate>> {
         match &self.form {
             Form::Automaton(candidate, _) if candidate.question.answers(question) => {

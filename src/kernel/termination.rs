@@ -2,6 +2,7 @@
 
 use super::checker::Checker;
 use super::{Failure, Obligation};
+use crate::automata::Sentence;
 use crate::budget::Meter;
 use crate::language::operator::Binary;
 use crate::logic::{Encoder, Encoding, Number, Truth};
@@ -48,10 +49,11 @@ pub(super) struct Descent {
 }
 
 impl Descent {
-    pub(super) fn new(encoding: &Encoding) -> Self {
+    /// `premise` gives what is known wherever a kind of move is made.
+    pub(super) fn new(encoding: &Encoding, premise: impl Fn(usize) -> Sentence) -> Self {
         let mut level = Vec::new();
         for template in &encoding.templates {
-            let legal = encoding.playing.and(&template.legal);
+            let legal = encoding.playing.and(&template.legal).and(&premise(template.kind).into());
             for (after, copies) in &template.parts {
                 let made = legal.and(&copies.is_zero().not());
                 level.push(Step { kind: template.kind, after: after.clone(), made });
@@ -113,6 +115,18 @@ impl Descent {
         self.met.extend(met);
         self.ranking.push(measure.clone());
         Ok(())
+    }
+
+    /// That each move which keeps every measure leads to a state of which `is_lower` holds.
+    pub(super) fn remaining_unless(
+        &self,
+        mut is_lower: impl FnMut(&[Number]) -> Result<Truth>,
+    ) -> Result<Vec<Obligation>> {
+        let obligation = |step: &Step| {
+            let stays = step.made.and(&is_lower(&step.after)?.not());
+            Ok(Obligation::cautious(Failure::Endless(step.kind), stays.may))
+        };
+        self.level.iter().map(obligation).collect()
     }
 
     /// That no move keeps every measure of the ranking.

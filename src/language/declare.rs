@@ -47,6 +47,48 @@ pub(super) fn declare(
     Ok((rules, declarer.globals))
 }
 
+fn referent_of(index: usize, variable: &Variable) -> Referent {
+    match variable.extent {
+        Extent::Scalar => Referent::Value(Expr::Variable(index)),
+        extent => Referent::Array(Array::State { variable: index, length: extent.length() }),
+    }
+}
+
+/// The names of the variables, for rules that no text states.
+pub(super) fn globals_of(rules: &Rules) -> Globals {
+    let mut globals = Globals::default();
+    let variables = rules.variables.iter().enumerate();
+    globals.names.extend(variables.map(|(index, it)| (it.name.clone(), referent_of(index, it))));
+    globals
+}
+
+/// Makes a parameter of each of the named variables that is one given number and is never
+/// assigned, and says which those are. The problem's declarations go, since they may speak of them.
+pub(super) fn make_parameters(declarations: &mut Vec<Declaration>, names: &[String]) -> Vec<String> {
+    let moves = declarations.iter().filter_map(|it| if let Declaration::Move(it) = it { Some(it) } else { None });
+    let assignments = moves.flat_map(|kind| &kind.parts).flat_map(|part| &part.assignments);
+    let name = |it: &syntax::Assignment| match &it.target.shape {
+        syntax::Shape::Name(name) => Some(name.clone()),
+        _ => None,
+    };
+    let assigned: Vec<_> = assignments.filter_map(name).collect();
+    let is_fixed = |it: &mut syntax::Variable| {
+        let is_given_number = matches!(it.extent, syntax::Extent::Scalar) && it.start.is_none();
+        is_given_number && names.contains(&it.name.text) && !assigned.contains(&it.name.text)
+    };
+    let mut fixed = Vec::new();
+    for declaration in declarations.iter_mut() {
+        if let Declaration::State(variables) = declaration {
+            fixed.extend(variables.extract_if(.., is_fixed).map(|variable| variable.name));
+        }
+    }
+    if !fixed.is_empty() {
+        declarations.retain(|it| !matches!(it, Declaration::Limits(_) | Declaration::Input(_) | Declaration::Output(_)));
+    }
+    declarations.splice(..0, fixed.iter().map(|name| Declaration::Param(name.clone(), Param::Fixed)));
+    fixed.into_iter().map(|name| name.text).collect()
+}
+
 struct Declarer<'a> {
     source: &'a Arc<Source>,
     settings: &'a Settings,
@@ -128,6 +170,13 @@ impl Declarer<'_> {
                     Some(number) => number,
                     None => self.constant(expr)?,
                 })),
+            },
+            Param::Fixed => match self.number_setting(name)?.unwrap_or_default() {
+                number if number.is_negative() => {
+                    let fault = crate::error::Fault::NegativeStart(name.text.clone());
+                    return Err(Error::from(fault).within(Place::Setting(name.text.clone())));
+                }
+                number => Referent::Value(Expr::Const(number)),
             },
             Param::Set(members) => Referent::Set(ascending(match self.setting(name)? {
                 Some(numbers) => numbers,
@@ -226,11 +275,7 @@ impl Declarer<'_> {
     }
 
     fn reveal(&mut self, index: usize, variable: &Variable) {
-        let referent = match variable.extent {
-            Extent::Scalar => Referent::Value(Expr::Variable(index)),
-            extent => Referent::Array(Array::State { variable: index, length: extent.length() }),
-        };
-        self.globals.names.insert(variable.name.clone(), referent);
+        self.globals.names.insert(variable.name.clone(), referent_of(index, variable));
     }
 
     /// Refuses a setting for anything but a parameter or a starting value.

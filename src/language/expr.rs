@@ -429,6 +429,16 @@ impl Expr {
         })
     }
 
+    /// It as something plus a small constant, which may be 0.
+    pub(crate) fn as_offset(&self) -> (&Expr, i64) {
+        let Expr::Binary(op @ (Binary::Add | Binary::Sub), both) = self else { return (self, 0) };
+        match both[1].as_constant().and_then(|it| i32::try_from(it.small()?).ok()) {
+            Some(offset) if *op == Binary::Add => (&both[0], offset.into()),
+            Some(offset) => (&both[0], -i64::from(offset)),
+            None => (self, 0),
+        }
+    }
+
     /// The conditions that `and` joins at the top, in order.
     pub(crate) fn conjuncts(&self) -> &[Expr] {
         match self {

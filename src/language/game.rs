@@ -1,7 +1,7 @@
 //! A game, as users of the library hold it.
 
 use super::builtin;
-use super::declare::declare;
+use super::declare::{declare, globals_of, make_parameters};
 use super::expr::{Expr, Type};
 use super::model::Rules;
 use super::parser::{parse_condition, parse_expression, parse_rules};
@@ -64,6 +64,8 @@ pub struct Setup {
     name: String,
     text: String,
     settings: Vec<(String, String)>,
+    /// The names among those that may be given variables.
+    fixable: Vec<String>,
     length: Option<usize>,
     limits: Option<String>,
     input: Option<String>,
@@ -81,7 +83,7 @@ impl Setup {
         Self {
             name,
             text,
-            settings: Vec::new(),
+            settings: Vec::new(), fixable: Vec::new(),
             length: None,
             limits: None,
             input: None,
@@ -101,6 +103,14 @@ impl Setup {
         self.settings.retain(|setting| setting.0 != name);
         self.settings.push((name.to_owned(), value.to_owned()));
         self
+    }
+
+    /// As [`Self::set`], and it also takes a given number that no move changes. That becomes a
+    /// parameter, so positions leave it out, and the game loses its `limits`, `input` and `output`.
+    #[must_use]
+    pub fn fix(mut self, name: &str, value: &str) -> Self {
+        self.fixable.push(name.to_owned());
+        self.set(name, value)
     }
 
     /// The length of the `p[]` array, for questions that give no position.
@@ -188,7 +198,8 @@ impl Setup {
         let account = Account::new(self.budget.clone());
         let meter = account.meter();
         let source = Arc::new(checked_source(Origin::Rules(self.name.clone()), &self.text)?);
-        let declarations = parse_rules(&source, &meter)?;
+        let mut declarations = parse_rules(&source, &meter)?;
+        self.fixable = make_parameters(&mut declarations, &self.fixable);
         let written = self.problem(&declarations, &source, &meter)?;
         let (rules, globals) =
             declare(source, declarations, &self.settings, self.length.unwrap_or(1), &meter)?;
@@ -261,6 +272,11 @@ impl Game {
         &self.0.setup.settings
     }
 
+    /// The given variables that were made parameters.
+    pub(crate) fn fixed(&self) -> &[String] {
+        &self.0.setup.fixable
+    }
+
     /// The length that was set for the `p[]` array.
     pub fn length(&self) -> Option<usize> {
         self.0.setup.length
@@ -298,7 +314,7 @@ impl Game {
                 ..self.0.setup.clone()
             },
             account: self.0.account.clone(),
-            globals: Globals::default(),
+            globals: globals_of(&rules),
             problem: Problem::default(),
             limits: None,
             rules: rules.into(),

@@ -1,7 +1,8 @@
 //! A checked game.
 
 use super::alphabet::Alphabet;
-use super::expr::{Array, Domain, Expr, Loop, Type};
+use super::operator::Fold;
+use super::expr::{Items,Array, Domain, Expr, Loop, Type};
 use super::layout::Layout;
 use super::source::{Source, Span};
 use crate::error::{Meaning, Misuse, NoValues};
@@ -116,6 +117,11 @@ impl Extent {
 }
 
 impl Variable {
+    /// One given number, which no text declares.
+    pub(crate) fn number(name: String) -> Self {
+        let (span, extent) = (Span::default(), Extent::Scalar);
+        Self { name, span, extent, is_sorted: false, is_word: false, start: None }
+    }
     pub(crate) fn is_array(&self) -> bool {
         self.extent != Extent::Scalar
     }
@@ -190,7 +196,7 @@ impl Rules {
 
     /// Whether both come from one reading of one game, perhaps at different lengths.
     pub(crate) fn is_same_game(&self, other: &Rules) -> bool {
-        Arc::ptr_eq(&self.source, &other.source) && Arc::ptr_eq(&self.requires, &other.requires)
+        Arc::ptr_eq(&self.source, &other.source) && Arc::ptr_eq(&self.requires, &other.requires) && Arc::ptr_eq(&self.moves, &other.moves)
     }
 
     /// The variables that a position gives, with their indices.
@@ -306,6 +312,37 @@ impl Rules {
     pub(crate) fn expressions_of_play(&self) -> impl Iterator<Item = &Expr> {
         let stops = self.stops.iter().map(|(_, clause)| &clause.expr);
         stops.chain(self.moves.iter().flat_map(Move::expressions))
+    }
+
+    /// Whether some move assigns to a variable.
+    pub(crate) fn changes(&self, variable: usize) -> bool {
+        self.moves.iter().flat_map(Move::assignments).any(|it| it.variable == variable)
+    }
+
+    /// Whether an expression reads only single numbers that no move changes.
+    pub(crate) fn is_steady(&self, expr: &Expr) -> bool {
+        !expr.reads_variable(|it| self.changes(it) || self.variables[it].is_array())
+    }
+
+    /// The indices of an array that a domain leaves out at the front and at the back, if it is all the others.
+    pub(crate) fn margins(&self, array: usize, domain: &Domain) -> Option<[usize; 2]> {
+        let Domain::Range(Expr::Const(first), last) = domain else { return None };
+        let (mut rest, mut beyond) = (last, 1);
+        while let (inner, offset) = rest.as_offset()
+            && offset != 0
+        {
+            (rest, beyond) = (inner, beyond + offset);
+        }
+        let back = match (rest, self.variables[array].extent) {
+            (Expr::Const(last), Extent::Fixed(length)) => {
+                (&Int::from(length) - &(last + &Int::of(beyond))).index()?
+            }
+            _ if *rest == Expr::Fold(Fold::Len, Items::Array(self.array(array))) => {
+                usize::try_from(-beyond).ok()?
+            }
+            _ => return None,
+        };
+        Some([first.index()?, back])
     }
 
     /// The array that a variable is.

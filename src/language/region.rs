@@ -100,6 +100,32 @@ impl Bounds {
         }
     }
 
+    /// The conditions that `and` joins at the top, however they are bracketed.
+    pub(crate) fn conditions(&self) -> Vec<&Expr> {
+        let mut open: Vec<&Expr> = self.condition.iter().collect();
+        let mut conditions = Vec::new();
+        while let Some(condition) = open.pop() {
+            match condition {
+                Expr::Fold(Fold::All, Items::List(parts)) => open.extend(parts.iter().rev()),
+                _ => conditions.push(condition),
+            }
+        }
+        conditions
+    }
+
+    /// The variables that a condition such as `k == 2` gives one value, with that value.
+    pub(crate) fn fixed_values(&self) -> Vec<(usize, Int)> {
+        let fixed = |condition: &Expr| match condition {
+            Expr::Binary(Binary::Eq, both) => match &**both {
+                [Expr::Variable(variable), Expr::Const(value)]
+                | [Expr::Const(value), Expr::Variable(variable)] => Some((*variable, value.clone())),
+                _ => None,
+            },
+            _ => None,
+        };
+        self.conditions().into_iter().filter_map(fixed).collect()
+    }
+
     pub(crate) fn is_everywhere(&self) -> bool {
         self.most.is_none() && self.condition.is_none()
     }

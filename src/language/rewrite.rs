@@ -1,12 +1,31 @@
 //! Makes one expression from another.
 
-use super::expr::{Domain, Expr, Items, List, Loop};
+use super::model::{Assignment, Choice, Clause, Move, Part};
+use super::expr::{Array,Domain, Expr, Items, List, Loop};
 
 impl Expr {
     /// A copy in which each expression that `replacement` knows is replaced, from the outside in.
     /// What it puts in must have no loops of its own, unless their locals are unused there.
     pub(crate) fn replace(&self, replacement: &impl Fn(&Expr) -> Option<Expr>) -> Expr {
         replacement(self).unwrap_or_else(|| self.map(&mut |operand| operand.replace(replacement)))
+    }
+
+    /// The same node, reading another array than [`Self::array`].
+    pub(crate) fn with_array(mut self, other: Array) -> Expr {
+        let items = match &mut self {
+            Expr::Element(array, _) => {
+                *array = other;
+                return self;
+            }
+            Expr::Fold(_, items) => items,
+            Expr::List(list) => match &mut **list {
+                List::Of(items) => items,
+                _ => return self,
+            },
+            _ => return self,
+        };
+        *(if let Items::OrElse(both) = items { &mut both.0 } else { items }) = Items::Array(other);
+        self
     }
 
     /// A copy with each of its [`Self::operands`] changed.
@@ -35,6 +54,51 @@ impl Expr {
     }
 }
 
+impl Move {
+    /// A copy with every expression changed.
+    pub(crate) fn map(&self, change: &mut dyn FnMut(&Expr) -> Expr) -> Move {
+        let mut choices = Vec::new();
+        for choice in &self.choices {
+            let elements = choice.elements.as_ref();
+            choices.push(Choice {
+                domain: choice.domain.map(change),
+                elements: elements.map(|(index, loops)| (change(index), map_loops(loops, change))),
+                multiple: choice.multiple.as_ref().map(&mut *change),
+                ..choice.clone()
+            });
+        }
+        let guard = self.guard.as_ref().map(|guard| guard.map(change));
+        let parts = self.parts.iter().map(|part| part.map(change)).collect();
+        Move { name: self.name.clone(), span: self.span, choices, guard, parts }
+    }
+}
+
+impl Part {
+    fn map(&self, change: &mut dyn FnMut(&Expr) -> Expr) -> Part {
+        let changed = |assignment: &Assignment| Assignment {
+            variable: assignment.variable,
+            index: assignment.index.as_ref().map(&mut *change),
+            value: change(&assignment.value),
+            loops: map_loops(&assignment.loops, change),
+        };
+        Part {
+            assignments: self.assignments.iter().map(changed).collect(),
+            copies: self.copies.as_ref().map(&mut *change),
+            loops: map_loops(&self.loops, change),
+        }
+    }
+}
+
+impl Clause {
+    pub(crate) fn map(&self, change: &mut dyn FnMut(&Expr) -> Expr) -> Clause {
+        Clause { expr: change(&self.expr), span: self.span }
+    }
+}
+
+fn map_loops(loops: &[Loop], change: &mut dyn FnMut(&Expr) -> Expr) -> Vec<Loop> {
+    loops.iter().map(|each| Loop { domain: each.domain.map(change), ..*each }).collect()
+}
+
 impl List {
     fn map(&self, change: &mut dyn FnMut(&Expr) -> Expr) -> List {
         match self {
@@ -60,8 +124,7 @@ impl Items {
             Items::List(items) => Items::List(items.iter().map(change).collect()),
             Items::Array(array) => Items::Array(*array),
             Items::Each(item, loops) => {
-                let changed = |each: &Loop| Loop { domain: each.domain.map(change), ..*each };
-                let loops = loops.iter().map(changed).collect();
+                let loops = map_loops(loops, change);
                 Items::Each(change(item).into(), loops)
             }
             Items::Elements(list) => Items::Elements(change(list).into()),

@@ -98,6 +98,8 @@ pub(crate) enum Declaration {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Param {
+    /// A variable that a setting has given one value.
+    Fixed,
     /// A number or a list.
     Value(Expr),
     Set(Vec<Expr>),

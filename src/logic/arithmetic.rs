@@ -1,6 +1,7 @@
 //! The operators, on symbolic numbers.
 
 use super::number::{Extreme, complement};
+use super::powers::logarithm_of_sum;
 use super::{Encoder, Hazard, Number, Truth};
 use crate::automata::{Form, Linear, Numeration, Sentence, Track};
 use crate::error::Recover;
@@ -10,6 +11,8 @@ use crate::{Int, Result};
 
 /// The longest shift that is turned into a product or a quotient.
 const LONGEST_SHIFT: usize = 256;
+/// The largest constant whose powers are known by their remainders.
+const LARGEST_BASE: i64 = 32;
 /// The divisors of a constant are listed if it has at most so many bits.
 const MOST_BITS_FACTORED: usize = 20;
 
@@ -37,6 +40,7 @@ impl Encoder<'_> {
         let sum = self.each_case(a, |this, a| {
             this.each_case(b, |_, b| Ok(a.plus_times(&Int::of(factor), b).into()))
         })?;
+        let sum = Number { logarithm: logarithm_of_sum(a, factor, b), ..sum };
         Ok(sum.natural_if(a.natural && b.natural && factor >= 0))
     }
 
@@ -52,6 +56,9 @@ impl Encoder<'_> {
             let each = each.collect::<Result<Vec<_>>>()?;
             return Ok(if *is_max { Truth::any(each) } else { Truth::all(each) });
         }
+        if let Some(by_powers) = self.at_most_by_powers(a, gap, b)? {
+            return Ok(by_powers);
+        }
         let difference = self.plus_times(b, -1, a)?;
         Ok(difference.satisfies(|form| Sentence::at_most(&Int::of(gap).into(), form)))
     }
@@ -64,7 +71,7 @@ impl Encoder<'_> {
             Binary::Gt => self.at_most(b, 1, a)?,
             Binary::Ne => self.compare(Binary::Eq, a, b)?.not(),
             Binary::Divides => self.divides(a, b)?,
-            _ if a.extreme.is_some() || b.extreme.is_some() => {
+            _ if [a, b].iter().any(|it| it.extreme.is_some() || it.logarithm.is_some()) => {
                 self.at_most(a, 0, b)?.and(&self.at_most(b, 0, a)?)
             }
             _ => self.plus_times(a, -1, b)?.is_zero(),
@@ -84,7 +91,13 @@ impl Encoder<'_> {
                     Sentence::any(all.iter().map(|each| Sentence::equal(x, &each.clone().into())))
                 }))
             }
-            _ => self.bounded_predicate(Binary::Divides.text(), x, d),
+            _ => {
+                let bounded = self.bounded_predicate(Binary::Divides.text(), x, d)?;
+                let Some(left) = self.by_variable(Binary::Mod, d, x)? else { return Ok(bounded) };
+                let by_zero = x.is_zero();
+                let exact = by_zero.and(&d.is_zero()).or(&by_zero.not().and(&left.is_zero()));
+                Ok(bounded.sharpened(&exact))
+            }
         }
     }
 
@@ -203,6 +216,9 @@ impl Encoder<'_> {
             }
             _ => {}
         }
+        if let Some(by_power) = self.by_power(op, a, b)? {
+            return Ok(by_power);
+        }
         let result = self.each_case(a, |this, left| {
             this.each_case(b, |this, right| {
                 let left = Number::from(left.clone()).natural_if(a.natural);
@@ -233,6 +249,10 @@ impl Encoder<'_> {
             (Pow, Some(base)) if *base == Int::of(2) => {
                 self.bounded_operation(Shl.text(), &number(1), b)
             }
+            (Pow, Some(base)) if (3..=LARGEST_BASE).contains(&base.small().unwrap_or(0)) => {
+                self.bounded_power(a, b)
+            }
+            (Div | Mod, _) if let Some(result) = self.by_variable(op, a, b)? => Ok(result),
             (BitAnd | BitOr | BitXor, _) if self.is_binary() => self.bitwise(op, a, b),
             _ => self.bounded_operation(op.text(), a, b),
         }
@@ -281,7 +301,8 @@ impl Encoder<'_> {
                     Ok(Number::defined(result.into(), vec![result], &when))
                 })
             }
-            _ => self.bounded_result(op.text(), a, &number(0), op.is_never_negative()),
+            (Unary::BitLength | Unary::TrailingZeros, _) => self.count_of_bits(op, a),
+            _ => self.bounded_function(op, a),
         }
     }
 

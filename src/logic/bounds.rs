@@ -2,6 +2,8 @@
 //!
 //! Each fact is written in the rules language, over the operands `x` and `d` and the result `r`.
 
+use crate::Int;
+use crate::language::operator::{Binary, Unary};
 use super::number::{Case, signed_forms};
 use super::{Encoder, Number, Truth};
 use crate::language::{Expr, Type};
@@ -36,8 +38,12 @@ const RESULTS: [(&str, &str); 15] = [
         "(0 <= r < d or d < r <= 0) and (x < 0 or d < 0 or if x < d then r == x else r <= x - d)",
     ),
     ("**", "x < 1 or r >= 1"),
-    ("<<", "x < 1 or (r >= x + d and (not is_power_of_two(x) or is_power_of_two(r)))"),
-    (">>", "x < 0 or (0 <= r <= x and (d == 0 or 2 * r <= x))"),
+    (
+        "<<",
+        "x < 1 or (r >= x + d and (not is_power_of_two(x) or is_power_of_two(r)) \
+         and (d != 0 or r == x) and (d != 1 or r == 2 * x) and (d < 2 or r >= 4 * x))",
+    ),
+    (">>", "x < 0 or if d == 0 then r == x else if d == 1 then r == x / 2 else 0 <= 4 * r <= x"),
     ("&", "x < 0 or d < 0 or 0 <= r <= min(x, d)"),
     ("|", "x < 0 or d < 0 or max(x, d) <= r <= x + d"),
     (
@@ -51,9 +57,16 @@ const RESULTS: [(&str, &str); 15] = [
     ("lowbit", "if x == 0 then r == 0 else 1 <= r <= abs(x)"),
     ("isqrt", "if x == 0 then r == 0 else 1 <= r <= x"),
     ("popcount", "if x == 0 then r == 0 else 1 <= r <= x"),
-    ("bit_length", "if x == 0 then r == 0 else 1 <= r <= x"),
-    ("trailing_zeros", "0 <= r <= x and (r == 0) == (x == 0 or x % 2 == 1)"),
+    ("bit_length", "if x <= 2 then r == x else if x == 3 then r == 2 else 3 <= r < x"),
+    (
+        "trailing_zeros",
+        "0 <= r <= x and (r == 0) == (x == 0 or x % 2 == 1) and (r == 1) == (x % 4 == 2)",
+    ),
 ];
+
+/// A power of a constant `x >= 3`.
+const POWER: &str = "d < 0 or if d == 0 then r == 1 else if d == 1 then r == x else \
+    r >= x * x and r > d and r % (x + 1) == (if d % 2 == 0 then 1 else x) and r % x == 0";
 
 /// The work of parsing a fact.
 const STEPS_PER_BYTE: usize = 16;
@@ -102,8 +115,17 @@ impl Encoder<'_> {
         self.bounded_result(name, x, d, x.natural && d.natural)
     }
 
+    pub(super) fn bounded_function(&mut self, op: Unary, x: &Number) -> Result<Number> {
+        self.bounded_result(op.text(), x, &Int::ZERO.into(), op.is_never_negative())
+    }
+
+    pub(super) fn bounded_power(&mut self, base: &Number, exponent: &Number) -> Result<Number> {
+        self.bounded.insert(Binary::Pow.text());
+        self.meeting(POWER, base, exponent, true)
+    }
+
     /// `natural` says that the result is never negative.
-    pub(super) fn bounded_result(
+    fn bounded_result(
         &mut self,
         name: &'static str,
         x: &Number,
@@ -113,13 +135,18 @@ impl Encoder<'_> {
         self.bounded.insert(name);
         let known =
             RESULTS.iter().find(|(listed, _)| *listed == name).map_or(TRUE, |(_, fact)| fact);
+        self.meeting(known, x, d, natural)
+    }
+
+    /// Any result that meets what is known of it.
+    fn meeting(&mut self, known: &str, x: &Number, d: &Number, natural: bool) -> Result<Number> {
         let track = self.fresh(x.near())?;
         let mut cases = Vec::new();
         for form in signed_forms(track, natural) {
             let when = self.fact(known, vec![x.clone(), d.clone(), form.clone().into()])?.may;
             cases.push(Case { hidden: vec![track], when, form });
         }
-        Ok(Number { cases: cases.into(), exact: false, natural, extreme: None })
+        Ok(Number { cases: cases.into(), exact: false, natural, extreme: None, logarithm: None })
     }
 }
 

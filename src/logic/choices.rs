@@ -2,6 +2,7 @@
 
 use super::expressions::{Ranging, SymbolicDomain};
 use super::moves::MOST_TEMPLATES;
+use crate::automata::Numeration;
 use super::{Encoder, Hazard, Number, SymbolicEnv, Truth, WIDEST, slot_track, too_intricate};
 use crate::automata::Track;
 use crate::language::expr::{Expr, Items, Loop};
@@ -29,6 +30,8 @@ pub(crate) enum Pick {
     OnTrack(Track),
     /// The start of the range, plus the number on the track.
     Offset(Track),
+    /// The logarithm of the power of two on the track.
+    Exponent(Track),
 }
 
 /// A template with only its first choices made.
@@ -37,6 +40,14 @@ pub(super) struct Draft {
     pub(super) scope: SymbolicEnv,
     pub(super) picks: Vec<Pick>,
     pub(super) conditions: Vec<Truth>,
+}
+
+/// How a number is best chosen.
+#[derive(Clone, Copy)]
+struct Treatment {
+    /// Up to so many constants are taken one by one.
+    most: usize,
+    is_exponent: bool,
 }
 
 /// One way to choose a number.
@@ -75,7 +86,10 @@ impl Encoder<'_> {
         let mut longer = Vec::new();
         for draft in drafts {
             longer.extend(match &choice.elements {
-                None => self.choose_number(choice, draft, most, None)?,
+                None => {
+                    let is_exponent = self.numeration == Numeration::BINARY && shifts_by(kind, choice.local);
+                    self.choose_number(choice, draft, Treatment { most, is_exponent }, None)?
+                }
                 Some((index, loops)) => {
                     self.scope = draft.scope.clone();
                     let elements = self.list_elements(rules, index, loops)?;
@@ -149,7 +163,7 @@ impl Encoder<'_> {
                 for (each, value) in loops.iter().zip(&element.loop_values) {
                     draft.scope.set_local(each.local, value.clone());
                 }
-                drafts.extend(self.choose_number(choice, draft, most, Some(element))?);
+                drafts.extend(self.choose_number(choice, draft, Treatment { most, is_exponent: false }, Some(element))?);
                 if drafts.len() > MOST_TEMPLATES {
                     return Err(too_intricate());
                 }
@@ -158,19 +172,15 @@ impl Encoder<'_> {
         Ok(drafts)
     }
 
-    /// The ways to choose one more number. Up to `most` constants are taken one by one.
-    fn choose_number(
-        &mut self,
-        choice: &Choice,
-        draft: Draft,
-        most: usize,
+    /// The ways to choose one more number.
+fn choose_number(&mut self, choice: &Choice, draft: Draft, treatment: Treatment,
         element: Option<&Element>,
     ) -> Result<Vec<Draft>> {
         self.scope = draft.scope.clone();
         let domain = self.members(&choice.domain)?;
         let near = element.and_then(|element| element.near);
         let mut drafts = Vec::new();
-        for Alternative { pick, value, within } in self.alternatives(&domain, most, near)? {
+        for Alternative { pick, value, within } in self.alternatives(&domain, treatment, near)? {
             // A draft has a copy of the slots, and a pick and a condition for each number chosen.
             let numbers = draft.scope.slots.len() + 2 * draft.picks.len();
             self.pay_for_numbers(numbers)?;
@@ -190,8 +200,7 @@ impl Encoder<'_> {
 
     fn alternatives(
         &mut self,
-        domain: &SymbolicDomain,
-        most: usize,
+        domain: &SymbolicDomain, Treatment { most, is_exponent }: Treatment,
         near: Option<Track>,
     ) -> Result<Vec<Alternative>> {
         if let Some(constants) = domain.constants(most) {
@@ -205,6 +214,12 @@ impl Encoder<'_> {
         let is_natural_constant =
             |member: &Number| member.natural && member.as_constant().is_some();
         match domain {
+            SymbolicDomain::Range(first, last) if is_exponent && first.natural => {
+                let track = self.fresh(near)?;
+                let (value, is_power) = self.exponent(track)?;
+                let within = is_power.and(&self.is_between(&value, first, last)?);
+                Ok(vec![Alternative { pick: Pick::Exponent(track), value, within }])
+            }
             SymbolicDomain::Range(first, last) => {
                 let Ranging { track, value, within } = self.ranging(first, last, near)?;
                 let pick = if first.natural { Pick::OnTrack(track) } else { Pick::Offset(track) };
@@ -227,6 +242,17 @@ impl Encoder<'_> {
             }
         }
     }
+}
+
+/// Whether a move uses a choice, give or take a constant, as an exponent of 2.
+fn shifts_by(kind: &Move, local: usize) -> bool {
+    let is_it = |amount: &Expr| *amount.as_offset().0 == Expr::Local(local);
+    let shifts = |expr: &Expr| match expr {
+        Expr::Binary(Binary::Shl | Binary::Shr, both) => is_it(&both[1]),
+        Expr::Binary(Binary::Pow, both) => both[0] == Expr::number(2) && is_it(&both[1]),
+        _ => false,
+    };
+    kind.expressions().iter().any(|expr| expr.contains(&shifts))
 }
 
 /// Whether this node uses a choice as no linear form can. `reads` says where the choice occurs.

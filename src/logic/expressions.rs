@@ -74,6 +74,7 @@ impl Encoder<'_> {
                 let operand = self.value(operand)?;
                 self.function(*op, &operand)
             }
+            Expr::Binary(op, both) if let Some(bit) = self.bit(*op, both)? => Ok(bit),
             Expr::Binary(op, both) if !is_condition(expr) => {
                 let a = self.value(&both[0])?;
                 let b = self.value(&both[1])?;
@@ -113,9 +114,7 @@ impl Encoder<'_> {
     #[inline(never)]
     fn comparison(&mut self, op: Binary, both: &[Expr; 2]) -> Result<Truth> {
         // `d % x == 0` is known as well as `x divides d` is.
-        if let (Binary::Eq | Binary::Ne, [Expr::Binary(Binary::Mod, divided), Expr::Const(zero)]) =
-            (op, both)
-            && zero.is_zero()
+        if let (Binary::Eq | Binary::Ne, [Expr::Binary(Binary::Mod, divided), Expr::Const(zero)]) = (op, both) && zero.is_zero() && divided[1] != Expr::number(2)
         {
             let d = self.value(&divided[0])?;
             let x = self.value(&divided[1])?;
@@ -218,7 +217,7 @@ impl Encoder<'_> {
         }
     }
 
-    fn is_between(&mut self, number: &Number, first: &Number, last: &Number) -> Result<Truth> {
+    pub(super) fn is_between(&mut self, number: &Number, first: &Number, last: &Number) -> Result<Truth> {
         let from_first = self.compare(Binary::Le, first, number)?;
         Ok(from_first.and(&self.compare(Binary::Le, number, last)?))
     }

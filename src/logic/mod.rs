@@ -6,9 +6,11 @@ mod arithmetic;
 mod bounds;
 mod choices;
 mod constructs;
+mod division;
 mod expressions;
 mod moves;
 mod number;
+mod powers;
 #[cfg(test)]
 mod tests;
 mod truth;
@@ -20,6 +22,7 @@ use crate::language::Layout;
 use crate::{Error, Int, Result};
 pub(crate) use choices::Pick;
 pub(crate) use constructs::{need_provable_shape, unprovable};
+pub(crate) use division::Division;
 pub(crate) use moves::{Encoding, Site, Template};
 pub(crate) use number::Number;
 use std::collections::BTreeSet;
@@ -46,6 +49,15 @@ pub(crate) fn slot_track(slot: usize) -> Track {
 
 fn band(track: Track) -> u32 {
     track.0 >> SERIAL_BITS
+}
+
+/// Undoes [`slot_track`].
+fn track_slot(track: Track) -> usize {
+    band(track) as usize - 1
+}
+
+fn is_slot_track(track: Track, width: usize) -> bool {
+    band(track) > 0 && track_slot(track) < width && slot_track(track_slot(track)) == track
 }
 
 pub(crate) fn slot_tracks(count: usize) -> Vec<Track> {
@@ -111,6 +123,10 @@ pub(crate) struct Encoder<'a> {
     pub(crate) hazards: Vec<(Sentence, Hazard)>,
     /// The operations that could only be bounded, as they are written.
     bounded: BTreeSet<&'static str>,
+    /// How many slots have tracks of their own.
+    width: usize,
+    /// `None` where dividing by a variable is only bounded.
+    divisions: Option<Vec<Division>>,
     lease: Lease,
 }
 
@@ -130,6 +146,8 @@ impl<'a> Encoder<'a> {
             scope,
             hazards: Vec::new(),
             bounded: BTreeSet::new(),
+            width: layout.width(),
+            divisions: None,
             lease: Lease::default(),
         })
     }
@@ -153,6 +171,12 @@ impl<'a> Encoder<'a> {
             return Err(too_intricate());
         }
         Ok(Track((near.map_or(0, band) << SERIAL_BITS) | self.serial))
+    }
+
+    /// From now on, new tracks differ from these too.
+    pub(crate) fn skip_tracks<'t>(&mut self, tracks: impl Iterator<Item = &'t Track>) {
+        let serials = tracks.map(|track| track.0 & ((1 << SERIAL_BITS) - 1));
+        self.serial = serials.fold(self.serial, u32::max);
     }
 
     /// Pays for a new sentence.
@@ -199,7 +223,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// Works at another state, which may be of another game.
-    fn at<T>(
+    pub(crate) fn at<T>(
         &mut self,
         layout: &Layout,
         slots: Vec<Number>,

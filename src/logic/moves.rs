@@ -1,7 +1,7 @@
 //! A whole game: which positions exist, which have stopped, and every move.
 
 use super::choices::{Draft, Pick};
-use super::{Encoder, Hazard, Number, Truth, need_provable_shape, slot_track, too_intricate};
+use super::{Division,Encoder, Hazard, Number, Truth, need_provable_shape, slot_track, too_intricate};
 use crate::automata::{Numeration, Sentence, Track};
 use crate::budget::{Lease, Meter};
 use crate::language::Expr;
@@ -29,6 +29,7 @@ pub(crate) struct Encoding {
     /// The operations in the rules that automata could only bound, as they are written.
     pub(crate) bounded: Vec<&'static str>,
     serial: u32,
+    divisions: Option<Vec<Division>>,
     _lease: Lease,
 }
 
@@ -55,7 +56,7 @@ pub(crate) struct Template {
 impl Template {
     pub(crate) fn tracks(&self) -> Vec<Track> {
         let track = |pick: &Pick| match pick {
-            Pick::OnTrack(track) | Pick::Offset(track) => Some(*track),
+            Pick::OnTrack(track) | Pick::Offset(track) | Pick::Exponent(track) => Some(*track),
             Pick::Fixed(_) | Pick::Member(_) => None,
         };
         self.picks.iter().filter_map(track).collect()
@@ -65,7 +66,19 @@ impl Template {
 impl Encoding {
     pub(crate) fn new(rules: &Arc<Rules>, numeration: Numeration, meter: &Meter) -> Result<Self> {
         need_provable_shape(rules)?;
-        let mut encoder = Encoder::new(numeration, &rules.layout, meter)?;
+        Self::by(Encoder::new(numeration, &rules.layout, meter)?, rules)
+    }
+
+    /// In base 2, with tracks for quotients and remainders. Its encoders make those too.
+    pub(crate) fn with_divisions(rules: &Arc<Rules>, meter: &Meter) -> Result<Self> {
+        need_provable_shape(rules)?;
+        let mut encoder = Encoder::new(Numeration::BINARY, &rules.layout, meter)?;
+        encoder.allow_divisions();
+        Self::by(encoder, rules)
+    }
+
+    fn by(mut encoder: Encoder, rules: &Arc<Rules>) -> Result<Self> {
+        let (numeration, meter) = (encoder.numeration, encoder.meter);
         let exists = encoder.exists(rules)?;
         // A state at which `require` itself fails is no position. Only at the result of a move is
         // that a hazard.
@@ -113,6 +126,7 @@ impl Encoding {
             faulty_requires,
             bounded: encoder.bounded.into_iter().collect(),
             serial: encoder.serial,
+            divisions: encoder.divisions,
             _lease: encoder.lease,
         })
     }
@@ -121,6 +135,7 @@ impl Encoding {
     pub(crate) fn encoder<'a>(&self, meter: &'a Meter) -> Result<Encoder<'a>> {
         Ok(Encoder {
             serial: self.serial,
+            divisions: self.divisions.clone(),
             ..Encoder::new(self.numeration, &self.rules.layout, meter)?
         })
     }

@@ -25,6 +25,7 @@ pub(crate) struct Number {
     /// Whether the real value is known not to be negative.
     pub(super) natural: bool,
     pub(super) extreme: Option<Extreme>,
+    pub(super) logarithm: Option<super::powers::Logarithm>,
 }
 
 /// What a number is the maximum or minimum of. Comparing with each argument is far cheaper.
@@ -38,7 +39,7 @@ impl From<Linear> for Number {
     fn from(form: Linear) -> Self {
         let natural = form.surely_at_least(0);
         let case = Case { hidden: Vec::new(), when: true.into(), form };
-        Self { cases: [case].into(), exact: true, natural, extreme: None }
+        Self { cases: [case].into(), exact: true, natural, extreme: None, logarithm: None }
     }
 }
 
@@ -59,14 +60,14 @@ impl Number {
     pub(crate) fn defined(form: Linear, hidden: Vec<Track>, when: &Truth) -> Self {
         let natural = form.surely_at_least(0);
         let case = Case { hidden, when: when.may.clone(), form };
-        Self { cases: [case].into(), exact: when.is_exact(), natural, extreme: None }
+        Self { cases: [case].into(), exact: when.is_exact(), natural, extreme: None, logarithm: None }
     }
 
     pub(crate) fn is_exact(&self) -> bool {
         self.exact
     }
 
-    pub(super) fn natural_if(mut self, known: bool) -> Self {
+    pub(crate) fn natural_if(mut self, known: bool) -> Self {
         self.natural |= known;
         self
     }
@@ -184,7 +185,7 @@ impl Encoder<'_> {
         }
         let join = |(case, conditions)| Case { when: Sentence::any(conditions), ..case };
         let cases = groups.into_iter().map(join).collect();
-        let mut number = Number { cases, exact, natural, extreme: None };
+        let mut number = Number { cases, exact, natural, extreme: None, logarithm: None };
         if number.cases.len() > MOST_CASES {
             let track = self.fresh(number.near())?;
             let case = |form: Linear| Case {

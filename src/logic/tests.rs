@@ -46,7 +46,7 @@ fn the_real_truth_lies_between_the_bounds_and_every_error_is_a_hazard() {
     let mut failures = 0;
     let mut skipped = 0;
     let numerations =
-        [Numeration::BINARY, Numeration::BINARY, Numeration::Base(3), Numeration::Fibonacci];
+        [Numeration::BINARY, Numeration::BINARY, Numeration::Base(3), Numeration::FIBONACCI];
     for seed in 0..600 {
         let numeration = numerations[seed % 4];
         let text = condition(&mut Rng::with_seed(seed as u64), 1 + u8::from(seed % 8 == 0));

@@ -63,6 +63,12 @@ impl Truth {
         Self::monotone(vec![self.clone()], |body| Sentence::exists(tracks, Sentence::all(body)))
     }
 
+    /// The tighter of two bounds on one condition.
+    pub(super) fn sharpened(&self, other: &Self) -> Self {
+        let must = Sentence::any([self.must.clone(), other.must.clone()]);
+        Self { may: self.may.and(&other.may), must }
+    }
+
     /// Whether both hold, or neither.
     pub(crate) fn agrees(&self, other: &Self) -> Self {
         self.and(other).or(&self.not().and(&other.not()))

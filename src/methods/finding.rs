@@ -16,7 +16,8 @@ pub enum Basis {
     Conjectured,
     /// Exhaustive search below the position: exact.
     Searched,
-    /// A rule proved for every position of the game, with these parameters and this array length.
+    /// A rule proved for every position of the game, with these parameters and this array length,
+    /// or for those that [`crate::Answer::proved_where`] names.
     Proved,
 }
 
@@ -114,7 +115,10 @@ impl Finding {
         if let Some(strategy) = self.strategy.get() {
             return Ok(strategy);
         }
-        let strategy = Strategy::new(self.rule(), meter)?;
+        let strategy = match &self.support {
+            Support::Proof(theorem) => Strategy::of_theorem(theorem, meter)?,
+            Support::Tests(rule, _) => Strategy::new(rule, meter)?,
+        };
         Ok(self.strategy.get_or_init(|| strategy.into()))
     }
 }

@@ -24,6 +24,8 @@ pub(crate) struct Knowledge {
     outcomes: RuleSearch,
     nimbers: RuleSearch,
     pub(crate) demand: Demand,
+    /// The values that the current question gives to some variables that no move changes.
+    pub(crate) fixed: Vec<(usize, Int)>,
 }
 
 /// What the current question needs.
@@ -58,6 +60,9 @@ pub(crate) struct RuleSearch {
     pub(super) table: Option<Table>,
     pub(crate) guesses: Vec<Guess>,
     theorem: Option<Arc<Finding>>,
+    /// Theorems for some positions: those within the limits, and those with some fixed values.
+    pub(super) within_limits: Option<Arc<Finding>>,
+    pub(crate) for_fixed: FxHashMap<Vec<(usize, Int)>, Arc<Finding>>,
     pub(super) encodings: Encodings,
     /// The latest guess that was found to be wrong.
     pub(crate) rejection: Option<Rejection>,
@@ -154,7 +159,7 @@ impl Knowledge {
             watch: heap_game.map(PeriodWatch::new),
             outcomes: RuleSearch::new(&rules, Question::Outcome),
             nimbers: RuleSearch::new(&rules, Question::Grundy),
-            demand: Demand::default(),
+            demand: Demand::default(), fixed: Vec::new(),
             rules,
         })
     }
@@ -174,7 +179,18 @@ impl Knowledge {
             .filter(move |rule_search| rule_search.question.answers(question))
     }
 
+    /// One that covers what the current question asks about.
     pub(crate) fn theorem(&self, question: Question) -> Option<&Arc<Finding>> {
+        self.general_theorem(question).or_else(|| {
+            self.answering(question).find_map(|rule_search| {
+                let within_limits = rule_search.within_limits.as_ref().filter(|_| self.demand.is_within_limits);
+                within_limits.or(rule_search.for_fixed.get(&self.fixed))
+            })
+        })
+    }
+
+    /// One for every state.
+    pub(crate) fn general_theorem(&self, question: Question) -> Option<&Arc<Finding>> {
         self.answering(question).find_map(|rule_search| rule_search.theorem.as_ref())
     }
 
@@ -204,7 +220,7 @@ impl RuleSearch {
             search: Search::new(rules.clone()),
             table: None,
             guesses: Vec::new(),
-            theorem: None,
+            theorem: None, within_limits: None, for_fixed: FxHashMap::default(),
             encodings: Encodings::default(),
             rejection: None,
             nearest: None,

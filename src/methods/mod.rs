@@ -7,7 +7,9 @@ mod drawing;
 mod examples;
 mod finding;
 mod formula;
+mod invariants;
 mod knowledge;
+mod lengths;
 mod learning;
 mod periods;
 mod proving;
@@ -29,12 +31,13 @@ pub use finding::Basis;
 pub(crate) use finding::{Finding, Reach, Tested};
 pub(crate) use formula::{
     Coverage, Effort, FormulaSearch, FoundFormula, SharedFormulas, StatedFormula, Synthesis,
-    formula_for, guess_advice,
+    formula_for, formula_for_piece, guess_advice,
 };
 pub(crate) use knowledge::{
     Demand, Guess, Knowledge, Nearest, Reason, Rejection, RuleSearch, WhyUnproved,
 };
-pub(crate) use learning::{Learning, only_positions};
+pub(crate) use learning::{Learning, ThinLearning, only_positions};
+pub(crate) use lengths::{LengthsOpen, ProvingEveryLength};
 pub(crate) use periods::Periods;
 pub(crate) use proving::{Attempt, Proving, refutation};
 pub(crate) use sampling::Sampler;

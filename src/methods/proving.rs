@@ -5,6 +5,7 @@ use super::knowledge::{Encodings, ProofState};
 use super::ranking::likely_measures;
 use super::{Knowledge, Method, Reason, RuleSearch, WhyUnproved};
 use crate::automata::{Automaton, Compiler, Linear, Numeration, Sentence};
+use super::Finding;
 use crate::budget::{Meter, Work};
 use crate::error::{Limit, Recover};
 use crate::kernel::{Candidate, Induction, Measure, Objection, Rule, Scope, Theorem};
@@ -27,12 +28,13 @@ pub(crate) struct Attempt {
     measures: Option<Vec<Measure>>,
     /// The operations of the rules that automata could only bound.
     bounded: Vec<&'static str>,
+    has_no_automaton: bool,
     spent: Work,
 }
 
 impl Attempt {
     pub(crate) fn new(rule: Arc<Rule>) -> Self {
-        Self { rule, induction: None, measures: None, bounded: Vec::new(), spent: 0 }
+        Self { rule, induction: None, measures: None, bounded: Vec::new(), has_no_automaton: false, spent: 0 }
     }
 
     /// For a rule that is no guess of any inquiry.
@@ -55,14 +57,27 @@ impl Attempt {
                     return Err(Limit::SplitsNeedValues.into());
                 }
                 let candidate = match self.rule.as_formula() {
+                    Some(_) if self.rule.is_narrowed() => None,
                     Some(formula) => automaton_of(formula, rules, question, meter)?,
-                    None => {
-                        self.rule.candidate(question, meter)?.ok_or(Limit::AutomatonTooLarge)?
+                    None => Some(self.rule.candidate(question, meter)?.ok_or(Limit::AutomatonTooLarge)?),
+                };
+                let begun = match (candidate, self.rule.as_formula()) {
+                    (Some(candidate), _) => {
+                        let encoding = encodings.get(rules, candidate.set.numeration, meter)?;
+                        self.bounded.clone_from(&encoding.bounded);
+                        Induction::new(candidate, encoding, meter)?
+                    }
+                    (None, formula) => {
+                        let formula = formula.ok_or(Limit::NoAutomatonForFormula)?;
+                        let conditions = match self.rule.scope() {
+                            Scope::Starts(bounds) => bounds.conditions(),
+                            _ => Vec::new(),
+                        };
+                        self.has_no_automaton = true;
+                        Induction::of_formula(rules, formula, &conditions, meter)?
                     }
                 };
-                let encoding = encodings.get(rules, candidate.set.numeration, meter)?;
-                self.bounded.clone_from(&encoding.bounded);
-                match Induction::new(candidate, encoding, meter)? {
+                match begun {
                     Ok(induction) => self.induction.insert(induction),
                     Err(objection) => return Ok(Err(objection)),
                 }
@@ -85,18 +100,17 @@ impl Attempt {
     }
 }
 
-/// A formula as an automaton in base 2, over the whole states that exist.
+/// A formula as an automaton in base 2, over the whole states that exist, if it has one.
 fn automaton_of(
     formula: &Expr,
     rules: &Rules,
     question: Question,
-    meter: &Meter,
-) -> Result<Candidate> {
+    meter: &Meter) -> Result<Option<Candidate>> {
     let mut encoder = Encoder::new(Numeration::BINARY, &rules.layout, meter)?;
     let exists = encoder.exists(rules)?;
     let value = encoder.value(formula)?;
     if !value.is_exact() {
-        return Err(Limit::NoAutomatonForFormula.into());
+        return Ok(None);
     }
     // A condition is the number 0 where it is false, which is where the position is lost.
     let target = if question == Question::Grundy {
@@ -109,7 +123,7 @@ fn automaton_of(
     let every_track = Automaton::everything(Numeration::BINARY, tracks, meter)?;
     let set =
         Compiler::new(Numeration::BINARY).compile(&holds.may, meter)?.and(&every_track, meter)?;
-    Ok(Candidate { set: set.into(), question })
+    Ok(Some(Candidate { set: set.into(), question }))
 }
 
 impl Proving {
@@ -136,7 +150,8 @@ impl Method for Proving {
         let guess = &mut rule_search.guesses[index];
         let rule = guess.rule.clone();
         if self.takes_new {
-            guess.proof = if rule.covers_play() {
+            let may_be_inductive = rule.is_narrowed() && rule.rules().starts_cover_play() && rule.rules().length.is_none();
+            guess.proof = if rule.covers_play() || may_be_inductive {
                 ProofState::Paused(Attempt::new(rule.clone()).into())
             } else if rule.is_narrowed() {
                 ProofState::Blocked(WhyUnproved::OnlyLimits)
@@ -149,12 +164,18 @@ impl Method for Proving {
         let result = attempt.advance(&mut rule_search.encodings, meter);
         attempt.spent += meter.used().saturating_sub(before);
         match result.or_obstacle()? {
+            Ok(Ok(theorem)) if theorem.rule().is_narrowed() => {
+                guess.proof = ProofState::Blocked(WhyUnproved::OnlyLimits);
+                rule_search.within_limits = Some(Finding::proved(theorem));
+            }
             Ok(Ok(theorem)) => drop(rule_search.settle(theorem)),
+            _ if rule.is_narrowed() => guess.proof = ProofState::Blocked(WhyUnproved::OnlyLimits),
             Ok(Err(objection)) => match refutation(&rule, &objection, meter)? {
                 Some(reason) => rule_search.reject(index, reason),
-                None => {
-                    guess.proof =
-                        ProofState::Blocked(WhyUnproved::Doubt(objection, attempt.bounded.clone()))
+                None if attempt.has_no_automaton => {
+                    guess.proof = ProofState::Blocked(WhyUnproved::Limit(Limit::NoAutomatonForFormula.into()))
+                }
+                None => { guess.proof = ProofState::Blocked(WhyUnproved::Doubt(objection, attempt.bounded.clone()))
                 }
             },
             Err(limit) => guess.proof = ProofState::Blocked(WhyUnproved::Limit(limit)),

@@ -4,7 +4,7 @@ use super::random;
 use crate::automata::{Numeration, Query, Sentence};
 use crate::budget::Meter;
 use crate::error::Recover;
-use crate::kernel::{Rule, SymbolicRegion};
+use crate::kernel::{Claim,Rule, SymbolicRegion};
 use crate::language::{Bounds, Rules};
 use crate::{Int, Question, Result, policy};
 use fastrand::Rng;
@@ -48,7 +48,7 @@ impl Sampler {
         let numeration = candidate.set.numeration;
         let unbounded = Bounds { most: None, condition: bounds.condition.clone() };
         let mut region = SymbolicRegion::new(rule.rules(), numeration, &unbounded, meter)?;
-        let lost = candidate.loses(&region.state(), &mut region.encoder)?;
+        let lost = Claim::Automaton(candidate).loses(&region.state(), &mut region.encoder)?;
         let bound = region.encoder.fresh(None)?;
         let within = Sentence::all(
             region.given.iter().map(|&track| Sentence::at_most(&track.into(), &bound.into())),

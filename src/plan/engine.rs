@@ -4,14 +4,22 @@ use super::scheduler::{Run, Scheduler};
 use crate::budget::Meter;
 use crate::error::{Recover, Shortfall};
 use crate::kernel::{HeapValues, Rule};
-use crate::language::Rules;
-use crate::methods::{Demand, Finding, Guess, Knowledge, Method, Searching, SharedFormulas};
+use super::Common;
+use crate::language::{Expr, Rules};
+use crate::methods::{Demand, Finding, Guess, Knowledge, Method, Searching};
 use crate::outcome::Value;
 use crate::policy::{self, Task, WorkLimits};
 use crate::search::Search;
 use crate::strategy::{HeapLines, Strategy};
 use crate::{Int, Question, Result};
 use std::sync::Arc;
+
+/// Only the first so many variables are fixed at the values asked about, and only up to a size
+/// at which a table can still show a rule.
+const MOST_FIXED: usize = 16;
+const LARGEST_FIXED: i64 = 1 << 12;
+/// Search has little hope where moves change an array of so many numbers.
+const LONG_ARRAY: usize = 1000;
 
 /// An answer, and the rule that it came from unless it came from search.
 #[derive(Clone)]
@@ -39,7 +47,9 @@ impl Goal {
 
 pub(crate) struct Engine {
     pub(crate) known: Knowledge,
-    formulas: Arc<SharedFormulas>,
+    pub(super) common: Arc<Common>,
+    /// The numbers that no move changes and that play depends on.
+    steady: Vec<usize>,
     /// For outcomes and for Grundy values, once they are needed.
     schedulers: [Option<Scheduler>; 2],
     heap_lines: Option<Arc<HeapLines>>,
@@ -54,12 +64,12 @@ pub(crate) struct Engine {
 impl Engine {
     pub(crate) fn new(
         rules: Arc<Rules>,
-        formulas: Arc<SharedFormulas>,
-        meter: &Meter,
-    ) -> Result<Self> {
-        Ok(Self {
-            known: Knowledge::new(rules, meter)?,
-            formulas,
+        common: Arc<Common>, meter: &Meter) -> Result<Self> {
+        let is_steady = |&variable: &usize| {
+            let is_read = |expr: &Expr| expr.reads_variable(|it| it == variable);
+            rules.is_steady(&Expr::Variable(variable)) && rules.expressions_of_play().any(is_read)
+        };
+        Ok(Self { steady: (0..rules.variables.len().min(MOST_FIXED)).filter(is_steady).collect(), known: Knowledge::new(rules, meter)?, common,
             schedulers: [None, None],
             heap_lines: None,
             has_searched: false,
@@ -72,13 +82,13 @@ impl Engine {
         let question = self.known.rules.inductive(question);
         let slot = &mut self.schedulers[usize::from(question == Question::Grundy)];
         (
-            slot.get_or_insert_with(|| Scheduler::new(&self.known, question, &self.formulas)),
+            slot.get_or_insert_with(|| Scheduler::new(&self.known, question, &self.common)),
             &mut self.known,
         )
     }
 
     /// Gives one turn. False once a rule is proved, or nothing is due one.
-    fn step(
+    pub(super) fn step(
         &mut self,
         goal: Goal,
         search: Option<&mut dyn Method>,
@@ -204,7 +214,7 @@ impl Engine {
         question: Question,
         meter: &Meter,
     ) -> Result<Option<Sourced<Value>>> {
-        if let Some(finding) = self.known.theorem(question) {
+        if let Some(finding) = self.known.general_theorem(question) {
             let answer = finding.rule().value(state, question, meter)?;
             return Ok(Some(Sourced { answer, finding: Some(finding.clone()) }));
         }
@@ -246,7 +256,7 @@ impl Engine {
         };
         let by_rule =
             |rule: &Rule| states.iter().map(|state| rule.value(state, question, meter)).collect();
-        let values = self.settle(goal, exact, by_search, by_rule, meter)?;
+        let values = self.fixing(self.steady_values(states), |this| this.settle(goal, exact, by_search, by_rule, meter))?;
         if values.finding.as_ref().is_some_and(|finding| finding.theorem().is_none()) {
             // Search failed here, so later positions at least this large skip it once there is a
             // conjecture. Every number from 2^NEAR_BITS on counts as that size.
@@ -256,6 +266,27 @@ impl Engine {
             }
         }
         Ok(values)
+    }
+
+    /// While `work` runs, a theorem will do that holds only where some variables have these values.
+    pub(crate) fn fixing<T>(&mut self, mut values: Vec<(usize, Int)>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let sizes = Int::ZERO..=Int::of(LARGEST_FIXED);
+        values.retain(|(variable, value)| self.steady.contains(variable) && sizes.contains(value));
+        self.known.fixed = values;
+        let result = work(self);
+        self.known.fixed.clear();
+        result
+    }
+
+    /// The numbers that no move changes and that some states agree in.
+    fn steady_values(&self, states: &[&[Int]]) -> Vec<(usize, Int)> {
+        let rules = &self.known.rules;
+        let value = |&variable: &usize| {
+            let slot = rules.layout.first_slot(variable);
+            let first = states.first().filter(|_| !rules.resizes)?;
+            states.iter().all(|state| state[slot] == first[slot]).then(|| (variable, first[slot].clone()))
+        };
+        self.steady.iter().filter_map(value).collect()
     }
 
     fn goal_for(
@@ -272,13 +303,14 @@ impl Engine {
                 demand.play = demand.play || !rules.is_start(state, meter)?;
             }
         }
-        if let Some(limits) = self.formulas.limits().filter(|_| !demand.play) {
+        if let Some(limits) = self.common.formulas.limits().filter(|_| !demand.play) {
             demand.is_within_limits = true;
             for state in states {
                 demand.is_within_limits &= limits.surely_holds(rules, state, meter)?;
             }
         }
-        let is_near = largest.bit_length() <= policy::NEAR_BITS;
+        let is_long = rules.length > Some(LONG_ARRAY) && rules.free_array().is_some_and(|it| rules.changes(it));
+        let is_near = largest.bit_length() <= policy::NEAR_BITS && !is_long;
         let (search_task, mut limits) =
             if is_near { (Task::SearchNear, policy::NEAR) } else { (Task::SearchFar, policy::FAR) };
         if self.out_of_reach.as_ref().is_some_and(|least| largest >= least) {

@@ -4,8 +4,11 @@
 //! work, so the order of the turns is the same on every machine.
 
 use crate::budget::{Meter, Turn, Work};
+use super::Common;
+use super::pieces::{Adding, Fixing};
+use std::sync::Arc;
 use crate::methods::{
-    Effort, Knowledge, Learning, Method, Periods, Proving, SharedFormulas, Synthesis, Testing,
+    Effort, Knowledge, Learning, Method, Periods, Proving, ProvingEveryLength, Synthesis, Testing, ThinLearning,
 };
 use crate::policy::{self, Task, WorkLimits};
 use crate::{Error, Question, Result};
@@ -81,7 +84,8 @@ fn give_turn(
 }
 
 impl Scheduler {
-    pub(super) fn new(known: &Knowledge, question: Question, formulas: &SharedFormulas) -> Self {
+    pub(super) fn new(known: &Knowledge, question: Question, common: &Arc<Common>) -> Self {
+        let formulas = &common.formulas;
         let mut scheduler = Self {
             question,
             entries: Vec::new(),
@@ -98,8 +102,16 @@ impl Scheduler {
             scheduler.add(Task::HeapsAhead, Periods::Ahead);
             return scheduler;
         }
+        scheduler.add(Task::ProvePieces, Adding(common.clone()));
+        scheduler.add(Task::FixVariables, Fixing::new(formulas.game(), question));
+        if known.rules.length.is_some() {
+            scheduler.add(Task::ProveHardGuess, ProvingEveryLength { shared: formulas.clone(), question });
+        }
         if known.rules.fills_boxes() {
-            scheduler.add(Task::LearnAutomata, Learning::new(&known.rules, question));
+            scheduler.add(Task::LearnAutomata, Learning::new(question));
+            if question == Question::Outcome {
+                scheduler.add(Task::FollowThinSet, ThinLearning::default());
+            }
         }
         for (task, effort) in
             [(Task::QuickFormula, Effort::Quick), (Task::ThoroughFormula, Effort::Thorough)]
@@ -171,7 +183,7 @@ impl Scheduler {
             Task::HeapsAskedFor | Task::ProveNewGuess => true,
             _ if run.seeking >= run.limits.seeking => false,
             _ if !has_conjecture => true,
-            Task::ProveHardGuess | Task::HeapsAhead => entry.spent < run.limits.proof_of_conjecture,
+            Task::ProveHardGuess | Task::HeapsAhead | Task::ProvePieces | Task::FixVariables | Task::FollowThinSet => entry.spent < run.limits.proof_of_conjecture,
             _ if known.demand.play => self.since_conjecture_for_play < policy::AFTER_CONJECTURE,
             _ => self.since_conjecture_for_starts < policy::AFTER_CONJECTURE,
         };
@@ -216,7 +228,8 @@ impl Scheduler {
     fn stop_for(&mut self, fault: Error, index: usize, known: &mut Knowledge) {
         let ends_all = known.rules.starts_cover_play();
         for (other_index, entry) in self.entries.iter_mut().enumerate() {
-            entry.has_stopped |= (ends_all && !entry.keeps_to_limits) || other_index == index;
+            let is_partial = entry.keeps_to_limits || matches!(entry.task, Task::FixVariables | Task::ProveNewGuess | Task::ProveHardGuess);
+            entry.has_stopped |= (ends_all && !is_partial) || other_index == index;
         }
         let rule_search = known.rule_search_mut(self.question);
         rule_search.fault = Some(fault);

@@ -129,6 +129,11 @@ impl Answer {
         self.solved.tested.get_or_init(words).as_deref()
     }
 
+    /// If the proof behind it covers only some positions, the condition that they meet, such as `k == 2`.
+    pub fn proved_where(&self) -> Option<String> {
+        self.findings().find_map(|finding| finding.theorem()?.rule().condition())
+    }
+
     pub(super) fn findings(&self) -> impl Iterator<Item = &Arc<Finding>> {
         self.solved.parts.iter().filter_map(|part| part.finding.as_ref())
     }

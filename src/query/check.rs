@@ -8,7 +8,7 @@ use crate::error::{Cause, Limit, Recover};
 use crate::kernel::{Comparison, Exact, Exhaustion, Rule, Scope, Theorem, restate};
 use crate::language::problem::{Quantity, Sizes};
 use crate::language::{Bounds, Expr, Rules, Type};
-use crate::methods::{Demand, Sampler};
+use crate::methods::{Attempt,Demand, Sampler};
 use crate::outcome::{Tally, Value};
 use crate::plan::{Engine, Goal};
 use crate::policy::{self, Task, WorkLimits};
@@ -145,7 +145,7 @@ impl Solver {
             samples: None,
             opinion: None,
         };
-        let run = || self.with_engine(rules.length, meter, |engine| examination.run(engine, meter));
+        let run = || self.with_engine(rules.length, meter, |engine| engine.fixing(bounds.fixed_values(), |it| examination.run(it, meter)));
         let allowance =
             if self.game().lacks_length() { policy::CLAIM_PER_LENGTH } else { policy::UNLIMITED };
         match meter.turn(allowance, run).unless_unsettled()? {
@@ -158,7 +158,7 @@ impl Solver {
         }
     }
 
-    /// Tries the shortest lengths in turn. It is proved only if the limits allow no others.
+    /// Tries the shortest lengths in turn. It is proved if one proof covers them all, or the limits allow no others.
     fn check_each_length(
         &self,
         claim: &Expr,
@@ -178,6 +178,8 @@ impl Solver {
             opinion: None,
         };
         let (mut is_all_proved, mut theorem, mut fault) = (last == most, None, None);
+        let mut general = self.prove_by_summaries(claim, first, policy::CLAIM_FOR_EVERY_LENGTH, meter)?.and_then(Result::ok);
+        general.take_if(|theorem| theorem.least_length() > Some(first));
         for length in first..=last {
             let rules = self.game().rules_of_length(length)?;
             let examination = match self.examine(&rules, claim, bounds, meter) {
@@ -193,6 +195,11 @@ impl Solver {
             };
             if examination.exhaustion.counterexample().is_some() {
                 return Ok((rules.clone(), self.conclude(examination, meter)?));
+            }
+            // A claim about no position at all is true, and checks nothing.
+            let has_position = examination.theorem.is_some() || examination.exhaustion.compared().total() > 0;
+            if let Some(theorem) = general.take_if(|_| has_position) {
+                return Ok((rules.clone(), CheckReport::Proved(theorem)));
             }
             let Examination { exhaustion, theorem: restated, opinion, .. } = examination;
             let proved = restated.or(exhaustion.theorem());
@@ -275,6 +282,9 @@ impl Examination<'_> {
         if self.exhaustion.is_finished() {
             return Ok(());
         }
+        if engine.known.theorem(self.question).is_none() && self.prove_within_region(meter)? {
+            return Ok(());
+        }
         let Some(finding) = engine.known.finding(self.question) else { return Ok(()) };
         let Some(theorem) = finding.theorem() else {
             self.opinion =
@@ -296,6 +306,19 @@ impl Examination<'_> {
         }
         let by_theorem = || self.exhaustion.run(&mut Exact::Theorem(theorem), meter);
         meter.attempt(limits.search_despite_conjecture, by_theorem).map(drop)
+    }
+
+    /// The claim may be the rule only under those of the region's conditions that no move can change.
+    fn prove_within_region(&mut self, meter: &Meter) -> Result<bool> {
+        if !self.bounds.conditions().iter().any(|condition| self.rules.is_steady(condition)) {
+            return Ok(false);
+        }
+        let rule = Rule::formula(self.rules.clone(), Scope::Starts(self.bounds.clone()), self.claim.clone());
+        let prove = || match Attempt::new(rule.into()).finish_alone(meter)? {
+            Ok(theorem) => self.decide(&theorem.into(), meter),
+            Err(_) => Ok(false),
+        };
+        Ok(meter.attempt(policy::COMPARING_FORMULA, prove)? == Some(true))
     }
 
     /// Settles the claim at every size, if automata can express it.

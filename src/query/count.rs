@@ -43,6 +43,7 @@ impl Solver {
             .transpose()?;
         let bounds = region.read(game, meter)?;
         let goal = goal(bounds.bound()?, rules.given.len());
+        let fixed = bounds.fixed_values();
         let counter = Counter::new(rules.clone(), bounds, outcome, summed)?;
         let printable = |totals: Totals| {
             totals.count.clone().max(totals.sum.abs()).afford_digits(meter).map(|()| totals)
@@ -52,7 +53,7 @@ impl Solver {
             |search: &mut Search| printable(counter.by_search(search, &mut progress, meter)?);
         let by_rule = |rule: &Rule| printable(counter.by_rule(rule, meter)?);
         let Sourced { answer, finding } = self.with_engine(rules.length, meter, |engine| {
-            engine.settle(goal, self.shared.exact, by_search, by_rule, meter)
+            engine.fixing(fixed, |it| it.settle(goal, self.shared.exact, by_search, by_rule, meter))
         })?;
         Ok(Count {
             count: answer.count,

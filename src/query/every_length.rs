@@ -1,4 +1,4 @@
-//! One formula for every length of a `p[]` array. No proof covers every length, so it is proved length by length.
+//! One formula for every length of a `p[]` array. Where no proof covers them all, it is proved length by length.
 
 use super::Solver;
 use crate::budget::{Meter, Work};
@@ -6,7 +6,7 @@ use crate::error::Recover;
 use crate::kernel::{Comparison, Rule, Theorem, restate};
 use crate::language::{Bounds, Expr};
 use crate::logic::unprovable;
-use crate::methods::{
+use crate::methods::{LengthsOpen,
     Attempt, Coverage, Effort, Finding, Flaw, FormulaSearch, Reason, Rejection, StatedFormula,
     refutation,
 };
@@ -16,7 +16,7 @@ use crate::report::{NoRule, ProofReport};
 use crate::{Question, Result};
 use std::sync::Arc;
 
-const LONGEST_PROVED: usize = 12;
+
 
 /// What came of a formula at one length.
 enum AtLength {
@@ -32,6 +32,48 @@ impl Solver {
         limits: WorkLimits,
         meter: &Meter,
     ) -> Result<ProofReport> {
+        // A program needs a formula, and a proof on request does not.
+        let is_unlimited = limits.proof_of_conjecture == policy::UNLIMITED;
+        let as_sum = |allowance| -> Result<Option<ProofReport>> {
+            let theorem = meter.attempt(allowance, || self.prove_sum(meter)).unless_unsettled()?;
+            let report = theorem.flatten().flatten().map(|it| proved(it, question));
+            Ok(report.filter(|report| is_unlimited || report.formula().is_some()))
+        };
+        if let Some(report) = as_sum(policy::PIECES_BEFORE_FORMULA.min(limits.seeking / 4))? {
+            return Ok(report);
+        }
+        let report = self.prove_formula(question, limits, meter)?;
+        let is_open = report.finding().is_none_or(|finding| finding.theorem().is_none());
+        if is_open && is_unlimited && let Some(report) = as_sum(policy::UNLIMITED)? {
+            return Ok(report);
+        }
+        Ok(report)
+    }
+
+    fn prove_sum(&self, meter: &Meter) -> Result<Option<Theorem>> {
+        while self.shared.common.may_be_sum() {
+            if let Some(theorem) = self.shared.common.add_pieces(meter)? {
+                return Ok(Some(theorem));
+            }
+        }
+        Ok(None)
+    }
+
+    /// `None` if the allowance is not enough.
+    pub(super) fn prove_by_summaries(
+        &self,
+        formula: &Expr,
+        least_length: usize,
+        allowance: Work,
+        meter: &Meter,
+    ) -> Result<Option<Result<Theorem, LengthsOpen>>> {
+        let (rules, proofs) = (self.game().any_rules(), &self.shared.common.formulas.proofs);
+        let verdict = meter.attempt(allowance, || proofs.prove(rules, formula, least_length, meter));
+        let own = |theorem: Arc<Theorem>| theorem.at_length(theorem.rule().rules()).ok_or(LengthsOpen::Doubt);
+        Ok(verdict.unless_unsettled()?.flatten().map(|verdict| verdict.and_then(own)))
+    }
+
+    fn prove_formula(&self, question: Question, limits: WorkLimits, meter: &Meter) -> Result<ProofReport> {
         let mut report = ProofReport::NoFormula(NoRule::default());
         let mut nearest = None;
         let coverage =
@@ -43,7 +85,7 @@ impl Solver {
         }
         let end = meter.used().saturating_add(limits.seeking);
         for (effort, coverage) in searches {
-            let Some(search) = self.shared.formulas.get(question, effort, coverage) else { break };
+            let Some(search) = self.shared.common.formulas.get(question, effort, coverage) else { break };
             while report.finding().is_none() {
                 // The lock is not held while lengths are proved, since their engines take it too.
                 let found = match meter
@@ -68,6 +110,11 @@ impl Solver {
                 let rule_at =
                     |length| Ok(search.lock().rule(self.game().rules_of_length(length)?, &found));
                 let shortest: Arc<Rule> = rule_at(found.least_length)?;
+                let allowance = limits.proof_of_conjecture.min(policy::PROOF_OF_EVERY_LENGTH);
+                let open = match self.prove_by_summaries(&found.expr, found.least_length, allowance, meter)? {
+                    Some(Ok(theorem)) => return Ok(proved(theorem, question)),
+                    verdict => verdict.and_then(Result::err),
+                };
                 let tested = match found.attack_result.clone() {
                     Ok(tested) => tested,
                     Err(flaw) => {
@@ -77,7 +124,7 @@ impl Solver {
                 };
                 let mut theorems = Vec::new();
                 let lengths =
-                    (found.least_length..=LONGEST_PROVED).filter(|_| !shortest.is_narrowed());
+                    (found.least_length..=crate::report::LONGEST_LISTED).filter(|_| !shortest.is_narrowed());
                 let rules = lengths.map(rule_at).collect::<Result<Vec<_>>>()?;
                 match self
                     .prove_lengths(
@@ -100,9 +147,7 @@ impl Solver {
                         let formula = StatedFormula::conjectured(found.expr);
                         report = ProofReport::EveryLength {
                             finding: Finding::conjectured(shortest, tested),
-                            formula,
-                            theorems,
-                        };
+                            formula, theorems, open, };
                     }
                 }
             }
@@ -148,6 +193,16 @@ impl Solver {
     }
 }
 
+/// The report of a theorem for every length.
+fn proved(theorem: Theorem, question: Question) -> ProofReport {
+    let formula = theorem.as_formula_for_starts(question).and_then(StatedFormula::proved);
+    let finding = Finding::proved(theorem);
+    match formula {
+        Some(formula) => ProofReport::EveryLength { finding, formula, theorems: Vec::new(), open: None },
+        None => ProofReport::Rule { finding, formula: None, obstacle: None },
+    }
+}
+
 fn refused(rejection: Rejection) -> ProofReport {
     ProofReport::NoFormula(NoRule { rejection: Some(rejection), ..NoRule::default() })
 }
@@ -166,7 +221,7 @@ fn prove_at_length(
     meter: &Meter,
 ) -> Result<AtLength> {
     let question = rule.question();
-    if engine.known.theorem(question).is_none() && rule.covers_play() {
+    if engine.known.general_theorem(question).is_none() && rule.covers_play() {
         match Attempt::new(rule.clone()).finish_alone(meter)? {
             Ok(theorem) => drop(engine.known.rule_search_mut(question).settle(theorem)),
             Err(objection) => {
@@ -176,7 +231,7 @@ fn prove_at_length(
             }
         }
     }
-    let Some(theorem) = engine.known.theorem(question).and_then(|finding| finding.theorem()) else {
+    let Some(theorem) = engine.known.general_theorem(question).and_then(|finding| finding.theorem()) else {
         return Ok(AtLength::Open);
     };
     Ok(match restate(theorem, formula, &Bounds::default(), meter)? {

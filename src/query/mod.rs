@@ -19,7 +19,7 @@ mod table;
 mod verify;
 
 use crate::budget::{Account, Meter, Remainder};
-use crate::methods::SharedFormulas;
+use crate::plan::Common;
 use crate::plan::Engine;
 use crate::{Budget, Game, Int, Result};
 pub use advice::WinningMove;
@@ -61,7 +61,7 @@ struct Shared {
     game: Game,
     account: Account,
     exact: bool,
-    formulas: Arc<SharedFormulas>,
+    common: Arc<Common>,
     /// By the length of the given `p[]` array.
     engines: Mutex<FxHashMap<Option<usize>, Engine>>,
     has_wrong_checkpoint: AtomicBool,
@@ -92,7 +92,7 @@ impl Solver {
             account,
             on_many_heaps: OnceLock::new(),
             exact,
-            formulas: SharedFormulas::new(game).into(),
+            common: Common::new(game).into(),
             engines: Mutex::default(),
             has_wrong_checkpoint: AtomicBool::new(false),
         };
@@ -132,7 +132,7 @@ impl Solver {
             Entry::Occupied(mut engine) => work(engine.get_mut()),
             Entry::Vacant(place) => {
                 let rules = self.game().rules_of_length(length.unwrap_or(0))?;
-                work(place.insert(Engine::new(rules, self.shared.formulas.clone(), meter)?))
+                work(place.insert(Engine::new(rules, self.shared.common.clone(), meter)?))
             }
         }
     }

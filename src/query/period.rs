@@ -30,7 +30,7 @@ impl Solver {
         let bounds = Bounds::default().within_limits(self.game());
         let examine = |engine: &mut Engine| {
             engine.seek(Goal::rule(question, policy::RULE_FOR_MOVES), meter)?;
-            let finding = engine.known.theorem(question).cloned();
+            let finding = engine.known.general_theorem(question).cloned();
             let theorem = finding.as_ref().and_then(|finding| finding.theorem());
             let mut value = |heap: &Int| -> Result<Option<Value>> {
                 let Ok(state) = rules.try_start(vec![heap.clone()], meter)? else {

@@ -3,6 +3,7 @@
 use super::Solver;
 use crate::automata::Numeration;
 use crate::budget::Meter;
+use crate::report::Lemmas;
 use crate::error::{Limit, Recover};
 use crate::kernel::{self, Evidence, Form, Repetition, Rule, Theorem};
 use crate::language::Bounds;
@@ -114,7 +115,7 @@ impl Solver {
             if let Some(finding) = engine.known.finding(question)
                 && stated.as_ref().is_none_or(|(rule, _)| !Arc::ptr_eq(rule, finding.rule()))
             {
-                let formula = formula_for(finding, question, &self.shared.formulas, meter)
+                let formula = formula_for(finding, question, &self.shared.common.formulas, meter)
                     .unless_unsettled()?;
                 stated = Some((finding.rule().clone(), formula.flatten()));
             }
@@ -190,7 +191,18 @@ impl Proof {
         values.least_repetition(self.question)
     }
 
-    /// For a game with a `p[]` array, the lengths at which the formula is proved.
+    /// If the rule is proved for every length of a `p[]` array from some length on, that one.
+    pub fn proved_from_length(&self) -> Option<usize> {
+        self.report.proved_from_length()
+    }
+
+    /// If the rule is proved only for some positions, the condition that they meet.
+    pub fn proved_where(&self) -> Option<String> {
+        self.theorem()?.rule().condition()
+    }
+
+    /// For a game with a `p[]` array, the lengths at which the formula is proved. Of a proof for
+    /// every length, they are those up to 12.
     pub fn proved_lengths(&self) -> &[usize] {
         &self.proved_lengths
     }
@@ -215,6 +227,7 @@ impl Proof {
                 });
                 remedies.push(Remedy::CheckClaim);
             }
+            ProofReport::EveryLength { .. } if self.theorem().is_some() => {}
             ProofReport::EveryLength { .. } => remedies.push(Remedy::SetLength),
             ProofReport::NoFormula(_) => remedies.extend([Remedy::SetLength, Remedy::CheckClaim]),
         }
@@ -238,28 +251,9 @@ impl Proof {
     pub fn mona(&self) -> Result<String> {
         let meter = &self.solver.meter();
         let given = self.theorem().ok_or(Limit::NoMonaProof)?;
-        // A period rests on a theorem that MONA does not know, so it is proved again by automata.
-        let again = match given.evidence() {
-            Evidence::Period => {
-                prove_by_automata(given.rule(), meter).or_obstacle()?.ok().flatten()
-            }
-            _ => None,
-        };
-        let theorem = again.as_ref().unwrap_or(given);
-        match (theorem.rule().form(), theorem.evidence()) {
-            (Form::Automaton(candidate, _), Evidence::Induction { obligations, .. })
-                if candidate.set.numeration == Numeration::BINARY =>
-            {
-                report::mona(
-                    self.solver.game(),
-                    theorem.rule().rules(),
-                    candidate,
-                    obligations,
-                    meter,
-                )
-            }
-            _ => Err(Limit::NoMonaProof.into()),
-        }
+        let mut parts = Vec::new();
+        add_lemmas(given, &mut parts, meter)?;
+        report::mona(self.solver.game(), &parts, meter)
     }
 }
 
@@ -277,6 +271,26 @@ impl fmt::Debug for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Proof").field(&self.to_string()).finish()
     }
+}
+
+/// Adds what MONA can confirm of a theorem: its own obligations, or those of its pieces.
+fn add_lemmas(theorem: &Theorem, parts: &mut Vec<Lemmas>, meter: &Meter) -> Result<()> {
+    let rule = theorem.rule();
+    let (rules, obligations) = match theorem.evidence() {
+        Evidence::Induction { obligations, .. } => (rule.rules(), obligations),
+        Evidence::Summaries(proof) => (&proof.window.rules, &proof.obligations),
+        Evidence::Pieces(pieces) => return pieces.iter().try_for_each(|it| add_lemmas(it, parts, meter)),
+        // A period rests on a theorem that MONA does not know, so it is proved again by automata.
+        Evidence::Period if let Ok(Some(again)) = prove_by_automata(rule, meter).or_obstacle()? => {
+            return add_lemmas(&again, parts, meter);
+        }
+        _ => return Err(Limit::NoMonaProof.into()),
+    };
+    if matches!(rule.form(), Form::Automaton(it, _) if it.set.numeration != Numeration::BINARY) {
+        return Err(Limit::NoMonaProof.into());
+    }
+    parts.push(Lemmas { rule: rule.clone(), rules: rules.clone(), obligations: obligations.clone() });
+    Ok(())
 }
 
 /// Proves a period by induction on its automaton, if that is small enough.

@@ -14,7 +14,7 @@ pub(crate) use code::{
 };
 pub use code::{Language, PrintedMoves};
 pub(crate) use english::{advice, verification};
-pub(crate) use mona::mona;
+pub(crate) use mona::{Lemmas, mona};
 pub use picture::Plot;
 pub(crate) use picture::{Axis, Chart, Marks};
 pub(crate) use results::*;

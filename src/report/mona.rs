@@ -6,7 +6,9 @@ use super::comment::comment_lines;
 use super::english::failure;
 use crate::automata::{Automaton, Edge, Form, Linear, Sentence, Target, Track};
 use crate::budget::Meter;
-use crate::kernel::{Candidate, Obligation};
+use crate::kernel::{Obligation, Rule};
+use crate::logic::slot_track;
+use std::sync::Arc;
 use crate::language::Rules;
 use crate::{Game, Int, Question, Result};
 use rustc_hash::FxHashMap;
@@ -18,54 +20,55 @@ pred atmost(var2 X, var2 Y) = X = Y | ex1 i: i in Y & i notin X & all1 j: j > i 
 pred lowbit(var2 X, var2 Y) = all1 i: i in Y <=> (i in X & all1 j: j < i => j notin X);
 ";
 
-pub(crate) fn mona(
-    game: &Game,
-    rules: &Rules,
-    candidate: &Candidate,
-    obligations: &[Obligation],
-    meter: &Meter,
-) -> Result<String> {
-    let set = &candidate.set;
-    let named = |slot: usize| {
-        if slot < rules.width { rules.slot_name(slot) } else { "the Grundy value".to_owned() }
-    };
-    let legend: Vec<_> = set
-        .tracks
-        .iter()
-        .enumerate()
-        .map(|(slot, &track)| format!("{} is {}", name(track), named(slot)))
-        .collect();
+/// The obligations of one rule, with the rules that they speak of.
+pub(crate) struct Lemmas {
+    pub(crate) rule: Arc<Rule>,
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) obligations: Vec<Obligation>,
+}
+
+/// MONA reads ASCII only.
+fn comment(text: &str) -> String {
+    comment_lines("#", &text.replace(|c: char| !c.is_ascii(), "?"))
+}
+
+pub(crate) fn mona(game: &Game, parts: &[Lemmas], meter: &Meter) -> Result<String> {
     let settings: String =
         game.settings().iter().map(|(name, value)| format!("with {name} = {value}\n")).collect();
     let header = format!(
         "A proof by nimwit, for MONA to confirm: it prints \"Formula is valid\".\n\n{}\n{settings}\n\
-         A number is the set of the places of its one bits. {}.\n`rule` holds for {}.",
+         A number is the set of the places of its one bits.",
         game.text().trim_end(),
-        legend.join(", "),
-        if candidate.question == Question::Grundy {
-            "each position with its Grundy value"
-        } else {
-            "the lost positions"
-        },
     );
-    // MONA reads ASCII only.
-    let header = comment_lines("#", &header.replace(|c: char| !c.is_ascii(), "?"));
-    let mut writer = Writer {
-        text: format!("{header}ws1s;\n\n{ARITHMETIC}\n{}\n", rule(set)),
-        named: FxHashMap::default(),
-        meter,
-    };
-    let mut lemmas = Vec::new();
-    for obligation in obligations.iter().filter(|obligation| !obligation.sentence.is(false)) {
-        let (body, free) = (writer.formula(&obligation.sentence)?, obligation.sentence.free());
-        let failure = failure(rules, &obligation.failure).replace(|c: char| !c.is_ascii(), "?");
-        lemmas.push(format!(
-            "{}~({})",
-            comment_lines("#", &format!("Never: {failure}.")),
-            exists(&names(free), &body)
-        ));
+    let text = format!("{}ws1s;\n\n{ARITHMETIC}\n", comment(&header));
+    let mut writer = Writer { text, named: FxHashMap::default(), sets: Vec::new(), meter };
+    let mut statements = String::new();
+    for part in parts {
+        statements += &format!("\n{}", comment(&part.legend()));
+        for Obligation { sentence, failure: what, .. } in &part.obligations {
+            if !sentence.is(false) {
+                let never = comment(&format!("Never: {}.", failure(&part.rules, what)));
+                let body = exists(&names(sentence.free()), &writer.formula(sentence)?);
+                statements += &format!("{never}~({body}) &\n");
+            }
+        }
     }
-    Ok(format!("{}\ntrue &\n{};\n", writer.text, lemmas.join(" &\n")))
+    Ok(format!("{}{statements}true;\n", writer.text))
+}
+
+impl Lemmas {
+    fn legend(&self) -> String {
+        let (rules, is_grundy) = (&self.rules, self.rule.question() == Question::Grundy);
+        let meanings = (0..rules.width).map(|slot| rules.slot_name(slot));
+        let meanings = meanings.chain(is_grundy.then(|| "the Grundy value".to_owned()));
+        let each = meanings.enumerate().map(|(slot, it)| format!("{} is {it}", name(slot_track(slot))));
+        let rule = match self.rule.as_formula() {
+            Some(formula) => format!("The rule is `{}`", self.rule.rules().notation(formula)),
+            None if is_grundy => "The rule holds for each position with its Grundy value".to_owned(),
+            None => "The rule holds for the lost positions".to_owned(),
+        };
+        format!("{}.\n{rule}.", each.collect::<Vec<_>>().join(", "))
+    }
 }
 
 fn name(track: Track) -> String {
@@ -85,7 +88,7 @@ fn exists(names: &[String], body: &str) -> String {
 }
 
 /// The automaton as a predicate: it has an accepting run, whose states are spelled by the sets `Q`.
-fn rule(set: &Automaton) -> String {
+fn predicate(set: &Automaton, index: usize) -> String {
     let bits: Vec<_> =
         (0..=(set.states() - 1).max(1).ilog2()).map(|bit| format!("Q{bit}")).collect();
     let (numbers, all) = (names(&set.tracks), [names(&set.tracks), bits.clone()].concat());
@@ -97,14 +100,14 @@ fn rule(set: &Automaton) -> String {
     };
     let follow = |edge: Edge| match edge.target() {
         Target::State(state) => is(state, "i + 1"),
-        Target::Node(node) => format!("node{node}(i, {})", all.join(", ")),
+        Target::Node(node) => format!("node{index}_{node}(i, {})", all.join(", ")),
     };
     let mut text = String::new();
     for node in 0..set.diagram.len() {
         let (track, branches) = set.diagram.node(node);
         let (track, zero, one) = (name(track), follow(branches[0]), follow(branches[1]));
         text += &format!(
-            "pred node{node}(var1 i, {}) = (i notin {track} & {zero}) | (i in {track} & {one});\n",
+            "pred node{index}_{node}(var1 i, {}) = (i notin {track} & {zero}) | (i in {track} & {one});\n",
             parameters(&all)
         );
     }
@@ -117,7 +120,7 @@ fn rule(set: &Automaton) -> String {
         .collect();
     let ended: String = numbers.iter().map(|number| format!(" & i notin {number}")).collect();
     text + &format!(
-        "pred rule({}) = ex1 end: (all1 i: i >= end => true{ended}) & ex2 {}: {} &\n  (all1 i: i < end => {}) &\n  (false{accepted});\n",
+        "pred set{index}({}) = ex1 end: (all1 i: i >= end => true{ended}) & ex2 {}: {} &\n  (all1 i: i < end => {}) &\n  (false{accepted});\n",
         parameters(&numbers),
         bits.join(", "),
         is(0, "0"),
@@ -129,6 +132,8 @@ struct Writer<'a> {
     text: String,
     /// By identity, the call of each sentence that has a predicate of its own.
     named: FxHashMap<usize, String>,
+    /// The automata that have a predicate.
+    sets: Vec<Arc<Automaton>>,
     meter: &'a Meter,
 }
 
@@ -146,7 +151,14 @@ impl Writer<'_> {
             .collect::<Result<Vec<_>>>()?;
         let body = match sentence.form() {
             Form::Constant(holds) => return Ok(holds.to_string()),
-            Form::Member(_, tracks) => return Ok(format!("rule({})", names(tracks).join(", "))),
+            Form::Member(set, tracks) => {
+                let index = self.sets.iter().position(|it| Arc::ptr_eq(it, set)).unwrap_or_else(|| {
+                    self.text += &predicate(set, self.sets.len());
+                    self.sets.push(set.clone());
+                    self.sets.len() - 1
+                });
+                return Ok(format!("set{index}({})", names(tracks).join(", ")));
+            }
             Form::Lowbit(tracks) => return Ok(format!("lowbit({})", names(tracks).join(", "))),
             Form::Not(_) => return Ok(format!("~({})", parts[0])),
             Form::Compare { form, equal } => self.comparison(form, *equal)?,

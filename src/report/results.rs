@@ -6,6 +6,9 @@ use crate::outcome::{Tally, Value};
 use crate::{Basis, Error, Game, Int, Move, Question};
 use std::sync::Arc;
 
+/// Single lengths of an array are proved, and listed, up to this one.
+pub(crate) const LONGEST_LISTED: usize = 12;
+
 /// What came of looking for a rule.
 pub(crate) enum ProofReport {
     /// With what stands in the way of a proof, if it is a conjecture.
@@ -15,11 +18,13 @@ pub(crate) enum ProofReport {
         obstacle: Option<WhyUnproved>,
     },
     NoRule(NoRule),
-    /// A conjecture for every length, as a rule for the least, and its theorems for some.
+    /// A formula for every length, as a rule for one. If it is only conjectured, with its theorems
+    /// for some lengths, and what stands in the way of more.
     EveryLength {
         finding: Arc<Finding>,
         formula: StatedFormula,
         theorems: Vec<Theorem>,
+        open: Option<crate::methods::LengthsOpen>,
     },
     /// No formula for every length.
     NoFormula(NoRule),
@@ -57,10 +62,17 @@ impl ProofReport {
         }
     }
 
-    /// The lengths of the `p[]` array at which the formula is proved.
+    pub(crate) fn proved_from_length(&self) -> Option<usize> {
+        self.finding()?.theorem()?.least_length()
+    }
+
+    /// The lengths of the `p[]` array at which the formula is proved, as far as they are listed.
     pub(crate) fn proved_lengths(&self) -> Vec<usize> {
         let length = |theorem: &Theorem| theorem.rule().rules().length;
         match self {
+            Self::EveryLength { .. } if let Some(least) = self.proved_from_length() => {
+                (least.max(1)..=LONGEST_LISTED).collect()
+            }
             Self::EveryLength { theorems, .. } => theorems.iter().filter_map(length).collect(),
             _ => {
                 self.formula().and_then(|formula| length(formula.theorem()?)).into_iter().collect()

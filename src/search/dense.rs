@@ -71,13 +71,12 @@ impl Dense {
         })
     }
 
-    /// Makes the box hold every state whose numbers are at most `most`, if the budget allows.
-    pub(super) fn cover_cube(&mut self, most: &Int, meter: &Meter) -> Result<bool> {
+    /// Makes the box hold every state up to a corner, if the budget allows.
+    pub(super) fn cover_box(&mut self, corner: &[Int], meter: &Meter) -> Result<bool> {
         if self.unfit {
             return Ok(false);
         }
-        let width = self.rules.width;
-        self.cover(&vec![Int::ZERO; width], &vec![most.clone(); width], meter)
+        self.cover(&vec![Int::ZERO; corner.len()], corner, meter)
     }
 
     /// Makes the box hold a state and those that are likely to follow it, if the budget allows.

@@ -149,8 +149,13 @@ impl Search {
 
     /// Says that all states whose numbers are at most `most` will be asked for.
     pub(crate) fn expect(&mut self, most: &Int, question: Question, meter: &Meter) -> Result<()> {
+        self.expect_box(&vec![most.clone(); self.rules.width], question, meter)
+    }
+
+    /// The same, with a bound for each number.
+    fn expect_box(&mut self, corner: &[Int], question: Question, meter: &Meter) -> Result<()> {
         if self.heaps.is_none() {
-            self.dense(question).cover_cube(most, meter)?;
+            self.dense(question).cover_box(corner, meter)?;
         }
         Ok(())
     }

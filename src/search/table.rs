@@ -5,9 +5,10 @@ use crate::budget::{Lease, Meter};
 use crate::outcome::Value;
 use crate::{Int, Question, Result};
 
-/// Every state whose numbers are below `side`, in dictionary order.
+/// Every state whose numbers are below the `sides`, in dictionary order.
 pub(crate) struct Table {
-    pub(crate) width: usize,
+    pub(crate) sides: Vec<usize>,
+    /// No side is longer. One is shorter only where no position has a larger number.
     pub(crate) side: usize,
     pub(crate) question: Question,
     /// As [`Value::number`] gives them, or [`ABSENT`].
@@ -17,24 +18,25 @@ pub(crate) struct Table {
 
 impl Table {
     /// A table that is still to be filled.
-    pub(crate) fn new(
-        width: usize,
-        side: usize,
-        question: Question,
-        meter: &Meter,
-    ) -> Result<Self> {
-        let cells = side.saturating_pow(width as u32);
+    pub(crate) fn new(sides: Vec<usize>, side: usize, question: Question, meter: &Meter) -> Result<Self> {
+        let cells = sides.iter().copied().fold(1, usize::saturating_mul);
         let _lease = Lease::of(cells.saturating_mul(size_of::<u32>()), meter)?;
-        Ok(Self { width, side, question, values: Vec::with_capacity(cells), _lease })
+        Ok(Self { sides, side, question, values: Vec::with_capacity(cells), _lease })
+    }
+
+    /// For a state within the table.
+    pub(crate) fn is_lost(&self, state: &[usize]) -> bool {
+        self.values[state.iter().zip(&self.sides).fold(0, |cell, (number, side)| cell * side + number)] == 0
     }
 
     /// When the budget ends, the next call goes on from there.
     pub(crate) fn fill(&mut self, search: &mut Search, meter: &Meter) -> Result<()> {
         let rules = search.rules().clone();
-        let mut state = vec![Int::ZERO; self.width];
-        search.expect(&(self.side - 1).into(), self.question, meter)?;
-        for cell in self.values.len()..self.side.pow(self.width as u32) {
-            meter.tick(2 * self.width)?;
+        let mut state = vec![Int::ZERO; self.sides.len()];
+        let corner: Vec<Int> = self.sides.iter().map(|side| (side - 1).into()).collect();
+        search.expect_box(&corner, self.question, meter)?;
+        for cell in self.values.len()..self.sides.iter().product() {
+            meter.tick(2 * self.sides.len())?;
             self.write_state(cell, &mut state);
             let exists = rules.exists(&state, meter)?;
             self.values.push(if exists {
@@ -47,9 +49,9 @@ impl Table {
     }
 
     fn write_state(&self, mut cell: usize, state: &mut [Int]) {
-        for number in state.iter_mut().rev() {
-            *number = (cell % self.side).into();
-            cell /= self.side;
+        for (number, side) in state.iter_mut().zip(&self.sides).rev() {
+            *number = (cell % side).into();
+            cell /= side;
         }
     }
 
@@ -59,13 +61,13 @@ impl Table {
         mut fits: impl FnMut(&[Int], &Value) -> Result<bool>,
         meter: &Meter,
     ) -> Result<Option<(Vec<Int>, Value)>> {
-        let mut state = vec![Int::ZERO; self.width];
+        let mut state = vec![Int::ZERO; self.sides.len()];
         // A guess from a smaller table is likeliest to fail at the end of this one.
         for (cell, &number) in self.values.iter().enumerate().rev() {
             if number == ABSENT {
                 continue;
             }
-            meter.tick(2 * self.width)?;
+            meter.tick(2 * self.sides.len())?;
             self.write_state(cell, &mut state);
             let real = Value::of(number, self.question);
             if !fits(&state, &real)? {

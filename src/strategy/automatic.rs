@@ -1,11 +1,14 @@
-//! The moves to a value, from a rule that is an automaton.
+//! The moves to a value, from a rule that automata can ask about.
 
 use super::listing::Listing;
 use crate::automata::{Compiler, Query, Sentence};
+use super::glance::Glance;
+use crate::automata::{Automaton, Track};
+use crate::kernel::Claim;
+use crate::logic::{Division, slot_tracks};
 use crate::budget::Meter;
 use crate::error::Limit;
 use crate::kernel::{Candidate, Rule, Transitions};
-use crate::logic::Encoding;
 use crate::outcome::Value;
 use crate::{Int, Question, Result, policy};
 use std::sync::{Arc, OnceLock};
@@ -17,16 +20,19 @@ const MOST_BEFORE_FACTORING: i64 = 1000;
 
 pub(crate) struct Automatic {
     pub(super) rule: Arc<Rule>,
-    candidate: Candidate,
+    claim: Claim,
     /// Once it is needed. `None` where the moves cannot be put into automata.
     transitions: OnceLock<Option<Transitions>>,
     /// For each kind of move, once it is needed. `None` where its automata are too large.
     choices: Vec<OnceLock<Option<Vec<Choices>>>>,
+    /// The same, once many states are asked about. `None` where they are not exact.
+    glances: Vec<OnceLock<Option<Vec<Glance>>>>,
 }
 
 /// The choices of one template that may reach a value, and those that must, if that differs.
 struct Choices {
     template: usize,
+    set: Arc<Automaton>,
     may: Query,
     must: Option<Query>,
 }
@@ -51,20 +57,21 @@ fn cached<'a, T>(
 }
 
 impl Automatic {
-    pub(super) fn new(rule: Arc<Rule>, candidate: Candidate) -> Self {
+    pub(super) fn new(rule: Arc<Rule>, claim: Claim) -> Self {
         let choices = rule.rules().moves.iter().map(|_| OnceLock::new()).collect();
-        Self { rule, candidate, transitions: OnceLock::new(), choices }
+        let glances = rule.rules().moves.iter().map(|_| OnceLock::new()).collect();
+        Self { rule, claim, transitions: OnceLock::new(), choices, glances }
     }
 
-    fn choices(&self, kind: usize, meter: &Meter) -> Result<Option<(&Arc<Encoding>, &[Choices])>> {
+    fn choices(&self, kind: usize, meter: &Meter) -> Result<Option<(&Transitions, &[Choices])>> {
         let encode = || {
-            let encoding = Encoding::new(self.rule.rules(), self.candidate.set.numeration, meter)?;
-            Transitions::new(&self.candidate, encoding.into(), meter)
+            let encoding = Arc::new(self.claim.encoding(self.rule.rules(), meter)?);
+            Transitions::new(&self.claim, encoding.clone(), &mut encoding.encoder(meter)?)
         };
         let Some(transitions) = cached(&self.transitions, encode, meter)? else { return Ok(None) };
         let choices =
             cached(&self.choices[kind], || self.compile(transitions, kind, meter), meter)?;
-        Ok(choices.map(|choices| (&transitions.encoding, &choices[..])))
+        Ok(choices.map(|choices| (transitions, &choices[..])))
     }
 
     fn compile(
@@ -73,31 +80,57 @@ impl Automatic {
         kind: usize,
         meter: &Meter,
     ) -> Result<Vec<Choices>> {
-        let Transitions { encoding, reaches } = transitions;
+        let Transitions { encoding, reaches, facts, divisions } = transitions;
+        let fixed = self.fixed_tracks(transitions);
         let mut compiler = Compiler::new(encoding.numeration);
         let mut all = Vec::new();
         for (index, template) in
             encoding.templates.iter().enumerate().filter(|(_, template)| template.kind == kind)
         {
-            let mut query = |sentence: &Sentence| {
-                let set = compiler.compile(sentence, meter)?;
-                Query::new(&set, &self.candidate.set.tracks, &template.tracks(), meter)
-            };
+            let query = |set: &Automaton| Query::new(set, &fixed, &template.tracks(), meter);
             let reach = &reaches[index];
-            let may = query(&reach.may)?;
-            let must = if reach.is_exact() { None } else { Some(query(&reach.must)?) };
-            all.push(Choices { template: index, may, must });
+            let set = compiler.compile(&facts.and(&reach.may), meter)?;
+            let doubt = Sentence::all([facts.clone(), encoding.exists.may.clone(), reach.may.clone(), reach.must.not()]);
+            let is_exact = reach.is_exact()
+                || (!divisions.is_empty() && compiler.compile(&doubt, meter)?.is_empty());
+            let must = (!is_exact).then(|| query(&*compiler.compile(&reach.must, meter)?));
+            all.push(Choices { template: index, may: query(&set)?, must: must.transpose()?, set });
         }
         Ok(all)
     }
 
-    /// The numbers on the candidate's tracks.
-    fn fixed(&self, state: &[Int], target: &Value) -> Vec<Int> {
+    /// The tracks that a state and a value decide.
+    fn fixed_tracks(&self, transitions: &Transitions) -> Vec<Track> {
+        let slots = slot_tracks(Candidate::tracks(self.rule.rules().width, self.claim.question()));
+        slots.into_iter().chain(transitions.divisions.iter().flat_map(Division::tracks)).collect()
+    }
+
+    /// The numbers on those.
+    fn fixed(&self, transitions: &Transitions, state: &[Int], target: &Value) -> Vec<Int> {
         let mut numbers = state.to_vec();
-        if self.candidate.question == Question::Grundy {
+        if self.claim.question() == Question::Grundy {
             numbers.push(target.number());
         }
+        for division in &transitions.divisions {
+            numbers.extend(division.numbers(&numbers));
+        }
         numbers
+    }
+
+    /// How many moves of a kind reach the value, if that is seen at a glance.
+    pub(super) fn glance(&self, kind: usize, state: &[Int], target: &Value, meter: &Meter) -> Result<Option<usize>> {
+        let Some((transitions, choices)) = self.choices(kind, meter)? else { return Ok(None) };
+        if choices.iter().any(|choices| choices.must.is_some()) {
+            return Ok(None);
+        }
+        let build = || {
+            let fixed = self.fixed_tracks(transitions);
+            let chosen = |it: &Choices| transitions.encoding.templates[it.template].tracks();
+            choices.iter().map(|it| Glance::new(&it.set, &fixed, &chosen(it), meter)).collect()
+        };
+        let Some(glances) = cached(&self.glances[kind], build, meter)? else { return Ok(None) };
+        let fixed = self.fixed(transitions, state, target);
+        glances.iter().map(|glance| glance.count(&fixed, meter)).sum()
     }
 
     /// `None` if the automata set no bound.
@@ -123,8 +156,9 @@ impl Automatic {
         target: &Value,
         meter: &Meter,
     ) -> Result<Option<Int>> {
-        let Some((encoding, choices)) = self.choices(kind, meter)? else { return Ok(None) };
-        match Self::estimate(choices, &self.fixed(state, target), meter)? {
+        let Some((transitions, choices)) = self.choices(kind, meter)? else { return Ok(None) };
+        let encoding = &transitions.encoding;
+        match Self::estimate(choices, &self.fixed(transitions, state, target), meter)? {
             Some(Estimate { most, is_exact: true }) => Ok(Some(most)),
             Some(Estimate { most, .. })
                 if most > Int::of(MOST_TRIED) && !encoding.rules.moves[kind].takes_divisors() =>
@@ -143,8 +177,9 @@ impl Automatic {
         target: &Value,
         meter: &Meter,
     ) -> Result<Option<Listing>> {
-        let Some((encoding, choices)) = self.choices(kind, meter)? else { return Ok(None) };
-        let fixed = self.fixed(state, target);
+        let Some((transitions, choices)) = self.choices(kind, meter)? else { return Ok(None) };
+        let encoding = &transitions.encoding;
+        let fixed = self.fixed(transitions, state, target);
         let is_vague = |estimate: Estimate| {
             !estimate.is_exact && estimate.most > Int::of(MOST_BEFORE_FACTORING)
         };
@@ -154,7 +189,7 @@ impl Automatic {
             return Ok(None);
         }
         let mut listing = Listing::new(encoding.clone(), state);
-        for Choices { template, may, must } in choices {
+        for Choices { template, may, must, .. } in choices {
             let Some(found) = may.solve(&fixed, meter)? else { return Ok(None) };
             listing.add(*template, found.ascending(), must.is_none());
         }

@@ -2,8 +2,9 @@
 
 use crate::automata::{Automaton, Compiler, Numeration, Sentence, Track};
 use crate::budget::Meter;
+use crate::logic::slot_tracks;
 use crate::error::Limit;
-use crate::kernel::{Candidate, Transitions};
+use crate::kernel::{Candidate, Claim};
 use crate::language::Rules;
 use crate::language::operator::Binary;
 use crate::logic::{Encoding, Truth};
@@ -26,17 +27,17 @@ impl WinningChoices {
     /// a won position has one of those. With `needs_all`, no other move may win.
     pub(crate) fn new(
         rules: &Arc<Rules>,
-        candidate: &Candidate,
+        claim: &Claim,
         needs_all: bool,
         meter: &Meter,
     ) -> Result<Self> {
-        let numeration = candidate.set.numeration;
+        let numeration = claim.numeration();
         let encoding = Arc::new(Encoding::new(rules, numeration, meter)?);
         let mut encoder = encoding.encoder(meter)?;
         let starts = encoder.is_start(rules)?.and(&encoding.playing);
         let count = rules.moves.iter().map(|kind| kind.choices.len()).max().unwrap_or(0);
         let choice_tracks = (0..count).map(|_| encoder.fresh(None)).collect::<Result<Vec<_>>>()?;
-        let reaches = Transitions::reaches(candidate, &encoding, &mut encoder)?;
+        let reaches = claim.reaches(&encoding, &mut encoder)?;
         let mut compiler = Compiler::new(numeration);
         let mut kinds = Vec::new();
         for (index, kind) in rules.moves.iter().enumerate() {
@@ -70,7 +71,7 @@ impl WinningChoices {
             if !starts.is_exact() || !compiler.compile(&Sentence::any(doubts), meter)?.is_empty() {
                 return Err(Limit::NoMoves.into());
             }
-            let tracks = [&candidate.set.tracks[..], &choice_tracks[..count]].concat();
+            let tracks = [&slot_tracks(Candidate::tracks(rules.width, claim.question()))[..], &choice_tracks[..count]].concat();
             let mut ascending = tracks.clone();
             ascending.sort();
             let set = compiler
@@ -78,6 +79,6 @@ impl WinningChoices {
                 .and(&Automaton::everything(numeration, ascending, meter)?, meter)?;
             kinds.push((set, tracks));
         }
-        Ok(Self { numeration, question: candidate.question, kinds })
+        Ok(Self { numeration, question: claim.question(), kinds })
     }
 }

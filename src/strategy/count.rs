@@ -4,7 +4,7 @@ use super::stretch::Stretch;
 use crate::automata::Sentence;
 use crate::budget::{Activity, Meter};
 use crate::error::Recover;
-use crate::kernel::{Candidate, Form, HeapValues, Rule, SymbolicRegion};
+use crate::kernel::{Form, HeapValues, Rule, SymbolicRegion};
 use crate::language::operator::Binary;
 use crate::language::{Bounds, Expr, Rules, StartingStates};
 use crate::logic::Number;
@@ -85,11 +85,7 @@ impl Counter {
         {
             return self.by_heap_values(values, meter);
         }
-        let by_automaton = || match rule.candidate(Question::Outcome, meter)? {
-            Some(candidate) => self.by_automaton(&candidate, rule, meter).map(Some),
-            None => Ok(None),
-        };
-        if let Ok(Some(totals)) = by_automaton().or_obstacle()? {
+        if let Ok(Some(totals)) = self.by_automaton(rule, meter).or_obstacle()? {
             return Ok(totals);
         }
         self.one_by_one(
@@ -157,21 +153,24 @@ impl Counter {
     }
 
     /// Counts paths through the automaton of the positions that are wanted.
-    fn by_automaton(&self, candidate: &Candidate, rule: &Rule, meter: &Meter) -> Result<Totals> {
-        let mut region =
-            SymbolicRegion::new(&self.rules, candidate.set.numeration, &self.bounds, meter)?;
-        let lost = candidate.loses(&region.state(), &mut region.encoder)?;
+    fn by_automaton(&self, rule: &Rule, meter: &Meter) -> Result<Option<Totals>> {
+        let Some((mut region, claim)) = SymbolicRegion::of_rule(rule, Question::Outcome, &self.bounds, meter)? else {
+            return Ok(None);
+        };
+        let lost = claim.loses(&region.state(), &mut region.encoder)?;
+        let is_rule_exact = lost.is_exact();
         region.narrow(&if self.outcome == Outcome::Lose { lost } else { lost.not() });
         let summed = self.summed.as_ref().map(|summed| region.encoder.value(summed)).transpose()?;
         let wanted = region.inside.clone();
         let doubtful =
             if wanted.is_exact() { false.into() } else { wanted.may.and(&wanted.must.not()) };
         if !summed.as_ref().is_none_or(Number::is_exact) || !region.is_impossible(doubtful)? {
-            return self.by_trying_members(region, rule, meter);
+            // A rule that is only bounded leaves about as many members as there are positions.
+            return is_rule_exact.then(|| self.by_trying_members(region, rule, meter)).transpose();
         }
         let mut totals =
             Totals { count: region.members(&wanted.may, None)?.count(meter)?, sum: Int::ZERO };
-        let Some(summed) = summed else { return Ok(totals) };
+        let Some(summed) = summed else { return Ok(Some(totals)) };
         // The terms go on a track, which holds no sign.
         for sign in [1, -1] {
             let size = region.encoder.fresh(None)?;
@@ -181,7 +180,7 @@ impl Counter {
             let (_, sum) = terms.count_and_sum(Some(0), meter)?;
             totals.sum = &totals.sum + &(&sum * &Int::of(sign));
         }
-        Ok(totals)
+        Ok(Some(totals))
     }
 
     /// Where automata only bound the positions that are wanted, each within that bound is tried for real.

@@ -80,6 +80,9 @@ impl Listing {
                 (Some(Pick::Offset(_)), _, Members::Range { next, .. }) => {
                     numbers.next().map(|offset| next + &offset)
                 }
+                (Some(Pick::Exponent(_)), ..) => {
+                    numbers.next().map(|power| power.trailing_zeros().into())
+                }
                 _ => numbers.next(),
             };
             Ok(value.filter(|value| values.holds(value)))

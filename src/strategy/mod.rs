@@ -3,9 +3,12 @@
 mod automatic;
 mod choices;
 mod count;
+mod glance;
 mod heap;
+mod local;
 mod listing;
 mod stretch;
+mod summary;
 mod walk;
 
 use crate::budget::Meter;
@@ -21,6 +24,8 @@ pub(crate) use choices::WinningChoices;
 pub(crate) use count::{Counter, Totals};
 pub(crate) use heap::HeapLines;
 use listing::Listing;
+use local::{Local, Spots, Survey};
+use crate::kernel::{Claim, Theorem};
 use std::sync::Arc;
 pub(crate) use walk::Walk;
 
@@ -30,6 +35,9 @@ pub(crate) enum Strategy {
     /// The formula narrows the domains of the choices.
     Formula(Arc<Rule>),
     Heap(Arc<HeapLines>, HeapValues),
+    /// Moves are found in a smaller game, at one place after another. The other way is for kinds
+    /// of move that have too many places.
+    Local(Arc<Rule>, Local, Option<Automatic>),
 }
 
 impl Strategy {
@@ -38,25 +46,47 @@ impl Strategy {
         Ok(match rule.form() {
             _ if !rule.covers_play() => return Err(Limit::MovesNeedRule.into()),
             Form::Automaton(candidate, _) => {
-                Self::Automatic(Automatic::new(rule.clone(), candidate.clone()))
+                Self::Automatic(Automatic::new(rule.clone(), Claim::Automaton(candidate.clone())))
             }
-            Form::Formula(_) => Self::Formula(rule.clone()),
+            Form::Formula(_) | Form::Sum(_) => Self::Formula(rule.clone()),
             Form::Period(values) => {
                 Self::Heap(HeapLines::new(rule.rules().clone(), meter)?.into(), values.clone())
             }
         })
     }
 
+    /// A proof shows a way to the moves too.
+    pub(crate) fn of_theorem(theorem: &Theorem, meter: &Meter) -> Result<Self> {
+        let rule = theorem.rule();
+        if matches!(rule.form(), Form::Automaton(..) | Form::Period(_)) {
+            return Self::new(rule, meter);
+        }
+        let claim = rule.claim(rule.question(), meter)?;
+        let automatic = claim.map(|claim| Automatic::new(rule.clone(), claim));
+        Ok(match (Local::new(theorem, meter)?, automatic) {
+            (Some(local), automatic) => Self::Local(rule.clone(), local, automatic),
+            (None, Some(automatic)) => Self::Automatic(automatic),
+            (None, None) => Self::new(rule, meter)?,
+        })
+    }
+
+    fn automatic(&self) -> Option<&Automatic> {
+        match self {
+            Self::Automatic(automatic) | Self::Local(_, _, Some(automatic)) => Some(automatic),
+            _ => None,
+        }
+    }
+
     fn rules(&self) -> &Arc<Rules> {
         match self {
-            Self::Automatic(Automatic { rule, .. }) | Self::Formula(rule) => rule.rules(),
+            Self::Automatic(Automatic { rule, .. }) | Self::Formula(rule) | Self::Local(rule, ..) => rule.rules(),
             Self::Heap(lines, _) => lines.rules(),
         }
     }
 
     fn value(&self, state: &[Int], question: Question, meter: &Meter) -> Result<Value> {
         match self {
-            Self::Automatic(Automatic { rule, .. }) | Self::Formula(rule) => {
+            Self::Automatic(Automatic { rule, .. }) | Self::Formula(rule) | Self::Local(rule, ..) => {
                 rule.value(state, question, meter)
             }
             Self::Heap(_, values) => Ok(Value::of(values.value(&state[0])?, question)),
@@ -71,16 +101,15 @@ impl Strategy {
         meter: &Meter,
     ) -> Result<MovesTo> {
         let rules = match &**self {
-            Self::Formula(rule) => narrowed(rule, target),
-            _ => self.rules().clone(),
+            Self::Automatic(Automatic { rule, .. }) | Self::Formula(rule) | Self::Local(rule, ..) => narrowed(rule, target),
+            Self::Heap(..) => self.rules().clone(),
         };
         Ok(MovesTo {
             strategy: self.clone(),
             state: state.to_vec(),
             target: target.clone(),
             walk: Walk::new(rules, state, meter)?,
-            source: None,
-        })
+            source: None, survey: None, })
     }
 }
 
@@ -118,6 +147,8 @@ pub(crate) struct MovesTo {
     walk: Walk,
     /// For the current kind, once that is begun.
     source: Option<MoveSource>,
+    /// For a local strategy, once it is needed.
+    survey: Option<Arc<Survey>>,
 }
 
 /// How the moves of one kind are found.
@@ -125,6 +156,7 @@ enum MoveSource {
     Walk,
     Listing(Box<Listing>),
     Lines(heap::Place),
+    Spots(Box<Spots>),
 }
 
 impl MovesTo {
@@ -138,18 +170,28 @@ impl MovesTo {
         self.source = None;
     }
 
-    fn choose_source(&self, kind: usize, meter: &Meter) -> Result<MoveSource> {
-        Ok(match &*self.strategy {
-            Strategy::Automatic(automatic) => {
-                match automatic.listing(kind, &self.state, &self.target, meter)? {
-                    Some(listing) => MoveSource::Listing(listing.into()),
-                    None => MoveSource::Walk,
-                }
-            }
-            Strategy::Heap(lines, _) => {
+    /// The places at which a kind of move can be made, if the strategy is local and they are few.
+    fn spots(&mut self, kind: usize, meter: &Meter) -> Result<Option<Spots>> {
+        let Strategy::Local(rule, local, _) = &*self.strategy else { return Ok(None) };
+        if self.survey.is_none() {
+            self.survey = local.survey(rule.rules(), &self.state, &self.target, meter)?.map(Arc::new);
+        }
+        self.survey.clone().map_or(Ok(None), |survey| Spots::new(survey, kind, meter))
+    }
+
+    fn choose_source(&mut self, kind: usize, meter: &Meter) -> Result<MoveSource> {
+        if let Some(spots) = self.spots(kind, meter)? {
+            return Ok(MoveSource::Spots(spots.into()));
+        }
+        Ok(match (&*self.strategy, self.strategy.automatic()) {
+            (_, Some(automatic)) => match automatic.listing(kind, &self.state, &self.target, meter)? {
+                Some(listing) => MoveSource::Listing(listing.into()),
+                None => MoveSource::Walk,
+            },
+            (Strategy::Heap(lines, _), _) => {
                 lines.first_place(kind).map_or(MoveSource::Walk, MoveSource::Lines)
             }
-            Strategy::Formula(_) => MoveSource::Walk,
+            _ => MoveSource::Walk,
         })
     }
 
@@ -157,12 +199,13 @@ impl MovesTo {
         if self.source.is_none() {
             self.source = Some(self.choose_source(kind, meter)?);
         }
-        let Self { strategy, state, target, walk, source } = self;
+        let Self { strategy, state, target, walk, source, .. } = self;
         let is_wanted = |to: &Successor| {
             leaves(to, target, |state, question| strategy.value(state, question, meter))
         };
         match (source, &**strategy) {
             (Some(MoveSource::Listing(listing)), _) => listing.next(is_wanted, meter),
+            (Some(MoveSource::Spots(spots)), _) => spots.next(meter),
             (Some(MoveSource::Lines(place)), Strategy::Heap(lines, values)) => {
                 lines.next(values, place, &state[0], &target.number(), meter)
             }
@@ -184,14 +227,15 @@ impl MovesTo {
     pub(crate) fn count(mut self, meter: &Meter) -> Result<Int> {
         let mut total = Int::ZERO;
         while let Some(kind) = self.walk.kind() {
-            let counted = match &*self.strategy {
-                Strategy::Automatic(automatic) => {
+            let counted = match (self.spots(kind, meter)?, &*self.strategy) {
+                (Some(spots), _) => Some(spots.count(meter)?),
+                (_, strategy) if let Some(automatic) = strategy.automatic() => {
                     automatic.count(kind, &self.state, &self.target, meter)?
                 }
-                Strategy::Heap(lines, values) => {
+                (_, Strategy::Heap(lines, values)) => {
                     lines.count(values, kind, &self.state[0], &self.target.number(), meter)?
                 }
-                Strategy::Formula(_) => None,
+                _ => None,
             };
             match counted {
                 Some(count) => total = &total + &count,

@@ -2,6 +2,8 @@
 
 use super::search::{Coverage, Effort, FormulaSearch, FoundFormula, Target};
 use crate::budget::Meter;
+use crate::language::Expr;
+use crate::methods::lengths::LengthProofs;
 use crate::kernel::Rule;
 use crate::language::{Bounds, Rules};
 use crate::methods::attack::Attack;
@@ -31,13 +33,25 @@ impl SharedSearch {
 pub(crate) struct SharedFormulas {
     game: Game,
     searches: Mutex<Vec<(Purpose, SharedSearch)>>,
+    pub(crate) proofs: LengthProofs,
 }
 
 type Purpose = (Question, Effort, Coverage);
 
 impl SharedFormulas {
     pub(crate) fn new(game: &Game) -> Self {
-        Self { game: game.clone(), searches: Mutex::default() }
+        Self { game: game.clone(), searches: Mutex::default(), proofs: LengthProofs::default() }
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The formulas that fit the examples just now, each with the least length that it speaks of.
+    pub(crate) fn fitted(&self, question: Question) -> Vec<(Expr, usize)> {
+        let searches = self.searches.lock().unwrap_or_else(PoisonError::into_inner);
+        let for_question = searches.iter().filter(|((asked, ..), _)| *asked == question);
+        for_question.filter_map(|(_, search)| search.lock().fitted_from()).collect()
     }
 
     pub(crate) fn limits(&self) -> Option<&Bounds> {

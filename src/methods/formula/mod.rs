@@ -35,7 +35,7 @@ mod vocabulary;
 
 pub(crate) use advising::guess_advice;
 pub(crate) use method::{SharedFormulas, Synthesis};
-pub(crate) use restating::{StatedFormula, formula_for};
+pub(crate) use restating::{StatedFormula, formula_for, formula_for_piece};
 pub(crate) use search::{Coverage, Effort, FormulaSearch, FoundFormula};
 
 use crate::language::Expr;

@@ -7,6 +7,7 @@ use super::style::polished;
 use super::vocabulary::Subject;
 use super::{Coverage, Effort, SharedFormulas};
 use crate::budget::Meter;
+use crate::methods::periods::guess_repetition;
 use crate::error::Recover;
 use crate::kernel::{Comparison, Form, Rule, Theorem, restate};
 use crate::language::operator::Binary;
@@ -36,7 +37,7 @@ impl StatedFormula {
     }
 
     /// The formula is the theorem's own, so that the two cannot differ.
-    fn proved(theorem: Theorem) -> Option<Self> {
+    pub(crate) fn proved(theorem: Theorem) -> Option<Self> {
         Some(Self { expr: theorem.rule().as_formula()?.clone(), theorem: Some(theorem.into()) })
     }
 
@@ -60,6 +61,9 @@ pub(crate) fn formula_for(
     meter: &Meter,
 ) -> Result<Option<StatedFormula>> {
     let rule = finding.rule();
+    if let Some(rewritten) = finding.theorem().and_then(|it| it.as_formula_for_starts(question)) {
+        return Ok(StatedFormula::proved(rewritten));
+    }
     match rule.form() {
         Form::Formula(expr)
             if rule.question() == question
@@ -92,6 +96,26 @@ pub(crate) fn formula_for(
         let mut proved = judge.proved.into_iter().filter_map(StatedFormula::proved);
         proved.find(|stated| stated.expr == expr).unwrap_or(StatedFormula::conjectured(expr))
     }))
+}
+
+/// A proved formula for the Grundy values of a piece: a short one if that is soon found, or else a period's list.
+pub(crate) fn formula_for_piece(
+    finding: &Finding,
+    shared: &SharedFormulas,
+    meter: &Meter,
+) -> Result<Option<Arc<Theorem>>> {
+    let short = meter.attempt(policy::FORMULA_FOR_PIECE, || formula_for(finding, Question::Grundy, shared, meter))?;
+    if let Some(theorem) = short.flatten().and_then(|stated| stated.theorem) {
+        return Ok(Some(theorem));
+    }
+    let (Some(theorem), 1) = (finding.theorem(), finding.rule().rules().width) else { return Ok(None) };
+    let listed = || {
+        let value = |heap: usize| finding.rule().value(&[heap.into()], Question::Grundy, meter);
+        let values = (0..4 * LONGEST_PERIOD).map(|heap| Ok(value(heap)?.number().small()));
+        let repetition = guess_repetition(&values.collect::<Result<Vec<_>>>()?);
+        repetition.map_or(Ok(None), |repetition| theorem.as_table(repetition, meter))
+    };
+    Ok(meter.attempt(policy::FORMULA_FOR_PIECE, listed)?.flatten().map(Arc::new))
 }
 
 fn find(judge: &mut Judge, shared: &SharedFormulas, meter: &Meter) -> Result<Option<Expr>> {

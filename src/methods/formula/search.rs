@@ -184,6 +184,11 @@ impl FormulaSearch {
         }
     }
 
+    /// The same, with the least length that it speaks of.
+    pub(crate) fn fitted_from(&self) -> Option<(Expr, usize)> {
+        self.fitted().map(|formula| (formula.clone(), self.least_length))
+    }
+
     pub(crate) fn is_exhausted(&self) -> bool {
         matches!(self.stage, Stage::Exhausted)
     }

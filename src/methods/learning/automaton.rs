@@ -13,6 +13,8 @@ use crate::{Question, Result};
 use rustc_hash::FxHashMap;
 
 const MOST_COLUMNS: usize = 1 << 12;
+/// How many sides of a table may be shorter than the rest.
+pub(super) const MOST_SHORT_SIDES: usize = 3;
 /// In a signature: no digits of the value complete a member.
 const REJECTED: u32 = ABSENT - 1;
 
@@ -30,8 +32,10 @@ struct Prefix {
     /// The cell that these digits name by themselves.
     cell: usize,
     value: u32,
-    /// In Fibonacci digits, the tracks that end in a one.
-    ones: usize,
+    /// The tracks on which the greatest digit may not come next.
+    barred: usize,
+    /// Its numbers along the short sides.
+    short: [u32; MOST_SHORT_SIDES],
     is_malformed: bool,
 }
 
@@ -40,8 +44,9 @@ struct Prefix {
 struct Continuation {
     /// What they add to a cell.
     cell: usize,
-    /// In Fibonacci digits, the tracks on which they begin with a one.
-    ones: usize,
+    /// The tracks on which they begin with the greatest digit.
+    greatest: usize,
+    short: [u32; MOST_SHORT_SIDES],
 }
 
 /// The signatures of the automaton's states so far, all for the same continuations.
@@ -82,6 +87,8 @@ struct Learner<'a> {
     numeration: Numeration,
     places: Vec<usize>,
     absent: Absent,
+    /// The slots with a short side.
+    short: Vec<usize>,
 }
 
 /// The guess, if the walk closes before the table runs out. It may be wrong anywhere, even about padding.
@@ -92,18 +99,19 @@ pub(super) fn learn(
     meter: &Meter,
 ) -> Result<Option<Automaton>> {
     let Round { numeration, digits, .. } = round;
-    let tracks = Candidate::tracks(table.width, table.question);
+    let tracks = Candidate::tracks(table.sides.len(), table.question);
     let columns = numeration.arity().saturating_pow(tracks as u32);
     if columns > MOST_COLUMNS {
         return Ok(None);
     }
     let places = numeration.places().map_while(|place| place.index()).collect();
-    let learner = Learner { table, numeration, places, absent };
+    let short = (0..table.sides.len()).filter(|&slot| table.sides[slot] < round.side).collect();
+    let learner = Learner { table, numeration, places, absent, short };
     let mut states = vec![Prefix::default()];
     // For each state and column in turn, the state that it leads to.
     let mut next = Vec::new();
     for depth in 1..=digits {
-        let count = learner.places[digits - depth].pow(table.width as u32);
+        let count = table.sides.iter().map(|&side| side.min(learner.places[digits - depth])).product::<usize>();
         meter.tick(count * (depth + 1) / 2)?;
         let lease = Lease::of(
             size_of::<Continuation>() * (depth + 1) * count + 8 * columns * states.len(),
@@ -148,35 +156,41 @@ pub(super) fn learn(
 
 impl Learner<'_> {
     fn stride(&self, slot: usize) -> usize {
-        self.table.side.pow((self.table.width - 1 - slot) as u32)
+        self.table.sides[slot + 1..].iter().product()
     }
 
-    fn is_fibonacci(&self) -> bool {
-        self.numeration == Numeration::Fibonacci
+    fn greatest_digit(&self) -> usize {
+        self.numeration.arity() - 1
+    }
+
+    /// Adds to the number in a slot, if its side is short.
+    fn note(&self, short: &mut [u32], slot: usize, more: usize) {
+        if let Some(at) = self.short.iter().position(|&each| each == slot) {
+            short[at] += more as u32;
+        }
     }
 
     fn extend(&self, prefix: Prefix, column: usize) -> Prefix {
-        let arity = self.numeration.arity();
+        let (arity, width) = (self.numeration.arity(), self.table.sides.len());
         let worth = self.places[prefix.depth];
-        let ones = if self.is_fibonacci() { column } else { 0 };
-        let mut cell = prefix.cell;
-        let mut digits = column;
-        for slot in 0..self.table.width {
-            cell += digits % arity * worth * self.stride(slot);
-            digits /= arity;
+        let mut longer = Prefix { depth: prefix.depth + 1, barred: 0, ..prefix };
+        for track in 0..Candidate::tracks(width, self.table.question) {
+            let digit = column / arity.pow(track as u32) % arity;
+            longer.is_malformed |= digit == self.greatest_digit() && prefix.barred >> track & 1 == 1;
+            longer.barred |= usize::from(!self.numeration.allows(self.greatest_digit(), digit)) << track;
+            if track < width {
+                longer.cell += digit * worth * self.stride(track);
+                self.note(&mut longer.short, track, digit * worth);
+            } else {
+                longer.value += (digit * worth) as u32;
+            }
         }
-        Prefix {
-            depth: prefix.depth + 1,
-            cell,
-            value: prefix.value + (digits * worth) as u32,
-            ones,
-            is_malformed: prefix.is_malformed || ones & prefix.ones != 0,
-        }
+        longer
     }
 
     /// Each tuple of at most `length` digits, moved `shift` places up.
     fn continuations(&self, length: usize, shift: usize) -> Vec<Continuation> {
-        // A number moved up, and whether its lowest digit is a Fibonacci one.
+        // A number moved up, and whether its lowest digit is the greatest.
         let moved = |mut rest: usize| {
             let (mut moved, mut digit) = (0, 0);
             for place in (0..length).rev() {
@@ -184,16 +198,19 @@ impl Learner<'_> {
                 rest %= self.places[place];
                 moved += digit * self.places[place + shift];
             }
-            (moved, usize::from(self.is_fibonacci() && digit == 1))
+            (moved, usize::from(digit == self.greatest_digit()))
         };
         let numbers: Vec<_> = (0..self.places[length]).map(moved).collect();
         let mut tuples = vec![Continuation::default()];
-        for slot in 0..self.table.width {
+        for (slot, &side) in self.table.sides.iter().enumerate() {
             let stride = self.stride(slot);
-            let longer = |Continuation { cell, ones }| {
-                numbers.iter().map(move |(moved, one)| Continuation {
-                    cell: cell + moved * stride,
-                    ones: ones | one << slot,
+            let longer = |tuple: Continuation| {
+                numbers.iter().take(side).map(move |&(moved, is_greatest)| {
+                    let mut longer = tuple;
+                    longer.cell += moved * stride;
+                    longer.greatest |= is_greatest << slot;
+                    self.note(&mut longer.short, slot, moved);
+                    longer
                 })
             };
             tuples = tuples.into_iter().flat_map(longer).collect();
@@ -204,11 +221,12 @@ impl Learner<'_> {
     /// For each continuation, the high digits that the value needs for the whole to be a member.
     fn signature(&self, prefix: &Prefix, continuations: &[Continuation]) -> Vec<u32> {
         let entry = |continuation: &Continuation| {
-            if prefix.is_malformed || prefix.ones & continuation.ones != 0 {
+            if prefix.is_malformed || prefix.barred & continuation.greatest != 0 {
                 return REJECTED;
             }
-            match self.table.values.get(prefix.cell + continuation.cell).copied().unwrap_or(ABSENT)
-            {
+            let is_inside = |(at, &slot): (usize, &usize)| ((prefix.short[at] + continuation.short[at]) as usize) < self.table.sides[slot];
+            let value = self.table.values.get(prefix.cell + continuation.cell);
+            match value.copied().filter(|_| self.short.iter().enumerate().all(is_inside)).unwrap_or(ABSENT) {
                 ABSENT if self.absent == Absent::EitherWay => ABSENT,
                 ABSENT => REJECTED,
                 value if self.table.question == Question::Grundy => {
@@ -225,12 +243,10 @@ impl Learner<'_> {
     fn high_digits(&self, value: u32, prefix: &Prefix) -> Option<u32> {
         let mut low = value as usize;
         let mut high = 0;
-        if self.is_fibonacci() {
+        if let Numeration::Recurrence(..) = self.numeration {
             for place in (prefix.depth..self.places.partition_point(|&worth| worth <= low)).rev() {
-                if self.places[place] <= low {
-                    low -= self.places[place];
-                    high += self.places[place - prefix.depth];
-                }
+                high += low / self.places[place] * self.places[place - prefix.depth];
+                low %= self.places[place];
             }
         } else {
             high = low / self.places[prefix.depth];

@@ -2,18 +2,21 @@
 
 mod automaton;
 mod rounds;
+mod thin;
+mod words;
 
 use super::attack::spot_check;
 use super::periods::guess_repetition;
 use super::{Guess, Knowledge, Method, RuleSearch};
-use crate::automata::{Automaton, Compiler, Numeration};
+use crate::automata::{Automaton, Compiler, Numeration, Sentence};
 use crate::budget::Meter;
 use crate::kernel::{Candidate, Rule};
 use crate::language::Rules;
 use crate::logic::{Encoder, slot_tracks};
 use crate::search::{ABSENT, Table};
-use crate::{Question, Result, policy};
-use automaton::{Absent, learn};
+use crate::{Int, Question, Result, policy};
+use automaton::{Absent, MOST_SHORT_SIDES, learn};
+pub(crate) use thin::ThinLearning;
 use rounds::{Round, rounds};
 use std::sync::Arc;
 
@@ -21,20 +24,27 @@ use std::sync::Arc;
 const AMPLE_CELLS: usize = 1 << 18;
 /// The proof of an automaton with so few states cannot explode, and is quicker than a spot check.
 const TINY: usize = 3;
+/// A number gets a short side if `require` keeps it below one of these.
+const SHORT_SIDES: [usize; 9] = [2, 3, 4, 6, 8, 12, 16, 32, 64];
 
 pub(crate) struct Learning {
     question: Question,
+    /// Once they are known: by slot, the longest side that a table needs.
+    longest: Option<Vec<usize>>,
     /// The next one last.
     rounds: Vec<Round>,
     /// The table for the next round, while it is being filled.
     growing: Option<Table>,
-    tried: Vec<Arc<Automaton>>,
+    screen: Screen,
 }
 
+/// The automata that have been offered as guesses.
+#[derive(Default)]
+struct Screen(Vec<Arc<Automaton>>);
+
 impl Learning {
-    pub(crate) fn new(rules: &Rules, question: Question) -> Self {
-        let rounds = rounds(rules.width).into_iter().rev().collect();
-        Self { question, rounds, growing: None, tried: Vec::new() }
+    pub(crate) fn new(question: Question) -> Self {
+        Self { question, longest: None, rounds: Vec::new(), growing: None, screen: Screen::default() }
     }
 
     fn candidates(
@@ -50,7 +60,7 @@ impl Learning {
             sets.extend(learn(table, round, Absent::EitherWay, meter)?);
         }
         // A sequence shows its period long before it shows the automaton of that period.
-        if table.width == 1 && round.numeration == Numeration::BINARY {
+        if table.sides == [table.side] && round.numeration == Numeration::BINARY {
             meter.tick(round.side)?;
             let present = |&value: &u32| if value == ABSENT { 1 } else { value };
             let values: Vec<_> = table.values[..round.side].iter().map(present).collect();
@@ -66,13 +76,15 @@ impl Learning {
             .map(|set| Candidate { set: set.into(), question: self.question })
             .collect())
     }
+}
 
+impl Screen {
     /// Adds a candidate to the guesses, unless it has been tried or is soon seen to be wrong.
-    /// Wrong guesses are what make proofs explode.
-    fn screen(
+    /// Wrong guesses are what make proofs explode. The side and the cells are those of its table.
+    fn admit(
         &mut self,
         mut candidate: Candidate,
-        side: usize,
+        table: Option<(usize, usize)>,
         rule_search: &mut RuleSearch,
         meter: &Meter,
     ) -> Result<()> {
@@ -84,21 +96,38 @@ impl Learning {
             }
         }
         let set = candidate.set.clone();
-        if !set.ignores_padding() || self.tried.iter().any(|old| old.same_as(&set)) {
+        if !set.ignores_padding() || self.0.iter().any(|old| old.same_as(&set)) {
             return Ok(());
         }
         let rule = Rule::automaton(rules.clone(), candidate, meter)?;
-        if set.states() <= TINY || spot_check(&rule, side, meter)? {
-            let cells = side.saturating_pow(rules.width as u32);
-            rule_search.guesses.push(Guess {
-                learned_from: Some(cells),
-                fits: cells,
-                ..Guess::new(rule.into())
-            });
+        match table {
+            Some((side, _)) if set.states() > TINY && !spot_check(&rule, side, meter)? => {}
+            _ => {
+                let learned_from = table.map(|(_, cells)| cells);
+                rule_search.guesses.push(Guess { learned_from, fits: learned_from.unwrap_or(0), ..Guess::new(rule.into()) });
+            }
         }
-        self.tried.push(set);
+        self.0.push(set);
         Ok(())
     }
+}
+
+/// By slot, the longest side that a table needs to hold every position.
+fn longest_sides(rules: &Rules, meter: &Meter) -> Result<Vec<usize>> {
+    let exists = Encoder::new(Numeration::BINARY, &rules.layout, meter)?.exists(rules)?.may;
+    let mut compiler = Compiler::new(Numeration::BINARY);
+    let mut longest = vec![usize::MAX; rules.width];
+    for (slot, track) in slot_tracks(rules.width).into_iter().enumerate().filter(|(_, track)| exists.free().contains(track)) {
+        for side in SHORT_SIDES.into_iter().rev() {
+            let is_beyond = Sentence::at_most(&Int::from(side).into(), &track.into());
+            if !compiler.compile(&exists.and(&is_beyond), meter)?.is_empty() {
+                break;
+            }
+            longest[slot] = side;
+        }
+    }
+    longest.iter_mut().filter(|side| **side < usize::MAX).skip(MOST_SHORT_SIDES).for_each(|side| *side = usize::MAX);
+    Ok(longest)
 }
 
 /// A set without the states that break a `require`.
@@ -109,7 +138,7 @@ pub(crate) fn only_positions(set: &Automaton, rules: &Rules, meter: &Meter) -> R
 
 impl Method for Learning {
     fn is_ready(&self, known: &Knowledge) -> bool {
-        let Some(round) = self.rounds.last() else { return false };
+        let Some(round) = self.rounds.last() else { return self.longest.is_none() };
         let table = known.rule_search(self.question).table.as_ref();
         let is_ample =
             table.is_some_and(|table| table.values.len() >= AMPLE_CELLS && round.side > table.side);
@@ -119,11 +148,17 @@ impl Method for Learning {
     fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()> {
         let rules = known.rules.clone();
         let rule_search = known.rule_search_mut(self.question);
+        let Some(longest) = &self.longest else {
+            let longest = meter.attempt(policy::SCREENING, || longest_sides(&rules, meter))?;
+            let longest = self.longest.insert(longest.unwrap_or(vec![usize::MAX; rules.width]));
+            self.rounds = rounds(longest).into_iter().rev().collect();
+            return Ok(());
+        };
         let Some(&round) = self.rounds.last() else { return Ok(()) };
         match rule_search.table.as_ref().filter(|table| table.side >= round.side) {
             Some(table) => {
                 for candidate in self.candidates(&rules, table, round, meter)? {
-                    self.screen(candidate, round.side, rule_search, meter)?;
+                    self.screen.admit(candidate, Some((round.side, round.cells(longest))), rule_search, meter)?;
                 }
                 self.rounds.pop();
             }
@@ -131,7 +166,7 @@ impl Method for Learning {
                 let table = match &mut self.growing {
                     Some(table) => table,
                     None => self.growing.insert(Table::new(
-                        rules.width,
+                        round.sides(longest),
                         round.side,
                         self.question,
                         meter,

@@ -61,7 +61,8 @@ impl CaseRule {
             Scope::Starts(bounds) => !bounds.surely_holds(rule.rules(), state, meter)?,
             _ => false,
         };
-        if is_outside || rule.rules().length_in(state) < rule.rules().length {
+        let least = self.proof.proved_from_length().or(rule.rules().length);
+        if is_outside || rule.rules().length_in(state) < least {
             return Ok(None);
         }
         meter.tick(4 + state.len())?;

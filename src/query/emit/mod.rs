@@ -234,12 +234,10 @@ impl<'a> Emission<'a> {
         if can_try && ways <= MOST_TRIED {
             return Ok(MoveFinder::Trying);
         }
-        let candidate = finding
-            .rule()
-            .candidate(rules.inductive(rule.question), self.meter)?
+        let claim = finding.rule().claim(rules.inductive(rule.question), self.meter)?.filter(|_| !rule.game.lacks_length())
             .ok_or(Limit::NoMoves)?;
         let choices = || {
-            WinningChoices::new(rules, &candidate, self.printed == PrintedMoves::All, self.meter)
+            WinningChoices::new(rules, &claim, self.printed == PrintedMoves::All, self.meter)
         };
         let choices = self.meter.attempt(policy::AUTOMATA_FOR_MOVES, choices)?;
         Ok(MoveFinder::Automata(choices.ok_or(Limit::NoMoves)?))

@@ -3,7 +3,7 @@
 use crate::automata::{Automaton, Sentence};
 use crate::budget::Meter;
 use crate::error::Limit;
-use crate::kernel::{Candidate, Form, Rule, SymbolicRegion};
+use crate::kernel::{Claim, Form, Rule, SymbolicRegion};
 use crate::language::operator::Binary;
 use crate::language::{Bounds, Rules};
 use crate::logic::slot_track;
@@ -21,8 +21,8 @@ pub(super) fn body_of(rule: &CaseRule, meter: &Meter) -> Result<Body> {
         rule.proof.finding(),
     ) {
         (Some(formula), _) => Ok(Body::Formula(formula.expr().clone())),
-        (None, Some(finding)) => table(finding.rule(), rule.question, meter),
-        (None, None) => Err(Limit::TableTooLarge.into()),
+        (None, Some(finding)) if !rule.game.lacks_length() => table(finding.rule(), rule.question, meter),
+        _ => Err(Limit::TableTooLarge.into()),
     }
 }
 
@@ -32,8 +32,8 @@ fn table(rule: &Rule, question: Question, meter: &Meter) -> Result<Body> {
     {
         return Ok(Body::Period { values: values.first_round(), period: repetition.period });
     }
-    let candidate = rule.candidate(question, meter)?.ok_or(Limit::TableTooLarge)?;
-    let (set, digits) = over_given(rule.rules(), &candidate, question, meter)?;
+    let claim = rule.claim(question, meter)?.ok_or(Limit::TableTooLarge)?;
+    let (set, digits) = over_given(rule.rules(), &claim, question, meter)?;
     let next = set.table(MOST_TRANSITIONS).ok_or(Limit::TableTooLarge)?;
     Ok(Body::Automaton { numeration: set.numeration, next, accepting: set.accepting, digits })
 }
@@ -41,21 +41,21 @@ fn table(rule: &Rule, question: Question, meter: &Meter) -> Result<Body> {
 /// A rule over the given numbers alone, and up to what power of ten its values fit a machine word.
 fn over_given(
     rules: &Rules,
-    candidate: &Candidate,
+    claim: &Claim,
     question: Question,
     meter: &Meter,
 ) -> Result<(Automaton, u32)> {
     const MOST_DIGITS: u32 = 18;
-    let numeration = candidate.set.numeration;
+    let numeration = claim.numeration();
     let mut region = SymbolicRegion::new(rules, numeration, &Bounds::default(), meter)?;
     let state = region.state();
     let value_track = slot_track(rules.width);
     let mut tracks = region.given.clone();
     let holds = match question {
-        Question::Outcome => candidate.loses(&state, &mut region.encoder)?,
+        Question::Outcome => claim.loses(&state, &mut region.encoder)?,
         Question::Grundy => {
             tracks.push(value_track);
-            let value = candidate.value(&state, &mut region.encoder)?;
+            let value = claim.value(&state, &mut region.encoder)?;
             region.encoder.compare(Binary::Eq, &value, &value_track.into())?
         }
     };

@@ -59,33 +59,33 @@ pub(super) const BASE_DIGITS: Phrase = Phrase([
 }",
 ]);
 
-pub(super) const FIBONACCI_DIGITS: Phrase = Phrase([
-    "// The places are worth 1, 2, 3, 5, 8 and so on, and the largest that fits is taken first.
+pub(super) const RECURRENCE_DIGITS: Phrase = Phrase([
+    "// The places are worth $WORTHS and so on, and the largest that fits is taken first.
 std::vector<int> digits(Number number) {
-    List places = {1, 2};
-    while (places.back() <= number) places.push_back(places.back() + places[places.size() - 2]);
+    List places = {1, $BASE};
+    while (places.back() <= number) places.push_back($FOLLOWING);
     std::vector<int> found(places.size());
     for (int place = places.size() - 1; place >= 0; place--) {
-        found[place] = places[place] <= number;
+        found[place] = number / places[place];
         number -= found[place] * places[place];
     }
     return found;
 }",
     r#"def digits(number: int) -> list:
-    """The places are worth 1, 2, 3, 5, 8 and so on, and the largest that fits is taken first."""
-    places = [1, 2]
+    """The places are worth $WORTHS and so on, and the largest that fits is taken first."""
+    places = [1, $BASE]
     while places[-1] <= number:
-        places.append(places[-1] + places[-2])
+        places.append($FOLLOWING)
     found = []
     for place in reversed(places):
         digit, number = divmod(number, place)
         found.append(digit)
     return found[::-1]"#,
-    "/// The places are worth 1, 2, 3, 5, 8 and so on, and the largest that fits is taken first.
+    "/// The places are worth $WORTHS and so on, and the largest that fits is taken first.
 fn digits(mut number: Number) -> Vec<usize> {
-    let mut places: Vec<Number> = vec![1, 2];
+    let mut places: Vec<Number> = vec![1, $BASE];
     while places[places.len() - 1] <= number {
-        places.push(places[places.len() - 1] + places[places.len() - 2]);
+        places.push($FOLLOWING);
     }
     let mut found = vec![0; places.len()];
     for (digit, place) in found.iter_mut().zip(places).rev() {
@@ -150,7 +150,7 @@ fn wins(numbers: &[Number]) -> bool {
 
 pub(super) const BASE_GROWTH: Phrase =
     Phrase(["next_worth * $BASE", "next_worth * $BASE", "next_worth * Wrapping($BASE)"]);
-pub(super) const FIBONACCI_GROWTH: Phrase = Phrase(["worth + next_worth"; 3]);
+pub(super) const RECURRENCE_GROWTH: Phrase = Phrase(["$EARLIER * worth + $LAST * next_worth", "$EARLIER * worth + $LAST * next_worth", "Wrapping($EARLIER) * worth + Wrapping($LAST) * next_worth"]);
 
 pub(super) const RUN_FOR_VALUE: Phrase = Phrase([
     "// It accepts the numbers beside their Grundy value, so every value is followed at once.
@@ -386,8 +386,8 @@ fn solutions(start: usize, known: &[Number], choices: usize, most: usize) -> Vec
 ]);
 pub(super) const NEXT_PLACE: Phrase =
     Phrase(["places.back() * $BASE", "places[-1] * $BASE", "places[places.len() - 1] * $BASE"]);
-pub(super) const NEXT_FIBONACCI: Phrase = Phrase([
-    "places.back() + places[places.size() - 2]",
-    "places[-1] + places[-2]",
-    "places[places.len() - 1] + places[places.len() - 2]",
+pub(super) const NEXT_IN_RECURRENCE: Phrase = Phrase([
+    "$LAST * places.back() + $EARLIER * places[places.size() - 2]",
+    "$LAST * places[-1] + $EARLIER * places[-2]",
+    "$LAST * places[places.len() - 1] + $EARLIER * places[places.len() - 2]",
 ]);

@@ -148,6 +148,19 @@ impl Writer<'_> {
         Ok(self.rule_function(table.axes.iter().map(|axis| axis.0).collect(), question, &body))
     }
 
+    /// The worth of the place after all those in `places`.
+    pub(super) fn next_place(&self, numeration: Numeration) -> String {
+        let is_base = matches!(numeration, Numeration::Base(_));
+        self.with_factors(if is_base { phrases::NEXT_PLACE } else { phrases::NEXT_IN_RECURRENCE }, numeration)
+    }
+
+    fn with_factors(&self, phrase: super::phrases::Phrase, numeration: Numeration) -> String {
+        let [last, earlier] = if let Numeration::Recurrence(a, b) = numeration { [a, b] } else { [0, 0] };
+        let [base, last, earlier] = [numeration.arity(), last.into(), earlier.into()].map(|it| it.to_string());
+        let text = self.say(phrase, &[("BASE", &base), ("LAST", &last), ("EARLIER", &earlier)]);
+        text.replace("Wrapping(1) * ", "").replace("1 * ", "")
+    }
+
     pub(super) fn automaton(
         &mut self,
         numeration: Numeration,
@@ -155,11 +168,11 @@ impl Writer<'_> {
         accepting: &[bool],
         question: Question,
     ) -> Function {
-        let (to_digits, growth) = if numeration == Numeration::Fibonacci {
-            (phrases::FIBONACCI_DIGITS, phrases::FIBONACCI_GROWTH)
-        } else {
-            (phrases::BASE_DIGITS, phrases::BASE_GROWTH)
+        let (to_digits, growth) = match numeration {
+            Numeration::Recurrence(..) => (phrases::RECURRENCE_DIGITS, phrases::RECURRENCE_GROWTH),
+            Numeration::Base(_) => (phrases::BASE_DIGITS, phrases::BASE_GROWTH),
         };
+        let worths: Vec<_> = numeration.places().take(5).map(|worth| worth.to_string()).collect();
         let run = if question == Question::Grundy {
             phrases::RUN_FOR_VALUE
         } else {
@@ -176,7 +189,9 @@ impl Writer<'_> {
             ("STATES", &next.len().to_string()),
             ("COLUMNS", &next.first().map_or(0, Vec::len).to_string()),
             ("BASE", &base),
-            ("GROWTH", &self.say(growth, &[("BASE", &base)])),
+            ("GROWTH", &self.with_factors(growth, numeration)),
+            ("WORTHS", &worths.join(", ")),
+            ("FOLLOWING", &self.next_place(numeration)),
         ];
         for phrase in [phrases::TABLES, to_digits, phrases::COLUMNS, run] {
             self.define(self.say(phrase, &words));

@@ -8,7 +8,7 @@ use super::phrases::{self, Phrase};
 use super::tables::{numbers_of, wrapped};
 use super::writer::{Writer, mentions, refuse};
 use super::{Body, Function, PrintedMoves, table_phrases};
-use crate::automata::{Edge, Numeration, Target};
+use crate::automata::{Edge, Target};
 use crate::language::expr::{Array, Expr, Items, List, Type};
 use crate::language::model::Move;
 use crate::strategy::WinningChoices;
@@ -157,11 +157,7 @@ impl Writer<'_> {
         let base = winning.numeration.arity();
         // C++ has no empty arrays.
         nodes.push(self.say(phrases::ROW, &[("ITEMS", &vec!["0"; 1 + base].join(", "))]));
-        let next = if winning.numeration == Numeration::Fibonacci {
-            table_phrases::NEXT_FIBONACCI
-        } else {
-            table_phrases::NEXT_PLACE
-        };
+        
         // The last place is the first at which a further one would take in every input.
         let places = winning.numeration.places();
         let largest = places.take_while(|place| *place <= 10u64.pow(MOST_DIGITS).into()).last();
@@ -172,7 +168,7 @@ impl Writer<'_> {
             ("WIDTH", &(1 + base).to_string()),
             ("BASE", &base.to_string()),
             ("SECOND", &base.to_string()),
-            ("NEXT", &self.say(next, &[("BASE", &base.to_string())])),
+            ("NEXT", &self.next_place(winning.numeration)),
             ("LARGEST", &largest.unwrap_or_default().to_string()),
         ];
         self.define(self.say(table_phrases::SOLUTIONS, &words));

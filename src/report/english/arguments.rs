@@ -1,6 +1,6 @@
 //! Why a rule holds, and why it may not.
 
-use crate::kernel::{Evidence, Failure, Form, Measure, Objection, Rule, Theorem};
+use crate::kernel::{Failure, Form, Measure, Objection, Rule};
 use crate::language::Rules;
 use crate::logic::{Hazard, Site};
 use crate::methods::{Flaw, Reason, Rejection, WhyUnproved};
@@ -16,6 +16,8 @@ pub(super) fn form(rule: &Rule) -> String {
         ),
         Form::Formula(_) => "a formula".into(),
         Form::Period(_) => "a period".into(),
+        Form::Sum(sum) if sum.is_single() => form(&sum.rules[0]),
+        Form::Sum(_) => "the exclusive or of the values of its pieces".into(),
     }
 }
 
@@ -29,48 +31,7 @@ pub(super) fn subject(question: Question) -> &'static str {
     if question == Question::Grundy { "the Grundy value of" } else { "who wins" }
 }
 
-/// What is proved, in a line, and then the argument for it.
-pub(super) fn theorem(theorem: &Theorem, question: Question) -> (String, String) {
-    let rule = theorem.rule();
-    let rules = rule.rules();
-    if let Form::Period(values) = rule.form()
-        && let Some(repetition) = values.least_repetition(question)
-    {
-        let what = if question == Question::Grundy { "Grundy values" } else { "outcomes" };
-        let why = if rules.splits() {
-            "by the theorem of Guy and Smith"
-        } else {
-            "since they repeat for as long as the largest take"
-        };
-        return (
-            format!(
-                "proved: the {what} repeat with period {} from heap {} on.",
-                repetition.period, repetition.preperiod
-            ),
-            format!("They do so for ever, {why}."),
-        );
-    }
-    let statement =
-        format!("proved: {} every position is given by {}.", subject(question), form(rule));
-    let Evidence::Induction { ranking, .. } = theorem.evidence() else {
-        return (statement, String::new());
-    };
-    let halves = match rule.question() {
-        Question::Grundy => "No move keeps the value, and some move reaches each smaller one.",
-        Question::Outcome => {
-            "No move leads from a lost position to a lost one, and from every other position one does."
-        }
-    };
-    let measures: Vec<_> = ranking.iter().map(|entry| measure(rules, entry)).collect();
-    let ends = if measures.is_empty() {
-        "there is never a move".into()
-    } else {
-        format!("every move lowers {}", measures.join(", or keeps that and lowers "))
-    };
-    (statement, format!("{halves}\nThe game ends: {ends}."))
-}
-
-fn measure(rules: &Rules, measure: &Measure) -> String {
+pub(super) fn measure(rules: &Rules, measure: &Measure) -> String {
     if measure.weights.len() > 3 && measure.weights.iter().all(|&weight| weight == 1) {
         return "the sum of all the numbers".into();
     }
@@ -93,8 +54,13 @@ fn measure(rules: &Rules, measure: &Measure) -> String {
 pub(in crate::report) fn failure(rules: &Rules, failure: &Failure) -> String {
     let kind = |kind: &usize| format!("move `{}`", rules.moves[*kind].name);
     match failure {
-        Failure::Malformed => "the automaton is not a set of this game's positions".into(),
+        Failure::Malformed => "the rule does not fit this game's positions".into(),
         Failure::SpeaksOfNoPosition => "the rule speaks of a position that does not exist".into(),
+        Failure::HasNoValue => "the formula fails, or is negative".into(),
+        Failure::NotASum => "the game is not a sum of such pieces, each with its Grundy values".into(),
+        Failure::NoSummary => "the game and the formula are not of a sort that a proof for every length can take".into(),
+        Failure::BadItem => "an item of a fold fails, or is negative".into(),
+        Failure::NotClosed => "a set of summaries lacks one that it must hold".into(),
         Failure::TwoValues => "the rule gives two values".into(),
         Failure::NotZeroWhenStopped => "the rule does not give 0 where the game has stopped".into(),
         Failure::DisagreesWithStop(outcome) => format!("the rule disagrees with `{outcome} if`"),
@@ -173,7 +139,7 @@ pub(super) fn obstacle(rules: &Rules, obstacle: &WhyUnproved) -> String {
                 .into()
         }
         WhyUnproved::OnlyLimits => {
-            "the formula speaks only of positions within the limits, and play leaves them".into()
+            "the formula speaks only of positions within the limits, and no proof was found that keeps to them".into()
         }
         WhyUnproved::OnlyRead => {
             "the values were read from a checkpoint, and a proof must compute them again".into()

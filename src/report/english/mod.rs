@@ -6,6 +6,7 @@ mod digits;
 mod errors;
 mod mistakes;
 mod results;
+mod theorems;
 
 pub(crate) use advice::advice;
 pub(super) use arguments::failure;

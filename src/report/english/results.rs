@@ -1,7 +1,8 @@
 //! The results of questions, in words.
 
 use super::{arguments, count_of};
-use crate::kernel::{Counterexample, Objection, Scope, Theorem};
+use crate::methods::LengthsOpen;
+use crate::kernel::{Fault,Counterexample,  Scope, Theorem};
 use crate::language::Rules;
 use crate::methods::{Finding, Nearest, Reach, StatedFormula, Tested, WhyUnproved};
 use crate::outcome::{Tally, Value};
@@ -143,7 +144,10 @@ impl ProofReport {
                 question,
             ),
             Self::NoRule(no_rule) => no_rule_lines(no_rule, rules, is_provable),
-            Self::EveryLength { finding, formula, .. } => {
+            Self::EveryLength { finding, formula, .. } if finding.theorem().is_some() => {
+                rule_lines(finding, Some(formula), None, question)
+            }
+            Self::EveryLength { finding, formula, open, .. } => {
                 let lengths = match finding.rule().rules().length {
                     _ if finding.rule().is_narrowed() => "within the limits".into(),
                     Some(least @ 2..) => format!("from length {least} on"),
@@ -160,9 +164,13 @@ impl ProofReport {
                     formula_lines(rules, formula, question),
                 ];
                 lines.extend(finding.tested().map(|tested| format!("It {tested}.")));
-                if is_provable {
-                    lines.push("A proof covers one length at a time.".into());
-                }
+                let why = match open {
+                    Some(LengthsOpen::NoWindow) => "it needs moves on at most two elements, and a formula of sums, counts, extremes and exclusive ors over single elements".into(),
+                    Some(LengthsOpen::Doubt) => "the totals that the formula uses were not shown to settle it".into(),
+                    Some(LengthsOpen::Limit(limit)) => limit.to_string(),
+                    None => "it was not finished within the budget".into(),
+                };
+                lines.push(format!("In the way of a proof for every length: {why}."));
                 return lines.join("\n");
             }
             Self::NoFormula(seen) => {
@@ -175,7 +183,8 @@ impl ProofReport {
                 return lines.join("\n");
             }
         };
-        lines.extend(rules.length.map(|length| format!("This is for arrays of length {length}.")));
+        let length = rules.length.filter(|_| self.proved_from_length().is_none());
+        lines.extend(length.map(|length| format!("This is for arrays of length {length}.")));
         lines.join("\n")
     }
 
@@ -183,7 +192,10 @@ impl ProofReport {
     fn support(&self) -> String {
         let mut text = match self.finding().and_then(|finding| finding.tested()) {
             Some(tested) => format!("conjectured. WARNING: this is NOT PROVED. It {tested}."),
-            None => "proved for every position.".into(),
+            None => {
+                let extent = self.finding().and_then(|it| it.theorem()).map(|it| super::theorems::extent(it));
+                format!("proved for {}.", extent.unwrap_or_default().trim_end_matches(','))
+            }
         };
         if matches!(self, Self::EveryLength { theorems, .. } if !theorems.is_empty()) {
             text +=
@@ -201,7 +213,7 @@ fn rule_lines(
 ) -> Vec<String> {
     let rule = finding.rule();
     let (statement, mut support) = match finding.theorem() {
-        Some(theorem) => arguments::theorem(theorem, question),
+        Some(theorem) => super::theorems::theorem(theorem, question),
         None => {
             let positions = match rule.covers_play() {
                 true => "each position",
@@ -279,13 +291,15 @@ fn no_rule_lines(no_rule: &NoRule, rules: &Rules, is_provable: bool) -> Vec<Stri
     lines
 }
 
-pub(crate) fn verification(rules: &Rules, verdict: &Result<Theorem, Objection>) -> String {
+pub(crate) fn verification(verdict: &Result<Theorem, Fault>) -> String {
     match verdict {
         Ok(theorem) => {
-            let (statement, argument) = arguments::theorem(theorem, theorem.rule().question());
-            format!("the certificate holds\n{statement}\n{argument}")
+            let (statement, argument) = super::theorems::theorem(theorem, theorem.rule().question());
+            let rule = theorem.rule();
+            let formula = rule.as_formula().map(|it| format!("\n    {}", rule.rules().notation(it)));
+            format!("the certificate holds\n{statement}{}\n{argument}", formula.unwrap_or_default())
         }
-        Err(objection) => {
+        Err((rules, objection)) => {
             format!("the certificate does not hold: {}", arguments::objection(rules, objection))
         }
     }

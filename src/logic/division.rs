@@ -1,0 +1,172 @@
+//! Division by a variable, which no automaton can do.
+//!
+//! A number `n` of the state gets two more tracks, for its quotient `q` and remainder `r` by a
+//! modulus `M` that is linear in other numbers of the state. Whatever lies within a few `M` of `n`
+//! then has a quotient and a remainder that are linear in `q` and `r`, case by case.
+//!
+//! Every [`Truth`] is then a bound for the real `q` and `r`. What ties them to `n` is
+//! not linear, so they stay free, and [`Division::facts`] says as much of them as automata can.
+
+use super::{Encoder, Number, Truth, is_slot_track, slot_track, track_slot};
+use crate::automata::{Linear, Sentence, Track};
+use crate::language::operator::Binary;
+use crate::{Int, Result};
+
+/// How many multiples of the modulus are told apart, each way.
+const REACH: i64 = 2;
+const MOST_DIVISIONS: usize = 6;
+
+/// That one number is another times a modulus, plus a remainder. One of the two is in the state.
+#[derive(Clone)]
+pub(crate) struct Division {
+    dividend: Track,
+    modulus: Linear,
+    quotient: Track,
+    /// `None` where it is 0. Then the quotient is in the state, and the dividend is a product.
+    remainder: Option<Track>,
+}
+
+impl Division {
+    fn of_state(&self) -> Track {
+        if self.remainder.is_some() { self.dividend } else { self.quotient }
+    }
+
+    /// The tracks that it adds.
+    pub(crate) fn tracks(&self) -> Vec<Track> {
+        self.remainder.map_or(vec![self.dividend], |remainder| vec![self.quotient, remainder])
+    }
+
+    /// The real numbers on those, given the ones on the tracks of the slots. Where the modulus is
+    /// not positive, they are 0.
+    pub(crate) fn numbers(&self, slots: &[Int]) -> Vec<Int> {
+        let terms = self.modulus.terms.iter();
+        let modulus = terms.fold(self.modulus.constant.clone(), |sum, (&track, factor)| {
+            &sum + &(factor * &slots[track_slot(track)])
+        });
+        let (known, modulus) = (&slots[track_slot(self.of_state())], modulus.max(Int::ZERO));
+        match self.remainder {
+            Some(_) => <[Int; 2]>::from(known.div_mod(&modulus).unwrap_or_default()).into(),
+            None => vec![known * &modulus],
+        }
+    }
+
+    /// What holds of the real numbers.
+    fn facts(&self) -> Sentence {
+        let [dividend, quotient] = [self.dividend, self.quotient].map(Linear::from);
+        let remainder = self.remainder.map(Linear::from).unwrap_or_default();
+        let rebuilt = |times: i64| remainder.plus_times(&Int::of(times), &self.modulus);
+        let exactly = |times: i64| {
+            Sentence::equal(&quotient, &Int::of(times).into())
+                .and(&Sentence::equal(&dividend, &rebuilt(times)))
+        };
+        let large = Sentence::below(&Int::of(REACH).into(), &quotient)
+            .and(&Sentence::at_most(&rebuilt(REACH + 1), &dividend));
+        Sentence::any([
+            Sentence::at_most(&self.modulus, &Linear::default()),
+            Sentence::below(&remainder, &self.modulus)
+                .and(&Sentence::any((0..=REACH).map(exactly).chain([large]))),
+        ])
+    }
+
+    fn depends_on(&self, track: &Track) -> bool {
+        self.of_state() == *track || self.modulus.terms.contains_key(track)
+    }
+}
+
+impl Encoder<'_> {
+    /// From now on, it gives tracks to quotients and remainders. No track of the state may then be
+    /// quantified other than by [`Self::for_some_state`].
+    pub(crate) fn allow_divisions(&mut self) {
+        self.divisions.get_or_insert_default();
+    }
+
+    pub(crate) fn divisions(&self) -> &[Division] {
+        self.divisions.as_deref().unwrap_or_default()
+    }
+
+    /// What holds of every quotient and remainder so far.
+    pub(crate) fn facts_of_divisions(&self) -> Sentence {
+        Sentence::all(self.divisions().iter().map(Division::facts))
+    }
+
+    /// That a sentence may hold for some numbers on these tracks, with their own quotients and remainders.
+    pub(crate) fn for_some_state(&self, tracks: &[Track], body: Sentence) -> Sentence {
+        let is_affected = |division: &&Division| tracks.iter().any(|it| division.depends_on(it));
+        let affected = || self.divisions().iter().filter(is_affected);
+        let bound: Vec<_> =
+            affected().flat_map(Division::tracks).chain(tracks.iter().copied()).collect();
+        Sentence::exists(&bound, Sentence::all(affected().map(Division::facts).chain([body])))
+    }
+
+    /// The division of a number of the state, or with `is_product`, of that number times the modulus.
+    fn division(&mut self, known: Track, modulus: &Linear, is_product: bool) -> Result<Option<Division>> {
+        let is_it = |it: &&Division| {
+            it.of_state() == known && it.modulus == *modulus && it.remainder.is_none() == is_product
+        };
+        if let Some(division) = self.divisions().iter().find(is_it) {
+            return Ok(Some(division.clone()));
+        }
+        if self.divisions().len() == MOST_DIVISIONS {
+            return Ok(None);
+        }
+        let (new, modulus) = (self.fresh(Some(known))?, modulus.clone());
+        let division = if is_product {
+            Division { dividend: new, modulus, quotient: known, remainder: None }
+        } else {
+            let remainder = Some(self.fresh(Some(known))?);
+            Division { dividend: known, modulus, quotient: new, remainder }
+        };
+        self.divisions.get_or_insert_default().push(division.clone());
+        Ok(Some(division))
+    }
+
+    /// Its form, if it is a variable that may be divided by.
+    fn as_modulus<'n>(&self, number: &'n Number) -> Option<&'n Linear> {
+        let form = number.as_linear().filter(|it| self.divisions.is_some() && !it.terms.is_empty())?;
+        form.terms.keys().all(|&track| is_slot_track(track, self.width)).then_some(form)
+    }
+
+    /// The Grundy value that is asked about times a modulus, if the one is on its track and the other is natural.
+    pub(crate) fn value_times(&mut self, value: &Number, modulus: &Number) -> Result<Option<Number>> {
+        let track = slot_track(self.width);
+        let Some(by) = self.as_modulus(modulus).filter(|_| modulus.natural && value.as_track() == Some(track)) else {
+            return Ok(None);
+        };
+        Ok(self.division(track, by, true)?.map(|product| product.dividend.into()))
+    }
+
+    /// `a / modulus` or `a % modulus`, if both are linear and the modulus reads only the state.
+    pub(super) fn by_variable(
+        &mut self,
+        op: Binary,
+        a: &Number,
+        modulus: &Number,
+    ) -> Result<Option<Number>> {
+        let (Some(form), Some(by)) = (a.as_linear(), self.as_modulus(modulus)) else {
+            return Ok(None);
+        };
+        let is_divided = |(track, _): &(&Track, _)| is_slot_track(**track, self.width) && !by.terms.contains_key(track);
+        let divided: Vec<_> = form.terms.iter().filter(is_divided).collect();
+
+        // `a` is `whole * modulus + rest`.
+        let (mut whole, mut rest) = (Linear::default(), form.clone());
+        for (&track, factor) in divided {
+            let Some(Division { quotient, remainder: Some(remainder), .. }) = self.division(track, by, false)? else { return Ok(None) };
+            if modulus.natural && form.as_track() == Some(track) {
+                return Ok(Some(if op == Binary::Mod { remainder } else { quotient }.into()));
+            }
+            whole = whole.plus_times(factor, &quotient.into());
+            rest = rest.plus_times(factor, &Linear::from(remainder).minus(&track.into()));
+        }
+        let mut options = Vec::new();
+        for times in (-REACH..=REACH).map(Int::of) {
+            let left = rest.plus_times(&-&times, by);
+            let fits = Sentence::at_most(&Linear::default(), &left).and(&Sentence::below(&left, by));
+            let result = if op == Binary::Mod { left } else { whole.offset(&times) };
+            options.push((Truth::from(fits), Number::from(result)));
+        }
+        let is_far = Truth::any(options.iter().map(|(fits, _)| fits.clone())).not();
+        options.push((is_far, self.bounded_operation(op.text(), a, modulus)?));
+        self.select(options).map(Some)
+    }
+}

@@ -1,0 +1,90 @@
+//! Takes formulas for every length of an array to the kernel, once for all lengths.
+
+use super::invariants::prove_every_length;
+use super::{Knowledge, Method, SharedFormulas};
+use crate::budget::Meter;
+use crate::error::Recover;
+use crate::kernel::Theorem;
+use crate::language::{Expr, Rules};
+use crate::{Error, Question, Result};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// What stands in the way of a proof for every length.
+#[derive(Clone)]
+pub(crate) enum LengthsOpen {
+    /// The rules or the formula are not of the sort that a window describes.
+    NoWindow,
+    Doubt,
+    Limit(Error),
+}
+
+type Verdict = Result<Arc<Theorem>, LengthsOpen>;
+
+/// Each formula that has been tried to the end.
+#[derive(Default)]
+pub(crate) struct LengthProofs(Mutex<Vec<(Expr, Verdict)>>);
+
+impl LengthProofs {
+    fn tried(&self) -> MutexGuard<'_, Vec<(Expr, Verdict)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn verdict(&self, formula: &Expr) -> Option<Verdict> {
+        self.tried().iter().find(|(tried, _)| tried == formula).map(|(_, verdict)| verdict.clone())
+    }
+
+    pub(crate) fn theorem(&self, question: Question) -> Option<Arc<Theorem>> {
+        let tried = self.tried();
+        let mut theorems = tried.iter().filter_map(|(_, verdict)| verdict.as_ref().ok());
+        theorems.find(|theorem| theorem.rule().question().answers(question)).cloned()
+    }
+
+    /// Where the length changes, play may come to any, so all are covered.
+    pub(crate) fn prove(&self, rules: &Rules, formula: &Expr, least_length: usize, meter: &Meter) -> Result<Verdict> {
+        if let Some(verdict) = self.verdict(formula) {
+            return Ok(verdict);
+        }
+        let least_length = if rules.resizes { 0 } else { least_length.max(1) };
+        let verdict = match prove_every_length(rules, formula, least_length, meter).or_obstacle()? {
+            Ok(Ok(theorem)) => Ok(theorem.into()),
+            Ok(Err(objection)) if matches!(objection.failure, crate::kernel::Failure::NoSummary) => Err(LengthsOpen::NoWindow),
+            Ok(Err(_)) => Err(LengthsOpen::Doubt),
+            Err(limit) => Err(LengthsOpen::Limit(limit)),
+        };
+        self.tried().push((formula.clone(), verdict.clone()));
+        Ok(verdict)
+    }
+}
+
+/// Tries each such formula as soon as it fits, since a proof is often quicker than testing.
+pub(crate) struct ProvingEveryLength {
+    pub(crate) shared: Arc<SharedFormulas>,
+    pub(crate) question: Question,
+}
+
+impl ProvingEveryLength {
+    fn theorem(&self, rules: &Arc<Rules>) -> Option<Theorem> {
+        self.shared.proofs.theorem(self.question)?.at_length(rules)
+    }
+
+    fn untried(&self) -> Option<(Expr, usize)> {
+        let is_new = |(formula, _): &(Expr, usize)| self.shared.proofs.verdict(formula).is_none();
+        self.shared.fitted(self.question).into_iter().find(is_new)
+    }
+}
+
+impl Method for ProvingEveryLength {
+    fn is_ready(&self, known: &Knowledge) -> bool {
+        self.theorem(&known.rules).is_some() || self.untried().is_some()
+    }
+
+    fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()> {
+        if let Some((formula, least_length)) = self.untried().filter(|_| self.theorem(&known.rules).is_none()) {
+            let _ = self.shared.proofs.prove(&known.rules, &formula, least_length, meter)?;
+        }
+        if let Some(theorem) = self.theorem(&known.rules) {
+            known.rule_search_mut(theorem.rule().question()).settle(theorem);
+        }
+        Ok(())
+    }
+}

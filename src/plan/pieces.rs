@@ -1,0 +1,118 @@
+//! Seeks a rule for each piece of a game, with an engine of its own.
+
+use super::scheduler::Run;
+use super::{Common, Engine, Goal};
+use crate::budget::Meter;
+use crate::error::Recover;
+use crate::kernel::{Decomposition, ProvedPiece, Theorem};
+use crate::methods::{Finding, Knowledge, Method, formula_for_piece};
+use crate::{Game, Int, Question, Result, policy};
+use std::sync::Arc;
+
+/// The pieces are taken one after another, since all are needed.
+pub(super) struct PieceSearch {
+    game: Game,
+    decomposition: Arc<Decomposition>,
+    question: Question,
+    proved: Vec<ProvedPiece>,
+    /// For the next piece.
+    engine: Option<(Engine, Run)>,
+    has_failed: bool,
+}
+
+impl PieceSearch {
+    pub(super) fn new(game: &Game, decomposition: Decomposition, question: Question) -> Self {
+        let (game, decomposition) = (game.clone(), decomposition.into());
+        Self { game, decomposition, question, proved: Vec::new(), engine: None, has_failed: false }
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
+    /// Gives one turn, and then the theorem about the whole if there is one.
+    pub(super) fn step(&mut self, meter: &Meter) -> Result<Option<Theorem>> {
+        // The rules of a piece may fail at a state that the whole never comes to.
+        let goes_on = self.advance(meter).unless_faulty().or_obstacle()?;
+        if !matches!(goes_on, Ok(Some(true))) {
+            (self.has_failed, self.engine) = (true, None);
+        }
+        Ok(Theorem::of_pieces(self.decomposition.clone(), &self.proved))
+    }
+
+    /// False if nothing more can be done for some piece.
+    fn advance(&mut self, meter: &Meter) -> Result<bool> {
+        let Some(piece) = self.decomposition.pieces().get(self.proved.len()) else { return Ok(true) };
+        let goal = Goal::rule(self.question, policy::EXACT);
+        let (engine, run) = match &mut self.engine {
+            Some(begun) => begun,
+            None => {
+                let common = Common::new(&self.game.with_rules((**piece.rules()).clone()));
+                let engine = Engine::new(piece.rules().clone(), common.into(), meter)?;
+                self.engine.insert((engine, Run::new(goal.search_task, goal.limits)))
+            }
+        };
+        let goes_on = engine.step(goal, None, run, meter)?;
+        let Some(finding) = engine.known.general_theorem(self.question) else { return Ok(goes_on) };
+        let Some(theorem) = finding.theorem().cloned() else { return Ok(false) };
+        let formula = match self.decomposition.fixed() {
+            [] => formula_for_piece(finding, &engine.common.formulas, meter)?,
+            _ => None,
+        };
+        self.proved.push(ProvedPiece { theorem, formula });
+        self.engine = None;
+        Ok(true)
+    }
+}
+
+/// Proves a game as a sum. All lengths share the work.
+pub(super) struct Adding(pub(super) Arc<Common>);
+
+impl Method for Adding {
+    fn is_ready(&self, _: &Knowledge) -> bool {
+        self.0.may_be_sum()
+    }
+
+    fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()> {
+        if let Some(theorem) = self.0.add_pieces(meter)?.and_then(|it| it.at_length(&known.rules)) {
+            known.rule_search_mut(Question::Grundy).settle(theorem);
+        }
+        Ok(())
+    }
+}
+
+/// Proves a game for the values that the question gives to numbers that no move changes.
+pub(super) struct Fixing {
+    game: Game,
+    question: Question,
+    /// The latest values, with their search if there can be one.
+    values: Vec<(usize, Int)>,
+    search: Option<PieceSearch>,
+}
+
+impl Fixing {
+    pub(super) fn new(game: &Game, question: Question) -> Self {
+        Self { game: game.clone(), question, values: Vec::new(), search: None }
+    }
+}
+
+impl Method for Fixing {
+    fn is_ready(&self, known: &Knowledge) -> bool {
+        let is_open = self.search.as_ref().is_some_and(|search| !search.has_failed());
+        !known.fixed.is_empty() && (known.fixed != self.values || is_open)
+    }
+
+    fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()> {
+        if known.fixed != self.values {
+            let decomposition = Decomposition::fixing(&known.rules, known.fixed.clone())?;
+            self.search = decomposition.map(|it| PieceSearch::new(&self.game, it, self.question));
+            self.values.clone_from(&known.fixed);
+        }
+        if let Some(theorem) = self.search.as_mut().map(|it| it.step(meter)).transpose()?.flatten() {
+            let for_fixed = &mut known.rule_search_mut(self.question).for_fixed;
+            for_fixed.insert(self.values.clone(), Finding::proved(theorem));
+            self.search = None;
+        }
+        Ok(())
+    }
+}

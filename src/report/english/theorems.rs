@@ -1,0 +1,88 @@
+//! What a theorem says, and the argument for it.
+
+use super::arguments::{form, measure, subject};
+use crate::Question;
+use crate::kernel::{Evidence, Form, Measure, Order, Sum, SummaryProof, Theorem};
+use crate::language::Rules;
+use std::sync::Arc;
+
+/// What is proved, in a line, and then the argument for it.
+pub(super) fn theorem(theorem: &Theorem, question: Question) -> (String, String) {
+    let rule = theorem.rule();
+    if let Form::Period(values) = rule.form()
+        && let Some(repetition) = values.least_repetition(question)
+    {
+        let what = if question == Question::Grundy { "Grundy values" } else { "outcomes" };
+        let why = if rule.rules().splits() {
+            "by the theorem of Guy and Smith"
+        } else {
+            "since they repeat for as long as the largest take"
+        };
+        return (
+            format!(
+                "proved: the {what} repeat with period {} from heap {} on.",
+                repetition.period, repetition.preperiod
+            ),
+            format!("They do so for ever, {why}."),
+        );
+    }
+    let statement = format!("proved: {} {} is given by {}.", subject(question), extent(theorem), form(rule));
+    let halves = match rule.question() {
+        Question::Grundy => "No move keeps the value, and some move reaches each smaller one.",
+        Question::Outcome => {
+            "No move leads from a lost position to a lost one, and from every other position one does."
+        }
+    };
+    let argument = match (theorem.evidence(), rule.form()) {
+        (Evidence::Induction { ranking, .. }, _) => {
+            format!("{halves}\n{}", end(rule.rules(), ranking, None))
+        }
+        (Evidence::Summaries(SummaryProof { window, invariants, order, .. }), _) => format!(
+            "{halves}\nThat holds at every length, since a move touches at most two elements, and the rest count only through a few totals.\n{}",
+            end(&window.rules, &invariants.ranking, Some(*order))
+        ),
+        (Evidence::Pieces(theorems), Form::Sum(sum)) => pieces(sum, theorems),
+        _ => String::new(),
+    };
+    (statement, argument)
+}
+
+/// The positions that a theorem covers, such as `every position where k == 2`.
+pub(super) fn extent(theorem: &Theorem) -> String {
+    match (theorem.rule().condition(), theorem.least_length()) {
+        (Some(condition), _) => format!("every position where {condition}"),
+        (None, Some(0)) => "every position, of any length,".into(),
+        (None, Some(least)) => format!("every position, from length {least} on,"),
+        (None, None) => "every position".into(),
+    }
+}
+
+fn end(rules: &Rules, ranking: &[Measure], order: Option<Order>) -> String {
+    let mut lowered: Vec<_> = ranking.iter().map(|entry| measure(rules, entry)).collect();
+    lowered.extend(order.map(|order| {
+        let what = match order {
+            Order::Sum => "the sum of the elements",
+            Order::FromFront => "the first element that it changes",
+            Order::FromBack => "the last element that it changes",
+        };
+        format!("the length, or else {what}")
+    }));
+    if lowered.is_empty() {
+        return "The game ends: there is never a move.".into();
+    }
+    format!("The game ends: every move lowers {}.", lowered.join(", or keeps that and lowers "))
+}
+
+fn pieces(sum: &Sum, theorems: &[Arc<Theorem>]) -> String {
+    let mut lines = vec!["Each move is made in one piece alone, so the theorem of Sprague and Grundy applies.".to_owned()];
+    for (piece, proved) in sum.decomposition.pieces().iter().zip(theorems) {
+        let rules = piece.rules();
+        let changed = (0..rules.variables.len()).filter(|&variable| rules.changes(variable));
+        let names: Vec<_> = changed.map(|variable| &*rules.variables[variable].name).collect();
+        let each = if piece.array().is_some() { "each element of " } else { "" };
+        let (statement, argument) = theorem(proved, Question::Grundy);
+        lines.push(format!("For {each}{}, {statement}", names.join(" and ")));
+        lines.extend(argument.lines().map(|line| format!("  {line}")));
+    }
+    lines.join("\n")
+}
