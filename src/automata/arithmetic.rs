@@ -8,7 +8,6 @@ use super::numeration::Numeration;
 use crate::budget::Meter;
 use crate::{Int, Result};
 
-
 impl Automaton {
     /// `form == 0` if `equal`, and else `form <= 0`.
     pub(crate) fn comparing(
@@ -18,9 +17,11 @@ impl Automaton {
         meter: &Meter,
     ) -> Result<Self> {
         let base = match numeration {
-Numeration::Base(base) => base,
-Numeration::Recurrence(a, b) => return Self::comparing_in_recurrence([a, b], form, equal, meter),
-};
+            Numeration::Base(base) => base,
+            Numeration::Recurrence(a, b) => {
+                return Self::comparing_in_recurrence([a, b], form, equal, meter);
+            }
+        };
         let (tracks, coefficients): (_, Vec<_>) =
             form.terms.iter().map(|(&track, c)| (track, c)).unzip();
         // The state is what the digits still to come must add up to, or to at most.

@@ -5,6 +5,8 @@ use super::diagram::Track;
 use super::linear::Linear;
 use super::logic::{Form, Sentence};
 use super::numeration::Numeration;
+use super::reversal::Backwards;
+use crate::Int;
 use crate::Result;
 use crate::budget::Meter;
 use crate::error::Limit;
@@ -14,17 +16,69 @@ use std::sync::Arc;
 /// The operations recurse once for each track.
 const MOST_TRACKS: usize = 400;
 
+const MOST_TRACKS_BACKWARDS: usize = 2;
+
+/// The parts that `All` joins at the top, however they are nested.
+fn conjuncts(sentence: &Sentence) -> Vec<&Sentence> {
+    match sentence.form() {
+        Form::All(parts) => parts.iter().flat_map(conjuncts).collect(),
+        _ => vec![sentence],
+    }
+}
+
 pub(crate) struct Compiler {
     numeration: Numeration,
     /// By identity. The sentence is kept so that its identity stays its own.
     compiled: FxHashMap<usize, (Sentence, Arc<Automaton>)>,
     /// By the form with its tracks renumbered, since the same few comparisons recur on many tracks.
     comparisons: FxHashMap<(Linear, bool), Automaton>,
+    /// As `compiled`.
+    backwards: FxHashMap<usize, (Sentence, Backwards)>,
 }
 
 impl Compiler {
     pub(crate) fn new(numeration: Numeration) -> Self {
-        Self { numeration, compiled: FxHashMap::default(), comparisons: FxHashMap::default() }
+        Self {
+            numeration,
+            compiled: FxHashMap::default(),
+            comparisons: FxHashMap::default(),
+            backwards: FxHashMap::default(),
+        }
+    }
+
+    /// The numbers on some tracks of a short solution, if there is any.
+    pub(crate) fn solution(
+        &mut self,
+        sentence: &Sentence,
+        tracks: &[Track],
+        meter: &Meter,
+    ) -> Result<Option<Vec<Int>>> {
+        // In a recurrence, that there are no two such numbers can take millions of states to read
+        // from the lowest digit, and only hundreds from the highest.
+        let is_recurrence = matches!(self.numeration, Numeration::Recurrence(..));
+        let may_be_hard = is_recurrence && sentence.free().len() <= MOST_TRACKS_BACKWARDS;
+        let is_hard = |part: &&Sentence| matches!(part.not().form(), Form::Exists(bound, _) if bound.len() == 2);
+        let parts = if may_be_hard { conjuncts(sentence) } else { Vec::new() };
+        let (hard, easy): (Vec<_>, Vec<_>) = parts.into_iter().partition(is_hard);
+        if hard.is_empty() {
+            return self.compile(sentence, meter)?.witness_on(tracks, meter);
+        }
+        let denied: Vec<_> = hard.into_iter().map(Sentence::not).collect();
+        for claim in &denied {
+            if let (Form::Exists(bound, body), false) =
+                (claim.form(), self.backwards.contains_key(&claim.identity()))
+            {
+                let set = self.compile(body, meter)?.backwards(bound, meter)?;
+                self.backwards.insert(claim.identity(), (claim.clone(), set));
+            }
+        }
+        let well_formed = Automaton::everything(self.numeration, sentence.free().to_vec(), meter)?;
+        let rest = self
+            .compile(&Sentence::all(easy.into_iter().cloned()), meter)?
+            .and(&well_formed, meter)?;
+        let denied: Vec<_> =
+            denied.iter().map(|claim| &self.backwards[&claim.identity()].1).collect();
+        rest.backwards(&[], meter)?.witness_outside(&denied, tracks, meter)
     }
 
     /// The automaton may lack free tracks of the sentence, if they make no difference.
@@ -140,8 +194,14 @@ impl Compiler {
                 return self.intersection(factors, meter);
             };
             let track = bound.remove(at);
-            let (mentioning, others) =
-                factors.into_iter().partition(|factor| factor.tracks.contains(&track));
+            // A condition that adds no track joins in too, since it can only narrow the set.
+            let mentioning = factors.iter().filter(|factor| factor.tracks.contains(&track));
+            let near = ascending(mentioning.flat_map(|factor| &factor.tracks).copied());
+            let is_chosen = |it: &Track| *it == track || bound.contains(it);
+            let (mentioning, others) = factors.into_iter().partition(|factor| {
+                factor.tracks.iter().all(|it| near.contains(it))
+                    && factor.tracks.iter().any(is_chosen)
+            });
             factors = others;
             let joined = self.intersection(mentioning, meter)?;
             factors.push(Arc::new(joined.project(&[track], meter)?));

@@ -22,6 +22,7 @@ mod partition;
 mod predecessors;
 mod projection;
 mod recurrences;
+mod reversal;
 mod runner;
 mod sampling;
 mod solutions;

@@ -24,7 +24,8 @@ impl Numeration {
     pub(crate) const FIBONACCI: Self = Self::Recurrence(1, 1);
 
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        let recurrences = (1..=LARGEST_RECURRENCE).flat_map(|a| (1..=a).map(move |b| Self::Recurrence(a, b)));
+        let recurrences =
+            (1..=LARGEST_RECURRENCE).flat_map(|a| (1..=a).map(move |b| Self::Recurrence(a, b)));
         (2..=LARGEST_BASE as u8).map(Self::Base).chain(recurrences)
     }
 
@@ -53,7 +54,8 @@ impl Numeration {
     /// What each place is worth, from the lowest. It is also how many numbers have that many digits.
     pub(crate) fn places(self) -> impl Iterator<Item = Int> {
         let first = (Int::ONE, Int::from(self.arity()));
-        let next = move |(place, above): &(Int, Int)| Some((above.clone(), self.after(place, above)));
+        let next =
+            move |(place, above): &(Int, Int)| Some((above.clone(), self.after(place, above)));
         std::iter::successors(Some(first), next).map(|(place, _)| place)
     }
 

@@ -4,14 +4,20 @@ use super::automaton::Automaton;
 use super::diagram::{Builder, Edge, Numbered, Target, Track};
 use super::numeration::LARGEST_BASE;
 use crate::Result;
-use crate::budget::Meter;
+use crate::budget::{Meter, Work};
 use rustc_hash::FxHashMap;
+
+/// So much work is spent on sets of states before reading backwards is tried.
+const LEAST_PATIENCE: Work = 2_000_000;
+const PATIENCE_PER_STATE: Work = 2000;
 
 impl Automaton {
     /// The tuples that some numbers on the `removed` tracks complete to a member.
     pub(crate) fn project(&self, removed: &[Track], meter: &Meter) -> Result<Self> {
-        // A removed number may be longer than all that remain, so it may go on past the last column.
-        let ends_well = self.distances(&self.accepting, |track| removed.contains(&track), meter)?;
+        let ends_well = self.ends_well(removed, meter)?;
+        // The two directions take turns, with more work each time.
+        let started = meter.used();
+        let mut patience = LEAST_PATIENCE + PATIENCE_PER_STATE * self.states() as Work;
         let mut subsets = Subsets {
             of: self,
             removed,
@@ -24,11 +30,18 @@ impl Automaton {
         let mut transitions = Vec::new();
         let mut accepting = Vec::new();
         while let Some(set) = subsets.sets.items.get(transitions.len()) {
+            if meter.used() > started + patience {
+                let other_way = || self.backwards(removed, meter)?.forwards(meter);
+                if let Some(projected) = meter.attempt(patience, other_way)? {
+                    return Ok(projected);
+                }
+                patience *= 4;
+            }
             let states = set.iter().filter_map(|edge| match edge.target() {
                 Target::State(state) => Some(state),
                 Target::Node(_) => None,
             });
-            accepting.push(states.clone().any(|state| ends_well[state].is_some()));
+            accepting.push(states.clone().any(|state| ends_well[state]));
             meter.note(transitions.len(), crate::budget::Activity::BuildingStates);
             transitions.push(subsets.unite(states.map(|state| self.transitions[state]).collect())?);
         }

@@ -19,15 +19,25 @@ const LARGEST_COEFFICIENT: u64 = 64;
 
 impl Automaton {
     /// As [`Self::comparing`].
-    pub(super) fn comparing_in_recurrence([a, b]: [u8; 2], form: &Linear, equal: bool, meter: &Meter) -> Result<Self> {
+    pub(super) fn comparing_in_recurrence(
+        [a, b]: [u8; 2],
+        form: &Linear,
+        equal: bool,
+        meter: &Meter,
+    ) -> Result<Self> {
         let numeration = Numeration::Recurrence(a, b);
         let constant = match form.constant.small() {
             Some(constant) if constant.unsigned_abs() <= LARGEST_BUILT_IN => constant,
             _ => return Self::comparing_by_spare_track(numeration, form, equal, meter),
         };
-        let small = |coefficient: &Int| coefficient.small().filter(|small| small.unsigned_abs() <= LARGEST_COEFFICIENT);
-        let coefficients: Vec<i64> = form.terms.values().map(small).collect::<Option<_>>().ok_or(Limit::LargeCoefficient)?;
-        let extreme = |pick: fn(i64, i64) -> i64| i64::from(a) * coefficients.iter().map(|&each| pick(each, 0)).sum::<i64>();
+        let small = |coefficient: &Int| {
+            coefficient.small().filter(|small| small.unsigned_abs() <= LARGEST_COEFFICIENT)
+        };
+        let coefficients: Vec<i64> =
+            form.terms.values().map(small).collect::<Option<_>>().ok_or(Limit::LargeCoefficient)?;
+        let extreme = |pick: fn(i64, i64) -> i64| {
+            i64::from(a) * coefficients.iter().map(|&each| pick(each, 0)).sum::<i64>()
+        };
         let weights = extreme(i64::min)..=extreme(i64::max);
         let backward = Backward::new([a.into(), b.into()], weights.clone(), constant, meter)?;
         let holds = |value: i64| if equal { value + constant == 0 } else { value + constant <= 0 };
@@ -39,11 +49,17 @@ impl Automaton {
             })
         };
         let tracks = form.terms.keys().copied().collect();
-        Self::of_machine(numeration, tracks, (0, 0), read, |&(state, _)| accepting[state], meter)?.canonical(meter)
+        Self::of_machine(numeration, tracks, (0, 0), read, |&(state, _)| accepting[state], meter)?
+            .canonical(meter)
     }
 
     /// A large constant is cheaper on a track of its own, which is then removed.
-    fn comparing_by_spare_track(numeration: Numeration, form: &Linear, equal: bool, meter: &Meter) -> Result<Self> {
+    fn comparing_by_spare_track(
+        numeration: Numeration,
+        form: &Linear,
+        equal: bool,
+        meter: &Meter,
+    ) -> Result<Self> {
         let spare = Track(u32::MAX);
         let sign = Int::of(if form.constant.is_negative() { -1 } else { 1 });
         let with_spare = form.offset(&-&form.constant).plus_times(&sign, &spare.into());
@@ -56,8 +72,11 @@ impl Automaton {
             None if digit == 0 => place,
             _ => mismatched,
         };
-        let holds_constant = Self::of_table(numeration, &[spare], next, |place| place == digits.len(), meter)?;
-        Self::comparing(numeration, &with_spare, equal, meter)?.and(&holds_constant, meter)?.project(&[spare], meter)
+        let holds_constant =
+            Self::of_table(numeration, &[spare], next, |place| place == digits.len(), meter)?;
+        Self::comparing(numeration, &with_spare, equal, meter)?
+            .and(&holds_constant, meter)?
+            .project(&[spare], meter)
     }
 
     /// Drops the words in which some digit may not stand above the one before it.
@@ -65,9 +84,14 @@ impl Automaton {
         let numeration @ Numeration::Recurrence(..) = self.numeration else { return Ok(self) };
         // The state is the last digit, until the word is malformed.
         let malformed = numeration.arity();
-        let next = |low: usize, high: usize| if low < malformed && numeration.allows(high, low) { high } else { malformed };
+        let next = |low: usize, high: usize| {
+            if low < malformed && numeration.allows(high, low) { high } else { malformed }
+        };
         for track in self.tracks.clone() {
-            self = self.and(&Self::of_table(numeration, &[track], next, |last| last < malformed, meter)?, meter)?;
+            self = self.and(
+                &Self::of_table(numeration, &[track], next, |last| last < malformed, meter)?,
+                meter,
+            )?;
         }
         Ok(self)
     }
@@ -84,9 +108,16 @@ struct Backward {
 }
 
 impl Backward {
-    fn new([a, b]: [i64; 2], weights: RangeInclusive<i64>, constant: i64, meter: &Meter) -> Result<Self> {
+    fn new(
+        [a, b]: [i64; 2],
+        weights: RangeInclusive<i64>,
+        constant: i64,
+        meter: &Meter,
+    ) -> Result<Self> {
         // With no weight below `-pull`, a value of `2 * pull` that gains `pull` never falls again.
-        let is_settled = |value: i64, gain: i64, pull: i64| value > (2 * pull).max(constant.abs()) && gain >= pull;
+        let is_settled = |value: i64, gain: i64, pull: i64| {
+            value > (2 * pull).max(constant.abs()) && gain >= pull
+        };
         let far = 2 * (weights.end() - weights.start()) + constant.abs() + 1;
         let step = |(value, gain): (i64, i64), weight: i64| {
             let raised = value + gain;
@@ -103,7 +134,8 @@ impl Backward {
         let mut next = Vec::new();
         let mut lease = Lease::default();
         while let Some(&pair) = pairs.items.get(next.len()) {
-            let row: Vec<_> = weights.clone().map(|weight| pairs.number(step(pair, weight))).collect();
+            let row: Vec<_> =
+                weights.clone().map(|weight| pairs.number(step(pair, weight))).collect();
             meter.tick(row.len())?;
             lease.add(128 + size_of_val(&*row), meter)?;
             next.push(row);
@@ -113,7 +145,11 @@ impl Backward {
 
     /// The transitions by weight of a machine that reads from the lowest digit, and which of its
     /// states accept. Each is the set of states here from which the digits so far would be accepted.
-    fn turned_round(&self, holds: impl Fn(i64) -> bool, meter: &Meter) -> Result<(Vec<Vec<usize>>, Vec<bool>)> {
+    fn turned_round(
+        &self,
+        holds: impl Fn(i64) -> bool,
+        meter: &Meter,
+    ) -> Result<(Vec<Vec<usize>>, Vec<bool>)> {
         let start: Vec<bool> = self.pairs.iter().map(|&(value, _)| holds(value)).collect();
         let mut sets = Numbered::starting_with(start);
         let mut next = Vec::new();

@@ -7,7 +7,14 @@ use fastrand::Rng;
 use std::rc::Rc;
 
 const TRACKS: [Track; 3] = [Track(1), Track(4), Track(9)];
-const NUMERATIONS: [Numeration; 6] = [Numeration::BINARY, Numeration::Base(3), Numeration::Base(10), Numeration::FIBONACCI, Numeration::Recurrence(2, 1), Numeration::Recurrence(2, 2)];
+const NUMERATIONS: [Numeration; 6] = [
+    Numeration::BINARY,
+    Numeration::Base(3),
+    Numeration::Base(10),
+    Numeration::FIBONACCI,
+    Numeration::Recurrence(2, 1),
+    Numeration::Recurrence(2, 2),
+];
 /// Quantified numbers stay below this, so that the naive side can try them all.
 const BOUND: i64 = 12;
 

@@ -8,6 +8,9 @@ use crate::{Int, Result};
 impl Automaton {
     /// The numbers on some tracks of a member with the fewest digits. A track that the set ignores has 0.
     pub(crate) fn witness_on(&self, tracks: &[Track], meter: &Meter) -> Result<Option<Vec<Int>>> {
+        if self.is_empty() {
+            return Ok(None);
+        }
         let Some(numbers) = self.witness(meter)? else { return Ok(None) };
         let on =
             |track| self.tracks.binary_search(track).map_or(Int::ZERO, |at| numbers[at].clone());

@@ -84,7 +84,12 @@ impl GameOptions {
         self.load_with(Setup::set, problem, exact)
     }
 
-    fn load_with(&self, set: fn(Setup, &str, &str) -> Setup, problem: &Problem, exact: bool) -> Result<(Game, Solver)> {
+    fn load_with(
+        &self,
+        set: fn(Setup, &str, &str) -> Setup,
+        problem: &Problem,
+        exact: bool,
+    ) -> Result<(Game, Solver)> {
         let (path, name) = (self.game.as_path(), self.game.to_string_lossy());
         let is_path = name.contains(['/', '\\']) || name.ends_with(".game");
         // A stray file, such as a compiled solution named `sand`, does not hide a built-in game.

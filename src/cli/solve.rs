@@ -215,7 +215,8 @@ impl Printer<'_> {
         if let Some(condition) = answer.proved_where() {
             let _ = write!(self.text, ",\"proved_where\":{}", json!(condition));
         }
-        if self.has_words { let shown: Vec<_> =
+        if self.has_words {
+            let shown: Vec<_> =
                 position.parts().iter().map(|part| self.game.describe(part)).collect();
             let _ = write!(self.text, ",\"shown\":{}", json!(shown));
         }

@@ -106,7 +106,8 @@ struct SumBody {
 
 /// One object with the fields of several.
 fn merged(objects: impl IntoIterator<Item = Value>) -> Value {
-    let fields = |object| if let Value::Object(fields) = object { fields } else { Default::default() };
+    let fields =
+        |object| if let Value::Object(fields) = object { fields } else { Default::default() };
     Value::Object(objects.into_iter().flat_map(fields).collect())
 }
 
@@ -140,7 +141,8 @@ fn statement(theorem: &Theorem) -> Result<Value> {
             (Kind::Automaton, vec![json!(Asked { grundy }), set, ranked(ranking)])
         }
         (Form::Period(values), Evidence::Period) => {
-            let Repetition { preperiod, period } = values.repetition().ok_or(Limit::NoCertificate)?;
+            let Repetition { preperiod, period } =
+                values.repetition().ok_or(Limit::NoCertificate)?;
             let body = PeriodBody { period: Decimal(period), preperiod: Decimal(preperiod) };
             (Kind::Period, vec![json!(body)])
         }
@@ -192,7 +194,11 @@ impl Certificate {
         let head: Head = fields(&json)?;
         let mut setup = Setup::new("rules", &head.rules);
         for (name, value) in &head.set {
-            setup = if head.fixed.contains(name) { setup.fix(name, value) } else { setup.set(name, value) };
+            setup = if head.fixed.contains(name) {
+                setup.fix(name, value)
+            } else {
+                setup.set(name, value)
+            };
         }
         if let Some(Decimal(length)) = head.length {
             setup = setup.length(length);
@@ -206,7 +212,11 @@ impl Statement {
         let ranking = || read_ranking(&fields::<Ranked>(json)?.ranking, meter);
         Ok(match fields::<Tag>(json)?.kind {
             Kind::Automaton => {
-                let question = if fields::<Asked>(json)?.grundy { Question::Grundy } else { Question::Outcome };
+                let question = if fields::<Asked>(json)?.grundy {
+                    Question::Grundy
+                } else {
+                    Question::Outcome
+                };
                 let set = fields::<StoredSet>(json)?.read(meter)?;
                 Self::Automaton(Candidate { set, question }, ranking()?)
             }
@@ -214,19 +224,30 @@ impl Statement {
                 let PeriodBody { period, preperiod } = fields(json)?;
                 Self::Period(Repetition { preperiod: preperiod.0, period: period.0 })
             }
-            Kind::Formula => Self::Formula(fields(json)?, fields::<Scoped>(json)?.condition, ranking()?),
+            Kind::Formula => {
+                Self::Formula(fields(json)?, fields::<Scoped>(json)?.condition, ranking()?)
+            }
             Kind::Summaries => {
                 let SummariesBody { least_length, summaries, partner, idle } = fields(json)?;
-                let summaries = summaries.read(meter).map_err(|error| at_field("summaries", error))?;
+                let summaries =
+                    summaries.read(meter).map_err(|error| at_field("summaries", error))?;
                 let idle = idle.read(meter).map_err(|error| at_field("idle", error))?;
                 let invariants = Invariants { summaries, partner, idle, ranking: ranking()? };
                 Self::Summaries(fields(json)?, least_length.0, invariants)
             }
             Kind::Sum => {
                 let piece = |(index, piece): (usize, &Value)| {
-                    Self::read(piece, meter).map_err(|error| at_field(&format!("pieces[{index}]"), error))
+                    Self::read(piece, meter)
+                        .map_err(|error| at_field(&format!("pieces[{index}]"), error))
                 };
-                Self::Sum(fields::<SumBody>(json)?.pieces.iter().enumerate().map(piece).collect::<Result<_>>()?)
+                Self::Sum(
+                    fields::<SumBody>(json)?
+                        .pieces
+                        .iter()
+                        .enumerate()
+                        .map(piece)
+                        .collect::<Result<_>>()?,
+                )
             }
         })
     }

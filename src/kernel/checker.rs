@@ -139,13 +139,14 @@ impl Checker {
         meter: &Meter,
     ) -> Result<Result<Obligation, Objection>> {
         let failure = obligation.failure.clone();
+        let mut state = None;
         for sentence in obligation.shortcuts.iter().chain([&obligation.sentence]) {
-            if self.is_impossible(sentence, meter)? {
+            meter.tick(4)?;
+            state = self.compiler.solution(sentence, &slot_tracks(self.width), meter)?;
+            if state.is_none() {
                 return Ok(Ok(Obligation::cautious(failure, sentence.clone())));
             }
         }
-        let set = self.compiler.compile(&obligation.sentence, meter)?;
-        let state = set.witness_on(&slot_tracks(self.width), meter)?;
         Ok(Err(Objection { failure, is_certain: obligation.is_exact, state }))
     }
 }

@@ -30,8 +30,8 @@ pub(crate) enum Claim {
 /// A game's moves, as a claim sees them.
 pub(crate) struct Transitions {
     pub(crate) encoding: Arc<Encoding>,
-    /// For each template: the move is legal, and the claim calls its result lost, or gives it
-    /// the value on the track after the state's.
+    /// For each template, at a state that exists: the move is legal, and the claim calls its
+    /// result lost, or gives it the value on the track after the state's.
     pub(crate) reaches: Vec<Truth>,
     /// The quotients and remainders that those speak of, and what holds of them.
     pub(crate) divisions: Vec<Division>,
@@ -99,9 +99,16 @@ impl Claim {
     }
 
     /// Whether a state has this Grundy value, or for outcomes, whether it is lost.
-    pub(super) fn gives(&self, state: &[Number], value: Number, encoder: &mut Encoder) -> Result<Truth> {
+    pub(super) fn gives(
+        &self,
+        state: &[Number],
+        value: Number,
+        encoder: &mut Encoder,
+    ) -> Result<Truth> {
         match (self, self.question()) {
-            (Self::Automaton(candidate), Question::Outcome) => encoder.member(&candidate.set, state),
+            (Self::Automaton(candidate), Question::Outcome) => {
+                encoder.member(&candidate.set, state)
+            }
             (Self::Automaton(candidate), Question::Grundy) => {
                 encoder.member(&candidate.set, &[state, &[value]].concat())
             }
@@ -116,7 +123,13 @@ impl Claim {
     }
 
     /// Whether the Grundy value of a state is equal to a number, or with [`Binary::Lt`], below it.
-    pub(super) fn compare(&self, state: &[Number], op: Binary, value: &Number, encoder: &mut Encoder) -> Result<Truth> {
+    pub(super) fn compare(
+        &self,
+        state: &[Number],
+        op: Binary,
+        value: &Number,
+        encoder: &mut Encoder,
+    ) -> Result<Truth> {
         // `a / m` is `v` exactly when `v * m <= a < v * m + m`, and that product can have a track.
         if let Self::Formula(Expr::Binary(Binary::Div, both), layout) = self
             && let modulus = at(layout, state, encoder, |it| it.value(&both[1]))?
@@ -155,7 +168,10 @@ impl Claim {
     /// The field of [`Transitions`] with this name, made with an encoder of the encoding.
     pub(crate) fn reaches(&self, encoding: &Encoding, encoder: &mut Encoder) -> Result<Vec<Truth>> {
         let reach = |template: &Template| {
-            Ok(template.legal.and(&self.result(&encoding.rules, template, encoder)?))
+            let is_made = encoding.exists.and(&template.legal);
+            let result =
+                encoder.assuming(&is_made, |it| self.result(&encoding.rules, template, it))?;
+            Ok(template.legal.and(&result))
         };
         encoding.templates.iter().map(reach).collect()
     }
@@ -183,7 +199,11 @@ fn exclusive_or(values: Vec<Number>, encoder: &mut Encoder) -> Result<Number> {
 
 impl Transitions {
     /// The encoder is one of the encoding's.
-    pub(crate) fn new(claim: &Claim, encoding: Arc<Encoding>, encoder: &mut Encoder) -> Result<Self> {
+    pub(crate) fn new(
+        claim: &Claim,
+        encoding: Arc<Encoding>,
+        encoder: &mut Encoder,
+    ) -> Result<Self> {
         let reaches = claim.reaches(&encoding, encoder)?;
         let (divisions, facts) = (encoder.divisions().to_vec(), encoder.facts_of_divisions());
         Ok(Self { encoding, reaches, divisions, facts })

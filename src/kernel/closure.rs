@@ -9,28 +9,38 @@ pub(crate) struct Closure {
     /// Both ascending: the tracks of a member, and those of the member after a step.
     pub(crate) tracks: Vec<Track>,
     pub(crate) next: Vec<Track>,
-    pub(crate) start: Sentence,
-    /// It holds of a member and the next, for some numbers on the `hidden` tracks.
+    /// They hold of the first members, and of a member and the next, for some numbers on any other tracks.
+    pub(super) start: Sentence,
     pub(super) step: Sentence,
-    pub(super) hidden: Vec<Track>,
 }
 
 pub(super) fn member(set: &Arc<Automaton>, tracks: &[Track]) -> Sentence {
     Form::Member(set.clone(), tracks.to_vec()).into()
 }
 
+/// That a sentence holds for some numbers on all its tracks but these.
+fn on(tracks: &[Track], sentence: Sentence) -> Sentence {
+    let others: Vec<_> =
+        sentence.free().iter().copied().filter(|it| !tracks.contains(it)).collect();
+    Sentence::exists(&others, sentence)
+}
+
 impl Closure {
+    pub(crate) fn first_members(&self) -> Sentence {
+        on(&self.tracks, self.start.clone())
+    }
+
     /// On the `next` tracks, what one step makes of a set.
     pub(crate) fn image(&self, set: &Arc<Automaton>) -> Sentence {
-        let changed = self.tracks.iter().filter(|track| !self.next.contains(track));
-        let bound: Vec<_> = changed.chain(&self.hidden).copied().collect();
-        Sentence::exists(&bound, member(set, &self.tracks).and(&self.step))
+        on(&self.next, member(set, &self.tracks).and(&self.step))
     }
 
     /// That a set is a closed superset.
     pub(super) fn obligations(&self, set: &Arc<Automaton>) -> [Obligation; 2] {
-        [(self.start.clone(), &self.tracks), (self.image(set), &self.next)].map(|(held, tracks)| {
-            Obligation::cautious(Failure::NotClosed, held.and(&member(set, tracks).not()))
-        })
+        [(self.first_members(), &self.tracks), (self.image(set), &self.next)].map(
+            |(held, tracks)| {
+                Obligation::cautious(Failure::NotClosed, held.and(&member(set, tracks).not()))
+            },
+        )
     }
 }

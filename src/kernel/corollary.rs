@@ -1,6 +1,6 @@
 //! Claims that follow from a theorem: advice on how to win, and a period.
 
-use super::{Evidence, Form, Repetition, Theorem, SymbolicRegion};
+use super::{Evidence, Form, Repetition, SymbolicRegion, Theorem};
 use crate::automata::{Compiler, Sentence};
 use crate::budget::Meter;
 use crate::language::operator::Binary;
@@ -32,8 +32,12 @@ impl Theorem {
         meter: &Meter,
     ) -> Result<Corollary> {
         let rules = self.rule().rules();
-        let Some((_, claim)) = SymbolicRegion::of_rule(self.rule(), Question::Outcome, bounds, meter)? else { return Ok(Corollary::Undecided); };
-let numeration = claim.numeration();
+        let Some((_, claim)) =
+            SymbolicRegion::of_rule(self.rule(), Question::Outcome, bounds, meter)?
+        else {
+            return Ok(Corollary::Undecided);
+        };
+        let numeration = claim.numeration();
         let advised = claim.encoding(&Arc::new(advice.followed_in(rules)), meter)?;
         let mut encoder = advised.encoder(meter)?;
         let state: Vec<Number> = slot_tracks(rules.width).into_iter().map(Number::from).collect();
@@ -62,8 +66,7 @@ let numeration = claim.numeration();
             true.into()
         };
         let mut failures = vec![can_move.and(&has_move(&advised).not()).may];
-        for (template, wins) in
-            advised.templates.iter().zip(claim.reaches(&advised, &mut encoder)?)
+        for (template, wins) in advised.templates.iter().zip(claim.reaches(&advised, &mut encoder)?)
         {
             failures.push(template.legal.and(&wins.not()).for_some(&template.tracks()).may);
         }
@@ -89,7 +92,8 @@ let numeration = claim.numeration();
         meter: &Meter,
     ) -> Result<Corollary> {
         let (rule, rules) = (self.rule(), self.rule().rules());
-        let is_plain = !rules.has_starting_values() && rules.requires.is_empty() && rules.length.is_none();
+        let is_plain =
+            !rules.has_starting_values() && rules.requires.is_empty() && rules.length.is_none();
         if rules.width != 1 || !is_plain || rule.is_narrowed() {
             return Ok(Corollary::Undecided);
         }
@@ -115,10 +119,9 @@ let numeration = claim.numeration();
         let later =
             [encoder.arithmetic(Binary::Add, &heap[0], &Int::from(claimed.period).into())?];
         let differs = match question {
-            Question::Outcome => claim
-                .loses(&heap, &mut encoder)?
-                .agrees(&claim.loses(&later, &mut encoder)?)
-                .not(),
+            Question::Outcome => {
+                claim.loses(&heap, &mut encoder)?.agrees(&claim.loses(&later, &mut encoder)?).not()
+            }
             Question::Grundy => {
                 let [before, after] =
                     [claim.value(&heap, &mut encoder)?, claim.value(&later, &mut encoder)?];
@@ -127,8 +130,7 @@ let numeration = claim.numeration();
         };
         let is_late =
             Sentence::at_most(&Int::from(claimed.preperiod).into(), &slot_track(0).into());
-        let set =
-            Compiler::new(claim.numeration()).compile(&is_late.and(&differs.may), meter)?;
+        let set = Compiler::new(claim.numeration()).compile(&is_late.and(&differs.may), meter)?;
         Ok(set
             .witness_on(&slot_tracks(1), meter)?
             .map_or_else(|| self.implies(), Corollary::Doubtful))

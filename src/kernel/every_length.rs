@@ -10,7 +10,9 @@ use super::closure::{Closure, member};
 use super::induction::{can_be_inductive, is_set};
 use super::obligations::{Demands, hazards};
 use super::termination::Descent;
-use super::{Claim, Evidence, Failure, Measure, Objection, Obligation, Rule, Scope, Theorem, Window};
+use super::{
+    Claim, Evidence, Failure, Measure, Objection, Obligation, Rule, Scope, Theorem, Window,
+};
 use crate::automata::{Automaton, Linear, Numeration, Sentence, Track};
 use crate::budget::Meter;
 use crate::language::operator::Binary;
@@ -67,6 +69,8 @@ pub(crate) struct EveryLength<'a> {
     /// Where the scan puts the next partner, and each total of the next prefix.
     next_partner: Track,
     next_prefix: Vec<Track>,
+    /// Under the misère ending: whether a prefix may have a legal move, and the same of the next.
+    has_move: [Track; 2],
     checker: Checker,
     meter: &'a Meter,
 }
@@ -109,6 +113,7 @@ impl<'a> EveryLength<'a> {
         let next_partner = beside(places.elements[1])?;
         let next_prefix = (0..window.totals.len()).map(|total| beside(places.rest(total)));
         let next_prefix = next_prefix.collect::<Result<_>>()?;
+        let has_move = [encoder.fresh(None)?, encoder.fresh(None)?];
         let shortest = Arc::new(rules.at_length(least_length)?);
         let mut argument = Self {
             rule: Rule::formula(shortest, Scope::EveryState, formula.clone()).into(),
@@ -122,6 +127,7 @@ impl<'a> EveryLength<'a> {
             links: [true, true, true].map(Sentence::from),
             next_partner,
             next_prefix,
+            has_move,
             meter,
         };
         for size in 1..=2 {
@@ -155,7 +161,9 @@ impl<'a> EveryLength<'a> {
         let mut conditions = Vec::new();
         if game.variables[places.elements[0]].is_word {
             let letters = Int::from(game.alphabet.len()).into();
-            conditions.extend(places.elements[..size].iter().map(|&it| Sentence::below(&slot(it), &letters)));
+            conditions.extend(
+                places.elements[..size].iter().map(|&it| Sentence::below(&slot(it), &letters)),
+            );
         }
         for (total, &track) in self.window.summary_with(size).iter().zip(tracks) {
             let total = self.encoder.value(total)?;
@@ -170,35 +178,31 @@ impl<'a> EveryLength<'a> {
         let mut faults = Vec::new();
         for total in &self.window.totals {
             let is_negative = total.item.clone().with(Binary::Lt, 0);
-            faults.push(self.encoder.truth(&Expr::all(vec![total.filter.clone(), is_negative]))?.may);
+            faults
+                .push(self.encoder.truth(&Expr::all(vec![total.filter.clone(), is_negative]))?.may);
         }
         faults.extend(self.encoder.hazards.drain(..).map(|(fault, _)| fault));
         let places = self.window.places;
         let is_index = Sentence::below(&slot(places.indices[0]), &slot(places.length));
-        let premise = Sentence::all([self.steady.clone(), is_index, self.encoder.facts_of_divisions()]);
+        let premise =
+            Sentence::all([self.steady.clone(), is_index, self.encoder.facts_of_divisions()]);
         Ok(Obligation::cautious(Failure::BadItem, premise.and(&Sentence::any(faults))))
     }
 
-    /// The tracks of every quotient and remainder, which no invariant speaks of.
-    fn division_tracks(&self) -> impl Iterator<Item = Track> {
-        self.encoder.divisions().iter().flat_map(|division| division.tracks())
-    }
-
     fn is_empty(&self) -> Sentence {
-        Sentence::all(self.rests().into_iter().map(|it| Sentence::equal(&it.into(), &Linear::default())))
+        Sentence::all(
+            self.rests().into_iter().map(|it| Sentence::equal(&it.into(), &Linear::default())),
+        )
     }
 
     /// The summaries that some elements can have, at any indices.
     pub(crate) fn summaries(&self) -> Closure {
-        let places = self.window.places;
-        let element = [places.indices[0], places.elements[0]].map(slot_track);
         let facts = self.encoder.facts_of_divisions();
         Closure {
             tracks: self.beside_numbers(&self.rests()),
             next: self.beside_numbers(&self.wholes()),
             start: self.is_empty(),
             step: Sentence::all([self.links[1].clone(), self.steady.clone(), facts]),
-            hidden: self.division_tracks().chain(element).collect(),
         }
     }
 
@@ -219,10 +223,14 @@ impl<'a> EveryLength<'a> {
         let mut conditions: Vec<_> =
             indices.map(|&index| Sentence::below(&slot(index), &slot(places.whole(0)))).collect();
         if size == 2 {
-            conditions.push(Sentence::equal(&slot(places.indices[0]), &slot(places.indices[1])).not());
+            conditions
+                .push(Sentence::equal(&slot(places.indices[0]), &slot(places.indices[1])).not());
         }
         if size > 0 {
-            conditions.extend([self.links[size].clone(), member(summaries, &self.beside_numbers(&self.rests()))]);
+            conditions.extend([
+                self.links[size].clone(),
+                member(summaries, &self.beside_numbers(&self.rests())),
+            ]);
         }
         Sentence::all(conditions)
     }
@@ -258,15 +266,28 @@ impl<'a> EveryLength<'a> {
     /// That the whole needs a move, and has none that touches no element.
     fn needs_element(&self, summaries: &Arc<Automaton>) -> Sentence {
         let needs = self.demands.needs_move.or(&self.needs_any_move()).may;
-        Sentence::all([self.is_array(summaries), needs, self.lacks_move(0), self.encoder.facts_of_divisions()])
+        Sentence::all([
+            self.is_array(summaries),
+            needs,
+            self.lacks_move(0),
+            self.encoder.facts_of_divisions(),
+        ])
     }
 
     /// For each whole that needs a move, the summaries of its prefixes of idle elements, with their
     /// partners. A prefix is on the tracks of the rest.
-    pub(crate) fn idle_prefixes(&mut self, summaries: &Arc<Automaton>, partner: Partner) -> Result<Closure> {
+    pub(crate) fn idle_prefixes(
+        &mut self,
+        summaries: &Arc<Automaton>,
+        partner: Partner,
+    ) -> Result<Closure> {
         let places = self.window.places;
-        let ([element, earlier], [index, earlier_index]) = (places.elements.map(slot), places.indices.map(slot));
-        let mut step = vec![self.adds_up(1, &self.next_prefix.clone())?, Sentence::equal(&index, &slot(places.rest(0)))];
+        let ([element, earlier], [index, earlier_index]) =
+            (places.elements.map(slot), places.indices.map(slot));
+        let mut step = vec![
+            self.adds_up(1, &self.next_prefix.clone())?,
+            Sentence::equal(&index, &slot(places.rest(0))),
+        ];
         let is_idle = |size: usize| {
             let lacks = self.is_window(size, summaries).and(&self.lacks_move(size));
             self.encoder.for_some_state(&self.rests(), lacks)
@@ -277,56 +298,80 @@ impl<'a> EveryLength<'a> {
         if self.rule.question() == Question::Grundy {
             whole.push(slot_track(self.window.rules.width));
         }
-        let (mut tracks, mut next) = ([&whole[..], &self.rests()].concat(), [whole, self.next_prefix.clone()].concat());
+        let (mut tracks, mut next) =
+            ([&whole[..], &self.rests()].concat(), [whole, self.next_prefix.clone()].concat());
         let mut start = self.needs_element(summaries).and(&self.is_empty());
         if self.window.cases.iter().any(|case| case.size() == 2) {
             let is_first = Sentence::equal(&index, &Linear::default());
             let (lies_so, takes_over) = match partner {
-                Partner::Previous => (Sentence::equal(&earlier_index.offset(&Int::ONE), &index), true.into()),
-                Partner::Greatest => (Sentence::below(&earlier_index, &index), Sentence::at_most(&earlier, &element)),
+                Partner::Previous => {
+                    (Sentence::equal(&earlier_index.offset(&Int::ONE), &index), true.into())
+                }
+                Partner::Greatest => {
+                    (Sentence::below(&earlier_index, &index), Sentence::at_most(&earlier, &element))
+                }
             };
-            let is_idle_pair =
-                self.encoder.for_some_state(&[slot_track(places.indices[1])], lies_so.and(&is_idle(2)));
+            let is_idle_pair = self
+                .encoder
+                .for_some_state(&[slot_track(places.indices[1])], lies_so.and(&is_idle(2)));
             step.push(Sentence::any([is_first, is_idle_pair]));
             let becomes = |number: &Linear| Sentence::equal(&self.next_partner.into(), number);
-            step.push(Sentence::any([takes_over.and(&becomes(&element)), takes_over.not().and(&becomes(&earlier))]));
+            step.push(Sentence::any([
+                takes_over.and(&becomes(&element)),
+                takes_over.not().and(&becomes(&earlier)),
+            ]));
             // The first element takes over from this 0, whichever partner is wanted.
             start = start.and(&Sentence::equal(&earlier, &Linear::default()));
             tracks.push(slot_track(places.elements[1]));
             next.push(self.next_partner);
         }
-        let divisions: Vec<_> = self.division_tracks().collect();
-        Ok(Closure {
-            tracks: self.beside_numbers(&tracks),
-            next: self.beside_numbers(&next),
-            start: Sentence::exists(&divisions, start),
-            step: Sentence::all(step),
-            hidden: [divisions, vec![slot_track(places.indices[0]), slot_track(places.elements[0])]].concat(),
-        })
+        if self.encoding.rules.misere {
+            let [so_far, then] = self.has_move.map(Linear::from);
+            let is_seen = self.may_move(summaries).and(&Sentence::equal(&then, &Int::ONE.into()));
+            step.push(Sentence::any([Sentence::equal(&then, &so_far), is_seen]));
+            start = start.and(&Sentence::equal(&so_far, &Linear::default()));
+            tracks.push(self.has_move[0]);
+            next.push(self.has_move[1]);
+        }
+        let (tracks, next) = (self.beside_numbers(&tracks), self.beside_numbers(&next));
+        Ok(Closure { tracks, next, start, step: Sentence::all(step) })
+    }
+
+    fn is_legal(&self, size: usize) -> Sentence {
+        self.some_move(size, |template| self.encoding.templates[template].legal.clone()).may
+    }
+
+    /// That some move may be legal on the first element, alone or with any other.
+    fn may_move(&self, summaries: &Arc<Automaton>) -> Sentence {
+        let places = self.window.places;
+        let others =
+            [self.rests(), [places.elements[1], places.indices[1]].map(slot_track).into()].concat();
+        Sentence::any([1, 2].map(|size| {
+            self.encoder
+                .for_some_state(&others, self.is_window(size, summaries).and(&self.is_legal(size)))
+        }))
     }
 
     /// That idle elements make up no whole that needs a move.
     fn scan_obligation(&self, summaries: &Arc<Automaton>, idle: Sentence) -> Obligation {
         let pairs = self.rests().into_iter().zip(self.wholes());
-        let is_complete = pairs.map(|(prefix, whole)| Sentence::equal(&prefix.into(), &whole.into()));
+        let is_complete =
+            pairs.map(|(prefix, whole)| Sentence::equal(&prefix.into(), &whole.into()));
         let mut conditions: Vec<_> = [idle].into_iter().chain(is_complete).collect();
         conditions.push(self.needs_element(summaries));
         // Under the misère ending, a won position is excused if it has no move.
         if self.encoding.rules.misere {
-            let places = self.window.places;
-            let window = places.elements.into_iter().chain(places.indices).map(slot_track);
-            let window: Vec<_> = window.chain(self.rests()).collect();
-            let can_move = [0, 1, 2].map(|size| {
-                let legal = self.some_move(size, |it| self.encoding.templates[it].legal.clone());
-                self.encoder.for_some_state(&window, self.is_window(size, summaries).and(&legal.may))
-            });
-            conditions.push(Sentence::any(can_move.into_iter().chain([self.needs_any_move().may])));
+            let is_seen = Sentence::below(&Linear::default(), &self.has_move[0].into());
+            conditions.push(Sentence::any([is_seen, self.is_legal(0), self.needs_any_move().may]));
         }
         Obligation::cautious(self.demands.no_move.clone(), Sentence::all(conditions))
     }
 
     /// Checks all that rests on the summaries alone, but for the end of the game.
-    pub(crate) fn check_summaries(&mut self, summaries: &Arc<Automaton>) -> Result<Result<Vec<Obligation>, Objection>> {
+    pub(crate) fn check_summaries(
+        &mut self,
+        summaries: &Arc<Automaton>,
+    ) -> Result<Result<Vec<Obligation>, Objection>> {
         let closure = self.summaries();
         if !self.fits(summaries, &closure)? {
             return Ok(Err(Failure::Malformed.into()));
@@ -338,7 +383,9 @@ impl<'a> EveryLength<'a> {
         let Demands { at_states, of_moves, .. } = &self.demands;
         for obligation in at_states.iter().chain(of_moves).cloned().chain(hazards(&self.encoding)) {
             let premise = match obligation.failure {
-                Failure::LostToLost(case) | Failure::KeepsValue(case) | Failure::Hazard(Site::Move(case), _) => &premises[case],
+                Failure::LostToLost(case)
+                | Failure::KeepsValue(case)
+                | Failure::Hazard(Site::Move(case), _) => &premises[case],
                 _ => &array,
             };
             all.push(obligation.given(premise));
@@ -355,30 +402,43 @@ impl<'a> EveryLength<'a> {
     fn is_lower(&mut self, order: Order, after: &[Number]) -> Result<Truth> {
         let places = self.window.places;
         let encoder = &mut self.encoder;
-        let mut change = |variable: usize| encoder.plus_times(&after[variable], -1, &slot(variable).into());
+        let mut change =
+            |variable: usize| encoder.plus_times(&after[variable], -1, &slot(variable).into());
         let [first, second] = [change(places.elements[0])?, change(places.elements[1])?];
         let is_shorter = change(places.whole(0))?.is_negative();
         let leads = |a: &Number, b: &Number| a.is_negative().or(&a.is_zero().and(&b.is_negative()));
         let [index, other_index] = places.indices.map(slot);
         let first_leads = Truth::from(match order {
-            Order::Sum => return Ok(is_shorter.or(&encoder.plus_times(&first, 1, &second)?.is_negative())),
+            Order::Sum => {
+                return Ok(is_shorter.or(&encoder.plus_times(&first, 1, &second)?.is_negative()));
+            }
             Order::FromFront => Sentence::below(&index, &other_index),
             Order::FromBack => Sentence::below(&other_index, &index),
         });
-        let in_turn = [first_leads.and(&leads(&first, &second)), first_leads.not().and(&leads(&second, &first))];
+        let in_turn = [
+            first_leads.and(&leads(&first, &second)),
+            first_leads.not().and(&leads(&second, &first)),
+        ];
         Ok(is_shorter.or(&Truth::any(in_turn)))
     }
 
     /// That the game ends: by measures of the whole, and then by the array itself.
-    fn check_end(&mut self, invariants: &Invariants, met: &mut Vec<Obligation>) -> Result<Result<(Vec<Measure>, Order), Objection>> {
+    fn check_end(
+        &mut self,
+        invariants: &Invariants,
+        met: &mut Vec<Obligation>,
+    ) -> Result<Result<(Vec<Measure>, Order), Objection>> {
         let premises = self.premises(&invariants.summaries);
         let mut descent = Descent::new(&self.encoding, |case| premises[case].clone());
         let places = self.window.places;
         let mut of_whole = self.beside_numbers(&self.wholes());
         of_whole.retain(|track| *track != slot_track(places.length));
         for measure in &invariants.ranking {
-            let mut weighed = measure.weights.iter().enumerate().filter(|(_, weight)| **weight != 0);
-            if weighed.all(|(at, _)| at < self.window.rules.width && of_whole.contains(&slot_track(at))) {
+            let mut weighed =
+                measure.weights.iter().enumerate().filter(|(_, weight)| **weight != 0);
+            if weighed
+                .all(|(at, _)| at < self.window.rules.width && of_whole.contains(&slot_track(at)))
+            {
                 descent.extend(measure, &self.encoding, &mut self.checker, self.meter)?;
             }
         }
@@ -399,7 +459,10 @@ impl<'a> EveryLength<'a> {
     }
 
     /// The theorem, if the invariants bear the formula out. An objection speaks of the window.
-    pub(crate) fn conclude(&mut self, mut invariants: Invariants) -> Result<Result<Theorem, Objection>> {
+    pub(crate) fn conclude(
+        &mut self,
+        mut invariants: Invariants,
+    ) -> Result<Result<Theorem, Objection>> {
         let Invariants { summaries, idle, partner, .. } = &invariants;
         let mut obligations = match self.check_summaries(summaries)? {
             Ok(met) => met,

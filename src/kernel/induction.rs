@@ -1,17 +1,17 @@
 //! Proves an automaton or a formula by induction on a ranking.
 
 use super::checker::Checker;
-use super::termination::Descent;
 use super::obligations::Demands;
+use super::termination::Descent;
 use super::{
     Candidate, Claim, Evidence, Failure, Measure, Objection, Obligation, Rule, Scope, Theorem,
 };
+use crate::Result;
 use crate::automata::Automaton;
-use crate::language::{Expr, Rules};
+use crate::budget::Meter;
 use crate::language::model::Clause;
 use crate::language::operator::Fold;
-use crate::Result;
-use crate::budget::Meter;
+use crate::language::{Expr, Rules};
 use crate::logic::{Encoding, slot_tracks};
 use std::collections::VecDeque;
 use std::sync::Arc;

@@ -13,48 +13,48 @@
 //!
 //! Nothing here guesses a rule or decides how much work something deserves.
 
-mod claim;
-mod closure;
-mod every_length;
-mod pieces;
-mod stored;
-mod sum;
-mod summary;
-mod window;
 mod certificate;
 mod checker;
+mod claim;
+mod closure;
 mod corollary;
+mod every_length;
 mod exhaustion;
 mod heap_game;
 mod induction;
 mod obligations;
 mod period;
+mod pieces;
 mod region;
 mod restate;
 mod rule;
+mod stored;
+mod sum;
+mod summary;
 mod termination;
 #[cfg(test)]
 mod tests;
 mod theorem;
 mod verify;
+mod window;
 
-pub(crate) use claim::{Candidate, Claim, Transitions};
-pub(crate) use closure::Closure;
-pub(crate) use every_length::{EveryLength, Invariants, Order, Partner, SummaryProof};
-pub(crate) use pieces::{Decomposition, Piece};
-pub(crate) use sum::{ProvedPiece, Sum};
-pub(crate) use summary::{Join, Total};
-pub(crate) use window::Window;
 pub(crate) use certificate::certificate;
 pub(crate) use checker::{Failure, Objection, Obligation};
+pub(crate) use claim::{Candidate, Claim, Transitions};
+pub(crate) use closure::Closure;
 pub(crate) use corollary::Corollary;
+pub(crate) use every_length::{EveryLength, Invariants, Order, Partner, SummaryProof};
 pub(crate) use exhaustion::{Counterexample, Exact, Exhaustion};
 pub(crate) use heap_game::TakeAndBreak;
 pub(crate) use induction::Induction;
 pub(crate) use period::{HeapValues, Repetition};
+pub(crate) use pieces::{Decomposition, Piece};
 pub(crate) use region::SymbolicRegion;
 pub(crate) use restate::{Comparison, restate};
 pub(crate) use rule::{Form, Rule, Scope};
+pub(crate) use sum::{ProvedPiece, Sum};
+pub(crate) use summary::{Join, Total};
 pub(crate) use termination::Measure;
 pub(crate) use theorem::{Evidence, Theorem};
 pub(crate) use verify::{Fault, verify};
+pub(crate) use window::Window;

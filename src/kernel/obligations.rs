@@ -7,10 +7,12 @@
 //! Whatever says "there is no such move" uses the bound `may`; whatever says "there is a move" uses `must`.
 
 use super::{Candidate, Claim, Failure, Obligation};
-use crate::automata::{Form, Sentence};
+use crate::Int;
+use crate::automata::{Form, Linear, Numeration, Sentence};
 use crate::language::operator::Binary;
 use crate::logic::{Encoder, Encoding, Template, Truth, slot_track, slot_tracks};
 use crate::{Outcome, Question, Result};
+use std::collections::VecDeque;
 
 /// What a claim says of a game, in the parts that a proof needs.
 pub(super) struct Demands {
@@ -37,7 +39,8 @@ impl Demands {
             Claim::Automaton(candidate) => of_automaton(candidate, encoding, encoder)?,
             Claim::Formula(formula, _) => {
                 let value = encoder.value(formula)?;
-                let mut faults: Vec<_> = encoder.hazards.drain(..).map(|(fault, _)| fault).collect();
+                let mut faults: Vec<_> =
+                    encoder.hazards.drain(..).map(|(fault, _)| fault).collect();
                 faults.push(value.is_negative().may);
                 let fails = encoding.exists.may.and(&Sentence::any(faults));
                 let has_smaller = claim.compare(&state, Binary::Lt, &target, encoder)?;
@@ -50,7 +53,8 @@ impl Demands {
         let needs_move = match claim.question() {
             Question::Outcome => {
                 for (outcome, stopped) in &encoding.stops {
-                    let otherwise = if *outcome == Outcome::Lose { lost.not() } else { lost.clone() };
+                    let otherwise =
+                        if *outcome == Outcome::Lose { lost.not() } else { lost.clone() };
                     let failure = Failure::DisagreesWithStop(*outcome);
                     at_states.push(Obligation::never(failure, &stopped.and(&otherwise)));
                 }
@@ -58,9 +62,11 @@ impl Demands {
             }
             // The Nim heap's moves are one more kind, and a stopped game is one with no other.
             Question::Grundy => {
-                let too_small = Truth::all([encoding.exists.clone(), lost.not(), has_smaller.not()]);
+                let too_small =
+                    Truth::all([encoding.exists.clone(), lost.not(), has_smaller.not()]);
                 let stopped = Truth::any(encoding.stops.iter().map(|(_, stopped)| stopped.clone()));
-                at_states.push(Obligation::never(Failure::NotZeroWhenStopped, &too_small.and(&stopped)));
+                at_states
+                    .push(Obligation::never(Failure::NotZeroWhenStopped, &too_small.and(&stopped)));
                 encoding.playing.and(&too_small)
             }
         };
@@ -83,13 +89,21 @@ impl Demands {
         let mut all = [self.at_states, self.of_moves].concat();
         let mut by_cost: Vec<_> = encoding.templates.iter().zip(&self.reaches).collect();
         by_cost.sort_by_cached_key(|(template, _)| cost(template));
-        let mut no_move_wins: Vec<_> = by_cost
-            .into_iter()
-            .map(|(template, reach)| reach.for_some(&template.tracks()).not())
-            .collect();
+        let mut no_move_wins = Vec::new();
+        for (template, reach) in by_cost {
+            // These add nothing, but are often enough, and far cheaper to decide.
+            let is_costly = template.tracks().len() > 1
+                && matches!(encoding.numeration, Numeration::Recurrence(..));
+            let edges = if is_costly { edges_of(template) } else { Vec::new() };
+            let some_moves = edges.into_iter().map(|edge| Truth::from(edge).and(reach));
+            let each = some_moves.chain([reach.clone()]);
+            no_move_wins.extend(each.map(|wins| wins.for_some(&template.tracks()).not()));
+        }
         if encoding.rules.misere {
-            let legal =
-                encoding.templates.iter().map(|template| template.legal.for_some(&template.tracks()));
+            let legal = encoding
+                .templates
+                .iter()
+                .map(|template| template.legal.for_some(&template.tracks()));
             let can_move = Truth::any(legal);
             let is_stuck = self.lost_in_play.and(&can_move.not());
             all.push(Obligation::never(Failure::LostWithNoMove, &is_stuck));
@@ -99,6 +113,30 @@ impl Demands {
         all.extend(hazards(encoding));
         all
     }
+}
+
+/// For each inequality that bounds a template's choices, that they nearly break it.
+fn edges_of(template: &Template) -> Vec<Sentence> {
+    const MOST_LOOKED_AT: usize = 100;
+    let mut open = VecDeque::from([&template.legal.must]);
+    let mut forms: Vec<&Linear> = Vec::new();
+    for _ in 0..MOST_LOOKED_AT {
+        let Some(sentence) = open.pop_front() else { break };
+        match sentence.form() {
+            Form::Compare { form, equal: false }
+                if form.terms.len() > 1 && !forms.contains(&form) =>
+            {
+                forms.push(form)
+            }
+            Form::Exists(..) => {}
+            form => open.extend(form.parts()),
+        }
+    }
+    let is_near = |form: &Linear| {
+        let slack = Linear::from(&form.constant.abs() + &Int::ONE);
+        Sentence::at_most(form, &slack).and(&Sentence::at_most(&slack.times(&Int::of(-1)), form))
+    };
+    forms.into_iter().map(is_near).collect()
 }
 
 /// That no rule fails.

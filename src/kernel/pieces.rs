@@ -68,7 +68,9 @@ impl Piece {
         let mut state = Vec::with_capacity(self.rules.width);
         for &input in &self.inputs {
             match input {
-                Input::Variable(variable) => state.extend_from_slice(&whole[layout.slots(variable)]),
+                Input::Variable(variable) => {
+                    state.extend_from_slice(&whole[layout.slots(variable)])
+                }
                 Input::Element(array) => state.push(whole[layout.first_slot(array) + copy].clone()),
                 Input::Index => state.push(Int::from(copy).into()),
                 Input::Length(array) => state.push(Int::from(layout.slots(array).len()).into()),
@@ -133,7 +135,8 @@ impl Decomposition {
             .collect();
         let by_moves: Vec<_> = whole.moves.iter().map(used_by).collect();
         let by_conditions: Vec<_> = conditions.iter().map(|it| read_by([&it.expr])).collect();
-        let changed: BTreeSet<_> = (0..whole.variables.len()).filter(|&it| whole.changes(it)).collect();
+        let changed: BTreeSet<_> =
+            (0..whole.variables.len()).filter(|&it| whole.changes(it)).collect();
         // A move that changes nothing would belong to no piece.
         if by_moves.iter().any(|used| used.is_disjoint(&changed)) {
             return Ok(None);
@@ -149,7 +152,10 @@ impl Decomposition {
             let is_own = |used: &&BTreeSet<usize>| !used.is_disjoint(group);
             let variables: BTreeSet<_> = uses().filter(is_own).flatten().copied().collect();
             let kinds = (0..whole.moves.len()).filter(|&kind| is_own(&&by_moves[kind]));
-            let kept = conditions.iter().zip(&by_conditions).filter(|(_, read)| read.is_subset(&variables));
+            let kept = conditions
+                .iter()
+                .zip(&by_conditions)
+                .filter(|(_, read)| read.is_subset(&variables));
             let Some(mut cutter) = Cutter::of_group(whole, group, &variables) else {
                 return Ok(None);
             };
@@ -383,10 +389,14 @@ impl<'a> Cutter<'a> {
             requires.push(Clause { expr, span: clause.span });
         }
         let stops = whole.stops.iter();
-        let stops = stops.map(|(outcome, it)| (*outcome, it.map(&mut |expr| self.expr(expr)))).collect();
+        let stops =
+            stops.map(|(outcome, it)| (*outcome, it.map(&mut |expr| self.expr(expr)))).collect();
         // Sorting moves an element to another index.
         let is_sorted = self.array.is_some_and(|array| whole.variables[array].is_sorted);
-        if self.has_failed || self.inputs.is_empty() || (is_sorted && self.inputs.contains(&Input::Index)) {
+        if self.has_failed
+            || self.inputs.is_empty()
+            || (is_sorted && self.inputs.contains(&Input::Index))
+        {
             return Ok(None);
         }
         let variables = self.inputs.clone().into_iter().map(|it| self.declaration(it)).collect();

@@ -1,8 +1,8 @@
 //! A region of starting positions as a set of given numbers, about which automata can be asked.
 
-use crate::automata::{Automaton, Compiler, Linear, Numeration, Query, Sentence, Solutions, Track};
 use super::{Claim, Rule, Scope};
 use crate::Question;
+use crate::automata::{Automaton, Compiler, Linear, Numeration, Query, Sentence, Solutions, Track};
 use crate::budget::Meter;
 use crate::error::Limit;
 use crate::language::operator::Binary;
@@ -55,7 +55,9 @@ impl<'a> SymbolicRegion<'a> {
         for (variable, value) in bounds.fixed_values() {
             let slot = rules.layout.first_slot(variable);
             if rules.variables[variable].is_given() && !value.is_negative() {
-                region.narrow(&Sentence::equal(&slot_track(slot).into(), &value.clone().into()).into());
+                region.narrow(
+                    &Sentence::equal(&slot_track(slot).into(), &value.clone().into()).into(),
+                );
                 region.encoder.set(slot, value.into());
             }
         }

@@ -1,10 +1,10 @@
 //! Proves a formula for starting positions, by comparing it with a theorem.
 
+use super::{Claim, Corollary, Evidence, Form, Repetition, Rule, Scope, SymbolicRegion, Theorem};
 use crate::Int;
 use crate::automata::Sentence;
-use crate::language::Type;
-use super::{Claim, Form, Repetition, Corollary, Evidence, Rule, Scope, SymbolicRegion, Theorem};
 use crate::budget::Meter;
+use crate::language::Type;
 use crate::language::operator::Binary;
 use crate::language::{Bounds, Expr};
 use crate::logic::Truth;
@@ -34,10 +34,14 @@ pub(crate) fn restate<'a>(
     {
         dividing.encoder.allow_divisions();
         let is_same = theorem.rule().as_formula() == Some(formula);
-        let differs = if is_same { false.into() } else { differs(&claim, formula, &mut dividing)?.may };
+        let differs =
+            if is_same { false.into() } else { differs(&claim, formula, &mut dividing)?.may };
         let doubt = Sentence::any([differs, dividing.faulty()]);
         if dividing.compile(&dividing.encoder.facts_of_divisions().and(&doubt))?.is_empty() {
-            return Ok(Comparison::Agrees(Theorem::new(restated.into(), Evidence::Restatement), dividing));
+            return Ok(Comparison::Agrees(
+                Theorem::new(restated.into(), Evidence::Restatement),
+                dividing,
+            ));
         }
     }
     let Some((mut region, claim)) = region()? else { return Ok(Comparison::Impossible) };
@@ -79,7 +83,8 @@ impl Theorem {
             let Some(start) = variable.start.as_ref().filter(|it| !it.expr.has_loops()) else {
                 continue;
             };
-            formula = formula.replace(&|it| (*it == Expr::Variable(index)).then(|| start.expr.clone()));
+            formula =
+                formula.replace(&|it| (*it == Expr::Variable(index)).then(|| start.expr.clone()));
         }
         if formula.reads_variable(|variable| !rules.variables[variable].is_given()) {
             return None;
@@ -91,18 +96,27 @@ impl Theorem {
     }
 
     /// In a game on one number, its Grundy values as a list to look up, if they repeat so.
-    pub(crate) fn as_table(&self, repetition: Repetition, meter: &Meter) -> Result<Option<Theorem>> {
+    pub(crate) fn as_table(
+        &self,
+        repetition: Repetition,
+        meter: &Meter,
+    ) -> Result<Option<Theorem>> {
         let Repetition { preperiod, period } = repetition;
-        if period == 0 || !matches!(self.repeats(repetition, Question::Grundy, meter)?, Corollary::Holds(_)) {
+        if period == 0
+            || !matches!(self.repeats(repetition, Question::Grundy, meter)?, Corollary::Holds(_))
+        {
             return Ok(None);
         }
-        let value = |heap: usize| Ok(self.rule().value(&[heap.into()], Question::Grundy, meter)?.number());
+        let value =
+            |heap: usize| Ok(self.rule().value(&[heap.into()], Question::Grundy, meter)?.number());
         let values = (0..preperiod + period).map(value).collect::<Result<Vec<Int>>>()?;
         let (heap, start) = (Expr::Variable(0), preperiod as i64);
         let later = heap.clone().with(Binary::Add, -start).with(Binary::Mod, period as i64);
         let index = match start {
             0 => later,
-            _ => heap.clone().with(Binary::Lt, start).choosing(heap, later.with(Binary::Add, start)),
+            _ => {
+                heap.clone().with(Binary::Lt, start).choosing(heap, later.with(Binary::Add, start))
+            }
         };
         let formula = Expr::constants(&values).at(index);
         let rule = Rule::formula(self.rule().rules().clone(), Scope::EveryState, formula);

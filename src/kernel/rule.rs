@@ -160,7 +160,8 @@ impl Rule {
                 for piece in 0..sum.rules.len() {
                     let rule = &sum.rules[piece];
                     // Exclusive or needs base 2.
-                    let suits = |it: &Claim| sum.is_single() || it.numeration() == Numeration::BINARY;
+                    let suits =
+                        |it: &Claim| sum.is_single() || it.numeration() == Numeration::BINARY;
                     let claim = match rule.claim(rule.question(), meter)?.filter(suits) {
                         None => sum.quickest(piece).claim(rule.question(), meter)?.filter(suits),
                         claim => claim,

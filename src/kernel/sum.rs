@@ -40,7 +40,13 @@ impl Sum {
         self.formulas[piece].as_ref().unwrap_or(&self.rules[piece])
     }
 
-    pub(super) fn value(&self, whole: &Rules, state: &[Int], question: Question, meter: &Meter) -> Result<Value> {
+    pub(super) fn value(
+        &self,
+        whole: &Rules,
+        state: &[Int],
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Value> {
         let pieces = self.decomposition.pieces();
         if self.is_single() {
             return self.rules[0].value(&pieces[0].state(&whole.layout, state, 0), question, meter);
@@ -50,7 +56,12 @@ impl Sum {
     }
 
     /// The Grundy value of each copy of each piece.
-    pub(crate) fn values(&self, whole: &Rules, state: &[Int], meter: &Meter) -> Result<Vec<Vec<Int>>> {
+    pub(crate) fn values(
+        &self,
+        whole: &Rules,
+        state: &[Int],
+        meter: &Meter,
+    ) -> Result<Vec<Vec<Int>>> {
         let of_piece = |(index, piece): (usize, &super::Piece)| {
             let value = |copy| {
                 let own = piece.state(&whole.layout, state, copy);
@@ -77,7 +88,10 @@ impl Sum {
 
 impl Theorem {
     /// The theorem about the whole, if there is one about every state of each piece.
-    pub(crate) fn of_pieces(decomposition: Arc<Decomposition>, proved: &[ProvedPiece]) -> Option<Self> {
+    pub(crate) fn of_pieces(
+        decomposition: Arc<Decomposition>,
+        proved: &[ProvedPiece],
+    ) -> Option<Self> {
         let is_sum = decomposition.fixed().is_empty();
         let covers = |theorem: &Arc<Theorem>, piece: &Rules| {
             let rule = theorem.rule();
@@ -104,7 +118,9 @@ impl Theorem {
         };
         let scope = match is_sum {
             true => Scope::EveryState,
-            false => Scope::Where(Expr::joined(Fold::All, decomposition.fixed().iter().map(has_value))),
+            false => {
+                Scope::Where(Expr::joined(Fold::All, decomposition.fixed().iter().map(has_value)))
+            }
         };
         let whole = decomposition.whole().clone();
         let rule = Rule::sum(whole, scope, Sum { decomposition, rules, formulas });

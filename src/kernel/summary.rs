@@ -69,7 +69,11 @@ pub(super) fn fault() -> Expr {
 }
 
 fn either(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
-    if condition == Expr::Truth(true) { then } else { Expr::If([condition, then, otherwise].into()) }
+    if condition == Expr::Truth(true) {
+        then
+    } else {
+        Expr::If([condition, then, otherwise].into())
+    }
 }
 
 /// As [`Expr::map`], for a change that may fail.
@@ -100,7 +104,13 @@ impl Total {
 }
 
 /// A summary with one more element.
-pub(super) fn joined(totals: &[Total], places: Places, summary: &[Expr], index: &Expr, element: &Expr) -> Vec<Expr> {
+pub(super) fn joined(
+    totals: &[Total],
+    places: Places,
+    summary: &[Expr],
+    index: &Expr,
+    element: &Expr,
+) -> Vec<Expr> {
     let beats = |extreme: usize, share: &Expr| {
         let (share, held) = (share.clone(), summary[extreme].clone());
         if totals[extreme].join == Join::Greatest {
@@ -186,9 +196,11 @@ impl<'a> Summariser<'a> {
         let Expr::Fold(..) = expr else { return false };
         match expr.items() {
             Some(Items::Array(array)) => matches!(array, Array::State { .. }),
-            Some(Items::Each(_, loops)) => {
-                loops[0].domain.expressions().iter().any(|it| it.reads_variable(|it| it == self.array))
-            }
+            Some(Items::Each(_, loops)) => loops[0]
+                .domain
+                .expressions()
+                .iter()
+                .any(|it| it.reads_variable(|it| it == self.array)),
             _ => false,
         }
     }
@@ -200,7 +212,9 @@ impl<'a> Summariser<'a> {
             (Expr::Local(local), Some((own, is_index))) if *local == own => {
                 Some(if is_index { Expr::Variable(self.places.indices[0]) } else { element })
             }
-            (Expr::Element(Array::State { .. }, index), Some((own, true))) if **index == Expr::Local(own) => {
+            (Expr::Element(Array::State { .. }, index), Some((own, true)))
+                if **index == Expr::Local(own) =>
+            {
                 Some(element)
             }
             (Expr::Fold(Fold::Len, Items::Array(Array::State { .. })), _) => {
@@ -223,7 +237,8 @@ impl<'a> Summariser<'a> {
             let index = || Expr::Variable(self.places.indices[0]);
             let is_early = index().join(Binary::Add, Expr::Const(back.into()));
             let is_early = is_early.join(Binary::Lt, Expr::Variable(self.places.length));
-            conditions.extend((front > 0).then(|| index().join(Binary::Ge, Expr::Const(front.into()))));
+            conditions
+                .extend((front > 0).then(|| index().join(Binary::Ge, Expr::Const(front.into()))));
             conditions.extend((back > 0).then_some(is_early));
         }
         for filter in filters {
@@ -236,7 +251,9 @@ impl<'a> Summariser<'a> {
     /// The filter and the item of a fold.
     fn items(&self, fold: &Expr) -> Option<(Expr, Expr)> {
         match fold.items()? {
-            Items::Array(Array::State { .. }) => Some((Expr::Truth(true), Expr::Variable(self.array))),
+            Items::Array(Array::State { .. }) => {
+                Some((Expr::Truth(true), Expr::Variable(self.array)))
+            }
             Items::Each(item, loops) => {
                 let (filter, each) = self.loop_of(loops)?;
                 Some((filter, self.item(item, Some(each))?))
@@ -247,7 +264,9 @@ impl<'a> Summariser<'a> {
 
     pub(super) fn fold(&mut self, expr: &Expr) -> Option<Expr> {
         let Expr::Fold(fold, items) = expr else { return None };
-        if *fold == Fold::Count && let Some(tied) = self.ties(expr) {
+        if *fold == Fold::Count
+            && let Some(tied) = self.ties(expr)
+        {
             return Some(tied);
         }
         let (filter, item) = self.items(expr)?;
@@ -258,10 +277,12 @@ impl<'a> Summariser<'a> {
             Fold::Xor => self.read(Join::Xor, filter, item)?,
             Fold::Len if !item.may_fail() => self.read(Join::Sum, filter, one)?,
             Fold::Count => self.read(Join::Sum, both(item), one)?,
-            Fold::Any => self.read(Join::Greatest, both(item), Expr::number(0))?.with(Binary::Ne, 0),
-            Fold::All => {
-                self.read(Join::Greatest, both(item.negated()), Expr::number(0))?.with(Binary::Eq, 0)
+            Fold::Any => {
+                self.read(Join::Greatest, both(item), Expr::number(0))?.with(Binary::Ne, 0)
             }
+            Fold::All => self
+                .read(Join::Greatest, both(item.negated()), Expr::number(0))?
+                .with(Binary::Eq, 0),
             Fold::Max | Fold::Min => {
                 let join = if *fold == Fold::Max { Join::Greatest } else { Join::Least };
                 let held = self.read(join, filter, item)?;
@@ -279,12 +300,17 @@ impl<'a> Summariser<'a> {
     /// A count of the items that equal their own greatest or least, or of those that do not.
     fn ties(&mut self, count: &Expr) -> Option<Expr> {
         let Items::Each(condition, loops) = count.items()? else { return None };
-        let ((Expr::Truth(true), each), Expr::Binary(op, both)) = (self.loop_of(loops)?, &**condition) else {
+        let ((Expr::Truth(true), each), Expr::Binary(op, both)) =
+            (self.loop_of(loops)?, &**condition)
+        else {
             return None;
         };
         let is_first = self.is_fold(&both[0]);
         let (item, extreme) = if is_first { (&both[1], &both[0]) } else { (&both[0], &both[1]) };
-        let Expr::Fold(fold @ (Fold::Max | Fold::Min), Items::Array(_) | Items::Each(..)) = extreme else { return None };
+        let Expr::Fold(fold @ (Fold::Max | Fold::Min), Items::Array(_) | Items::Each(..)) = extreme
+        else {
+            return None;
+        };
         let item = self.item(item, Some(each))?;
         if self.items(extreme)? != (Expr::Truth(true), item.clone()) {
             return None;

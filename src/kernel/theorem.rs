@@ -53,7 +53,9 @@ impl Theorem {
         }
         let rule = match self.least_length() {
             _ if rules.length == own.length => self.rule.clone(),
-            Some(least) if rules.length >= Some(least) => self.rule.at_length(rules.clone())?.into(),
+            Some(least) if rules.length >= Some(least) => {
+                self.rule.at_length(rules.clone())?.into()
+            }
             _ => return None,
         };
         Some(Self { rule, evidence: self.evidence.clone() })

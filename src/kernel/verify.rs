@@ -3,7 +3,8 @@
 use super::certificate::{Certificate, Statement, Written};
 use super::stored::at_field;
 use super::{
-    Decomposition, EveryLength, Failure, Form, Induction, Measure, Objection, ProvedPiece, Repetition, TakeAndBreak, Theorem,
+    Decomposition, EveryLength, Failure, Form, Induction, Measure, Objection, ProvedPiece,
+    Repetition, TakeAndBreak, Theorem,
 };
 use crate::budget::Meter;
 use crate::language::{Expr, Rules, Type};
@@ -21,7 +22,11 @@ pub(crate) fn verify(text: &str, budget: Budget) -> Result<Result<Theorem, Fault
     verify_statement(&setup.budget(budget).build()?, statement, meter)
 }
 
-fn verify_statement(game: &Game, statement: Statement, meter: &Meter) -> Result<Result<Theorem, Fault>> {
+fn verify_statement(
+    game: &Game,
+    statement: Statement,
+    meter: &Meter,
+) -> Result<Result<Theorem, Fault>> {
     let read = |field: &str, text: &str, kind: Type| {
         game.expression(Argument::Claim, text, kind, meter).map_err(|error| at_field(field, error))
     };
@@ -38,7 +43,8 @@ fn verify_statement(game: &Game, statement: Statement, meter: &Meter) -> Result<
         Statement::Formula(written, condition, ranking) => {
             let condition = condition.map(|text| read("where", &text, Type::Truth)).transpose()?;
             let conditions: Vec<_> = condition.iter().flat_map(Expr::conjuncts).collect();
-            let begun = Induction::of_formula(game.rules()?, &formula(&written)?, &conditions, meter)?;
+            let begun =
+                Induction::of_formula(game.rules()?, &formula(&written)?, &conditions, meter)?;
             finish(begun, &ranking, meter)?
         }
         Statement::Summaries(written, least_length, invariants) => {
@@ -55,7 +61,11 @@ fn verify_statement(game: &Game, statement: Statement, meter: &Meter) -> Result<
     Ok(verdict.map_err(|objection| (rules, objection)))
 }
 
-fn finish(begun: Result<Induction, Objection>, ranking: &[Measure], meter: &Meter) -> Result<Result<Theorem, Objection>> {
+fn finish(
+    begun: Result<Induction, Objection>,
+    ranking: &[Measure],
+    meter: &Meter,
+) -> Result<Result<Theorem, Objection>> {
     let mut induction = match begun {
         Ok(induction) => induction,
         Err(objection) => return Ok(Err(objection)),
@@ -64,10 +74,15 @@ fn finish(begun: Result<Induction, Objection>, ranking: &[Measure], meter: &Mete
     induction.conclude(meter)
 }
 
-fn verify_sum(game: &Game, statements: Vec<Statement>, meter: &Meter) -> Result<Result<Theorem, Fault>> {
+fn verify_sum(
+    game: &Game,
+    statements: Vec<Statement>,
+    meter: &Meter,
+) -> Result<Result<Theorem, Fault>> {
     let refusal = (game.any_rules().clone(), Failure::NotASum.into());
     let decomposition = Decomposition::of_sum(game.any_rules())?;
-    let Some(decomposition) = decomposition.filter(|it| it.pieces().len() == statements.len()) else {
+    let Some(decomposition) = decomposition.filter(|it| it.pieces().len() == statements.len())
+    else {
         return Ok(Err(refusal));
     };
     let mut proved = Vec::new();

@@ -5,11 +5,11 @@
 //! of the whole. Each kind of move has a *case* for each way in which its indices can lie.
 
 use super::summary::{Join, Places, Summariser, Total, fault, joined, try_map};
+use crate::Result;
 use crate::language::expr::{Array, Items, List};
 use crate::language::model::{Assignment, Choice, Clause, Move, Part, Variable};
 use crate::language::operator::{Binary, Fold};
 use crate::language::{Expr, Rules};
-use crate::Result;
 use std::sync::Arc;
 
 /// For each index of a move: which element of the window it is, or `None` if it is out of range.
@@ -83,8 +83,12 @@ impl Window {
 
         let (mut drafts, mut indices) = (Vec::new(), Vec::new());
         for kind in 0..game.moves.len() {
-            let mut writer =
-                CaseWriter { game, summariser: &mut summariser, indices: Vec::new(), placement: &[] };
+            let mut writer = CaseWriter {
+                game,
+                summariser: &mut summariser,
+                indices: Vec::new(),
+                placement: &[],
+            };
             // The first pass only finds the indices.
             writer.draft(kind)?;
             for &placement in *PLACEMENTS.get(writer.indices.len())? {
@@ -148,7 +152,8 @@ impl Draft {
             let replaced = |remove: Binary, add: Binary| {
                 let mut value = Expr::Variable(places.whole(at));
                 for (place, new) in after.iter().enumerate() {
-                    let share = |it: &Expr| total.share(places, &Expr::Variable(places.indices[place]), it);
+                    let share =
+                        |it: &Expr| total.share(places, &Expr::Variable(places.indices[place]), it);
                     value = value.join(remove, share(&Expr::Variable(places.elements[place])));
                     value = new.iter().fold(value, |value, new| value.join(add, share(new)));
                 }
@@ -243,7 +248,14 @@ impl CaseWriter<'_, '_> {
             }
             let edits = match &written.index {
                 Some(index) => vec![(index.clone(), Some(written.value.clone()))],
-                None if original.assignments().filter(|it| it.variable == written.variable).count() > 1 => return None,
+                None if original
+                    .assignments()
+                    .filter(|it| it.variable == written.variable)
+                    .count()
+                    > 1 =>
+                {
+                    return None;
+                }
                 None => splice(&written.value, self.game.array(written.variable))?,
             };
             for (index, value) in edits {
@@ -270,7 +282,8 @@ impl CaseWriter<'_, '_> {
         let conditions = self.indices.iter().zip(self.placement).map(lies_so).chain([guard]);
         let guard = Some(Clause { expr: Expr::all(conditions.collect()), span: original.span });
         let parts = vec![Part { assignments, copies: None, loops: Vec::new() }];
-        let written = Move { name: original.name.clone(), span: original.span, choices, guard, parts };
+        let written =
+            Move { name: original.name.clone(), span: original.span, choices, guard, parts };
         Some(Draft { case: Case { kind, placement: self.placement }, written, after })
     }
 }
@@ -313,6 +326,7 @@ fn splice(list: &Expr, array: Array) -> Option<Vec<Edit>> {
         return None;
     }
     let (base, offset) = first.as_offset();
-    let edit = |at: i64| (base.clone().with(Binary::Add, offset + at), inserted.get(at as usize).cloned());
+    let edit =
+        |at: i64| (base.clone().with(Binary::Add, offset + at), inserted.get(at as usize).cloned());
     Some((0..removed).map(edit).collect())
 }

@@ -64,8 +64,13 @@ pub(super) fn globals_of(rules: &Rules) -> Globals {
 
 /// Makes a parameter of each of the named variables that is one given number and is never
 /// assigned, and says which those are. The problem's declarations go, since they may speak of them.
-pub(super) fn make_parameters(declarations: &mut Vec<Declaration>, names: &[String]) -> Vec<String> {
-    let moves = declarations.iter().filter_map(|it| if let Declaration::Move(it) = it { Some(it) } else { None });
+pub(super) fn make_parameters(
+    declarations: &mut Vec<Declaration>,
+    names: &[String],
+) -> Vec<String> {
+    let moves = declarations
+        .iter()
+        .filter_map(|it| if let Declaration::Move(it) = it { Some(it) } else { None });
     let assignments = moves.flat_map(|kind| &kind.parts).flat_map(|part| &part.assignments);
     let name = |it: &syntax::Assignment| match &it.target.shape {
         syntax::Shape::Name(name) => Some(name.clone()),
@@ -83,9 +88,12 @@ pub(super) fn make_parameters(declarations: &mut Vec<Declaration>, names: &[Stri
         }
     }
     if !fixed.is_empty() {
-        declarations.retain(|it| !matches!(it, Declaration::Limits(_) | Declaration::Input(_) | Declaration::Output(_)));
+        declarations.retain(|it| {
+            !matches!(it, Declaration::Limits(_) | Declaration::Input(_) | Declaration::Output(_))
+        });
     }
-    declarations.splice(..0, fixed.iter().map(|name| Declaration::Param(name.clone(), Param::Fixed)));
+    declarations
+        .splice(..0, fixed.iter().map(|name| Declaration::Param(name.clone(), Param::Fixed)));
     fixed.into_iter().map(|name| name.text).collect()
 }
 

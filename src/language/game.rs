@@ -83,7 +83,8 @@ impl Setup {
         Self {
             name,
             text,
-            settings: Vec::new(), fixable: Vec::new(),
+            settings: Vec::new(),
+            fixable: Vec::new(),
             length: None,
             limits: None,
             input: None,

@@ -1,9 +1,9 @@
 //! A checked game.
 
 use super::alphabet::Alphabet;
-use super::operator::Fold;
-use super::expr::{Items,Array, Domain, Expr, Loop, Type};
+use super::expr::{Array, Domain, Expr, Items, Loop, Type};
 use super::layout::Layout;
+use super::operator::Fold;
 use super::source::{Source, Span};
 use crate::error::{Meaning, Misuse, NoValues};
 use crate::{Int, Outcome, Question, Result};
@@ -196,7 +196,9 @@ impl Rules {
 
     /// Whether both come from one reading of one game, perhaps at different lengths.
     pub(crate) fn is_same_game(&self, other: &Rules) -> bool {
-        Arc::ptr_eq(&self.source, &other.source) && Arc::ptr_eq(&self.requires, &other.requires) && Arc::ptr_eq(&self.moves, &other.moves)
+        Arc::ptr_eq(&self.source, &other.source)
+            && Arc::ptr_eq(&self.requires, &other.requires)
+            && Arc::ptr_eq(&self.moves, &other.moves)
     }
 
     /// The variables that a position gives, with their indices.

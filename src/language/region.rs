@@ -118,7 +118,9 @@ impl Bounds {
         let fixed = |condition: &Expr| match condition {
             Expr::Binary(Binary::Eq, both) => match &**both {
                 [Expr::Variable(variable), Expr::Const(value)]
-                | [Expr::Const(value), Expr::Variable(variable)] => Some((*variable, value.clone())),
+                | [Expr::Const(value), Expr::Variable(variable)] => {
+                    Some((*variable, value.clone()))
+                }
                 _ => None,
             },
             _ => None,

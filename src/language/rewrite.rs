@@ -1,7 +1,7 @@
 //! Makes one expression from another.
 
+use super::expr::{Array, Domain, Expr, Items, List, Loop};
 use super::model::{Assignment, Choice, Clause, Move, Part};
-use super::expr::{Array,Domain, Expr, Items, List, Loop};
 
 impl Expr {
     /// A copy in which each expression that `replacement` knows is replaced, from the outside in.

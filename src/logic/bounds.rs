@@ -2,10 +2,10 @@
 //!
 //! Each fact is written in the rules language, over the operands `x` and `d` and the result `r`.
 
-use crate::Int;
-use crate::language::operator::{Binary, Unary};
 use super::number::{Case, signed_forms};
 use super::{Encoder, Number, Truth};
+use crate::Int;
+use crate::language::operator::{Binary, Unary};
 use crate::language::{Expr, Type};
 use crate::{Argument, Budget, Game, Result};
 use std::sync::OnceLock;

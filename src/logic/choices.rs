@@ -2,8 +2,8 @@
 
 use super::expressions::{Ranging, SymbolicDomain};
 use super::moves::MOST_TEMPLATES;
-use crate::automata::Numeration;
 use super::{Encoder, Hazard, Number, SymbolicEnv, Truth, WIDEST, slot_track, too_intricate};
+use crate::automata::Numeration;
 use crate::automata::Track;
 use crate::language::expr::{Expr, Items, Loop};
 use crate::language::model::{Choice, Move, Rules};
@@ -87,7 +87,8 @@ impl Encoder<'_> {
         for draft in drafts {
             longer.extend(match &choice.elements {
                 None => {
-                    let is_exponent = self.numeration == Numeration::BINARY && shifts_by(kind, choice.local);
+                    let is_exponent =
+                        self.numeration == Numeration::BINARY && shifts_by(kind, choice.local);
                     self.choose_number(choice, draft, Treatment { most, is_exponent }, None)?
                 }
                 Some((index, loops)) => {
@@ -163,7 +164,12 @@ impl Encoder<'_> {
                 for (each, value) in loops.iter().zip(&element.loop_values) {
                     draft.scope.set_local(each.local, value.clone());
                 }
-                drafts.extend(self.choose_number(choice, draft, Treatment { most, is_exponent: false }, Some(element))?);
+                drafts.extend(self.choose_number(
+                    choice,
+                    draft,
+                    Treatment { most, is_exponent: false },
+                    Some(element),
+                )?);
                 if drafts.len() > MOST_TEMPLATES {
                     return Err(too_intricate());
                 }
@@ -173,7 +179,11 @@ impl Encoder<'_> {
     }
 
     /// The ways to choose one more number.
-fn choose_number(&mut self, choice: &Choice, draft: Draft, treatment: Treatment,
+    fn choose_number(
+        &mut self,
+        choice: &Choice,
+        draft: Draft,
+        treatment: Treatment,
         element: Option<&Element>,
     ) -> Result<Vec<Draft>> {
         self.scope = draft.scope.clone();
@@ -200,7 +210,8 @@ fn choose_number(&mut self, choice: &Choice, draft: Draft, treatment: Treatment,
 
     fn alternatives(
         &mut self,
-        domain: &SymbolicDomain, Treatment { most, is_exponent }: Treatment,
+        domain: &SymbolicDomain,
+        Treatment { most, is_exponent }: Treatment,
         near: Option<Track>,
     ) -> Result<Vec<Alternative>> {
         if let Some(constants) = domain.constants(most) {

@@ -7,13 +7,14 @@
 //! Every [`Truth`] is then a bound for the real `q` and `r`. What ties them to `n` is
 //! not linear, so they stay free, and [`Division::facts`] says as much of them as automata can.
 
-use super::{Encoder, Number, Truth, is_slot_track, slot_track, track_slot};
-use crate::automata::{Linear, Sentence, Track};
+use super::{Encoder, Hazard, Number, Truth, is_slot_track, slot_track, track_slot};
+use crate::automata::{Compiler, Linear, Sentence, Track};
 use crate::language::operator::Binary;
 use crate::{Int, Result};
 
 /// How many multiples of the modulus are told apart, each way.
-const REACH: i64 = 2;
+const REACH: i64 = 3;
+const LARGEST_COMPARED: i64 = 16;
 const MOST_DIVISIONS: usize = 6;
 
 /// That one number is another times a modulus, plus a remainder. One of the two is in the state.
@@ -24,6 +25,8 @@ pub(crate) struct Division {
     quotient: Track,
     /// `None` where it is 0. Then the quotient is in the state, and the dividend is a product.
     remainder: Option<Track>,
+    /// The largest quotient that its facts tell from larger ones.
+    reach: i64,
 }
 
 impl Division {
@@ -59,12 +62,12 @@ impl Division {
             Sentence::equal(&quotient, &Int::of(times).into())
                 .and(&Sentence::equal(&dividend, &rebuilt(times)))
         };
-        let large = Sentence::below(&Int::of(REACH).into(), &quotient)
-            .and(&Sentence::at_most(&rebuilt(REACH + 1), &dividend));
+        let large = Sentence::below(&Int::of(self.reach).into(), &quotient)
+            .and(&Sentence::at_most(&rebuilt(self.reach + 1), &dividend));
         Sentence::any([
             Sentence::at_most(&self.modulus, &Linear::default()),
             Sentence::below(&remainder, &self.modulus)
-                .and(&Sentence::any((0..=REACH).map(exactly).chain([large]))),
+                .and(&Sentence::any((0..=self.reach).map(exactly).chain([large]))),
         ])
     }
 
@@ -99,7 +102,12 @@ impl Encoder<'_> {
     }
 
     /// The division of a number of the state, or with `is_product`, of that number times the modulus.
-    fn division(&mut self, known: Track, modulus: &Linear, is_product: bool) -> Result<Option<Division>> {
+    fn division(
+        &mut self,
+        known: Track,
+        modulus: &Linear,
+        is_product: bool,
+    ) -> Result<Option<Division>> {
         let is_it = |it: &&Division| {
             it.of_state() == known && it.modulus == *modulus && it.remainder.is_none() == is_product
         };
@@ -111,10 +119,10 @@ impl Encoder<'_> {
         }
         let (new, modulus) = (self.fresh(Some(known))?, modulus.clone());
         let division = if is_product {
-            Division { dividend: new, modulus, quotient: known, remainder: None }
+            Division { dividend: new, modulus, quotient: known, remainder: None, reach: 1 }
         } else {
             let remainder = Some(self.fresh(Some(known))?);
-            Division { dividend: known, modulus, quotient: new, remainder }
+            Division { dividend: known, modulus, quotient: new, remainder, reach: 1 }
         };
         self.divisions.get_or_insert_default().push(division.clone());
         Ok(Some(division))
@@ -122,14 +130,50 @@ impl Encoder<'_> {
 
     /// Its form, if it is a variable that may be divided by.
     fn as_modulus<'n>(&self, number: &'n Number) -> Option<&'n Linear> {
-        let form = number.as_linear().filter(|it| self.divisions.is_some() && !it.terms.is_empty())?;
+        let form =
+            number.as_linear().filter(|it| self.divisions.is_some() && !it.terms.is_empty())?;
         form.terms.keys().all(|&track| is_slot_track(track, self.width)).then_some(form)
     }
 
+    /// Compares `dividend / by` with a constant, which takes no division.
+    pub(super) fn compare_quotient(
+        &mut self,
+        op: Binary,
+        dividend: &Number,
+        by: &Number,
+        constant: &Int,
+    ) -> Result<Truth> {
+        let is_small = constant.small().is_some_and(|it| it.abs() <= LARGEST_COMPARED);
+        if !by.natural || !is_small {
+            let quotient = self.arithmetic(Binary::Div, dividend, by)?;
+            return self.compare(op, &quotient, &constant.clone().into());
+        }
+        self.hazard(&by.is_zero(), Hazard::DivisionByZero)?;
+        let mut reaches = |quotient: Int| {
+            let least = self.arithmetic(Binary::Mul, by, &quotient.into())?;
+            self.compare(Binary::Le, &least, dividend)
+        };
+        let (at_least, above) = (reaches(constant.clone())?, reaches(constant + &Int::ONE)?);
+        Ok(match op {
+            Binary::Ge => at_least,
+            Binary::Gt => above,
+            Binary::Lt => at_least.not(),
+            Binary::Le => above.not(),
+            Binary::Eq => at_least.and(&above.not()),
+            _ => at_least.not().or(&above),
+        })
+    }
+
     /// The Grundy value that is asked about times a modulus, if the one is on its track and the other is natural.
-    pub(crate) fn value_times(&mut self, value: &Number, modulus: &Number) -> Result<Option<Number>> {
+    pub(crate) fn value_times(
+        &mut self,
+        value: &Number,
+        modulus: &Number,
+    ) -> Result<Option<Number>> {
         let track = slot_track(self.width);
-        let Some(by) = self.as_modulus(modulus).filter(|_| modulus.natural && value.as_track() == Some(track)) else {
+        let Some(by) =
+            self.as_modulus(modulus).filter(|_| modulus.natural && value.as_track() == Some(track))
+        else {
             return Ok(None);
         };
         Ok(self.division(track, by, true)?.map(|product| product.dividend.into()))
@@ -145,28 +189,61 @@ impl Encoder<'_> {
         let (Some(form), Some(by)) = (a.as_linear(), self.as_modulus(modulus)) else {
             return Ok(None);
         };
-        let is_divided = |(track, _): &(&Track, _)| is_slot_track(**track, self.width) && !by.terms.contains_key(track);
+        let is_divided = |(track, _): &(&Track, _)| {
+            is_slot_track(**track, self.width) && !by.terms.contains_key(track)
+        };
         let divided: Vec<_> = form.terms.iter().filter(is_divided).collect();
 
         // `a` is `whole * modulus + rest`.
         let (mut whole, mut rest) = (Linear::default(), form.clone());
+        let mut known = self.scope.path.clone();
         for (&track, factor) in divided {
-            let Some(Division { quotient, remainder: Some(remainder), .. }) = self.division(track, by, false)? else { return Ok(None) };
+            let Some(Division { quotient, remainder: Some(remainder), .. }) =
+                self.division(track, by, false)?
+            else {
+                return Ok(None);
+            };
             if modulus.natural && form.as_track() == Some(track) {
                 return Ok(Some(if op == Binary::Mod { remainder } else { quotient }.into()));
             }
+            let has_no_remainder = Sentence::at_most(by, &Linear::default());
+            known.push(Sentence::any([has_no_remainder, Sentence::below(&remainder.into(), by)]));
             whole = whole.plus_times(factor, &quotient.into());
             rest = rest.plus_times(factor, &Linear::from(remainder).minus(&track.into()));
         }
+        // Cases that cannot arise here are left out, since each one multiplies the states of a proof.
+        let mut compiler = Compiler::new(self.numeration);
+        let known = compiler.compile(&Sentence::all(known), self.meter)?;
+        let mut can_arise = |case: &Sentence| -> Result<bool> {
+            Ok(!compiler.compile(case, self.meter)?.and(&known, self.meter)?.is_empty())
+        };
+        let lies_below = |times: i64| Sentence::below(&rest, &by.times(&Int::of(times)));
+        let (mut least, mut greatest) = (0, 0);
+        while least > -REACH && can_arise(&lies_below(least))? {
+            least -= 1;
+        }
+        while greatest < REACH && can_arise(&lies_below(greatest + 1).not())? {
+            greatest += 1;
+        }
+        let is_far = Sentence::any([lies_below(least), lies_below(greatest + 1).not()]);
         let mut options = Vec::new();
-        for times in (-REACH..=REACH).map(Int::of) {
-            let left = rest.plus_times(&-&times, by);
-            let fits = Sentence::at_most(&Linear::default(), &left).and(&Sentence::below(&left, by));
-            let result = if op == Binary::Mod { left } else { whole.offset(&times) };
+        if can_arise(&is_far)? {
+            // More cases would not do away with the bound, so only the nearest are kept.
+            (least, greatest) = (least.max(-1), greatest.min(1));
+            let is_near = lies_below(least).not().and(&lies_below(greatest + 1));
+            options.push((is_near.not().into(), self.bounded_operation(op.text(), a, modulus)?));
+        }
+        for times in least..=greatest {
+            let result = match op {
+                Binary::Mod => rest.plus_times(&Int::of(-times), by),
+                _ => whole.offset(&Int::of(times)),
+            };
+            let fits = lies_below(times).not().and(&lies_below(times + 1));
             options.push((Truth::from(fits), Number::from(result)));
         }
-        let is_far = Truth::any(options.iter().map(|(fits, _)| fits.clone())).not();
-        options.push((is_far, self.bounded_operation(op.text(), a, modulus)?));
+        for division in self.divisions.iter_mut().flatten().filter(|it| it.modulus == *by) {
+            division.reach = division.reach.max(-least);
+        }
         self.select(options).map(Some)
     }
 }

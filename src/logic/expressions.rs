@@ -114,13 +114,23 @@ impl Encoder<'_> {
     #[inline(never)]
     fn comparison(&mut self, op: Binary, both: &[Expr; 2]) -> Result<Truth> {
         // `d % x == 0` is known as well as `x divides d` is.
-        if let (Binary::Eq | Binary::Ne, [Expr::Binary(Binary::Mod, divided), Expr::Const(zero)]) = (op, both) && zero.is_zero() && divided[1] != Expr::number(2)
+        if let (Binary::Eq | Binary::Ne, [Expr::Binary(Binary::Mod, divided), Expr::Const(zero)]) =
+            (op, both)
+            && zero.is_zero()
+            && divided[1] != Expr::number(2)
         {
             let d = self.value(&divided[0])?;
             let x = self.value(&divided[1])?;
             self.hazard(&x.is_zero(), Hazard::DivisionByZero)?;
             let divides = self.compare(Binary::Divides, &x, &d)?;
             return Ok(if op == Binary::Eq { divides } else { divides.not() });
+        }
+        if let [Expr::Binary(Binary::Div, divided), Expr::Const(constant)] = both
+            && divided[1].as_constant().is_none()
+            && op != Binary::Divides
+        {
+            let (dividend, by) = (self.value(&divided[0])?, self.value(&divided[1])?);
+            return self.compare_quotient(op, &dividend, &by, constant);
         }
         let a = self.value(&both[0])?;
         let b = self.value(&both[1])?;
@@ -217,7 +227,12 @@ impl Encoder<'_> {
         }
     }
 
-    pub(super) fn is_between(&mut self, number: &Number, first: &Number, last: &Number) -> Result<Truth> {
+    pub(super) fn is_between(
+        &mut self,
+        number: &Number,
+        first: &Number,
+        last: &Number,
+    ) -> Result<Truth> {
         let from_first = self.compare(Binary::Le, first, number)?;
         Ok(from_first.and(&self.compare(Binary::Le, number, last)?))
     }

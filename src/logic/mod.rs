@@ -198,7 +198,8 @@ impl<'a> Encoder<'a> {
         self.scope.assume(condition);
     }
 
-    fn assuming<T>(
+    /// What `work` gives may be right only where `condition` holds.
+    pub(crate) fn assuming<T>(
         &mut self,
         condition: &Truth,
         work: impl FnOnce(&mut Self) -> Result<T>,

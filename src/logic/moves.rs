@@ -1,7 +1,9 @@
 //! A whole game: which positions exist, which have stopped, and every move.
 
 use super::choices::{Draft, Pick};
-use super::{Division,Encoder, Hazard, Number, Truth, need_provable_shape, slot_track, too_intricate};
+use super::{
+    Division, Encoder, Hazard, Number, Truth, need_provable_shape, slot_track, too_intricate,
+};
 use crate::automata::{Numeration, Sentence, Track};
 use crate::budget::{Lease, Meter};
 use crate::language::Expr;

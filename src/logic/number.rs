@@ -60,7 +60,13 @@ impl Number {
     pub(crate) fn defined(form: Linear, hidden: Vec<Track>, when: &Truth) -> Self {
         let natural = form.surely_at_least(0);
         let case = Case { hidden, when: when.may.clone(), form };
-        Self { cases: [case].into(), exact: when.is_exact(), natural, extreme: None, logarithm: None }
+        Self {
+            cases: [case].into(),
+            exact: when.is_exact(),
+            natural,
+            extreme: None,
+            logarithm: None,
+        }
     }
 
     pub(crate) fn is_exact(&self) -> bool {

@@ -42,7 +42,8 @@ pub(super) fn logarithm_of_sum(a: &Number, factor: i64, b: &Number) -> Option<Lo
         (_, Some(logarithm)) if factor == 1 => (logarithm, a.as_constant()?.small()?),
         _ => return None,
     };
-    let offset = offset.checked_add(added).filter(|it| it.unsigned_abs() <= LONGEST_SHIFT as u64)?;
+    let offset =
+        offset.checked_add(added).filter(|it| it.unsigned_abs() <= LONGEST_SHIFT as u64)?;
     Some(Logarithm { power: power.clone(), offset })
 }
 
@@ -96,16 +97,32 @@ impl Encoder<'_> {
         self.compare(op, &shifted, &other.power).map(Some)
     }
 
-    /// `c << k`, `2 ** k` or `k % 2`, if `k` is held as its power.
-    pub(super) fn by_power(&mut self, op: Binary, a: &Number, b: &Number) -> Result<Option<Number>> {
+    /// `c << k`, `2 ** k`, `a >> k` or `k % 2`, if `k` is held as its power.
+    pub(super) fn by_power(
+        &mut self,
+        op: Binary,
+        a: &Number,
+        b: &Number,
+    ) -> Result<Option<Number>> {
         let two = Int::of(2);
         match (op, a.as_constant(), &a.logarithm) {
             (Binary::Pow, Some(base), _) if *base == two => self.power_of(b),
             (Binary::Shl, Some(_), _) => {
                 self.power_of(b)?.map(|power| self.arithmetic(Binary::Mul, a, &power)).transpose()
             }
+            (Binary::Shr, ..)
+                if a.natural
+                    && let Some(power) = self.power_of(b)? =>
+            {
+                let is_gone = self.compare(Binary::Lt, a, &power)?;
+                let bounded = self.bounded_operation(op.text(), a, b)?;
+                let left = self.extreme(true, vec![bounded, Int::ONE.into()])?;
+                self.select(vec![(is_gone.not(), left), (is_gone, Int::ZERO.into())]).map(Some)
+            }
             // The powers of two leave 1 and 2 in turn when they are divided by 3.
-            (Binary::Mod, _, Some(Logarithm { power, offset })) if b.as_constant() == Some(&two) => {
+            (Binary::Mod, _, Some(Logarithm { power, offset }))
+                if b.as_constant() == Some(&two) =>
+            {
                 let left = self.arithmetic(Binary::Mod, power, &Int::of(3).into())?;
                 let parity = self.plus_times(&left, 1, &Int::of(offset - 1).into())?;
                 self.arithmetic(Binary::Mod, &parity, b).map(Some)

@@ -6,7 +6,9 @@
 use crate::automata::{Automaton, Compiler, Form, Linear, Numeration, Sentence, Track};
 use crate::budget::Meter;
 use crate::error::Limit;
-use crate::kernel::{Closure, EveryLength, Invariants, Join, Measure, Objection, Partner, Theorem, Total, Window};
+use crate::kernel::{
+    Closure, EveryLength, Invariants, Join, Measure, Objection, Partner, Theorem, Total, Window,
+};
 use crate::language::operator::Binary;
 use crate::language::{Constants, Expr, Rules};
 use crate::logic::{Encoder, Number, Truth, slot_track, slot_tracks};
@@ -16,12 +18,14 @@ use std::sync::Arc;
 const MOST_ROUNDS: usize = 40;
 const LONGEST_PERIOD: i64 = 12;
 
-/// The tests on a growing total. It is always compared with its own total over the whole array.
+/// The tests on a growing total.
 #[derive(Clone, Copy)]
 struct Widening {
     /// Numbers below this are told apart.
     exact: i64,
     period: i64,
+    /// With its own total over the whole array, and with the other totals.
+    compares_whole: bool,
     compares_totals: bool,
 }
 
@@ -42,10 +46,14 @@ pub(crate) fn prove_every_length(
     let partners = [Partner::Previous, Partner::Greatest];
     let mut objection = None;
     for widening in [
-        Widening { exact: 2, period, compares_totals: false },
-        Widening { exact: 4, period, compares_totals: true },
+        Widening { exact: 2, period, compares_whole: false, compares_totals: false },
+        Widening { exact: 2, period, compares_whole: false, compares_totals: true },
+        Widening { exact: 4, period, compares_whole: true, compares_totals: true },
     ] {
-        let Some(summaries) = widening.close(&argument.summaries(), argument.window(), meter)? else { continue };
+        let Some(summaries) = widening.close(&argument.summaries(), argument.window(), meter)?
+        else {
+            continue;
+        };
         if let Err(found) = argument.check_summaries(&summaries)? {
             objection = Some(found);
             continue;
@@ -71,7 +79,9 @@ fn period_of(window: &Window) -> i64 {
             let modulus = match part {
                 Expr::Binary(Binary::Mod, both) => both[1].as_constant(),
                 Expr::Binary(Binary::Divides, both) => both[0].as_constant(),
-                Expr::Binary(Binary::BitAnd, both) => both[1].as_constant().map(|it| &it + &Int::ONE),
+                Expr::Binary(Binary::BitAnd, both) => {
+                    both[1].as_constant().map(|it| &it + &Int::ONE)
+                }
                 _ => None,
             };
             if let Some(modulus) = modulus.and_then(|it| it.small()).filter(|&it| it > 0) {
@@ -89,12 +99,14 @@ fn likely_measures(rules: &Rules, window: &Window, meter: &Meter) -> Result<Vec<
     let is_changed = |variable: &usize| *variable != places.elements[0] && rules.changes(*variable);
     let numbers: Vec<_> = (0..rules.variables.len()).filter(is_changed).collect();
     // The array's own order comes last, and needs no help unless other numbers change.
-    let sums = (0..window.totals.len()).filter(|&it| window.totals[it].join == Join::Sum && !numbers.is_empty());
+    let sums = (0..window.totals.len())
+        .filter(|&it| window.totals[it].join == Join::Sum && !numbers.is_empty());
     let ceiling = &Constants::of_rules(rules, meter)?.0.pop_last().unwrap_or_default() + &Int::ONE;
     let mut measures = Vec::new();
     for slot in sums.map(|total| places.whole(total)).chain(numbers.iter().copied()) {
         for (weight, constant) in [(1, Int::ZERO), (-1, ceiling.clone())] {
-            let weights = (0..window.rules.width).map(|it| if it == slot { weight } else { 0 }).collect();
+            let weights =
+                (0..window.rules.width).map(|it| if it == slot { weight } else { 0 }).collect();
             measures.push(Measure { weights, constant });
         }
     }
@@ -103,7 +115,12 @@ fn likely_measures(rules: &Rules, window: &Window, meter: &Meter) -> Result<Vec<
 
 impl Widening {
     /// A closed superset on the tracks of the first slots, if one is soon reached.
-    fn close(self, closure: &Closure, window: &Window, meter: &Meter) -> Result<Option<Arc<Automaton>>> {
+    fn close(
+        self,
+        closure: &Closure,
+        window: &Window,
+        meter: &Meter,
+    ) -> Result<Option<Arc<Automaton>>> {
         let mut compiler = Compiler::new(Numeration::BINARY);
         let mut set_on = |tracks: &[Track], sentence: &Sentence| -> Result<Arc<Automaton>> {
             let every_track = Automaton::everything(Numeration::BINARY, tracks.to_vec(), meter)?;
@@ -113,17 +130,21 @@ impl Widening {
         // The numbers before widening take the `next` tracks of the growing totals.
         let grows = |total: &usize| matches!(window.totals[*total].join, Join::Sum | Join::Ties(_));
         let growing: Vec<_> = (0..window.totals.len()).filter(grows).collect();
-        let is_growing = |track: &Track| growing.iter().any(|&it| slot_track(window.places.rest(it)) == *track);
+        let is_growing =
+            |track: &Track| growing.iter().any(|&it| slot_track(window.places.rest(it)) == *track);
         let pairs = closure.tracks.iter().zip(&closure.next);
-        let before: Vec<_> = pairs.map(|(own, next)| if is_growing(own) { *next } else { *own }).collect();
-        let hidden: Vec<_> = before.iter().copied().filter(|it| !closure.tracks.contains(it)).collect();
+        let before: Vec<_> =
+            pairs.map(|(own, next)| if is_growing(own) { *next } else { *own }).collect();
+        let hidden: Vec<_> =
+            before.iter().copied().filter(|it| !closure.tracks.contains(it)).collect();
         let is_alike = self.is_alike(window, &growing, &closure.tracks, &before, meter)?;
 
-        let mut set = set_on(&closure.tracks, &closure.start)?;
+        let mut set = set_on(&closure.tracks, &closure.first_members())?;
         for _ in 0..MOST_ROUNDS {
             let image = set_on(&closure.next, &closure.image(&set))?;
             let widened = Sentence::from(Form::Member(image, before.clone())).and(&is_alike);
-            let larger = set.or(&*set_on(&closure.tracks, &Sentence::exists(&hidden, widened))?, meter)?;
+            let larger =
+                set.or(&*set_on(&closure.tracks, &Sentence::exists(&hidden, widened))?, meter)?;
             if larger.same_as(&set) {
                 return Ok(Some(set));
             }
@@ -133,36 +154,67 @@ impl Widening {
     }
 
     /// That no test tells the growing totals on `tracks` from those on `before`.
-    fn is_alike(self, window: &Window, growing: &[usize], tracks: &[Track], before: &[Track], meter: &Meter) -> Result<Sentence> {
+    fn is_alike(
+        self,
+        window: &Window,
+        growing: &[usize],
+        tracks: &[Track],
+        before: &[Track],
+        meter: &Meter,
+    ) -> Result<Sentence> {
         let places = window.places;
         let on = |list: &[Track], variable: usize| {
-            tracks.iter().position(|it| *it == slot_track(variable)).map(|at| Linear::from(list[at]))
+            tracks
+                .iter()
+                .position(|it| *it == slot_track(variable))
+                .map(|at| Linear::from(list[at]))
         };
         let tests = |list: &[Track], total: usize| {
             let own = on(list, places.rest(total)).unwrap_or_default();
             let mut bounds: Vec<Linear> = (0..self.exact).map(|it| Int::of(it).into()).collect();
             let mut beside = |other: Option<Linear>, offsets: [i64; 2]| {
-                bounds.extend(other.iter().flat_map(|other| offsets.map(|it| other.offset(&Int::of(it)))));
+                bounds.extend(
+                    other.iter().flat_map(|other| offsets.map(|it| other.offset(&Int::of(it)))),
+                );
             };
-            beside(on(list, places.whole(total)), [0, -1]);
-            for (other, Total { join, .. }) in window.totals.iter().enumerate().filter(|_| self.compares_totals) {
+            beside(on(list, places.whole(total)).filter(|_| self.compares_whole), [0, -1]);
+            for (other, Total { join, .. }) in
+                window.totals.iter().enumerate().filter(|_| self.compares_totals)
+            {
                 match join {
-                    Join::Sum | Join::Ties(_) if other < total => beside(on(list, places.rest(other)), [0, -1]),
+                    Join::Sum | Join::Ties(_) if other < total => {
+                        beside(on(list, places.rest(other)), [0, -1])
+                    }
                     // An extreme is held as 1 more than it is.
-                    Join::Greatest if !window.totals[total].is_count() => beside(on(list, places.rest(other)), [-1, -2]),
+                    Join::Greatest if !window.totals[total].is_count() => {
+                        beside(on(list, places.rest(other)), [-1, -2])
+                    }
                     _ => {}
                 }
             }
-            bounds.iter().map(|bound| Truth::from(Sentence::at_most(&own, bound))).collect::<Vec<_>>()
+            bounds
+                .iter()
+                .map(|bound| Truth::from(Sentence::at_most(&own, bound)))
+                .collect::<Vec<_>>()
         };
         // Its own tracks come after all that are in use.
         let mut encoder = Encoder::new(Numeration::BINARY, &window.rules.layout, meter)?;
         encoder.skip_tracks(tracks.iter().chain(before));
         let mut alike = Vec::new();
         for &total in growing {
-            let [new, old] = [tracks, before].map(|list| on(list, places.rest(total)).unwrap_or_default());
-            alike.push(encoder.compare(Binary::Divides, &Int::of(self.period).into(), &Number::from(new.minus(&old)))?);
-            alike.extend(tests(tracks, total).iter().zip(tests(before, total)).map(|(new, old)| new.agrees(&old)));
+            let [new, old] =
+                [tracks, before].map(|list| on(list, places.rest(total)).unwrap_or_default());
+            alike.push(encoder.compare(
+                Binary::Divides,
+                &Int::of(self.period).into(),
+                &Number::from(new.minus(&old)),
+            )?);
+            alike.extend(
+                tests(tracks, total)
+                    .iter()
+                    .zip(tests(before, total))
+                    .map(|(new, old)| new.agrees(&old)),
+            );
         }
         Ok(Truth::all(alike).may)
     }

@@ -159,7 +159,8 @@ impl Knowledge {
             watch: heap_game.map(PeriodWatch::new),
             outcomes: RuleSearch::new(&rules, Question::Outcome),
             nimbers: RuleSearch::new(&rules, Question::Grundy),
-            demand: Demand::default(), fixed: Vec::new(),
+            demand: Demand::default(),
+            fixed: Vec::new(),
             rules,
         })
     }
@@ -183,7 +184,8 @@ impl Knowledge {
     pub(crate) fn theorem(&self, question: Question) -> Option<&Arc<Finding>> {
         self.general_theorem(question).or_else(|| {
             self.answering(question).find_map(|rule_search| {
-                let within_limits = rule_search.within_limits.as_ref().filter(|_| self.demand.is_within_limits);
+                let within_limits =
+                    rule_search.within_limits.as_ref().filter(|_| self.demand.is_within_limits);
                 within_limits.or(rule_search.for_fixed.get(&self.fixed))
             })
         })
@@ -220,7 +222,9 @@ impl RuleSearch {
             search: Search::new(rules.clone()),
             table: None,
             guesses: Vec::new(),
-            theorem: None, within_limits: None, for_fixed: FxHashMap::default(),
+            theorem: None,
+            within_limits: None,
+            for_fixed: FxHashMap::default(),
             encodings: Encodings::default(),
             rejection: None,
             nearest: None,

@@ -40,14 +40,24 @@ impl LengthProofs {
     }
 
     /// Where the length changes, play may come to any, so all are covered.
-    pub(crate) fn prove(&self, rules: &Rules, formula: &Expr, least_length: usize, meter: &Meter) -> Result<Verdict> {
+    pub(crate) fn prove(
+        &self,
+        rules: &Rules,
+        formula: &Expr,
+        least_length: usize,
+        meter: &Meter,
+    ) -> Result<Verdict> {
         if let Some(verdict) = self.verdict(formula) {
             return Ok(verdict);
         }
         let least_length = if rules.resizes { 0 } else { least_length.max(1) };
         let verdict = match prove_every_length(rules, formula, least_length, meter).or_obstacle()? {
             Ok(Ok(theorem)) => Ok(theorem.into()),
-            Ok(Err(objection)) if matches!(objection.failure, crate::kernel::Failure::NoSummary) => Err(LengthsOpen::NoWindow),
+            Ok(Err(objection))
+                if matches!(objection.failure, crate::kernel::Failure::NoSummary) =>
+            {
+                Err(LengthsOpen::NoWindow)
+            }
             Ok(Err(_)) => Err(LengthsOpen::Doubt),
             Err(limit) => Err(LengthsOpen::Limit(limit)),
         };
@@ -79,7 +89,9 @@ impl Method for ProvingEveryLength {
     }
 
     fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()> {
-        if let Some((formula, least_length)) = self.untried().filter(|_| self.theorem(&known.rules).is_none()) {
+        if let Some((formula, least_length)) =
+            self.untried().filter(|_| self.theorem(&known.rules).is_none())
+        {
             let _ = self.shared.proofs.prove(&known.rules, &formula, least_length, meter)?;
         }
         if let Some(theorem) = self.theorem(&known.rules) {

@@ -1,11 +1,11 @@
 //! Takes guesses to the kernel.
 
+use super::Finding;
 use super::attack::{Flaw, is_seen_wrong};
 use super::knowledge::{Encodings, ProofState};
 use super::ranking::likely_measures;
 use super::{Knowledge, Method, Reason, RuleSearch, WhyUnproved};
 use crate::automata::{Automaton, Compiler, Linear, Numeration, Sentence};
-use super::Finding;
 use crate::budget::{Meter, Work};
 use crate::error::{Limit, Recover};
 use crate::kernel::{Candidate, Induction, Measure, Objection, Rule, Scope, Theorem};
@@ -34,7 +34,14 @@ pub(crate) struct Attempt {
 
 impl Attempt {
     pub(crate) fn new(rule: Arc<Rule>) -> Self {
-        Self { rule, induction: None, measures: None, bounded: Vec::new(), has_no_automaton: false, spent: 0 }
+        Self {
+            rule,
+            induction: None,
+            measures: None,
+            bounded: Vec::new(),
+            has_no_automaton: false,
+            spent: 0,
+        }
     }
 
     /// For a rule that is no guess of any inquiry.
@@ -59,7 +66,9 @@ impl Attempt {
                 let candidate = match self.rule.as_formula() {
                     Some(_) if self.rule.is_narrowed() => None,
                     Some(formula) => automaton_of(formula, rules, question, meter)?,
-                    None => Some(self.rule.candidate(question, meter)?.ok_or(Limit::AutomatonTooLarge)?),
+                    None => Some(
+                        self.rule.candidate(question, meter)?.ok_or(Limit::AutomatonTooLarge)?,
+                    ),
                 };
                 let begun = match (candidate, self.rule.as_formula()) {
                     (Some(candidate), _) => {
@@ -105,7 +114,8 @@ fn automaton_of(
     formula: &Expr,
     rules: &Rules,
     question: Question,
-    meter: &Meter) -> Result<Option<Candidate>> {
+    meter: &Meter,
+) -> Result<Option<Candidate>> {
     let mut encoder = Encoder::new(Numeration::BINARY, &rules.layout, meter)?;
     let exists = encoder.exists(rules)?;
     let value = encoder.value(formula)?;
@@ -150,7 +160,9 @@ impl Method for Proving {
         let guess = &mut rule_search.guesses[index];
         let rule = guess.rule.clone();
         if self.takes_new {
-            let may_be_inductive = rule.is_narrowed() && rule.rules().starts_cover_play() && rule.rules().length.is_none();
+            let may_be_inductive = rule.is_narrowed()
+                && rule.rules().starts_cover_play()
+                && rule.rules().length.is_none();
             guess.proof = if rule.covers_play() || may_be_inductive {
                 ProofState::Paused(Attempt::new(rule.clone()).into())
             } else if rule.is_narrowed() {
@@ -173,9 +185,12 @@ impl Method for Proving {
             Ok(Err(objection)) => match refutation(&rule, &objection, meter)? {
                 Some(reason) => rule_search.reject(index, reason),
                 None if attempt.has_no_automaton => {
-                    guess.proof = ProofState::Blocked(WhyUnproved::Limit(Limit::NoAutomatonForFormula.into()))
+                    guess.proof =
+                        ProofState::Blocked(WhyUnproved::Limit(Limit::NoAutomatonForFormula.into()))
                 }
-                None => { guess.proof = ProofState::Blocked(WhyUnproved::Doubt(objection, attempt.bounded.clone()))
+                None => {
+                    guess.proof =
+                        ProofState::Blocked(WhyUnproved::Doubt(objection, attempt.bounded.clone()))
                 }
             },
             Err(limit) => guess.proof = ProofState::Blocked(WhyUnproved::Limit(limit)),

@@ -2,10 +2,10 @@
 
 use crate::budget::Meter;
 use crate::error::Recover;
-use crate::language::{Cursor, Successor};
-use crate::policy;
 use crate::kernel::Measure;
 use crate::language::{Constants, Rules};
+use crate::language::{Cursor, Successor};
+use crate::policy;
 use crate::{Int, Result};
 
 /// Weights for two of the first few numbers.
@@ -25,7 +25,12 @@ fn sampled_steps(rules: &Rules, meter: &Meter) -> Result<Vec<Step>> {
     let (mut random, mut steps) = (fastrand::Rng::with_seed(1), Vec::new());
     let (mut cursor, mut to) = (Cursor::default(), Successor::default());
     for _ in 0..SAMPLED_STATES {
-        let before: Vec<i64> = (0..rules.width).map(|_| { let most = 2 << random.u32(..6); random.i64(..).rem_euclid(most) }).collect();
+        let before: Vec<i64> = (0..rules.width)
+            .map(|_| {
+                let most = 2 << random.u32(..6);
+                random.i64(..).rem_euclid(most)
+            })
+            .collect();
         let state: Vec<_> = before.iter().copied().map(Int::of).collect();
         cursor.start(rules, &state);
         if !rules.exists(&state, meter)? || rules.stop(&mut cursor.odometer.env, meter)?.is_some() {
@@ -36,7 +41,10 @@ fn sampled_steps(rules: &Rules, meter: &Meter) -> Result<Vec<Step>> {
                 break;
             }
             for (after, _) in to.parts() {
-                let change = after.iter().zip(&before).map(|(new, old)| Some(i64::from(i32::try_from(new.small()?).ok()?) - old));
+                let change = after
+                    .iter()
+                    .zip(&before)
+                    .map(|(new, old)| Some(i64::from(i32::try_from(new.small()?).ok()?) - old));
                 steps.extend(change.collect::<Option<_>>().map(|change| (before.clone(), change)));
             }
         }
@@ -49,16 +57,24 @@ fn fitted_weights(rules: &Rules, meter: &Meter) -> Result<Vec<Vec<i64>>> {
     if rules.width > MOST_WEIGHED {
         return Ok(Vec::new());
     }
-    let steps = meter.attempt(policy::SPOT_CHECK, || sampled_steps(rules, meter)).unless_faulty()?;
+    let steps =
+        meter.attempt(policy::SPOT_CHECK, || sampled_steps(rules, meter)).unless_faulty()?;
     let mut steps = steps.flatten().unwrap_or_default();
     let mut all = vec![Vec::new()];
     for _ in 0..rules.width {
-        all = all.iter().flat_map(|first| SMALL_WEIGHTS.map(move |next| [first, &[next][..]].concat())).collect();
+        all = all
+            .iter()
+            .flat_map(|first| SMALL_WEIGHTS.map(move |next| [first, &[next][..]].concat()))
+            .collect();
     }
     all.sort_by_key(|weights| weights.iter().map(|weight| weight.abs()).sum::<i64>());
-    let weigh = |weights: &[i64], numbers: &[i64]| weights.iter().zip(numbers).map(|(a, b)| a * b).sum::<i64>();
+    let weigh = |weights: &[i64], numbers: &[i64]| {
+        weights.iter().zip(numbers).map(|(a, b)| a * b).sum::<i64>()
+    };
     // A measure that has run out is lowered no more.
-    let lowers = |weights: &[i64], (state, change): &Step| weigh(weights, change) < 0 && weigh(weights, state) > 0;
+    let lowers = |weights: &[i64], (state, change): &Step| {
+        weigh(weights, change) < 0 && weigh(weights, state) > 0
+    };
     let mut ranking = Vec::new();
     while !steps.is_empty() {
         let mut best: Option<(usize, &Vec<i64>)> = None;
@@ -67,7 +83,11 @@ fn fitted_weights(rules: &Rules, meter: &Meter) -> Result<Vec<Vec<i64>>> {
             meter.tick(1 + kept)?;
             if kept == steps.len() {
                 let lowered = steps.iter().filter(|step| lowers(weights, step)).count();
-                best = if lowered > best.map_or(0, |best| best.0) { Some((lowered, weights)) } else { best };
+                best = if lowered > best.map_or(0, |best| best.0) {
+                    Some((lowered, weights))
+                } else {
+                    best
+                };
             }
         }
         let Some((_, weights)) = best else { break };

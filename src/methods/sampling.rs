@@ -4,7 +4,7 @@ use super::random;
 use crate::automata::{Numeration, Query, Sentence};
 use crate::budget::Meter;
 use crate::error::Recover;
-use crate::kernel::{Claim,Rule, SymbolicRegion};
+use crate::kernel::{Claim, Rule, SymbolicRegion};
 use crate::language::{Bounds, Rules};
 use crate::{Int, Question, Result, policy};
 use fastrand::Rng;

@@ -1,10 +1,10 @@
 //! Answers questions about a game at one length of its array, by search or from a rule.
 
+use super::Common;
 use super::scheduler::{Run, Scheduler};
 use crate::budget::Meter;
 use crate::error::{Recover, Shortfall};
 use crate::kernel::{HeapValues, Rule};
-use super::Common;
 use crate::language::{Expr, Rules};
 use crate::methods::{Demand, Finding, Guess, Knowledge, Method, Searching};
 use crate::outcome::Value;
@@ -62,14 +62,15 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub(crate) fn new(
-        rules: Arc<Rules>,
-        common: Arc<Common>, meter: &Meter) -> Result<Self> {
+    pub(crate) fn new(rules: Arc<Rules>, common: Arc<Common>, meter: &Meter) -> Result<Self> {
         let is_steady = |&variable: &usize| {
             let is_read = |expr: &Expr| expr.reads_variable(|it| it == variable);
             rules.is_steady(&Expr::Variable(variable)) && rules.expressions_of_play().any(is_read)
         };
-        Ok(Self { steady: (0..rules.variables.len().min(MOST_FIXED)).filter(is_steady).collect(), known: Knowledge::new(rules, meter)?, common,
+        Ok(Self {
+            steady: (0..rules.variables.len().min(MOST_FIXED)).filter(is_steady).collect(),
+            known: Knowledge::new(rules, meter)?,
+            common,
             schedulers: [None, None],
             heap_lines: None,
             has_searched: false,
@@ -256,7 +257,9 @@ impl Engine {
         };
         let by_rule =
             |rule: &Rule| states.iter().map(|state| rule.value(state, question, meter)).collect();
-        let values = self.fixing(self.steady_values(states), |this| this.settle(goal, exact, by_search, by_rule, meter))?;
+        let values = self.fixing(self.steady_values(states), |this| {
+            this.settle(goal, exact, by_search, by_rule, meter)
+        })?;
         if values.finding.as_ref().is_some_and(|finding| finding.theorem().is_none()) {
             // Search failed here, so later positions at least this large skip it once there is a
             // conjecture. Every number from 2^NEAR_BITS on counts as that size.
@@ -269,7 +272,11 @@ impl Engine {
     }
 
     /// While `work` runs, a theorem will do that holds only where some variables have these values.
-    pub(crate) fn fixing<T>(&mut self, mut values: Vec<(usize, Int)>, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn fixing<T>(
+        &mut self,
+        mut values: Vec<(usize, Int)>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let sizes = Int::ZERO..=Int::of(LARGEST_FIXED);
         values.retain(|(variable, value)| self.steady.contains(variable) && sizes.contains(value));
         self.known.fixed = values;
@@ -284,7 +291,10 @@ impl Engine {
         let value = |&variable: &usize| {
             let slot = rules.layout.first_slot(variable);
             let first = states.first().filter(|_| !rules.resizes)?;
-            states.iter().all(|state| state[slot] == first[slot]).then(|| (variable, first[slot].clone()))
+            states
+                .iter()
+                .all(|state| state[slot] == first[slot])
+                .then(|| (variable, first[slot].clone()))
         };
         self.steady.iter().filter_map(value).collect()
     }
@@ -309,7 +319,8 @@ impl Engine {
                 demand.is_within_limits &= limits.surely_holds(rules, state, meter)?;
             }
         }
-        let is_long = rules.length > Some(LONG_ARRAY) && rules.free_array().is_some_and(|it| rules.changes(it));
+        let is_long = rules.length > Some(LONG_ARRAY)
+            && rules.free_array().is_some_and(|it| rules.changes(it));
         let is_near = largest.bit_length() <= policy::NEAR_BITS && !is_long;
         let (search_task, mut limits) =
             if is_near { (Task::SearchNear, policy::NEAR) } else { (Task::SearchFar, policy::FAR) };

@@ -42,7 +42,9 @@ impl PieceSearch {
 
     /// False if nothing more can be done for some piece.
     fn advance(&mut self, meter: &Meter) -> Result<bool> {
-        let Some(piece) = self.decomposition.pieces().get(self.proved.len()) else { return Ok(true) };
+        let Some(piece) = self.decomposition.pieces().get(self.proved.len()) else {
+            return Ok(true);
+        };
         let goal = Goal::rule(self.question, policy::EXACT);
         let (engine, run) = match &mut self.engine {
             Some(begun) => begun,
@@ -108,7 +110,8 @@ impl Method for Fixing {
             self.search = decomposition.map(|it| PieceSearch::new(&self.game, it, self.question));
             self.values.clone_from(&known.fixed);
         }
-        if let Some(theorem) = self.search.as_mut().map(|it| it.step(meter)).transpose()?.flatten() {
+        if let Some(theorem) = self.search.as_mut().map(|it| it.step(meter)).transpose()?.flatten()
+        {
             let for_fixed = &mut known.rule_search_mut(self.question).for_fixed;
             for_fixed.insert(self.values.clone(), Finding::proved(theorem));
             self.search = None;

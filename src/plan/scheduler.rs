@@ -3,15 +3,16 @@
 //! Each turn goes to the ready method with the lowest standing. Standings depend only on counted
 //! work, so the order of the turns is the same on every machine.
 
-use crate::budget::{Meter, Turn, Work};
 use super::Common;
 use super::pieces::{Adding, Fixing};
-use std::sync::Arc;
+use crate::budget::{Meter, Turn, Work};
 use crate::methods::{
-    Effort, Knowledge, Learning, Method, Periods, Proving, ProvingEveryLength, Synthesis, Testing, ThinLearning,
+    Effort, Knowledge, Learning, Method, Periods, Proving, ProvingEveryLength, Synthesis, Testing,
+    ThinLearning,
 };
 use crate::policy::{self, Task, WorkLimits};
 use crate::{Error, Question, Result};
+use std::sync::Arc;
 
 /// The methods that seek a rule for one question, at one length of the array.
 pub(super) struct Scheduler {
@@ -105,7 +106,10 @@ impl Scheduler {
         scheduler.add(Task::ProvePieces, Adding(common.clone()));
         scheduler.add(Task::FixVariables, Fixing::new(formulas.game(), question));
         if known.rules.length.is_some() {
-            scheduler.add(Task::ProveHardGuess, ProvingEveryLength { shared: formulas.clone(), question });
+            scheduler.add(
+                Task::ProveHardGuess,
+                ProvingEveryLength { shared: formulas.clone(), question },
+            );
         }
         if known.rules.fills_boxes() {
             scheduler.add(Task::LearnAutomata, Learning::new(question));
@@ -183,7 +187,11 @@ impl Scheduler {
             Task::HeapsAskedFor | Task::ProveNewGuess => true,
             _ if run.seeking >= run.limits.seeking => false,
             _ if !has_conjecture => true,
-            Task::ProveHardGuess | Task::HeapsAhead | Task::ProvePieces | Task::FixVariables | Task::FollowThinSet => entry.spent < run.limits.proof_of_conjecture,
+            Task::ProveHardGuess
+            | Task::HeapsAhead
+            | Task::ProvePieces
+            | Task::FixVariables
+            | Task::FollowThinSet => entry.spent < run.limits.proof_of_conjecture,
             _ if known.demand.play => self.since_conjecture_for_play < policy::AFTER_CONJECTURE,
             _ => self.since_conjecture_for_starts < policy::AFTER_CONJECTURE,
         };
@@ -228,7 +236,11 @@ impl Scheduler {
     fn stop_for(&mut self, fault: Error, index: usize, known: &mut Knowledge) {
         let ends_all = known.rules.starts_cover_play();
         for (other_index, entry) in self.entries.iter_mut().enumerate() {
-            let is_partial = entry.keeps_to_limits || matches!(entry.task, Task::FixVariables | Task::ProveNewGuess | Task::ProveHardGuess);
+            let is_partial = entry.keeps_to_limits
+                || matches!(
+                    entry.task,
+                    Task::FixVariables | Task::ProveNewGuess | Task::ProveHardGuess
+                );
             entry.has_stopped |= (ends_all && !is_partial) || other_index == index;
         }
         let rule_search = known.rule_search_mut(self.question);

@@ -8,7 +8,7 @@ use crate::error::{Cause, Limit, Recover};
 use crate::kernel::{Comparison, Exact, Exhaustion, Rule, Scope, Theorem, restate};
 use crate::language::problem::{Quantity, Sizes};
 use crate::language::{Bounds, Expr, Rules, Type};
-use crate::methods::{Attempt,Demand, Sampler};
+use crate::methods::{Attempt, Demand, Sampler};
 use crate::outcome::{Tally, Value};
 use crate::plan::{Engine, Goal};
 use crate::policy::{self, Task, WorkLimits};
@@ -145,7 +145,11 @@ impl Solver {
             samples: None,
             opinion: None,
         };
-        let run = || self.with_engine(rules.length, meter, |engine| engine.fixing(bounds.fixed_values(), |it| examination.run(it, meter)));
+        let run = || {
+            self.with_engine(rules.length, meter, |engine| {
+                engine.fixing(bounds.fixed_values(), |it| examination.run(it, meter))
+            })
+        };
         let allowance =
             if self.game().lacks_length() { policy::CLAIM_PER_LENGTH } else { policy::UNLIMITED };
         match meter.turn(allowance, run).unless_unsettled()? {
@@ -178,7 +182,9 @@ impl Solver {
             opinion: None,
         };
         let (mut is_all_proved, mut theorem, mut fault) = (last == most, None, None);
-        let mut general = self.prove_by_summaries(claim, first, policy::CLAIM_FOR_EVERY_LENGTH, meter)?.and_then(Result::ok);
+        let mut general = self
+            .prove_by_summaries(claim, first, policy::CLAIM_FOR_EVERY_LENGTH, meter)?
+            .and_then(Result::ok);
         general.take_if(|theorem| theorem.least_length() > Some(first));
         for length in first..=last {
             let rules = self.game().rules_of_length(length)?;
@@ -197,7 +203,8 @@ impl Solver {
                 return Ok((rules.clone(), self.conclude(examination, meter)?));
             }
             // A claim about no position at all is true, and checks nothing.
-            let has_position = examination.theorem.is_some() || examination.exhaustion.compared().total() > 0;
+            let has_position =
+                examination.theorem.is_some() || examination.exhaustion.compared().total() > 0;
             if let Some(theorem) = general.take_if(|_| has_position) {
                 return Ok((rules.clone(), CheckReport::Proved(theorem)));
             }
@@ -313,7 +320,11 @@ impl Examination<'_> {
         if !self.bounds.conditions().iter().any(|condition| self.rules.is_steady(condition)) {
             return Ok(false);
         }
-        let rule = Rule::formula(self.rules.clone(), Scope::Starts(self.bounds.clone()), self.claim.clone());
+        let rule = Rule::formula(
+            self.rules.clone(),
+            Scope::Starts(self.bounds.clone()),
+            self.claim.clone(),
+        );
         let prove = || match Attempt::new(rule.into()).finish_alone(meter)? {
             Ok(theorem) => self.decide(&theorem.into(), meter),
             Err(_) => Ok(false),

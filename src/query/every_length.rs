@@ -6,17 +6,15 @@ use crate::error::Recover;
 use crate::kernel::{Comparison, Rule, Theorem, restate};
 use crate::language::{Bounds, Expr};
 use crate::logic::unprovable;
-use crate::methods::{LengthsOpen,
-    Attempt, Coverage, Effort, Finding, Flaw, FormulaSearch, Reason, Rejection, StatedFormula,
-    refutation,
+use crate::methods::{
+    Attempt, Coverage, Effort, Finding, Flaw, FormulaSearch, LengthsOpen, Reason, Rejection,
+    StatedFormula, refutation,
 };
 use crate::plan::Engine;
 use crate::policy::{self, WorkLimits};
 use crate::report::{NoRule, ProofReport};
 use crate::{Question, Result};
 use std::sync::Arc;
-
-
 
 /// What came of a formula at one length.
 enum AtLength {
@@ -44,7 +42,10 @@ impl Solver {
         }
         let report = self.prove_formula(question, limits, meter)?;
         let is_open = report.finding().is_none_or(|finding| finding.theorem().is_none());
-        if is_open && is_unlimited && let Some(report) = as_sum(policy::UNLIMITED)? {
+        if is_open
+            && is_unlimited
+            && let Some(report) = as_sum(policy::UNLIMITED)?
+        {
             return Ok(report);
         }
         Ok(report)
@@ -68,12 +69,20 @@ impl Solver {
         meter: &Meter,
     ) -> Result<Option<Result<Theorem, LengthsOpen>>> {
         let (rules, proofs) = (self.game().any_rules(), &self.shared.common.formulas.proofs);
-        let verdict = meter.attempt(allowance, || proofs.prove(rules, formula, least_length, meter));
-        let own = |theorem: Arc<Theorem>| theorem.at_length(theorem.rule().rules()).ok_or(LengthsOpen::Doubt);
+        let verdict =
+            meter.attempt(allowance, || proofs.prove(rules, formula, least_length, meter));
+        let own = |theorem: Arc<Theorem>| {
+            theorem.at_length(theorem.rule().rules()).ok_or(LengthsOpen::Doubt)
+        };
         Ok(verdict.unless_unsettled()?.flatten().map(|verdict| verdict.and_then(own)))
     }
 
-    fn prove_formula(&self, question: Question, limits: WorkLimits, meter: &Meter) -> Result<ProofReport> {
+    fn prove_formula(
+        &self,
+        question: Question,
+        limits: WorkLimits,
+        meter: &Meter,
+    ) -> Result<ProofReport> {
         let mut report = ProofReport::NoFormula(NoRule::default());
         let mut nearest = None;
         let coverage =
@@ -85,7 +94,9 @@ impl Solver {
         }
         let end = meter.used().saturating_add(limits.seeking);
         for (effort, coverage) in searches {
-            let Some(search) = self.shared.common.formulas.get(question, effort, coverage) else { break };
+            let Some(search) = self.shared.common.formulas.get(question, effort, coverage) else {
+                break;
+            };
             while report.finding().is_none() {
                 // The lock is not held while lengths are proved, since their engines take it too.
                 let found = match meter
@@ -111,7 +122,12 @@ impl Solver {
                     |length| Ok(search.lock().rule(self.game().rules_of_length(length)?, &found));
                 let shortest: Arc<Rule> = rule_at(found.least_length)?;
                 let allowance = limits.proof_of_conjecture.min(policy::PROOF_OF_EVERY_LENGTH);
-                let open = match self.prove_by_summaries(&found.expr, found.least_length, allowance, meter)? {
+                let open = match self.prove_by_summaries(
+                    &found.expr,
+                    found.least_length,
+                    allowance,
+                    meter,
+                )? {
                     Some(Ok(theorem)) => return Ok(proved(theorem, question)),
                     verdict => verdict.and_then(Result::err),
                 };
@@ -123,8 +139,8 @@ impl Solver {
                     }
                 };
                 let mut theorems = Vec::new();
-                let lengths =
-                    (found.least_length..=crate::report::LONGEST_LISTED).filter(|_| !shortest.is_narrowed());
+                let lengths = (found.least_length..=crate::report::LONGEST_LISTED)
+                    .filter(|_| !shortest.is_narrowed());
                 let rules = lengths.map(rule_at).collect::<Result<Vec<_>>>()?;
                 match self
                     .prove_lengths(
@@ -147,7 +163,10 @@ impl Solver {
                         let formula = StatedFormula::conjectured(found.expr);
                         report = ProofReport::EveryLength {
                             finding: Finding::conjectured(shortest, tested),
-                            formula, theorems, open, };
+                            formula,
+                            theorems,
+                            open,
+                        };
                     }
                 }
             }
@@ -198,7 +217,9 @@ fn proved(theorem: Theorem, question: Question) -> ProofReport {
     let formula = theorem.as_formula_for_starts(question).and_then(StatedFormula::proved);
     let finding = Finding::proved(theorem);
     match formula {
-        Some(formula) => ProofReport::EveryLength { finding, formula, theorems: Vec::new(), open: None },
+        Some(formula) => {
+            ProofReport::EveryLength { finding, formula, theorems: Vec::new(), open: None }
+        }
         None => ProofReport::Rule { finding, formula: None, obstacle: None },
     }
 }
@@ -231,7 +252,9 @@ fn prove_at_length(
             }
         }
     }
-    let Some(theorem) = engine.known.general_theorem(question).and_then(|finding| finding.theorem()) else {
+    let Some(theorem) =
+        engine.known.general_theorem(question).and_then(|finding| finding.theorem())
+    else {
         return Ok(AtLength::Open);
     };
     Ok(match restate(theorem, formula, &Bounds::default(), meter)? {

@@ -61,8 +61,9 @@ impl Answer {
 
     /// The usual amount, unless the moves come from a formula that is only conjectured.
     pub(super) fn work_for_moves(&self, usual: Work) -> Work {
-        let is_by_formula =
-            self.findings().next().is_some_and(|finding| finding.rule().as_formula().is_some() && finding.theorem().is_none());
+        let is_by_formula = self.findings().next().is_some_and(|finding| {
+            finding.rule().as_formula().is_some() && finding.theorem().is_none()
+        });
         if is_by_formula { policy::MOVES_BY_FORMULA } else { usual }
     }
 

@@ -3,16 +3,16 @@
 use super::Solver;
 use crate::automata::Numeration;
 use crate::budget::Meter;
-use crate::report::Lemmas;
 use crate::error::{Limit, Recover};
 use crate::kernel::{self, Evidence, Form, Repetition, Rule, Theorem};
 use crate::language::Bounds;
 use crate::logic::unprovable;
 use crate::methods::{
-    Attempt, Examples, Finding, StatedFormula, WhyUnproved, formula_for, only_positions,
+    Attempt, Demand, Examples, Finding, StatedFormula, WhyUnproved, formula_for, only_positions,
 };
 use crate::plan::{Engine, Goal};
 use crate::policy::{self, WorkLimits};
+use crate::report::Lemmas;
 use crate::report::{self, NoRule, ProofReport};
 
 use crate::{Basis, Error, Int, Question, Remedy, Result};
@@ -110,8 +110,21 @@ impl Solver {
     ) -> Result<ProofReport> {
         // The formula for a conjecture is found before a proof that may take all the time there is.
         let mut stated: Option<(Arc<Rule>, Option<StatedFormula>)> = None;
-        for limits in [WorkLimits { seeking: limits.seeking, ..policy::FAR }, limits] {
-            engine.seek(Goal::rule(question, limits), meter).unless_unsettled()?;
+        let quick = Goal::rule(question, WorkLimits { seeking: limits.seeking, ..policy::FAR });
+        let rules = &engine.known.rules;
+        // A proof needs a rule for the middle of the game too.
+        let needs_play = rules.has_starting_values()
+            && unprovable(rules).is_none()
+            && limits.proof_of_conjecture == policy::UNLIMITED;
+        let for_play = Goal {
+            demand: Demand { play: true, ..Demand::default() },
+            ..Goal::rule(question, policy::PROOF_FOR_PLAY)
+        };
+        let goals =
+            [Some(quick), needs_play.then_some(for_play), Some(Goal::rule(question, limits))];
+        for goal in goals.into_iter().flatten() {
+            engine.seek(goal, meter).unless_unsettled()?;
+            engine.known.demand = quick.demand;
             if let Some(finding) = engine.known.finding(question)
                 && stated.as_ref().is_none_or(|(rule, _)| !Arc::ptr_eq(rule, finding.rule()))
             {
@@ -279,9 +292,13 @@ fn add_lemmas(theorem: &Theorem, parts: &mut Vec<Lemmas>, meter: &Meter) -> Resu
     let (rules, obligations) = match theorem.evidence() {
         Evidence::Induction { obligations, .. } => (rule.rules(), obligations),
         Evidence::Summaries(proof) => (&proof.window.rules, &proof.obligations),
-        Evidence::Pieces(pieces) => return pieces.iter().try_for_each(|it| add_lemmas(it, parts, meter)),
+        Evidence::Pieces(pieces) => {
+            return pieces.iter().try_for_each(|it| add_lemmas(it, parts, meter));
+        }
         // A period rests on a theorem that MONA does not know, so it is proved again by automata.
-        Evidence::Period if let Ok(Some(again)) = prove_by_automata(rule, meter).or_obstacle()? => {
+        Evidence::Period
+            if let Ok(Some(again)) = prove_by_automata(rule, meter).or_obstacle()? =>
+        {
             return add_lemmas(&again, parts, meter);
         }
         _ => return Err(Limit::NoMonaProof.into()),
@@ -289,7 +306,11 @@ fn add_lemmas(theorem: &Theorem, parts: &mut Vec<Lemmas>, meter: &Meter) -> Resu
     if matches!(rule.form(), Form::Automaton(it, _) if it.set.numeration != Numeration::BINARY) {
         return Err(Limit::NoMonaProof.into());
     }
-    parts.push(Lemmas { rule: rule.clone(), rules: rules.clone(), obligations: obligations.clone() });
+    parts.push(Lemmas {
+        rule: rule.clone(),
+        rules: rules.clone(),
+        obligations: obligations.clone(),
+    });
     Ok(())
 }
 

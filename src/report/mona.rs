@@ -7,11 +7,11 @@ use super::english::failure;
 use crate::automata::{Automaton, Edge, Form, Linear, Sentence, Target, Track};
 use crate::budget::Meter;
 use crate::kernel::{Obligation, Rule};
-use crate::logic::slot_track;
-use std::sync::Arc;
 use crate::language::Rules;
+use crate::logic::slot_track;
 use crate::{Game, Int, Question, Result};
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 const ARITHMETIC: &str = "\
 pred add(var2 X, var2 Y, var2 Z) = ex2 C: 0 notin C & all1 i:
@@ -61,10 +61,13 @@ impl Lemmas {
         let (rules, is_grundy) = (&self.rules, self.rule.question() == Question::Grundy);
         let meanings = (0..rules.width).map(|slot| rules.slot_name(slot));
         let meanings = meanings.chain(is_grundy.then(|| "the Grundy value".to_owned()));
-        let each = meanings.enumerate().map(|(slot, it)| format!("{} is {it}", name(slot_track(slot))));
+        let each =
+            meanings.enumerate().map(|(slot, it)| format!("{} is {it}", name(slot_track(slot))));
         let rule = match self.rule.as_formula() {
             Some(formula) => format!("The rule is `{}`", self.rule.rules().notation(formula)),
-            None if is_grundy => "The rule holds for each position with its Grundy value".to_owned(),
+            None if is_grundy => {
+                "The rule holds for each position with its Grundy value".to_owned()
+            }
             None => "The rule holds for the lost positions".to_owned(),
         };
         format!("{}.\n{rule}.", each.collect::<Vec<_>>().join(", "))
@@ -152,11 +155,12 @@ impl Writer<'_> {
         let body = match sentence.form() {
             Form::Constant(holds) => return Ok(holds.to_string()),
             Form::Member(set, tracks) => {
-                let index = self.sets.iter().position(|it| Arc::ptr_eq(it, set)).unwrap_or_else(|| {
-                    self.text += &predicate(set, self.sets.len());
-                    self.sets.push(set.clone());
-                    self.sets.len() - 1
-                });
+                let index =
+                    self.sets.iter().position(|it| Arc::ptr_eq(it, set)).unwrap_or_else(|| {
+                        self.text += &predicate(set, self.sets.len());
+                        self.sets.push(set.clone());
+                        self.sets.len() - 1
+                    });
                 return Ok(format!("set{index}({})", names(tracks).join(", ")));
             }
             Form::Lowbit(tracks) => return Ok(format!("lowbit({})", names(tracks).join(", "))),

@@ -18,7 +18,12 @@ pub(crate) struct Table {
 
 impl Table {
     /// A table that is still to be filled.
-    pub(crate) fn new(sides: Vec<usize>, side: usize, question: Question, meter: &Meter) -> Result<Self> {
+    pub(crate) fn new(
+        sides: Vec<usize>,
+        side: usize,
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Self> {
         let cells = sides.iter().copied().fold(1, usize::saturating_mul);
         let _lease = Lease::of(cells.saturating_mul(size_of::<u32>()), meter)?;
         Ok(Self { sides, side, question, values: Vec::with_capacity(cells), _lease })
@@ -26,7 +31,9 @@ impl Table {
 
     /// For a state within the table.
     pub(crate) fn is_lost(&self, state: &[usize]) -> bool {
-        self.values[state.iter().zip(&self.sides).fold(0, |cell, (number, side)| cell * side + number)] == 0
+        self.values
+            [state.iter().zip(&self.sides).fold(0, |cell, (number, side)| cell * side + number)]
+            == 0
     }
 
     /// When the budget ends, the next call goes on from there.

@@ -1,14 +1,14 @@
 //! The moves to a value, from a rule that automata can ask about.
 
-use super::listing::Listing;
-use crate::automata::{Compiler, Query, Sentence};
 use super::glance::Glance;
+use super::listing::Listing;
 use crate::automata::{Automaton, Track};
-use crate::kernel::Claim;
-use crate::logic::{Division, slot_tracks};
+use crate::automata::{Compiler, Query, Sentence};
 use crate::budget::Meter;
 use crate::error::Limit;
+use crate::kernel::Claim;
 use crate::kernel::{Candidate, Rule, Transitions};
+use crate::logic::{Division, slot_tracks};
 use crate::outcome::Value;
 use crate::{Int, Question, Result, policy};
 use std::sync::{Arc, OnceLock};
@@ -90,7 +90,12 @@ impl Automatic {
             let query = |set: &Automaton| Query::new(set, &fixed, &template.tracks(), meter);
             let reach = &reaches[index];
             let set = compiler.compile(&facts.and(&reach.may), meter)?;
-            let doubt = Sentence::all([facts.clone(), encoding.exists.may.clone(), reach.may.clone(), reach.must.not()]);
+            let doubt = Sentence::all([
+                facts.clone(),
+                encoding.exists.may.clone(),
+                reach.may.clone(),
+                reach.must.not(),
+            ]);
             let is_exact = reach.is_exact()
                 || (!divisions.is_empty() && compiler.compile(&doubt, meter)?.is_empty());
             let must = (!is_exact).then(|| query(&*compiler.compile(&reach.must, meter)?));
@@ -118,7 +123,13 @@ impl Automatic {
     }
 
     /// How many moves of a kind reach the value, if that is seen at a glance.
-    pub(super) fn glance(&self, kind: usize, state: &[Int], target: &Value, meter: &Meter) -> Result<Option<usize>> {
+    pub(super) fn glance(
+        &self,
+        kind: usize,
+        state: &[Int],
+        target: &Value,
+        meter: &Meter,
+    ) -> Result<Option<usize>> {
         let Some((transitions, choices)) = self.choices(kind, meter)? else { return Ok(None) };
         if choices.iter().any(|choices| choices.must.is_some()) {
             return Ok(None);

@@ -2,11 +2,11 @@
 
 use crate::automata::{Automaton, Compiler, Numeration, Sentence, Track};
 use crate::budget::Meter;
-use crate::logic::slot_tracks;
 use crate::error::Limit;
 use crate::kernel::{Candidate, Claim};
 use crate::language::Rules;
 use crate::language::operator::Binary;
+use crate::logic::slot_tracks;
 use crate::logic::{Encoding, Truth};
 use crate::{Question, Result};
 use std::sync::Arc;
@@ -71,7 +71,11 @@ impl WinningChoices {
             if !starts.is_exact() || !compiler.compile(&Sentence::any(doubts), meter)?.is_empty() {
                 return Err(Limit::NoMoves.into());
             }
-            let tracks = [&slot_tracks(Candidate::tracks(rules.width, claim.question()))[..], &choice_tracks[..count]].concat();
+            let tracks = [
+                &slot_tracks(Candidate::tracks(rules.width, claim.question()))[..],
+                &choice_tracks[..count],
+            ]
+            .concat();
             let mut ascending = tracks.clone();
             ascending.sort();
             let set = compiler

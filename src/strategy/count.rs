@@ -154,7 +154,9 @@ impl Counter {
 
     /// Counts paths through the automaton of the positions that are wanted.
     fn by_automaton(&self, rule: &Rule, meter: &Meter) -> Result<Option<Totals>> {
-        let Some((mut region, claim)) = SymbolicRegion::of_rule(rule, Question::Outcome, &self.bounds, meter)? else {
+        let Some((mut region, claim)) =
+            SymbolicRegion::of_rule(rule, Question::Outcome, &self.bounds, meter)?
+        else {
             return Ok(None);
         };
         let lost = claim.loses(&region.state(), &mut region.encoder)?;

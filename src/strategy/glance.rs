@@ -23,7 +23,12 @@ impl Test {
 
 impl Glance {
     /// The set is on some of the `fixed` and `chosen` tracks.
-    pub(super) fn new(set: &Arc<Automaton>, fixed: &[Track], chosen: &[Track], meter: &Meter) -> Result<Self> {
+    pub(super) fn new(
+        set: &Arc<Automaton>,
+        fixed: &[Track],
+        chosen: &[Track],
+        meter: &Meter,
+    ) -> Result<Self> {
         if !set.is_empty() && !chosen.iter().all(|track| set.tracks.contains(track)) {
             return Err(Limit::TooManyMoves.into());
         }
@@ -35,17 +40,24 @@ impl Glance {
             let tracks = places().map(|place| spaced(place, is_twin && is_chosen(&place)));
             Sentence::from(Form::Member(set.clone(), tracks.collect()))
         });
-        let twins: Vec<_> = places().filter(is_chosen).map(|it| [spaced(it, false), spaced(it, true)]).collect();
-        let differ = Sentence::any(twins.iter().map(|&[a, b]| Sentence::below(&a.into(), &b.into())));
+        let twins: Vec<_> =
+            places().filter(is_chosen).map(|it| [spaced(it, false), spaced(it, true)]).collect();
+        let differ =
+            Sentence::any(twins.iter().map(|&[a, b]| Sentence::below(&a.into(), &b.into())));
 
         let mut compiler = Compiler::new(set.numeration);
         let mut test = |sentence: Sentence| -> Result<Test> {
-            let found = compiler.compile(&Sentence::exists(twins.as_flattened(), sentence), meter)?;
-            let place = |track: &Track| fixed.iter().position(|it| *it == set.tracks[track.0 as usize / 2]);
+            let found =
+                compiler.compile(&Sentence::exists(twins.as_flattened(), sentence), meter)?;
+            let place =
+                |track: &Track| fixed.iter().position(|it| *it == set.tracks[track.0 as usize / 2]);
             let places = found.tracks.iter().map(place).collect::<Option<_>>();
             Ok(Test(found, places.ok_or(Limit::TooManyMoves)?))
         };
-        Ok(Self { some: test(first.clone())?, several: test(Sentence::all([first, second, differ]))? })
+        Ok(Self {
+            some: test(first.clone())?,
+            several: test(Sentence::all([first, second, differ]))?,
+        })
     }
 
     /// `None` if there are several.

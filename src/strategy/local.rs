@@ -58,16 +58,25 @@ impl Local {
             }
             (_, Evidence::Summaries(proof)) => {
                 let Window { rules, formula, .. } = &*proof.window;
-                let rule = Arc::new(Rule::formula(rules.clone(), Scope::EveryState, formula.clone()));
-                let automatic = rule.claim(rule.question(), meter)?.map(|it| super::Automatic::new(rule, it));
-                automatic.map(|it| Self::Window(proof.window.clone(), Strategy::Automatic(it).into()))
+                let rule =
+                    Arc::new(Rule::formula(rules.clone(), Scope::EveryState, formula.clone()));
+                let automatic =
+                    rule.claim(rule.question(), meter)?.map(|it| super::Automatic::new(rule, it));
+                automatic
+                    .map(|it| Self::Window(proof.window.clone(), Strategy::Automatic(it).into()))
             }
             _ => None,
         })
     }
 
     /// `None` where the moves to any won position are wanted.
-    pub(super) fn survey(&self, rules: &Arc<Rules>, state: &[Int], target: &Value, meter: &Meter) -> Result<Option<Survey>> {
+    pub(super) fn survey(
+        &self,
+        rules: &Arc<Rules>,
+        state: &[Int],
+        target: &Value,
+        meter: &Meter,
+    ) -> Result<Option<Survey>> {
         if target.question() == Question::Outcome && !target.is_lost() {
             return Ok(None);
         }
@@ -76,7 +85,9 @@ impl Local {
         match self {
             Self::Pieces(sum, _) if sum.is_single() => {}
             Self::Pieces(sum, _) => values = sum.values(rules, state, meter)?,
-            Self::Window(window, _) => summary = Some(Summary::new(window, &rules.layout_of(state), state, meter)?),
+            Self::Window(window, _) => {
+                summary = Some(Summary::new(window, &rules.layout_of(state), state, meter)?)
+            }
         }
         Ok(Some(Survey {
             change: values.iter().flatten().fold(target.number(), |sum, value| &sum ^ value),
@@ -120,7 +131,8 @@ impl Survey {
         meter.tick(24)?;
         Ok(match (&self.local, &self.summary) {
             (Local::Pieces(sum, strategies), _) => piece_of(sum, kind).map(|(piece, kind, _)| {
-                let state = sum.decomposition.pieces()[piece].state(&self.rules.layout, &self.state, index);
+                let state =
+                    sum.decomposition.pieces()[piece].state(&self.rules.layout, &self.state, index);
                 let target = match sum.is_single() {
                     true => self.target.clone(),
                     false => Value::Nimber(&self.values[piece][index] ^ &self.change),
@@ -129,14 +141,25 @@ impl Survey {
             }),
             (Local::Window(window, strategy), Some(summary)) => {
                 let found = summary.window_at(window, kind, index, meter)?;
-                found.map(|(kind, state)| Spot { strategy, kind, state, target: self.target.clone() })
+                found.map(|(kind, state)| Spot {
+                    strategy,
+                    kind,
+                    state,
+                    target: self.target.clone(),
+                })
             }
             (Local::Window(..), None) => None,
         })
     }
 
     /// The move of the whole that makes the same choices as one of a small game.
-    fn play(&self, kind: usize, mut small: Move, index: Option<usize>, meter: &Meter) -> Result<Option<Move>> {
+    fn play(
+        &self,
+        kind: usize,
+        mut small: Move,
+        index: Option<usize>,
+        meter: &Meter,
+    ) -> Result<Option<Move>> {
         if let (Some(index), Some((_, first))) = (index, small.with.first_mut()) {
             *first = index.into();
         }
@@ -145,7 +168,8 @@ impl Survey {
             let value = if choice.is_named { values.clone().next() } else { chosen.next() };
             Ok(value.filter(|value| values.holds(value)))
         };
-        let (kind, mut odometer, mut to) = (&self.rules.moves[kind], Odometer::default(), Successor::default());
+        let (kind, mut odometer, mut to) =
+            (&self.rules.moves[kind], Odometer::default(), Successor::default());
         odometer.env.load(&self.rules, &self.state);
         let is_legal = odometer.force(kind, pick, meter)?
             && to.play(&self.rules, kind, &mut odometer.env, meter)?.is_none();
@@ -176,7 +200,8 @@ impl Spots {
             let members = Env::at(&survey.rules, &survey.state).members(&first.domain, meter)?;
             let Members::Range { next, last } = members else { return Ok(None) };
             let end = (&last + &Int::ONE).max(next.clone());
-            let (Some(start), Some(end), false) = (next.index(), end.index(), first.is_named) else {
+            let (Some(start), Some(end), false) = (next.index(), end.index(), first.is_named)
+            else {
                 return Ok(None);
             };
             if survey.summary.as_ref().is_some_and(|summary| end > summary.length().max(start)) {

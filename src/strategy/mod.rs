@@ -5,14 +5,15 @@ mod choices;
 mod count;
 mod glance;
 mod heap;
-mod local;
 mod listing;
+mod local;
 mod stretch;
 mod summary;
 mod walk;
 
 use crate::budget::Meter;
 use crate::error::Limit;
+use crate::kernel::{Claim, Theorem};
 use crate::kernel::{Form, HeapValues, Rule};
 use crate::language::model::Clause;
 use crate::language::operator::Binary;
@@ -25,7 +26,6 @@ pub(crate) use count::{Counter, Totals};
 pub(crate) use heap::HeapLines;
 use listing::Listing;
 use local::{Local, Spots, Survey};
-use crate::kernel::{Claim, Theorem};
 use std::sync::Arc;
 pub(crate) use walk::Walk;
 
@@ -79,16 +79,18 @@ impl Strategy {
 
     fn rules(&self) -> &Arc<Rules> {
         match self {
-            Self::Automatic(Automatic { rule, .. }) | Self::Formula(rule) | Self::Local(rule, ..) => rule.rules(),
+            Self::Automatic(Automatic { rule, .. })
+            | Self::Formula(rule)
+            | Self::Local(rule, ..) => rule.rules(),
             Self::Heap(lines, _) => lines.rules(),
         }
     }
 
     fn value(&self, state: &[Int], question: Question, meter: &Meter) -> Result<Value> {
         match self {
-            Self::Automatic(Automatic { rule, .. }) | Self::Formula(rule) | Self::Local(rule, ..) => {
-                rule.value(state, question, meter)
-            }
+            Self::Automatic(Automatic { rule, .. })
+            | Self::Formula(rule)
+            | Self::Local(rule, ..) => rule.value(state, question, meter),
             Self::Heap(_, values) => Ok(Value::of(values.value(&state[0])?, question)),
         }
     }
@@ -101,7 +103,9 @@ impl Strategy {
         meter: &Meter,
     ) -> Result<MovesTo> {
         let rules = match &**self {
-            Self::Automatic(Automatic { rule, .. }) | Self::Formula(rule) | Self::Local(rule, ..) => narrowed(rule, target),
+            Self::Automatic(Automatic { rule, .. })
+            | Self::Formula(rule)
+            | Self::Local(rule, ..) => narrowed(rule, target),
             Self::Heap(..) => self.rules().clone(),
         };
         Ok(MovesTo {
@@ -109,7 +113,9 @@ impl Strategy {
             state: state.to_vec(),
             target: target.clone(),
             walk: Walk::new(rules, state, meter)?,
-            source: None, survey: None, })
+            source: None,
+            survey: None,
+        })
     }
 }
 
@@ -174,7 +180,8 @@ impl MovesTo {
     fn spots(&mut self, kind: usize, meter: &Meter) -> Result<Option<Spots>> {
         let Strategy::Local(rule, local, _) = &*self.strategy else { return Ok(None) };
         if self.survey.is_none() {
-            self.survey = local.survey(rule.rules(), &self.state, &self.target, meter)?.map(Arc::new);
+            self.survey =
+                local.survey(rule.rules(), &self.state, &self.target, meter)?.map(Arc::new);
         }
         self.survey.clone().map_or(Ok(None), |survey| Spots::new(survey, kind, meter))
     }
@@ -184,10 +191,12 @@ impl MovesTo {
             return Ok(MoveSource::Spots(spots.into()));
         }
         Ok(match (&*self.strategy, self.strategy.automatic()) {
-            (_, Some(automatic)) => match automatic.listing(kind, &self.state, &self.target, meter)? {
-                Some(listing) => MoveSource::Listing(listing.into()),
-                None => MoveSource::Walk,
-            },
+            (_, Some(automatic)) => {
+                match automatic.listing(kind, &self.state, &self.target, meter)? {
+                    Some(listing) => MoveSource::Listing(listing.into()),
+                    None => MoveSource::Walk,
+                }
+            }
             (Strategy::Heap(lines, _), _) => {
                 lines.first_place(kind).map_or(MoveSource::Walk, MoveSource::Lines)
             }

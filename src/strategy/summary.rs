@@ -20,8 +20,13 @@ pub(super) struct Summary {
 
 fn extremes_of(join: Join, shares: &[Int]) -> Vec<(Int, usize)> {
     let mut kept: Vec<(Int, usize)> = Vec::new();
-    for share in shares.iter().filter(|it| !it.is_zero() && matches!(join, Join::Greatest | Join::Least)) {
-        let place = kept.partition_point(|(held, _)| if join == Join::Least { held < share } else { held > share });
+    for share in
+        shares.iter().filter(|it| !it.is_zero() && matches!(join, Join::Greatest | Join::Least))
+    {
+        let place =
+            kept.partition_point(
+                |(held, _)| if join == Join::Least { held < share } else { held > share },
+            );
         match kept.get_mut(place) {
             Some((held, count)) if held == share => *count += 1,
             _ => kept.insert(place, (share.clone(), 1)),
@@ -32,7 +37,12 @@ fn extremes_of(join: Join, shares: &[Int]) -> Vec<(Int, usize)> {
 }
 
 impl Summary {
-    pub(super) fn new(window: &Window, layout: &Layout, state: &[Int], meter: &Meter) -> Result<Self> {
+    pub(super) fn new(
+        window: &Window,
+        layout: &Layout,
+        state: &[Int],
+        meter: &Meter,
+    ) -> Result<Self> {
         let places = window.places;
         let [array, variables] = places.elements;
         let elements = state[layout.slots(array)].to_vec();
@@ -52,7 +62,12 @@ impl Summary {
             };
             shares.push(elements.iter().enumerate().map(share_of).collect::<Result<Vec<_>>>()?);
         }
-        let extremes = window.totals.iter().zip(&shares).map(|(it, shares)| extremes_of(it.join, shares)).collect();
+        let extremes = window
+            .totals
+            .iter()
+            .zip(&shares)
+            .map(|(it, shares)| extremes_of(it.join, shares))
+            .collect();
         let mut summary = Self { elements, base, shares, extremes };
         for (at, total) in window.totals.iter().enumerate() {
             let shares = summary.shares[at].iter();
@@ -73,8 +88,14 @@ impl Summary {
     fn without(&self, window: &Window, total: usize, indices: &[usize]) -> Int {
         let taken = || indices.iter().map(|&index| &self.shares[total][index]);
         let left = |extreme: usize| {
-            let remaining = |(held, count): &(Int, usize)| (held.clone(), count - taken().filter(|it| *it == held).count());
-            self.extremes[extreme].iter().map(remaining).find(|(_, count)| *count > 0).unwrap_or_default()
+            let remaining = |(held, count): &(Int, usize)| {
+                (held.clone(), count - taken().filter(|it| *it == held).count())
+            };
+            self.extremes[extreme]
+                .iter()
+                .map(remaining)
+                .find(|(_, count)| *count > 0)
+                .unwrap_or_default()
         };
         let whole = || self.base[window.places.whole(total)].clone();
         match window.totals[total].join {
@@ -86,7 +107,13 @@ impl Summary {
     }
 
     /// The case and the state of the window for a kind of move whose first choice is `first`.
-    pub(super) fn window_at(&self, window: &Window, kind: usize, first: usize, meter: &Meter) -> Result<Option<(usize, Vec<Int>)>> {
+    pub(super) fn window_at(
+        &self,
+        window: &Window,
+        kind: usize,
+        first: usize,
+        meter: &Meter,
+    ) -> Result<Option<(usize, Vec<Int>)>> {
         let mut env = Env::at(&window.rules, &self.base);
         env.set_local(0, first.into());
         let (mut touched, mut placement) = (Vec::new(), Vec::new());

@@ -2,11 +2,11 @@
 
 use super::search::{Coverage, Effort, FormulaSearch, FoundFormula, Target};
 use crate::budget::Meter;
-use crate::language::Expr;
-use crate::methods::lengths::LengthProofs;
 use crate::kernel::Rule;
+use crate::language::Expr;
 use crate::language::{Bounds, Rules};
 use crate::methods::attack::Attack;
+use crate::methods::lengths::LengthProofs;
 use crate::methods::{Demand, Finding, Flaw, Guess, Knowledge, Method, Reason, Rejection};
 use crate::{Game, Int, Question, Result, policy};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

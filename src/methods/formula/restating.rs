@@ -7,12 +7,12 @@ use super::style::polished;
 use super::vocabulary::Subject;
 use super::{Coverage, Effort, SharedFormulas};
 use crate::budget::Meter;
-use crate::methods::periods::guess_repetition;
 use crate::error::Recover;
 use crate::kernel::{Comparison, Form, Rule, Theorem, restate};
 use crate::language::operator::Binary;
 use crate::language::{Bounds, Expr, StartingStates};
 use crate::methods::examples::{Example, Examples};
+use crate::methods::periods::guess_repetition;
 use crate::methods::{Basis, Finding, Sampler};
 use crate::{Int, Question, Result, policy};
 use std::sync::Arc;
@@ -104,11 +104,15 @@ pub(crate) fn formula_for_piece(
     shared: &SharedFormulas,
     meter: &Meter,
 ) -> Result<Option<Arc<Theorem>>> {
-    let short = meter.attempt(policy::FORMULA_FOR_PIECE, || formula_for(finding, Question::Grundy, shared, meter))?;
+    let short = meter.attempt(policy::FORMULA_FOR_PIECE, || {
+        formula_for(finding, Question::Grundy, shared, meter)
+    })?;
     if let Some(theorem) = short.flatten().and_then(|stated| stated.theorem) {
         return Ok(Some(theorem));
     }
-    let (Some(theorem), 1) = (finding.theorem(), finding.rule().rules().width) else { return Ok(None) };
+    let (Some(theorem), 1) = (finding.theorem(), finding.rule().rules().width) else {
+        return Ok(None);
+    };
     let listed = || {
         let value = |heap: usize| finding.rule().value(&[heap.into()], Question::Grundy, meter);
         let values = (0..4 * LONGEST_PERIOD).map(|heap| Ok(value(heap)?.number().small()));

@@ -111,7 +111,11 @@ pub(super) fn learn(
     // For each state and column in turn, the state that it leads to.
     let mut next = Vec::new();
     for depth in 1..=digits {
-        let count = table.sides.iter().map(|&side| side.min(learner.places[digits - depth])).product::<usize>();
+        let count = table
+            .sides
+            .iter()
+            .map(|&side| side.min(learner.places[digits - depth]))
+            .product::<usize>();
         meter.tick(count * (depth + 1) / 2)?;
         let lease = Lease::of(
             size_of::<Continuation>() * (depth + 1) * count + 8 * columns * states.len(),
@@ -176,8 +180,10 @@ impl Learner<'_> {
         let mut longer = Prefix { depth: prefix.depth + 1, barred: 0, ..prefix };
         for track in 0..Candidate::tracks(width, self.table.question) {
             let digit = column / arity.pow(track as u32) % arity;
-            longer.is_malformed |= digit == self.greatest_digit() && prefix.barred >> track & 1 == 1;
-            longer.barred |= usize::from(!self.numeration.allows(self.greatest_digit(), digit)) << track;
+            longer.is_malformed |=
+                digit == self.greatest_digit() && prefix.barred >> track & 1 == 1;
+            longer.barred |=
+                usize::from(!self.numeration.allows(self.greatest_digit(), digit)) << track;
             if track < width {
                 longer.cell += digit * worth * self.stride(track);
                 self.note(&mut longer.short, track, digit * worth);
@@ -224,9 +230,15 @@ impl Learner<'_> {
             if prefix.is_malformed || prefix.barred & continuation.greatest != 0 {
                 return REJECTED;
             }
-            let is_inside = |(at, &slot): (usize, &usize)| ((prefix.short[at] + continuation.short[at]) as usize) < self.table.sides[slot];
+            let is_inside = |(at, &slot): (usize, &usize)| {
+                ((prefix.short[at] + continuation.short[at]) as usize) < self.table.sides[slot]
+            };
             let value = self.table.values.get(prefix.cell + continuation.cell);
-            match value.copied().filter(|_| self.short.iter().enumerate().all(is_inside)).unwrap_or(ABSENT) {
+            match value
+                .copied()
+                .filter(|_| self.short.iter().enumerate().all(is_inside))
+                .unwrap_or(ABSENT)
+            {
                 ABSENT if self.absent == Absent::EitherWay => ABSENT,
                 ABSENT => REJECTED,
                 value if self.table.question == Question::Grundy => {

@@ -16,9 +16,9 @@ use crate::logic::{Encoder, slot_tracks};
 use crate::search::{ABSENT, Table};
 use crate::{Int, Question, Result, policy};
 use automaton::{Absent, MOST_SHORT_SIDES, learn};
-pub(crate) use thin::ThinLearning;
 use rounds::{Round, rounds};
 use std::sync::Arc;
+pub(crate) use thin::ThinLearning;
 
 /// With a conjecture in hand, tables stop at this many cells.
 const AMPLE_CELLS: usize = 1 << 18;
@@ -44,7 +44,13 @@ struct Screen(Vec<Arc<Automaton>>);
 
 impl Learning {
     pub(crate) fn new(question: Question) -> Self {
-        Self { question, longest: None, rounds: Vec::new(), growing: None, screen: Screen::default() }
+        Self {
+            question,
+            longest: None,
+            rounds: Vec::new(),
+            growing: None,
+            screen: Screen::default(),
+        }
     }
 
     fn candidates(
@@ -104,7 +110,11 @@ impl Screen {
             Some((side, _)) if set.states() > TINY && !spot_check(&rule, side, meter)? => {}
             _ => {
                 let learned_from = table.map(|(_, cells)| cells);
-                rule_search.guesses.push(Guess { learned_from, fits: learned_from.unwrap_or(0), ..Guess::new(rule.into()) });
+                rule_search.guesses.push(Guess {
+                    learned_from,
+                    fits: learned_from.unwrap_or(0),
+                    ..Guess::new(rule.into())
+                });
             }
         }
         self.0.push(set);
@@ -117,7 +127,11 @@ fn longest_sides(rules: &Rules, meter: &Meter) -> Result<Vec<usize>> {
     let exists = Encoder::new(Numeration::BINARY, &rules.layout, meter)?.exists(rules)?.may;
     let mut compiler = Compiler::new(Numeration::BINARY);
     let mut longest = vec![usize::MAX; rules.width];
-    for (slot, track) in slot_tracks(rules.width).into_iter().enumerate().filter(|(_, track)| exists.free().contains(track)) {
+    for (slot, track) in slot_tracks(rules.width)
+        .into_iter()
+        .enumerate()
+        .filter(|(_, track)| exists.free().contains(track))
+    {
         for side in SHORT_SIDES.into_iter().rev() {
             let is_beyond = Sentence::at_most(&Int::from(side).into(), &track.into());
             if !compiler.compile(&exists.and(&is_beyond), meter)?.is_empty() {
@@ -126,7 +140,11 @@ fn longest_sides(rules: &Rules, meter: &Meter) -> Result<Vec<usize>> {
             longest[slot] = side;
         }
     }
-    longest.iter_mut().filter(|side| **side < usize::MAX).skip(MOST_SHORT_SIDES).for_each(|side| *side = usize::MAX);
+    longest
+        .iter_mut()
+        .filter(|side| **side < usize::MAX)
+        .skip(MOST_SHORT_SIDES)
+        .for_each(|side| *side = usize::MAX);
     Ok(longest)
 }
 
@@ -158,7 +176,12 @@ impl Method for Learning {
         match rule_search.table.as_ref().filter(|table| table.side >= round.side) {
             Some(table) => {
                 for candidate in self.candidates(&rules, table, round, meter)? {
-                    self.screen.admit(candidate, Some((round.side, round.cells(longest))), rule_search, meter)?;
+                    self.screen.admit(
+                        candidate,
+                        Some((round.side, round.cells(longest))),
+                        rule_search,
+                        meter,
+                    )?;
                 }
                 self.rounds.pop();
             }

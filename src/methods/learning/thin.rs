@@ -53,16 +53,24 @@ impl Sieve {
                 let mut conditions = vec![encoding.playing.clone(), template.legal.clone()];
                 for (slot, amount) in amounts.iter().enumerate() {
                     let left = Number::from(Linear::from(slot_track(slot)).minus(amount));
-                    conditions.push(encoder.compare(Binary::Eq, &template.parts[0].0[slot], &left)?);
+                    conditions.push(encoder.compare(
+                        Binary::Eq,
+                        &template.parts[0].0[slot],
+                        &left,
+                    )?);
                 }
-                ways.push(Truth::all(conditions).for_some(&[template.tracks(), slot_tracks(2)].concat()));
+                ways.push(
+                    Truth::all(conditions).for_some(&[template.tracks(), slot_tracks(2)].concat()),
+                );
             }
             Ok(Truth::any(ways))
         };
         let [first, second] = taken.map(Linear::from);
         let here = is_legal([first.clone(), second.clone()])?;
-        let before = is_legal([first, second.offset(&Int::of(-1))])?.and(&Number::from(second.clone()).is_zero().not());
-        let is_edge = here.agrees(&before).not().may.and(&Sentence::below(&second, &Int::from(side).into()));
+        let before = is_legal([first, second.offset(&Int::of(-1))])?
+            .and(&Number::from(second.clone()).is_zero().not());
+        let is_edge =
+            here.agrees(&before).not().may.and(&Sentence::below(&second, &Int::from(side).into()));
         let edges = Compiler::new(encoding.numeration).compile(&is_edge, meter)?;
         let edges = Query::new(&edges, &taken[..1], &taken[1..], meter)?;
         Ok(Self { side, edges, takes: Vec::new(), lost: Vec::new(), lease: Lease::default() })
@@ -121,7 +129,9 @@ impl Sieve {
     /// Whether the lost positions of the latest row are lost in a table too, as far as it goes.
     fn fits(&self, table: &Table) -> bool {
         let latest = self.lost.iter().rev().take_while(|[row, _]| row + 1 == self.takes.len());
-        latest.filter(|lost| lost.iter().zip(&table.sides).all(|(number, side)| number < side)).all(|lost| table.is_lost(lost))
+        latest
+            .filter(|lost| lost.iter().zip(&table.sides).all(|(number, side)| number < side))
+            .all(|lost| table.is_lost(lost))
     }
 
     /// Whether a set has exactly the lost positions in the square.
@@ -131,22 +141,28 @@ impl Sieve {
                 return Ok(false);
             }
         }
-        let is_inside = |track: &_| Sentence::below(&Linear::from(*track), &Int::from(self.side).into());
-        let square = Compiler::new(set.numeration).compile(&Sentence::all(set.tracks.iter().map(is_inside)), meter)?;
-        let members = Query::new(&set.and(&square, meter)?, &[], &set.tracks, meter)?.solve(&[], meter)?;
+        let is_inside =
+            |track: &_| Sentence::below(&Linear::from(*track), &Int::from(self.side).into());
+        let square = Compiler::new(set.numeration)
+            .compile(&Sentence::all(set.tracks.iter().map(is_inside)), meter)?;
+        let members =
+            Query::new(&set.and(&square, meter)?, &[], &set.tracks, meter)?.solve(&[], meter)?;
         Ok(members.map(|members| members.count(meter)).transpose()? == Some(self.lost.len().into()))
     }
 }
 
 fn may_be_lost(rules: &Rules, state: &[Int], meter: &Meter) -> Result<bool> {
     meter.tick(8)?;
-    Ok(rules.exists(state, meter)? && rules.stop(&mut Env::at(rules, state), meter)? != Some(Outcome::Win))
+    Ok(rules.exists(state, meter)?
+        && rules.stop(&mut Env::at(rules, state), meter)? != Some(Outcome::Win))
 }
 
 impl Method for ThinLearning {
     fn is_ready(&self, known: &Knowledge) -> bool {
         let table = known.rule_search(Question::Outcome).table.as_ref();
-        let has_start = |table: &Table| table.sides.len() == 2 && table.sides.iter().all(|&side| side >= SEARCHED_SIDE);
+        let has_start = |table: &Table| {
+            table.sides.len() == 2 && table.sides.iter().all(|&side| side >= SEARCHED_SIDE)
+        };
         self.round < SIDES.len() && table.is_some_and(has_start)
     }
 
@@ -169,10 +185,17 @@ impl Method for ThinLearning {
             }
         }
         for numeration in Numeration::all().skip(self.numerations_tried) {
-            if let Some(set) = words::learn(&sieve.lost, sieve.side, numeration, meter)?.map(Arc::new)
-                && meter.attempt(policy::SCREENING, || sieve.is_given_by(&set, meter))? == Some(true)
+            if let Some(set) =
+                words::learn(&sieve.lost, sieve.side, numeration, meter)?.map(Arc::new)
+                && meter.attempt(policy::SCREENING, || sieve.is_given_by(&set, meter))?
+                    == Some(true)
             {
-                self.screen.admit(Candidate { set, question: Question::Outcome }, None, rule_search, meter)?;
+                self.screen.admit(
+                    Candidate { set, question: Question::Outcome },
+                    None,
+                    rule_search,
+                    meter,
+                )?;
             }
             self.numerations_tried += 1;
         }

@@ -3,10 +3,10 @@
 //! As from a table, a prefix is merged into the first earlier one with the same continuations.
 //! Here a set of those is known by the sum of their hashes.
 
+use crate::Result;
 use crate::automata::{Automaton, Numeration};
 use crate::budget::{Lease, Meter};
 use crate::logic::slot_tracks;
-use crate::Result;
 use rustc_hash::FxHashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -24,12 +24,17 @@ struct Word {
 
 impl Word {
     fn new(member: [usize; 2], numeration: Numeration, meter: &Meter) -> Result<Self> {
-        let [first, second] = [numeration.digits(&member[0].into(), meter)?, numeration.digits(&member[1].into(), meter)?];
-        let digit = |digits: &[u8], place: usize| usize::from(digits.get(place).copied().unwrap_or(0));
+        let [first, second] = [
+            numeration.digits(&member[0].into(), meter)?,
+            numeration.digits(&member[1].into(), meter)?,
+        ];
+        let digit =
+            |digits: &[u8], place: usize| usize::from(digits.get(place).copied().unwrap_or(0));
         let column = |place| digit(&first, place) + numeration.arity() * digit(&second, place);
         let columns: Vec<_> = (0..first.len().max(second.len())).map(column).collect();
         meter.tick(16 + 4 * columns.len())?;
-        let hash = |read: usize| BuildHasherDefault::<DefaultHasher>::new().hash_one(&columns[read..]);
+        let hash =
+            |read: usize| BuildHasherDefault::<DefaultHasher>::new().hash_one(&columns[read..]);
         Ok(Self { hashes: (0..=columns.len()).map(hash).collect(), columns })
     }
 }
@@ -54,12 +59,23 @@ impl Prefix<'_> {
 }
 
 /// The guess, if the walk closes before the members run out.
-pub(super) fn learn(members: &[[usize; 2]], side: usize, numeration: Numeration, meter: &Meter) -> Result<Option<Automaton>> {
+pub(super) fn learn(
+    members: &[[usize; 2]],
+    side: usize,
+    numeration: Numeration,
+    meter: &Meter,
+) -> Result<Option<Automaton>> {
     let digits = numeration.places().take_while(|place| *place <= side.into()).count() - 1;
     let _lease = Lease::of(members.len() * (128 + 32 * digits), meter)?;
-    let words = members.iter().map(|&member| Word::new(member, numeration, meter)).collect::<Result<Vec<_>>>()?;
+    let words = members
+        .iter()
+        .map(|&member| Word::new(member, numeration, meter))
+        .collect::<Result<Vec<_>>>()?;
     let columns = numeration.arity().pow(2);
-    let mut states = vec![Prefix { depth: 0, words: words.iter().collect() }, Prefix { depth: 0, words: Vec::new() }];
+    let mut states = vec![
+        Prefix { depth: 0, words: words.iter().collect() },
+        Prefix { depth: 0, words: Vec::new() },
+    ];
     // For each state and column in turn, the state that it leads to.
     let mut next = Vec::new();
     for depth in 1..digits {
@@ -84,7 +100,9 @@ pub(super) fn learn(members: &[[usize; 2]], side: usize, numeration: Numeration,
         if next.len() == states.len() * columns {
             let transition = |state: usize, column: usize| next[state * columns + column];
             let accepts = |state: usize| states[state].signature(0) != 0;
-            return Automaton::of_table(numeration, &slot_tracks(2), transition, accepts, meter)?.canonical(meter).map(Some);
+            return Automaton::of_table(numeration, &slot_tracks(2), transition, accepts, meter)?
+                .canonical(meter)
+                .map(Some);
         }
     }
     Ok(None)

@@ -234,11 +234,13 @@ impl<'a> Emission<'a> {
         if can_try && ways <= MOST_TRIED {
             return Ok(MoveFinder::Trying);
         }
-        let claim = finding.rule().claim(rules.inductive(rule.question), self.meter)?.filter(|_| !rule.game.lacks_length())
+        let claim = finding
+            .rule()
+            .claim(rules.inductive(rule.question), self.meter)?
+            .filter(|_| !rule.game.lacks_length())
             .ok_or(Limit::NoMoves)?;
-        let choices = || {
-            WinningChoices::new(rules, &claim, self.printed == PrintedMoves::All, self.meter)
-        };
+        let choices =
+            || WinningChoices::new(rules, &claim, self.printed == PrintedMoves::All, self.meter);
         let choices = self.meter.attempt(policy::AUTOMATA_FOR_MOVES, choices)?;
         Ok(MoveFinder::Automata(choices.ok_or(Limit::NoMoves)?))
     }

@@ -21,7 +21,9 @@ pub(super) fn body_of(rule: &CaseRule, meter: &Meter) -> Result<Body> {
         rule.proof.finding(),
     ) {
         (Some(formula), _) => Ok(Body::Formula(formula.expr().clone())),
-        (None, Some(finding)) if !rule.game.lacks_length() => table(finding.rule(), rule.question, meter),
+        (None, Some(finding)) if !rule.game.lacks_length() => {
+            table(finding.rule(), rule.question, meter)
+        }
         _ => Err(Limit::TableTooLarge.into()),
     }
 }

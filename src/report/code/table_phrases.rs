@@ -150,7 +150,11 @@ fn wins(numbers: &[Number]) -> bool {
 
 pub(super) const BASE_GROWTH: Phrase =
     Phrase(["next_worth * $BASE", "next_worth * $BASE", "next_worth * Wrapping($BASE)"]);
-pub(super) const RECURRENCE_GROWTH: Phrase = Phrase(["$EARLIER * worth + $LAST * next_worth", "$EARLIER * worth + $LAST * next_worth", "Wrapping($EARLIER) * worth + Wrapping($LAST) * next_worth"]);
+pub(super) const RECURRENCE_GROWTH: Phrase = Phrase([
+    "$EARLIER * worth + $LAST * next_worth",
+    "$EARLIER * worth + $LAST * next_worth",
+    "Wrapping($EARLIER) * worth + Wrapping($LAST) * next_worth",
+]);
 
 pub(super) const RUN_FOR_VALUE: Phrase = Phrase([
     "// It accepts the numbers beside their Grundy value, so every value is followed at once.

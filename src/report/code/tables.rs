@@ -151,12 +151,17 @@ impl Writer<'_> {
     /// The worth of the place after all those in `places`.
     pub(super) fn next_place(&self, numeration: Numeration) -> String {
         let is_base = matches!(numeration, Numeration::Base(_));
-        self.with_factors(if is_base { phrases::NEXT_PLACE } else { phrases::NEXT_IN_RECURRENCE }, numeration)
+        self.with_factors(
+            if is_base { phrases::NEXT_PLACE } else { phrases::NEXT_IN_RECURRENCE },
+            numeration,
+        )
     }
 
     fn with_factors(&self, phrase: super::phrases::Phrase, numeration: Numeration) -> String {
-        let [last, earlier] = if let Numeration::Recurrence(a, b) = numeration { [a, b] } else { [0, 0] };
-        let [base, last, earlier] = [numeration.arity(), last.into(), earlier.into()].map(|it| it.to_string());
+        let [last, earlier] =
+            if let Numeration::Recurrence(a, b) = numeration { [a, b] } else { [0, 0] };
+        let [base, last, earlier] =
+            [numeration.arity(), last.into(), earlier.into()].map(|it| it.to_string());
         let text = self.say(phrase, &[("BASE", &base), ("LAST", &last), ("EARLIER", &earlier)]);
         text.replace("Wrapping(1) * ", "").replace("1 * ", "")
     }

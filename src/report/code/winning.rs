@@ -157,7 +157,7 @@ impl Writer<'_> {
         let base = winning.numeration.arity();
         // C++ has no empty arrays.
         nodes.push(self.say(phrases::ROW, &[("ITEMS", &vec!["0"; 1 + base].join(", "))]));
-        
+
         // The last place is the first at which a further one would take in every input.
         let places = winning.numeration.places();
         let largest = places.take_while(|place| *place <= 10u64.pow(MOST_DIGITS).into()).last();

@@ -57,8 +57,13 @@ pub(in crate::report) fn failure(rules: &Rules, failure: &Failure) -> String {
         Failure::Malformed => "the rule does not fit this game's positions".into(),
         Failure::SpeaksOfNoPosition => "the rule speaks of a position that does not exist".into(),
         Failure::HasNoValue => "the formula fails, or is negative".into(),
-        Failure::NotASum => "the game is not a sum of such pieces, each with its Grundy values".into(),
-        Failure::NoSummary => "the game and the formula are not of a sort that a proof for every length can take".into(),
+        Failure::NotASum => {
+            "the game is not a sum of such pieces, each with its Grundy values".into()
+        }
+        Failure::NoSummary => {
+            "the game and the formula are not of a sort that a proof for every length can take"
+                .into()
+        }
         Failure::BadItem => "an item of a fold fails, or is negative".into(),
         Failure::NotClosed => "a set of summaries lacks one that it must hold".into(),
         Failure::TwoValues => "the rule gives two values".into(),

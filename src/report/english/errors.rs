@@ -341,7 +341,9 @@ fn stored(stored: &Stored) -> String {
         Stored::CertificateFormat { known, found } => {
             format!("this nimwit reads certificates of formats 1 to {known}, not {found}")
         }
-        Stored::Digits => "expected `Fibonacci`, `base-2` to `base-10`, or the like of `recurrence-2-1`".into(),
+        Stored::Digits => {
+            "expected `Fibonacci`, `base-2` to `base-10`, or the like of `recurrence-2-1`".into()
+        }
         Stored::TooManyTracks => "expected a smaller number".into(),
         Stored::Edge => "expected a state or a node, such as `s0` or `n3`".into(),
         Stored::Diagram => {
@@ -389,7 +391,9 @@ fn limit(limit: &Limit) -> String {
         Limit::Unprovable(what) => format!("the prover cannot yet take {}", construct(*what)),
         Limit::TooManyTracks => "too many numbers at once for an automaton".into(),
         Limit::AutomatonTooLarge => "an automaton has grown too large".into(),
-        Limit::LargeCoefficient => "a coefficient is too large for digits that follow a recurrence".into(),
+        Limit::LargeCoefficient => {
+            "a coefficient is too large for digits that follow a recurrence".into()
+        }
         Limit::NoRelation => "a relation has no form in these digits".into(),
         Limit::TooManyToList { most } => {
             format!("more than {most} numbers at once cannot be listed")
@@ -402,7 +406,9 @@ fn limit(limit: &Limit) -> String {
             "automata cannot express a loop that is long or whose length varies".into()
         }
         Limit::SplitsNeedValues => "a game with splits needs a rule for its Grundy values".into(),
-        Limit::NoAutomatonForFormula => "automata can only bound the formula, and the bounds are too loose".into(),
+        Limit::NoAutomatonForFormula => {
+            "automata can only bound the formula, and the bounds are too loose".into()
+        }
         Limit::UnboundedRegion => "the region has no bound".into(),
         Limit::OutOfScope => "the rule does not cover this position".into(),
         Limit::RuleHasNoValue => "the rule gives no value here".into(),

@@ -1,9 +1,9 @@
 //! The results of questions, in words.
 
 use super::{arguments, count_of};
-use crate::methods::LengthsOpen;
-use crate::kernel::{Fault,Counterexample,  Scope, Theorem};
+use crate::kernel::{Counterexample, Fault, Scope, Theorem};
 use crate::language::Rules;
+use crate::methods::LengthsOpen;
 use crate::methods::{Finding, Nearest, Reach, StatedFormula, Tested, WhyUnproved};
 use crate::outcome::{Tally, Value};
 use crate::report::results::*;
@@ -193,7 +193,10 @@ impl ProofReport {
         let mut text = match self.finding().and_then(|finding| finding.tested()) {
             Some(tested) => format!("conjectured. WARNING: this is NOT PROVED. It {tested}."),
             None => {
-                let extent = self.finding().and_then(|it| it.theorem()).map(|it| super::theorems::extent(it));
+                let extent = self
+                    .finding()
+                    .and_then(|it| it.theorem())
+                    .map(|it| super::theorems::extent(it));
                 format!("proved for {}.", extent.unwrap_or_default().trim_end_matches(','))
             }
         };
@@ -294,9 +297,11 @@ fn no_rule_lines(no_rule: &NoRule, rules: &Rules, is_provable: bool) -> Vec<Stri
 pub(crate) fn verification(verdict: &Result<Theorem, Fault>) -> String {
     match verdict {
         Ok(theorem) => {
-            let (statement, argument) = super::theorems::theorem(theorem, theorem.rule().question());
+            let (statement, argument) =
+                super::theorems::theorem(theorem, theorem.rule().question());
             let rule = theorem.rule();
-            let formula = rule.as_formula().map(|it| format!("\n    {}", rule.rules().notation(it)));
+            let formula =
+                rule.as_formula().map(|it| format!("\n    {}", rule.rules().notation(it)));
             format!("the certificate holds\n{statement}{}\n{argument}", formula.unwrap_or_default())
         }
         Err((rules, objection)) => {

@@ -26,7 +26,8 @@ pub(super) fn theorem(theorem: &Theorem, question: Question) -> (String, String)
             format!("They do so for ever, {why}."),
         );
     }
-    let statement = format!("proved: {} {} is given by {}.", subject(question), extent(theorem), form(rule));
+    let statement =
+        format!("proved: {} {} is given by {}.", subject(question), extent(theorem), form(rule));
     let halves = match rule.question() {
         Question::Grundy => "No move keeps the value, and some move reaches each smaller one.",
         Question::Outcome => {
@@ -74,7 +75,10 @@ fn end(rules: &Rules, ranking: &[Measure], order: Option<Order>) -> String {
 }
 
 fn pieces(sum: &Sum, theorems: &[Arc<Theorem>]) -> String {
-    let mut lines = vec!["Each move is made in one piece alone, so the theorem of Sprague and Grundy applies.".to_owned()];
+    let mut lines = vec![
+        "Each move is made in one piece alone, so the theorem of Sprague and Grundy applies."
+            .to_owned(),
+    ];
     for (piece, proved) in sum.decomposition.pieces().iter().zip(theorems) {
         let rules = piece.rules();
         let changed = (0..rules.variables.len()).filter(|&variable| rules.changes(variable));
