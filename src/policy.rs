@@ -20,12 +20,15 @@ pub(crate) enum Task {
     SearchNear,
     /// The same, among huge numbers. It ends only if few positions are reachable, so it gets little work.
     SearchFar,
+    /// The same, in a long array. It has still less hope, and each step moves much memory.
+    SearchLong,
     /// Search for the smallest position at which a claim is false.
     SearchForCounterexample,
     TestGuesses,
     ProveNewGuess,
     ProveHardGuess,
     ProvePieces,
+    ProveEveryLength,
     /// A proof for the values that the question gives to numbers that no move changes.
     FixVariables,
     LearnAutomata,
@@ -50,11 +53,13 @@ pub(crate) const fn share(task: Task) -> Share {
         Task::SearchSmallBox  => ( -6_000_000,        16, 100 * M),
         Task::SearchNear      => ( -1_000_000,        16,  16 * M),
         Task::SearchFar       => (   -700_000,         1,       M),
+        Task::SearchLong      => ( 12_000_000,         1,       M),
         Task::SearchForCounterexample => (-1_000_000, 4, 4 * M),
         Task::TestGuesses     => (          0, UNLIMITED, 100 * M),
         Task::ProveNewGuess   => (          0, UNLIMITED,  50 * M),
         Task::ProveHardGuess  => (          0,         2,  50 * M),
-        Task::ProvePieces     => (  1_000_000,         4, 400 * M),
+        Task::ProvePieces     => (  1_000_000,        16, 400 * M),
+        Task::ProveEveryLength => (         0,         4, 150 * M),
         Task::FixVariables    => (  8_000_000,         4, 400 * M),
         Task::LearnAutomata   => (          0,         2,   2 * M),
         Task::FollowThinSet   => (  1_000_000,         4,  10 * M),
@@ -89,7 +94,7 @@ pub(crate) const NEAR: WorkLimits =
 /// The same, at a position with huge numbers.
 pub(crate) const FAR: WorkLimits = WorkLimits { search_despite_conjecture: 10 * M, ..NEAR };
 /// For the rule of a problem, whose program or answers are waited for.
-pub(crate) const FOR_PROBLEM: WorkLimits = WorkLimits { proof_of_conjecture: 60 * M, ..FAR };
+pub(crate) const FOR_PROBLEM: WorkLimits = WorkLimits { proof_of_conjecture: 100 * M, ..FAR };
 /// For a claim about a region that search can exhaust.
 pub(crate) const CHECK_ALL: WorkLimits =
     WorkLimits { seeking: 400 * M, proof_of_conjecture: 200 * M, ..EXACT };
@@ -173,6 +178,8 @@ pub(crate) const TABLE_OF_LIMITS: Work = 400 * M;
 /// For a trial of a program's search: at one case, and before it stops taking more.
 pub(crate) const REHEARSED_CASE: Work = 200 * M;
 pub(crate) const REHEARSAL: Work = 150 * M;
+/// For all the trials, where there is a conjecture to fall back on.
+pub(crate) const SEARCH_DESPITE_CONJECTURE: Work = 60 * M;
 /// For one value of a formula that recurses. More would need too deep a stack.
 pub(crate) const RECURSION_IN_PROGRAM: Work = M / 10;
 

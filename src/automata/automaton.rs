@@ -83,6 +83,17 @@ impl Automaton {
             .all(|state| self.accepting[state] == self.accepting[self.next(state, |_| 0)])
     }
 
+    /// The same set, without the tracks that make no difference to it.
+    pub(super) fn trimmed(self: Arc<Self>) -> Arc<Self> {
+        let mut tracks = self.tracks.clone();
+        tracks.retain(|track| self.diagram.tracks.contains(track));
+        if tracks == self.tracks {
+            self
+        } else {
+            Arc::new(Self { tracks, ..Arc::unwrap_or_clone(self) })
+        }
+    }
+
     /// The same set on other tracks, or `None` unless they are as many and ascending.
     pub(crate) fn moved_to(&self, tracks: &[Track]) -> Option<Self> {
         if tracks.len() != self.tracks.len() || !tracks.is_sorted_by(|a, b| a < b) {

@@ -170,7 +170,7 @@ impl Compiler {
                 Form::All(parts) if sentence.free().iter().any(|track| bound.contains(track)) => {
                     open.extend(parts.iter().rev())
                 }
-                _ => factors.push(self.compile(sentence, meter)?),
+                _ => factors.push(self.compile(sentence, meter)?.trimmed()),
             }
         }
         self.eliminate_from(bound.to_vec(), factors, meter)
@@ -204,7 +204,7 @@ impl Compiler {
             });
             factors = others;
             let joined = self.intersection(mentioning, meter)?;
-            factors.push(Arc::new(joined.project(&[track], meter)?));
+            factors.push(Arc::new(joined.project(&[track], meter)?).trimmed());
         }
     }
 

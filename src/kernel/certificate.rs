@@ -96,7 +96,7 @@ struct SummariesBody {
     least_length: Decimal<usize>,
     summaries: StoredSet,
     partner: Partner,
-    idle: StoredSet,
+    idle: Vec<StoredSet>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -156,7 +156,7 @@ fn statement(theorem: &Theorem) -> Result<Value> {
                 least_length: Decimal(proof.least_length),
                 summaries: StoredSet::new(summaries),
                 partner: *partner,
-                idle: StoredSet::new(idle),
+                idle: idle.iter().map(|set| StoredSet::new(set)).collect(),
             };
             (Kind::Summaries, vec![written(formula), json!(body), ranked(ranking)])
         }
@@ -231,7 +231,11 @@ impl Statement {
                 let SummariesBody { least_length, summaries, partner, idle } = fields(json)?;
                 let summaries =
                     summaries.read(meter).map_err(|error| at_field("summaries", error))?;
-                let idle = idle.read(meter).map_err(|error| at_field("idle", error))?;
+                let idle = idle
+                    .iter()
+                    .map(|set| set.read(meter))
+                    .collect::<Result<_>>()
+                    .map_err(|error| at_field("idle", error))?;
                 let invariants = Invariants { summaries, partner, idle, ranking: ranking()? };
                 Self::Summaries(fields(json)?, least_length.0, invariants)
             }

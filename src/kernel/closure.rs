@@ -26,21 +26,25 @@ fn on(tracks: &[Track], sentence: Sentence) -> Sentence {
 }
 
 impl Closure {
-    pub(crate) fn first_members(&self) -> Sentence {
-        on(&self.tracks, self.start.clone())
+    /// On some of its tracks, the first members.
+    pub(crate) fn first_members(&self, tracks: &[Track]) -> Sentence {
+        on(tracks, self.start.clone())
     }
 
-    /// On the `next` tracks, what one step makes of a set.
-    pub(crate) fn image(&self, set: &Arc<Automaton>) -> Sentence {
-        on(&self.next, member(set, &self.tracks).and(&self.step))
+    /// On some of the `next` tracks, what one step makes of a set.
+    pub(crate) fn image(&self, set: &Arc<Automaton>, tracks: &[Track]) -> Sentence {
+        on(tracks, member(set, &self.tracks).and(&self.step))
     }
 
     /// That a set is a closed superset.
     pub(super) fn obligations(&self, set: &Arc<Automaton>) -> [Obligation; 2] {
-        [(self.first_members(), &self.tracks), (self.image(set), &self.next)].map(
-            |(held, tracks)| {
-                Obligation::cautious(Failure::NotClosed, held.and(&member(set, tracks).not()))
-            },
-        )
+        let lacks_first = self.start.and(&member(set, &self.tracks).not());
+        let lacks_next = Sentence::all([
+            member(set, &self.tracks),
+            self.step.clone(),
+            member(set, &self.next).not(),
+        ]);
+        [lacks_first, lacks_next]
+            .map(|lacks| Obligation::cautious(Failure::NotClosed, on(&[], lacks)))
     }
 }

@@ -42,7 +42,8 @@ pub(crate) enum Order {
 pub(crate) struct Invariants {
     pub(crate) summaries: Arc<Automaton>,
     pub(crate) partner: Partner,
-    pub(crate) idle: Arc<Automaton>,
+    /// Each is closed by itself, so small ones will do that say a little each.
+    pub(crate) idle: Vec<Arc<Automaton>>,
     pub(crate) ranking: Vec<Measure>,
 }
 
@@ -103,7 +104,8 @@ impl<'a> EveryLength<'a> {
         }
         let encoding = Arc::new(claim.encoding(&window.rules, meter)?);
         let mut encoder = encoding.encoder(meter)?;
-        let demands = Demands::new(&claim, &encoding, &mut encoder)?;
+        // What the demands assume of the whole must not be assumed of its parts.
+        let demands = encoder.assuming(&true.into(), |it| Demands::new(&claim, &encoding, it))?;
         let conditions = rules.requires.iter().flat_map(|clause| clause.expr.conjuncts());
         let steady = Expr::all(conditions.filter(|it| rules.is_steady(it)).cloned().collect());
         let steady = encoder.truth(&steady)?.may;
@@ -209,14 +211,20 @@ impl<'a> EveryLength<'a> {
     /// What holds of the whole array.
     fn is_array(&self, summaries: &Arc<Automaton>) -> Sentence {
         let (places, least) = (self.window.places, Int::from(self.least_length).into());
+        let mut items = self.window.totals.iter().flat_map(|total| [&total.filter, &total.item]);
+        let reads_length = items.any(|item| item.reads_variable(|it| it == places.length));
         Sentence::all([
             member(summaries, &self.beside_numbers(&self.wholes())),
             Sentence::at_most(&least, &slot(places.whole(0))),
-            Sentence::equal(&slot(places.length), &slot(places.whole(0))),
+            if reads_length {
+                Sentence::equal(&slot(places.length), &slot(places.whole(0)))
+            } else {
+                true.into()
+            },
         ])
     }
 
-    /// What holds of a window with so many elements.
+    /// What holds of a window with so many elements. Where only some of it is used, the rest is soon quantified away.
     fn is_window(&self, size: usize, summaries: &Arc<Automaton>) -> Sentence {
         let places = self.window.places;
         let indices = places.indices[..size].iter();
@@ -364,7 +372,9 @@ impl<'a> EveryLength<'a> {
             let is_seen = Sentence::below(&Linear::default(), &self.has_move[0].into());
             conditions.push(Sentence::any([is_seen, self.is_legal(0), self.needs_any_move().may]));
         }
-        Obligation::cautious(self.demands.no_move.clone(), Sentence::all(conditions))
+        let fails = Sentence::all(conditions);
+        let prefix = self.rests();
+        Obligation::cautious(self.demands.no_move.clone(), Sentence::exists(&prefix, fails))
     }
 
     /// Checks all that rests on the summaries alone, but for the end of the game.
@@ -469,11 +479,14 @@ impl<'a> EveryLength<'a> {
             Err(objection) => return Ok(Err(objection)),
         };
         let closure = self.idle_prefixes(summaries, *partner)?;
-        if !self.fits(idle, &closure)? {
-            return Ok(Err(Failure::Malformed.into()));
+        for set in idle {
+            if !self.fits(set, &closure)? {
+                return Ok(Err(Failure::Malformed.into()));
+            }
         }
-        let scan = self.scan_obligation(summaries, member(idle, &closure.tracks));
-        let scan = [scan].into_iter().chain(closure.obligations(idle));
+        let is_idle = Sentence::all(idle.iter().map(|set| member(set, &closure.tracks)));
+        let scan = [self.scan_obligation(summaries, is_idle)].into_iter();
+        let scan = scan.chain(idle.iter().flat_map(|set| closure.obligations(set)));
         if let Some(objection) = self.checker.meet_all(scan, &mut obligations, self.meter)? {
             return Ok(Err(objection));
         }

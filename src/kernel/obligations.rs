@@ -38,6 +38,8 @@ impl Demands {
         let (mut at_states, lost, has_smaller) = match claim {
             Claim::Automaton(candidate) => of_automaton(candidate, encoding, encoder)?,
             Claim::Formula(formula, _) => {
+                // Every obligation speaks only of states that exist.
+                encoder.assume(&encoding.exists);
                 let value = encoder.value(formula)?;
                 let mut faults: Vec<_> =
                     encoder.hazards.drain(..).map(|(fault, _)| fault).collect();

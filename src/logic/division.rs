@@ -17,46 +17,56 @@ const REACH: i64 = 3;
 const LARGEST_COMPARED: i64 = 16;
 const MOST_DIVISIONS: usize = 6;
 
-/// That one number is another times a modulus, plus a remainder. One of the two is in the state.
+/// That one number is another times a modulus, plus a remainder. One of the two follows from the state.
 #[derive(Clone)]
 pub(crate) struct Division {
-    dividend: Track,
+    known: Linear,
     modulus: Linear,
-    quotient: Track,
-    /// `None` where it is 0. Then the quotient is in the state, and the dividend is a product.
-    remainder: Option<Track>,
+    unknown: Unknown,
     /// The largest quotient that its facts tell from larger ones.
     reach: i64,
 }
 
-impl Division {
-    fn of_state(&self) -> Track {
-        if self.remainder.is_some() { self.dividend } else { self.quotient }
-    }
+#[derive(Clone, Copy)]
+enum Unknown {
+    Parts { quotient: Track, remainder: Track },
+    Product(Track),
+}
 
+impl Division {
     /// The tracks that it adds.
     pub(crate) fn tracks(&self) -> Vec<Track> {
-        self.remainder.map_or(vec![self.dividend], |remainder| vec![self.quotient, remainder])
+        match self.unknown {
+            Unknown::Parts { quotient, remainder } => vec![quotient, remainder],
+            Unknown::Product(product) => vec![product],
+        }
     }
 
     /// The real numbers on those, given the ones on the tracks of the slots. Where the modulus is
-    /// not positive, they are 0.
+    /// not positive, or the known number is negative, they are 0.
     pub(crate) fn numbers(&self, slots: &[Int]) -> Vec<Int> {
-        let terms = self.modulus.terms.iter();
-        let modulus = terms.fold(self.modulus.constant.clone(), |sum, (&track, factor)| {
-            &sum + &(factor * &slots[track_slot(track)])
+        let [known, modulus] = [&self.known, &self.modulus].map(|form| {
+            let terms =
+                form.terms.iter().map(|(&track, factor)| factor * &slots[track_slot(track)]);
+            terms.fold(form.constant.clone(), |sum, term| &sum + &term).max(Int::ZERO)
         });
-        let (known, modulus) = (&slots[track_slot(self.of_state())], modulus.max(Int::ZERO));
-        match self.remainder {
-            Some(_) => <[Int; 2]>::from(known.div_mod(&modulus).unwrap_or_default()).into(),
-            None => vec![known * &modulus],
+        match self.unknown {
+            Unknown::Parts { .. } => {
+                <[Int; 2]>::from(known.div_mod(&modulus).unwrap_or_default()).into()
+            }
+            Unknown::Product(_) => vec![&known * &modulus],
         }
     }
 
     /// What holds of the real numbers.
     fn facts(&self) -> Sentence {
-        let [dividend, quotient] = [self.dividend, self.quotient].map(Linear::from);
-        let remainder = self.remainder.map(Linear::from).unwrap_or_default();
+        let zero = Linear::default();
+        let (dividend, quotient, remainder) = match self.unknown {
+            Unknown::Parts { quotient, remainder } => {
+                (self.known.clone(), quotient.into(), remainder.into())
+            }
+            Unknown::Product(product) => (product.into(), self.known.clone(), zero.clone()),
+        };
         let rebuilt = |times: i64| remainder.plus_times(&Int::of(times), &self.modulus);
         let exactly = |times: i64| {
             Sentence::equal(&quotient, &Int::of(times).into())
@@ -65,14 +75,15 @@ impl Division {
         let large = Sentence::below(&Int::of(self.reach).into(), &quotient)
             .and(&Sentence::at_most(&rebuilt(self.reach + 1), &dividend));
         Sentence::any([
-            Sentence::at_most(&self.modulus, &Linear::default()),
+            Sentence::at_most(&self.modulus, &zero),
+            Sentence::below(&self.known, &zero),
             Sentence::below(&remainder, &self.modulus)
                 .and(&Sentence::any((0..=self.reach).map(exactly).chain([large]))),
         ])
     }
 
     fn depends_on(&self, track: &Track) -> bool {
-        self.of_state() == *track || self.modulus.terms.contains_key(track)
+        self.known.terms.contains_key(track) || self.modulus.terms.contains_key(track)
     }
 }
 
@@ -101,31 +112,33 @@ impl Encoder<'_> {
         Sentence::exists(&bound, Sentence::all(affected().map(Division::facts).chain([body])))
     }
 
-    /// The division of a number of the state, or with `is_product`, of that number times the modulus.
+    /// The tracks for a number of the state over a modulus, or with `is_product`, times it.
     fn division(
         &mut self,
-        known: Track,
+        known: &Linear,
         modulus: &Linear,
         is_product: bool,
-    ) -> Result<Option<Division>> {
+    ) -> Result<Option<Unknown>> {
         let is_it = |it: &&Division| {
-            it.of_state() == known && it.modulus == *modulus && it.remainder.is_none() == is_product
+            it.known == *known
+                && it.modulus == *modulus
+                && matches!(it.unknown, Unknown::Product(_)) == is_product
         };
         if let Some(division) = self.divisions().iter().find(is_it) {
-            return Ok(Some(division.clone()));
+            return Ok(Some(division.unknown));
         }
         if self.divisions().len() == MOST_DIVISIONS {
             return Ok(None);
         }
-        let (new, modulus) = (self.fresh(Some(known))?, modulus.clone());
-        let division = if is_product {
-            Division { dividend: new, modulus, quotient: known, remainder: None, reach: 1 }
-        } else {
-            let remainder = Some(self.fresh(Some(known))?);
-            Division { dividend: known, modulus, quotient: new, remainder, reach: 1 }
+        let near = known.terms.keys().next_back().copied();
+        let unknown = match is_product {
+            true => Unknown::Product(self.fresh(near)?),
+            false => Unknown::Parts { quotient: self.fresh(near)?, remainder: self.fresh(near)? },
         };
-        self.divisions.get_or_insert_default().push(division.clone());
-        Ok(Some(division))
+        let division =
+            Division { known: known.clone(), modulus: modulus.clone(), unknown, reach: 1 };
+        self.divisions.get_or_insert_default().push(division);
+        Ok(Some(unknown))
     }
 
     /// Its form, if it is a variable that may be divided by.
@@ -143,7 +156,7 @@ impl Encoder<'_> {
         by: &Number,
         constant: &Int,
     ) -> Result<Truth> {
-        let is_small = constant.small().is_some_and(|it| it.abs() <= LARGEST_COMPARED);
+        let is_small = constant.abs() <= Int::of(LARGEST_COMPARED);
         if !by.natural || !is_small {
             let quotient = self.arithmetic(Binary::Div, dividend, by)?;
             return self.compare(op, &quotient, &constant.clone().into());
@@ -176,7 +189,10 @@ impl Encoder<'_> {
         else {
             return Ok(None);
         };
-        Ok(self.division(track, by, true)?.map(|product| product.dividend.into()))
+        Ok(match self.division(&track.into(), by, true)? {
+            Some(Unknown::Product(product)) => Some(product.into()),
+            _ => None,
+        })
     }
 
     /// `a / modulus` or `a % modulus`, if both are linear and the modulus reads only the state.
@@ -189,30 +205,41 @@ impl Encoder<'_> {
         let (Some(form), Some(by)) = (a.as_linear(), self.as_modulus(modulus)) else {
             return Ok(None);
         };
-        let is_divided = |(track, _): &(&Track, _)| {
-            is_slot_track(**track, self.width) && !by.terms.contains_key(track)
-        };
-        let divided: Vec<_> = form.terms.iter().filter(is_divided).collect();
+        let mut compiler = Compiler::new(self.numeration);
+        let mut known = self.scope.path.clone();
+        let mut of_state = Linear { constant: Int::ZERO, ..form.clone() };
+        of_state
+            .terms
+            .retain(|&track, _| is_slot_track(track, self.width) && !by.terms.contains_key(&track));
+        // A difference that is never negative here is divided as a whole, and anything else term by term.
+        let is_negative = Sentence::all(
+            known.iter().cloned().chain([Sentence::below(&of_state, &Linear::default())]),
+        );
+        let is_difference = of_state.terms.len() > 1 && !of_state.surely_at_least(0);
+        let divided: Vec<(Linear, Int)> =
+            if is_difference && compiler.compile(&is_negative, self.meter)?.is_empty() {
+                vec![(of_state, Int::ONE)]
+            } else {
+                of_state.terms.into_iter().map(|(track, factor)| (track.into(), factor)).collect()
+            };
 
         // `a` is `whole * modulus + rest`.
         let (mut whole, mut rest) = (Linear::default(), form.clone());
-        let mut known = self.scope.path.clone();
-        for (&track, factor) in divided {
-            let Some(Division { quotient, remainder: Some(remainder), .. }) =
-                self.division(track, by, false)?
+        for (dividend, factor) in &divided {
+            let Some(Unknown::Parts { quotient, remainder }) =
+                self.division(dividend, by, false)?
             else {
                 return Ok(None);
             };
-            if modulus.natural && form.as_track() == Some(track) {
+            if modulus.natural && form == dividend {
                 return Ok(Some(if op == Binary::Mod { remainder } else { quotient }.into()));
             }
             let has_no_remainder = Sentence::at_most(by, &Linear::default());
             known.push(Sentence::any([has_no_remainder, Sentence::below(&remainder.into(), by)]));
             whole = whole.plus_times(factor, &quotient.into());
-            rest = rest.plus_times(factor, &Linear::from(remainder).minus(&track.into()));
+            rest = rest.plus_times(factor, &Linear::from(remainder).minus(dividend));
         }
         // Cases that cannot arise here are left out, since each one multiplies the states of a proof.
-        let mut compiler = Compiler::new(self.numeration);
         let known = compiler.compile(&Sentence::all(known), self.meter)?;
         let mut can_arise = |case: &Sentence| -> Result<bool> {
             Ok(!compiler.compile(case, self.meter)?.and(&known, self.meter)?.is_empty())

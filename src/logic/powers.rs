@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 /// The most bits by which a variable power is shifted, and a constant one.
 const LONGEST_SHIFT: i64 = 8;
-const LONGEST_CONSTANT_SHIFT: i64 = 256;
+const LONGEST_CONSTANT_SHIFT: u64 = 256;
 
 /// A number that is `offset` plus the logarithm of a power of two.
 #[derive(Clone)]
@@ -24,7 +24,9 @@ impl Number {
         match self.as_constant() {
             Some(constant) => Some(Logarithm {
                 power: Number::from(Int::ONE).into(),
-                offset: constant.small().filter(|it| it.abs() <= LONGEST_CONSTANT_SHIFT)?,
+                offset: constant
+                    .small()
+                    .filter(|it| it.unsigned_abs() <= LONGEST_CONSTANT_SHIFT)?,
             }),
             None => self.logarithm.clone(),
         }

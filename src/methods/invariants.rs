@@ -24,6 +24,8 @@ struct Widening {
     /// Numbers below this are told apart.
     exact: i64,
     period: i64,
+    /// Whether the scan follows all the totals together, or each by itself.
+    joins_totals: bool,
     /// With its own total over the whole array, and with the other totals.
     compares_whole: bool,
     compares_totals: bool,
@@ -44,13 +46,29 @@ pub(crate) fn prove_every_length(
     let ranking = likely_measures(rules, argument.window(), meter)?;
     let has_pairs = argument.window().cases.iter().any(|case| case.size() == 2);
     let partners = [Partner::Previous, Partner::Greatest];
+    let coarsest = Widening {
+        exact: 2,
+        period,
+        joins_totals: false,
+        compares_whole: false,
+        compares_totals: false,
+    };
     let mut objection = None;
     for widening in [
-        Widening { exact: 2, period, compares_whole: false, compares_totals: false },
-        Widening { exact: 2, period, compares_whole: false, compares_totals: true },
-        Widening { exact: 4, period, compares_whole: true, compares_totals: true },
+        coarsest,
+        Widening { joins_totals: true, ..coarsest },
+        Widening { joins_totals: true, compares_totals: true, ..coarsest },
+        Widening {
+            exact: 4,
+            period,
+            joins_totals: true,
+            compares_whole: true,
+            compares_totals: true,
+        },
     ] {
-        let Some(summaries) = widening.close(&argument.summaries(), argument.window(), meter)?
+        let every_total: Vec<_> = (0..argument.window().totals.len()).collect();
+        let Some(summaries) =
+            widening.close(&argument.summaries(), argument.window(), &every_total, meter)?
         else {
             continue;
         };
@@ -60,7 +78,15 @@ pub(crate) fn prove_every_length(
         }
         for &partner in &partners[..1 + usize::from(has_pairs)] {
             let prefixes = argument.idle_prefixes(&summaries, partner)?;
-            let Some(idle) = widening.close(&prefixes, argument.window(), meter)? else { continue };
+            let groups = if widening.joins_totals {
+                vec![every_total.clone()]
+            } else {
+                apart(argument.window())
+            };
+            let closed = |totals: &Vec<usize>| {
+                widening.close(&prefixes, argument.window(), totals, meter).transpose()
+            };
+            let idle = groups.iter().filter_map(closed).collect::<Result<_>>()?;
             let (summaries, ranking) = (summaries.clone(), ranking.clone());
             match argument.conclude(Invariants { summaries, partner, idle, ranking })? {
                 Ok(theorem) => return Ok(Ok(theorem)),
@@ -69,6 +95,15 @@ pub(crate) fn prove_every_length(
         }
     }
     objection.map(Err).ok_or_else(|| Limit::AutomatonTooLarge.into())
+}
+
+/// Each total but the length by itself. Ties need their extreme.
+fn apart(window: &Window) -> Vec<Vec<usize>> {
+    let group = |(total, Total { join, .. }): (usize, &Total)| match *join {
+        Join::Ties(extreme) => vec![extreme, total],
+        _ => vec![total],
+    };
+    window.totals.iter().enumerate().skip(1).map(group).collect()
 }
 
 /// A common multiple of the small numbers that the formula and the rules take remainders by.
@@ -114,11 +149,12 @@ fn likely_measures(rules: &Rules, window: &Window, meter: &Meter) -> Result<Vec<
 }
 
 impl Widening {
-    /// A closed superset on the tracks of the first slots, if one is soon reached.
+    /// A closed superset on the tracks of the first slots, if one is soon reached. It follows only some totals.
     fn close(
         self,
         closure: &Closure,
         window: &Window,
+        followed: &[usize],
         meter: &Meter,
     ) -> Result<Option<Arc<Automaton>>> {
         let mut compiler = Compiler::new(Numeration::BINARY);
@@ -129,7 +165,12 @@ impl Widening {
         };
         // The numbers before widening take the `next` tracks of the growing totals.
         let grows = |total: &usize| matches!(window.totals[*total].join, Join::Sum | Join::Ties(_));
-        let growing: Vec<_> = (0..window.totals.len()).filter(grows).collect();
+        let growing: Vec<_> = followed.iter().copied().filter(grows).collect();
+        let ignored = (0..window.totals.len()).filter(|total| !followed.contains(total));
+        let ignored: Vec<_> = ignored.map(|total| slot_track(window.places.rest(total))).collect();
+        let pairs = closure.tracks.iter().zip(&closure.next);
+        let (kept, kept_next): (Vec<Track>, Vec<Track>) =
+            pairs.filter(|(own, _)| !ignored.contains(own)).unzip();
         let is_growing =
             |track: &Track| growing.iter().any(|&it| slot_track(window.places.rest(it)) == *track);
         let pairs = closure.tracks.iter().zip(&closure.next);
@@ -139,9 +180,9 @@ impl Widening {
             before.iter().copied().filter(|it| !closure.tracks.contains(it)).collect();
         let is_alike = self.is_alike(window, &growing, &closure.tracks, &before, meter)?;
 
-        let mut set = set_on(&closure.tracks, &closure.first_members())?;
+        let mut set = set_on(&closure.tracks, &closure.first_members(&kept))?;
         for _ in 0..MOST_ROUNDS {
-            let image = set_on(&closure.next, &closure.image(&set))?;
+            let image = set_on(&closure.next, &closure.image(&set, &kept_next))?;
             let widened = Sentence::from(Form::Member(image, before.clone())).and(&is_alike);
             let larger =
                 set.or(&*set_on(&closure.tracks, &Sentence::exists(&hidden, widened))?, meter)?;

@@ -4,7 +4,7 @@ use super::invariants::prove_every_length;
 use super::{Knowledge, Method, SharedFormulas};
 use crate::budget::Meter;
 use crate::error::Recover;
-use crate::kernel::Theorem;
+use crate::kernel::{Failure, Theorem};
 use crate::language::{Expr, Rules};
 use crate::{Error, Question, Result};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -20,17 +20,20 @@ pub(crate) enum LengthsOpen {
 
 type Verdict = Result<Arc<Theorem>, LengthsOpen>;
 
-/// Each formula that has been tried to the end.
+/// A formula, and the least length that it is claimed for.
+type Claimed = (Expr, usize);
+
+/// Each claim that has been tried to the end.
 #[derive(Default)]
-pub(crate) struct LengthProofs(Mutex<Vec<(Expr, Verdict)>>);
+pub(crate) struct LengthProofs(Mutex<Vec<(Claimed, Verdict)>>);
 
 impl LengthProofs {
-    fn tried(&self) -> MutexGuard<'_, Vec<(Expr, Verdict)>> {
+    fn tried(&self) -> MutexGuard<'_, Vec<(Claimed, Verdict)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn verdict(&self, formula: &Expr) -> Option<Verdict> {
-        self.tried().iter().find(|(tried, _)| tried == formula).map(|(_, verdict)| verdict.clone())
+    fn verdict(&self, claimed: &Claimed) -> Option<Verdict> {
+        self.tried().iter().find(|(tried, _)| tried == claimed).map(|(_, verdict)| verdict.clone())
     }
 
     pub(crate) fn theorem(&self, question: Question) -> Option<Arc<Theorem>> {
@@ -47,21 +50,20 @@ impl LengthProofs {
         least_length: usize,
         meter: &Meter,
     ) -> Result<Verdict> {
-        if let Some(verdict) = self.verdict(formula) {
+        let claimed = (formula.clone(), least_length);
+        if let Some(verdict) = self.verdict(&claimed) {
             return Ok(verdict);
         }
-        let least_length = if rules.resizes { 0 } else { least_length.max(1) };
+        let least_length = if rules.resizes { 0 } else { least_length };
         let verdict = match prove_every_length(rules, formula, least_length, meter).or_obstacle()? {
             Ok(Ok(theorem)) => Ok(theorem.into()),
-            Ok(Err(objection))
-                if matches!(objection.failure, crate::kernel::Failure::NoSummary) =>
-            {
+            Ok(Err(objection)) if matches!(objection.failure, Failure::NoSummary) => {
                 Err(LengthsOpen::NoWindow)
             }
             Ok(Err(_)) => Err(LengthsOpen::Doubt),
             Err(limit) => Err(LengthsOpen::Limit(limit)),
         };
-        self.tried().push((formula.clone(), verdict.clone()));
+        self.tried().push((claimed, verdict.clone()));
         Ok(verdict)
     }
 }
@@ -77,8 +79,8 @@ impl ProvingEveryLength {
         self.shared.proofs.theorem(self.question)?.at_length(rules)
     }
 
-    fn untried(&self) -> Option<(Expr, usize)> {
-        let is_new = |(formula, _): &(Expr, usize)| self.shared.proofs.verdict(formula).is_none();
+    fn untried(&self) -> Option<Claimed> {
+        let is_new = |claimed: &Claimed| self.shared.proofs.verdict(claimed).is_none();
         self.shared.fitted(self.question).into_iter().find(is_new)
     }
 }

@@ -9,6 +9,7 @@ use crate::automata::{Automaton, Compiler, Linear, Numeration, Sentence};
 use crate::budget::{Meter, Work};
 use crate::error::{Limit, Recover};
 use crate::kernel::{Candidate, Induction, Measure, Objection, Rule, Scope, Theorem};
+use crate::language::operator::Binary;
 use crate::language::{Expr, Rules};
 use crate::logic::{Encoder, slot_track, slot_tracks};
 use crate::{Question, Result};
@@ -79,11 +80,20 @@ impl Attempt {
                     (None, formula) => {
                         let formula = formula.ok_or(Limit::NoAutomatonForFormula)?;
                         let conditions = match self.rule.scope() {
-                            Scope::Starts(bounds) => bounds.conditions(),
+                            Scope::Starts(bounds) => bounds
+                                .conditions()
+                                .into_iter()
+                                .flat_map(without_large_bounds)
+                                .collect(),
                             _ => Vec::new(),
                         };
                         self.has_no_automaton = true;
-                        Induction::of_formula(rules, formula, &conditions, meter)?
+                        Induction::of_formula(
+                            rules,
+                            formula,
+                            &conditions.iter().collect::<Vec<_>>(),
+                            meter,
+                        )?
                     }
                 };
                 match begun {
@@ -106,6 +116,22 @@ impl Attempt {
             measures.pop();
         }
         induction.conclude(meter)
+    }
+}
+
+/// A condition in pieces, without a bound such as `k <= 1e9`. A proof seldom needs one, and it multiplies the states.
+fn without_large_bounds(condition: &Expr) -> Vec<Expr> {
+    const MOST_BITS: usize = 10;
+    let is_large = |it: &Expr| it.as_constant().is_some_and(|it| it.bit_length() > MOST_BITS);
+    match condition {
+        Expr::Binary(Binary::Le | Binary::Lt, both) if is_large(&both[1]) => Vec::new(),
+        Expr::Chain(first, links) => {
+            let lefts = [&**first].into_iter().chain(links.iter().map(|(_, right)| right));
+            let each =
+                lefts.zip(links).map(|(left, (op, right))| left.clone().join(*op, right.clone()));
+            each.flat_map(|comparison| without_large_bounds(&comparison)).collect()
+        }
+        _ => vec![condition.clone()],
     }
 }
 

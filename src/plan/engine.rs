@@ -321,9 +321,14 @@ impl Engine {
         }
         let is_long = rules.length > Some(LONG_ARRAY)
             && rules.free_array().is_some_and(|it| rules.changes(it));
-        let is_near = largest.bit_length() <= policy::NEAR_BITS && !is_long;
-        let (search_task, mut limits) =
-            if is_near { (Task::SearchNear, policy::NEAR) } else { (Task::SearchFar, policy::FAR) };
+        let is_near = largest.bit_length() <= policy::NEAR_BITS;
+        let (search_task, mut limits) = if is_long {
+            (Task::SearchLong, policy::FAR)
+        } else if is_near {
+            (Task::SearchNear, policy::NEAR)
+        } else {
+            (Task::SearchFar, policy::FAR)
+        };
         if self.out_of_reach.as_ref().is_some_and(|least| largest >= least) {
             limits.search_despite_conjecture = 0;
         }

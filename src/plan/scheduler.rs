@@ -105,9 +105,9 @@ impl Scheduler {
         }
         scheduler.add(Task::ProvePieces, Adding(common.clone()));
         scheduler.add(Task::FixVariables, Fixing::new(formulas.game(), question));
-        if known.rules.length.is_some() {
+        if known.rules.length.is_some() && !common.may_be_sum() {
             scheduler.add(
-                Task::ProveHardGuess,
+                Task::ProveEveryLength,
                 ProvingEveryLength { shared: formulas.clone(), question },
             );
         }
@@ -188,6 +188,7 @@ impl Scheduler {
             _ if run.seeking >= run.limits.seeking => false,
             _ if !has_conjecture => true,
             Task::ProveHardGuess
+            | Task::ProveEveryLength
             | Task::HeapsAhead
             | Task::ProvePieces
             | Task::FixVariables

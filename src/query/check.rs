@@ -170,9 +170,7 @@ impl Solver {
         sizes: &Sizes,
         meter: &Meter,
     ) -> Result<(Arc<Rules>, CheckReport)> {
-        let (least, most) = sizes.of(Quantity::Length).up_to(usize::MAX);
-        // Unless the limits speak of lengths, the empty array is not asked about.
-        let first = if most == usize::MAX { least.max(1) } else { least };
+        let (first, most) = (sizes.least_length(), sizes.of(Quantity::Length).up_to(usize::MAX).1);
         let last = most.min(first + LENGTHS_CHECKED - 1);
         let mut tests = ClaimTests {
             compared: Tally::default(),

@@ -4,6 +4,7 @@ use super::Solver;
 use crate::budget::{Meter, Work};
 use crate::error::Recover;
 use crate::kernel::{Comparison, Rule, Theorem, restate};
+use crate::language::problem::Sizes;
 use crate::language::{Bounds, Expr};
 use crate::logic::unprovable;
 use crate::methods::{
@@ -49,6 +50,12 @@ impl Solver {
             return Ok(report);
         }
         Ok(report)
+    }
+
+    fn least_within_limits(&self, meter: &Meter) -> Result<Option<usize>> {
+        let game = self.game();
+        let least = |_| Ok(Sizes::new(game.problem(), game.any_rules(), meter)?.least_length());
+        game.problem().limits.first().map(least).transpose()
     }
 
     fn prove_sum(&self, meter: &Meter) -> Result<Option<Theorem>> {
@@ -121,13 +128,12 @@ impl Solver {
                 let rule_at =
                     |length| Ok(search.lock().rule(self.game().rules_of_length(length)?, &found));
                 let shortest: Arc<Rule> = rule_at(found.least_length)?;
-                let allowance = limits.proof_of_conjecture.min(policy::PROOF_OF_EVERY_LENGTH);
-                let open = match self.prove_by_summaries(
-                    &found.expr,
-                    found.least_length,
-                    allowance,
-                    meter,
-                )? {
+                let allowance =
+                    limits.proof_of_conjecture.saturating_mul(2).min(policy::PROOF_OF_EVERY_LENGTH);
+                let least = self
+                    .least_within_limits(meter)?
+                    .map_or(found.least_length, |it| it.min(found.least_length));
+                let open = match self.prove_by_summaries(&found.expr, least, allowance, meter)? {
                     Some(Ok(theorem)) => return Ok(proved(theorem, question)),
                     verdict => verdict.and_then(Result::err),
                 };

@@ -1,6 +1,7 @@
 //! The summary of a real array, from which the state of any window follows in a few steps.
 
 use crate::budget::Meter;
+use crate::error::Recover;
 use crate::kernel::{Join, Window};
 use crate::language::{Env, Expr, Layout};
 use crate::{Int, Result};
@@ -118,7 +119,9 @@ impl Summary {
         env.set_local(0, first.into());
         let (mut touched, mut placement) = (Vec::new(), Vec::new());
         for index in &window.indices[kind] {
-            let index = env.value(index, meter)?.index().filter(|&index| index < self.length());
+            // The proof shows that no move gets as far as an index that fails.
+            let Some(index) = env.value(index, meter).unless_faulty()? else { return Ok(None) };
+            let index = index.index().filter(|&index| index < self.length());
             touched.extend(index.filter(|index| !touched.contains(index)));
             placement.push(touched.iter().position(|&it| Some(it) == index));
         }

@@ -201,6 +201,12 @@ impl Sizes {
         Ok(sizes)
     }
 
+    /// The least length of the array that is asked about. Unless the limits speak of lengths, the empty one is not.
+    pub(crate) fn least_length(&self) -> usize {
+        let (least, most) = self.of(Quantity::Length).up_to(usize::MAX);
+        if most == usize::MAX { least.max(1) } else { least }
+    }
+
     pub(crate) fn of(&self, quantity: Quantity) -> &Size {
         match quantity {
             Quantity::Value(variable) => &self.values[variable],

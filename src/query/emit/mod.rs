@@ -122,8 +122,11 @@ impl<'a> Emission<'a> {
             Err(error) if error.is_deadline() && conjectured.is_some() => None,
             exact => self.kept(exact)?.flatten(),
         };
-        if exact.is_some() || conjectured.is_some() {
-            return Ok(exact.or(conjectured));
+        if exact.is_some() {
+            return Ok(exact);
+        }
+        if conjectured.is_some() {
+            return Ok(self.by_quick_search()?.or(conjectured));
         }
         let searching = self.by_search();
         let searching = self.kept(searching)?;
@@ -200,6 +203,11 @@ impl<'a> Emission<'a> {
             rule.proof.finding().map_or(rule.game.any_rules(), |finding| finding.rule().rules());
         let sizes =
             rule.heap.map_or_else(|| self.sizes.clone(), |heap| self.sizes.on_many_heaps(heap));
+        if !self.solver.game().problem().limits.is_empty()
+            && rule.proof.proved_from_length() > Some(sizes.least_length())
+        {
+            return Err(Limit::OutOfScope.into());
+        }
         let finder = if self.printed == PrintedMoves::None {
             None
         } else {

@@ -5,7 +5,7 @@
 
 use super::{Emission, Program};
 use crate::budget::Work;
-use crate::error::Limit;
+use crate::error::{Limit, Recover};
 use crate::language::problem::{Item, Quantity};
 use crate::language::{Bounds, Rules};
 use crate::methods::{Drawer, Parts};
@@ -51,7 +51,22 @@ pub(super) struct Candidate {
 }
 
 impl Emission<'_> {
+    /// A search that takes the place of a conjecture, since it is exact and has time to spare.
+    pub(super) fn by_quick_search(&self) -> Result<Option<Program>> {
+        if self.solver.game().any_rules().variables.iter().any(|variable| variable.is_array()) {
+            return Ok(None);
+        }
+        let timed = self.meter.attempt(policy::SEARCH_DESPITE_CONJECTURE, || self.timed_search());
+        let timed = timed.unless_faulty().unless_unsettled()?.flatten().flatten();
+        Ok(timed.filter(|(_, seconds)| self.is_quick(*seconds)).map(|(program, _)| program))
+    }
+
     pub(super) fn by_search(&self) -> Result<Program> {
+        self.timed_search().map(|(program, _)| program)
+    }
+
+    /// With the seconds that a file takes in C++.
+    fn timed_search(&self) -> Result<(Program, f64)> {
         let game = self.solver.game();
         let rules = game.any_rules();
         let is_bounded = |quantity| self.sizes.of(quantity).most.is_some();
@@ -72,7 +87,7 @@ impl Emission<'_> {
             return Err(Limit::SearchTooSlow(None).into());
         }
         let warning = self.weigh(seconds, Limit::SearchTooSlow(None))?;
-        Ok(self.write_search(candidate)?.with_warning(warning))
+        Ok((self.write_search(candidate)?.with_warning(warning), seconds))
     }
 
     pub(super) fn write_search(&self, candidate: Candidate) -> Result<Program> {

@@ -14,6 +14,8 @@ use crate::{Result, policy};
 /// A program that takes longer than the first gets a warning, and than the second is not written.
 const COMFORTABLE_SECONDS: f64 = 1.0;
 const MOST_SECONDS: f64 = 60.0;
+/// A search that takes no longer is written in the place of a conjecture.
+const QUICK_SECONDS: f64 = 0.75;
 const PYTHON_SLOWDOWN: f64 = 30.0;
 /// How many positions a recursion is tried at.
 const POSITIONS_TRIED: usize = 200;
@@ -26,9 +28,16 @@ impl Emission<'_> {
         if seconds > MOST_SECONDS {
             return Err(too_slow.into());
         }
-        let seconds =
-            if self.language == Language::Python { PYTHON_SLOWDOWN * seconds } else { seconds };
+        let seconds = self.in_language(seconds);
         Ok((seconds > COMFORTABLE_SECONDS).then_some(Warning::Slow { seconds }))
+    }
+
+    pub(super) fn is_quick(&self, seconds: f64) -> bool {
+        self.in_language(seconds) <= QUICK_SECONDS
+    }
+
+    fn in_language(&self, seconds: f64) -> f64 {
+        if self.language == Language::Python { PYTHON_SLOWDOWN * seconds } else { seconds }
     }
 
     /// A formula takes little longer than reading its input, unless it recurses or factors.

@@ -317,6 +317,9 @@ impl CheckReport {
                 Scope::Starts(bounds) if !bounds.is_everywhere() => {
                     "proved: the claim is true at every position asked about"
                 }
+                _ if theorem.least_length().is_some() && game.limits().is_some() => {
+                    "proved: the claim is true at every position asked about"
+                }
                 _ => "proved: the claim is true at every position",
             }
             .into(),

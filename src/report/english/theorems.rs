@@ -42,7 +42,7 @@ pub(super) fn theorem(theorem: &Theorem, question: Question) -> (String, String)
             "{halves}\nThat holds at every length, since a move touches at most two elements, and the rest count only through a few totals.\n{}",
             end(&window.rules, &invariants.ranking, Some(*order))
         ),
-        (Evidence::Pieces(theorems), Form::Sum(sum)) => pieces(sum, theorems),
+        (Evidence::Pieces(theorems), Form::Sum(sum)) if !sum.is_single() => pieces(sum, theorems),
         _ => String::new(),
     };
     (statement, argument)
