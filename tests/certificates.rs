@@ -4,7 +4,7 @@ mod support;
 
 use nimwit::{Budget, ErrorKind, Game, Question, verify};
 use serde_json::{Value, json};
-use support::{builtin, installed, prove, saved_forms, with_rules};
+use support::{builtin, installed, mona_accepts, prove, saved_forms, with_rules};
 
 fn holds(certificate: &Value) -> nimwit::Result<bool> {
     verify(&certificate.to_string(), Budget::default()).map(|checked| checked.holds)
@@ -70,7 +70,7 @@ fn a_certificate_is_for_its_own_rules() {
 fn malformed_certificates_are_bad_input() {
     let good = certificate("sand", Question::Outcome);
     for (pointer, value) in [
-        ("/format", json!(2)),
+        ("/format", json!(3)),
         ("/rules", json!("state")),
         ("/digits", json!("base-1")),
         ("/tracks", json!("99999")),
@@ -106,15 +106,6 @@ fn stored_certificates_of_every_format_still_hold() {
             }
         }
     }
-}
-
-fn mona_accepts(text: &str) -> bool {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, text).unwrap();
-    let output = std::process::Command::new("mona").arg("-q").arg(file.path()).output().unwrap();
-    let output = String::from_utf8_lossy(&output.stdout);
-    assert!(output.contains("example") || output.contains("Formula is"), "{output}");
-    output.contains("Formula is valid")
 }
 
 #[test]

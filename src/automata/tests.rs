@@ -199,3 +199,29 @@ fn periodic_sequences() {
         }
     }
 }
+
+#[test]
+fn reading_backwards_gives_the_same_sets_and_the_same_answers() {
+    let meter = Meter::ample();
+    let (mut empty, mut solved) = (0, 0);
+    for seed in 0..120 {
+        let numeration =
+            [Numeration::BINARY, Numeration::FIBONACCI, Numeration::Recurrence(2, 1)][seed % 3];
+        let rng = &mut Rng::with_seed(seed as u64);
+        let mut compiler = Compiler::new(numeration);
+        let [body, other] = [(); 2].map(|()| random(rng, 1, numeration).0);
+        let set = compiler.compile(&body, &meter).unwrap();
+        let twice = set.backwards(&TRACKS[1..2], &meter).unwrap().forwards(&meter).unwrap();
+        assert!(twice.same_as(&set.project(&TRACKS[1..2], &meter).unwrap()), "seed {seed}");
+
+        let none = Sentence::exists(&TRACKS[1..], body).not();
+        let sentence = Sentence::exists(&TRACKS[2..], other).and(&none);
+        let solutions = compiler.compile(&sentence, &meter).unwrap();
+        match compiler.solution(&sentence, &solutions.tracks, &meter).unwrap() {
+            Some(numbers) => assert!(solutions.contains(&numbers, &meter).unwrap(), "seed {seed}"),
+            None => assert!(solutions.is_empty(), "seed {seed}"),
+        }
+        *if solutions.is_empty() { &mut empty } else { &mut solved } += 1;
+    }
+    assert!(empty > 10 && solved > 10, "{empty} {solved}");
+}

@@ -27,6 +27,8 @@ mod period;
 mod pieces;
 mod region;
 mod restate;
+#[cfg(test)]
+mod rewriting_tests;
 mod rule;
 mod stored;
 mod sum;

@@ -72,3 +72,86 @@ fn the_real_truth_lies_between_the_bounds_and_every_error_is_a_hazard() {
     }
     assert!(exact > 100 && failures > 1000 && skipped < 100, "{exact} {failures} {skipped}");
 }
+
+/// Checks a condition on `a`, `b` and `k` at small states, with their real quotients and remainders.
+/// It says at how many the bounds meet.
+fn check_with_divisions(text: &str, assumed: &str) -> usize {
+    let (game, meter) = (Game::parse("state a, b, k").unwrap(), Meter::ample());
+    let read = |text| game.expression(Argument::Claim, text, Type::Truth, &meter).unwrap();
+    let (rules, expr, assumed) = (game.any_rules(), read(text), read(assumed));
+    let mut encoder = Encoder::new(Numeration::BINARY, &rules.layout, &meter).unwrap();
+    encoder.allow_divisions();
+    let premise = encoder.truth(&assumed).unwrap();
+    encoder.assume(&premise);
+    let truth = encoder.truth(&expr).unwrap();
+    let mut compiler = Compiler::new(Numeration::BINARY);
+    let [must, may, facts] = [truth.must, truth.may, encoder.facts_of_divisions()]
+        .map(|it| compiler.compile(&it, &meter).unwrap());
+    let divisions = encoder.divisions();
+    let tracks: Vec<_> =
+        slot_tracks(3).into_iter().chain(divisions.iter().flat_map(Division::tracks)).collect();
+    let mut met = 0;
+    for state in (0..1800).map(|cell| [cell % 30, cell / 30 % 12, cell / 360].map(Int::of)) {
+        let numbers: Vec<_> = state
+            .iter()
+            .cloned()
+            .chain(divisions.iter().flat_map(|it| it.numbers(&state)))
+            .collect();
+        let holds = |set: &Automaton| {
+            let on = |track| numbers[tracks.iter().position(|it| it == track).unwrap()].clone();
+            set.contains(&set.tracks.iter().map(on).collect::<Vec<_>>(), &meter).unwrap()
+        };
+        assert!(holds(&facts), "the facts of {text} at {state:?}");
+        let mut env = Env::at(rules, &state);
+        if let (Ok(true), Ok(real)) = (env.holds(&assumed, &meter), env.holds(&expr, &meter)) {
+            assert!(holds(&must) <= real && real <= holds(&may), "{text} at {state:?}");
+            met += usize::from(holds(&must) == holds(&may));
+        }
+    }
+    met
+}
+
+#[test]
+fn quotients_and_remainders_by_a_variable_bound_the_real_ones() {
+    let rng = &mut Rng::with_seed(1);
+    let mut one_of = |texts: &[&'static str]| texts[rng.usize(..texts.len())];
+    let mut met = 0;
+    for _ in 0..40 {
+        let dividend = one_of(&["a", "(a - 1)", "(a - k)", "(a + 2 * k)", "(a - b)", "(3 - a)"]);
+        let modulus = one_of(&["k", "(k + 1)", "(k - 2)"]);
+        let text = one_of(&[
+            "A % M == 1",
+            "A / M % 2 == 0",
+            "M divides A",
+            "A / M >= 2",
+            "A / M != 1",
+            "A % M < b",
+        ]);
+        let text = text.replace('A', dividend).replace('M', modulus);
+        met += check_with_divisions(&text, one_of(&["k >= 0", "k >= 3", "b <= a"]));
+    }
+    assert!(met > 20_000, "{met}");
+}
+
+#[test]
+fn powers_and_counts_of_bits_bound_the_real_ones() {
+    let exact = [
+        "1 << bit_length(a) > 2 * b",
+        "3 << trailing_zeros(a) + 1 == b",
+        "2 ** (bit_length(a) - 1) <= b",
+        "bit_length(a) <= trailing_zeros(b) + 1",
+        "bit_length(a) == 4",
+        "(bit_length(a) + 1) % 2 == 0",
+        "(a >> trailing_zeros(b)) & 1 == 1",
+        "a >> bit_length(b) == 0",
+        "bit_length(a) <= -9223372036854775808 or a / (k + 1) == 1",
+    ];
+    for text in exact {
+        assert_eq!(check_with_divisions(text, "a >= 1"), 1740, "{text}");
+    }
+    for text in
+        ["3 ** b % 4 == a", "4 ** k > a", "a << k == 2 * b", "a >> k == b", "bit_length(a) == k"]
+    {
+        assert!(check_with_divisions(text, "a >= 0") > 0, "{text}");
+    }
+}

@@ -146,3 +146,12 @@ pub fn builtin(name: &str) -> Game {
 pub fn by_work(game: &Game, millions: u64) -> Solver {
     Solver::new(game, Budget::default().time(Duration::MAX).work(millions * 1_000_000))
 }
+
+pub fn mona_accepts(text: &str) -> bool {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let output = std::process::Command::new("mona").arg("-q").arg(file.path()).output().unwrap();
+    let output = String::from_utf8_lossy(&output.stdout);
+    assert!(output.contains("example") || output.contains("Formula is"), "{output}");
+    output.contains("Formula is valid")
+}
