@@ -115,9 +115,6 @@ pub(crate) const TEST_CASES: WorkLimits =
 pub(crate) const RULE_FOR_MOVES: WorkLimits =
     WorkLimits { seeking: 100 * M, proof_of_conjecture: 0, ..TEST_CASES };
 
-/// For a formula for the middle of a game, in the hope of proving it.
-pub(crate) const PROOF_FOR_PLAY: WorkLimits = WorkLimits { seeking: 150 * M, ..FAR };
-
 /// How long other rules are sought once there is a conjecture.
 pub(crate) const AFTER_CONJECTURE: Work = 60 * M;
 /// Numbers of more bits than this are far.

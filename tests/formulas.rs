@@ -28,12 +28,9 @@ fn the_built_in_games() {
     for name in ["two-row-chomp", "misere-nim", "staircase", "subtraction", "unbalanced-nim"] {
         formula(&builtin(name), Question::Outcome, Basis::Proved);
     }
+    assert_eq!(formula(&builtin("bachet"), Question::Outcome, Basis::Proved), "n % (k + 1) != 0");
     assert_eq!(
-        formula(&builtin("bachet"), Question::Outcome, Basis::Conjectured),
-        "n % (k + 1) != 0"
-    );
-    assert_eq!(
-        formula(&builtin("range-take"), Question::Outcome, Basis::Conjectured),
+        formula(&builtin("range-take"), Question::Outcome, Basis::Proved),
         "n % (l + r) >= l"
     );
     assert_eq!(
@@ -44,24 +41,15 @@ fn the_built_in_games() {
 
 #[test]
 fn games_about_parity_distance_and_remainders() {
-    for (rules, basis) in [
-        (
-            "state a, b  move l { a -= 1 }  move r { b -= 1 }  move both { a -= 1, b -= 1 }",
-            Basis::Proved,
-        ),
-        (
-            "state a, b  move l(x in 1..=a) { a -= 2 * x, b += x }  move r(x in 1..=b) { b -= 2 * x, a += x }",
-            Basis::Proved,
-        ),
-        ("state a, b  move l { a -= 2, b -= 1 }  move r { a -= 1, b -= 2 }", Basis::Proved),
-        ("state n  move take(x in 1..=100) { n -= x }", Basis::Proved),
-        ("state n, a, b  require a >= 1  move take(x in a..=a + b) { n -= x }", Basis::Conjectured),
-        (
-            "state n, k  ending misere  require k >= 1  move take(x in 1..=k) { n -= x }",
-            Basis::Conjectured,
-        ),
+    for rules in [
+        "state a, b  move l { a -= 1 }  move r { b -= 1 }  move both { a -= 1, b -= 1 }",
+        "state a, b  move l(x in 1..=a) { a -= 2 * x, b += x }  move r(x in 1..=b) { b -= 2 * x, a += x }",
+        "state a, b  move l { a -= 2, b -= 1 }  move r { a -= 1, b -= 2 }",
+        "state n  move take(x in 1..=100) { n -= x }",
+        "state n, a, b  require a >= 1  move take(x in a..=a + b) { n -= x }",
+        "state n, k  ending misere  require k >= 1  move take(x in 1..=k) { n -= x }",
     ] {
-        formula(&Game::parse(rules).unwrap(), Question::Outcome, basis);
+        formula(&Game::parse(rules).unwrap(), Question::Outcome, Basis::Proved);
     }
 }
 
@@ -70,14 +58,14 @@ fn one_formula_serves_every_length() {
     let piles = |count: usize| {
         (0..count).map(|pile| format!("{} ", 10u64.pow(17) + pile as u64 / 2)).collect::<String>()
     };
-    for (count, basis) in [(12, Basis::Proved), (100_000, Basis::Conjectured)] {
+    for count in [12, 100_000] {
         let answer = solve("misere-nim", &piles(count), Question::Outcome).unwrap();
-        assert_eq!((answer.outcome(), answer.basis()), (Outcome::Lose, basis));
+        assert_eq!((answer.outcome(), answer.basis()), (Outcome::Lose, Basis::Proved));
     }
     let proof = prove(&Game::builtin("misere-nim").unwrap(), Question::Outcome);
     assert_eq!(
         (proof.basis(), proof.proved_lengths()),
-        (Some(Basis::Conjectured), &(1..=12).collect::<Vec<_>>()[..])
+        (Some(Basis::Proved), &(1..=12).collect::<Vec<_>>()[..])
     );
 }
 
@@ -90,7 +78,10 @@ fn no_formula_for_every_length_is_offered_from_short_arrays_alone() {
 
 #[test]
 fn a_conjectured_formula_gives_winning_moves_too() {
-    let answer = solve("bachet", "1000000000000000123 999999999", Question::Outcome).unwrap();
+    // The product, though it changes nothing, is in the way of a proof.
+    let rules = "state n, k  move take(x in 1..=min(n, k)) if x * k >= x * x { n -= x }";
+    let answer = solve(rules, "1000000000000000123 999999999", Question::Outcome).unwrap();
+    assert_eq!(answer.basis(), Basis::Conjectured);
     assert_eq!(
         answer.moves().map(|found| found.unwrap().with[0].1.to_string()).collect::<Vec<_>>(),
         ["123"]

@@ -53,7 +53,7 @@ fn the_computer_at_any_size() {
         play(&["kayles", "1e18"], "bowl 1 0\n2: bowl 1 0\n").matches("The computer plays").count()
             == 2
     );
-    assert!(play(&["bachet", "1e18 1e9"], "take 5\n").contains("conjectured, not proved"));
+    assert!(play(&["deleting-divisors", "1e18"], "quit\n").contains("conjectured, not proved"));
 }
 
 #[test]

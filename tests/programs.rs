@@ -161,7 +161,7 @@ fn names_and_comments_from_the_rules_stay_harmless() {
 
 #[test]
 fn a_conjecture_comes_with_a_warning_and_no_rule_with_exit_code_3() {
-    let run = nimwit(&["emit", "bachet", "--lang", "python"], "");
+    let run = nimwit(&["emit", "deleting-divisors", "--lang", "python"], "");
     assert!(run.code == 0 && run.err.contains("not proved") && run.out.contains("NOT PROVED"));
     assert_eq!(
         nimwit(&["emit", "subtract-a-square", "--lang", "cpp", "--time", "0.5"], "").code,

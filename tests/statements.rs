@@ -108,7 +108,9 @@ fn programs_pass_the_tests_of_their_problems() {
         ("one-pile-or-both", Language::Rust, Basis::Proved),
         ("cut-out-a-square", Language::Cpp, Basis::Searched),
         ("stones-from-a-set", Language::Rust, Basis::Searched),
-        ("delete-unequal-pair", Language::Python, Basis::Conjectured),
+        ("delete-unequal-pair", Language::Python, Basis::Proved),
+        ("remove-flanked-letter", Language::Python, Basis::Conjectured),
+        ("odd-divisor-or-decrement", Language::Cpp, Basis::Searched),
     ] {
         let game =
             Game::parse(&std::fs::read_to_string(format!("tests/problems/{name}.game")).unwrap())

@@ -132,7 +132,7 @@ fn a_rule_for_the_limits_is_not_used_outside_them() {
     let solve =
         |position| by_work(&game, 100).solve(&game.position(position).unwrap(), Question::Grundy);
     assert_eq!(solve("1000000000 300000000 400000000").unwrap().grundy(), Some(&1.into()));
-    assert!(solve("1e15 3 4").is_err());
+    assert!(solve("1e15 30000 40000").is_err());
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn winning_moves_have_formulas() {
     for (name, formula, basis) in [
         ("sand", "take: x == lowbit(n)", Basis::Proved),
         ("two-row-chomp", "lower: x == a - 1; upper: x == b + 1", Basis::Proved),
-        ("bachet", "take: x == n % (k + 1)", Basis::Conjectured),
+        ("bachet", "take: x == n % (k + 1)", Basis::Proved),
     ] {
         let advice = solver(&builtin(name)).winning_move().unwrap().unwrap();
         assert_eq!((&*advice.formula, advice.basis), (formula, basis));

@@ -169,14 +169,14 @@ fn a_number_that_no_move_changes_is_fixed_at_the_value_asked_about() {
     assert_eq!((answer.basis(), answer.proved_where().as_deref()), (Basis::Proved, Some("k == 2")));
     assert_eq!(answer.move_count().unwrap(), Some(Int::from(2)));
     // The rule for 2 calls this position lost.
-    assert_eq!((solve("3 4 2").outcome(), solve("3 4 3").outcome()), (Outcome::Lose, Outcome::Win));
+    assert_eq!((solve("1 1 2").outcome(), solve("1 1 1").outcome()), (Outcome::Lose, Outcome::Win));
 
     let where_two = Region::everywhere().only("k == 2");
     assert_eq!(
         solver.check("m % 2 != n % 3", Question::Outcome, &where_two).unwrap().verdict,
         Verdict::Proved
     );
-    let near_two = Region::everywhere().only("k == 2 or k == 3");
+    let near_two = Region::everywhere().only("k == 2 or k == 1");
     assert_eq!(
         solver.check("m % 2 != n % 3", Question::Outcome, &near_two).unwrap().verdict,
         Verdict::Refuted
@@ -303,7 +303,7 @@ fn a_spoiled_certificate_of_each_kind_is_rejected() {
     let nothing = |set: &Value| with(&everything(set), "/states/0/accepts", json!(false));
     for (good, pointer, value) in [
         (&formula, "/formula", json!("n % (k + 2) != 0")),
-        (&formula, "/formula", json!("n % (k + 1) != 0 or n == 1e12 * (k + 1)")),
+        (&formula, "/formula", json!("n % (k + 1) != 0 or (n == 1e12 and k == 0)")),
         (&formula, "/formula", json!("n % (k + 1) != 0 and 1 / k >= 0")),
         (&formula, "/formula", json!("n / (k + 1) == -9223372036854775808")),
         (&formula, "/ranking", json!([])),

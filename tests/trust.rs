@@ -199,8 +199,8 @@ fn a_check_that_tried_too_little_does_not_pass() {
         let checked = by_work(&builtin(game), 30).check("n == 1", Question::Outcome, &region);
         assert_eq!(checked.unwrap_err().kind(), ErrorKind::Unsettled, "{game} {region:?}");
     }
-    let tested = solver(&builtin("bachet")).check(
-        "n % (k + 1) != 0",
+    let tested = solver(&builtin("deleting-divisors")).check(
+        "n % 2 == 0 and not (is_power_of_two(n) and bit_length(n) % 2 == 0)",
         Question::Outcome,
         &Region::everywhere(),
     );

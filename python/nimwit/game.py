@@ -126,13 +126,14 @@ class Game:
         answer = self._solver.solve(asked, grundy)
         outcome, value, basis, tested = answer.fields()
         parts = tuple(map(tuple, answer.position()))
-        return Answer(parts, outcome, value, basis, tested, _game=self, _asked=asked)
+        return Answer(parts, outcome, value, basis, tested, self, asked, answer.proved_where())
 
     def prove(self, *, grundy: bool = False) -> Proof:
         """Finds the rule that decides every position, and proves it. Failing to is no error."""
         proof = self._solver.prove(grundy)
         basis, formula, formula_basis, tested, report = proof.texts()
         period, preperiod, lengths = proof.numbers()
+        from_length, where = proof.scope()
         return Proof(
             basis=basis,
             formula=formula,
@@ -142,6 +143,8 @@ class Game:
             period=period,
             preperiod=preperiod,
             proved_lengths=tuple(lengths),
+            proved_from_length=from_length,
+            proved_where=where,
             certificate=proof.certificate(),
             _game=self,
             _grundy=grundy,

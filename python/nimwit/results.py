@@ -49,6 +49,7 @@ class Answer:
     tested: str | None
     _game: Game = field(repr=False, compare=False)
     _asked: str | Sequence[Sequence[int]] = field(repr=False, compare=False)
+    proved_where: str | None = field(default=None, repr=False)
 
     def _solved(self) -> _native.Answer:
         # The game remembers what it found, so this is quick, and nothing native has to be pickled.
@@ -81,6 +82,8 @@ class Proof:
     certificate: str | None = field(repr=False)
     _game: Game = field(repr=False, compare=False)
     _grundy: bool = field(repr=False)
+    proved_from_length: int | None = None
+    proved_where: str | None = None
 
     def mona(self) -> str:
         """The proof in WS1S, for the MONA prover to confirm."""

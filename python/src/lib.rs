@@ -243,6 +243,10 @@ impl PyAnswer {
         )
     }
 
+    fn proved_where(&self) -> Option<String> {
+        self.0.proved_where()
+    }
+
     fn move_count(&self, py: Python) -> PyResult<Option<Number>> {
         released(py, || Ok(self.0.move_count()?.map(Number)))
     }
@@ -306,6 +310,10 @@ impl PyProof {
 
     fn numbers(&self) -> (Option<usize>, Option<usize>, Vec<usize>) {
         (self.0.period(), self.0.preperiod(), self.0.proved_lengths().to_vec())
+    }
+
+    fn scope(&self) -> (Option<usize>, Option<String>) {
+        (self.0.proved_from_length(), self.0.proved_where())
     }
 
     fn certificate(&self) -> Option<String> {

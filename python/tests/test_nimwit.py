@@ -123,7 +123,7 @@ def test_words_are_read_and_shown_as_words():
 
 def test_a_conjectured_program_warns():
     with pytest.warns(UserWarning, match="not proved"):
-        assert Game.load("bachet").emit("python").basis == "conjectured"
+        assert Game.load("deleting-divisors").emit("python").basis == "conjectured"
 
 
 def test_from_a_statement_to_a_program():

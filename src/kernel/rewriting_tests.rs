@@ -12,8 +12,11 @@ fn one_of<'a>(rng: &mut Rng, texts: &[&'a str]) -> &'a str {
     texts[rng.usize(..texts.len())]
 }
 
-/// Each move's kind, choices and result. `None` if the rules fail.
-fn moves(rules: &Rules, state: &[Int]) -> Option<Vec<(usize, Vec<Int>, Vec<Int>)>> {
+/// A move's kind, choices and result.
+type Played = (usize, Vec<Int>, Vec<Int>);
+
+/// `None` if the rules fail.
+fn moves(rules: &Rules, state: &[Int]) -> Option<Vec<Played>> {
     let (meter, mut cursor, mut to) = (Meter::ample(), Cursor::default(), Successor::default());
     let mut all = Vec::new();
     cursor.start(rules, state);
@@ -147,7 +150,7 @@ fn random_window_game(rng: &mut Rng) -> String {
     );
     let guard = format!("if {} % 3 != 1", one_of(rng, &FOLDS));
     format!(
-        "state n, k, p[] {} {} move play{}",
+        "state n, k, p[] {} {} move play {}",
         one_of(rng, &["", "", "sorted"]),
         one_of(rng, &["", "", "require all(x != 1 for x in p)", "require sum(p) != 3"]),
         kind.replace("GUARD", if rng.bool() { &guard } else { "" }),
@@ -182,11 +185,7 @@ fn window_state(window: &Window, state: &[Int], touched: &[usize]) -> Vec<Int> {
 type Seen = BTreeSet<(Vec<Int>, Int, Int)>;
 
 /// A move as its choices, the number that it may change, and the formula's value after it.
-fn seen(
-    rules: &Rules,
-    formula: &Expr,
-    (_, chosen, after): (usize, Vec<Int>, Vec<Int>),
-) -> (Vec<Int>, Int, Int) {
+fn seen(rules: &Rules, formula: &Expr, (_, chosen, after): Played) -> (Vec<Int>, Int, Int) {
     (chosen, after[0].clone(), Env::at(rules, &after).value(formula, &Meter::ample()).unwrap())
 }
 

@@ -95,9 +95,9 @@ impl Total {
     pub(crate) fn share(&self, places: Places, index: &Expr, element: &Expr) -> Expr {
         let is_shifted = !matches!(self.join, Join::Sum | Join::Xor);
         let item = self.item.clone().with(Binary::Add, is_shifted.into());
-        either(self.filter.clone(), item, Expr::number(0)).replace(&|part| match part {
-            &Expr::Variable(it) if it == places.indices[0] => Some(index.clone()),
-            &Expr::Variable(it) if it == places.elements[0] => Some(element.clone()),
+        either(self.filter.clone(), item, Expr::number(0)).replace(&|part| match *part {
+            Expr::Variable(it) if it == places.indices[0] => Some(index.clone()),
+            Expr::Variable(it) if it == places.elements[0] => Some(element.clone()),
             _ => None,
         })
     }

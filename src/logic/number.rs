@@ -78,6 +78,15 @@ impl Number {
         self
     }
 
+    /// For a number that is known to be positive: without the other values that it may have.
+    pub(super) fn positive(self) -> Self {
+        let positive = |case: &Case| Case {
+            when: case.when.and(&Sentence::below(&Linear::default(), &case.form)),
+            ..case.clone()
+        };
+        Self { cases: self.cases.iter().map(positive).collect(), ..self }
+    }
+
     pub(crate) fn as_linear(&self) -> Option<&Linear> {
         match &*self.cases {
             [only] if self.exact && only.hidden.is_empty() && only.when.is(true) => {

@@ -117,8 +117,7 @@ impl Encoder<'_> {
                     && let Some(power) = self.power_of(b)? =>
             {
                 let is_gone = self.compare(Binary::Lt, a, &power)?;
-                let bounded = self.bounded_operation(op.text(), a, b)?;
-                let left = self.extreme(true, vec![bounded, Int::ONE.into()])?;
+                let left = self.bounded_operation(op.text(), a, b)?.positive();
                 self.select(vec![(is_gone.not(), left), (is_gone, Int::ZERO.into())]).map(Some)
             }
             // The powers of two leave 1 and 2 in turn when they are divided by 3.

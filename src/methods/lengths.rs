@@ -14,6 +14,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub(crate) enum LengthsOpen {
     /// The rules or the formula are not of the sort that a window describes.
     NoWindow,
+    /// The formula ignores the variables that have starting values.
+    OnlyStarts,
     Doubt,
     Limit(Error),
 }
@@ -55,17 +57,26 @@ impl LengthProofs {
             return Ok(verdict);
         }
         let least_length = if rules.resizes { 0 } else { least_length };
-        let verdict = match prove_every_length(rules, formula, least_length, meter).or_obstacle()? {
-            Ok(Ok(theorem)) => Ok(theorem.into()),
-            Ok(Err(objection)) if matches!(objection.failure, Failure::NoSummary) => {
-                Err(LengthsOpen::NoWindow)
-            }
-            Ok(Err(_)) => Err(LengthsOpen::Doubt),
-            Err(limit) => Err(LengthsOpen::Limit(limit)),
-        };
+        let is_set = |variable: usize| !rules.variables[variable].is_given();
+        let verdict =
+            match (0..rules.variables.len()).any(is_set) && !formula.reads_variable(is_set) {
+                true => Err(LengthsOpen::OnlyStarts),
+                false => verdict(rules, formula, least_length, meter)?,
+            };
         self.tried().push((claimed, verdict.clone()));
         Ok(verdict)
     }
+}
+
+fn verdict(rules: &Rules, formula: &Expr, least_length: usize, meter: &Meter) -> Result<Verdict> {
+    Ok(match prove_every_length(rules, formula, least_length, meter).or_obstacle()? {
+        Ok(Ok(theorem)) => Ok(theorem.into()),
+        Ok(Err(objection)) if matches!(objection.failure, Failure::NoSummary) => {
+            Err(LengthsOpen::NoWindow)
+        }
+        Ok(Err(_)) => Err(LengthsOpen::Doubt),
+        Err(limit) => Err(LengthsOpen::Limit(limit)),
+    })
 }
 
 /// Tries each such formula as soon as it fits, since a proof is often quicker than testing.

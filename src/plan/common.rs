@@ -3,6 +3,7 @@
 use super::pieces::PieceSearch;
 use crate::budget::Meter;
 use crate::kernel::{Decomposition, Theorem};
+use crate::language::Rules;
 use crate::methods::SharedFormulas;
 use crate::{Game, Question, Result};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -27,6 +28,14 @@ impl Common {
     /// Whether the game is a sum, and a rule for each piece may yet be proved.
     pub(crate) fn may_be_sum(&self) -> bool {
         self.pieces().as_ref().is_some_and(|search| !search.has_failed())
+    }
+
+    /// What is already proved for every length, at one of them.
+    pub(super) fn theorem_for(&self, rules: &Arc<Rules>) -> Option<Theorem> {
+        match self.pieces().as_ref().and_then(PieceSearch::theorem) {
+            Some(sum) => sum.at_length(rules),
+            None => self.formulas.proofs.theorem(Question::Outcome)?.at_length(rules),
+        }
     }
 
     /// Gives the pieces one turn, and then the theorem about their sum if there is one.

@@ -67,9 +67,14 @@ impl Engine {
             let is_read = |expr: &Expr| expr.reads_variable(|it| it == variable);
             rules.is_steady(&Expr::Variable(variable)) && rules.expressions_of_play().any(is_read)
         };
+        let steady = (0..rules.variables.len().min(MOST_FIXED)).filter(is_steady).collect();
+        let mut known = Knowledge::new(rules, meter)?;
+        if let Some(theorem) = common.theorem_for(&known.rules) {
+            known.rule_search_mut(theorem.rule().question()).settle(theorem);
+        }
         Ok(Self {
-            steady: (0..rules.variables.len().min(MOST_FIXED)).filter(is_steady).collect(),
-            known: Knowledge::new(rules, meter)?,
+            steady,
+            known,
             common,
             schedulers: [None, None],
             heap_lines: None,

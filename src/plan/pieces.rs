@@ -37,7 +37,11 @@ impl PieceSearch {
         if !matches!(goes_on, Ok(Some(true))) {
             (self.has_failed, self.engine) = (true, None);
         }
-        Ok(Theorem::of_pieces(self.decomposition.clone(), &self.proved))
+        Ok(self.theorem())
+    }
+
+    pub(super) fn theorem(&self) -> Option<Theorem> {
+        Theorem::of_pieces(self.decomposition.clone(), &self.proved)
     }
 
     /// False if nothing more can be done for some piece.

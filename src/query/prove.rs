@@ -8,7 +8,7 @@ use crate::kernel::{self, Evidence, Form, Repetition, Rule, Theorem};
 use crate::language::Bounds;
 use crate::logic::unprovable;
 use crate::methods::{
-    Attempt, Demand, Examples, Finding, StatedFormula, WhyUnproved, formula_for, only_positions,
+    Attempt, Examples, Finding, StatedFormula, WhyUnproved, formula_for, only_positions,
 };
 use crate::plan::{Engine, Goal};
 use crate::policy::{self, WorkLimits};
@@ -110,21 +110,8 @@ impl Solver {
     ) -> Result<ProofReport> {
         // The formula for a conjecture is found before a proof that may take all the time there is.
         let mut stated: Option<(Arc<Rule>, Option<StatedFormula>)> = None;
-        let quick = Goal::rule(question, WorkLimits { seeking: limits.seeking, ..policy::FAR });
-        let rules = &engine.known.rules;
-        // A proof needs a rule for the middle of the game too.
-        let needs_play = rules.has_starting_values()
-            && unprovable(rules).is_none()
-            && limits.proof_of_conjecture == policy::UNLIMITED;
-        let for_play = Goal {
-            demand: Demand { play: true, ..Demand::default() },
-            ..Goal::rule(question, policy::PROOF_FOR_PLAY)
-        };
-        let goals =
-            [Some(quick), needs_play.then_some(for_play), Some(Goal::rule(question, limits))];
-        for goal in goals.into_iter().flatten() {
-            engine.seek(goal, meter).unless_unsettled()?;
-            engine.known.demand = quick.demand;
+        for limits in [WorkLimits { seeking: limits.seeking, ..policy::FAR }, limits] {
+            engine.seek(Goal::rule(question, limits), meter).unless_unsettled()?;
             if let Some(finding) = engine.known.finding(question)
                 && stated.as_ref().is_none_or(|(rule, _)| !Arc::ptr_eq(rule, finding.rule()))
             {

@@ -166,6 +166,7 @@ impl ProofReport {
                 lines.extend(finding.tested().map(|tested| format!("It {tested}.")));
                 let why = match open {
                     Some(LengthsOpen::NoWindow) => "it needs moves on at most two elements, and a formula of sums, counts, extremes and exclusive ors over single elements".into(),
+                    Some(LengthsOpen::OnlyStarts) => arguments::obstacle(rules, &WhyUnproved::OnlyStarts),
                     Some(LengthsOpen::Doubt) => "the totals that the formula uses were not shown to settle it".into(),
                     Some(LengthsOpen::Limit(limit)) => limit.to_string(),
                     None => "it was not finished within the budget".into(),
