@@ -18,6 +18,20 @@ PROVED_IN_A_SECOND = [
     *(f"{game} --length 3" for game in ["misere-nim", "moore", "staircase"]),
     *(f"{game} --length 2" for game in ["chmin-xor", "thanos", "not-the-same-pile"]),
 ]
+HARD_PROOFS = [
+    *["bachet", "range-take", "one-two-k", "misere-nim", "staircase"],
+    *["nim-row", "take-up-to-k", "greedy-nim", "slow-piles", "shifted-powers"],
+    *["long-king --set k=2", "even-wythoff", "wide-wythoff"],
+    *(f"near-wythoff --set t={t}" for t in range(2, 6)),
+]
+# A game, and the numbers before its array.
+LONG_ARRAYS = [
+    ("nim-row", ""),
+    ("take-up-to-k", "1000 "),
+    ("misere-nim", ""),
+    ("staircase", ""),
+    ("greedy-nim", ""),
+]
 OCTAL_GAMES = [
     ("0.6", 1_000_000, "rc"),
     ("0.007", 100_000, "naive"),
@@ -72,6 +86,26 @@ def proofs() -> None:
     source.write_text(random_lines(2_000_000, 5, 10**18))
     command = [NIMWIT, "solve", "five-pile", "--moves", "0"]
     alone("solve five-pile --moves 0, 2,000,000 positions", command, source)
+
+
+def provable(name: str) -> str:
+    """A game of tests/provable, or else a built-in one."""
+    path = ROOT / "tests" / "provable" / f"{name}.game"
+    return str(path) if path.exists() else name
+
+
+def hard_proofs() -> None:
+    # `prove` exits with an error unless there is a proof.
+    for name, *options in map(str.split, HARD_PROOFS):
+        command = [NIMWIT, "prove", provable(name), *options, "--time", "30"]
+        alone(" ".join(["prove", name, *options]), command)
+    source = WORK / "piles.txt"
+    for name, before in LONG_ARRAYS:
+        source.write_text(before + random_lines(1, 200_000, 10**9))
+        command = [NIMWIT, "solve", provable(name)]
+        answer = run_once([*command, "--moves", "0"], source).ending
+        require(answer == "win (proved)\n", f"{name} is won, by a proof")
+        alone(f"solve {name}, 200,000 piles, with 20 moves", command, source)
 
 
 def heaps() -> None:
@@ -151,7 +185,7 @@ def conjectures() -> None:
     measure_conjectures(NIMWIT)
 
 
-SHARING_A_TABLE = [judge, proofs, heaps, long_code, periods, search]
+SHARING_A_TABLE = [judge, proofs, hard_proofs, heaps, long_code, periods, search]
 # These come last, since their tables have columns of their own.
 WITH_OWN_TABLES = [general_search, problems, conjectures]
 SUITES = {suite.__name__: suite for suite in SHARING_A_TABLE + WITH_OWN_TABLES}

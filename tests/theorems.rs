@@ -304,7 +304,7 @@ fn a_spoiled_certificate_of_each_kind_is_rejected() {
     for (good, pointer, value) in [
         (&formula, "/formula", json!("n % (k + 2) != 0")),
         (&formula, "/formula", json!("n % (k + 1) != 0 or (n == 1e12 and k == 0)")),
-        (&formula, "/formula", json!("n % (k + 1) != 0 and 1 / k >= 0")),
+        (&formula, "/formula", json!("1 / k >= 0 and n % (k + 1) != 0")),
         (&formula, "/formula", json!("n / (k + 1) == -9223372036854775808")),
         (&formula, "/ranking", json!([])),
         (&summaries, "/formula", json!("if xor(p) == 0 then max(p) <= 2 else max(p) != 1")),

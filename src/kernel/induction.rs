@@ -46,11 +46,11 @@ impl Induction {
     pub(crate) fn of_formula(
         rules: &Arc<Rules>,
         formula: &Expr,
-        conditions: &[&Expr],
+        conditions: &[Expr],
         meter: &Meter,
     ) -> Result<Result<Self, Objection>> {
         let steady = conditions.iter().filter(|it| rules.is_steady(it) && !it.may_fail());
-        let steady: Vec<_> = steady.map(|&condition| condition.clone()).collect();
+        let steady: Vec<_> = steady.cloned().collect();
         let scope = match steady.is_empty() {
             true => Scope::EveryState,
             false => Scope::Where(Expr::joined(Fold::All, steady.clone())),

@@ -42,9 +42,9 @@ fn verify_statement(
         }
         Statement::Formula(written, condition, ranking) => {
             let condition = condition.map(|text| read("where", &text, Type::Truth)).transpose()?;
-            let conditions: Vec<_> = condition.iter().flat_map(Expr::conjuncts).collect();
+            let conditions = condition.as_ref().map_or(&[][..], Expr::conjuncts);
             let begun =
-                Induction::of_formula(game.rules()?, &formula(&written)?, &conditions, meter)?;
+                Induction::of_formula(game.rules()?, &formula(&written)?, conditions, meter)?;
             finish(begun, &ranking, meter)?
         }
         Statement::Summaries(written, least_length, invariants) => {

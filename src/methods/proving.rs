@@ -50,58 +50,50 @@ impl Attempt {
         self.advance(&mut Encodings::default(), meter)
     }
 
+    /// A formula is proved as an automaton if it has one, and otherwise as it stands.
+    fn begin(
+        &mut self,
+        encodings: &mut Encodings,
+        meter: &Meter,
+    ) -> Result<Result<Induction, Objection>> {
+        let (rules, question) = (self.rule.rules(), self.rule.question());
+        if rules.inductive(question) != question {
+            return Err(Limit::SplitsNeedValues.into());
+        }
+        let candidate = match (self.rule.as_formula(), self.rule.scope()) {
+            (None, _) => self.rule.candidate(question, meter)?.ok_or(Limit::AutomatonTooLarge)?,
+            (Some(formula), Scope::Starts(bounds)) if self.rule.is_narrowed() => {
+                let conditions: Vec<_> =
+                    bounds.conditions().into_iter().flat_map(without_large_bounds).collect();
+                return Induction::of_formula(rules, formula, &conditions, meter);
+            }
+            (Some(formula), _) => match automaton_of(formula, rules, question, meter)? {
+                Some(candidate) => candidate,
+                None => {
+                    self.has_no_automaton = true;
+                    return Induction::of_formula(rules, formula, &[], meter);
+                }
+            },
+        };
+        let encoding = encodings.get(rules, candidate.set.numeration, meter)?;
+        self.bounded.clone_from(&encoding.bounded);
+        Induction::new(candidate, encoding, meter)
+    }
+
     /// After an error, the next call goes on from there.
     fn advance(
         &mut self,
         encodings: &mut Encodings,
         meter: &Meter,
     ) -> Result<Result<Theorem, Objection>> {
-        let rules = self.rule.rules();
-        let induction = match &mut self.induction {
+        let induction = match self.induction.take() {
             Some(induction) => induction,
-            None => {
-                let question = self.rule.question();
-                if rules.inductive(question) != question {
-                    return Err(Limit::SplitsNeedValues.into());
-                }
-                let candidate = match self.rule.as_formula() {
-                    Some(_) if self.rule.is_narrowed() => None,
-                    Some(formula) => automaton_of(formula, rules, question, meter)?,
-                    None => Some(
-                        self.rule.candidate(question, meter)?.ok_or(Limit::AutomatonTooLarge)?,
-                    ),
-                };
-                let begun = match (candidate, self.rule.as_formula()) {
-                    (Some(candidate), _) => {
-                        let encoding = encodings.get(rules, candidate.set.numeration, meter)?;
-                        self.bounded.clone_from(&encoding.bounded);
-                        Induction::new(candidate, encoding, meter)?
-                    }
-                    (None, formula) => {
-                        let formula = formula.ok_or(Limit::NoAutomatonForFormula)?;
-                        let conditions = match self.rule.scope() {
-                            Scope::Starts(bounds) => bounds
-                                .conditions()
-                                .into_iter()
-                                .flat_map(without_large_bounds)
-                                .collect(),
-                            _ => Vec::new(),
-                        };
-                        self.has_no_automaton = true;
-                        Induction::of_formula(
-                            rules,
-                            formula,
-                            &conditions.iter().collect::<Vec<_>>(),
-                            meter,
-                        )?
-                    }
-                };
-                match begun {
-                    Ok(induction) => self.induction.insert(induction),
-                    Err(objection) => return Ok(Err(objection)),
-                }
-            }
+            None => match self.begin(encodings, meter)? {
+                Ok(induction) => induction,
+                Err(objection) => return Ok(Err(objection)),
+            },
         };
+        let (rules, induction) = (self.rule.rules(), self.induction.insert(induction));
         if let Some(objection) = induction.check_rule(meter)? {
             return Ok(Err(objection));
         }
