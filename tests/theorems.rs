@@ -146,7 +146,7 @@ fn thin_sets_shifts_and_climbing_numbers_are_proved() {
         "slow-piles",
         "state n  move clear(k in 0..bit_length(n)) if (n >> k) & 1 == 1 { n -= 1 << k }",
         "state n  move take(k in 0..=n) if k < 9 { n -= 4 ** k }",
-        "state a, b, c  require a + b <= c  move one(x in 1..=2) { a += x }  move other { b += 1 }",
+        "state a, b, c  require a + b <= c  move one { a += 2, b -= 1 }  move other { a -= 1, b += 2 }",
     ];
     for setup in near.chain(others.map(setup)).chain([setup("long-king").fix("k", "2")]) {
         let game = setup.build().unwrap();

@@ -25,6 +25,19 @@ pub(super) fn brief_list(numbers: &[Int]) -> String {
     shown.join(", ")
 }
 
+/// Each move of a long array shows all of it, so this is written for speed.
+fn whole_list(numbers: &[Int]) -> String {
+    let (mut text, mut digits) = (String::new(), itoa::Buffer::new());
+    for (index, number) in numbers.iter().enumerate() {
+        text += if index > 0 { ", " } else { "" };
+        match number.small() {
+            Some(small) => text += digits.format(small),
+            None => text += &number.to_string(),
+        }
+    }
+    text
+}
+
 impl Rules {
     /// A state for a message, such as `n = 4, p = [1, 2]`.
     pub(crate) fn describe(&self, state: &[Int]) -> String {
@@ -59,7 +72,7 @@ impl Rules {
         }
         let list = match detail {
             Detail::Brief => brief_list(numbers),
-            Detail::Whole => numbers.iter().map(Int::to_string).collect::<Vec<_>>().join(", "),
+            Detail::Whole => whole_list(numbers),
         };
         if variable.is_array() { format!("[{list}]") } else { list }
     }

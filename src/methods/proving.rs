@@ -3,7 +3,7 @@
 use super::Finding;
 use super::attack::{Flaw, is_seen_wrong};
 use super::knowledge::{Encodings, ProofState};
-use super::ranking::likely_measures;
+use super::ranking::{fitted_measures, likely_measures};
 use super::{Knowledge, Method, Reason, RuleSearch, WhyUnproved};
 use crate::automata::{Automaton, Compiler, Linear, Numeration, Sentence};
 use crate::budget::{Meter, Work};
@@ -26,7 +26,8 @@ pub(crate) struct Attempt {
     rule: Arc<Rule>,
     induction: Option<Induction>,
     /// The measures still to be tried, the next one last.
-    measures: Option<Vec<Measure>>,
+    measures: Vec<Measure>,
+    sources_used: usize,
     /// The operations of the rules that automata could only bound.
     bounded: Vec<&'static str>,
     has_no_automaton: bool,
@@ -38,7 +39,8 @@ impl Attempt {
         Self {
             rule,
             induction: None,
-            measures: None,
+            measures: Vec::new(),
+            sources_used: 0,
             bounded: Vec::new(),
             has_no_automaton: false,
             spent: 0,
@@ -97,15 +99,16 @@ impl Attempt {
         if let Some(objection) = induction.check_rule(meter)? {
             return Ok(Err(objection));
         }
-        let measures = match &mut self.measures {
-            Some(measures) => measures,
-            None => {
-                self.measures.insert(likely_measures(rules, meter)?.into_iter().rev().collect())
+        while induction.needs_measure() {
+            if let Some(measure) = self.measures.last() {
+                induction.try_measure(measure, meter)?;
+                self.measures.pop();
+            } else if let Some(source) = [likely_measures, fitted_measures].get(self.sources_used) {
+                self.measures = source(rules, meter)?.into_iter().rev().collect();
+                self.sources_used += 1;
+            } else {
+                break;
             }
-        };
-        while let Some(measure) = measures.last().filter(|_| induction.needs_measure()) {
-            induction.try_measure(measure, meter)?;
-            measures.pop();
         }
         induction.conclude(meter)
     }

@@ -122,10 +122,23 @@ pub(super) fn likely_measures(rules: &Rules, meter: &Meter) -> Result<Vec<Measur
         }
     }
 
-    all.extend(fitted_weights(rules, meter)?);
+    let repeated = all.iter().cycle().take(all.len() * width.clamp(2, 8));
+    measures(repeated, rules, meter)
+}
+
+/// Those that a sample of moves suggests. They take longer to find.
+pub(super) fn fitted_measures(rules: &Rules, meter: &Meter) -> Result<Vec<Measure>> {
+    measures(fitted_weights(rules, meter)?.iter(), rules, meter)
+}
+
+fn measures<'a>(
+    weights: impl Iterator<Item = &'a Vec<i64>>,
+    rules: &Rules,
+    meter: &Meter,
+) -> Result<Vec<Measure>> {
     // A number that climbs towards a limit needs a constant above every limit in the rules.
     let largest = Constants::of_rules(rules, meter)?.0.pop_last().unwrap_or_default();
-    let ceiling = &largest.max(width.max(1).into()) * &Int::of(4);
+    let ceiling = &largest.max(rules.width.max(1).into()) * &Int::of(4);
     let measure = |weights: &Vec<i64>| {
         let climbs = weights.iter().any(|&weight| weight < 0);
         Measure {
@@ -133,5 +146,5 @@ pub(super) fn likely_measures(rules: &Rules, meter: &Meter) -> Result<Vec<Measur
             constant: if climbs { ceiling.clone() } else { Int::ZERO },
         }
     };
-    Ok(all.iter().cycle().take(all.len() * width.clamp(2, 8)).map(measure).collect())
+    Ok(weights.map(measure).collect())
 }
