@@ -58,7 +58,7 @@ pub(crate) const fn share(task: Task) -> Share {
         Task::TestGuesses     => (          0, UNLIMITED, 100 * M),
         Task::ProveNewGuess   => (          0, UNLIMITED,  50 * M),
         Task::ProveHardGuess  => (          0,         2,  50 * M),
-        Task::ProvePieces     => (  1_000_000,        16, 400 * M),
+        Task::ProvePieces     => (    500_000,        32, 400 * M),
         Task::ProveEveryLength => (         0,         4, 150 * M),
         Task::FixVariables    => (  8_000_000,         4, 400 * M),
         Task::LearnAutomata   => (          0,         2,   2 * M),

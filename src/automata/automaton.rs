@@ -113,6 +113,9 @@ impl Automaton {
         meter.tick(5 + length * (1 + numbers.len()) / 4)?;
         let mut state = 0;
         for place in 0..length {
+            if self.transitions[state] == Edge::state(state) {
+                break;
+            }
             // A diagram tests its tracks in order, so the search for each goes on from the last.
             let at = std::cell::Cell::new(0);
             state = self.next(state, |track| {
