@@ -3,8 +3,8 @@
 mod support;
 
 use nimwit::{
-    Basis, Budget, Game, Int, Language, Outcome, Proof, Question, Region, Setup, Solver, Verdict,
-    verify,
+    Basis, Budget, ErrorKind, Game, Int, Language, Outcome, PrintedMoves, Proof, Question, Region,
+    Setup, Solver, Verdict, verify,
 };
 use serde_json::{Value, json};
 use support::{by_work, installed, mona_accepts, nimwit, solver};
@@ -354,6 +354,17 @@ fn a_theorem_says_nothing_of_an_array_that_is_too_short() {
         .check("xor(p) != 0 or len(p) == 2", Question::Outcome, &Region::everywhere())
         .unwrap();
     assert_eq!(check.report, "proved: the claim is true at every position asked about");
+}
+
+/// Without its quotients and remainders, automata see only some of the moves of such a rule.
+#[test]
+fn no_program_is_written_that_would_miss_a_winning_move() {
+    let emit = |game: &Game| {
+        solver(game).emit_with_moves(Language::Cpp, Question::Outcome, PrintedMoves::One)
+    };
+    assert_eq!(emit(&game("bachet")).unwrap_err().kind(), ErrorKind::Unsettled);
+    let few_moves = setup("bachet").limits("n <= 1e18 and k <= 1000").build().unwrap();
+    assert_eq!(emit(&few_moves).unwrap().basis, Basis::Proved);
 }
 
 #[test]

@@ -123,7 +123,7 @@ pub struct Judge {
 pub struct GameOptions {
     /// A .game file, the name of a built-in game, `octal:0.77` or `subtract:1,3,4`
     pub game: PathBuf,
-    /// Replace a parameter or a starting value
+    /// Replace a parameter or a starting value; for `prove`, also fix a number that no move changes
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     pub set: Vec<(String, String)>,
     /// The length of a `p[]` array, where no position gives it

@@ -24,7 +24,8 @@ pub(crate) struct WinningChoices {
 
 impl WinningChoices {
     /// Where automata only bound the rules, they accept the moves that surely win. A proof shows that
-    /// a won position has one of those. With `needs_all`, no other move may win.
+    /// a won position has one of those, if the claim is an automaton. For any other, and with
+    /// `needs_all`, no other move may win.
     pub(crate) fn new(
         rules: &Arc<Rules>,
         claim: &Claim,
@@ -65,7 +66,7 @@ impl WinningChoices {
                 wins.push(Truth::all(conditions).for_some(&template.tracks()));
             }
             let wins = Truth::any(wins);
-            if needs_all && !wins.is_exact() {
+            if (needs_all || !matches!(claim, Claim::Automaton(_))) && !wins.is_exact() {
                 doubts.push(wins.may.and(&wins.must.not()));
             }
             if !starts.is_exact() || !compiler.compile(&Sentence::any(doubts), meter)?.is_empty() {
