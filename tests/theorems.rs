@@ -326,7 +326,7 @@ fn a_spoiled_certificate_of_each_kind_is_rejected() {
         (&sum, "/pieces/0", sum.clone()),
         (&recurrence, "/digits", json!("recurrence-2-2")),
         (&recurrence, "/set", json!({"t": "3"})),
-        (&fixed, "/set/k", json!("3")),
+        (&fixed, "/set/k", json!("1")),
     ] {
         assert!(!holds(&with(good, pointer, value.clone())), "{pointer} = {value}");
     }
