@@ -185,9 +185,14 @@ def conjectures() -> None:
     measure_conjectures(NIMWIT)
 
 
+def browser() -> None:
+    subprocess.run([ROOT / "web" / "build"], check=True, stdout=sys.stderr)
+    subprocess.run(["node", ROOT / "web" / "bench.js"], check=True)
+
+
 SHARING_A_TABLE = [judge, proofs, hard_proofs, heaps, long_code, periods, search]
 # These come last, since their tables have columns of their own.
-WITH_OWN_TABLES = [general_search, problems, conjectures]
+WITH_OWN_TABLES = [general_search, problems, conjectures, browser]
 SUITES = {suite.__name__: suite for suite in SHARING_A_TABLE + WITH_OWN_TABLES}
 
 

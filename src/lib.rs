@@ -36,12 +36,12 @@ mod strategy;
 
 pub use budget::{Budget, Progress};
 pub use error::{Argument, Error, ErrorKind, Location, Remedy, Result};
-pub use language::{Game, Move, Part, Position, Region, Setup};
+pub use language::{Game, Move, Part, Position, Region, Setup, Variable};
 pub use methods::Basis;
 pub use numbers::Int;
 pub use outcome::{Outcome, Question};
 pub use query::{
-    Answer, Case, Check, Count, Judged, Judging, Moves, Program, Proof, Row, Rows, Solver,
-    TestCases, TestFiles, Verdict, Verification, WinningMove, verify,
+    Answer, Case, Check, Count, Judged, Judging, LegalMoves, Moves, Program, Proof, Row, Rows,
+    Solver, TestCases, TestFiles, Verdict, Verification, WinningMove, verify,
 };
 pub use report::{Language, Plot, PrintedMoves};

@@ -57,6 +57,34 @@ fn the_computer_at_any_size() {
 }
 
 #[test]
+fn the_legal_moves_are_those_that_can_be_typed() {
+    let game = Game::builtin("five-pile").unwrap();
+    let position = game.position("3 1 2 4 1 + 0 2 2 2 0").unwrap();
+    let mut typeable = Vec::new();
+    for part in 1..=2 {
+        for name in ["single", "triple"] {
+            typeable.extend((0..36).map(|i| format!("{part}: {name} {} {}", i / 6, i % 6)));
+        }
+        typeable.extend((0..6).map(|x| format!("{part}: every {x}")));
+    }
+    typeable.retain(|typed| position.read_move(typed).is_ok());
+    let legal = solver(&game).legal_moves(&position, typeable.len()).unwrap();
+    let listed: Vec<_> = legal.moves.iter().map(|found| position.write_move(found)).collect();
+    assert_eq!((listed, legal.is_complete), (typeable, true));
+}
+
+#[test]
+fn of_too_many_legal_moves_each_kind_gets_a_share() {
+    let game = Game::builtin("wythoff").unwrap();
+    let position = game.position("1e18 1e18").unwrap();
+    let legal = solver(&game).legal_moves(&position, 6).unwrap();
+    let listed: Vec<_> = legal.moves.iter().map(|found| position.write_move(found)).collect();
+    assert_eq!(listed, ["first 1", "first 2", "second 1", "second 2", "both 1", "both 2"]);
+    assert!(!legal.is_complete);
+    assert!(solver(&builtin("nim")).legal_moves(&position, 6).is_err());
+}
+
+#[test]
 fn a_map_shows_each_lost_position_in_its_place() {
     let png =
         solver(&builtin("wythoff")).plot(&Region::up_to(63), Question::Outcome).unwrap().png();

@@ -4,7 +4,7 @@ use super::arguments::Play;
 use super::failure::Result;
 use super::output::{self, say};
 use nimwit::input::Lines;
-use nimwit::{Answer, Game, Int, Move, Outcome, Position, Question, Solver};
+use nimwit::{Answer, Game, Move, Outcome, Position, Question, Solver};
 use std::io::{self, IsTerminal};
 
 const LONGEST_LINE: usize = 1 << 24;
@@ -64,7 +64,7 @@ impl Match {
             output::flush()?;
             let Some((_, line)) = lines.next_line()? else { return Ok(Status::Over) };
             // Moves are tried first, since a game's own move may be called `quit`.
-            let why_illegal = match self.read_move(&line) {
+            let why_illegal = match self.position.read_move(&line) {
                 Ok(played) => return self.person_moves(&played),
                 Err(why) => why,
             };
@@ -126,20 +126,10 @@ impl Match {
         say!("Position: {}", parts.join(" + "))
     }
 
-    /// A move as the person would type it.
-    fn typed(&self, played: &Move) -> String {
-        let part = if self.is_sum() { format!("{}: ", played.part + 1) } else { String::new() };
-        let mut text = part + &played.name;
-        for value in self.game.choices(played) {
-            text += &format!(" {value}");
-        }
-        text
-    }
-
     fn hint(&self, answer: &Answer, best: &Move) -> Result {
         match (answer.outcome(), answer.moves().next()) {
             (Outcome::Win, Some(Ok(_))) => {
-                say!("Hint: `{}` wins ({}).", self.typed(best), answer.basis())
+                say!("Hint: `{}` wins ({}).", self.position.write_move(best), answer.basis())
             }
             (Outcome::Win, _) => say!(
                 "Hint: you can win ({}), but the move was not found within the budget.",
@@ -148,7 +138,7 @@ impl Match {
             (Outcome::Lose, _) => say!(
                 "Hint: every move loses ({}). `{}` leaves the most to play.",
                 answer.basis(),
-                self.typed(best)
+                self.position.write_move(best)
             ),
         }
     }
@@ -161,48 +151,10 @@ impl Match {
         let to = self.game.describe_move(&played);
         say!(
             "The computer plays `{}`: {}",
-            self.typed(&played),
+            self.position.write_move(&played),
             to.rsplit("-> ").next().unwrap_or_default()
         )?;
         self.position = self.position.after(&played)?;
         Ok(Status::Continues)
-    }
-
-    /// Reads `take 1`, `2: take 1` or `take(x = 1)`.
-    fn read_move(&self, line: &str) -> std::result::Result<Move, String> {
-        let mut words = line
-            .split(|c: char| c.is_whitespace() || ":,()".contains(c))
-            .filter(|word| !word.is_empty())
-            .peekable();
-        let part = words.peek().and_then(|word| word.parse::<usize>().ok());
-        if part.is_some() {
-            words.next();
-        }
-        let name = words.next().ok_or("a move begins with its name; `help` lists them")?;
-        let rest = words.collect::<Vec<_>>().join(" ").replace(" =", "=").replace("= ", "=");
-        let values =
-            rest.split_whitespace().map(|word| word.split_once('=').map_or(word, |named| named.1));
-        let numbers = values.map(|value| self.game.read_choice(value));
-        let choices =
-            numbers.collect::<nimwit::Result<Vec<Int>>>().map_err(|error| error.to_string())?;
-        let play = |part: usize| {
-            self.position.play(part, name, &choices).map_err(|error| error.to_string())
-        };
-        if let Some(part) = part {
-            return play(part.wrapping_sub(1));
-        }
-        if !self.is_sum() {
-            return play(0);
-        }
-        // The part may go unsaid if the move is legal in only one, or in several that are alike.
-        let parts = self.position.parts();
-        let mut legal = (0..parts.len()).filter_map(|part| play(part).ok());
-        let Some(first) = legal.next() else {
-            return play(0).map_err(|why| format!("it is legal in no part; in the first, {why}"));
-        };
-        if legal.any(|other| parts[other.part] != parts[first.part]) {
-            return Err(format!("say in which part, as in `{}`", self.typed(&first)));
-        }
-        Ok(first)
     }
 }

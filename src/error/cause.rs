@@ -372,6 +372,11 @@ pub(crate) enum ContestLine {
 #[derive(Clone, Debug)]
 pub(crate) enum Illegal {
     NoSuchPart,
+    NoName,
+    /// Why it is illegal in the first part.
+    InNoPart(Box<Error>),
+    /// How it would be written for one of them.
+    InSeveralParts(String),
     Stopped(Outcome),
     UnknownMove(Unknown),
     /// How the move is written.

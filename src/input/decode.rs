@@ -1,16 +1,37 @@
 //! Turns a stream of bytes into UTF-8 whose lines end in `\n`.
 
-use encoding_rs::{Decoder, UTF_16BE, UTF_16LE};
 use std::io::{self, Read};
 
 /// How much is asked of the source at once: enough to hide the call, and still in cache.
 const CHUNK: usize = 1 << 18;
-const UTF8_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 enum Encoding {
     Unknown,
     Utf8,
-    Utf16(Decoder),
+    Utf16(Utf16),
+}
+
+/// `encoding_rs` would do this, but its tables for other encodings are a tenth of the playground.
+struct Utf16 {
+    unit: fn([u8; 2]) -> u16,
+    /// The start of a character that the last chunk cut in two.
+    pending: Vec<u8>,
+}
+
+impl Utf16 {
+    fn decode(&mut self, bytes: &[u8], is_last: bool) -> String {
+        self.pending.extend_from_slice(bytes);
+        let mut units: Vec<u16> =
+            self.pending.as_chunks().0.iter().copied().map(self.unit).collect();
+        let lacks_partner = |unit: &mut u16| (0xD800..0xDC00).contains(unit);
+        units.pop_if(lacks_partner);
+        self.pending.drain(..2 * units.len());
+        let mut text = String::from_utf16_lossy(&units);
+        if is_last && !self.pending.is_empty() {
+            text.push(char::REPLACEMENT_CHARACTER);
+        }
+        text
+    }
 }
 
 /// Decodes a chunk at a time, and never waits for more than a whole line needs.
@@ -37,12 +58,12 @@ impl<R: Read> Decoded<R> {
             length = self.detect(space, length)?;
         }
         if let Encoding::Utf16(decoder) = &mut self.encoding {
-            let raw = space[..length].to_vec();
-            let (_, _, written, _) = decoder.decode_to_utf8(&raw, space, ended);
-            length = written;
+            let text = decoder.decode(&space[..length], ended);
+            length = text.len();
+            space[..length].copy_from_slice(text.as_bytes());
         }
         if ended {
-            // A finished decoder must not be used again.
+            // What was pending has been given, and must not be given again.
             self.encoding = Encoding::Utf8;
             if length == 0 {
                 return Ok(None);
@@ -60,7 +81,7 @@ impl<R: Read> Decoded<R> {
         }
     }
 
-    /// Picks the encoding from the first bytes, and returns the length without a UTF-8 mark.
+    /// Picks the encoding from the first bytes, and returns the length without its mark.
     fn detect(&mut self, space: &mut [u8], mut length: usize) -> io::Result<usize> {
         // One byte, or two of a UTF-8 mark, are too few to tell by.
         while matches!(space[..length], [_] | [0xEF, 0xBB]) {
@@ -69,18 +90,19 @@ impl<R: Read> Decoded<R> {
                 more => length += more,
             }
         }
-        let utf16 = |order: &'static encoding_rs::Encoding| Encoding::Utf16(order.new_decoder());
+        let utf16 = |unit: fn([u8; 2]) -> u16| Encoding::Utf16(Utf16 { unit, pending: Vec::new() });
         // Without a mark, a zero byte beside the first character gives UTF-16 away.
-        self.encoding = match space[..length] {
-            [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(UTF_16LE),
-            [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(UTF_16BE),
-            _ => Encoding::Utf8,
+        let (encoding, mark) = match space[..length] {
+            [0xFF, 0xFE, ..] => (utf16(u16::from_le_bytes), 2),
+            [0xFE, 0xFF, ..] => (utf16(u16::from_be_bytes), 2),
+            [1..=0x7F, 0, ..] => (utf16(u16::from_le_bytes), 0),
+            [0, 1..=0x7F, ..] => (utf16(u16::from_be_bytes), 0),
+            [0xEF, 0xBB, 0xBF, ..] => (Encoding::Utf8, 3),
+            _ => (Encoding::Utf8, 0),
         };
-        if space[..length].starts_with(UTF8_MARK) {
-            space.copy_within(UTF8_MARK.len()..length, 0);
-            length -= UTF8_MARK.len();
-        }
-        Ok(length)
+        self.encoding = encoding;
+        space.copy_within(mark..length, 0);
+        Ok(length - mark)
     }
 
     /// Rewrites `\r\n` and a lone `\r` as `\n`, and returns the new length.
@@ -104,5 +126,21 @@ impl<R: Read> Decoded<R> {
             read = end;
         }
         written
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn utf16_decodes_alike_wherever_it_is_cut() {
+        let units = [0x61, 0xD83D, 0xDE00, 0x77F3, 0xD83D, 0xD83D, 0xDE00, 0xDE00, 0x62, 0xD83D];
+        let bytes: Vec<u8> = units.into_iter().flat_map(u16::to_le_bytes).collect();
+        for size in 1..=bytes.len() {
+            let mut decoder = Utf16 { unit: u16::from_le_bytes, pending: Vec::new() };
+            let text: String = bytes.chunks(size).map(|it| decoder.decode(it, false)).collect();
+            assert_eq!(text + &decoder.decode(&[], true), String::from_utf16_lossy(&units));
+        }
     }
 }

@@ -169,34 +169,39 @@ impl Declarer<'_> {
     }
 
     fn parameter(&mut self, name: &Name, value: &Param) -> Result<()> {
-        let referent = match value {
+        let one = |number: Int| (Referent::Value(Expr::Const(number.clone())), vec![number]);
+        let (referent, numbers) = match value {
             Param::Value(expr) => match self.resolver().any(expr) {
                 Ok(list) if list.kind() == Type::List => {
-                    self.list_parameter(name, &list, expr.span)?
+                    let numbers = self.list_parameter(name, &list, expr.span)?;
+                    let def = Def::new(&name.text, Vec::new(), Expr::constants(&numbers));
+                    (Referent::List(def.into()), numbers)
                 }
-                _ => Referent::Value(Expr::Const(match self.number_setting(name)? {
+                _ => one(match self.number_setting(name)? {
                     Some(number) => number,
                     None => self.constant(expr)?,
-                })),
+                }),
             },
             Param::Fixed => match self.number_setting(name)?.unwrap_or_default() {
                 number if number.is_negative() => {
                     let fault = crate::error::Fault::NegativeStart(name.text.clone());
                     return Err(Error::from(fault).within(Place::Setting(name.text.clone())));
                 }
-                number => Referent::Value(Expr::Const(number)),
+                number => one(number),
             },
-            Param::Set(members) => Referent::Set(ascending(match self.setting(name)? {
-                Some(numbers) => numbers,
-                None => {
-                    members.iter().map(|member| self.constant(member)).collect::<Result<_>>()?
-                }
-            })),
+            Param::Set(members) => {
+                let members = ascending(match self.setting(name)? {
+                    Some(numbers) => numbers,
+                    None => members.iter().map(|it| self.constant(it)).collect::<Result<_>>()?,
+                });
+                (Referent::Set(members.clone()), members.to_vec())
+            }
         };
+        self.globals.parameters.push((name.text.clone(), numbers));
         self.introduce(name, referent)
     }
 
-    fn list_parameter(&self, name: &Name, list: &Expr, span: Span) -> Result<Referent> {
+    fn list_parameter(&self, name: &Name, list: &Expr, span: Span) -> Result<Vec<Int>> {
         let numbers = match self.setting(name)? {
             Some(numbers) => numbers,
             None => {
@@ -205,7 +210,7 @@ impl Declarer<'_> {
             }
         };
         self.meter.afford(size_of::<Expr>() * numbers.len())?;
-        Ok(Referent::List(Def::new(&name.text, Vec::new(), Expr::constants(&numbers)).into()))
+        Ok(numbers)
     }
 
     fn extent(&self, written: &syntax::Extent) -> Result<Extent> {

@@ -268,6 +268,19 @@ impl Game {
         Ok(rules.given.iter().map(|&slot| rules.slot_name(slot)).collect())
     }
 
+    /// Each parameter, with its one number or the members of its set or list.
+    ///
+    /// ```
+    /// use nimwit::{Int, Setup};
+    ///
+    /// let game = Setup::builtin("moore")?.set("k", "3").build()?;
+    /// assert_eq!(game.parameters(), [("k".to_owned(), vec![Int::from(3)])]);
+    /// # Ok::<(), nimwit::Error>(())
+    /// ```
+    pub fn parameters(&self) -> &[(String, Vec<Int>)] {
+        &self.0.globals.parameters
+    }
+
     /// The parameters and starting values that were replaced.
     pub fn settings(&self) -> &[(String, String)] {
         &self.0.setup.settings

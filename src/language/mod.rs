@@ -41,6 +41,7 @@ mod source;
 mod starts;
 mod successor;
 mod syntax;
+mod variables;
 pub(crate) mod view;
 
 pub(crate) use advice::Advice;
@@ -50,7 +51,6 @@ pub(crate) use eval::{Env, Members, element_at};
 pub(crate) use expr::{Expr, Type};
 pub use game::{Game, Setup};
 pub(crate) use layout::Layout;
-
 pub(crate) use model::Rules;
 pub(crate) use moves::{Cursor, Odometer};
 pub use position::{Move, Part, Position};
@@ -58,3 +58,4 @@ pub(crate) use region::Bounds;
 pub use region::Region;
 pub(crate) use starts::StartingStates;
 pub(crate) use successor::Successor;
+pub use variables::Variable;

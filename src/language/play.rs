@@ -46,6 +46,58 @@ impl Position {
             Illegal::UnknownMove(unknown(name, names)).into()
         }))
     }
+
+    /// Reads a move as a person types it: `take 1`, `take(x = 1)`, or in a sum `2: take 1`. The
+    /// part may go unsaid if the move is legal in only one, or in several that are alike.
+    ///
+    /// ```
+    /// let position = nimwit::Game::builtin("one-to-three")?.position("1 + 10")?;
+    /// assert_eq!(position.write_move(&position.read_move("take(x = 2)")?), "2: take 2");
+    /// assert!(position.read_move("take 1").is_err());
+    /// # Ok::<(), nimwit::Error>(())
+    /// ```
+    pub fn read_move(&self, text: &str) -> Result<Move> {
+        let mut words = text
+            .split(|c: char| c.is_whitespace() || ":,()".contains(c))
+            .filter(|word| !word.is_empty())
+            .peekable();
+        let part = words.peek().and_then(|word| word.parse::<usize>().ok());
+        if part.is_some() {
+            words.next();
+        }
+        let name = words.next().ok_or(Illegal::NoName)?;
+        let rest = words.collect::<Vec<_>>().join(" ").replace(" =", "=").replace("= ", "=");
+        let values =
+            rest.split_whitespace().map(|word| word.split_once('=').map_or(word, |named| named.1));
+        let choices: Vec<Int> =
+            values.map(|value| self.game.read_choice(value)).collect::<Result<_>>()?;
+        let play = |part: usize| self.play(part, name, &choices);
+        if let Some(part) = part {
+            return play(part.wrapping_sub(1));
+        }
+        if self.parts.len() <= 1 {
+            return play(0);
+        }
+        let mut legal = (0..self.parts.len()).filter_map(|part| play(part).ok());
+        let Some(first) = legal.next() else {
+            return play(0).map_err(|why| Illegal::InNoPart(why.into()).into());
+        };
+        if legal.any(|other| self.parts[other.part] != self.parts[first.part]) {
+            return Err(Illegal::InSeveralParts(self.write_move(&first)).into());
+        }
+        Ok(first)
+    }
+
+    /// One of its moves, as [`Self::read_move`] reads it.
+    pub fn write_move(&self, played: &Move) -> String {
+        let is_sum = self.parts.len() > 1;
+        let part = if is_sum { format!("{}: ", played.part + 1) } else { String::new() };
+        let mut text = part + &played.name;
+        for value in self.game.choices(played) {
+            text += &format!(" {value}");
+        }
+        text
+    }
 }
 
 fn usage(kind: &model::Move) -> String {

@@ -37,6 +37,8 @@ pub(super) struct Globals {
     pub(super) alphabet: Alphabet,
     /// The indices of the state variables that are words.
     pub(super) words: Vec<usize>,
+    /// Each parameter with its numbers, in the order of declaration.
+    pub(super) parameters: Vec<(String, Vec<Int>)>,
     defs: Vec<Arc<Template>>,
 }
 

@@ -281,6 +281,9 @@ fn reading(reading: &Reading) -> String {
 fn illegal(illegal: &Illegal) -> String {
     match illegal {
         Illegal::NoSuchPart => "the position has no such part".into(),
+        Illegal::NoName => "a move begins with its name".into(),
+        Illegal::InNoPart(why) => format!("it is legal in no part; in the first, {why}"),
+        Illegal::InSeveralParts(example) => format!("say in which part, as in `{example}`"),
         Illegal::Stopped(outcome) => format!("`{outcome} if` has stopped the game there"),
         Illegal::UnknownMove(name) => {
             format!("there is no move {}", super::mistakes::with_suggestion(name))

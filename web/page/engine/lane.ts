@@ -1,0 +1,121 @@
+// Queues of tasks, each with a worker of its own, so that a slow proof holds up no map or error.
+
+import libraryUrl from "../../generated/engine_bg.wasm?url";
+import { plainFailure, type FromWorker, type Reply, type ToWorker } from "./protocol";
+
+/** A task that is no longer wanted may run on so long, since a new worker starts with nothing. */
+const GRACE_MILLISECONDS = 150;
+/** WebAssembly never gives memory back, so a worker this large is replaced when the game changes. */
+const BLOATED_BYTES = 128 << 20;
+
+export interface Task {
+  content: ToWorker["task"];
+  /** The text of the game that it is about. */
+  subject: string;
+  onProgress?: (phrase: string) => void;
+  onReply: (reply: Reply<unknown>) => void;
+}
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+/** Streaming is faster, but needs the host to send the right media type. */
+export function library(): Promise<WebAssembly.Module> {
+  compiled ??= WebAssembly.compileStreaming(fetch(libraryUrl))
+    .catch(async () => WebAssembly.compile(await (await fetch(libraryUrl)).arrayBuffer()))
+    .catch((error: unknown) => {
+      compiled = undefined;
+      throw error;
+    });
+  return compiled;
+}
+
+export class Lane {
+  private worker: Worker | undefined;
+  private waiting: Task[] = [];
+  private running: Task | undefined;
+  /** The subject of the last task, if the worker is bloated. */
+  private bloatedBy: string | undefined;
+
+  add(task: Task): void {
+    this.waiting.push(task);
+    void this.startNext();
+  }
+
+  /** A task that has started may still reply. */
+  cancel(task: Task): void {
+    this.waiting = this.waiting.filter((other) => other !== task);
+    if (this.running !== task) return;
+    setTimeout(() => {
+      if (this.running !== task) return;
+      this.retire();
+      this.finish();
+    }, GRACE_MILLISECONDS);
+  }
+
+  private async startNext(): Promise<void> {
+    if (this.running) return;
+    const task = this.waiting.shift();
+    if (!task) return;
+    this.running = task;
+    if (this.bloatedBy !== undefined && this.bloatedBy !== task.subject) this.retire();
+    try {
+      const worker = (this.worker ??= this.spawn());
+      const message: ToWorker = { module: await library(), task: task.content };
+      if (this.running === task) worker.postMessage(message);
+    } catch (error) {
+      if (this.running !== task) return;
+      this.finish({ failure: plainFailure(`The solver could not be loaded: ${String(error)}`) });
+    }
+  }
+
+  private spawn(): Worker {
+    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => {
+      if (this.worker === worker) this.receive(data);
+    };
+    worker.onerror = (): void => {
+      if (this.worker === worker) this.receive({ crash: plainFailure("The solver stopped.") });
+    };
+    return worker;
+  }
+
+  private receive(message: FromWorker): void {
+    if ("progress" in message) {
+      this.running?.onProgress?.(message.progress);
+    } else if ("crash" in message) {
+      this.retire();
+      this.finish({ failure: message.crash });
+    } else {
+      this.bloatedBy = message.bytes > BLOATED_BYTES ? this.running?.subject : undefined;
+      this.finish(message.reply);
+    }
+  }
+
+  private finish(reply?: Reply<unknown>): void {
+    const task = this.running;
+    this.running = undefined;
+    if (reply) task?.onReply(reply);
+    void this.startNext();
+  }
+
+  private retire(): void {
+    this.worker?.terminate();
+    this.worker = undefined;
+    this.bloatedBy = undefined;
+  }
+}
+
+export const lanes = {
+  reading: new Lane(),
+  rule: new Lane(),
+  picture: new Lane(),
+  questions: new Lane(),
+};
+
+/** The text of a file, in any encoding that the command line reads. */
+export function decodeFile(bytes: Uint8Array): Promise<Reply<string>> {
+  return new Promise((resolve) => {
+    const onReply = (reply: Reply<unknown>): void => resolve(reply as Reply<string>);
+    lanes.reading.add({ content: bytes, subject: "", onReply });
+  });
+}

@@ -1,0 +1,43 @@
+// Runs the library, one task at a time. It cannot be interrupted, only terminated.
+
+import start, { Engine, decode } from "../../generated/engine";
+import { plainFailure, type Failure, type FromWorker, type ToWorker } from "./protocol";
+
+let running: { engine: Engine; memory: WebAssembly.Memory } | undefined;
+let panic: string | undefined;
+
+function send(message: FromWorker): void {
+  postMessage(message);
+}
+
+Object.assign(globalThis, {
+  nimwitHost: {
+    progress: (phrase: string): void => send({ progress: phrase }),
+    panicked: (message: string): void => {
+      panic = message;
+    },
+  },
+});
+
+/** Rust traps without a panic when it cannot allocate, and the browser throws when it cannot. */
+function crashOf(error: unknown): Failure {
+  if (panic !== undefined) return plainFailure(`nimwit has a fault, and stopped: ${panic}`);
+  const isMemory = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+  return isMemory
+    ? plainFailure("This needs more memory than the browser gives. Try something smaller.", true)
+    : plainFailure(`The solver could not run: ${String(error)}`);
+}
+
+addEventListener("message", async ({ data }: MessageEvent<ToWorker>): Promise<void> => {
+  try {
+    if (!running) {
+      const { memory } = await start({ module_or_path: data.module });
+      running = { engine: Engine.start(), memory };
+    }
+    const { task } = data;
+    const reply = typeof task === "string" ? running.engine.answer(task) : decode(task);
+    send({ reply: JSON.parse(reply), bytes: running.memory.buffer.byteLength });
+  } catch (error) {
+    send({ crash: crashOf(error) });
+  }
+});

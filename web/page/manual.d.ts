@@ -1,0 +1,5 @@
+/** A page of the manual, as `vite.config.js` renders it. */
+declare module "*.md" {
+  const sections: { title: string; html: string }[];
+  export default sections;
+}

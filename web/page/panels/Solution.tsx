@@ -1,0 +1,69 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { lanes } from "../engine/lane";
+import type { Answer } from "../engine/protocol";
+import { useJob } from "../engine/useJob";
+import { BasisLine } from "../parts/Badge";
+import { FailureView, JobView } from "../parts/JobView";
+import type { Game } from "./game";
+
+const FIRST_MOVES = 20;
+const MOST_MOVES = 500;
+
+interface Props {
+  game: Game | undefined;
+  position: string | undefined;
+  grundy: boolean;
+  delay?: number;
+}
+
+function movesTitle({ moveCount, moves }: Answer): string {
+  if (moveCount === null) return `At least ${moves.length} winning moves`;
+  if (moveCount === "0") return "No move wins.";
+  const first = moveCount === String(moves.length) ? "" : `, the first ${moves.length}`;
+  return `${moveCount} winning ${moveCount === "1" ? "move" : "moves"}${first}`;
+}
+
+/** Who wins one position, and with which moves. */
+export function Solution({ game, position, grundy, delay }: Props): JSX.Element {
+  const [expanded, expand] = useState<string>();
+  const mostMoves = expanded === position ? MOST_MOVES : FIRST_MOVES;
+  const job = useJob(
+    lanes.questions,
+    game && position !== undefined
+      ? { kind: "solve", game: game.rules, grundy, position, mostMoves }
+      : null,
+    delay,
+  );
+  return (
+    <JobView job={job} label="Answer">
+      {(answer) => (
+        <>
+          <p class="verdict">
+            The player to move {answer.outcome === "win" ? "wins" : "loses"}.
+            {answer.grundy !== null && ` The Grundy value is ${answer.grundy}.`}
+          </p>
+          <BasisLine
+            basis={answer.basis}
+            proved={answer.provedWhere ? `wherever ${answer.provedWhere}` : undefined}
+            tested={answer.tested}
+          />
+          {(answer.outcome === "lose" || answer.moves.length > 0) && <p>{movesTitle(answer)}</p>}
+          <ul class="moves">
+            {answer.moves.map(({ typed, leaves }) => (
+              <li>
+                <code>{typed}</code> <span class="muted">leaves {leaves}</span>
+              </li>
+            ))}
+          </ul>
+          {answer.moves.length === FIRST_MOVES && answer.moveCount !== String(FIRST_MOVES) && (
+            <button type="button" onClick={() => expand(position)}>
+              Show more moves
+            </button>
+          )}
+          <FailureView failure={answer.failure} />
+        </>
+      )}
+    </JobView>
+  );
+}

@@ -1,0 +1,71 @@
+//! The library for the playground's workers: a request in JSON, and a reply in JSON.
+//! `page/engine/protocol.ts` gives the shape of each.
+
+mod board;
+mod failure;
+mod questions;
+mod request;
+mod session;
+
+use nimwit::{Budget, Setup};
+use serde_json::json;
+use session::Session;
+use std::time::Duration;
+use wasm_bindgen::prelude::*;
+
+/// Half of the usual, since several workers run at once.
+const MEBIBYTES: usize = 1024;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    fn milliseconds() -> f64;
+
+    #[wasm_bindgen(js_namespace = nimwitHost, js_name = progress)]
+    fn report_progress(phrase: &str);
+
+    #[wasm_bindgen(js_namespace = nimwitHost, js_name = panicked)]
+    fn report_panic(message: &str);
+}
+
+fn budget(seconds: u32) -> Budget {
+    Budget::default()
+        .time(Duration::from_secs(seconds.into()))
+        .memory(MEBIBYTES)
+        .clock(|| Duration::from_secs_f64(milliseconds() / 1000.0))
+        .watch(|progress| {
+            report_progress(&progress.to_string());
+            true
+        })
+}
+
+/// Answers requests, one at a time.
+#[wasm_bindgen]
+pub struct Engine(Session);
+
+#[wasm_bindgen]
+impl Engine {
+    /// A panic and a lack of memory both end in a trap, and the hook tells them apart.
+    pub fn start() -> Engine {
+        std::panic::set_hook(Box::new(|panic| report_panic(&panic.to_string())));
+        Engine(Session::default())
+    }
+
+    /// Replies with `{"value": …}` or `{"failure": …}`.
+    pub fn answer(&mut self, request: &str) -> Result<String, JsError> {
+        let reply = match self.0.answer(serde_json::from_str(request)?) {
+            Ok(value) => json!({"value": value}),
+            Err(error) => json!({"failure": failure::describe(&error)}),
+        };
+        Ok(reply.to_string())
+    }
+}
+
+/// Reads a `.game` file in any encoding that the command line reads, and replies as an engine does.
+#[wasm_bindgen]
+pub fn decode(bytes: &[u8]) -> String {
+    match nimwit::input::read_text(bytes, Setup::LONGEST_TEXT) {
+        Ok(text) => json!({"value": text}).to_string(),
+        Err(error) => json!({"failure": failure::describe(&error)}).to_string(),
+    }
+}
