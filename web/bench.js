@@ -25,7 +25,8 @@ function timeWorkers() {
   const post = Worker.prototype.postMessage;
   window.spent = {};
   Worker.prototype.postMessage = function (message) {
-    const [started, { kind }] = [performance.now(), JSON.parse(message.task)];
+    const started = performance.now();
+    const { kind } = typeof message.task === "string" ? JSON.parse(message.task) : {};
     const onMessage = ({ data }) => {
       if (!data.reply) return;
       window.spent[kind] = performance.now() - started;
@@ -48,6 +49,8 @@ async function asNewVisitor(prepare, fragment, measure) {
   context.setDefaultTimeout(120_000);
   await context.addInitScript(prepare);
   const page = await context.newPage();
+  // A visitor's browser is already running, and here it is still starting the tab's process.
+  await page.waitForTimeout(1000);
   await page.goto(site + fragment);
   const milliseconds = await measure(page);
   await context.close();

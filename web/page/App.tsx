@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import icon from "./icon.svg";
 import { Gallery } from "./panels/Gallery";
 import { Reference } from "./panels/Reference";
@@ -15,7 +15,7 @@ const UNSAVED = {
 
 /** Opens a file that is dropped anywhere on the page. */
 function useDrop(onFile: (file: File) => void): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const handle = (event: DragEvent): void => {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();

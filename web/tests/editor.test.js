@@ -20,7 +20,7 @@ test("an error is marked at its spot, and goes when it is mended", async (t) => 
   );
   const mark = page.locator(".cm-lintRange-error");
   assert.equal(await mark.innerText(), "amuont");
-  await shows(page.locator(".reading"), "2:30");
+  await shows(page.locator(".reading"), /line 2.*amuont/);
   assert.equal(await page.locator(".formula, .map").count(), 0);
 
   await writeRules(page, "state n  move take(x in 1..=2) { n -= x }");

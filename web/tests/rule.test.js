@@ -41,11 +41,14 @@ test("the map is the command line's table, and a position shows its winning move
   const cells = result(page, "Map").getByRole("gridcell");
   await cells.first().waitFor();
   const shown = await cells.evaluateAll((all) => all.map((cell) => cell.ariaLabel));
-  const table = nimwit(["table", "wythoff", "--max", "15", "--grundy", "--format", "csv"]);
-  const rows = table.trim().split("\n").slice(1);
+  const table = nimwit(["table", "wythoff", "--max", "15", "--grundy", "--json"]);
+  const rows = table.trim().split("\n");
   const expected = rows
-    .map((row) => row.split(","))
-    .map(([a, b, outcome, value]) => `a = ${a}, b = ${b}: ${outcome}, Grundy value ${value}`);
+    .map((row) => JSON.parse(row))
+    .map(
+      ({ given: [a, b], outcome, grundy: value }) =>
+        `a = ${a}, b = ${b}: ${outcome}, Grundy value ${value}`,
+    );
   assert.deepEqual(shown.sort(), expected.sort());
 
   await page.getByRole("gridcell", { name: "a = 4, b = 6:" }).click();

@@ -24,7 +24,7 @@ test("each program is the command line's, and can be copied", async (t) => {
 test("the certificate, the picture and the rules download", async (t) => {
   const page = await visit(t, sand);
   const certificate = await downloaded(page, "Download certificate");
-  assert.match(nimwit(["verify", certificate.path]), /^verified/);
+  assert.match(nimwit(["verify", certificate.path]), /^the certificate holds/);
   const rules = await downloaded(page, "Download rules");
   assert.deepEqual([rules.name, rules.bytes.toString()], ["sand.game", sand.text]);
   const png = await downloaded(page, "Download PNG");

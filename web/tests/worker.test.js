@@ -35,7 +35,7 @@ test("rules at the limits of depth get answers", async (t) => {
   await shows(result(page, "Answer"), "The player to move wins");
   await writeRules(page, "state n  move take { n = n - 1 }  move skip if is_square(n) { n -= 2 }");
   await page.getByLabel("Position to solve").fill("300000");
-  await shows(result(page, "Answer"), "winning move");
+  await shows(result(page, "Answer"), "The player to move loses");
   await writeRules(page, `state n  move take { n -= ${"(".repeat(5000)}1${")".repeat(5000)} }`);
   await shows(page.locator(".reading .error"), "256");
 });

@@ -98,11 +98,13 @@ impl Decisions<'_> {
             return Ok(Some(Formula::new(Expr::Truth(care.is_within(wanted)), 1)));
         }
         self.meter.tick(self.comparisons.plain.len() / 6)?;
-        Ok(self.comparisons.plain.iter().find_map(|&(mask, index)| {
-            let differs = (mask ^ wanted) & care;
-            let holds = differs.is_empty();
-            (holds || differs == care).then(|| self.test(Test { index, holds }))
-        }))
+        for &(mask, index) in &self.comparisons.plain {
+            let differs = mask ^ wanted;
+            if differs.has_all_or_none(care) {
+                return Ok(Some(self.test(Test { index, holds: care.is_within(!differs) })));
+            }
+        }
+        Ok(None)
     }
 
     /// Up to `count` tests that hold somewhere in `care`, and there only within `allowed`.
@@ -112,6 +114,9 @@ impl Decisions<'_> {
         let barred = care & !allowed;
         let mut best: Vec<(usize, Cover)> = Vec::new();
         for &(mask, index) in &self.comparisons.plain {
+            if !mask.has_all_or_none(barred) {
+                continue;
+            }
             for (holds, mask) in [(true, mask), (false, !mask)] {
                 let covered = mask & care;
                 if !(mask & barred).is_empty() || covered.is_empty() {

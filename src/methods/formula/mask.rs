@@ -36,7 +36,15 @@ impl Mask {
 
     #[inline]
     pub(super) fn is_empty(self) -> bool {
-        self.0.iter().fold(0, |any, word| any | word) == 0
+        let [a, b, c, d] = self.0;
+        a | b | c | d == 0
+    }
+
+    /// Whether it has all of `other` or none of it. The first word nearly always shows that it has not.
+    #[inline(always)]
+    pub(super) fn has_all_or_none(self, other: Self) -> bool {
+        let first = self.0[0] & other.0[0];
+        (first == 0 || first == other.0[0]) && (other.is_within(self) || other.is_within(!self))
     }
 
     #[inline]
@@ -66,7 +74,9 @@ macro_rules! bitwise {
 
             #[inline]
             fn $method(self, other: Self) -> Self {
-                Self(std::array::from_fn(|word| self.0[word].$method(other.0[word])))
+                // A build for size would not unroll a loop.
+                let word = |at: usize| self.0[at].$method(other.0[at]);
+                Self([word(0), word(1), word(2), word(3)])
             }
         }
     )*};

@@ -19,7 +19,7 @@ export interface Task {
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 /** Streaming is faster, but needs the host to send the right media type. */
-export function library(): Promise<WebAssembly.Module> {
+function library(): Promise<WebAssembly.Module> {
   compiled ??= WebAssembly.compileStreaming(fetch(libraryUrl))
     .catch(async () => WebAssembly.compile(await (await fetch(libraryUrl)).arrayBuffer()))
     .catch((error: unknown) => {
@@ -35,6 +35,11 @@ export class Lane {
   private running: Task | undefined;
   /** The subject of the last task, if the worker is bloated. */
   private bloatedBy: string | undefined;
+
+  /** Starts the worker ahead of need, with an empty file to decode. */
+  warm(): void {
+    this.add({ content: new Uint8Array(), subject: "", onReply: () => {} });
+  }
 
   add(task: Task): void {
     this.waiting.push(task);

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Lane, Task } from "./lane";
 import type { Failure, Kind, Request, Value } from "./protocol";
 
@@ -34,7 +34,7 @@ export function useJob<K extends Kind>(
   const isWanted = status.state === "working";
   const hasAsked = useRef(false);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!request || key === null || !isWanted) return;
     let isCurrent = true;
     const report = (status: Status<Value<K>>): void => {
@@ -51,7 +51,9 @@ export function useJob<K extends Kind>(
             : { state: "failed", failure: reply.failure },
         ),
     };
-    const timer = setTimeout(() => lane.add(task), hasAsked.current ? delay : 0);
+    let timer: number | undefined;
+    if (hasAsked.current && delay > 0) timer = setTimeout(() => lane.add(task), delay);
+    else lane.add(task);
     hasAsked.current = true;
     return (): void => {
       isCurrent = false;

@@ -58,8 +58,7 @@ function Pile({ turn, play, id, variable, index, isChosen, choose }: PileProps):
         disabled={!isLive}
         onClick={choose}
       >
-        <b>{value}</b>
-        <small>{variable.isWord ? index : name}</small>
+        <small>{name}</small> <b>{value}</b>
       </button>
     </div>
   );

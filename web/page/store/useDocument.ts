@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { decodeFile } from "../engine/lane";
 import { keep, takeLink, type Document, type Opened } from "./session";
 import { newWorkspace, type Change, type Workspace } from "./workspace";
@@ -62,7 +62,7 @@ export function useDocument(first: Opened): Desk {
     }
   }
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const followLink = (): void => {
       takeLink().then(
         (workspace) => workspace && open({ workspace }),
