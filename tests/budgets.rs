@@ -1,13 +1,11 @@
 //! Every question ends with its budget, and the clock only cuts short a sequence that work decides.
 
-mod support;
-
+use crate::support::naive::RandomGame;
+use crate::support::{builtin, solver};
 use nimwit::{Budget, ErrorKind, Game, Int, Language, Outcome, Question, Region, Solver};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
-use support::naive::RandomGame;
-use support::{builtin, solver};
 
 /// A hang, and not a slow machine.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -88,8 +86,8 @@ fn random_games_at_huge_positions_end_with_tiny_budgets() {
 #[test]
 fn a_choice_that_the_result_ignores_costs_nothing() {
     let game = Game::parse(IGNORED_CHOICE).unwrap();
-    let answer =
-        support::by_work(&game, 100).solve(&game.position("3 1e12").unwrap(), Question::Outcome);
+    let answer = crate::support::by_work(&game, 100)
+        .solve(&game.position("3 1e12").unwrap(), Question::Outcome);
     assert_eq!(answer.unwrap().outcome(), Outcome::Win);
 }
 
@@ -165,6 +163,7 @@ fn large_rules_stay_within_the_memory_budget() {
 #[test]
 fn looking_for_a_heap_game_does_not_starve_a_small_search() {
     let game = Game::parse("state n  move t(mask in 1..2**n) { n -= popcount(mask) }").unwrap();
-    let answer = support::by_work(&game, 30).solve(&game.position("3").unwrap(), Question::Outcome);
+    let answer =
+        crate::support::by_work(&game, 30).solve(&game.position("3").unwrap(), Question::Outcome);
     assert_eq!(answer.unwrap().outcome(), Outcome::Win);
 }

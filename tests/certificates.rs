@@ -1,10 +1,8 @@
 //! Certificates, and proofs confirmed by MONA.
 
-mod support;
-
+use crate::support::{builtin, installed, mona_accepts, prove, saved_forms, with_rules};
 use nimwit::{Budget, ErrorKind, Game, Question, verify};
 use serde_json::{Value, json};
-use support::{builtin, installed, mona_accepts, prove, saved_forms, with_rules};
 
 fn holds(certificate: &Value) -> nimwit::Result<bool> {
     verify(&certificate.to_string(), Budget::default()).map(|checked| checked.holds)

@@ -1,9 +1,7 @@
 //! `solve`, `table` and `games` from the command line.
 
-mod support;
-
+use crate::support::{json, nimwit, saved_forms, with_rules};
 use serde_json::json;
-use support::{json, nimwit, saved_forms, with_rules};
 
 #[test]
 fn solve_prints_the_documented_json() {
@@ -73,7 +71,79 @@ fn tables() {
         (&json!(["4", "3"]), &json!("lose"))
     );
     assert!(table(&["moore", "--max", "1"]).err.contains("--length"));
-    assert_eq!(table(&["wythoff", "--max", "1", "--format", "bfile"]).code, 2);
+}
+
+#[test]
+fn a_b_file_has_no_gaps_and_reads_two_numbers_by_antidiagonals() {
+    let bfile = |arguments: &[&str]| {
+        nimwit(&[&["table", "--grundy", "--format", "bfile"], arguments].concat(), "")
+    };
+    let numbered = |first: usize, values: &[u32]| -> String {
+        (first..).zip(values).map(|(index, value)| format!("{index} {value}\n")).collect()
+    };
+    let thirds = bfile(&["kayles", "--max", "9", "--where", "n % 3 == 0"]);
+    assert_eq!(thirds.out, numbered(0, &[0, 3, 3, 4]));
+    assert!(thirds.err.contains("not the positions"));
+    let later = bfile(&["kayles", "--max", "4", "--where", "n >= 3"]);
+    assert_eq!((later.out, later.err), (numbered(3, &[3, 1]), String::new()));
+    assert_eq!(bfile(&["wythoff", "--max", "3"]).out, numbered(0, &[0, 1, 1, 2, 2, 2, 3, 0, 0, 3]));
+    assert_eq!(
+        bfile(&["bachet", "--max", "4", "--where", "n >= 1"]).out,
+        numbered(1, &[1, 1, 0, 1, 2, 1])
+    );
+    assert_eq!(bfile(&["three-pile-nim", "--max", "1"]).code, 2);
+}
+
+#[test]
+fn no_two_columns_have_one_name() {
+    let arguments = ["table", "GAME", "--max", "0", "--format", "csv"];
+    let run = with_rules("state outcome, outcome_", &arguments, "");
+    assert_eq!(run.out, "outcome,outcome_,outcome__\n0,0,lose\n");
+}
+
+#[test]
+fn rows_from_a_spreadsheet_read_like_plain_ones() {
+    for command in [["judge", "five-pile"], ["solve", "five-pile"]] {
+        let clean = nimwit(&command, "0 11 14 19 0\n").out;
+        for row in [
+            "0;11;14;19;0",
+            "0; 11; 14; 19; 0;;",
+            r#""0","11","14","19","0""#,
+            r#""0";11;"14";19;"0""#,
+            "\"0\"\t\"11\"\t\"14\"\t\"19\"\t\"0\"",
+            r#""{0, 11, 14, 19, 0}""#,
+        ] {
+            assert_eq!(nimwit(&command, row).out, clean, "{row}");
+        }
+        // Each has five numbers, if a comma within a cell is taken for a gap.
+        for row in ["1,5;2;3;4", r#""1,234","2","3","4""#, "1;2;;3;4;5", r#""1,2,3,4,5"#] {
+            assert_eq!(nimwit(&command, row).code, 2, "{row}");
+        }
+    }
+    assert_eq!(nimwit(&["judge", "sand"], "1;\n;\n4;2\n").out, "Bob\n");
+}
+
+#[test]
+fn a_long_batch_lists_the_moves_that_single_positions_get() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (game, width) in [("five-pile", 5), ("sand", 2), ("wythoff", 2)] {
+        let mut line = || {
+            let bits = rng.u32(30..70);
+            let numbers: Vec<_> = (0..width).map(|_| rng.u128(1..1 << bits).to_string()).collect();
+            numbers.join(" ") + "\n"
+        };
+        // The first few are answered without the tables that a batch builds, and come again after.
+        let few: String = (0..30).map(|_| line()).collect();
+        let many: String = (0..300).map(|_| line()).collect();
+        let run = nimwit(&["solve", game, "--time", "120"], format!("{few}{many}{few}"));
+        let lines: Vec<_> = run.out.lines().collect();
+        assert_eq!(lines[..30], lines[330..], "{game}");
+    }
+}
+
+#[test]
+fn the_binary_carries_the_licence_of_its_font() {
+    assert!(nimwit(&["licences"], "").out.contains("UBUNTU FONT LICENCE"));
 }
 
 #[test]

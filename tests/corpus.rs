@@ -1,9 +1,7 @@
 //! The built-in games against their known answers.
 
-mod support;
-
+use crate::support::{corpus, solver};
 use nimwit::{Basis, Game, Question};
-use support::{corpus, solver};
 
 fn check_rows(needs: &str, weakest: Basis) {
     let rows: Vec<_> = corpus("cases.tsv").into_iter().filter(|row| row[3] == needs).collect();

@@ -1,9 +1,7 @@
 //! Formulas, and claims that people bring.
 
-mod support;
-
+use crate::support::{builtin, corpus, json, nimwit, prove, solve, solver};
 use nimwit::{Basis, Game, Outcome, Question, Region, Verdict};
-use support::{builtin, corpus, json, nimwit, prove, solve, solver};
 
 /// The formula, after checking it against search.
 fn formula(game: &Game, question: Question, basis: Basis) -> String {

@@ -1,10 +1,9 @@
 //! The basis and the formula of every built-in game, pinned by work and not by time.
 
-mod support;
-
+use crate::support::by_work;
 use nimwit::{Game, Question};
+use snapbox::{assert_data_eq, file};
 use std::fmt::Write;
-use support::by_work;
 
 /// In millions of steps, for each question.
 const WORK: u64 = 150;
@@ -31,7 +30,7 @@ fn summary(games: impl Iterator<Item = (String, Game)>, question: Question) -> S
 
 /// With three piles, where there is a `p[]` array.
 fn of_one_length() -> impl Iterator<Item = (String, Game)> {
-    Game::builtin_names().map(|name| (name.to_owned(), support::builtin(name)))
+    Game::builtin_names().map(|name| (name.to_owned(), crate::support::builtin(name)))
 }
 
 fn of_every_length() -> impl Iterator<Item = (String, Game)> {
@@ -41,15 +40,24 @@ fn of_every_length() -> impl Iterator<Item = (String, Game)> {
 
 #[test]
 fn outcomes() {
-    insta::assert_snapshot!(summary(of_one_length(), Question::Outcome));
+    assert_data_eq!(
+        summary(of_one_length(), Question::Outcome),
+        file!["snapshots/outcomes.txt"].raw()
+    );
 }
 
 #[test]
 fn grundy_values() {
-    insta::assert_snapshot!(summary(of_one_length(), Question::Grundy));
+    assert_data_eq!(
+        summary(of_one_length(), Question::Grundy),
+        file!["snapshots/grundy_values.txt"].raw()
+    );
 }
 
 #[test]
 fn every_length() {
-    insta::assert_snapshot!(summary(of_every_length(), Question::Outcome));
+    assert_data_eq!(
+        summary(of_every_length(), Question::Outcome),
+        file!["snapshots/every_length.txt"].raw()
+    );
 }

@@ -1,9 +1,7 @@
 //! Take-and-break games: periods, moves at any size, and checkpoints.
 
-mod support;
-
+use crate::support::{builtin, corpus, json, nimwit, prove, solve, solver, start};
 use nimwit::{Basis, Budget, Game, Outcome, Question, Region, verify};
-use support::{builtin, corpus, json, nimwit, prove, solve, solver, start};
 
 #[test]
 fn published_periods() {

@@ -1,11 +1,9 @@
 //! Regions whose bounds have hundreds of digits, against closed forms.
 
-mod support;
-
+use crate::support::{builtin, solver};
 use dashu_int::UBig;
 use dashu_int::ops::SquareRoot;
 use nimwit::{Int, Outcome, Question, Region, Verdict};
-use support::{builtin, solver};
 
 fn power_of_ten(exponent: usize) -> UBig {
     UBig::from(10u8).pow(exponent)

@@ -1,9 +1,7 @@
 //! The `judge` command.
 
-mod support;
-
+use crate::support::{finish, nimwit, saved_forms, start};
 use std::io::{BufRead, BufReader, Write};
-use support::{finish, nimwit, saved_forms, start};
 
 const FIVE_PILE: [&str; 2] = ["judge", "five-pile"];
 const SAND: [&str; 2] = ["judge", "sand"];

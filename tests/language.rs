@@ -1,10 +1,8 @@
 //! What the rules language means, and what it says about mistakes.
 
-mod support;
-
+use crate::support::solve;
 use nimwit::{Budget, ErrorKind, Game, Outcome, Question, Setup, Solver};
 use std::time::Duration;
-use support::solve;
 
 /// The value of an expression, read off a starting value.
 fn value(expression: &str) -> nimwit::Result<String> {
@@ -198,7 +196,8 @@ fn complaint(rules: &str, position: &str) -> String {
 /// The winning moves as a person reads them.
 fn winning_moves(rules: &str, position: &str) -> Vec<String> {
     let game = Game::parse(rules).unwrap();
-    let answer = support::exact(&game).solve(&game.position(position).unwrap(), Question::Outcome);
+    let answer =
+        crate::support::exact(&game).solve(&game.position(position).unwrap(), Question::Outcome);
     answer.unwrap().moves().map(|found| game.describe_move(&found.unwrap())).collect()
 }
 

@@ -1,9 +1,7 @@
 //! `play` and `plot`.
 
-mod support;
-
+use crate::support::{builtin, nimwit, solver};
 use nimwit::{Game, Question, Region};
-use support::{builtin, nimwit, solver};
 
 fn play(arguments: &[&str], typed: &str) -> String {
     let run = nimwit(&[&["play"], arguments].concat(), typed);

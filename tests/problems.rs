@@ -1,9 +1,7 @@
 //! Games from contests and the literature against their known answers.
 
-mod support;
-
+use crate::support::{exact, problems};
 use nimwit::{Game, Outcome, Question};
-use support::{exact, problems};
 
 #[test]
 fn every_contest_problem_agrees_with_its_known_solution() {

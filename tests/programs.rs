@@ -1,11 +1,9 @@
 //! Testing people's programs, and the programs that `emit` writes.
 #![cfg(unix)]
 
-mod support;
-
+use crate::support::programs::compiled;
+use crate::support::{corpus, installed, json, nimwit, solver};
 use nimwit::{Game, Language, Program, Question};
-use support::programs::compiled;
-use support::{corpus, installed, json, nimwit, solver};
 
 fn check(game: &str, program: &str, more: &[&str]) -> (i32, String) {
     let run = nimwit(&[&["check", game, "--program", program], more].concat(), "");
@@ -139,17 +137,17 @@ fn emitted_formulas() {
         "staircase",
         "two-row-chomp",
     ] {
-        emitted_code_is_right(&support::builtin(name), Question::Outcome);
+        emitted_code_is_right(&crate::support::builtin(name), Question::Outcome);
     }
-    emitted_code_is_right(&support::builtin("lasker"), Question::Grundy);
+    emitted_code_is_right(&crate::support::builtin("lasker"), Question::Grundy);
 }
 
 #[test]
 fn emitted_tables() {
     for name in ["wythoff", "fibonacci-nim", "mark-three", "kayles"] {
-        emitted_code_is_right(&support::builtin(name), Question::Outcome);
+        emitted_code_is_right(&crate::support::builtin(name), Question::Outcome);
     }
-    emitted_code_is_right(&support::builtin("mark-three"), Question::Grundy);
+    emitted_code_is_right(&crate::support::builtin("mark-three"), Question::Grundy);
 }
 
 #[test]

@@ -1,18 +1,18 @@
 //! Proved rules: what they answer, and that nothing false is ever proved.
 
-mod support;
-
+use crate::support::naive::{RandomGame, played};
+use crate::support::{builtin, json, nimwit, prove, solver, with_rules};
 use nimwit::{Basis, Budget, Game, Int, Outcome, Question, Region, Solver};
 use std::time::Duration;
-use support::naive::{RandomGame, played};
-use support::{builtin, json, nimwit, prove, solver, with_rules};
 
 #[test]
 fn the_contest_games_agree_with_their_closed_forms_at_full_size() {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut number = move || rng.u64(..=10u64.pow(18)) >> rng.u32(..3) << rng.u32(..2);
-    support::compare_five_pile((0..300).map(|_| [(); 5].map(|()| number())));
-    support::compare_sand((0..600).map(|at| (number() << (at % 50) >> 2, number() >> (at % 59))));
+    crate::support::compare_five_pile((0..300).map(|_| [(); 5].map(|()| number())));
+    crate::support::compare_sand(
+        (0..600).map(|at| (number() << (at % 50) >> 2, number() >> (at % 59))),
+    );
     let run =
         nimwit(&["solve", "sand", "1000000000000000001", "1000000000000000000", "--json"], "");
     assert_eq!(

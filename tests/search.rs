@@ -1,10 +1,8 @@
 //! Exact search against a naive solver and the closed forms.
 
-mod support;
-
+use crate::support::naive::{RandomGame, played};
+use crate::support::{solve, solver};
 use nimwit::{ErrorKind, Game, Int, Outcome, Question};
-use support::naive::{RandomGame, played};
-use support::{solve, solver};
 
 #[test]
 fn random_games_agree_with_a_naive_solver() {
@@ -57,10 +55,10 @@ fn random_games_agree_with_a_naive_solver() {
 
 #[test]
 fn the_contest_games_agree_with_their_closed_forms() {
-    support::compare_five_pile(
+    crate::support::compare_five_pile(
         (0..5u64.pow(5)).map(|n| [0, 1, 2, 3, 4].map(|place| n / 5u64.pow(place) % 5)),
     );
-    support::compare_sand((0..40).flat_map(|n| (0..40).map(move |k| (n, k))));
+    crate::support::compare_sand((0..40).flat_map(|n| (0..40).map(move |k| (n, k))));
 }
 
 #[test]

@@ -1,12 +1,10 @@
 //! From a problem's statement to its test files and its program.
 #![cfg(unix)]
 
-mod support;
-
+use crate::support::programs::compiled;
+use crate::support::{installed, json, nimwit, saved_forms, solver, with_rules};
 use nimwit::contest::five_pile;
 use nimwit::{Basis, Game, Language, Question, Region, Setup};
-use support::programs::compiled;
-use support::{installed, json, nimwit, saved_forms, solver, with_rules};
 
 const STAIRS: &str = "examples/stairs.game";
 const HEAPS: &str = "tests/problems/take-one-to-three.game";

@@ -1,9 +1,7 @@
 //! Finding the editorial's rule, and how to win. Each rule is compared with the known one.
 
-mod support;
-
+use crate::support::{builtin, by_work, json, nimwit, solver};
 use nimwit::{Basis, Game, Question, Region, Setup, Verdict};
-use support::{builtin, by_work, json, nimwit, solver};
 
 /// In millions of steps: about what the default time allows.
 const WORK: u64 = 500;
@@ -23,7 +21,7 @@ fn assert_is_rule(game: &Game, known: &str) {
     for case in cases.iter().filter(|case| case.parts[0].len() < 200) {
         let position = oracle.position_of(case.parts.clone()).unwrap();
         let outcome =
-            support::exact(&oracle).solve(&position, Question::Outcome).unwrap().outcome();
+            crate::support::exact(&oracle).solve(&position, Question::Outcome).unwrap().outcome();
         assert_eq!(case.outcome, outcome, "{known} at {:?}", case.parts);
     }
 }
@@ -237,8 +235,11 @@ fn views_have_their_meaning_in_rules() {
         ("gaps(p) == [] and runs(x % 2 for x in p) == [1]", "4"),
         ("count(x == min(p) for x in p) == 100000", &"5 ".repeat(100_000)),
     ] {
-        let answer =
-            support::solve(&format!("state p[]  win if {claim}"), position, Question::Outcome);
+        let answer = crate::support::solve(
+            &format!("state p[]  win if {claim}"),
+            position,
+            Question::Outcome,
+        );
         assert_eq!(answer.unwrap().outcome().as_str(), "win", "{claim}");
     }
     assert!(

@@ -1,13 +1,11 @@
 //! Proofs of sums, of variable periods, for every length and in more numerations.
 
-mod support;
-
+use crate::support::{by_work, installed, mona_accepts, nimwit, solver};
 use nimwit::{
     Basis, Budget, ErrorKind, Game, Int, Language, Outcome, PrintedMoves, Proof, Question, Region,
     Setup, Solver, Verdict, verify,
 };
 use serde_json::{Value, json};
-use support::{by_work, installed, mona_accepts, nimwit, solver};
 
 const MISERE_BACHET: &str =
     "state n, k  require k >= 1  ending misere  move take(x in 1..=k) { n -= x }";
@@ -68,8 +66,8 @@ fn compare_with_search(
         };
         let Ok(position) = game.position(&text) else { continue };
         // Another solver has found no theorem yet, and a small position is searched at once.
-        let answers =
-            [solver, &support::solver(game)].map(|it| it.solve(&position, question).unwrap());
+        let answers = [solver, &crate::support::solver(game)]
+            .map(|it| it.solve(&position, question).unwrap());
         assert_eq!(answers[0].basis(), Basis::Proved, "{text}");
         compared += usize::from(answers[1].basis() == Basis::Searched);
         let [by_theorem, by_search] = answers.map(|answer| {

@@ -1,13 +1,11 @@
 //! Nothing is claimed that has not been shown: not from a stored file, not outside a rule's scope,
 //! not from too little evidence.
 
-mod support;
-
+use crate::support::{builtin, by_work, nimwit, prove, solver, with_rules};
 use nimwit::{
     Basis, Budget, ErrorKind, Game, Int, Outcome, Question, Region, Setup, Solver, Verdict,
 };
 use std::time::Duration;
-use support::{builtin, by_work, nimwit, prove, solver, with_rules};
 
 const COUNTS_SPENT: &str =
     "state n, k, spent = 0  require k >= 1  move take(x in 1..=min(k, n - spent)) { spent += x }";
@@ -280,5 +278,5 @@ fn a_period_is_written_for_mona_where_the_empty_heap_is_no_position() {
 #[test]
 fn a_count_that_no_test_reached_holds_a_conjecture_back() {
     let game = Game::parse("state p[]  win if count(x == min(p) for x in p) == 100000").unwrap();
-    assert_eq!(support::by_work(&game, 200).prove(Question::Outcome).unwrap().basis(), None);
+    assert_eq!(crate::support::by_work(&game, 200).prove(Question::Outcome).unwrap().basis(), None);
 }

@@ -187,7 +187,10 @@ class Game:
         winning: bool = False,
         sum: str | None = None,
     ) -> Count:
-        """Counts the losing (or winning) starting positions up to `max`, and adds up `sum`."""
+        """Counts the losing (or winning) starting positions up to `max`, and adds up `sum`.
+
+        A game on one number that was given a `length` counts the sums of so many heaps.
+        """
         return Count(*self._solver.count(max, where, winning, sum))
 
     def table(

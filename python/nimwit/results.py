@@ -8,28 +8,47 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from . import _native
 from .errors import InputError
 
 if TYPE_CHECKING:
-    from . import _native
     from .game import Game
 
 
-@dataclass(frozen=True)
-class Part:
+def _shown(value: object) -> str:
+    if type(value) is int:
+        return _native.decimal(value)
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_shown, value))}{',' if len(value) == 1 else ''})"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {_shown(item)}" for key, item in value.items()) + "}"
+    return repr(value)
+
+
+@dataclass(frozen=True, repr=False)
+class _WithNumbers:
+    """Python's own `repr` refuses an integer of more than 4,300 digits."""
+
+    def __repr__(self) -> str:
+        shown = [f"{it.name}={_shown(getattr(self, it.name))}" for it in fields(self) if it.repr]
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+
+@dataclass(frozen=True, repr=False)
+class Part(_WithNumbers):
     """Equal parts that a move leaves."""
 
     state: tuple[int, ...]
     copies: int
 
 
-@dataclass(frozen=True)
-class Move:
+@dataclass(frozen=True, repr=False)
+class Move(_WithNumbers):
     """A move, made in the part of a sum with the index `part`, which `to` replaces."""
 
     name: str
@@ -38,8 +57,8 @@ class Move:
     to: tuple[Part, ...]
 
 
-@dataclass(frozen=True)
-class Answer:
+@dataclass(frozen=True, repr=False)
+class Answer(_WithNumbers):
     """The answer for one position, which has every state variable of each part of its sum."""
 
     position: tuple[tuple[int, ...], ...]
@@ -101,8 +120,8 @@ class WinningMove:
     basis: str
 
 
-@dataclass(frozen=True)
-class Check:
+@dataclass(frozen=True, repr=False)
+class Check(_WithNumbers):
     """A verdict of "proved", "refuted" or "tested", with the smallest counterexample."""
 
     verdict: str
@@ -113,8 +132,8 @@ class Check:
         return self.report
 
 
-@dataclass(frozen=True)
-class Count:
+@dataclass(frozen=True, repr=False)
+class Count(_WithNumbers):
     """How many positions there are, and the sum of an expression over them."""
 
     count: int
@@ -123,8 +142,8 @@ class Count:
     tested: str | None
 
 
-@dataclass(frozen=True)
-class Row:
+@dataclass(frozen=True, repr=False)
+class Row(_WithNumbers):
     """One starting position of a table."""
 
     given: tuple[int, ...]

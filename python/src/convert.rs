@@ -15,7 +15,8 @@ thread_local! {
 
 /// Lets Python's signal handlers run. False if one raised, as Ctrl-C's does.
 pub fn no_signal() -> bool {
-    let raised = Python::attach(|py| py.check_signals()).err();
+    // A daemon thread may be at work when the interpreter shuts down.
+    let raised = Python::try_attach(|py| py.check_signals()).and_then(Result::err);
     let quiet = raised.is_none();
     INTERRUPTION.set(raised);
     quiet

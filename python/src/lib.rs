@@ -41,7 +41,12 @@ fn region(most: Option<Number>, condition: Option<String>) -> Region {
 }
 
 #[pyclass(frozen, name = "Solver")]
-struct PySolver(Game, Solver);
+struct PySolver {
+    game: Game,
+    solver: Solver,
+    /// How many parts the positions that `count` counts have.
+    heaps: usize,
+}
 
 #[pymethods]
 impl PySolver {
@@ -73,40 +78,39 @@ impl PySolver {
             setup = setup.output(win, lose);
         }
         let game = released(py, || setup.build())?;
-        Ok(Self(
-            game.clone(),
-            if exact { Solver::exact(&game, budget) } else { Solver::new(&game, budget) },
-        ))
+        let solver = if exact { Solver::exact(&game, budget) } else { Solver::new(&game, budget) };
+        let heaps = length.filter(|_| game.gives_one_number()).unwrap_or(1);
+        Ok(Self { game, solver, heaps })
     }
 
     fn description(&self) -> String {
-        self.0.description()
+        self.game.description()
     }
 
     fn describe(&self, state: Vec<Number>) -> String {
-        self.0.describe(&integers(state))
+        self.game.describe(&integers(state))
     }
 
     fn typed(&self, py: Python, given: Vec<Number>) -> PyResult<String> {
-        released(py, || Ok(self.0.fields(&integers(given))?.join(" ")))
+        released(py, || Ok(self.game.fields(&integers(given))?.join(" ")))
     }
 
     fn alphabet(&self) -> String {
-        self.0.alphabet()
+        self.game.alphabet()
     }
 
     fn solve(&self, py: Python, position: Typed, grundy: bool) -> PyResult<PyAnswer> {
         released(py, || {
             let position = match position {
-                Typed::Text(text) => self.0.position(&text),
-                Typed::Parts(parts) => self.0.position_of(parts.into_iter().map(integers)),
+                Typed::Text(text) => self.game.position(&text),
+                Typed::Parts(parts) => self.game.position_of(parts.into_iter().map(integers)),
             }?;
-            Ok(PyAnswer(self.1.solve(&position, question(grundy))?, position))
+            Ok(PyAnswer(self.solver.solve(&position, question(grundy))?, position))
         })
     }
 
     fn prove(&self, py: Python, grundy: bool) -> PyResult<PyProof> {
-        released(py, || self.1.prove(question(grundy)).map(PyProof))
+        released(py, || self.solver.prove(question(grundy)).map(PyProof))
     }
 
     fn check(
@@ -118,7 +122,7 @@ impl PySolver {
         condition: Option<String>,
     ) -> PyResult<CheckTuple> {
         released(py, || {
-            self.1.check(claim, question(grundy), &region(most, condition)).map(check_tuple)
+            self.solver.check(claim, question(grundy), &region(most, condition)).map(check_tuple)
         })
     }
 
@@ -129,7 +133,7 @@ impl PySolver {
         most: Option<Number>,
         condition: Option<String>,
     ) -> PyResult<CheckTuple> {
-        released(py, || self.1.check_move(advice, &region(most, condition)).map(check_tuple))
+        released(py, || self.solver.check_move(advice, &region(most, condition)).map(check_tuple))
     }
 
     fn check_period(
@@ -139,11 +143,13 @@ impl PySolver {
         preperiod: usize,
         grundy: bool,
     ) -> PyResult<CheckTuple> {
-        released(py, || self.1.check_period(period, preperiod, question(grundy)).map(check_tuple))
+        released(py, || {
+            self.solver.check_period(period, preperiod, question(grundy)).map(check_tuple)
+        })
     }
 
     fn winning_move(&self, py: Python) -> PyResult<Option<(String, &'static str)>> {
-        released(py, || Ok(self.1.winning_move()?.map(|it| (it.formula, it.basis.as_str()))))
+        released(py, || Ok(self.solver.winning_move()?.map(|it| (it.formula, it.basis.as_str()))))
     }
 
     fn count(
@@ -155,7 +161,8 @@ impl PySolver {
         sum: Option<&str>,
     ) -> PyResult<(Number, Option<Number>, &'static str, Option<String>)> {
         let outcome = if winning { Outcome::Win } else { Outcome::Lose };
-        let count = released(py, || self.1.count(&region(most, condition), outcome, sum))?;
+        let region = region(most, condition);
+        let count = released(py, || self.solver.count_sums(self.heaps, &region, outcome, sum))?;
         Ok((Number(count.count), count.sum.map(Number), count.basis.as_str(), count.tested))
     }
 
@@ -167,14 +174,14 @@ impl PySolver {
         grundy: bool,
     ) -> PyResult<PyRows> {
         released(py, || {
-            Ok(PyRows(self.1.table(&region(most, condition), question(grundy))?.into()))
+            Ok(PyRows(self.solver.table(&region(most, condition), question(grundy))?.into()))
         })
     }
 
     fn judge(&self, py: Python, file: &[u8]) -> PyResult<Vec<JudgedTuple>> {
         let fields =
             |case: Judged| (case.line, case.outcome.as_str(), case.basis.as_str(), case.warnings);
-        released(py, || self.1.judge(file)?.map(|case| case.map(fields)).collect())
+        released(py, || self.solver.judge(file)?.map(|case| case.map(fields)).collect())
     }
 
     fn emit(
@@ -200,7 +207,8 @@ impl PySolver {
                 ));
             }
         };
-        let program = released(py, || self.1.emit_with_moves(language, question(grundy), printed))?;
+        let program =
+            released(py, || self.solver.emit_with_moves(language, question(grundy), printed))?;
         Ok((program.source, program.basis.as_str(), program.warnings))
     }
 
@@ -212,7 +220,7 @@ impl PySolver {
         grundy: bool,
     ) -> PyResult<(String, Vec<u8>)> {
         released(py, || {
-            self.1
+            self.solver
                 .plot(&region(most, condition), question(grundy))
                 .map(|plot| (plot.svg(), plot.png()))
         })

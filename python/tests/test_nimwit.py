@@ -1,4 +1,5 @@
 import doctest
+import importlib.metadata
 import itertools
 import pickle
 import signal
@@ -139,3 +140,41 @@ def test_from_a_statement_to_a_program():
         game.judge(b"1 1 1000000001")
     with pytest.raises(nimwit.InputError, match="case 2"):
         game.judge("2 1 5 3 1 2")
+
+
+def test_results_with_very_long_numbers_can_be_shown():
+    answer = Game.load("nim").solve(10**5000, grundy=True)
+    digits = "1" + "0" * 5000
+    assert repr(answer) == (
+        f"Answer(position=(({digits},),), outcome='win', grundy={digits}, "
+        "basis='proved', tested=None)"
+    )
+    assert repr(next(answer.moves())) == (
+        f"Move(name='take', choices={{'x': {digits}}}, part=0, to=(Part(state=(0,), copies=1),))"
+    )
+    assert digits in repr(Game.load("subtract:1").count(2 * 10**5000 - 1))
+
+
+def test_a_length_counts_sums_of_heaps():
+    assert Game.load("nim", length=3).count(7).count == 64
+
+
+def test_a_daemon_thread_may_be_at_work_when_python_exits():
+    script = f"""if True:
+        import nimwit, sys, threading, time
+        class Slow:
+            def __del__(self, sleep=time.sleep):
+                sleep(1)
+        sys.slow = Slow()
+        game = nimwit.Game.parse({ENDLESS!r}, time=60)
+        threading.Thread(target=game.solve, args=[1], daemon=True).start()
+        time.sleep(0.5)
+    """
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert (run.returncode, run.stderr) == (0, "")
+
+
+def test_the_package_carries_its_readme_and_its_licences():
+    package = importlib.metadata.distribution("nimwit")
+    assert "import nimwit" in package.read_text("METADATA")
+    assert "UBUNTU FONT LICENCE" in package.read_text("licenses/LICENCES.txt")

@@ -9,11 +9,13 @@ pub(crate) struct Ascending {
     /// The members, until the first is asked for.
     untouched: Option<Solutions>,
     levels: Vec<Level>,
+    /// In their place, the one member, where that is already known.
+    only: Option<Vec<Int>>,
 }
 
 impl Solutions {
     pub(crate) fn ascending(self) -> Ascending {
-        Ascending { untouched: (!self.ends.is_empty()).then_some(self), levels: Vec::new() }
+        Ascending { untouched: (!self.ends.is_empty()).then_some(self), ..Ascending::of(None) }
     }
 }
 
@@ -95,7 +97,19 @@ impl Level {
 }
 
 impl Ascending {
+    pub(super) fn of(only: Option<Vec<Int>>) -> Self {
+        Self { untouched: None, levels: Vec::new(), only }
+    }
+
+    /// Whether there is no member to begin with.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.untouched.is_none() && self.only.is_none() && self.levels.is_empty()
+    }
+
     pub(crate) fn next(&mut self, meter: &Meter) -> Result<Option<Vec<Int>>> {
+        if self.only.is_some() {
+            return Ok(self.only.take());
+        }
         match self.untouched.take() {
             Some(graph) if graph.free == 0 => return Ok(Some(Vec::new())),
             Some(graph) => {

@@ -69,6 +69,11 @@ impl Numeration {
                 return Ok(digits);
             }
         };
+        if let Some(small) = number.small() {
+            let digits = self.digits_of_word(small as u64);
+            meter.tick(digits.len().saturating_sub(1) + digits.len() * (self.arity() / 2))?;
+            return Ok(digits);
+        }
         // Up to the last place that fits, then back down. Keeping them all would take quadratic memory.
         let (mut place, mut above) = (Int::ONE, Int::from(self.arity()));
         let mut length = usize::from(!number.is_zero());
@@ -95,10 +100,44 @@ impl Numeration {
         Ok(digits)
     }
 
+    /// As [`Self::places`], as far as they fit a machine word.
+    fn small_places(self) -> impl Iterator<Item = u64> {
+        let (a, b) = match self {
+            Self::Base(base) => (u128::from(base), 0),
+            Self::Recurrence(a, b) => (a.into(), u128::from(b)),
+        };
+        let next = move |&(place, above): &(u128, u128)| Some((above, a * above + b * place));
+        let places = std::iter::successors(Some((1, self.arity() as u128)), next);
+        places.map_while(|(place, _)| place.try_into().ok())
+    }
+
+    fn digits_of_word(self, mut rest: u64) -> Vec<u8> {
+        let mut places = Vec::with_capacity(2 * u64::BITS as usize);
+        places.extend(self.small_places().take_while(|&place| place <= rest));
+        let mut digits = vec![0; places.len()];
+        for (digit, place) in digits.iter_mut().zip(places).rev() {
+            // A fixed number of rounds leaves no branch to mispredict.
+            for _ in 1..self.arity() {
+                let fits = place <= rest;
+                rest -= place * u64::from(fits);
+                *digit += u8::from(fits);
+            }
+        }
+        digits
+    }
+
     pub(crate) fn value(self, digits: &[u8], meter: &Meter) -> Result<Int> {
         if let Self::Base(base) = self {
             meter.tick(1 + digits.len() / 8)?;
             return Int::from_digits(digits, base, meter);
+        }
+        let terms = self.small_places().zip(digits);
+        let (count, sum) = terms.fold((0, 0), |(count, sum), (place, &digit)| {
+            (count + 1, sum + u128::from(place) * u128::from(digit))
+        });
+        if count == digits.len() {
+            meter.tick(2 * digits.iter().map(|&digit| usize::from(digit)).sum::<usize>())?;
+            return Ok(sum.into());
         }
         let mut sum = Int::ZERO;
         for (place, &digit) in self.places().zip(digits) {

@@ -51,7 +51,7 @@ impl Runner {
     /// Whether the set holds these numbers, or the function is 0 at them.
     pub(crate) fn holds(&self, numbers: &[Int], meter: &Meter) -> Result<bool> {
         if let Some(table) = &self.table
-            && let Some((columns, length)) = columns(numbers)
+            && let Some((columns, length)) = bit_columns(numbers)
         {
             let tracks = self.set.tracks.len();
             meter.tick(1 + tracks + length / 16)?;
@@ -97,7 +97,7 @@ fn two_column_table(set: &Automaton) -> Option<Vec<u32>> {
 }
 
 /// Up to eight machine words as columns of bits, and how many columns matter.
-fn columns(numbers: &[Int]) -> Option<([u8; 64], usize)> {
+pub(super) fn bit_columns(numbers: &[Int]) -> Option<([u8; 64], usize)> {
     let mut columns = [0; 64];
     let mut any = 0;
     for (track, number) in numbers.iter().enumerate() {

@@ -18,14 +18,14 @@ pub(super) fn charged(bytes: usize) -> usize {
 
 /// A set whose tracks are divided into those that will be fixed and those that are asked for.
 pub(crate) struct Query {
-    set: Arc<Automaton>,
+    pub(super) set: Arc<Automaton>,
     /// Every track in ascending order, with its role.
     roles: Vec<(Track, Role)>,
-    free: usize,
+    pub(super) free: usize,
     /// By state, once the fixed numbers have ended: whether a member can still be completed,
     /// and whether that may take more digits than zeros.
     alive: Vec<bool>,
-    growing: Vec<bool>,
+    pub(super) growing: Vec<bool>,
     dead: Option<Edge>,
 }
 
@@ -40,7 +40,7 @@ enum Role {
 pub(super) struct Step {
     pub(super) from: u32,
     pub(super) to: u32,
-    digits: u64,
+    pub(super) digits: u64,
 }
 
 impl Step {
@@ -107,7 +107,7 @@ impl Query {
     }
 
     /// Visits each state that a column with these fixed digits leads to, with its free digits.
-    fn columns(
+    pub(super) fn columns(
         &self,
         mut edge: Edge,
         first_role: usize,

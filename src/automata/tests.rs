@@ -147,6 +147,35 @@ fn sentences_agree_with_arithmetic() {
         let mut ascending = solutions.ascending();
         let listed = std::iter::from_fn(|| ascending.next(&meter).unwrap());
         assert!(listed.eq(expected.iter().map(|pair| pair.map(Int::of).to_vec())), "seed {seed}");
+
+        // A lookup answers the first of these by its query, and the later ones by its table.
+        let lookup = Lookup::new(&boxed, &[TRACKS[1]], &[TRACKS[2], TRACKS[0]], &meter).unwrap();
+        for middle in (0..140).rev().map(|round| round % 35) {
+            let all = (0..23).flat_map(|c| (0..14).map(move |a| [c, a]));
+            let expected: Vec<_> = all.filter(|&[c, a]| naive([a, middle, c])).collect();
+            let fixed = Fixed::new(vec![middle.into()], boxed.numeration, &meter).unwrap();
+            assert_eq!(lookup.count(&fixed, &meter).unwrap(), Some(expected.len().into()));
+            let mut members = lookup.members(&fixed, &meter).unwrap().unwrap();
+            let listed = std::iter::from_fn(|| members.next(&meter).unwrap());
+            assert!(listed.eq(expected.iter().map(|pair| pair.map(Int::of).to_vec())), "{seed}");
+        }
+    }
+}
+
+#[test]
+fn digits_are_the_greedy_ones_on_either_side_of_a_machine_word() {
+    let (meter, mut rng) = (Meter::ample(), fastrand::Rng::with_seed(1));
+    for (numeration, bits) in Numeration::all().flat_map(|it| (0..70).map(move |bits| (it, bits))) {
+        let number = Int::from(rng.u128(..1 << bits));
+        let places: Vec<Int> = numeration.places().take_while(|place| *place <= number).collect();
+        let (mut rest, mut greedy) = (number.clone(), Vec::new());
+        for place in places.iter().rev() {
+            let digit;
+            (digit, rest) = rest.div_mod(place).unwrap();
+            greedy.insert(0, digit.index().unwrap() as u8);
+        }
+        assert_eq!(numeration.digits(&number, &meter).unwrap(), greedy);
+        assert_eq!(numeration.value(&greedy, &meter).unwrap(), number);
     }
 }
 

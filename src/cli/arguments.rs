@@ -89,6 +89,9 @@ Examples:
     /// Print the man page
     #[command(after_help = "Example:\n  nimwit man | man -l -")]
     Man,
+    /// Print the licences of nimwit and of what it embeds
+    #[command(alias = "licenses", after_help = "Example:\n  nimwit licences > LICENCES.txt")]
+    Licences,
 }
 
 #[derive(Args, Default)]
@@ -126,7 +129,7 @@ pub struct GameOptions {
     /// Replace a parameter or a starting value; for `prove`, also fix a number that no move changes
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     pub set: Vec<(String, String)>,
-    /// The length of a `p[]` array, where no position gives it
+    /// The length of a `p[]` array, where no position gives it; for `count` and `check --program`, also a number of heaps
     #[arg(long, value_name = "N")]
     pub length: Option<usize>,
     #[command(flatten)]

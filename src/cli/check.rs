@@ -7,7 +7,7 @@ use super::output::{self, say};
 use super::program::Program;
 use super::suite::Suite;
 use super::trial::Trial;
-use nimwit::{Question, Region, Verdict};
+use nimwit::{Game, Question, Region, Setup, Verdict};
 use serde_json::json;
 
 /// What came of a claim or a program.
@@ -21,7 +21,8 @@ pub struct Conclusion {
 }
 
 pub fn run(arguments: &Check) -> Result {
-    let (game, solver) = arguments.rules.load_problem(&arguments.problem, false)?;
+    let (game, has_own_input) = load(arguments)?;
+    let solver = arguments.rules.solver(&game, false)?;
     let region = Region::new(arguments.max.clone(), arguments.condition.as_deref());
     note_unused(arguments);
     let checked = match arguments {
@@ -37,7 +38,7 @@ pub fn run(arguments: &Check) -> Result {
         let counterexample = counterexample.map(|given| game.fields(&given)).transpose()?;
         return conclude(arguments, Conclusion { verdict, counterexample, input: None, report });
     }
-    let dialect = &Dialect::new(&game, &arguments.protocol)?;
+    let dialect = &Dialect::new(&game, has_own_input, &arguments.protocol)?;
     let question = arguments.asked.question();
     let suite = Suite::new(&game, &solver, &region, question, dialect)?;
     if let Some(folder) = &arguments.save_tests {
@@ -47,6 +48,27 @@ pub fn run(arguments: &Check) -> Result {
     let program = Program { command, dialect, time: arguments.rules.limits.time };
     let trial = Trial { game: &game, solver: &solver, region: &region, question, program };
     conclude(arguments, trial.run(&suite)?)
+}
+
+/// The game, and whether the user gave it an `input`. With `--length`, a program for a game on one
+/// number is given that many heaps a line.
+fn load(arguments: &Check) -> Result<(Game, bool)> {
+    let setup = arguments.problem.apply(arguments.rules.setup(Setup::set)?);
+    let game = setup.clone().build()?;
+    let has_own_input = game.has_input();
+    let writes_input = arguments.program.is_some() || arguments.save_tests.is_some();
+    match arguments.rules.heaps(&game).filter(|_| writes_input && !has_own_input) {
+        Some(1) => {}
+        Some(count) => {
+            let sums = setup.input(&format!("eof: {}[{count}]", game.given()?[0])).build();
+            return Ok((
+                sums.map_err(|error| Failure::Usage(format!("--length: {}", error.cause())))?,
+                false,
+            ));
+        }
+        None => arguments.rules.note_idle_length(&game),
+    }
+    Ok((game, has_own_input))
 }
 
 /// Says which options have no bearing on what is asked.

@@ -3,15 +3,21 @@
 use super::arguments::Count;
 use super::failure::Result;
 use super::output::say;
-use nimwit::{Int, Outcome};
+use nimwit::{Int, Outcome, Setup};
 use serde_json::json;
 
 pub fn run(arguments: &Count) -> Result {
     let (outcome, kind) =
         if arguments.winning { (Outcome::Win, "winning") } else { (Outcome::Lose, "losing") };
-    let solver = arguments.rules.load_problem(&Default::default(), arguments.exact)?.1;
+    let game = arguments.rules.setup(Setup::set)?.build()?;
+    let heaps = arguments.rules.heaps(&game);
+    if heaps.is_none() {
+        arguments.rules.note_idle_length(&game);
+    }
+    let solver = arguments.rules.solver(&game, arguments.exact)?;
+    let parts = heaps.unwrap_or(1);
     let nimwit::Count { count, sum, basis, tested, .. } =
-        solver.count(&arguments.area.region(), outcome, arguments.sum.as_deref())?;
+        solver.count_sums(parts, &arguments.area.region(), outcome, arguments.sum.as_deref())?;
     if arguments.rules.json {
         let sum = sum.as_ref().map(Int::to_string);
         return say!(

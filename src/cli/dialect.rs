@@ -14,8 +14,8 @@ pub struct Dialect<'a> {
 }
 
 impl<'a> Dialect<'a> {
-    pub fn new(game: &'a Game, protocol: &'a Protocol) -> Result<Self> {
-        if game.has_input() && (protocol.count_line || protocol.one_per_run) {
+    pub fn new(game: &'a Game, has_own_input: bool, protocol: &'a Protocol) -> Result<Self> {
+        if has_own_input && (protocol.count_line || protocol.one_per_run) {
             return Err(Failure::Usage(
                 "the game has an `input`, so --count-line and --one-per-run do not apply; \
                  replace it with --input"

@@ -19,6 +19,10 @@ pub enum Failure {
 }
 
 impl Failure {
+    pub fn is_broken_pipe(&self) -> bool {
+        matches!(self, Self::Library(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe))
+    }
+
     pub fn is_bad_input(&self) -> bool {
         matches!(self, Self::Library(error) if error.kind() == ErrorKind::Input)
     }
@@ -38,11 +42,11 @@ impl From<io::Error> for Failure {
 
 pub fn report(failure: Failure) -> ExitCode {
     let (code, message) = match failure {
+        _ if failure.is_broken_pipe() => return ExitCode::SUCCESS,
         Failure::Usage(message) => (2, format!("error: {message}")),
         Failure::False => return ExitCode::from(1),
         Failure::Unsettled(message) => (3, message),
         Failure::Library(error) => match error.kind() {
-            ErrorKind::Io(io::ErrorKind::BrokenPipe) => return ExitCode::SUCCESS,
             ErrorKind::Unsettled | ErrorKind::Cancelled => (3, explain(&error)),
             _ => (2, format!("error: {}", explain(&error))),
         },

@@ -6,9 +6,26 @@ use super::load;
 use super::output::{self, say};
 use nimwit::contest::{five_pile, sand};
 use serde_json::json;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 
 type Input = Box<dyn Read + Send>;
+type ClosedForm = fn(Input, &mut Printer) -> nimwit::Result<()>;
+
+/// Standard output. It keeps its own failure, which would otherwise pass for one of the input.
+struct Printer {
+    failure: Option<io::Error>,
+}
+
+impl Write for Printer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+        written.map(|()| bytes.len()).map_err(|error| self.failure.insert(error).kind().into())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
 
 pub fn run(arguments: &Judge) -> Result {
     if let Some(judge) = closed_form(arguments) {
@@ -18,7 +35,12 @@ pub fn run(arguments: &Judge) -> Result {
             ));
         }
         let (name, input) = open(arguments)?;
-        return Ok(judge(input, io::stdout()).map_err(|error| error.at(name))?);
+        let mut printer = Printer { failure: None };
+        let judged = judge(input, &mut printer);
+        return match printer.failure {
+            Some(error) => Err(output::failure(error)),
+            None => Ok(judged.map_err(|error| error.at(name))?),
+        };
     }
     let (_, solver) = arguments.rules.load_problem(&arguments.problem, arguments.exact)?;
     let (name, input) = open(arguments)?;
@@ -42,20 +64,20 @@ pub fn run(arguments: &Judge) -> Result {
 }
 
 /// The fast judge of one of the two original problems, unless an option changes the problem.
-fn closed_form(arguments: &Judge) -> Option<fn(Input, io::Stdout) -> nimwit::Result<()>> {
+fn closed_form(arguments: &Judge) -> Option<ClosedForm> {
     let Judge { rules, problem, .. } = arguments;
     if problem.is_given() || !rules.set.is_empty() {
         return None;
     }
     match rules.game.to_str()? {
-        "five-pile" => Some(five_pile::judge),
-        "sand" => Some(sand::judge),
+        "five-pile" => Some(|input, output| five_pile::judge(input, output)),
+        "sand" => Some(|input, output| sand::judge(input, output)),
         _ => None,
     }
 }
 
 fn open(arguments: &Judge) -> Result<(String, Input)> {
-    Ok(match arguments.file.as_deref().filter(|path| *path != "-") {
+    Ok(match arguments.file.as_deref().filter(|path| path.as_os_str() != "-") {
         Some(path) => (path.display().to_string(), Box::new(load::open(path)?)),
         None => ("standard input".to_owned(), Box::new(io::stdin())),
     })

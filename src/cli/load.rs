@@ -2,13 +2,16 @@
 
 use super::arguments::{Area, GameOptions, Limits, Problem};
 use super::failure::{Failure, Result};
-use super::output;
+use super::{output, save};
 use nimwit::input::read_text;
 use nimwit::{Budget, Error, Game, Region, Setup, Solver};
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 use std::sync::OnceLock;
+
+/// [`Setup::set`] or [`Setup::fix`].
+type Setter = fn(Setup, &str, &str) -> Setup;
 
 pub fn open(path: &Path) -> Result<File> {
     Ok(File::open(path).map_err(|error| Error::from(error).at(path.display()))?)
@@ -16,22 +19,6 @@ pub fn open(path: &Path) -> Result<File> {
 
 pub fn read(path: &Path, longest: usize) -> Result<String> {
     Ok(read_text(open(path)?, longest).map_err(|error| error.at(path.display()))?)
-}
-
-/// Replaces a file whole, or not at all.
-fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    // A link is followed, and a device is written to rather than replaced.
-    let path = &path.canonicalize().unwrap_or(path.to_owned());
-    if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
-        return std::fs::write(path, bytes);
-    }
-    let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
-    file.write_all(bytes)?;
-    file.commit()
-}
-
-pub fn save(path: &Path, bytes: &[u8]) -> Result {
-    Ok(replace(path, bytes).map_err(|error| Error::from(error).at(path.display()))?)
 }
 
 /// The solver that keeps checkpoints, so that a last one is written however the command ends.
@@ -51,7 +38,7 @@ fn keep_checkpoints(solver: &Solver, path: &Path, most_bytes: u64) -> nimwit::Re
         .into());
     }
     let target = path.to_owned();
-    solver.keep_checkpoints(found.then_some(&saved), move |bytes| replace(&target, bytes))?;
+    solver.keep_checkpoints(found.then_some(&saved), move |bytes| save::write(&target, bytes))?;
     CHECKPOINTED.get_or_init(|| solver.clone());
     Ok(())
 }
@@ -84,12 +71,25 @@ impl GameOptions {
         self.load_with(Setup::set, problem, exact)
     }
 
-    fn load_with(
-        &self,
-        set: fn(Setup, &str, &str) -> Setup,
-        problem: &Problem,
-        exact: bool,
-    ) -> Result<(Game, Solver)> {
+    fn load_with(&self, set: Setter, problem: &Problem, exact: bool) -> Result<(Game, Solver)> {
+        let game = problem.apply(self.setup(set)?).build()?;
+        self.note_idle_length(&game);
+        let solver = self.solver(&game, exact)?;
+        Ok((game, solver))
+    }
+
+    pub fn note_idle_length(&self, game: &Game) {
+        if self.length.is_some() && game.length().is_none() {
+            output::warn("note: --length has no bearing here, since the game has no `p[]` array");
+        }
+    }
+
+    /// In a game on one number, `--length` may ask about sums of so many heaps.
+    pub fn heaps(&self, game: &Game) -> Option<usize> {
+        self.length.filter(|_| game.gives_one_number())
+    }
+
+    pub fn setup(&self, set: Setter) -> Result<Setup> {
         let (path, name) = (self.game.as_path(), self.game.to_string_lossy());
         let is_path = name.contains(['/', '\\']) || name.ends_with(".game");
         // A stray file, such as a compiled solution named `sand`, does not hide a built-in game.
@@ -115,18 +115,18 @@ impl GameOptions {
         if let Some(length) = self.length {
             setup = setup.length(length);
         }
-        let game = problem.apply(setup).budget(self.limits.budget()).build()?;
-        if self.length.is_some() && game.length().is_none() {
-            output::warn("note: --length has no bearing on a game with no `p[]` array");
-        }
+        Ok(setup.budget(self.limits.budget()))
+    }
+
+    pub fn solver(&self, game: &Game, exact: bool) -> Result<Solver> {
         let solver = if exact { Solver::exact } else { Solver::new };
-        let solver = solver(&game, self.limits.budget());
+        let solver = solver(game, self.limits.budget());
         if let Some(path) = &self.checkpoint {
             let most_bytes = (self.limits.memory as u64).saturating_mul(1 << 19);
             keep_checkpoints(&solver, path, most_bytes)
                 .map_err(|error| error.at(path.display()))?;
         }
-        Ok((game, solver))
+        Ok(solver)
     }
 }
 
@@ -135,7 +135,7 @@ impl Problem {
         self.condition.is_some() || self.input.is_some() || self.output.is_some()
     }
 
-    fn apply(&self, mut setup: Setup) -> Setup {
+    pub fn apply(&self, mut setup: Setup) -> Setup {
         if let Some(condition) = &self.condition {
             setup = setup.limits(condition);
         }

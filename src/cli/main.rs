@@ -2,6 +2,7 @@
 
 mod advice;
 mod arguments;
+mod bfile;
 mod check;
 mod count;
 mod dialect;
@@ -11,8 +12,10 @@ mod load;
 mod lookalike;
 mod output;
 mod play;
+mod process;
 mod program;
 mod prove;
+mod save;
 mod solve;
 mod suite;
 mod table;
@@ -22,16 +25,23 @@ use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use failure::Result;
 use nimwit::Game;
-
 use output::say;
 use serde_json::json;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let result = run(Arguments::parse_from(std::env::args_os().map(shield)).command);
-    let flushed = output::flush();
-    load::finish().and(result).and(flushed).map_or_else(failure::report, |()| ExitCode::SUCCESS)
+    let result = match Arguments::try_parse_from(std::env::args_os().map(shield)) {
+        Ok(arguments) => run(arguments.command),
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        Err(help) => help.print().map_err(output::failure),
+    };
+    // Output that was lost matters more than the verdict in it, unless its reader had seen enough.
+    let result = match output::flush() {
+        Err(failure) if !failure.is_broken_pipe() => Err(failure),
+        _ => result,
+    };
+    load::finish().and(result).map_or_else(failure::report, |()| ExitCode::SUCCESS)
 }
 
 fn run(command: Command) -> Result {
@@ -53,6 +63,7 @@ fn run(command: Command) -> Result {
             output::write(&String::from_utf8_lossy(&script))
         }
         Command::Man => manual(),
+        Command::Licences => output::write(include_str!("../../LICENCES.txt")),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Standard output, buffered, and the progress line on standard error.
 
-use super::failure::Result;
+use super::failure::{Failure, Result};
 use nimwit::Progress;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -32,12 +32,16 @@ impl Screen {
         }
     }
 
-    fn flush(&mut self) -> io::Result<()> {
+    fn flush(&mut self) -> Result {
         self.show_progress("");
-        io::stdout().write_all(&self.pending)?;
+        io::stdout().write_all(&self.pending).map_err(failure)?;
         self.pending.clear();
-        io::stdout().flush()
+        io::stdout().flush().map_err(failure)
     }
+}
+
+pub fn failure(error: io::Error) -> Failure {
+    nimwit::Error::from(error).at("standard output").into()
 }
 
 pub fn write(text: &str) -> Result {
@@ -56,7 +60,7 @@ macro_rules! say {
 pub(crate) use say;
 
 pub fn flush() -> Result {
-    Ok(screen().flush()?)
+    screen().flush()
 }
 
 /// Prints a line on standard error, after whatever was printed before it.

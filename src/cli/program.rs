@@ -2,12 +2,12 @@
 
 use super::dialect::Dialect;
 use super::failure::{Failure, Result};
+use super::process::{NOT_RUN, Process};
 use nimwit::Case;
 use nimwit::input::Lines;
 use std::fmt;
 use std::io::{Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::process::ExitStatus;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -18,12 +18,6 @@ const SHOWN_ANSWER: usize = 60;
 const SHOWN_ERRORS: usize = 300;
 /// How long a program that has answered everything is watched for more.
 const GRACE: Duration = Duration::from_millis(300);
-/// The shell's exit codes for a command that cannot be run, or is not found.
-const NOT_RUN: [i32; 2] = [126, 127];
-const INTERRUPTED: i32 = 130;
-
-/// The process group that is running, for Ctrl-C to end.
-static RUNNING: AtomicU32 = AtomicU32::new(0);
 
 pub struct Program<'a> {
     pub command: &'a str,
@@ -172,57 +166,4 @@ fn read_tail(mut source: impl Read + Send + 'static) -> Receiver<String> {
         sender.send(String::from_utf8_lossy(&tail).trim().to_owned())
     });
     receiver
-}
-
-/// A shell command that ends, with all that it started, when this is dropped.
-struct Process {
-    child: Child,
-}
-
-impl Process {
-    fn start(text: &str) -> Result<Self> {
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-        let mut command = Command::new(shell);
-        command
-            .args([flag, text])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        // Only the first handler is accepted, which is all that is needed.
-        let _ = ctrlc::set_handler(|| {
-            end_group();
-            std::process::exit(INTERRUPTED);
-        });
-        let child = command.spawn()?;
-        RUNNING.store(child.id(), SeqCst);
-        Ok(Self { child })
-    }
-
-    fn wait_until(&mut self, deadline: Instant) -> Result<Option<ExitStatus>> {
-        loop {
-            let status = self.child.try_wait()?;
-            if status.is_some() || Instant::now() >= deadline {
-                return Ok(status);
-            }
-            thread::sleep(Duration::from_micros(500));
-        }
-    }
-}
-
-fn end_group() {
-    let _group = RUNNING.swap(0, SeqCst);
-    #[cfg(unix)]
-    if let Some(group) = rustix::process::Pid::from_raw(_group as i32) {
-        let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        end_group();
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
 }

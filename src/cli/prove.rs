@@ -5,6 +5,7 @@ use super::arguments::{Emit, Lang, Limits, Moves, Prove};
 use super::failure::{Failure, Result};
 use super::load;
 use super::output::{self, say};
+use super::save::save;
 use nimwit::{Basis, Language, PrintedMoves, Program};
 use serde_json::json;
 use std::path::Path;
@@ -41,10 +42,10 @@ pub fn run(arguments: &Prove) -> Result {
         return Err(Failure::Unsettled(advice::hint(&proof.remedies()).unwrap_or_default()));
     }
     if let Some(path) = &arguments.certificate {
-        load::save(path, proof.certificate()?.as_bytes())?;
+        save(path, proof.certificate()?.as_bytes())?;
     }
     if let Some(path) = &arguments.mona {
-        load::save(path, proof.mona()?.as_bytes())?;
+        save(path, proof.mona()?.as_bytes())?;
     }
     Ok(())
 }

@@ -2,7 +2,8 @@
 
 use super::dialect::Dialect;
 use super::failure::{Failure, Result};
-use super::{load, output};
+use super::output;
+use super::save::save;
 use nimwit::{Basis, Case, Game, Outcome, Question, Region, Row, Solver, TestCases, TestFiles};
 use std::path::Path;
 
@@ -117,7 +118,7 @@ impl Suite {
         }
         std::fs::create_dir_all(folder)
             .map_err(|error| nimwit::Error::from(error).at(folder.display()))?;
-        texts.iter().try_for_each(|(path, text)| load::save(path, text.as_bytes()))?;
+        texts.iter().try_for_each(|(path, text)| save(path, text.as_bytes()))?;
         let (cases, files) = (self.cases().count(), self.files.len());
         output::warn(&format!("saved {cases} positions as {files} tests in {}", folder.display()));
         let is_guess = |case: &Case| case.basis == Basis::Conjectured;

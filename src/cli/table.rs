@@ -1,9 +1,10 @@
 //! The `table` and `plot` commands.
 
 use super::arguments::{Format, Plot, Table};
+use super::bfile;
 use super::failure::{Failure, Result};
-use super::load;
 use super::output::{self, say};
+use super::save::save;
 use nimwit::{Basis, Game, Int, Outcome, Row};
 use serde_json::json;
 use std::time::Instant;
@@ -19,14 +20,8 @@ pub fn run(arguments: &Table) -> Result {
     let (game, solver) = rules.load()?;
     let names = game.field_names()?;
     let has_words = game.gives_words();
-    if *format == Format::Bfile && has_words {
-        return Err(Failure::Usage("a b-file has one number, and this game has a word".to_owned()));
-    }
-    if *format == Format::Bfile && names.len() != 1 {
-        return Err(Failure::Usage(format!(
-            "a b-file has one variable, and this game has {}",
-            names.len()
-        )));
+    if *format == Format::Bfile {
+        bfile::admit(&game)?;
     }
     let started = Instant::now();
     let mut weakest: Option<Basis> = None;
@@ -48,21 +43,17 @@ pub fn run(arguments: &Table) -> Result {
             say!("{}", json!({"given": given, "outcome": outcome.as_str(), "grundy": grundy, "basis": basis.as_str()}))
         });
     }
-    let column = if asked.grundy { "grundy" } else { "outcome" };
+    let mut column = if asked.grundy { "grundy" } else { "outcome" }.to_owned();
+    while names.contains(&column) {
+        column.push('_');
+    }
     let most = area.max.as_ref().and_then(|most| u64::try_from(most).ok()).filter(|_| !has_words);
     let most = most.filter(|&most| names.len() == 1 || (names.len() == 2 && most <= WIDEST_GRID));
     match (format, &names[..], most) {
         (Format::Bfile, ..) => {
-            return rows.try_for_each(|row| {
-                let row = row?;
-                say!(
-                    "{} {}",
-                    row.given[0],
-                    row.grundy.unwrap_or(u32::from(row.outcome == Outcome::Win).into())
-                )
-            });
+            return bfile::print(&game, area.max.as_ref(), rules.limits.memory, rows);
         }
-        (Format::Csv, ..) => return csv(&game, column, rows),
+        (Format::Csv, ..) => return csv(&game, &column, rows),
         (_, [name], Some(most)) => {
             grid(name, (0..10).map(|step| format!("+{step}")).collect(), most, rows)?
         }
@@ -74,7 +65,9 @@ pub fn run(arguments: &Table) -> Result {
                 rows,
             )?;
         }
-        _ => list(&game, column, area.max.as_ref().map_or(1, |most| most.to_string().len()), rows)?,
+        _ => {
+            list(&game, &column, area.max.as_ref().map_or(1, |most| most.to_string().len()), rows)?
+        }
     }
     let lost = match asked.grundy {
         true => "Grundy value 0",
@@ -96,7 +89,7 @@ pub fn plot(arguments: &Plot) -> Result {
             )));
         }
     };
-    load::save(output, &draw(&rules.load()?.1.plot(&area.region(), asked.question())?))?;
+    save(output, &draw(&rules.load()?.1.plot(&area.region(), asked.question())?))?;
     if rules.json { say!("{}", json!({"output": output.to_string_lossy()})) } else { Ok(()) }
 }
 

@@ -166,7 +166,8 @@ pub(super) fn any_line<const N: usize>(
 ) -> Result<Option<[u64; N]>> {
     let line = String::from_utf8_lossy(line);
     let line = plain(&line);
-    if line.trim().is_empty() {
+    // A spreadsheet saves an empty row as its separators.
+    if line.trim_matches([' ', ',', ';']).is_empty() {
         return Ok(None);
     }
     let numbers = fields(&line)?.into_iter().map(number).collect::<Result<Vec<u64>>>()?;

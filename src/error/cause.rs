@@ -61,6 +61,8 @@ pub(crate) enum Resource {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Shortfall {
     NoRule,
+    /// Every method has given up, and the numbers are far beyond search.
+    OutOfReach,
     OnlyConjecture,
 }
 

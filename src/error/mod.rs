@@ -107,6 +107,7 @@ impl Error {
     /// What the caller could change.
     pub fn remedies(&self) -> Vec<Remedy> {
         let in_input = match &self.0.cause {
+            Cause::Spent(..) if matches!(self.0.shortfall, Some(Shortfall::OutOfReach)) => None,
             Cause::Spent(Resource::Memory { .. }, _) => Some(Remedy::MoreMemory),
             Cause::Spent(..) => Some(Remedy::MoreTime),
             Cause::Misuse(Misuse::NoLength) => Some(Remedy::SetLength),
@@ -117,7 +118,7 @@ impl Error {
             _ => None,
         };
         let other = self.0.shortfall.map(|shortfall| match shortfall {
-            Shortfall::NoRule => Remedy::SeeTable,
+            Shortfall::NoRule | Shortfall::OutOfReach => Remedy::SeeTable,
             Shortfall::OnlyConjecture => Remedy::AllowConjecture,
         });
         in_input.into_iter().chain(other).collect()

@@ -29,8 +29,12 @@ pub(crate) fn plain(text: &str) -> Cow<'_, str> {
 }
 
 /// The fields of a [`plain`] list: apart by spaces or commas, perhaps inside one pair of brackets.
+/// A row that a spreadsheet has saved will also do.
 pub(crate) fn fields(list: &str) -> Result<Vec<&str>> {
     let mut list = list.trim_ascii();
+    if memchr::memchr2(b';', b'"', list.as_bytes()).is_some() {
+        return cells(list);
+    }
     if let Some((open, close)) =
         [('{', '}'), ('[', ']'), ('(', ')')].into_iter().find(|pair| list.starts_with(pair.0))
     {
@@ -71,6 +75,32 @@ pub(crate) fn fields(list: &str) -> Result<Vec<&str>> {
         Some((last, field)) if spaced => Err(grouped(last, ",", field)),
         _ => Ok(found),
     }
+}
+
+/// Cells that may be in quotes, or apart by semicolons. A cell such as `"1,234"` stays one field,
+/// and so is never read as two numbers. Only a cell that stands alone may hold a whole list.
+fn cells(row: &str) -> Result<Vec<&str>> {
+    let gap = [';', ','].into_iter().find(|&gap| split_outside_quotes(row, gap).nth(1).is_some());
+    let mut cells: Vec<_> = split_outside_quotes(row, gap.unwrap_or(' ')).map(unquoted).collect();
+    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+    match cells[..] {
+        [only] if only.contains([' ', '{', '[', '(']) && !only.contains([';', '"']) => fields(only),
+        _ if gap.is_some() && cells.contains(&"") => Err(Reading::MissingBesideComma.into()),
+        _ => Ok(cells.into_iter().filter(|cell| !cell.is_empty()).collect()),
+    }
+}
+
+fn split_outside_quotes(row: &str, gap: char) -> impl Iterator<Item = &str> {
+    let mut is_quoted = false;
+    row.split(move |c| {
+        is_quoted ^= c == '"';
+        c == gap && !is_quoted
+    })
+}
+
+fn unquoted(cell: &str) -> &str {
+    let cell = cell.trim_ascii();
+    cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(cell, str::trim_ascii)
 }
 
 fn grouped(thousands: &str, gap: &str, units: &str) -> Error {

@@ -322,11 +322,12 @@ impl Game {
 
     /// A game of other rules, which no text states. It has no problem around it.
     pub(crate) fn with_rules(&self, rules: Rules) -> Game {
+        self.with_rules_at(rules, self.length())
+    }
+
+    fn with_rules_at(&self, rules: Rules, length: Option<usize>) -> Game {
         Game(Arc::new(Shared {
-            setup: Setup {
-                length: self.length().filter(|_| self.0.rules.length.is_some()),
-                ..self.0.setup.clone()
-            },
+            setup: Setup { length, ..self.0.setup.clone() },
             account: self.0.account.clone(),
             globals: globals_of(&rules),
             problem: Problem::default(),
@@ -344,6 +345,15 @@ impl Game {
             parts.into_iter().flat_map(|(items, _)| items).filter(|item| **item != Item::Break);
         let [&Item::Number(heap)] = items.collect::<Vec<_>>()[..] else { return Ok(None) };
         Ok(self.0.rules.on_many_heaps(heap)?.map(|rules| (heap, self.with_rules(rules))))
+    }
+
+    /// For a game on one number, the game on an array of so many, if there is one.
+    pub(crate) fn as_array(&self, length: usize) -> Result<Option<Game>> {
+        let rules = &self.0.rules;
+        let Some(array) = rules.on_many_heaps(0)?.filter(|_| rules.variables.len() == 1) else {
+            return Ok(None);
+        };
+        Ok(Some(self.with_rules_at(array.at_length(length)?, Some(length))))
     }
 
     pub(crate) fn reading_meter(&self) -> Meter {

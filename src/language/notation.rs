@@ -110,12 +110,16 @@ impl Writer<'_> {
             Expr::Variable(variable) => self.rules.variables[*variable].name.clone(),
             Expr::Local(local) => self.local(*local),
             Expr::Element(array, index) => format!("{}[{}]", self.array(array), self.expr(index)),
-            Expr::Unary(Unary::Not, operand) if let Expr::In(member, domain) = &**operand => {
-                format!("{} not in {}", self.operand(member, binding::BIT_OR), self.domain(domain))
-            }
-            Expr::Unary(Unary::Not, operand) => {
-                format!("not {}", self.operand(operand, binding::NOT))
-            }
+            Expr::Unary(Unary::Not, operand) => match &**operand {
+                Expr::In(member, domain) => {
+                    format!(
+                        "{} not in {}",
+                        self.operand(member, binding::BIT_OR),
+                        self.domain(domain)
+                    )
+                }
+                _ => format!("not {}", self.operand(operand, binding::NOT)),
+            },
             Expr::Unary(Unary::Neg, operand) => {
                 format!("-{}", self.operand(operand, binding::MINUS))
             }

@@ -1,7 +1,7 @@
 //! States and moves as people read them.
 
 use super::layout::Layout;
-use super::model::Rules;
+use super::model::{Rules, Variable};
 use super::{Game, Move, Part};
 use crate::budget::Meter;
 use crate::error::Place;
@@ -10,6 +10,8 @@ use crate::{Int, Result};
 /// How many numbers of a list, and letters of a word, a message shows.
 const MOST_NUMBERS_SHOWN: usize = 20;
 const MOST_LETTERS_SHOWN: usize = 60;
+/// Room for most moves, so that their text seldom has to grow.
+const USUAL_MOVE_LENGTH: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Detail {
@@ -25,23 +27,20 @@ pub(super) fn brief_list(numbers: &[Int]) -> String {
     shown.join(", ")
 }
 
-/// Each move of a long array shows all of it, so this is written for speed.
-fn whole_list(numbers: &[Int]) -> String {
-    let (mut text, mut digits) = (String::new(), itoa::Buffer::new());
-    for (index, number) in numbers.iter().enumerate() {
-        text += if index > 0 { ", " } else { "" };
-        match number.small() {
-            Some(small) => text += digits.format(small),
-            None => text += &number.to_string(),
-        }
+/// A batch prints millions of numbers, so they are not sent through a formatter.
+fn push_number(text: &mut String, number: &Int) {
+    match number.small() {
+        Some(small) => text.push_str(itoa::Buffer::new().format(small)),
+        None => text.push_str(&number.to_string()),
     }
-    text
 }
 
 impl Rules {
     /// A state for a message, such as `n = 4, p = [1, 2]`.
     pub(crate) fn describe(&self, state: &[Int]) -> String {
-        self.describe_in(&self.layout_of(state), state, Detail::Brief)
+        let mut text = String::new();
+        self.push_state(&mut text, state, Detail::Brief);
+        text
     }
 
     /// A state as the place of an error.
@@ -49,32 +48,43 @@ impl Rules {
         Place::State(self.describe(state))
     }
 
-    fn describe_in(&self, layout: &Layout, state: &[Int], detail: Detail) -> String {
-        let each = self.variables.iter().enumerate().map(|(index, variable)| {
-            format!(
-                "{} = {}",
-                variable.name,
-                self.shown(index, &state[layout.slots(index)], detail)
-            )
-        });
-        each.collect::<Vec<_>>().join(", ")
+    fn push_state(&self, text: &mut String, state: &[Int], detail: Detail) {
+        let own = (!self.has_layout_for(state)).then(|| Layout::of_state(&self.variables, state));
+        let layout = match &own {
+            None => &self.layout,
+            Some(Some(layout)) => layout,
+            Some(None) => return text.push_str(&format!("{state:?}")),
+        };
+        for (index, variable) in self.variables.iter().enumerate() {
+            text.extend([if index > 0 { ", " } else { "" }, &variable.name, " = "]);
+            self.push_value(text, variable, &state[layout.slots(index)], detail);
+        }
     }
 
-    /// The value of one variable.
-    fn shown(&self, variable: usize, numbers: &[Int], detail: Detail) -> String {
-        let variable = &self.variables[variable];
+    fn push_value(&self, text: &mut String, variable: &Variable, numbers: &[Int], detail: Detail) {
         let is_cut = detail == Detail::Brief && numbers.len() > MOST_LETTERS_SHOWN;
         let letters = if is_cut { &numbers[..MOST_LETTERS_SHOWN] } else { numbers };
         if variable.is_word
             && let Some(word) = self.alphabet.spell(letters)
         {
-            return if is_cut { word + " ..." } else { word };
+            return text.extend([word.as_str(), if is_cut { " ..." } else { "" }]);
         }
-        let list = match detail {
-            Detail::Brief => brief_list(numbers),
-            Detail::Whole => whole_list(numbers),
-        };
-        if variable.is_array() { format!("[{list}]") } else { list }
+        if variable.is_array() {
+            text.push('[');
+        }
+        if detail == Detail::Brief {
+            text.push_str(&brief_list(numbers));
+        } else {
+            for (index, number) in numbers.iter().enumerate() {
+                if index > 0 {
+                    text.push_str(", ");
+                }
+                push_number(text, number);
+            }
+        }
+        if variable.is_array() {
+            text.push(']');
+        }
     }
 
     /// The given numbers by name, such as `n = 4, p[0] = 2`, or the whole state if there are none.
@@ -94,7 +104,9 @@ impl Rules {
             let numbers;
             (numbers, given) = given.split_at(self.layout.slots(index).len().min(given.len()));
             if variable.is_word {
-                fields.push(self.shown(index, numbers, Detail::Whole));
+                let mut word = String::new();
+                self.push_value(&mut word, variable, numbers, Detail::Whole);
+                fields.push(word);
             } else {
                 fields.extend(numbers.iter().map(Int::to_string));
             }
@@ -119,11 +131,9 @@ impl Rules {
 impl Game {
     /// A state as a person reads it, such as `n = 4, p = [1, 2]` or `s = ABBA`.
     pub fn describe(&self, state: &[Int]) -> String {
-        let rules = self.any_rules();
-        match Layout::of_state(&rules.variables, state) {
-            Some(layout) => rules.describe_in(&layout, state, Detail::Whole),
-            None => format!("{state:?}"),
-        }
+        let mut text = String::new();
+        self.any_rules().push_state(&mut text, state, Detail::Whole);
+        text
     }
 
     /// The numbers that a position gives, as the fields that [`Self::position`] reads.
@@ -160,7 +170,13 @@ impl Game {
         self.any_rules().given_variables().any(|(_, variable)| variable.is_word)
     }
 
-    /// The names of those fields. They differ from [`Self::given`] only where there is a word.
+    /// Whether a position gives a single number, so that several in a row are a sum of heaps.
+    pub fn gives_one_number(&self) -> bool {
+        let given: Vec<_> = self.any_rules().given_variables().collect();
+        matches!(given[..], [(_, only)] if !only.is_array())
+    }
+
+    /// The names of the fields that a position gives. They differ from [`Self::given`] only where there is a word.
     pub fn field_names(&self) -> Result<Vec<String>> {
         let rules = self.rules()?;
         self.reading_meter().afford(64 * rules.given.len())?;
@@ -169,20 +185,26 @@ impl Game {
 
     /// Each choice of a move as [`Self::read_choice`] reads it: a number, or a letter such as `'A'`.
     pub fn choices(&self, found: &Move) -> Vec<String> {
-        let rules = self.any_rules();
-        // Most games have no letters, and some have thousands of kinds of move.
-        let kinds = if rules.alphabet.len() == 0 { &[] } else { &rules.moves[..] };
-        let of_name = kinds.iter().filter(|kind| kind.name == found.name);
-        let shown = |(name, value): &(String, Int)| {
-            let name = name.split('[').next();
-            let mut choices = of_name.clone().flat_map(|kind| &kind.choices);
-            let is_letter = choices.any(|choice| Some(&*choice.name) == name && choice.is_letter);
-            match rules.alphabet.letter(value).filter(|_| is_letter) {
-                Some(letter) => format!("'{letter}'"),
-                None => value.to_string(),
-            }
+        let shown = |choice| {
+            let mut text = String::new();
+            self.push_choice(&mut text, found, choice);
+            text
         };
         found.with.iter().map(shown).collect()
+    }
+
+    fn push_choice(&self, text: &mut String, found: &Move, (name, value): &(String, Int)) {
+        let rules = self.any_rules();
+        // Most games have no letters, and some have thousands of kinds of move.
+        let letter = rules.alphabet.letter(value).filter(|_| {
+            let kinds = rules.moves.iter().filter(|kind| kind.name == found.name);
+            let mut choices = kinds.flat_map(|kind| &kind.choices);
+            choices.any(|choice| choice.is_letter && name.split('[').next() == Some(&choice.name))
+        });
+        match letter {
+            Some(letter) => text.extend(['\'', letter, '\'']),
+            None => push_number(text, value),
+        }
     }
 
     /// Reads the value of a choice: a number, or a letter. A letter that is a digit needs its quotes.
@@ -197,21 +219,30 @@ impl Game {
 
     /// A move as a person reads it, such as `take(x = 1) -> n = 3`.
     pub fn describe_move(&self, found: &Move) -> String {
-        let named = found.with.iter().zip(self.choices(found));
-        let with: Vec<_> = named.map(|((name, _), value)| format!("{name} = {value}")).collect();
-        let with = if with.is_empty() { String::new() } else { format!("({})", with.join(", ")) };
-        let mut parts = Vec::new();
-        for Part { state, copies } in &found.to {
-            let state = self.describe(state);
-            parts.push(if *copies != Int::ONE {
-                format!("{{{state}}} * {copies}")
-            } else if found.to.len() > 1 {
-                format!("{{{state}}}")
-            } else {
-                state
-            });
+        let mut text = String::with_capacity(USUAL_MOVE_LENGTH);
+        text += &found.name;
+        for (index, choice) in found.with.iter().enumerate() {
+            text.extend([if index == 0 { "(" } else { ", " }, &choice.0, " = "]);
+            self.push_choice(&mut text, found, choice);
         }
-        let to = if parts.is_empty() { "nothing".to_owned() } else { parts.join(" + ") };
-        format!("{}{with} -> {to}", found.name)
+        text += if found.with.is_empty() { " -> " } else { ") -> " };
+        if found.to.is_empty() {
+            text += "nothing";
+        }
+        for (index, Part { state, copies }) in found.to.iter().enumerate() {
+            let is_braced = *copies != Int::ONE || found.to.len() > 1;
+            if is_braced {
+                text += if index > 0 { " + {" } else { "{" };
+            }
+            self.any_rules().push_state(&mut text, state, Detail::Whole);
+            if is_braced {
+                text.push('}');
+            }
+            if *copies != Int::ONE {
+                text += " * ";
+                push_number(&mut text, copies);
+            }
+        }
+        text
     }
 }

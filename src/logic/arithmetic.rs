@@ -252,7 +252,10 @@ impl Encoder<'_> {
             (Pow, Some(base)) if (3..=LARGEST_BASE).contains(&base.small().unwrap_or(0)) => {
                 self.bounded_power(a, b)
             }
-            (Div | Mod, _) if let Some(result) = self.by_variable(op, a, b)? => Ok(result),
+            (Div | Mod, _) => match self.by_variable(op, a, b)? {
+                Some(result) => Ok(result),
+                None => self.bounded_operation(op.text(), a, b),
+            },
             (BitAnd | BitOr | BitXor, _) if self.is_binary() => self.bitwise(op, a, b),
             _ => self.bounded_operation(op.text(), a, b),
         }

@@ -63,6 +63,11 @@ impl Encoder<'_> {
     }
     pub(crate) fn value(&mut self, expr: &Expr) -> Result<Number> {
         self.enter(expr)?;
+        if let Expr::Binary(op, both) = expr
+            && let Some(bit) = self.bit(*op, both)?
+        {
+            return Ok(bit);
+        }
         match expr {
             Expr::Const(constant) => Ok(constant.clone().into()),
             Expr::Variable(variable) => {
@@ -74,7 +79,6 @@ impl Encoder<'_> {
                 let operand = self.value(operand)?;
                 self.function(*op, &operand)
             }
-            Expr::Binary(op, both) if let Some(bit) = self.bit(*op, both)? => Ok(bit),
             Expr::Binary(op, both) if !is_condition(expr) => {
                 let a = self.value(&both[0])?;
                 let b = self.value(&both[1])?;

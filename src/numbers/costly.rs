@@ -96,6 +96,11 @@ impl Int {
 
     /// The inverse of [`Int::digits`].
     pub(crate) fn from_digits(digits: &[u8], base: u8, meter: &Meter) -> Result<Self> {
+        if base == 2 && digits.len() < i64::BITS as usize {
+            return Ok(Self::of(
+                digits.iter().rev().fold(0, |high, &bit| high << 1 | i64::from(bit)),
+            ));
+        }
         let step =
             |value: i64, &digit: &u8| value.checked_mul(base.into())?.checked_add(digit.into());
         if let Some(small) = digits.iter().rev().try_fold(0, step) {

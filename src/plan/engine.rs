@@ -194,9 +194,7 @@ impl Engine {
             .finding(goal.question)
             .filter(|finding| !exact || finding.theorem().is_some());
         let Some(finding) = usable.cloned() else {
-            let has_conjecture = self.known.finding(goal.question).is_some();
-            let shortfall =
-                if has_conjecture { Shortfall::OnlyConjecture } else { Shortfall::NoRule };
+            let shortfall = self.shortfall(goal);
             let error = obstacle
                 .or(deadline)
                 .unwrap_or_else(|| crate::error::Limit::TooManyPositions.into());
@@ -210,6 +208,20 @@ impl Engine {
             None => by_rule(finding.rule())?,
         };
         Ok(Sourced { answer, finding: Some(finding) })
+    }
+
+    /// Why no rule may answer.
+    fn shortfall(&mut self, goal: Goal) -> Shortfall {
+        if self.known.finding(goal.question).is_some() {
+            return Shortfall::OnlyConjecture;
+        }
+        let is_far = matches!(goal.search_task, Task::SearchFar | Task::SearchLong);
+        let (scheduler, known) = self.scheduler(goal.question);
+        if is_far && scheduler.is_exhausted(known) {
+            Shortfall::OutOfReach
+        } else {
+            Shortfall::NoRule
+        }
     }
 
     /// The value of a state, if it takes no search and no seeking.

@@ -143,6 +143,11 @@ impl Scheduler {
         self.earlier_search = self.earlier_search.saturating_add(run.search);
     }
 
+    /// Whether every method has come to its end, and none for lack of memory or the like.
+    pub(super) fn is_exhausted(&self, known: &Knowledge) -> bool {
+        self.entries.iter().all(|entry| !entry.has_stopped && !entry.method.is_ready(known))
+    }
+
     /// Gives one turn, to `search` or to a method that seeks a rule. False if none is due one.
     pub(super) fn step(
         &mut self,

@@ -1,6 +1,7 @@
 //! Counting the lost or won starting positions of a region, and adding something up over them.
 
 use super::Solver;
+use crate::budget::Meter;
 use crate::kernel::Rule;
 use crate::language::Type;
 use crate::methods::Demand;
@@ -9,6 +10,9 @@ use crate::policy::{self, Task};
 use crate::search::Search;
 use crate::strategy::{Counter, Totals};
 use crate::{Argument, Basis, Int, Outcome, Question, Region, Result};
+
+/// A number of so many words is printed in no time.
+const LONGEST_UNPAID: usize = 1000;
 
 /// The answer of [`Solver::count`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,7 +40,17 @@ impl Solver {
     /// # Ok::<(), nimwit::Error>(())
     /// ```
     pub fn count(&self, region: &Region, outcome: Outcome, sum: Option<&str>) -> Result<Count> {
-        let (game, meter) = (self.game(), &self.meter());
+        self.count_within(region, outcome, sum, &self.meter())
+    }
+
+    pub(super) fn count_within(
+        &self,
+        region: &Region,
+        outcome: Outcome,
+        sum: Option<&str>,
+        meter: &Meter,
+    ) -> Result<Count> {
+        let game = self.game();
         let rules = game.rules()?;
         let summed = sum
             .map(|text| game.expression(Argument::Sum, text, Type::Number, meter))
@@ -45,26 +59,34 @@ impl Solver {
         let goal = goal(bounds.bound()?, rules.given.len());
         let fixed = bounds.fixed_values();
         let counter = Counter::new(rules.clone(), bounds, outcome, summed)?;
-        let printable = |totals: Totals| {
-            totals.count.clone().max(totals.sum.abs()).afford_digits(meter).map(|()| totals)
-        };
         let mut progress = None;
-        let by_search =
-            |search: &mut Search| printable(counter.by_search(search, &mut progress, meter)?);
-        let by_rule = |rule: &Rule| printable(counter.by_rule(rule, meter)?);
-        let Sourced { answer, finding } = self.with_engine(rules.length, meter, |engine| {
+        let by_search = |search: &mut Search| counter.by_search(search, &mut progress, meter);
+        let by_rule = |rule: &Rule| counter.by_rule(rule, meter);
+        let counted = self.with_engine(rules.length, meter, |engine| {
             engine.fixing(fixed, |it| it.settle(goal, self.shared.exact, by_search, by_rule, meter))
         })?;
-        Ok(Count {
-            count: answer.count,
-            sum: sum.map(|_| answer.sum),
+        Count::new(counted, sum.is_some(), meter)
+    }
+}
+
+impl Count {
+    pub(super) fn new(counted: Sourced<Totals>, has_sum: bool, meter: &Meter) -> Result<Self> {
+        let Sourced { answer: Totals { count, sum }, finding } = counted;
+        // A small answer from a conjecture may be in hand when the time has run out.
+        let largest = count.clone().max(sum.abs());
+        if largest.words() > LONGEST_UNPAID {
+            largest.afford_digits(meter)?;
+        }
+        Ok(Self {
+            count,
+            sum: has_sum.then_some(sum),
             basis: Basis::of(finding.as_ref()),
             tested: finding.and_then(|finding| Some(finding.tested()?.to_string())),
         })
     }
 }
 
-fn goal(most: &Int, numbers: usize) -> Goal {
+pub(super) fn goal(most: &Int, numbers: usize) -> Goal {
     let search_task = match most.bit_length().saturating_mul(numbers) {
         bits if bits <= policy::SMALL_BOX_BITS => Task::SearchSmallBox,
         bits if bits <= policy::NEAR_BOX_BITS => Task::SearchNear,

@@ -8,6 +8,7 @@ mod check;
 mod checkpoints;
 mod contest;
 mod count;
+mod count_sums;
 mod emit;
 mod every_length;
 mod legal_moves;

@@ -206,7 +206,7 @@ impl Moves {
                     self.has_won = true;
                     return Ok(Some(found));
                 }
-                if !self.has_won {
+                if !self.has_won && self.part + 1 < answer.solved.parts.len() {
                     self.without_win.insert(state.clone());
                 }
             }

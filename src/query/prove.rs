@@ -283,10 +283,9 @@ fn add_lemmas(theorem: &Theorem, parts: &mut Vec<Lemmas>, meter: &Meter) -> Resu
             return pieces.iter().try_for_each(|it| add_lemmas(it, parts, meter));
         }
         // A period rests on a theorem that MONA does not know, so it is proved again by automata.
-        Evidence::Period
-            if let Ok(Some(again)) = prove_by_automata(rule, meter).or_obstacle()? =>
-        {
-            return add_lemmas(&again, parts, meter);
+        Evidence::Period => {
+            let again = prove_by_automata(rule, meter).or_obstacle()?.ok().flatten();
+            return add_lemmas(&again.ok_or(Limit::NoMonaProof)?, parts, meter);
         }
         _ => return Err(Limit::NoMonaProof.into()),
     };

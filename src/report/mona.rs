@@ -27,9 +27,20 @@ pub(crate) struct Lemmas {
     pub(crate) obligations: Vec<Obligation>,
 }
 
-/// MONA reads ASCII only.
+/// MONA reads ASCII only, and no comment of more than 8 KB.
 fn comment(text: &str) -> String {
-    comment_lines("#", &text.replace(|c: char| !c.is_ascii(), "?"))
+    const LONGEST_LINE: usize = 1000;
+    let mut wrapped = String::new();
+    for line in text.lines() {
+        for (index, c) in line.chars().enumerate() {
+            if index > 0 && index % LONGEST_LINE == 0 {
+                wrapped.push('\n');
+            }
+            wrapped.push(if c.is_ascii() { c } else { '?' });
+        }
+        wrapped.push('\n');
+    }
+    comment_lines("#", &wrapped)
 }
 
 pub(crate) fn mona(game: &Game, parts: &[Lemmas], meter: &Meter) -> Result<String> {

@@ -70,10 +70,10 @@ impl ProofReport {
     pub(crate) fn proved_lengths(&self) -> Vec<usize> {
         let length = |theorem: &Theorem| theorem.rule().rules().length;
         match self {
-            Self::EveryLength { .. } if let Some(least) = self.proved_from_length() => {
-                (least.max(1)..=LONGEST_LISTED).collect()
-            }
-            Self::EveryLength { theorems, .. } => theorems.iter().filter_map(length).collect(),
+            Self::EveryLength { theorems, .. } => match self.proved_from_length() {
+                Some(least) => (least.max(1)..=LONGEST_LISTED).collect(),
+                None => theorems.iter().filter_map(length).collect(),
+            },
             _ => {
                 self.formula().and_then(|formula| length(formula.theorem()?)).into_iter().collect()
             }

@@ -2,8 +2,7 @@
 
 use super::glance::Glance;
 use super::listing::Listing;
-use crate::automata::{Automaton, Track};
-use crate::automata::{Compiler, Query, Sentence};
+use crate::automata::{Automaton, Compiler, Fixed, Lookup, Sentence, Track};
 use crate::budget::Meter;
 use crate::error::Limit;
 use crate::kernel::Claim;
@@ -33,8 +32,8 @@ pub(crate) struct Automatic {
 struct Choices {
     template: usize,
     set: Arc<Automaton>,
-    may: Query,
-    must: Option<Query>,
+    may: Lookup,
+    must: Option<Lookup>,
 }
 
 /// How many moves of a kind may reach a value.
@@ -87,7 +86,7 @@ impl Automatic {
         for (index, template) in
             encoding.templates.iter().enumerate().filter(|(_, template)| template.kind == kind)
         {
-            let query = |set: &Automaton| Query::new(set, &fixed, &template.tracks(), meter);
+            let query = |set: &Automaton| Lookup::new(set, &fixed, &template.tracks(), meter);
             let reach = &reaches[index];
             let set = compiler.compile(&facts.and(&reach.may), meter)?;
             let doubt = Sentence::all([
@@ -145,14 +144,12 @@ impl Automatic {
     }
 
     /// `None` if the automata set no bound.
-    fn estimate(choices: &[Choices], fixed: &[Int], meter: &Meter) -> Result<Option<Estimate>> {
-        let count =
-            |query: &Query| query.solve(fixed, meter)?.map(|found| found.count(meter)).transpose();
+    fn estimate(choices: &[Choices], fixed: &Fixed, meter: &Meter) -> Result<Option<Estimate>> {
         let mut estimate = Estimate { most: Int::ZERO, is_exact: true };
         for Choices { may, must, .. } in choices {
-            let Some(most) = count(may)? else { return Ok(None) };
+            let Some(most) = may.count(fixed, meter)? else { return Ok(None) };
             if let Some(must) = must {
-                estimate.is_exact &= count(must)?.as_ref() == Some(&most);
+                estimate.is_exact &= must.count(fixed, meter)?.as_ref() == Some(&most);
             }
             estimate.most = &estimate.most + &most;
         }
@@ -169,7 +166,8 @@ impl Automatic {
     ) -> Result<Option<Int>> {
         let Some((transitions, choices)) = self.choices(kind, meter)? else { return Ok(None) };
         let encoding = &transitions.encoding;
-        match Self::estimate(choices, &self.fixed(transitions, state, target), meter)? {
+        let fixed = Fixed::new(self.fixed(transitions, state, target), encoding.numeration, meter)?;
+        match Self::estimate(choices, &fixed, meter)? {
             Some(Estimate { most, is_exact: true }) => Ok(Some(most)),
             Some(Estimate { most, .. })
                 if most > Int::of(MOST_TRIED) && !encoding.rules.moves[kind].takes_divisors() =>
@@ -190,19 +188,19 @@ impl Automatic {
     ) -> Result<Option<Listing>> {
         let Some((transitions, choices)) = self.choices(kind, meter)? else { return Ok(None) };
         let encoding = &transitions.encoding;
-        let fixed = self.fixed(transitions, state, target);
-        let is_vague = |estimate: Estimate| {
-            !estimate.is_exact && estimate.most > Int::of(MOST_BEFORE_FACTORING)
-        };
-        if encoding.rules.moves[kind].takes_divisors()
-            && Self::estimate(choices, &fixed, meter)?.is_none_or(is_vague)
-        {
-            return Ok(None);
+        let fixed = Fixed::new(self.fixed(transitions, state, target), encoding.numeration, meter)?;
+        let mut are_all_wanted = false;
+        if encoding.rules.moves[kind].takes_divisors() {
+            match Self::estimate(choices, &fixed, meter)? {
+                Some(Estimate { is_exact: true, .. }) => are_all_wanted = true,
+                Some(Estimate { most, .. }) if most <= Int::of(MOST_BEFORE_FACTORING) => {}
+                _ => return Ok(None),
+            }
         }
-        let mut listing = Listing::new(encoding.clone(), state);
+        let mut listing = Listing::new(encoding.clone());
         for Choices { template, may, must, .. } in choices {
-            let Some(found) = may.solve(&fixed, meter)? else { return Ok(None) };
-            listing.add(*template, found.ascending(), must.is_none());
+            let Some(members) = may.members(&fixed, meter)? else { return Ok(None) };
+            listing.add(*template, members, are_all_wanted || must.is_none());
         }
         Ok(Some(listing))
     }

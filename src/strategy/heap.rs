@@ -1,9 +1,10 @@
 //! The moves to a value in a game on one heap, from a table of its values.
 
 use super::stretch::Stretch;
+use super::walk::Walk;
 use crate::budget::{Lease, Meter};
 use crate::kernel::HeapValues;
-use crate::language::{Env, Odometer, Rules, Successor};
+use crate::language::{Env, Rules};
 use crate::search::{Line, lines_of};
 use crate::{Int, Move, Result};
 use std::sync::Arc;
@@ -105,15 +106,12 @@ impl HeapLines {
         &self,
         table: &HeapValues,
         place: &mut Place,
+        walk: &mut Walk,
         heap: &Int,
         target: &Int,
         meter: &Meter,
     ) -> Result<Option<Move>> {
-        let kind = &self.rules.moves[place.kind];
         let lines = self.lines[place.kind].as_deref().unwrap_or_default();
-        let mut odometer = Odometer::default();
-        let mut to = Successor::default();
-        odometer.env.load(&self.rules, std::slice::from_ref(heap));
         while let Some(line) = lines.get(place.line) {
             meter.tick(16)?;
             let found = match self.stretch(table, line, heap, meter)? {
@@ -129,10 +127,8 @@ impl HeapLines {
             };
             place.step = &step + &Int::ONE;
             let mut picks = line.picks.iter().cloned().chain([&first + &step]);
-            if odometer.force(kind, |_, _, _| Ok(picks.next()), meter)?
-                && to.play(&self.rules, kind, &mut odometer.env, meter)?.is_none()
-            {
-                return Ok(Some(Move::new(&kind.name, odometer.chosen(kind), &to)));
+            if walk.force(|_, _, _| Ok(picks.next()), meter)? {
+                return Ok(Some(walk.current()));
             }
         }
         Ok(None)

@@ -9,6 +9,7 @@ mod listing;
 mod local;
 mod stretch;
 mod summary;
+mod tally;
 mod walk;
 
 use crate::budget::Meter;
@@ -27,6 +28,7 @@ pub(crate) use heap::HeapLines;
 use listing::Listing;
 use local::{Local, Spots, Survey};
 use std::sync::Arc;
+pub(crate) use tally::Tally;
 pub(crate) use walk::Walk;
 
 /// A way to find the moves to a value without trying every one.
@@ -160,7 +162,7 @@ pub(crate) struct MovesTo {
 /// How the moves of one kind are found.
 enum MoveSource {
     Walk,
-    Listing(Box<Listing>),
+    Listing(Listing),
     Lines(heap::Place),
     Spots(Box<Spots>),
 }
@@ -193,7 +195,7 @@ impl MovesTo {
         Ok(match (&*self.strategy, self.strategy.automatic()) {
             (_, Some(automatic)) => {
                 match automatic.listing(kind, &self.state, &self.target, meter)? {
-                    Some(listing) => MoveSource::Listing(listing.into()),
+                    Some(listing) => MoveSource::Listing(listing),
                     None => MoveSource::Walk,
                 }
             }
@@ -213,10 +215,10 @@ impl MovesTo {
             leaves(to, target, |state, question| strategy.value(state, question, meter))
         };
         match (source, &**strategy) {
-            (Some(MoveSource::Listing(listing)), _) => listing.next(is_wanted, meter),
+            (Some(MoveSource::Listing(listing)), _) => listing.next(walk, is_wanted, meter),
             (Some(MoveSource::Spots(spots)), _) => spots.next(meter),
             (Some(MoveSource::Lines(place)), Strategy::Heap(lines, values)) => {
-                lines.next(values, place, &state[0], &target.number(), meter)
+                lines.next(values, place, walk, &state[0], &target.number(), meter)
             }
             _ => Ok(walk.advance_within_kind(is_wanted, meter)?.then(|| walk.current())),
         }
@@ -238,13 +240,13 @@ impl MovesTo {
         while let Some(kind) = self.walk.kind() {
             let counted = match (self.spots(kind, meter)?, &*self.strategy) {
                 (Some(spots), _) => Some(spots.count(meter)?),
-                (_, strategy) if let Some(automatic) = strategy.automatic() => {
-                    automatic.count(kind, &self.state, &self.target, meter)?
-                }
                 (_, Strategy::Heap(lines, values)) => {
                     lines.count(values, kind, &self.state[0], &self.target.number(), meter)?
                 }
-                _ => None,
+                (_, strategy) => match strategy.automatic() {
+                    Some(automatic) => automatic.count(kind, &self.state, &self.target, meter)?,
+                    None => None,
+                },
             };
             match counted {
                 Some(count) => total = &total + &count,

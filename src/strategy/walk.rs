@@ -1,7 +1,8 @@
 //! Finds the moves to a value by trying each legal move.
 
 use crate::budget::Meter;
-use crate::language::{Cursor, Rules, Successor};
+use crate::language::model::Choice;
+use crate::language::{Cursor, Env, Members, Rules, Successor};
 use crate::{Int, Move, Result};
 use std::sync::Arc;
 
@@ -67,7 +68,19 @@ impl Walk {
         Ok(false)
     }
 
-    /// The move that [`Self::advance`] stopped at.
+    /// Makes the move of the current kind whose choices `pick` gives, if it is legal. No more of
+    /// that kind can then be walked.
+    pub(super) fn force(
+        &mut self,
+        pick: impl FnMut(&Choice, &Members, &mut Env) -> Result<Option<Int>>,
+        meter: &Meter,
+    ) -> Result<bool> {
+        let (kind, odometer) = (&self.rules.moves[self.cursor.kind], &mut self.cursor.odometer);
+        Ok(odometer.force(kind, pick, meter)?
+            && self.to.play(&self.rules, kind, &mut odometer.env, meter)?.is_none())
+    }
+
+    /// The move that [`Self::advance`] stopped at, or that was forced.
     pub(crate) fn current(&self) -> Move {
         let kind = &self.rules.moves[self.cursor.kind];
         Move::new(&kind.name, self.cursor.odometer.chosen(kind), &self.to)

@@ -1,6 +1,6 @@
 //! The values of expressions.
 
-use crate::syntax::{Expr, Item, Name, Repeated, Rules};
+use super::syntax::{Expr, Item, Name, Repeated, Rules};
 use std::rc::Rc;
 
 const LONGEST_RANGE: i128 = 10_000;

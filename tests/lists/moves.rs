@@ -1,7 +1,7 @@
 //! States, and the moves between them.
 
-use crate::eval::{Failure, Result, Scope, Value, distinct, place};
-use crate::syntax::{Binding, Expr, Kind, Name, Part, Rules, Shape};
+use super::eval::{Failure, Result, Scope, Value, distinct, place};
+use super::syntax::{Binding, Expr, Kind, Name, Part, Rules, Shape};
 
 /// The value of each variable, in the order of declaration.
 pub type State = Vec<Value>;

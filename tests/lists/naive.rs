@@ -1,8 +1,8 @@
 //! Solves a position by following every move.
 
-use crate::eval::{Failure, Result, Scope, Value};
-use crate::moves::{Move, State};
-use crate::syntax::Rules;
+use super::eval::{Failure, Result, Scope, Value};
+use super::moves::{Move, State};
+use super::syntax::Rules;
 use rustc_hash::FxHashMap;
 
 /// The recursion has to fit the stack of a test's thread.

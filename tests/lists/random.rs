@@ -3,7 +3,7 @@
 //! A game has a number `n`, an array `p` or both. Every move lowers `n`, or else the sum and
 //! length of `p` together, or else uses up some of `q`. The other variables change freely.
 
-use crate::terms::Terms;
+use super::terms::Terms;
 
 /// Numbers at which a packed state would need wider fields.
 const THRESHOLDS: [u128; 6] = [1 << 7, 1 << 8, 1 << 16, 1 << 32, 1 << 63, 1 << 64];

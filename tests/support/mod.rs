@@ -1,5 +1,4 @@
 //! What the test files share.
-#![allow(dead_code, reason = "each test file uses some of these")]
 
 pub mod naive;
 pub mod problems;

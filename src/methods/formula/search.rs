@@ -233,10 +233,11 @@ impl FormulaSearch {
                 };
                 match fitting.step(is_new, meter)? {
                     Some(Some(formula)) => self.stage = Stage::Trying(formula),
-                    Some(None) if let Some(formula) = self.listed_stretches(meter)? => {
-                        self.stage = Stage::Trying(formula)
-                    }
                     Some(None) => {
+                        if let Some(formula) = self.listed_stretches(meter)? {
+                            self.stage = Stage::Trying(formula);
+                            return Ok(());
+                        }
                         let Stage::Fitting(fitting) = &self.stage else { return Ok(()) };
                         let nearest = fitting.nearest.clone();
                         self.nearest = nearest

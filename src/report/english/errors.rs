@@ -26,6 +26,9 @@ impl fmt::Display for Error {
         }
         f.write_str(match self.shortfall() {
             Some(Shortfall::NoRule) => "\nNo rule was found that fits the small positions.",
+            Some(Shortfall::OutOfReach) => {
+                "\nNo rule was found, every way to seek one has been tried, and this is far beyond search."
+            }
             Some(Shortfall::OnlyConjecture) => {
                 "\nA rule fits the small positions but is not proved, and only exact answers were asked for."
             }

@@ -6,17 +6,15 @@ mod eval;
 mod moves;
 mod naive;
 mod random;
-#[path = "../support/mod.rs"]
-mod support;
 mod syntax;
 mod terms;
 
+use crate::support::{self, exact};
 use eval::Failure;
 use naive::{Shown, Solution};
 use nimwit::{ErrorKind, Game, Int, Outcome, Question, Solver};
 use random::RandomGame;
 use std::sync::LazyLock;
-use support::exact;
 use syntax::Rules;
 
 /// The library follows every move in about its first 2,000 states, and may then stop at a win.
