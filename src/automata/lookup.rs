@@ -19,8 +19,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// A table costs about as much as some hundreds of answers, and so is not built for a few.
 const USES_BEFORE_TABLE: usize = 200;
-/// Of transitions and steps together.
-const MOST_ENTRIES: usize = 1 << 17;
+const MOST_STEPS: usize = 1 << 17;
+/// Few enough that the index of one has 16 bits, and the rows of many tables stay in cache.
+const MOST_TRANSITIONS: usize = 1 << 16;
 /// A column must fit a byte.
 const MOST_COLUMNS: usize = 256;
 
@@ -124,7 +125,7 @@ struct Table {
     columns: usize,
     subsets: Vec<Subset>,
     /// A subset has a row of `columns` transitions. This is where the next subset's row begins.
-    next_row: Vec<u32>,
+    next_row: Vec<u16>,
     transitions: Vec<Transition>,
     /// A step's ends are places in their subsets.
     steps: Vec<Step>,
@@ -142,8 +143,8 @@ struct Subset {
 
 struct Transition {
     /// First come one to each state of the next subset, in order.
-    steps: Range<usize>,
-    next_size: usize,
+    steps: Range<u32>,
+    next_size: u32,
 }
 
 impl Table {
@@ -157,7 +158,7 @@ impl Table {
         let mut steps = Vec::new();
         let mut is_shared = Vec::new();
         while let Some(states) = sets.get(transitions.len() / columns) {
-            if transitions.len() + steps.len() > MOST_ENTRIES {
+            if sets.len() * columns > MOST_TRANSITIONS || steps.len() > MOST_STEPS {
                 return Ok(None);
             }
             let column = transitions.len() % columns;
@@ -182,14 +183,17 @@ impl Table {
                 steps.extend(alike[1..].iter().map(|step| Step { to: place as u32, ..*step }));
             }
             is_shared.resize(steps.len(), true);
-            transitions.push(Transition { steps: start..steps.len(), next_size: by_end.len() });
+            transitions.push(Transition {
+                steps: start as u32..steps.len() as u32,
+                next_size: by_end.len() as u32,
+            });
 
             let next: Vec<usize> = by_end.iter().map(|alike| alike[0].to as usize).collect();
             let index = *indices.entry(next.clone()).or_insert(sets.len());
             if index == sets.len() {
                 sets.push(next);
             }
-            next_row.push((index * columns) as u32);
+            next_row.push((index * columns) as u16);
         }
         let subset = |states: &Vec<usize>| Subset {
             accepting: (0..states.len() as u32)
@@ -205,19 +209,19 @@ impl Table {
     /// `None` if a member still grows after as many more columns as the set has states.
     fn follow(&self, columns: &[u8], states: usize) -> Option<Path<'_>> {
         let mut row = 0;
-        let mut take = |column: u8| {
-            let transition = row + u32::from(column);
-            row = self.next_row[transition as usize];
-            transition
-        };
-        let mut transitions: Vec<u32> = columns.iter().map(|&column| take(column)).collect();
+        let next_row = &self.next_row[..];
+        let mut transitions = vec![0; columns.len()];
+        for (transition, &column) in transitions.iter_mut().zip(columns) {
+            *transition = row + u16::from(column);
+            row = next_row[usize::from(*transition)];
+        }
         for _ in 0..=states {
             let end = &self.subsets[row as usize / self.columns];
             if !end.is_growing {
                 return Some(Path { table: self, transitions, end });
             }
             transitions.push(row);
-            row = self.next_row[row as usize];
+            row = next_row[usize::from(row)];
         }
         None
     }
@@ -226,7 +230,7 @@ impl Table {
 /// The way that some fixed numbers take through a table.
 struct Path<'a> {
     table: &'a Table,
-    transitions: Vec<u32>,
+    transitions: Vec<u16>,
     end: &'a Subset,
 }
 
@@ -234,7 +238,7 @@ impl Path<'_> {
     fn layers(&self) -> impl Iterator<Item = (&[Step], usize)> {
         self.transitions.iter().map(|&index| {
             let Transition { steps, next_size } = &self.table.transitions[index as usize];
-            (&self.table.steps[steps.clone()], *next_size)
+            (&self.table.steps[steps.start as usize..steps.end as usize], *next_size as usize)
         })
     }
 
@@ -243,7 +247,7 @@ impl Path<'_> {
         let [mut place] = self.end.accepting[..] else { return None };
         let mut digits = vec![0; self.transitions.len()];
         for (digit, &index) in digits.iter_mut().zip(&self.transitions).rev() {
-            let at = self.table.transitions[index as usize].steps.start + place as usize;
+            let at = (self.table.transitions[index as usize].steps.start + place) as usize;
             if self.table.is_shared[at] {
                 return None;
             }

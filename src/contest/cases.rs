@@ -166,14 +166,18 @@ pub(super) fn any_line<const N: usize>(
 ) -> Result<Option<[u64; N]>> {
     let line = String::from_utf8_lossy(line);
     let line = plain(&line);
-    // A spreadsheet saves an empty row as its separators.
-    if line.trim_matches([' ', ',', ';']).is_empty() {
+    if is_blank(&line) {
         return Ok(None);
     }
     let numbers = fields(&line)?.into_iter().map(number).collect::<Result<Vec<u64>>>()?;
     let found = numbers.len();
     let miscounted = |_| Reading::WrongFields { expected, found }.into();
     numbers.try_into().map(Some).map_err(miscounted)
+}
+
+/// A spreadsheet saves an empty row as its separators.
+pub(super) fn is_blank(line: &str) -> bool {
+    plain(line).trim_matches([' ', ',', ';']).is_empty()
 }
 
 fn number(field: &str) -> Result<u64> {

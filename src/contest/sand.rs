@@ -10,10 +10,10 @@
 //! assert_eq!(sand::winning_takes(12, 100).collect::<Vec<_>>(), [4, 12]);
 //! ```
 
-use super::cases::any_line;
+use super::cases::{any_line, is_blank};
 use super::stream::{Answerer, Block, LONGEST_LINE, answer_all};
 use crate::error::{ContestLine, Reading};
-use crate::input::{Lines, plain};
+use crate::input::Lines;
 use crate::{Error, Result};
 use fearless_simd::Level;
 use std::fmt;
@@ -128,7 +128,7 @@ pub fn judge(input: impl Read + Send, mut output: impl Write + Send) -> Result<(
 fn line_of(block: &Block, case: usize) -> u64 {
     let text = String::from_utf8_lossy(block.lines);
     let numbered = (block.first_line..).zip(text.lines());
-    let mut cases = numbered.filter(|(_, line)| !plain(line).trim().is_empty());
+    let mut cases = numbered.filter(|(_, line)| !is_blank(line));
     cases.nth(case).map_or(block.first_line, |(number, _)| number)
 }
 

@@ -146,9 +146,10 @@ impl Sparse {
                     continue;
                 }
                 for take in &game.splitting[1..] {
-                    reached = std::array::from_fn(|word| {
-                        reached[word] | recent[(heap - take) & wrap][word]
-                    });
+                    let other = recent[(heap - take) & wrap];
+                    for word in 0..WORDS {
+                        reached[word] |= other[word];
+                    }
                 }
                 game.each_unsplit(values, |value| reached[value / 64 % WORDS] |= 1 << (value % 64));
                 let value = least_free(&common[heap % 2], &reached);

@@ -113,14 +113,17 @@ impl Witnesses {
                     [even, _] => &of_parity[usize::from(even)],
                 };
             // A lane stays above 0 until some witness matches it.
-            let mut open: [T; LANES] =
-                std::array::from_fn(|lane| partners[lane].max(T::of(target)) ^ T::of(target));
+            // These are plain loops, since `array::from_fn` is not inlined in every build.
+            let mut open = [zero; LANES];
+            for lane in 0..LANES {
+                open[lane] = partners[lane].max(T::of(target)) ^ T::of(target);
+            }
             for round in list.chunks(ROUND) {
                 for &Witness { distance, partner } in round {
                     let partners = &values[at - distance as usize..][..LANES];
-                    open = std::array::from_fn(|lane| {
-                        open[lane].min(partners[lane] ^ T::of(partner as usize))
-                    });
+                    for lane in 0..LANES {
+                        open[lane] = open[lane].min(partners[lane] ^ T::of(partner as usize));
+                    }
                 }
                 if !is_open(simd, &open) {
                     break;

@@ -82,7 +82,7 @@ impl Expr {
 
     /// An element of this list.
     pub(crate) fn at(self, index: Expr) -> Expr {
-        debug_assert!(self.kind() == Type::List);
+        assert!(self.kind() == Type::List);
         match self.as_whole() {
             Some(array) => Expr::Element(array, index.into()),
             None => Expr::Index([self, index].into()),
