@@ -57,14 +57,30 @@ def compare(
 ) -> tuple[Measurement, Measurement]:
     """Prints a row of medians."""
     mine, theirs = in_turns(ours, peer, runs, source)
-    print(f"| {title} | {mine} | {theirs} | {theirs.seconds / mine.seconds:.1f} |", flush=True)
+    print(f"| {title} | {mine} | {theirs} | {theirs.seconds / mine.seconds:.1f} | |", flush=True)
     return mine, theirs
+
+
+def on_one_core(command: list[str]) -> list[str]:
+    return ["taskset", "--cpu-list", "0", *command]
+
+
+def compare_cores(
+    title: str, ours: list[str], peer: list[str], runs: int, source: Path | None = None
+) -> list[Measurement]:
+    """Prints a row. Returns the medians for every core, for one, and for the peer, which uses one."""
+    commands = [ours, on_one_core(ours), on_one_core(peer)]
+    rounds = [[run_once(command, source) for command in commands] for _ in range(runs)]
+    every, one, theirs = medians = [typical(side) for side in zip(*rounds, strict=True)]
+    ratios = f"{theirs.seconds / every.seconds:.1f} | {theirs.seconds / one.seconds:.1f}"
+    print(f"| {title} | {every} | {theirs} | {ratios} |", flush=True)
+    return medians
 
 
 def alone(title: str, ours: list[str], source: Path | None = None, runs: int = 3) -> Measurement:
     """For a job that no peer does."""
     mine = typical([run_once(ours, source) for _ in range(runs)])
-    print(f"| {title} | {mine} | | |", flush=True)
+    print(f"| {title} | {mine} | | | |", flush=True)
     return mine
 
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 from conjectures import measure_conjectures
-from measure import NIMWIT, ROOT, WORK, alone, baseline, compare, in_turns, require, run_once
+from measure import (NIMWIT, ROOT, WORK, alone, baseline, compare, compare_cores, in_turns, require, run_once)
 from verdicts import judge_problems
 
 PROVED_IN_A_SECOND = [
@@ -68,8 +68,20 @@ def judge() -> None:
         source = WORK / f"{problem}.txt"
         source.write_text(text)
         peer = [baseline(problem.replace("-", "_"))]
-        ours, theirs = compare(f"judge {problem}", [NIMWIT, "judge", problem], peer, 9, source)
-        require(ours.digest == theirs.digest, "both print the same bytes")
+        runs = compare_cores(f"judge {problem}", [NIMWIT, "judge", problem], peer, 15, source)
+        require(len({run.digest for run in runs}) == 1, "all print the same bytes")
+        copy = [baseline("copy"), str((WORK / "output").stat().st_size)]
+        compare("Only its reading and writing, in C++", copy, peer, 15, source)
+
+
+def batches() -> None:
+    source = WORK / "positions.txt"
+    source.write_text(random_lines(2_000_000, 5, 10**18))
+    command = [NIMWIT, "solve", "five-pile", "--moves", "0"]
+    alone("solve five-pile --moves 0, 2,000,000 positions", command, source)
+    for game, width in [("five-pile", 5), ("wythoff", 2), ("sand", 2), ("kayles", 1)]:
+        source.write_text(random_lines(100_000, width, 10**18))
+        alone(f"solve {game}, 100,000 positions, with 20 moves", [NIMWIT, "solve", game], source)
 
 
 def proofs() -> None:
@@ -82,10 +94,6 @@ def proofs() -> None:
     require(all(run.ending.startswith("proved:") for run in runs.values()), "each is proved")
     slowest = max(runs, key=lambda game: runs[game].seconds)
     alone(f"prove {slowest}, the slowest of {len(runs)} games", commands[slowest])
-    source = WORK / "positions.txt"
-    source.write_text(random_lines(2_000_000, 5, 10**18))
-    command = [NIMWIT, "solve", "five-pile", "--moves", "0"]
-    alone("solve five-pile --moves 0, 2,000,000 positions", command, source)
 
 
 def provable(name: str) -> str:
@@ -117,13 +125,14 @@ def heaps() -> None:
     for code, heap, method in OCTAL_GAMES:
         command = [NIMWIT, "solve", f"octal:{code}", str(heap), "--grundy", "--moves", "1"]
         other = [str(peer), code, "-n", str(heap), "-m", method]
-        ours, theirs = compare(
+        ours, one_core, theirs = compare_cores(
             f"{code} to {heap:,}, beside `ogsolve -m {method}`", command, other, 3
         )
         value = re.findall(r"Grundy value (\d+)", ours.ending)[0]
         require(f"nimber of {heap}: {value} " in theirs.ending, "both find the same value")
-        ratios.append(theirs.seconds / ours.seconds)
-    print(f"| Geometric mean of those | | | {statistics.geometric_mean(ratios):.1f} |")
+        ratios.append((theirs.seconds / ours.seconds, theirs.seconds / one_core.seconds))
+    every, one = (statistics.geometric_mean(column) for column in zip(*ratios, strict=True))
+    print(f"| Geometric mean of those | | | {every:.1f} | {one:.1f} |")
 
 
 def long_code() -> None:
@@ -190,7 +199,7 @@ def browser() -> None:
     subprocess.run(["node", ROOT / "web" / "bench.js"], check=True)
 
 
-SHARING_A_TABLE = [judge, proofs, hard_proofs, heaps, long_code, periods, search]
+SHARING_A_TABLE = [judge, batches, proofs, hard_proofs, heaps, long_code, periods, search]
 # These come last, since their tables have columns of their own.
 WITH_OWN_TABLES = [general_search, problems, conjectures, browser]
 SUITES = {suite.__name__: suite for suite in SHARING_A_TABLE + WITH_OWN_TABLES}
@@ -202,7 +211,7 @@ def main() -> None:
     subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
     WORK.mkdir(exist_ok=True)
     if any(SUITES[name] in SHARING_A_TABLE for name in names):
-        print("| Job | nimwit | Peer | Times as fast |\n|---|---|---|---|")
+        print("| Job | nimwit | Peer | Times as fast | On one core |\n|---|---|---|---|---|")
     for name, suite in SUITES.items():
         if name in names:
             suite()

@@ -169,6 +169,8 @@ pub(crate) const SMALL_CASE: Work = 2 * M;
 pub(crate) const LARGE_TEST_CASES: Work = 400 * M;
 pub(crate) const DECIDING_A_CASE: Work = 300 * M;
 pub(crate) const CASES_FOR_CONJECTURE: Work = 50 * M;
+/// For writing out a rule that is in hand when the time runs out.
+pub(crate) const OVERTIME: Work = 80 * M;
 /// The second is for when there is neither a conjecture nor a quick search.
 pub(crate) const SMALL_TABLE_OF_LIMITS: Work = 120 * M;
 pub(crate) const TABLE_OF_LIMITS: Work = 400 * M;

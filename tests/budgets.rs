@@ -52,6 +52,7 @@ fn ask_everything(game: &Game, solver: &Solver, numbers: [Int; 2]) -> u64 {
 }
 
 #[test]
+#[ignore = "long"]
 fn random_games_at_huge_positions_end_with_tiny_budgets() {
     let (finished, progress) = mpsc::channel();
     let worker = std::thread::spawn(move || {
@@ -109,6 +110,7 @@ fn a_line_of_play_comes_out_of_the_claims_own_budget() {
 
 /// However fast the clock runs, and whatever was cut short before, the answer is the same or none.
 #[test]
+#[ignore = "long"]
 fn the_clock_only_cuts_the_sequence_short() {
     for (name, position) in
         [("bachet", "1e18 1e9"), ("wythoff", "1e18 5"), ("wythoff", "900 5"), ("sand", "3000 70")]

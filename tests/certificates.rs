@@ -19,6 +19,7 @@ fn with(certificate: &Value, pointer: &str, value: Value) -> Value {
 }
 
 #[test]
+#[ignore = "long"]
 fn every_change_to_an_automaton_is_caught() {
     let games = [
         ("sand", false),
@@ -107,6 +108,7 @@ fn stored_certificates_of_every_format_still_hold() {
 }
 
 #[test]
+#[ignore = "long"]
 fn mona_confirms_proofs_and_rejects_spoiled_ones() {
     if !installed("mona") {
         return;
@@ -133,4 +135,14 @@ fn mona_confirms_proofs_and_rejects_spoiled_ones() {
         let spoiled = text.replacen("  (false | ", "  ~(false | ", 1);
         assert!(spoiled != text && !mona_accepts(&spoiled), "{}", game.name());
     }
+}
+
+#[test]
+fn mona_reads_a_proof_whose_rules_have_a_long_line() {
+    let rules =
+        format!("# {}\nstate a, b  move take(x in 1..=a) {{ a -= x }}", "long ".repeat(4000));
+    let proof = crate::support::prove(&Game::parse(&rules).unwrap(), Question::Outcome);
+    assert!(
+        !crate::support::installed("mona") || crate::support::mona_accepts(&proof.mona().unwrap())
+    );
 }

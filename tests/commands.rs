@@ -88,7 +88,7 @@ fn a_b_file_has_no_gaps_and_reads_two_numbers_by_antidiagonals() {
     assert_eq!((later.out, later.err), (numbered(3, &[3, 1]), String::new()));
     assert_eq!(bfile(&["wythoff", "--max", "3"]).out, numbered(0, &[0, 1, 1, 2, 2, 2, 3, 0, 0, 3]));
     assert_eq!(
-        bfile(&["bachet", "--max", "4", "--where", "n >= 1"]).out,
+        bfile(&["bachet", "--max", "4", "--where", "n >= 1 and k >= 1"]).out,
         numbered(1, &[1, 1, 0, 1, 2, 1])
     );
     assert_eq!(bfile(&["three-pile-nim", "--max", "1"]).code, 2);

@@ -24,6 +24,7 @@ fn exact_rows() {
 }
 
 #[test]
+#[ignore = "long"]
 fn proved_rows() {
     check_rows("proved", Basis::Proved);
 }

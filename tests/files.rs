@@ -72,7 +72,7 @@ fn output_that_cannot_be_written_is_an_error_that_says_so() {
     for command in [
         "echo 1 2 3 4 5 | nimwit judge five-pile",
         "(echo 1; echo 4 2) | nimwit judge sand",
-        "echo 5 | nimwit judge nim",
+        "echo 5 | nimwit judge nim --input n",
         "nimwit check nim --wins 'n > 1'",
         "nimwit table nim --max 99999 --format csv",
         "nimwit --help",

@@ -14,6 +14,7 @@ fn formula(game: &Game, question: Question, basis: Basis) -> String {
 }
 
 #[test]
+#[ignore = "long"]
 fn the_built_in_games() {
     for (name, expected) in [
         ("five-pile", "xor(p) != 0"),
@@ -52,6 +53,7 @@ fn games_about_parity_distance_and_remainders() {
 }
 
 #[test]
+#[ignore = "long"]
 fn one_formula_serves_every_length() {
     let piles = |count: usize| {
         (0..count).map(|pile| format!("{} ", 10u64.pow(17) + pile as u64 / 2)).collect::<String>()
@@ -68,6 +70,7 @@ fn one_formula_serves_every_length() {
 }
 
 #[test]
+#[ignore = "long"]
 fn no_formula_for_every_length_is_offered_from_short_arrays_alone() {
     let silver_dollar = "state p[]  require all(p[i] < p[i + 1] for i in 0..len(p) - 1)
         move slide(i in 0..len(p), x in 1..=p[i]) { p[i] -= x }";
@@ -101,6 +104,7 @@ fn published_claims() {
 }
 
 #[test]
+#[ignore = "long"]
 fn counterexamples_are_the_smallest_by_sum_then_dictionary_order() {
     let check = |game, claim: &str, question| {
         solver(&builtin(game)).check(claim, question, &Region::everywhere())

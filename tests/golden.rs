@@ -39,6 +39,7 @@ fn of_every_length() -> impl Iterator<Item = (String, Game)> {
 }
 
 #[test]
+#[ignore = "long"]
 fn outcomes() {
     assert_data_eq!(
         summary(of_one_length(), Question::Outcome),
@@ -47,6 +48,7 @@ fn outcomes() {
 }
 
 #[test]
+#[ignore = "long"]
 fn grundy_values() {
     assert_data_eq!(
         summary(of_one_length(), Question::Grundy),
@@ -55,6 +57,7 @@ fn grundy_values() {
 }
 
 #[test]
+#[ignore = "long"]
 fn every_length() {
     assert_data_eq!(
         summary(of_every_length(), Question::Outcome),

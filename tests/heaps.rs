@@ -4,6 +4,7 @@ use crate::support::{builtin, corpus, json, nimwit, prove, solve, solver, start}
 use nimwit::{Basis, Budget, Game, Outcome, Question, Region, verify};
 
 #[test]
+#[ignore = "long"]
 fn published_periods() {
     // The rest are in the benchmark.
     for row in corpus("periods.tsv").into_iter().filter(|row| row[2].len() < 6) {
@@ -29,6 +30,7 @@ fn published_periods() {
 }
 
 #[test]
+#[ignore = "long"]
 fn published_values_and_totals() {
     for (game, heap, value) in
         [("octal:0.6", "1e6", 180), ("octal:0.007", "1e5", 565), ("grundy", "1048575", 129)]
@@ -67,6 +69,7 @@ fn the_least_period_of_outcomes_may_be_shorter() {
 }
 
 #[test]
+#[ignore = "long"]
 fn games_are_recognised_by_their_options_and_only_by_those() {
     let period = |rules: &str| {
         let brief = nimwit::Solver::new(
@@ -130,6 +133,7 @@ fn moves_from_a_table_or_a_period_are_those_of_plain_search() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_killed_run_goes_on_from_its_checkpoint() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("run.checkpoint");

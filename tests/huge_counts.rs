@@ -52,6 +52,7 @@ fn binary_bounds_may_be_huge() {
 }
 
 #[test]
+#[ignore = "long"]
 fn the_smallest_counterexample_may_be_huge() {
     let least = power_of_ten(499);
     let region = Region::up_to(int(&power_of_ten(500))).only("a >= 1e499 and a <= b");

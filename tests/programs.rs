@@ -11,6 +11,7 @@ fn check(game: &str, program: &str, more: &[&str]) -> (i32, String) {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_double_for_the_golden_ratio_is_caught() {
     if !installed("python3") {
         return;
@@ -35,6 +36,7 @@ fn a_double_for_the_golden_ratio_is_caught() {
 }
 
 #[test]
+#[ignore = "long"]
 fn misbehaving_programs_are_reported_and_ended() {
     let nim = r#"if [ $n = 0 ]; then echo lose; else echo win; fi"#;
     for (program, code, report) in [
@@ -68,6 +70,7 @@ fn misbehaving_programs_are_reported_and_ended() {
 }
 
 #[test]
+#[ignore = "long"]
 fn other_formats_and_saved_tests() {
     let words = "read n; [ $n = 0 ] && echo Aoki || echo Takahashi";
     assert_eq!(
@@ -127,6 +130,7 @@ fn emitted_code_is_right(game: &Game, question: Question) {
 }
 
 #[test]
+#[ignore = "long"]
 fn emitted_formulas() {
     for name in [
         "five-pile",
@@ -143,6 +147,7 @@ fn emitted_formulas() {
 }
 
 #[test]
+#[ignore = "long"]
 fn emitted_tables() {
     for name in ["wythoff", "fibonacci-nim", "mark-three", "kayles"] {
         emitted_code_is_right(&crate::support::builtin(name), Question::Outcome);

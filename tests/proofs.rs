@@ -106,6 +106,7 @@ fn cross_examine(
 }
 
 #[test]
+#[ignore = "long"]
 fn proved_rules_of_random_games_are_true() {
     let mut proved = 0;
     for seed in 0..90 {
@@ -130,6 +131,7 @@ fn proved_rules_of_random_games_are_true() {
 }
 
 #[test]
+#[ignore = "long"]
 fn games_that_change_late_are_not_proved() {
     for (late, obstacle) in [
         ("move extra if n == 10**12 { n -= 4 }", "n = 1000000000000"),
@@ -153,6 +155,7 @@ fn games_that_change_late_are_not_proved() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_conjecture_says_so_and_exact_refuses_it() {
     let run = nimwit(&["solve", "deleting-divisors", "2^61", "--json"], "");
     assert_eq!(

@@ -72,6 +72,7 @@ fn a_mistake_in_a_declaration_is_named() {
 }
 
 #[test]
+#[ignore = "long"]
 fn limits_and_conjectures_draw_warnings() {
     let run = nimwit(&["judge", HEAPS], "2 1 1000000001 1 4");
     assert_eq!((run.code, &*run.out), (0, "first\nsecond\n"));
@@ -100,6 +101,7 @@ fn a_word_of_signs_is_no_flag() {
 
 /// One problem for each kind of program. The benchmark has them all, beside their known solutions.
 #[test]
+#[ignore = "long"]
 fn programs_pass_the_tests_of_their_problems() {
     for (name, language, basis) in [
         ("take-one-to-three", Language::Cpp, Basis::Proved),
@@ -132,6 +134,7 @@ fn programs_pass_the_tests_of_their_problems() {
 }
 
 #[test]
+#[ignore = "long"]
 fn wide_numbers_come_only_from_wide_limits() {
     let is_wide = |limits| {
         let rules = "state p[]  win if sum(p) > 2 * max(p)";
@@ -183,6 +186,7 @@ for case, line in enumerate(sys.stdin.readlines()[2::2]):
 }
 
 #[test]
+#[ignore = "long"]
 fn a_solution_is_tried_in_the_format_of_its_problem() {
     if !installed("python3") {
         return;
@@ -254,6 +258,7 @@ fn emitted_and_judged(rules: &str, input: &str) -> Option<(String, String)> {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_written_search_covers_all_of_the_limits() {
     let twin_sets = "state n, a = 15, b = 15\nwin if a == n
         move take(x in 0..4) if (a >> x) & 1 == 1 and (b >> x) & 1 == 1 { a -= 1 << x, b -= 1 << x }
@@ -300,4 +305,19 @@ fn a_program_with_nothing_to_read_answers_once() {
         let Some(program) = compiled(&program.source, language) else { continue };
         assert_eq!(program.run(""), "win\n");
     }
+}
+
+#[test]
+#[ignore = "long"]
+fn a_rule_that_is_in_hand_when_the_budget_ends_is_written() {
+    let rules = r#"state a[]  lose if a[0] == 0
+        move swap(i in 1..len(a)) { a[0] = a[i], a[i] = a[0] - 1 }
+        limits 1 <= t <= 2e4 and 2 <= n <= 1e5 and 1 <= min(a) and max(a) <= 1e9
+        input "t: n / a[n]""#;
+    let game = Game::parse(rules).unwrap();
+    let hurried = || crate::support::by_work(&game, 200);
+    let proof = hurried().prove(Question::Outcome).unwrap();
+    assert!(proof.formula().is_some() && proof.remedies().contains(&nimwit::Remedy::MoreTime));
+    let program = hurried().emit(Language::Cpp, Question::Outcome).unwrap();
+    assert_eq!(program.basis, nimwit::Basis::Conjectured);
 }

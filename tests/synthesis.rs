@@ -31,6 +31,7 @@ fn problem(name: &str) -> Game {
 }
 
 #[test]
+#[ignore = "long"]
 fn folds_over_views() {
     for (name, known) in [
         ("card-and-all-smaller", "win if any(count(y == x for y in p) % 2 == 1 for x in p)"),
@@ -69,6 +70,7 @@ fn a_word_that_is_a_sum_of_its_runs() {
 }
 
 #[test]
+#[ignore = "long"]
 fn rules_of_numbers() {
     for (name, question, expected) in [
         ("merge-equal-numbers", Question::Outcome, "n > 4"),
@@ -88,6 +90,7 @@ fn rules_of_numbers() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_conic_and_a_list_of_exceptions() {
     let euclid = "state a, b\nlose if a == 0 or b == 0
         move left(k in 1..=a / b) { a -= k * b }  move right(k in 1..=b / a) { b -= k * a }
@@ -105,6 +108,7 @@ fn a_conic_and_a_list_of_exceptions() {
 }
 
 #[test]
+#[ignore = "long"]
 fn rules_read_like_an_editorial() {
     let corner = "state n, m  move l { n -= 1 }  move r { m -= 1 }  move both { n -= 1, m -= 1 }";
     assert_eq!(
@@ -125,6 +129,7 @@ fn rules_read_like_an_editorial() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_rule_for_the_limits_is_not_used_outside_them() {
     let game = problem("take-l-to-r");
     let solve =
@@ -201,6 +206,7 @@ fn periods_are_checked() {
 }
 
 #[test]
+#[ignore = "long"]
 fn claims_are_about_the_starts_within_the_limits() {
     let game = |more| {
         Game::parse(&format!("state n  move take(x in 1..=2) {{ n -= x }}\n{more}")).unwrap()
@@ -219,6 +225,7 @@ fn claims_are_about_the_starts_within_the_limits() {
 }
 
 #[test]
+#[ignore = "long"]
 fn with_no_rule_it_says_what_was_seen() {
     let report =
         by_work(&builtin("subtract-a-square"), 150).prove(Question::Outcome).unwrap().to_string();

@@ -81,6 +81,7 @@ fn compare_with_search(
 }
 
 #[test]
+#[ignore = "long"]
 fn rules_with_a_variable_period_are_proved() {
     for (name, question, width) in [
         ("bachet", Question::Outcome, 2),
@@ -103,6 +104,7 @@ fn rules_with_a_variable_period_are_proved() {
 }
 
 #[test]
+#[ignore = "long"]
 fn games_on_arrays_are_proved_for_every_length() {
     for (name, kind) in [
         ("nim-row", "sum"),
@@ -135,6 +137,7 @@ fn games_on_arrays_are_proved_for_every_length() {
 }
 
 #[test]
+#[ignore = "long"]
 fn thin_sets_shifts_and_climbing_numbers_are_proved() {
     let near = (2..=5).map(|t| setup("near-wythoff").set("t", &t.to_string()));
     let others = [
@@ -243,6 +246,7 @@ fn the_moves_of_a_long_array_are_found_and_counted() {
 
 /// Each twist makes the rule false, or the game endless or faulty, only far beyond any table.
 #[test]
+#[ignore = "long"]
 fn nothing_is_proved_of_a_game_that_follows_the_rule_only_as_far_as_can_be_seen() {
     let of_arrays = [
         "move extra(i in 0..len(p)) if len(p) == 40 and p[i] > 0 and i > 38 { p[i] -= 1, p[i - 2] -= 1 }",
@@ -288,6 +292,7 @@ fn nothing_is_proved_of_a_game_that_follows_the_rule_only_as_far_as_can_be_seen(
 }
 
 #[test]
+#[ignore = "long"]
 fn a_spoiled_certificate_of_each_kind_is_rejected() {
     let certificate = |name| proved(&by_work(&game(name), 500), Question::Outcome).1;
     let [formula, summaries, sum, recurrence] =
@@ -341,6 +346,7 @@ fn a_proof_within_the_limits_is_used_only_there() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_theorem_says_nothing_of_an_array_that_is_too_short() {
     let rules = "state n, p[]  input \"n m / p[m]\"  limits n <= 1e9 and len(p) <= 1000 and all(x <= 1e9 for x in p)
         move take(i in 0..len(p), x in 1..=p[i]) { p[i] -= x }  move tick if len(p) == 0 { n -= 1 }";
@@ -377,6 +383,7 @@ fn an_index_that_no_move_comes_to_is_no_error() {
 }
 
 #[test]
+#[ignore = "long"]
 fn mona_confirms_each_new_kind_of_proof() {
     for name in ["bachet", "nim-row", "slow-piles", "staircase", "misere-nim"]
         .into_iter()

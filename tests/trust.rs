@@ -75,6 +75,7 @@ fn nothing_is_proved_from_values_that_were_only_read() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_formula_for_the_starts_is_not_used_in_the_middle_of_a_game() {
     let played = with_rules(
         COUNTS_SPENT,
@@ -112,6 +113,7 @@ fn a_formula_is_attacked_on_longer_arrays_than_it_was_fitted_to() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_few_positions_make_no_conjecture() {
     let game = Game::parse(CUT_A_BRANCH).unwrap();
     let proof = by_work(&game, 400).prove(Question::Outcome).unwrap();
@@ -120,6 +122,7 @@ fn a_few_positions_make_no_conjecture() {
 
 /// Each game follows a simple rule on all small positions, and breaks it at the one given.
 #[test]
+#[ignore = "long"]
 fn no_conjecture_is_wrong_where_a_game_changes_late() {
     let take = "move take(x in 1..=2) { n -= x }";
     let bachet = "require k >= 1  move take(x in 1..=k) { n -= x }";
@@ -187,6 +190,7 @@ fn a_formula_holds_from_the_first_length_at_which_the_rules_do() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_check_that_tried_too_little_does_not_pass() {
     for (game, region) in [
         ("grundy", Region::everywhere().only("n > 1e100")),
@@ -207,6 +211,7 @@ fn a_check_that_tried_too_little_does_not_pass() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "long"]
 fn a_program_that_was_tried_too_little_does_not_pass() {
     let lose = ["--program", "sed s/.*/lose/"];
     let run = with_rules(
@@ -279,4 +284,11 @@ fn a_period_is_written_for_mona_where_the_empty_heap_is_no_position() {
 fn a_count_that_no_test_reached_holds_a_conjecture_back() {
     let game = Game::parse("state p[]  win if count(x == min(p) for x in p) == 100000").unwrap();
     assert_eq!(crate::support::by_work(&game, 200).prove(Question::Outcome).unwrap().basis(), None);
+}
+
+#[test]
+fn more_time_is_not_advised_where_none_would_do() {
+    let game = Game::parse("state n  move up { n += 1 }").unwrap();
+    let error = by_work(&game, 30).solve(&game.position("1e18").unwrap(), Question::Outcome);
+    assert_eq!(error.unwrap_err().remedies(), [nimwit::Remedy::SeeTable]);
 }

@@ -218,7 +218,9 @@ class Game:
         """
         source, basis, cautions = self._solver.emit(lang, grundy, moves)
         if basis == "conjectured":
-            cautions.append("this rule is conjectured, not proved")
+            # Python shows a warning once for each text, so the text must tell games apart.
+            game = f"{self.name} ({self.description})" if self.description else self.name
+            cautions.append(f"{game}: this rule is conjectured, not proved")
         for caution in cautions:
             warnings.warn(caution, stacklevel=2)
         return Program(source, basis)

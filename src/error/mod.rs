@@ -106,6 +106,12 @@ impl Error {
 
     /// What the caller could change.
     pub fn remedies(&self) -> Vec<Remedy> {
+        if let Cause::Limit(Limit::NoProgram(reasons)) = &self.0.cause {
+            // A contest's limits are not the user's to change, so that comes last.
+            let time = reasons.iter().any(Error::is_deadline).then_some(Remedy::MoreTime);
+            let others = [Remedy::SeeTable, Remedy::CheckClaim, Remedy::NarrowLimits];
+            return time.into_iter().chain(others).collect();
+        }
         let in_input = match &self.0.cause {
             Cause::Spent(..) if matches!(self.0.shortfall, Some(Shortfall::OutOfReach)) => None,
             Cause::Spent(Resource::Memory { .. }, _) => Some(Remedy::MoreMemory),
@@ -113,7 +119,6 @@ impl Error {
             Cause::Misuse(Misuse::NoLength) => Some(Remedy::SetLength),
             Cause::Misuse(Misuse::UnboundedRegion) => Some(Remedy::SetBound),
             Cause::Misuse(Misuse::NoInput) => Some(Remedy::SetInput),
-            Cause::Limit(Limit::NoProgram(_)) => Some(Remedy::NarrowLimits),
             Cause::Misuse(Misuse::TooManyAxes) => Some(Remedy::FixVariables),
             _ => None,
         };

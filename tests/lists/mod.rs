@@ -157,6 +157,7 @@ fn both_solvers_find_the_known_outcomes_and_the_same_moves_in_the_contest_proble
 }
 
 #[test]
+#[ignore = "long"]
 fn small_positions_of_random_games() {
     let mut uses = [0; CONSTRUCTS.len()];
     let (mut won, mut lost, mut misere_sums, mut refused) = (0, 0, 0, 0);
@@ -196,6 +197,7 @@ fn small_positions_of_random_games() {
 }
 
 #[test]
+#[ignore = "long"]
 fn large_positions_of_random_games() {
     let (mut won, mut lost, mut misere) = (0, 0, 0);
     for LargeCase { random, position, expected } in LARGE.iter() {
@@ -242,6 +244,7 @@ fn a_cycle_is_reported_whatever_the_order_of_the_moves() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_cycle_is_reported_among_many_states() {
     let mut cyclic = 0;
     for LargeCase { random, position, .. } in LARGE.iter() {

@@ -64,6 +64,15 @@ impl Item {
         }
     }
 
+    /// Whether it takes a field of the file, whatever the counts are.
+    fn reads_something(&self) -> bool {
+        match self {
+            Item::Array(_, Length::Fixed(1..)) => true,
+            Item::Parts(items, Length::Fixed(1..)) => items.iter().any(Item::reads_something),
+            _ => *self != Item::Break && self.length().is_none(),
+        }
+    }
+
     pub(crate) fn length(&self) -> Option<Length> {
         match *self {
             Item::Word(_, length) => length,
@@ -179,12 +188,8 @@ impl Format {
         }
         let format =
             Self { opening, head, case, counts: parser.counts.clone(), idle_values: Vec::new() };
-        let reads_nothing = |item: &Item| *item == Item::Break || item.length().is_some();
         let needed = if head == Head::ToZeros { format.first_line() } else { &format.case };
-        let is_sure = |item: &Item| {
-            !reads_nothing(item) || matches!(item, Item::Array(_, Length::Fixed(1..)))
-        };
-        if head != Head::One && !needed.iter().any(is_sure) {
+        if head != Head::One && !needed.iter().any(Item::reads_something) {
             return Err(parser.mistake(text.span, Mistake::EmptyCase));
         }
         Ok(format)

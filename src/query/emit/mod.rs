@@ -69,7 +69,8 @@ impl Solver {
         let mut emission = Emission::new(self, language, question, printed, meter)?;
         if game.problem().limits.is_empty() {
             let rule = emission.rule(policy::UNLIMITED)?;
-            return emission.by_rule(&rule, rule.basis, Support::Rule(&rule.proof.report));
+            let support = || Support::Rule(&rule.proof.report);
+            return emission.even_in_overtime(|it| it.by_rule(&rule, rule.basis, support()));
         }
         match emission.first_that_fits().unless_unsettled()?.flatten() {
             Some(program) => Ok(program),
@@ -92,6 +93,20 @@ impl<'a> Emission<'a> {
         let sizes = Sizes::new(solver.game().problem(), solver.game().any_rules(), meter)?;
         Ok(Self { solver, language, asked, printed, sizes, failures: Vec::new(), meter })
     }
+
+    /// Trying to prove a rule may have taken all the time. Writing it out then gets a little more.
+    fn even_in_overtime(&self, write: impl Fn(&Emission) -> Result<Program>) -> Result<Program> {
+        match write(self) {
+            Err(deadline) if deadline.is_deadline() => {
+                let meter = &self.solver.meter();
+                let again =
+                    Emission::new(self.solver, self.language, self.asked, self.printed, meter)?;
+                meter.attempt(policy::OVERTIME, || write(&again))?.ok_or(deadline)
+            }
+            written => written,
+        }
+    }
+
     /// `None` where this way has failed. The reason is kept.
     fn kept<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
         Ok(result.or_obstacle()?.map_err(|why| self.failures.push(why)).ok())
@@ -107,7 +122,7 @@ impl<'a> Emission<'a> {
         let is_rule_missing = rule.is_none();
         let mut conjectured = None;
         if let Some(rule) = &rule {
-            let program = self.by_tested_rule(rule);
+            let program = self.even_in_overtime(|it| it.by_tested_rule(rule));
             conjectured = self.kept(program)?;
         }
         if conjectured.as_ref().is_some_and(|program| program.basis != Basis::Conjectured) {
@@ -142,7 +157,10 @@ impl<'a> Emission<'a> {
         }
         let allowance =
             if searching.is_some() { policy::RULE_FOR_PROBLEM } else { policy::UNLIMITED };
-        match self.rule(allowance).and_then(|rule| self.by_tested_rule(&rule)) {
+        match self
+            .rule(allowance)
+            .and_then(|rule| self.even_in_overtime(|it| it.by_tested_rule(&rule)))
+        {
             Ok(program) => Ok(Some(program)),
             Err(error) if error.is_obstacle() || error.is_deadline() => {
                 self.failures[0] = error;

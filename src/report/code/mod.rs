@@ -5,6 +5,7 @@
 //! `reading` calls from `main`, and `magnitude` picks their type of number.
 
 mod expression;
+mod file;
 mod frame;
 mod header;
 mod helpers;

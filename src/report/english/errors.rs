@@ -438,7 +438,10 @@ fn limit(limit: &Limit) -> String {
         Limit::NoProgram(reasons) => {
             let reasons =
                 reasons.iter().map(|why| format!("\n- {}", why.to_string().replace('\n', "\n  ")));
-            format!("no program fits the limits:{}", reasons.collect::<String>())
+            format!(
+                "no program was written, since each way to one failed:{}",
+                reasons.collect::<String>()
+            )
         }
         Limit::SourceTooLong { bytes, most } => {
             format!("the source would have {bytes} bytes, and judges take {most}")

@@ -128,7 +128,10 @@ impl ProofReport {
     ) -> String {
         let words = self.findings(rules, question, unprovable.is_none());
         match unprovable {
-            Some(why) if self.finding().is_none_or(|finding| finding.theorem().is_none()) => {
+            Some(why) if self.finding().is_none() => {
+                format!("{words}\nA rule, if one were found, could not be proved: {why}.")
+            }
+            Some(why) if self.finding().is_some_and(|finding| finding.theorem().is_none()) => {
                 format!("{words}\nIn the way of a proof: {why}.")
             }
             _ => words,
