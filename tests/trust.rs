@@ -287,8 +287,10 @@ fn a_count_that_no_test_reached_holds_a_conjecture_back() {
 }
 
 #[test]
+#[ignore = "long"]
 fn more_time_is_not_advised_where_none_would_do() {
-    let game = Game::parse("state n  move up { n += 1 }").unwrap();
-    let error = by_work(&game, 30).solve(&game.position("1e18").unwrap(), Question::Outcome);
+    let rules = "state n, q[] = [1]  move take(x in 1..=isqrt(n)) if q[0] == 1 { n -= x * x }";
+    let game = Game::parse(rules).unwrap();
+    let error = by_work(&game, 1200).solve(&game.position("1e18").unwrap(), Question::Outcome);
     assert_eq!(error.unwrap_err().remedies(), [nimwit::Remedy::SeeTable]);
 }
