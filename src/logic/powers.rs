@@ -112,10 +112,8 @@ impl Encoder<'_> {
             (Binary::Shl, Some(_), _) => {
                 self.power_of(b)?.map(|power| self.arithmetic(Binary::Mul, a, &power)).transpose()
             }
-            (Binary::Shr, ..)
-                if a.natural
-                    && let Some(power) = self.power_of(b)? =>
-            {
+            (Binary::Shr, ..) if a.natural => {
+                let Some(power) = self.power_of(b)? else { return Ok(None) };
                 let is_gone = self.compare(Binary::Lt, a, &power)?;
                 let left = self.bounded_operation(op.text(), a, b)?.positive();
                 self.select(vec![(is_gone.not(), left), (is_gone, Int::ZERO.into())]).map(Some)
