@@ -8,7 +8,18 @@ import subprocess
 import sys
 
 from conjectures import measure_conjectures
-from measure import (NIMWIT, ROOT, WORK, alone, baseline, compare, compare_cores, in_turns, require, run_once)
+from measure import (
+    NIMWIT,
+    ROOT,
+    WORK,
+    alone,
+    baseline,
+    compare,
+    compare_cores,
+    in_turns,
+    require,
+    run_once,
+)
 from verdicts import judge_problems
 
 PROVED_IN_A_SECOND = [

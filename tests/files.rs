@@ -125,3 +125,13 @@ fn under_nohup_a_hang_up_changes_nothing() {
     fs::write(folder.path().join("go"), "").unwrap();
     assert!(finish(child, "").out.starts_with("tested: the program is right"));
 }
+
+#[test]
+fn a_program_that_is_stopped_or_wrapped_is_ended_too() {
+    for program in ["kill -s STOP 0", "exec timeout 300 sleep 300"] {
+        // `cat` ends only when every process that inherits descriptor 3 has.
+        let run =
+            shell(&format!("nimwit check nim --max 0 --time 1 --program '{program}' 3>&1 | cat"));
+        assert!(run.out.contains("was ended"), "{program}: {}{}", run.out, run.err);
+    }
+}

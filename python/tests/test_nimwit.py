@@ -170,7 +170,9 @@ def test_a_daemon_thread_may_be_at_work_when_python_exits():
         threading.Thread(target=game.solve, args=[1], daemon=True).start()
         time.sleep(0.5)
     """
-    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    run = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=False
+    )
     assert (run.returncode, run.stderr) == (0, "")
 
 

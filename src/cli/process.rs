@@ -21,17 +21,22 @@ fn spawn_with_pipes(command: &mut Command) -> io::Result<Child> {
 }
 
 impl Process {
-    /// The command joins the process group of a guard, which kills that group when its input
-    /// closes. The system closes it however this program ends, so no signal has to be caught, and
-    /// one that is ignored, as under `nohup`, stays so.
+    /// The command leads a process group, which a guard kills when the guard's own input closes.
+    /// The system closes that however this program ends, so no signal has to be caught, and one
+    /// that is ignored, as under `nohup`, stays so.
     #[cfg(unix)]
     pub fn start(text: &str) -> io::Result<Self> {
+        use std::io::Write;
         use std::os::unix::process::CommandExt;
-        let shell = |text: &str, group: u32| {
-            spawn_with_pipes(Command::new("sh").args(["-c", text]).process_group(group as i32))
-        };
-        let guard = shell("trap '' HUP INT QUIT TERM; read line; kill -s KILL 0", 0)?;
-        Ok(Self { child: shell(text, guard.id())?, guard })
+        const GUARD: &str =
+            "trap '' HUP INT QUIT TERM; read id && { read end; kill -s KILL -- -$id; }";
+        let shell = |text| spawn_with_pipes(Command::new("sh").args(["-c", text]).process_group(0));
+        let guard = shell(GUARD)?;
+        let mut process = Self { child: shell(text)?, guard };
+        if let Some(input) = &mut process.guard.stdin {
+            writeln!(input, "{}", process.child.id())?;
+        }
+        Ok(process)
     }
 
     #[cfg(unix)]

@@ -81,3 +81,17 @@ test("the answers before a bad case are kept", async (t) => {
   const page = await visit(t, { text: sand, tab: "ask", question: "judge", input: "3\n4 2\n5 x" });
   await shows(result(page, "Output"), /Bob.*case 2/s);
 });
+
+test("a long paste joins what was typed", async (t) => {
+  const page = await visit(t, { text: sand, tab: "ask", question: "judge" });
+  const field = page.getByLabel("Input, as the judge gives it");
+  await field.fill("6000\n");
+  await field.evaluate((element) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text", "4 2\n".repeat(6000));
+    element.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+  });
+  await shows(page.locator("p"), "24005 characters");
+  assert.match(await result(page, "Output").locator(".listing").textContent(), /^Bob\nBob\n/);
+  assert.equal(await result(page, "Output").locator(".failure").count(), 0);
+});

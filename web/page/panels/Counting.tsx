@@ -70,7 +70,7 @@ export function Counting({ game, form, workspace, change }: PanelProps): JSX.Ele
               {found.count === "1" ? "position" : "positions"}
               {found.sum !== null && `, with a sum of ${found.sum}`}
             </p>
-            <BasisLine basis={found.basis} tested={found.tested} />
+            <BasisLine basis={found.basis} proved="for these positions" tested={found.tested} />
           </>
         )}
       </JobView>

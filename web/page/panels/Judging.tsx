@@ -19,12 +19,13 @@ export function Judging({ game, workspace, change }: PanelProps): JSX.Element {
     TYPING_MILLISECONDS,
   );
 
-  /** A whole test file replaces the input, without the browser's laying it out first. */
+  /** A whole test file goes into the input without the browser's laying it out first. */
   function onPaste(event: ClipboardEvent): void {
     const pasted = event.clipboardData?.getData("text") ?? "";
     if (pasted.length <= LONGEST_SHOWN) return;
     event.preventDefault();
-    change({ input: pasted });
+    const { selectionStart, selectionEnd } = event.currentTarget as HTMLTextAreaElement;
+    change({ input: input.slice(0, selectionStart) + pasted + input.slice(selectionEnd) });
   }
 
   return (
@@ -58,7 +59,7 @@ export function Judging({ game, workspace, change }: PanelProps): JSX.Element {
                 <pre class="listing" tabIndex={0}>
                   {output.length > LONGEST_SHOWN ? `${output.slice(0, LONGEST_SHOWN)} …` : output}
                 </pre>
-                {basis && <BasisLine basis={basis} />}
+                {basis && <BasisLine basis={basis} proved="for these cases" />}
                 <p class="row">
                   <CopyButton text={output} label="Copy output" />
                 </p>

@@ -118,7 +118,7 @@ export function MapPanel(props: PanelProps): JSX.Element {
                 !table.failure && <p class="muted">The rules allow none of these positions.</p>
               )}
               {table.isCut && <p class="muted">These are the first {table.rows.length}.</p>}
-              {table.basis && <BasisLine basis={table.basis} />}
+              {table.basis && <BasisLine basis={table.basis} proved="for these positions" />}
               <FailureView failure={table.failure} />
               {!row && <p class="muted">Choose a position to see its winning moves.</p>}
             </>
