@@ -1,7 +1,8 @@
 //! The Grundy values of take-and-break games, heap by heap, with vector kernels.
 //!
-//! `dense` works for any such game, and `totals` takes its place where many takes split. Most have a far faster way, in `sparse`: their values fall into
-//! a common class and a rare one, and a common value can only come from a split with a rare part.
+//! `dense` works for any such game, and `totals` takes its place where many takes split. Most games
+//! have a far faster way, in `sparse`: their values fall into a common class and a rare one, and a
+//! common value can only come from a split with a rare part.
 
 mod checkpoint;
 mod classes;

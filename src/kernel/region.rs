@@ -137,7 +137,7 @@ impl<'a> SymbolicRegion<'a> {
     /// The given numbers that satisfy a sentence, with the least sum and then first in dictionary order.
     pub(crate) fn smallest(&mut self, sentence: &Sentence) -> Result<Option<Vec<Int>>> {
         let Some(some) = self.some(sentence)? else { return Ok(None) };
-        let bound = some.iter().fold(Int::ZERO, |sum, number| &sum + number);
+        let bound = Int::total(some.iter());
         let sum = self
             .given
             .iter()

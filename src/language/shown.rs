@@ -184,7 +184,7 @@ impl Game {
     }
 
     /// Each choice of a move as [`Self::read_choice`] reads it: a number, or a letter such as `'A'`.
-    pub fn choices(&self, found: &Move) -> Vec<String> {
+    pub(super) fn choices(&self, found: &Move) -> Vec<String> {
         let shown = |choice| {
             let mut text = String::new();
             self.push_choice(&mut text, found, choice);
@@ -208,7 +208,7 @@ impl Game {
     }
 
     /// Reads the value of a choice: a number, or a letter. A letter that is a digit needs its quotes.
-    pub fn read_choice(&self, text: &str) -> Result<Int> {
+    pub(super) fn read_choice(&self, text: &str) -> Result<Int> {
         let alphabet = &self.any_rules().alphabet;
         match text.chars().collect::<Vec<_>>()[..] {
             ['\'', letter, '\''] => alphabet.index(letter),

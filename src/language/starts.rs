@@ -17,6 +17,21 @@ impl Rules {
         self.given.iter().map(|&slot| state[slot].clone()).collect()
     }
 
+    /// One variable's share of the numbers that a position gives, whatever the length of its `p[]`.
+    pub(crate) fn among_given<'a>(&self, variable: usize, given: &'a [Int]) -> &'a [Int] {
+        &given[self.places_among_given(variable, given.len())]
+    }
+
+    pub(crate) fn places_among_given(
+        &self,
+        variable: usize,
+        count: usize,
+    ) -> std::ops::Range<usize> {
+        let earlier = self.given_variables().take_while(|(index, _)| *index != variable);
+        let start: usize = earlier.filter_map(|(_, earlier)| earlier.extent.length()).sum();
+        start..self.variables[variable].extent.length().map_or(count, |length| start + length)
+    }
+
     /// Given numbers that are near these and make sense: letters wrap round, and arrays are sorted.
     pub(crate) fn nearest_given(&self, mut given: Vec<Int>) -> Vec<Int> {
         let mut rest = &mut given[..];
@@ -36,7 +51,7 @@ impl Rules {
     /// The order of counterexamples: by the sum of the given numbers, then as in a dictionary.
     pub(crate) fn size(&self, state: &[Int]) -> (Int, Vec<Int>) {
         let given = self.given_of(state);
-        (given.iter().fold(Int::ZERO, |sum, number| &sum + number), given)
+        (Int::total(&given), given)
     }
 
     /// The bound of a box that has about twice as many starting positions.

@@ -5,7 +5,7 @@ use crate::error::Reading;
 use crate::{Error, Result};
 use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::{IBig, UBig};
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 use std::cmp::Ordering;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -128,6 +128,10 @@ impl Int {
             Repr::Small(_) => 1,
             Repr::Big(big) => big.words(),
         }
+    }
+
+    pub(crate) fn total(numbers: impl IntoIterator<Item = impl Borrow<Self>>) -> Self {
+        numbers.into_iter().fold(Self::ZERO, |sum, number| &sum + number.borrow())
     }
 
     pub(crate) fn abs(&self) -> Self {

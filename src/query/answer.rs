@@ -76,7 +76,7 @@ impl Solver {
         Ok(Answer { solved: solved.into() })
     }
 
-    /// No rule is sought, since none speaks of more than one part.
+    /// By search alone. Only problems and counts seek a rule for all the heaps at once.
     pub(super) fn misere_sum(&self, states: &[Vec<Int>], meter: &Meter) -> Result<Sourced<Value>> {
         let one = Int::ONE;
         let parts: Vec<_> = states.iter().map(|state| (&state[..], &one)).collect();

@@ -109,10 +109,9 @@ impl Answer {
             };
             meter.attempt(policy::ANY_MOVE / 4, gather)?;
         }
-        let sum = |state: &[Int]| state.iter().fold(Int::ZERO, |sum, number| &sum + number);
         let taken = |found: &Move| {
-            let left = found.to.iter().fold(Int::ZERO, |left, part| &left + &sum(&part.state));
-            (&sum(&position.parts[found.part]) - &left).abs()
+            let left = Int::total(found.to.iter().flat_map(|part| &part.state));
+            (&Int::total(&position.parts[found.part]) - &left).abs()
         };
         Ok(options.into_iter().min_by_key(taken))
     }

@@ -13,6 +13,7 @@ mod emit;
 mod every_length;
 mod legal_moves;
 mod line_of_play;
+mod mona;
 mod moves;
 mod period;
 mod plot;

@@ -1,20 +1,15 @@
 //! Proofs on request.
 
 use super::Solver;
-use crate::automata::Numeration;
 use crate::budget::Meter;
 use crate::error::{Limit, Recover};
-use crate::kernel::{self, Evidence, Form, Repetition, Rule, Theorem};
+use crate::kernel::{self, Form, Repetition, Rule, Theorem};
 use crate::language::Bounds;
 use crate::logic::unprovable;
-use crate::methods::{
-    Attempt, Examples, Finding, StatedFormula, WhyUnproved, formula_for, only_positions,
-};
+use crate::methods::{Examples, Finding, StatedFormula, WhyUnproved, formula_for};
 use crate::plan::{Engine, Goal};
 use crate::policy::{self, WorkLimits};
-use crate::report::Lemmas;
-use crate::report::{self, NoRule, ProofReport};
-
+use crate::report::{NoRule, ProofReport};
 use crate::{Basis, Error, Int, Question, Remedy, Result};
 use std::fmt;
 use std::sync::Arc;
@@ -22,7 +17,7 @@ use std::sync::Arc;
 /// What came of looking for a rule that decides every position. It displays as a report in plain words.
 #[derive(Clone)]
 pub struct Proof {
-    solver: Solver,
+    pub(super) solver: Solver,
     question: Question,
     pub(super) report: Arc<ProofReport>,
     /// Whether the budget cut the work short.
@@ -234,7 +229,7 @@ impl Proof {
         remedies
     }
 
-    fn theorem(&self) -> Option<&Arc<Theorem>> {
+    pub(super) fn theorem(&self) -> Option<&Arc<Theorem>> {
         self.report.finding()?.theorem()
     }
 
@@ -245,15 +240,6 @@ impl Proof {
     /// The proof as JSON that [`crate::verify`] checks. An error if nothing was proved.
     pub fn certificate(&self) -> Result<String> {
         kernel::certificate(self.solver.game(), self.theorem().ok_or(Limit::NoCertificate)?)
-    }
-
-    /// The proof in WS1S, for the MONA prover to confirm. An error unless there is one in base 2.
-    pub fn mona(&self) -> Result<String> {
-        let meter = &self.solver.meter();
-        let given = self.theorem().ok_or(Limit::NoMonaProof)?;
-        let mut parts = Vec::new();
-        add_lemmas(given, &mut parts, meter)?;
-        report::mona(self.solver.game(), &parts, meter)
     }
 }
 
@@ -271,40 +257,4 @@ impl fmt::Debug for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Proof").field(&self.to_string()).finish()
     }
-}
-
-/// Adds what MONA can confirm of a theorem: its own obligations, or those of its pieces.
-fn add_lemmas(theorem: &Theorem, parts: &mut Vec<Lemmas>, meter: &Meter) -> Result<()> {
-    let rule = theorem.rule();
-    let (rules, obligations) = match theorem.evidence() {
-        Evidence::Induction { obligations, .. } => (rule.rules(), obligations),
-        Evidence::Summaries(proof) => (&proof.window.rules, &proof.obligations),
-        Evidence::Pieces(pieces) => {
-            return pieces.iter().try_for_each(|it| add_lemmas(it, parts, meter));
-        }
-        // A period rests on a theorem that MONA does not know, so it is proved again by automata.
-        Evidence::Period => {
-            let again = prove_by_automata(rule, meter).or_obstacle()?.ok().flatten();
-            return add_lemmas(&again.ok_or(Limit::NoMonaProof)?, parts, meter);
-        }
-        _ => return Err(Limit::NoMonaProof.into()),
-    };
-    if matches!(rule.form(), Form::Automaton(it, _) if it.set.numeration != Numeration::BINARY) {
-        return Err(Limit::NoMonaProof.into());
-    }
-    parts.push(Lemmas {
-        rule: rule.clone(),
-        rules: rules.clone(),
-        obligations: obligations.clone(),
-    });
-    Ok(())
-}
-
-/// Proves a period by induction on its automaton, if that is small enough.
-fn prove_by_automata(period: &Rule, meter: &Meter) -> Result<Option<Theorem>> {
-    let Some(mut candidate) = period.candidate(period.question(), meter)? else { return Ok(None) };
-    // A period gives the empty heap a value even where that is no position.
-    candidate.set = only_positions(&candidate.set, period.rules(), meter)?.into();
-    let rule = Rule::automaton(period.rules().clone(), candidate, meter)?;
-    Ok(Attempt::new(rule.into()).finish_alone(meter)?.ok())
 }

@@ -73,7 +73,7 @@ impl Summary {
         for (at, total) in window.totals.iter().enumerate() {
             let shares = summary.shares[at].iter();
             summary.base[places.whole(at)] = match total.join {
-                Join::Sum => shares.fold(Int::ZERO, |sum, share| &sum + share),
+                Join::Sum => Int::total(shares),
                 Join::Xor => shares.fold(Int::ZERO, |sum, share| &sum ^ share),
                 _ => summary.without(window, at, &[]),
             };

@@ -4,23 +4,6 @@ use super::format::{Format, Head, Item, Length};
 use crate::Int;
 use crate::language::Rules;
 
-impl Rules {
-    /// One variable's share of the numbers that a position gives, whatever the length of its `p[]`.
-    pub(crate) fn among_given<'a>(&self, variable: usize, given: &'a [Int]) -> &'a [Int] {
-        &given[self.places_among_given(variable, given.len())]
-    }
-
-    pub(crate) fn places_among_given(
-        &self,
-        variable: usize,
-        count: usize,
-    ) -> std::ops::Range<usize> {
-        let earlier = self.given_variables().take_while(|(index, _)| *index != variable);
-        let start: usize = earlier.filter_map(|(_, earlier)| earlier.extent.length()).sum();
-        start..self.variables[variable].extent.length().map_or(count, |length| start + length)
-    }
-}
-
 /// A case whose counts are being worked out: all its parts, and the one that is current.
 struct Counted<'a> {
     format: &'a Format,

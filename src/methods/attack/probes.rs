@@ -183,7 +183,7 @@ impl<'a> Prober<'a> {
             // One number is beside the constant, or else the sum of all is.
             let index = self.rng.usize(..count);
             numbers[index] = Int::ZERO;
-            let others = numbers.iter().fold(Int::ZERO, |sum, number| &sum + number);
+            let others = Int::total(numbers.iter());
             let by_sum = others < *constant && self.rng.u8(..3) == 0;
             numbers[index] =
                 if by_sum { &self.beside(constant) - &others } else { self.beside(constant) };

@@ -1,6 +1,7 @@
 //! Questions about a problem: a game with the limits and the format of a contest.
 
 mod cases;
+mod examiner;
 mod judge;
 mod shrinking;
 
@@ -13,8 +14,8 @@ use crate::outcome::Value;
 use crate::policy::{self, WorkLimits};
 use crate::report::ProofReport;
 use crate::{Basis, Game, Int, Outcome, Question, Result};
-pub(super) use cases::Examiner;
 pub use cases::{Case, TestFiles};
+pub(super) use examiner::Examiner;
 pub use judge::{Judged, Judging};
 
 /// A rule that answers whole cases, of any length.

@@ -1,6 +1,6 @@
 //! Makes a case smaller while a solution still disagrees with it, until search can decide it.
 
-use super::cases::{Case, Examiner};
+use super::{Case, Examiner};
 use crate::budget::Meter;
 use crate::error::Recover;
 use crate::methods::Parts;
