@@ -4,7 +4,7 @@ use super::{Candidate, Claim, HeapValues, Sum};
 use crate::automata::Numeration;
 use crate::automata::{Automaton, Runner};
 use crate::budget::Meter;
-use crate::error::{Limit, Recover};
+use crate::error::Limit;
 use crate::language::{Bounds, Env, Expr, Rules, Type};
 use crate::logic::slot_tracks;
 use crate::outcome::Value;
@@ -140,8 +140,8 @@ impl Rule {
             (Form::Period(values), _) => values.value(&state[0])?.into(),
             (Form::Sum(sum), _) => return sum.value(&self.rules, state, question, meter),
             (Form::Formula(formula), _) => {
-                let number = Env::at(&self.rules, state).value(formula, meter).unless_faulty()?;
-                number.filter(|number| !number.is_negative()).ok_or(Limit::RuleHasNoValue)?
+                let value = Env::at(&self.rules, state).answer(formula, question, meter)?;
+                return value.ok_or_else(|| Limit::RuleHasNoValue.into());
             }
         };
         Ok(Value::of(number, question))

@@ -11,7 +11,8 @@ use super::resolve::ascending;
 use super::source::Span;
 use crate::budget::Meter;
 use crate::error::{Fault, Recover};
-use crate::{Error, Int, Outcome, Result};
+use crate::outcome::Value;
+use crate::{Error, Int, Outcome, Question, Result};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -110,6 +111,17 @@ pub(crate) fn element_at<'a, T>(elements: &'a [(Int, T)], index: &Int) -> Option
 impl Env {
     pub(crate) fn at(rules: &Rules, state: &[Int]) -> Self {
         Self { layout: rules.layout_of(state), slots: state.to_vec(), ..Self::default() }
+    }
+
+    /// What a formula says of this state. `None` where it fails or is negative, and so says nothing.
+    pub(crate) fn answer(
+        &mut self,
+        formula: &Expr,
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Option<Value>> {
+        let number = self.value(formula, meter).unless_faulty()?;
+        Ok(number.filter(|number| !number.is_negative()).map(|number| Value::of(number, question)))
     }
 
     /// At the state whose numbers are all 0.

@@ -34,30 +34,25 @@ impl Lifting {
 
     fn expr(&self, expr: &Expr) -> Expr {
         let mut lifted = expr.map(&mut |operand| self.expr(operand));
+        if let Some(array) = lifted.array() {
+            lifted = lifted.with_array(self.array(array));
+        }
         let items = match &mut lifted {
             Expr::Variable(variable) if *variable == self.heap => {
                 return Expr::Element(self.heaps(), Expr::Local(0).into());
             }
             Expr::Variable(variable) => return Expr::Variable(self.variable(*variable)),
             Expr::Local(local) => return Expr::Local(*local + 1),
-            Expr::Element(array, _) => {
-                *array = self.array(*array);
-                None
-            }
-            Expr::Fold(_, items) => Some(items),
-            Expr::List(list) => {
-                if let List::Of(items) = &mut **list {
-                    Some(items)
-                } else {
-                    None
-                }
-            }
-            _ => None,
+            Expr::Fold(_, items) => items,
+            Expr::List(list) => match &mut **list {
+                List::Of(items) => items,
+                _ => return lifted,
+            },
+            _ => return lifted,
         };
-        match items.map(|items| if let Items::OrElse(both) = items { &mut both.0 } else { items }) {
-            Some(Items::Array(array)) => *array = self.array(*array),
-            Some(Items::Each(_, loops)) => loops.iter_mut().for_each(|each| each.local += 1),
-            _ => {}
+        let items = if let Items::OrElse(both) = items { &mut both.0 } else { items };
+        if let Items::Each(_, loops) = items {
+            loops.iter_mut().for_each(|each| each.local += 1);
         }
         lifted
     }

@@ -66,12 +66,6 @@ fn slot(variable: usize) -> Linear {
     slot_track(variable).into()
 }
 
-fn ascending(tracks: impl IntoIterator<Item = Track>) -> Vec<Track> {
-    let mut tracks: Vec<_> = tracks.into_iter().collect();
-    tracks.sort();
-    tracks
-}
-
 impl<'a> EveryLength<'a> {
     /// For arrays of at least `least_length` elements. The rules may be at any length.
     pub(crate) fn new(
@@ -140,7 +134,10 @@ impl<'a> EveryLength<'a> {
     fn beside_numbers(&self, more: &[Track]) -> Vec<Track> {
         let places = self.window.places;
         let numbers = (0..places.elements[1]).filter(|&variable| variable != places.elements[0]);
-        ascending(numbers.chain([places.length]).map(slot_track).chain(more.iter().copied()))
+        let mut tracks: Vec<_> = numbers.chain([places.length]).map(slot_track).collect();
+        tracks.extend(more);
+        tracks.sort();
+        tracks
     }
 
     /// That the rest and so many elements make the summary on these tracks.

@@ -61,8 +61,8 @@ impl Point {
         formula: &Expr,
         meter: &Meter,
     ) -> Result<bool> {
-        let number = self.number(rules, formula, meter)?.filter(|number| !number.is_negative());
-        Ok(number.is_some_and(|number| Value::of(number, self.value.question()) == self.value))
+        let value = self.env(rules, meter)?.answer(formula, self.value.question(), meter)?;
+        Ok(value.as_ref() == Some(&self.value))
     }
 
     /// `None` if a word is an error here, or a number is too large.

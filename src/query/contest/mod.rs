@@ -67,10 +67,7 @@ impl CaseRule {
             return Ok(None);
         }
         meter.tick(4 + state.len())?;
-        let number = Env::at(rule.rules(), state).value(formula.expr(), meter).unless_faulty()?;
-        Ok(number
-            .filter(|number| !number.is_negative())
-            .map(|number| Value::of(number, self.question)))
+        Env::at(rule.rules(), state).answer(formula.expr(), self.question, meter)
     }
 }
 
