@@ -1,7 +1,7 @@
 //! Certificates, and proofs confirmed by MONA.
 
 use crate::support::{builtin, installed, mona_accepts, prove, saved_forms, with_rules};
-use nimwit::{Budget, ErrorKind, Game, Question, verify};
+use nimwit::{Budget, ErrorKind, Game, Question, Setup, verify};
 use serde_json::{Value, json};
 
 fn holds(certificate: &Value) -> nimwit::Result<bool> {
@@ -145,4 +145,24 @@ fn mona_reads_a_proof_whose_rules_have_a_long_line() {
     assert!(
         !crate::support::installed("mona") || crate::support::mona_accepts(&proof.mona().unwrap())
     );
+}
+
+#[test]
+fn a_verified_proof_names_the_length_and_the_settings_that_it_is_limited_to() {
+    const UP_TO_K: &str = "state n, k  require k > 0  move take(x in 1..=k) { n -= x }";
+    const PILES: &str = "state p[]  move take(i in 0..len(p), x in 1..=p[i]) { p[i] -= x }";
+    for (setup, expected) in [
+        (Setup::new("rules", UP_TO_K).fix("k", "3"), vec!["the rules with `k = 3`."]),
+        (
+            Setup::builtin("moore").unwrap().set("k", "2").length(3),
+            vec!["arrays of length 3.", "the rules with `k = 2`."],
+        ),
+        (Setup::new("rules", PILES), vec![]),
+    ] {
+        let certificate = prove(&setup.build().unwrap(), Question::Outcome).certificate().unwrap();
+        let report = verify(&certificate, Budget::default()).unwrap().report;
+        let limits: Vec<_> =
+            report.lines().filter_map(|line| line.strip_prefix("This is for ")).collect();
+        assert_eq!(limits, expected, "{report}");
+    }
 }

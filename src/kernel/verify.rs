@@ -15,11 +15,13 @@ use std::sync::Arc;
 /// What is wrong with a certificate, and the rules that that speaks of: the game's, a piece's or a window's.
 pub(crate) type Fault = (Arc<Rules>, Objection);
 
-/// The certificate's theorem, or what is wrong with it. A malformed one is an error.
-pub(crate) fn verify(text: &str, budget: Budget) -> Result<Result<Theorem, Fault>> {
+/// The certificate's game, with its theorem or what is wrong with that. A malformed one is an error.
+pub(crate) fn verify(text: &str, budget: Budget) -> Result<(Game, Result<Theorem, Fault>)> {
     let meter = &budget.meter();
     let Certificate { setup, statement } = Certificate::read(text, meter)?;
-    verify_statement(&setup.budget(budget).build()?, statement, meter)
+    let game = setup.budget(budget).build()?;
+    let verdict = verify_statement(&game, statement, meter)?;
+    Ok((game, verdict))
 }
 
 fn verify_statement(

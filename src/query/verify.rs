@@ -14,6 +14,6 @@ pub struct Verification {
 
 /// Checks a certificate from [`crate::Proof::certificate`], with no guessing. A malformed one is an error.
 pub fn verify(certificate: &str, budget: Budget) -> Result<Verification> {
-    let verdict = kernel::verify(certificate, budget)?;
-    Ok(Verification { holds: verdict.is_ok(), report: report::verification(&verdict) })
+    let (game, verdict) = kernel::verify(certificate, budget)?;
+    Ok(Verification { holds: verdict.is_ok(), report: report::verification(&game, &verdict) })
 }

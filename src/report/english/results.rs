@@ -1,6 +1,6 @@
 //! The results of questions, in words.
 
-use super::{arguments, count_of};
+use super::{arguments, count_of, quoted};
 use crate::kernel::{Counterexample, Fault, Scope, Theorem};
 use crate::language::Rules;
 use crate::methods::LengthsOpen;
@@ -109,6 +109,10 @@ fn list(numbers: &[usize]) -> String {
     numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(", ")
 }
 
+fn only_for_length(length: usize) -> String {
+    format!("This is for arrays of length {length}.")
+}
+
 fn formula_lines(rules: &Rules, formula: &StatedFormula, question: Question) -> String {
     let lead = if question == Question::Grundy {
         "The Grundy value is"
@@ -188,7 +192,7 @@ impl ProofReport {
             }
         };
         let length = rules.length.filter(|_| self.proved_from_length().is_none());
-        lines.extend(length.map(|length| format!("This is for arrays of length {length}.")));
+        lines.extend(length.map(only_for_length));
         lines.join("\n")
     }
 
@@ -298,15 +302,22 @@ fn no_rule_lines(no_rule: &NoRule, rules: &Rules, is_provable: bool) -> Vec<Stri
     lines
 }
 
-pub(crate) fn verification(verdict: &Result<Theorem, Fault>) -> String {
+pub(crate) fn verification(game: &Game, verdict: &Result<Theorem, Fault>) -> String {
     match verdict {
         Ok(theorem) => {
             let (statement, argument) =
                 super::theorems::theorem(theorem, theorem.rule().question());
             let rule = theorem.rule();
-            let formula =
-                rule.as_formula().map(|it| format!("\n    {}", rule.rules().notation(it)));
-            format!("the certificate holds\n{statement}{}\n{argument}", formula.unwrap_or_default())
+            let mut lines = vec!["the certificate holds".to_owned(), statement];
+            lines.extend(rule.as_formula().map(|it| format!("    {}", rule.rules().notation(it))));
+            lines.push(argument);
+            // Whoever verifies did not choose these, and would take the theorem for a wider one.
+            let length = rule.rules().length.filter(|_| theorem.least_length().is_none());
+            lines.extend(length.map(only_for_length));
+            lines.extend(game.settings().iter().map(|(name, value)| {
+                format!("This is for the rules with {}.", quoted(&format!("{name} = {value}")))
+            }));
+            lines.join("\n")
         }
         Err((rules, objection)) => {
             format!("the certificate does not hold: {}", arguments::objection(rules, objection))
