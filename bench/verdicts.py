@@ -20,7 +20,8 @@ from problems.problem import Test
 
 EMIT_SECONDS = 30
 SOURCE_BYTES = 64_000
-MEMORY_BYTES = 512 * 2**20
+MEMORY_BYTES = 256 * 2**20
+STACK_BYTES = 8 * 2**20
 EXACT_BASES = ("proved", "searched")
 # The exit code of nimwit when it finds no program, as opposed to when it fails.
 UNSETTLED = 3
@@ -28,15 +29,18 @@ UNSETTLED = 3
 
 @dataclass(frozen=True)
 class Language:
+    name: str
     suffix: str
-    compiler: list[str] | None
     cpu_seconds: int
+    compiler: list[str] | None = None
+    interpreter: str = sys.executable
 
 
 LANGUAGES = {
-    "cpp": Language(".cpp", ["g++", "-O2", "-std=c++17"], 2),
-    "python": Language(".py", None, 10),
-    "rust": Language(".rs", ["rustc", "-O", "--edition", "2021"], 2),
+    "cpp": Language("cpp", ".cpp", 2, ["g++", "-O2", "-std=c++17"]),
+    "python": Language("python", ".py", 10),
+    "pypy": Language("python", ".py", 10, interpreter="pypy3"),
+    "rust": Language("rust", ".rs", 2, ["rustc", "-O", "--edition", "2021"]),
 }
 
 
@@ -78,6 +82,7 @@ def run_test(command: list[str], test: Test, cpu_seconds: int) -> Verdict:
     def set_limits() -> None:
         resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds + 1))
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+        resource.setrlimit(resource.RLIMIT_STACK, (STACK_BYTES, STACK_BYTES))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
     try:
@@ -120,7 +125,7 @@ def judge_source(source: str, language: Language, tests: Iterable[Test]) -> Resu
         file = program.with_suffix(language.suffix)
         file.write_text(source, encoding="utf-8")
         if language.compiler is None:
-            return run_tests([sys.executable, str(file)], tests, language.cpu_seconds)
+            return run_tests([language.interpreter, str(file)], tests, language.cpu_seconds)
         build = [*language.compiler, "-o", str(program), str(file)]
         compiled = subprocess.run(build, capture_output=True, check=False)
         if compiled.returncode != 0:
@@ -131,7 +136,8 @@ def judge_source(source: str, language: Language, tests: Iterable[Test]) -> Resu
 
 def judge_problem(nimwit: str, language: str, name: str) -> Result:
     game = ROOT / "tests" / "problems" / f"{name}.game"
-    command = [nimwit, "emit", str(game), "--lang", language, "--json", "--time", str(EMIT_SECONDS)]
+    options = ["--lang", LANGUAGES[language].name, "--json", "--time", str(EMIT_SECONDS)]
+    command = [nimwit, "emit", str(game), *options]
     start = time.perf_counter()
     emitted = subprocess.run(command, capture_output=True, check=False)
     seconds = time.perf_counter() - start

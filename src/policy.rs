@@ -179,8 +179,8 @@ pub(crate) const REHEARSED_CASE: Work = 200 * M;
 pub(crate) const REHEARSAL: Work = 150 * M;
 /// For all the trials, where there is a conjecture to fall back on.
 pub(crate) const SEARCH_DESPITE_CONJECTURE: Work = 60 * M;
-/// For one value of a formula that recurses. More would need too deep a stack.
-pub(crate) const RECURSION_IN_PROGRAM: Work = M / 10;
+/// For one value of a program's formula, for each number of the position.
+pub(crate) const FORMULA_IN_PROGRAM: Work = M / 10;
 
 // Using a rule.
 /// Every length gets the first. Those that need more get the second, until that too fails for one.

@@ -505,6 +505,19 @@ pub(crate) enum Limit {
         lost: usize,
     },
     NoLimits,
+    /// A limit, and the variable that it lets be negative.
+    NegativeLimit {
+        limit: String,
+        name: String,
+    },
+    /// A limit that may hide a bound on a variable.
+    UnclearLimit {
+        limit: String,
+        name: String,
+    },
+    /// The longest play that the rules and the limits leave possible.
+    PlayTooLong(f64),
+    SearchTooLarge,
     NoMoves,
     NoCase,
     TableTooLarge,

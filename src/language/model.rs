@@ -126,6 +126,10 @@ impl Variable {
         self.extent != Extent::Scalar
     }
 
+    pub(crate) fn kind(&self) -> Type {
+        if self.is_array() { Type::List } else { Type::Number }
+    }
+
     pub(crate) fn is_given(&self) -> bool {
         self.start.is_none()
     }
@@ -319,6 +323,11 @@ impl Rules {
     /// Whether some move assigns to a variable.
     pub(crate) fn changes(&self, variable: usize) -> bool {
         self.moves.iter().flat_map(Move::assignments).any(|it| it.variable == variable)
+    }
+
+    /// Whether a variable is given, and no move changes it.
+    pub(crate) fn is_constant(&self, variable: usize) -> bool {
+        self.variables[variable].is_given() && !self.changes(variable)
     }
 
     /// Whether an expression reads only single numbers that no move changes.

@@ -97,6 +97,7 @@ impl Solver {
         let kind = if question == Question::Grundy { Type::Number } else { Type::Truth };
         let claim = &game.expression(Argument::Claim, claim, kind, meter)?;
         let sizes = Sizes::new(game.problem(), game.any_rules(), meter)?;
+        game.problem().require_natural(game.any_rules(), &sizes)?;
         let bounds = region.read(game, meter)?.within_limits(game);
         let (rules, report) = if game.lacks_length() {
             self.check_each_length(claim, &bounds, &sizes, meter)?

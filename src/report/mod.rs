@@ -10,7 +10,8 @@ mod results;
 #[cfg(test)]
 pub(crate) use code::tests::run as run_program;
 pub(crate) use code::{
-    Body, BoxOfValues, Digit, Magnitudes, Memo, MoveFinder, SearchPlan, Solution,
+    Body, Bound, BoxOfValues, Digit, Magnitudes, Memo, MoveFinder, SearchPlan, Solution,
+    most_nested,
 };
 pub use code::{Language, PrintedMoves};
 pub(crate) use english::{advice, verification};

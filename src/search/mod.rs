@@ -36,7 +36,7 @@ pub(crate) use cells::ABSENT;
 use compiled::Compiled;
 pub(crate) use compiled::Rehearsal;
 use dense::Dense;
-pub(crate) use ending::always_lowers;
+pub(crate) use ending::{Span, always_lowers, longest_play};
 pub(crate) use enumerate::lines_of;
 pub(crate) use lines::Line;
 use misere::MisereSums;

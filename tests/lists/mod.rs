@@ -13,7 +13,7 @@ use crate::support::{self, exact};
 use eval::Failure;
 use naive::{Shown, Solution};
 use nimwit::{ErrorKind, Game, Int, Outcome, Question, Solver};
-use random::RandomGame;
+pub use random::RandomGame;
 use std::sync::LazyLock;
 use syntax::Rules;
 

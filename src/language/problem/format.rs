@@ -144,6 +144,18 @@ impl Format {
         unmeasured.find(|&array| rules.free_array().is_none_or(|free| free == array))
     }
 
+    /// The length of a word, if the file gives it first: in brackets, or as the one count with no other use.
+    pub(crate) fn length_before(&self, word: &Item, rules: &Rules) -> Option<Length> {
+        word.length().or_else(|| {
+            self.items().take_while(|item| *item != word).find_map(|item| match *item {
+                Item::Count(count) if self.array_counted_by(count, rules) == word.variable() => {
+                    Some(Length::Count(count))
+                }
+                _ => None,
+            })
+        })
+    }
+
     /// That each array whose length is a variable has that length.
     pub(crate) fn ties(&self, rules: &Rules) -> Vec<Expr> {
         let tie = |item: &Item| {

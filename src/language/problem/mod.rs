@@ -1,6 +1,8 @@
 //! The problem around a game: `limits`, `input` and `output`. None of it changes who wins.
 
+mod assumptions;
 mod format;
+mod intervals;
 mod reader;
 mod sizes;
 mod writer;

@@ -5,6 +5,7 @@ use crate::budget::Meter;
 use crate::error::{Place, Reading};
 use crate::input::{Lines, plain_char};
 use crate::language::Game;
+use crate::language::alphabet::EMPTY_WORD;
 use crate::numbers::read_natural;
 use crate::{Error, Int, Result};
 use std::io::Read;
@@ -218,7 +219,11 @@ impl<R: Read> CaseReader<R> {
             }
             Item::Number(variable) => vec![self.read_number(|| name(variable), meter)?],
             Item::Word(variable, length) => {
-                let word = self.field(|| name(variable))?;
+                // An empty word is a blank, unless it is written in quotes.
+                let is_blank =
+                    self.format.length_before(item, &rules).is_some_and(|it| self.length(it) == 0)
+                        && self.peek()? != Some(EMPTY_WORD);
+                let word = if is_blank { "" } else { self.field(|| name(variable))? };
                 meter.afford(3 * size_of::<Int>() * word.len())?;
                 let word = rules.alphabet.read(word)?;
                 if let Some(stated) =

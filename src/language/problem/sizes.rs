@@ -2,6 +2,7 @@
 //!
 //! Every position within the limits is within these sizes. What cannot be followed is left unbounded.
 
+use super::intervals::implied_bound;
 use super::{Head, Length, Problem};
 use crate::Int;
 use crate::budget::Meter;
@@ -13,7 +14,7 @@ use crate::language::{Env, Rules};
 const ROUNDS: usize = 8;
 /// The work of one constant, such as `2 ** 60`.
 const CONSTANT: u64 = 10_000;
-/// Longer bounds are no use, and could grow without end.
+/// Longer sums and products are not followed, since they could grow without end.
 const MOST_BITS: usize = 4096;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -185,6 +186,10 @@ impl Sizes {
             parts: Size::exactly(Int::ONE),
         };
         sizes.follow_through();
+        for limit in &problem.limits {
+            sizes.bound_by_intervals(&limit.expr, rules, meter);
+        }
+        meter.ensure()?;
         if let Some(format) = &problem.format {
             sizes.cases = match format.head {
                 Head::One => Size::exactly(Int::ONE),
@@ -201,10 +206,43 @@ impl Sizes {
         Ok(sizes)
     }
 
+    /// Bounds the numbers and counts that one limit reads, where comparisons have not.
+    fn bound_by_intervals(&mut self, limit: &Expr, rules: &Rules, meter: &Meter) {
+        if limit.reads_variable(|variable| rules.variables[variable].is_array()) {
+            return;
+        }
+        let values = (0..rules.width).map(|slot| Quantity::Value(rules.layout.variable_at(slot)));
+        let slots: Vec<_> = values.chain((0..self.counts.len()).map(Quantity::Count)).collect();
+        for (slot, &quantity) in slots.iter().enumerate() {
+            let is_read = match quantity {
+                Quantity::Value(variable) => limit.reads_variable(|read| read == variable),
+                _ => limit.reads_local(|read| Quantity::Count(read) == quantity),
+            };
+            if is_read && self.of(quantity).most.is_none() {
+                let sizes: Vec<_> = slots.iter().map(|&each| self.of(each).clone()).collect();
+                self.of_mut(quantity).most = implied_bound(limit, rules, &sizes, slot, meter);
+                self.follow_through();
+            }
+        }
+    }
+
+    /// Whether a comparison keeps a variable from being negative.
+    pub(super) fn has_floor(&self, variable: usize) -> bool {
+        self.comparisons.iter().any(|(left, gap, right)| {
+            self.quantity(right, &[Fold::Min]) == Some(Quantity::Value(variable))
+                && self.end(left, false).is_some_and(|least| least >= Int::of(-gap))
+        })
+    }
+
     /// The least length of the array that is asked about. Unless the limits speak of lengths, the empty one is not.
     pub(crate) fn least_length(&self) -> usize {
         let (least, most) = self.of(Quantity::Length).up_to(usize::MAX);
         if most == usize::MAX { least.max(1) } else { least }
+    }
+
+    /// The greatest bound on any count of the format.
+    pub(crate) fn greatest_count(&self) -> Option<&Int> {
+        self.counts.iter().filter_map(|count| count.most.as_ref()).max()
     }
 
     pub(crate) fn of(&self, quantity: Quantity) -> &Size {
@@ -288,7 +326,7 @@ impl Sizes {
         let is_natural =
             |operand: &Expr| self.end(operand, false).is_some_and(|least| !least.is_negative());
         let end = match expr {
-            Expr::Const(constant) => constant.clone(),
+            Expr::Const(constant) => return Some(constant.clone()),
             Expr::Binary(op, both) => {
                 let [a, b] = &**both;
                 let is_inverse = matches!(op, Binary::Sub | Binary::Div);

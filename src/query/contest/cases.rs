@@ -94,6 +94,11 @@ impl Solver {
         self.game().any_rules().admit(question)?;
         let bounds = region.read(self.game(), meter)?;
         let mut examiner = Examiner::new(self, &bounds, question, meter)?;
+        let (problem, rules) = (self.game().problem(), self.game().any_rules());
+        problem.require_natural(rules, &examiner.drawer.sizes)?;
+        if bounds.most.is_none() {
+            problem.require_understood(rules, &examiner.drawer.sizes)?;
+        }
         let share =
             if examiner.drawer.sizes.cases.most == Some(Int::ONE) { SINGLE_CASE_SHARE } else { 1 };
         let mut cases = Vec::new();

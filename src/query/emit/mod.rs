@@ -67,6 +67,10 @@ impl Solver {
         let (game, meter) = (self.game(), &self.meter());
         game.any_rules().admit(question)?;
         let mut emission = Emission::new(self, language, question, printed, meter)?;
+        game.problem().require_natural(game.any_rules(), &emission.sizes)?;
+        if language != Language::Python {
+            game.problem().require_understood(game.any_rules(), &emission.sizes)?;
+        }
         if game.problem().limits.is_empty() {
             let rule = emission.rule(policy::UNLIMITED)?;
             let support = || Support::Rule(&rule.proof.report);
@@ -211,20 +215,23 @@ impl<'a> Emission<'a> {
                 .into());
             }
         }
-        let warning = self.slowness(rule)?;
-        Ok(self.by_rule(rule, rule.basis, Support::Rule(&rule.proof.report))?.with_warning(warning))
+        self.by_rule(rule, rule.basis, Support::Rule(&rule.proof.report))
     }
 
     fn by_rule(&self, rule: &CaseRule, basis: Basis, support: Support) -> Result<Program> {
-        let body = rule::body_of(rule, self.meter)?;
+        let mut body = rule::body_of(rule, self.meter)?;
         let rules =
             rule.proof.finding().map_or(rule.game.any_rules(), |finding| finding.rule().rules());
         let sizes =
             rule.heap.map_or_else(|| self.sizes.clone(), |heap| self.sizes.on_many_heaps(heap));
-        if !self.solver.game().problem().limits.is_empty()
-            && rule.proof.proved_from_length() > Some(sizes.least_length())
-        {
-            return Err(Limit::OutOfScope.into());
+        let has_limits = !self.solver.game().problem().limits.is_empty();
+        let mut least_length = rule.proof.proved_from_length().or(rules.length).unwrap_or(0);
+        if has_limits && rule.game.lacks_length() && least_length > sizes.least_length() {
+            if least_length == 1 && self.cover_empty_array(rule, &mut body)? {
+                least_length = 0;
+            } else if basis != Basis::Conjectured && least_length > 1 {
+                return Err(Limit::OutOfScope.into());
+            }
         }
         let finder = if self.printed == PrintedMoves::None {
             None
@@ -233,30 +240,31 @@ impl<'a> Emission<'a> {
         };
         let question =
             if matches!(body, Body::Period { .. }) { Question::Grundy } else { rule.question };
-        self.write(
-            Solution {
-                rules,
-                sizes: &sizes,
-                heap: rule.heap,
-                question,
-                finder: finder.as_ref(),
-                ..self.solution(&body, support)
-            },
-            basis,
-        )
+        let solution = Solution {
+            rules,
+            sizes: &sizes,
+            least_length,
+            heap: rule.heap,
+            question,
+            finder: finder.as_ref(),
+            ..self.solution(&body, support)
+        };
+        let warning = if has_limits { self.slowness(rule, &solution)? } else { None };
+        Ok(self.write(solution, basis)?.with_warning(warning))
     }
 
     fn move_finder(&self, rule: &CaseRule, body: &Body, sizes: &Sizes) -> Result<MoveFinder> {
         let finding = rule.proof.finding().filter(|_| rule.heap.is_none()).ok_or(Limit::NoMoves)?;
         let rules = finding.rule().rules();
-        let mut bounds = Magnitudes::new(rules, sizes, rule.game.lacks_length(), 18);
-        bounds.start();
-        let starts = bounds.variables.clone();
-        let ways: f64 = rules.moves.iter().map(|kind| bounds.choose(kind, &starts)).sum();
+        let ways = Magnitudes::new(rules, sizes, rule.game.lacks_length(), 18).first_moves();
         // A period gives Grundy values, whatever was asked.
         let has_values =
             rules.inductive(rule.question) == rule.question || matches!(body, Body::Period { .. });
-        let can_try = rules.starts_cover_play() && has_values;
+        // A move may leave the limits, and a rule that holds only within them says nothing there.
+        let stated = rule::formula_of(rule).and_then(|formula| formula.theorem());
+        let covers_play =
+            finding.rule().covers_play() && stated.is_none_or(|it| it.rule().covers_play());
+        let can_try = rules.starts_cover_play() && covers_play && has_values;
         if can_try && ways <= MOST_TRIED {
             return Ok(MoveFinder::Trying);
         }
@@ -278,6 +286,7 @@ impl<'a> Emission<'a> {
             game,
             rules: game.any_rules(),
             sizes: &self.sizes,
+            least_length: 0,
             heap: None,
             asked: self.asked,
             question: self.solver.question_for_parts(self.asked),

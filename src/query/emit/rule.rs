@@ -1,30 +1,90 @@
 //! A rule as the body of a program.
 
+use super::Emission;
 use crate::automata::{Automaton, Sentence};
 use crate::budget::Meter;
-use crate::error::Limit;
+use crate::error::{Limit, Recover};
 use crate::kernel::{Claim, Form, Rule, SymbolicRegion};
-use crate::language::operator::Binary;
-use crate::language::{Bounds, Rules};
+use crate::language::operator::{Binary, Fold};
+use crate::language::problem::Quantity;
+use crate::language::{Bounds, Env, Expr, Rules};
 use crate::logic::slot_track;
+use crate::methods::{Drawer, Scale, StatedFormula};
+use crate::outcome::Value;
 use crate::query::contest::CaseRule;
 use crate::report::Body;
-use crate::{Int, Question, Result};
+use crate::{Basis, Int, Outcome, Question, Result, policy};
 
 /// The most entries in the table of an automaton that is written out.
 const MOST_TRANSITIONS: usize = 200_000;
 
+/// How many cases are drawn, to see what the limits allow beside an empty array.
+const EMPTY_CASES: usize = 60;
+
 /// A proved table is better than a formula that only seems to say the same.
+pub(super) fn formula_of(rule: &CaseRule) -> Option<&StatedFormula> {
+    rule.proof.report.formula().filter(|formula| formula.basis() == rule.basis)
+}
+
 pub(super) fn body_of(rule: &CaseRule, meter: &Meter) -> Result<Body> {
-    match (
-        rule.proof.report.formula().filter(|formula| formula.basis() == rule.basis),
-        rule.proof.finding(),
-    ) {
+    match (formula_of(rule), rule.proof.finding()) {
         (Some(formula), _) => Ok(Body::Formula(formula.expr().clone())),
         (None, Some(finding)) if !rule.game.lacks_length() => {
             table(finding.rule(), rule.question, meter)
         }
         _ => Err(Limit::TableTooLarge.into()),
+    }
+}
+
+impl Emission<'_> {
+    /// Extends a formula for every length from 1 to the empty array, by search. False if the limits
+    /// or the rules seem to allow none, and then the program refuses one.
+    pub(super) fn cover_empty_array(&self, rule: &CaseRule, body: &mut Body) -> Result<bool> {
+        let rules = rule.game.any_rules();
+        let (Body::Formula(formula), Some(array)) = (&mut *body, rules.free_array()) else {
+            return Ok(false);
+        };
+        let cases = self.empty_cases(rule)?;
+        let Some((_, first)) = cases.first() else { return Ok(false) };
+        let is_only_one = rule.heap.is_some() || rules.given_outside_array() == 0;
+        if rule.basis != Basis::Conjectured && !is_only_one {
+            return Err(Limit::OutOfScope.into());
+        }
+        let mut is_right = rule.heap.is_none();
+        for (state, value) in cases.iter().filter(|_| rule.heap.is_none()) {
+            let answer = Env::at(rules, state).answer(formula, rule.question, self.meter)?;
+            is_right &= answer.as_ref() == Some(value);
+        }
+        if !is_right {
+            if cases.iter().any(|(_, value)| value != first) {
+                return Err(Limit::OutOfScope.into());
+            }
+            let is_empty = Expr::whole(rules.array(array)).folded(Fold::Len).with(Binary::Eq, 0);
+            let value = Expr::constant(first.number(), formula.kind());
+            *formula = is_empty.choosing(value, formula.clone());
+        }
+        Ok(true)
+    }
+
+    /// Small states within the limits whose array is empty, with their values.
+    fn empty_cases(&self, rule: &CaseRule) -> Result<Vec<(Vec<Int>, Value)>> {
+        if rule.heap.is_some() {
+            // Under the misère ending, whoever has no heap to move in wins.
+            return Ok(vec![(Vec::new(), Value::Outcome(Outcome::Win))]);
+        }
+        let (game, meter, everywhere) = (self.solver.game(), self.meter, Bounds::default());
+        let mut drawer = Drawer::new(game, &everywhere, meter)?;
+        drawer.sizes.fix(Quantity::Length, Int::ZERO);
+        let mut cases = Vec::new();
+        for span in 0..EMPTY_CASES {
+            let parts = drawer.part_counts().0;
+            let scale = Scale { span: Some(span.into()), length: 0, parts, is_extreme: false };
+            let Some((_, states)) = drawer.draw(&scale, None, meter)? else { continue };
+            let value =
+                self.solver.search_case(&states[..1], rule.question, policy::SMALL_CASE, meter);
+            cases.extend(value.unless_faulty()?.flatten().map(|value| (states[0].clone(), value)));
+        }
+        Ok(cases)
     }
 }
 
@@ -70,7 +130,7 @@ fn over_given(
     if question == Question::Outcome {
         return Ok((set, MOST_DIGITS));
     }
-    let overflows = holds.may.and(&Sentence::below(&Int::of(i64::MAX).into(), &value_track.into()));
+    let overflows = holds.may.and(&Sentence::below(&Int::of(1 << 62).into(), &value_track.into()));
     for digits in (0..=MOST_DIGITS).rev() {
         let most = Int::from(10u64.pow(digits)).into();
         let small = Sentence::all(

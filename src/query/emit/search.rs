@@ -3,17 +3,20 @@
 //! Compiled search follows the same moves in the same order as the program does, so its counted
 //! work gives an estimate of the program's time.
 
+use super::speed::USUAL_CASES;
 use super::{Emission, Program};
 use crate::budget::Work;
 use crate::error::{Limit, Recover};
+use crate::language::model::Variable;
 use crate::language::problem::{Item, Quantity};
 use crate::language::{Bounds, Rules};
 use crate::methods::{Drawer, Parts};
 use crate::report::{
-    Body, Digit, Magnitudes, Memo, MoveFinder, PrintedMoves, SearchPlan, Solution, Support,
+    Body, Bound, Digit, Language, Magnitudes, Memo, MoveFinder, PrintedMoves, SearchPlan, Solution,
+    Support, most_nested,
 };
-use crate::search::{Rehearsal, always_lowers};
-use crate::{Basis, Result, policy};
+use crate::search::{Rehearsal, Span, always_lowers, longest_play};
+use crate::{Basis, Question, Result, policy};
 use std::sync::Arc;
 
 /// The most cells of a memo that is an array, and the most that are cleared for one file.
@@ -24,18 +27,15 @@ const MOST_PACKED: f64 = 4e18;
 /// How many cases are tried, and how many parts of each.
 const CASES_TRIED: usize = 24;
 const PARTS_TRIED: usize = 200;
-/// The cases that a file is supposed to have, where the limits do not say.
-const USUAL_CASES: usize = 1000;
-/// Recursion beyond the first needs more than the usual stack, and beyond the second more than there is.
-const USUAL_DEPTH: usize = 2000;
-const MOST_DEPTH: usize = 1_000_000;
-const MOST_BYTES_OF_MEMO: usize = 400 << 20;
+/// A table is filled from 0 up where a trial went deeper than this.
+const DEPTH_FOR_TABLE: usize = 2000;
 
-/// What a trial has shown.
+/// What a trial has shown, case by case.
 #[derive(Default)]
 struct Trial {
-    /// For each case, in C++.
+    /// In C++.
     seconds: Vec<f64>,
+    new_states: Vec<f64>,
     deepest: usize,
 }
 
@@ -48,6 +48,12 @@ pub(super) struct Candidate {
     renews_for_part: bool,
     /// The greatest number whose divisors are sought.
     factored: f64,
+    /// Upper bounds on the states that the key tells apart, and on the moves of one game.
+    cells: f64,
+    longest_play: f64,
+    /// How many numbers moves change, and what they add up to.
+    width: f64,
+    size: f64,
 }
 
 impl Emission<'_> {
@@ -76,16 +82,12 @@ impl Emission<'_> {
             return Err(Limit::NoLimits.into());
         }
         let mut candidate = self.candidate()?;
-        let mut trial = self.try_out(&candidate)?;
-        if trial.deepest > USUAL_DEPTH && self.suits_table(&candidate) {
-            candidate.plan.memo = Memo::Table;
-            trial.deepest = 0;
+        let trial = self.try_out(&candidate)?;
+        if trial.deepest > DEPTH_FOR_TABLE && self.suits_table(&candidate) {
+            (candidate.plan.memo, candidate.plan.is_deep) = (Memo::Table, false);
         }
-        candidate.plan.is_deep = trial.deepest > USUAL_DEPTH;
-        let seconds = self.seconds_for_file(&candidate, &trial);
-        if trial.deepest > MOST_DEPTH {
-            return Err(Limit::SearchTooSlow(None).into());
-        }
+        self.ensure_memory(&candidate, &trial)?;
+        let seconds = self.for_file(&candidate, &trial.seconds);
         let warning = self.weigh(seconds, Limit::SearchTooSlow(None))?;
         Ok((self.write_search(candidate)?.with_warning(warning), seconds))
     }
@@ -103,13 +105,46 @@ impl Emission<'_> {
     }
 
     fn magnitudes<'r>(&self, rules: &'r Rules) -> Magnitudes<'r> {
-        let mut bounds = Magnitudes::new(rules, &self.sizes, self.solver.game().lacks_length(), 0);
-        bounds.play();
-        bounds
+        Magnitudes::new(rules, &self.sizes, self.solver.game().lacks_length(), 18)
     }
 
-    pub(super) fn cases(&self) -> usize {
-        self.sizes.cases.up_to(USUAL_CASES).1
+    /// Of a judge's 256 MB, what is left beside the input and the language's own needs.
+    fn most_bytes(&self) -> f64 {
+        if self.language == Language::Python { 150e6 } else { 200e6 }
+    }
+
+    /// No trial is sure to find the longest play, so that is taken from the rules. Where they show
+    /// no bound, it is taken to be as long as the numbers are large, or as the trial found.
+    fn ensure_memory(&self, candidate: &Candidate, trial: &Trial) -> Result<()> {
+        let Candidate { plan, cells, longest_play, .. } = candidate;
+        let is_python = self.language == Language::Python;
+        let (overhead, per_number) = if is_python { (150.0, 16.0) } else { (64.0, 8.0) };
+        let state = overhead + per_number * candidate.width;
+        let (fixed, per_state) = match plan.memo {
+            Memo::Table if is_python || plan.question == Question::Grundy => (16.0 * cells, 0.0),
+            Memo::Table => (3.0 * cells, 0.0),
+            Memo::Dense(_) => (dense_bytes(*cells, plan.question, candidate.renews_for_case), 0.0),
+            Memo::Packed(_) => (0.0, overhead),
+            Memo::Map => (0.0, state),
+        };
+        let depth = longest_play.min(candidate.size.max(trial.deepest as f64));
+        let open = match plan.is_deep {
+            true if is_python || has_lists(candidate) => depth * (state + per_state),
+            // A vector takes three times its size while it grows.
+            true => depth * (3.0 * per_number * candidate.width + per_state),
+            false => 0.0,
+        };
+        if fixed + open > self.most_bytes() && open > fixed {
+            return Err(Limit::PlayTooLong(depth).into());
+        }
+        let states = match candidate.renews_for_case {
+            true => trial.new_states.iter().copied().fold(0.0, f64::max),
+            false => self.for_file(candidate, &trial.new_states).min(*cells),
+        };
+        if fixed + open.max(states * per_state) > self.most_bytes() {
+            return Err(Limit::SearchTooLarge.into());
+        }
+        Ok(())
     }
 
     pub(super) fn candidate(&self) -> Result<Candidate> {
@@ -117,19 +152,23 @@ impl Emission<'_> {
         if rules.has_misere_splits() || (rules.misere && self.solver.game().problem().has_sums()) {
             return Err(Limit::NoCodeFor("ending misere").into());
         }
-        let has_room = |bits: &Arc<Rules>| self.magnitudes(bits).peak < i64::MAX as f64 / 2.0;
+        let has_room = |bits: &Arc<Rules>| {
+            let mut bounds = self.magnitudes(bits);
+            bounds.play().is_empty() && bounds.peak < i64::MAX as f64 / 2.0
+        };
         let rules =
             rules.with_sets_as_bits()?.map(Arc::new).filter(has_room).unwrap_or(rules.clone());
-        let mut bounds = self.magnitudes(&rules);
+        let (mut starts, mut bounds) = (self.magnitudes(&rules), self.magnitudes(&rules));
+        starts.start();
+        let ceilings = bounds.play();
         let key = rules.telling_variables();
         let parts = self.solver.game().problem().format.as_ref().and_then(|format| format.parts());
         let of_each_part: Vec<_> =
             parts.iter().flat_map(|(items, _)| *items).filter_map(Item::variable).collect();
         let mut outside_key = (0..rules.variables.len()).filter(|variable| !key.contains(variable));
         let renews_for_case = key.len() < rules.variables.len();
-        let renews_for_part = outside_key.any(|variable| {
-            of_each_part.contains(&variable) || !rules.variables[variable].is_given()
-        });
+        let renews_for_part = outside_key
+            .any(|variable| of_each_part.contains(&variable) || !rules.is_constant(variable));
         let renewals = match (renews_for_case, renews_for_part) {
             (_, true) => self.cases() as f64 * self.sizes.parts.up_to(USUAL_CASES).1 as f64,
             (true, _) => self.cases() as f64,
@@ -159,23 +198,39 @@ impl Emission<'_> {
             .map(|&(side, base)| Digit { side: (side * (1.0 + 1e-12)) as usize, base })
             .collect();
         let is_one_number = matches!(key[..], [only] if !rules.variables[only].is_array());
+        let question = rules.inductive(self.solver.question_for_parts(self.asked));
+        let is_small = dense_bytes(cells, question, renews_for_case) <= self.most_bytes();
         let memo = match cells {
-            ..=MOST_CELLS if cells * renewals <= MOST_CLEARED => Memo::Dense(digits),
+            ..=MOST_CELLS if cells * renewals <= MOST_CLEARED && is_small => Memo::Dense(digits),
             ..=MOST_PACKED if !is_one_number => Memo::Packed(digits),
             _ => Memo::Map,
         };
 
-        let states = bounds.variables.clone();
-        let mut factored = 0f64;
-        for kind in rules.moves.iter() {
-            bounds.choose(kind, &states);
-            for multiple in kind.choices.iter().filter_map(|choice| choice.multiple.as_ref()) {
-                factored = factored.max(bounds.of(multiple).high);
-            }
+        let spans = |bounds: &Magnitudes| -> Vec<Span> {
+            let span = |(bound, variable): (&Bound, &Variable)| {
+                let length = if variable.is_array() { bound.length } else { 1.0 };
+                Span { low: bound.low, high: bound.high, length }
+            };
+            bounds.variables.iter().zip(rules.variables.iter()).map(span).collect()
+        };
+        let (at_start, mut in_play) = (spans(&starts), spans(&bounds));
+        let longest_play = longest_play(&rules, &key, &in_play).min(cells);
+        for (variable, _) in ceilings {
+            in_play[variable] = at_start[variable];
         }
-        let question = rules.inductive(self.solver.question_for_parts(self.asked));
-        let plan = SearchPlan { question, key, memo, is_deep: false };
-        Ok(Candidate { plan, rules, renews_for_case, renews_for_part, factored })
+        let changing = || (0..in_play.len()).filter(|&it| rules.changes(it)).map(|it| in_play[it]);
+        let is_deep = longest_play > most_nested(self.language) as f64;
+        Ok(Candidate {
+            plan: SearchPlan { question, key, memo, is_deep },
+            renews_for_case,
+            renews_for_part,
+            factored: bounds.factored,
+            cells,
+            longest_play,
+            width: changing().map(|span| span.length).sum(),
+            size: changing().map(|span| (span.high + 1.0) * span.length.max(1.0)).sum(),
+            rules: rules.clone(),
+        })
     }
 
     /// Whether the values can be found from 0 upwards. That takes in states that play never reaches.
@@ -203,18 +258,13 @@ impl Emission<'_> {
             if candidate.renews_for_case {
                 rehearsal = None;
             }
-            let seconds = meter
-                .attempt(policy::REHEARSED_CASE, || {
-                    self.rehearse(candidate, &parts, &mut rehearsal)
-                })?
-                .flatten();
-            let is_too_large = rehearsal.as_ref().is_some_and(|done| {
-                done.states() * bytes_per_state(candidate, &parts) > MOST_BYTES_OF_MEMO
-            });
-            let Some(seconds) = seconds.filter(|_| !is_too_large) else {
+            let known = rehearsal.as_ref().map_or(0, Rehearsal::states);
+            let rehearse = || self.rehearse(candidate, &parts, &mut rehearsal);
+            let Some(seconds) = meter.attempt(policy::REHEARSED_CASE, rehearse)?.flatten() else {
                 return Err(Limit::SearchTooSlow(Some(game.describe_case(&parts, meter)?)).into());
             };
             trial.seconds.push(seconds);
+            trial.new_states.push((rehearsal.as_ref().map_or(0, Rehearsal::states) - known) as f64);
             trial.deepest = trial.deepest.max(rehearsal.as_ref().map_or(0, Rehearsal::deepest));
             if meter.used() - started > policy::REHEARSAL && case >= CASES_TRIED / 4 {
                 break;
@@ -250,17 +300,17 @@ impl Emission<'_> {
         Ok(Some(seconds * parts.len() as f64 / parts.len().min(PARTS_TRIED) as f64))
     }
 
-    fn seconds_for_file(&self, candidate: &Candidate, trial: &Trial) -> f64 {
-        let mean = |seconds: &[f64]| seconds.iter().sum::<f64>() / seconds.len().max(1) as f64;
-        let slowest = trial.seconds.iter().copied().fold(0.0, f64::max);
+    /// The total for a whole file, of something that was measured for each case of the trial.
+    fn for_file(&self, candidate: &Candidate, measured: &[f64]) -> f64 {
+        let mean = |some: &[f64]| some.iter().sum::<f64>() / some.len().max(1) as f64;
+        let greatest = measured.iter().copied().fold(0.0, f64::max);
         if candidate.renews_for_case {
-            return slowest + mean(&trial.seconds) * (self.cases().max(1) - 1) as f64;
+            return greatest + mean(measured) * (self.cases().max(1) - 1) as f64;
         }
         // Later cases find more and more in the memo.
-        let tried = trial.seconds.len().min(self.cases());
-        let later = &trial.seconds[trial.seconds.len() / 2..];
-        slowest.max(mean(&trial.seconds) * tried as f64)
-            + mean(later) * (self.cases() - tried) as f64
+        let tried = measured.len().min(self.cases());
+        let later = &measured[measured.len() / 2..];
+        greatest.max(mean(measured) * tried as f64) + mean(later) * (self.cases() - tried) as f64
     }
 }
 
@@ -268,12 +318,11 @@ fn has_lists(candidate: &Candidate) -> bool {
     candidate.plan.key.iter().any(|&variable| candidate.rules.variables[variable].is_array())
 }
 
-fn bytes_per_state(candidate: &Candidate, parts: &Parts) -> usize {
-    match candidate.plan.memo {
-        Memo::Map if has_lists(candidate) => 128 + 8 * parts[0].len(),
-        Memo::Map | Memo::Packed(_) => 80,
-        Memo::Table | Memo::Dense(_) => 0,
-    }
+/// An old memo is still there while a new one is made, and PyPy may keep one more.
+fn dense_bytes(cells: f64, question: Question, is_renewed: bool) -> f64 {
+    cells
+        * if question == Question::Grundy { 4.0 } else { 1.0 }
+        * if is_renewed { 3.0 } else { 1.0 }
 }
 
 /// The program's time for what took compiled search so much work and so many new states.

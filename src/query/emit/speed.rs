@@ -2,23 +2,34 @@
 
 use super::Emission;
 use crate::error::Limit;
-use crate::language::expr::List;
 use crate::language::problem::Quantity;
-use crate::language::view::View;
-use crate::language::{Bounds, Expr};
-use crate::methods::Drawer;
+use crate::language::{Bounds, Env, Expr};
+use crate::methods::{Drawer, Scale};
 use crate::query::contest::CaseRule;
-use crate::report::{Language, Warning};
-use crate::{Result, policy};
+use crate::report::{Body, Language, Magnitudes, MoveFinder, Solution, Warning};
+use crate::{Question, Result, policy};
 
+/// The cases that a file is supposed to have, where the limits do not say.
+pub(super) const USUAL_CASES: usize = 1000;
 /// A program that takes longer than the first gets a warning, and than the second is not written.
 const COMFORTABLE_SECONDS: f64 = 1.0;
 const MOST_SECONDS: f64 = 60.0;
 /// A search that takes no longer is written in the place of a conjecture.
 const QUICK_SECONDS: f64 = 0.75;
 const PYTHON_SLOWDOWN: f64 = 30.0;
-/// How many positions a recursion is tried at.
-const POSITIONS_TRIED: usize = 200;
+/// How many positions a formula is tried at, and how long their arrays are.
+const POSITIONS_TRIED: usize = 4;
+const POSITIONS_FOR_RECURSION: usize = 200;
+const LENGTH_TRIED: usize = 500;
+/// Longer numbers are weighed as if they had so many bits.
+const MOST_BITS: f64 = 4096.0;
+/// About how many states an automaton for Grundy values is in at once.
+const LIVE_STATES: usize = 4;
+/// In C++: for a number of the input, a step of the evaluator, and a digit that an automaton reads.
+const SECONDS_PER_READ: f64 = 10e-9;
+const SECONDS_PER_STEP: f64 = 1e-9;
+const SECONDS_PER_DIGIT: f64 = 4e-9;
+const SECONDS_PER_DIGIT_OF_MOVES: f64 = 300e-9;
 /// For a trial division, taken over the numbers up to the square root, half of which are skipped.
 const SECONDS_PER_ROOT: f64 = 0.3e-9;
 
@@ -28,8 +39,16 @@ impl Emission<'_> {
         if seconds > MOST_SECONDS {
             return Err(too_slow.into());
         }
+        Ok(self.warning(seconds))
+    }
+
+    fn warning(&self, seconds: f64) -> Option<Warning> {
         let seconds = self.in_language(seconds);
-        Ok((seconds > COMFORTABLE_SECONDS).then_some(Warning::Slow { seconds }))
+        (seconds > COMFORTABLE_SECONDS).then_some(Warning::Slow { seconds })
+    }
+
+    pub(super) fn cases(&self) -> usize {
+        self.sizes.cases.up_to(USUAL_CASES).1
     }
 
     pub(super) fn is_quick(&self, seconds: f64) -> bool {
@@ -40,48 +59,68 @@ impl Emission<'_> {
         if self.language == Language::Python { PYTHON_SLOWDOWN * seconds } else { seconds }
     }
 
-    /// A formula takes little longer than reading its input, unless it recurses or factors.
-    pub(super) fn slowness(&self, rule: &CaseRule) -> Result<Option<Warning>> {
-        let Some(formula) = rule.proof.report.formula().filter(|it| it.basis() == rule.basis)
-        else {
-            return Ok(None);
+    /// For a program that follows a rule.
+    pub(super) fn slowness(&self, rule: &CaseRule, solution: &Solution) -> Result<Option<Warning>> {
+        let Solution { rules, sizes, .. } = solution;
+        let mut bounds = Magnitudes::new(rules, sizes, rule.game.lacks_length(), 18);
+        let greatest = bounds.variables.iter().map(|bound| bound.high).fold(1.0, f64::max);
+        let bits = greatest.log2().min(MOST_BITS);
+        let length = sizes.of(Quantity::Length).up_to(1).1.max(1) as f64;
+        let too_slow = || match solution.body {
+            Body::Formula(formula) => Limit::RuleTooSlow(rules.notation(formula)),
+            _ => Limit::TableTooLarge,
         };
-        let (formula, game) = (formula.expr(), self.solver.game());
-        let too_slow = || Limit::RuleTooSlow(rule.game.any_rules().notation(formula));
-        let everywhere = Bounds::default();
-        let mut drawer = Drawer::new(game, &everywhere, self.meter)?;
-        if formula.contains(&|part| matches!(part, Expr::Call(def, _) if def.is_recursive)) {
-            for _ in 0..POSITIONS_TRIED {
-                let scale = crate::methods::Scale {
-                    parts: drawer.part_counts().0,
-                    ..drawer.largest(false)
-                };
-                let Some((_, states)) = drawer.draw(&scale, None, self.meter)? else { continue };
-                if self
-                    .meter
-                    .attempt(policy::RECURSION_IN_PROGRAM, || rule.value(&states, self.meter))?
-                    .is_none()
-                {
-                    return Err(too_slow().into());
-                }
+        let for_value = match solution.body {
+            Body::Formula(formula) => {
+                bounds.of(formula);
+                let work = self.work_for_each_number(rule, formula)?.ok_or_else(too_slow)?;
+                length * (work * SECONDS_PER_STEP + bounds.factored.sqrt() * SECONDS_PER_ROOT)
             }
-        }
-        if !formula
-            .contains(&|part| matches!(part.as_list(), Some(List::View(View::PrimeFactors, _))))
-        {
-            return Ok(None);
-        }
-        let greatest = game
-            .any_rules()
-            .given_variables()
-            .map(|(index, _)| drawer.range(&self.sizes, index).1)
-            .max();
-        let root =
-            greatest.and_then(|it| it.small()).map_or(f64::INFINITY, |it| (it as f64).sqrt());
+            Body::Automaton { numeration, next, .. } => {
+                // For a Grundy value, it follows each digit from each state that is still possible.
+                let followed = match solution.question {
+                    Question::Grundy => numeration.arity() * next.len().min(LIVE_STATES),
+                    Question::Outcome => 0,
+                };
+                bits * (rules.given.len() + followed) as f64 * SECONDS_PER_DIGIT
+            }
+            _ => 0.0,
+        };
+        let for_moves = match solution.finder {
+            None => 0.0,
+            Some(MoveFinder::Trying) => bounds.first_moves() * (for_value + SECONDS_PER_DIGIT),
+            Some(MoveFinder::Automata(choices)) => {
+                bits * choices.kinds.len() as f64 * SECONDS_PER_DIGIT_OF_MOVES
+            }
+        };
         // Where cases are long, a file seldom has many of the longest.
-        let length = self.sizes.of(Quantity::Length).up_to(1).1.max(1) * drawer.part_counts().1;
-        let numbers =
-            length.saturating_mul(self.cases()).min(length.max(self.cases()).max(1_000_000));
-        self.weigh(numbers as f64 * root * SECONDS_PER_ROOT, too_slow())
+        let parts = if rule.heap.is_some() { 1 } else { sizes.parts.up_to(USUAL_CASES).1.max(1) };
+        let (cases, case) = (self.cases() as f64, length * parts as f64);
+        let values = (case * cases).min(case.max(cases).max(1e6)) / length;
+        self.weigh(values * for_value, too_slow())?;
+        Ok(self.warning(values * (for_value + for_moves + length * SECONDS_PER_READ)))
+    }
+
+    /// The evaluator's work on large cases, over the length of their array. `None` if it is too much.
+    fn work_for_each_number(&self, rule: &CaseRule, formula: &Expr) -> Result<Option<f64>> {
+        let (meter, everywhere) = (self.meter, Bounds::default());
+        let recurses = formula.contains(&|it| matches!(it, Expr::Call(def, _) if def.is_recursive));
+        let mut drawer = Drawer::new(self.solver.game(), &everywhere, meter)?;
+        let (mut work, mut numbers) = (0, 0);
+        for _ in 0..if recurses { POSITIONS_FOR_RECURSION } else { POSITIONS_TRIED } {
+            let largest = drawer.largest(false);
+            let (length, parts) = (largest.length.min(LENGTH_TRIED), drawer.part_counts().0);
+            let scale = Scale { length, parts, ..largest };
+            let Some((_, states)) = drawer.draw(&scale, None, meter)? else { continue };
+            let (state, before) = (rule.states(&states).unwrap_or(states[0].clone()), meter.used());
+            let mut env = Env::at(rule.game.any_rules(), &state);
+            let allowance = policy::FORMULA_IN_PROGRAM * state.len().max(1) as u64;
+            if meter.attempt(allowance, || env.answer(formula, rule.question, meter))?.is_none() {
+                return Ok(None);
+            }
+            work += meter.used() - before;
+            numbers += rule.game.any_rules().length_in(&state).unwrap_or(1);
+        }
+        Ok(Some(work as f64 / numbers.max(1) as f64))
     }
 }

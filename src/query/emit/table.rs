@@ -1,12 +1,13 @@
 //! The values of every position within the limits, as the body of a program.
 
+use super::rule::formula_of;
 use super::{Emission, MOST_BYTES, Program};
 use crate::budget::{Lease, Work};
 use crate::error::Limit;
-use crate::language::StartingStates;
 use crate::language::expr::Expr;
 use crate::language::operator::Binary;
 use crate::language::problem::Quantity;
+use crate::language::{Env, StartingStates};
 use crate::plan::Engine;
 use crate::query::contest::CaseRule;
 use crate::report::{Body, BoxOfValues, PrintedMoves, Support};
@@ -99,10 +100,15 @@ impl Emission<'_> {
         let mut positions = 0;
         while let Some(state) = states.next(meter)? {
             let value = search.value(state, question, meter)?;
-            if let Some(rule) = conjecture
-                && rule.value_of_part(state, meter)?.as_ref() != Some(&value)
-            {
-                *conjecture = None;
+            if let Some(rule) = conjecture {
+                // It is the formula that is written out, if there is one.
+                let said = match formula_of(rule) {
+                    Some(formula) => {
+                        Env::at(rules, state).answer(formula.expr(), question, meter)?
+                    }
+                    None => rule.value_of_part(state, meter)?,
+                };
+                conjecture.take_if(|_| said.as_ref() != Some(&value));
             }
             let offset = |&(variable, least, _): &(usize, i64, usize)| {
                 state[rules.layout.first_slot(variable)]

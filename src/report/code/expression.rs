@@ -4,8 +4,9 @@
 
 use super::Language::{Cpp, Python, Rust};
 use super::helpers::helper;
-use super::phrases;
-use super::writer::{Writer, mentions, refuse};
+use super::phrases::{self, Phrase};
+use super::readers::reader;
+use super::writer::{Writer, quoted, refuse};
 use crate::language::expr::{Array, Domain, Expr, Items, Type};
 use crate::language::operator::{Binary, Fold, Unary, binding};
 use crate::{Int, Result};
@@ -109,8 +110,19 @@ impl Writer<'_> {
     }
 
     pub(super) fn constant(&self, number: &Int) -> Code {
+        /// Python compiles no longer literal.
+        const MOST_DIGITS: usize = 4000;
         let text = number.to_string();
-        let code = if number.abs() > Int::of(i32::MAX.into()) {
+        let chunk = Int::from(10u64.pow(18));
+        let code = if let (Cpp, None, Some((high, low))) =
+            (self.language, number.small(), number.div_mod(&chunk))
+        {
+            // C++ has no literals of 128 bits.
+            let high = self.infix(Binary::Mul, self.constant(&high), self.constant(&chunk));
+            self.infix(Binary::Add, high, self.constant(&low))
+        } else if text.len() > MOST_DIGITS {
+            Code::atom(format!("int(\"{text}\")"))
+        } else if number.abs() > Int::of(i32::MAX.into()) {
             self.cast(self.say(phrases::LONG_LITERAL, &[("VALUE", &text)]))
         } else {
             Code {
@@ -174,16 +186,35 @@ impl Writer<'_> {
         }
     }
 
-    /// Adds the definition of a function, after those that it needs.
+    /// Adds the definition of a function, after those that it calls.
     pub(super) fn need(&mut self, function: &'static str) -> Result<()> {
-        let Some(definition) = helper(function).map(|helper| helper.text(self.language)) else {
-            return refuse(function);
-        };
-        if function != "isqrt" && mentions(definition, "isqrt") {
-            self.need("isqrt")?;
+        let find = |name: &str| helper(name).or_else(|| reader(name));
+        let Some(phrase) = find(function) else { return refuse(function) };
+        let source = phrase.text(self.language);
+        for before in source.split('(') {
+            let called = before.rsplit(|c: char| !c.is_alphanumeric() && !"_.".contains(c)).next();
+            if let Some(called) = called.filter(|&name| name != function && find(name).is_some()) {
+                self.need(called)?;
+            }
         }
-        self.define(definition.to_owned());
+        let words = [
+            ("GREATEST", if source.contains("$GREATEST") { self.greatest_number() } else { "" }),
+            ("ALPHABET", &quoted(&self.rules.alphabet.text(), self.language)),
+            ("SEPARATORS", self.separators),
+        ];
+        self.define(self.say(phrase, &words));
         Ok(())
+    }
+
+    /// It lies beyond every number that the program meets.
+    pub(super) fn greatest_number(&mut self) -> &'static str {
+        if self.language != Cpp || !self.room.is_wide {
+            return Phrase(["LLONG_MAX", "", "Number::MAX"]).text(self.language);
+        }
+        self.define(
+            "const Number HUGE_NUMBER = (Number(1) << 126) - 1 + (Number(1) << 126);".into(),
+        );
+        "HUGE_NUMBER"
     }
 
     pub(super) fn call(&mut self, function: &'static str, arguments: &[Code]) -> Result<Code> {

@@ -1,59 +1,41 @@
 //! Writes the part of `main` that reads a file in a problem's format.
 
-use super::Language::Cpp;
 use super::expression::Code;
 use super::loops::{Turns, Write};
+use super::names::mentions;
 use super::phrases::{self, Phrase};
 use super::reading::{Main, OWN_LOCAL};
-use super::writer::{Writer, mentions, quoted, refuse};
+use super::writer::{Writer, refuse};
 use crate::Result;
 use crate::language::expr::Type;
+use crate::language::model::Extent;
+use crate::language::operator::Binary;
 use crate::language::problem::{Format, Head, Item, Length};
 
-const READ_NUMBER: Phrase = Phrase([
-    "Number read_number() {\n    long long number = 0;\n    std::cin >> number;\n    return number;\n}",
-    "",
-    "fn read_number<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Number {\n    fields.next().unwrap().parse().unwrap()\n}",
-]);
-const READ_LONG_NUMBER: &str = "Number read_number() {\n    std::string digits;\n    std::cin >> digits;\n    Number number = 0;\n    for (char digit : digits) number = 10 * number + (digit - '0');\n    return number;\n}";
-const READ_LIST: Phrase = Phrase([
-    "List read_list(Number length) {\n    List list(length);\n    for (Number& element : list) element = read_number();\n    return list;\n}",
-    "",
-    "",
-]);
-const READ_WORD: Phrase = Phrase([
-    "// A letter is held as its place in the alphabet.\nList read_word() {\n    std::string word, alphabet = $ALPHABET;\n    std::cin >> word;\n    List letters;\n    for (char letter : word) letters.push_back(alphabet.find(letter));\n    return letters;\n}",
-    "",
-    "/// A letter is held as its place in the alphabet.\nfn read_word<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Vec<Number> {\n    let place = |letter| $ALPHABET.chars().position(|known| known == letter);\n    fields.next().unwrap().chars().filter_map(place).map(|place| place as Number).collect()\n}",
-]);
-const NUMBER: Phrase = Phrase(["read_number()", "int(fields.pop())", "read_number(fields)"]);
-const LIST: Phrase = Phrase([
-    "read_list($LENGTH)",
-    "[int(fields.pop()) for _ in range($LENGTH)]",
-    "(0..$LENGTH).map(|_| read_number(fields)).collect()",
-]);
-const WORD: Phrase = Phrase([
-    "read_word()",
-    "[$ALPHABET.index(letter) for letter in fields.pop().strip('\"')]",
-    "read_word(fields)",
-]);
+const NUMBER: Phrase = Phrase(["read_number()", "read_number(fields)", "read_number(fields)"]);
+const LIST: Phrase = Phrase(["read_list($IT)", "read_list(fields, $IT)", "read_list(fields, $IT)"]);
+const WORD: Phrase = Phrase(["read_word($IT)", "read_word(fields, $IT)", "read_word(fields, $IT)"]);
 const FIELDS: Phrase = Phrase([
     "",
-    "fields = sys.stdin.read().split()[::-1]\n",
+    "fields = []\n",
     "let text = std::io::read_to_string(std::io::stdin()).unwrap();\nlet fields = &mut text.split_whitespace().peekable();\n",
 ]);
-const UNTIL_END: Phrase = Phrase([
-    "while (std::cin >> std::ws && !std::cin.eof())",
-    "while fields",
-    "while fields.peek().is_some()",
+const HAS_FIELD: Phrase = Phrase(["has_field()", "has_field(fields)", "fields.peek().is_some()"]);
+const UNTIL_END: Phrase =
+    Phrase(["while (has_field())", "while has_field(fields)", "while fields.peek().is_some()"]);
+const EACH_COUNTED_CASE: Phrase = Phrase([
+    "for (Number case_number = 1; case_number <= $CASES; case_number++)",
+    "for $CASE in range(1, $CASES + 1)",
+    "for $CASE in 1..=$CASES",
 ]);
 
 impl<'m> Main<'m> {
     pub(super) fn read_file(&self, writer: &mut Writer<'m>, format: &Format) -> Result<()> {
-        if !format.case.is_empty() {
+        let reads = !format.case.is_empty();
+        if reads {
+            writer.need("has_field")?;
             writer.put(FIELDS.text(writer.language));
         }
-        writer.scope.taken.push("case_number".into());
         let counts: Vec<_> = format.counts.iter().map(|count| writer.fresh(&[count])).collect();
         let file = File { main: self, format, counts };
         file.read(writer, &format.opening, &mut |writer| match format.head {
@@ -66,20 +48,23 @@ impl<'m> Main<'m> {
                 Ok(())
             }
             Head::Counted(count) => {
-                let turns = Turns::Range {
-                    first: Code::atom("1"),
-                    end: Code::atom(&file.counts[count]),
-                    is_included: true,
-                };
-                writer.scope.taken.retain(|name| name != "case_number");
-                writer.each_turn(&["case_number"], OWN_LOCAL, &turns, &mut |writer| {
-                    file.read_case(writer)
-                })
+                let body = writer.body(|writer| file.read_case(writer))?;
+                let case = writer.introduced("case_number", &body);
+                let words = [("CASE", &*case), ("CASES", &file.counts[count])];
+                writer.under(&writer.say(EACH_COUNTED_CASE, &words), &body);
+                Ok(())
             }
             Head::ToEnd | Head::ToZeros => {
                 self.each_case(writer, UNTIL_END, &mut |writer| file.read_case(writer))
             }
-        })
+        })?;
+        if reads && matches!(format.head, Head::One | Head::Counted(_)) {
+            writer.fail_if(
+                HAS_FIELD.text(writer.language),
+                "the input goes on after the last case",
+            )?;
+        }
+        Ok(())
     }
 }
 
@@ -103,45 +88,68 @@ impl<'m> File<'_, 'm> {
     /// Reads some items, and then writes what uses them. One that nothing uses gets no name.
     fn read(&self, writer: &mut Writer<'m>, items: &[Item], then: Write<'_, 'm>) -> Result<()> {
         let Some((item, rest)) = items.split_first() else { return then(writer) };
-        let alphabet = quoted(&self.main.solution.game.alphabet(), writer.language);
-        let (variable, value) = match (item, self.main.solution.heap) {
+        let rules = self.main.solution.game.any_rules();
+        let (variable, reader, value) = match (item, self.main.solution.heap) {
             (Item::Break, _) => return self.read(writer, rest, then),
             (Item::Count(_) | Item::Number(_), _) => {
-                (item.variable(), NUMBER.text(writer.language).to_owned())
+                (item.variable(), "read_number", NUMBER.text(writer.language).to_owned())
             }
             (&Item::Word(variable, _), _) => {
-                (Some(variable), writer.say(WORD, &[("ALPHABET", &alphabet)]))
+                let is_empty = match self.format.length_before(item, rules) {
+                    Some(length) => format!("{} == 0", self.length(length)),
+                    None => phrases::FALSE.text(writer.language).to_owned(),
+                };
+                (Some(variable), "read_word", writer.say(WORD, &[("IT", &is_empty)]))
             }
             (&Item::Array(variable, length), _) | (&Item::Parts(_, length), Some(variable)) => {
-                (Some(variable), writer.say(LIST, &[("LENGTH", &self.length(length))]))
+                (Some(variable), "read_list", writer.say(LIST, &[("IT", &self.length(length))]))
             }
             (Item::Parts(..), None) => return refuse("(a k /)[n]"),
         };
-        let later = writer.body(|writer| self.read(writer, rest, then))?;
-        let mut read_number = READ_NUMBER;
-        if writer.room.has_long_inputs {
-            read_number.0[Cpp as usize] = READ_LONG_NUMBER;
-        }
-        for (name, reader) in [
-            ("read_number", read_number),
-            ("read_list", read_number),
-            ("read_list", READ_LIST),
-            ("read_word", READ_WORD),
-        ] {
-            if mentions(&value, name) {
-                writer.define(writer.say(reader, &[("ALPHABET", &alphabet)]));
-            }
-        }
+        writer.need(reader)?;
+        let later = writer.body(|writer| {
+            self.check_length(writer, item)?;
+            self.read(writer, rest, then)
+        })?;
         match (variable, item) {
             (Some(variable), _) if mentions(&later, &self.main.name(variable)) => {
-                self.main.declare(writer, variable, &value)
+                self.main.declare(writer, variable, &value)?
             }
             (None, &Item::Count(count)) if mentions(&later, &self.counts[count]) => {
                 writer.declare(&self.counts[count], Type::Number, &value, false);
             }
-            _ => writer.statement(&value.replace(".collect()", ".for_each(drop)")),
+            _ => writer.statement(&value),
         }
         writer.put(&later);
+        Ok(())
+    }
+
+    /// An array must have the length that the rules fix, and a word the one that the file states.
+    /// A count before a word may be anything else, but a search's memo relies on it.
+    fn check_length(&self, writer: &mut Writer, item: &Item) -> Result<()> {
+        let Some(variable) = item.variable() else { return Ok(()) };
+        let rules = self.main.solution.game.any_rules();
+        let declared = &rules.variables[variable];
+        let stated = match item {
+            Item::Word(..) if self.main.value.memo.is_some() => {
+                self.format.length_before(item, rules)
+            }
+            Item::Word(_, length) => *length,
+            _ => None,
+        };
+        let fixed = match (declared.extent, item.length()) {
+            (Extent::Fixed(length), read)
+                if declared.is_word || read != Some(Length::Fixed(length)) =>
+            {
+                Some(Length::Fixed(length))
+            }
+            _ => None,
+        };
+        for length in stated.into_iter().chain(fixed) {
+            let real = writer.length_of(&Code::atom(self.main.name(variable)));
+            let is_wrong = writer.infix(Binary::Ne, real, Code::atom(self.length(length)));
+            writer.fail_if(&is_wrong.text, &format!("{} has the wrong length", declared.name))?;
+        }
         Ok(())
     }
 
@@ -174,7 +182,7 @@ impl<'m> File<'_, 'm> {
                     let all_zeros = Phrase([
                         "$IT == List($IT.size())",
                         "not any($IT)",
-                        "$IT.iter().all(|&x| x == 0)",
+                        "$IT.iter().all(|&element| element == 0)",
                     ]);
                     tests.push(writer.say(all_zeros, &[("IT", &self.main.name(variable))]));
                 }
@@ -235,10 +243,9 @@ impl<'m> File<'_, 'm> {
     ) -> Result<Vec<String>> {
         let mut kept = Vec::new();
         for &variable in variables {
-            let name = writer
-                .fresh(&[&format!("every_{}", self.main.name(variable).trim_end_matches('_'))]);
-            let is_array = self.main.solution.rules.variables[variable].is_array();
-            let kind = writer.type_name(if is_array { Type::List } else { Type::Number });
+            let declared = &self.main.solution.rules.variables[variable];
+            let name = writer.fresh(&[&format!("every_{}", declared.name)]);
+            let kind = writer.type_name(declared.kind());
             let empty = Phrase([
                 "std::vector<$TYPE> $NAME",
                 "$NAME = []",

@@ -2,13 +2,16 @@
 
 use super::Language::{self, Cpp, Python, Rust};
 use super::magnitude::Room;
+use super::names::{self, mentions};
 use super::phrases::{self, Phrase};
-use super::writer::{indented, mentions};
+use super::writer::indented;
 
 /// Each header or import, with the names that call for it.
-const HEADERS: [(&str, &[&str]); 11] = [
-    ("algorithm", &["sort", "min", "max", "find", "clamp", "replace_if"]),
-    ("climits", &["LLONG_MAX", "LLONG_MIN"]),
+const HEADERS: [(&str, &[&str]); 13] = [
+    ("algorithm", &["sort", "min", "max", "find", "clamp", "replace", "any_of"]),
+    ("climits", &["LLONG_MAX"]),
+    ("cstdio", &["EOF"]),
+    ("cstdlib", &["exit"]),
     ("iostream", &["cout"]),
     ("map", &["map"]),
     ("set", &["set"]),
@@ -19,10 +22,9 @@ const HEADERS: [(&str, &[&str]); 11] = [
     ("utility", &["exchange", "pair"]),
     ("vector", &["vector"]),
 ];
-const IMPORTS: [(&str, &str); 8] = [
-    ("import re", "re"),
+const IMPORTS: [(&str, &str); 7] = [
     ("import sys", "sys"),
-    ("import threading", "threading"),
+    ("from array import array", "array"),
     ("from functools import reduce", "reduce"),
     ("from itertools import groupby", "groupby"),
     ("from itertools import product", "product"),
@@ -41,23 +43,15 @@ const MAIN: Phrase = Phrase([
     "def main() -> None:\n$BODY\n\nif __name__ == \"__main__\":\n    main()\n",
     "fn main() {\n    let mut output = std::io::BufWriter::new(std::io::stdout());\n$BODY}\n",
 ]);
-/// With 256 MiB of stack.
-const DEEP_MAIN: Phrase = Phrase([
-    "#ifdef __linux__\n#include <sys/resource.h>\n#endif\n\nint main() {\n#ifdef __linux__\n    // The search recurses deeply.\n    rlimit stack;\n    getrlimit(RLIMIT_STACK, &stack);\n    stack.rlim_cur = std::max(stack.rlim_cur, std::min<rlim_t>(stack.rlim_max, 1 << 28));\n    setrlimit(RLIMIT_STACK, &stack);\n#endif\n    std::ios::sync_with_stdio(false);\n    std::cin.tie(nullptr);\n$BODY}\n",
-    "def main() -> None:\n$BODY\n\nif __name__ == \"__main__\":\n    # The search recurses deeply.\n    threading.stack_size(1 << 27)\n    threading.Thread(target=main).start()\n",
-    "fn run() {\n    let mut output = std::io::BufWriter::new(std::io::stdout());\n$BODY}\n\n/// The search recurses deeply.\nfn main() {\n    std::thread::Builder::new().stack_size(1 << 28).spawn(run).unwrap().join().unwrap();\n}\n",
-]);
 
 /// A whole program but for its first comment.
 pub(super) fn program(
     language: Language,
-    room: Room,
+    room: &Room,
     mut definitions: Vec<String>,
     main: &str,
-    is_deep: bool,
 ) -> String {
-    let frame = if is_deep { DEEP_MAIN } else { MAIN };
-    definitions.push(frame.fill(language, &[("BODY", &indented(main))]));
+    definitions.push(MAIN.fill(language, &[("BODY", &indented(main))]));
     if language == Cpp && room.is_wide {
         definitions.insert(0, WIDE_OUTPUT.into());
     }
@@ -77,10 +71,11 @@ pub(super) fn program(
             if room.is_wide { "i128" } else { "i64" }
         ),
     };
-    opening + gap + &code
+    names::resolve(&mut definitions);
+    opening + gap + &definitions.join(gap)
 }
 
-fn cpp_opening(code: &str, room: Room) -> String {
+fn cpp_opening(code: &str, room: &Room) -> String {
     let mut types = String::from(if room.is_wide {
         "__extension__ using Number = __int128;"
     } else {

@@ -9,7 +9,7 @@ use crate::report::comment::comment_lines;
 
 impl Solution<'_> {
     /// The rules' own text comes after the first two lines, where Python would read an encoding.
-    pub(super) fn header(&self, room: Room, language: Language) -> String {
+    pub(super) fn header(&self, room: &Room, language: Language) -> String {
         let mut lines = vec!["Written by nimwit.".to_owned(), format!("Basis: {}", self.support)];
         lines.extend(
             Some(self.game.description())
@@ -26,12 +26,12 @@ impl Solution<'_> {
         lines.push(format!("Range: {}.", self.range(room, language)));
         if room.is_wide && language == Language::Cpp {
             lines.push(
-                "Its numbers can pass 64 bits, so it uses __int128, which needs GCC or Clang."
+                "Its numbers can pass 64 bits, so it uses __int128, which needs a 64-bit GCC or Clang."
                     .into(),
             );
         }
-        if !room.is_sure && language != Language::Python {
-            lines.push("No bound on its numbers was found. They fitted 64 bits in every case that was tried.".into());
+        if !room.ceilings.is_empty() {
+            lines.push("Its numbers can grow in play, so it checks that they fit.".into());
         }
         comment_lines(phrases::COMMENT.text(language), &lines.join("\n"))
     }
@@ -57,16 +57,15 @@ impl Solution<'_> {
         let mut remark = String::new();
         for (index, variable) in self.rules.given_variables() {
             let name = &variable.name;
-            let length = self.rules.layout.slots(index).len();
             if !variable.is_array() || variable.is_word {
                 fields.push(name.clone());
             } else if variable.extent == Extent::Free && self.game.lacks_length() {
                 fields.push(format!("{name}[]"));
-                if length > 1 {
-                    remark = format!(", with at least {length} numbers in {name}");
+                if self.least_length > 1 {
+                    remark = format!(", with at least {} numbers in {name}", self.least_length);
                 }
             } else {
-                fields.push(format!("{name}[{length}]"));
+                fields.push(format!("{name}[{}]", self.rules.layout.slots(index).len()));
             }
         }
         if self.adds_heaps() {
@@ -78,11 +77,11 @@ impl Solution<'_> {
         format!("one position a line ({}){remark}", fields.join(" "))
     }
 
-    fn range(&self, room: Room, language: Language) -> String {
+    fn range(&self, room: &Room, language: Language) -> String {
         let limits = self.game.problem().limits.iter().map(|limit| limit.text.clone());
         let mut conditions: Vec<_> = limits.collect();
         let is_open = |quantity| self.sizes.of(quantity).most.is_none();
-        if self.rules.given_variables().any(|(index, _)| is_open(Quantity::Value(index))) {
+        if self.has_open_numbers() {
             let which = if conditions.is_empty() { "" } else { "other " };
             conditions.push(match language {
                 Language::Python => format!("{which}natural numbers of any size"),

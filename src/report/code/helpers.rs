@@ -86,6 +86,11 @@ pub(super) fn helper(function: &str) -> Option<Phrase> {
             "",
             "fn shifted_down(x: Number, by: Number) -> Number {\n    x >> by.min((Number::BITS - 1).into())\n}",
         ],
+        "decimal" => [
+            "std::string decimal(Number x) {\n    if (x < 0) return \"-\" + decimal(-x);\n    return (x < 10 ? \"\" : decimal(x / 10)) + char('0' + x % 10);\n}",
+            "",
+            "",
+        ],
         "contains" => [
             "bool contains(const List& list, Number x) { return std::find(list.begin(), list.end(), x) != list.end(); }",
             "",

@@ -1,15 +1,14 @@
-//! Translates lists, and calls of a `def`.
+//! Translates lists.
 
 use super::Language::{Cpp, Python, Rust};
 use super::expression::{Code, Holding};
-use super::phrases;
+use super::phrases::{self, Phrase};
 use super::tables::wrapped;
-use super::writer::{Scope, Writer, refuse};
-use crate::Result;
-use crate::language::expr::{Def, Domain, Expr, Items, List, Type};
+use super::writer::{Writer, refuse};
+use crate::language::expr::{Domain, Expr, Items, List, Type};
 use crate::language::operator::{Binary, binding};
 use crate::language::view::View;
-use std::sync::Arc;
+use crate::{Int, Result};
 
 /// A longer list of constants gets a name, and is made once.
 const MOST_IN_LINE: usize = 8;
@@ -33,6 +32,15 @@ impl Writer<'_> {
             .held(Holding::Temporary)
     }
 
+    /// A value of any type, as it is put into a tuple.
+    pub(super) fn kept(&self, value: Code, kind: Type) -> String {
+        match kind {
+            Type::List => self.owned(value).text,
+            Type::Number => self.widened(value).text,
+            Type::Truth => value.text,
+        }
+    }
+
     /// In Rust, a list as a slice itself and not a reference.
     pub(super) fn as_slice(&self, list: &Code) -> Code {
         Code::atom(format!("{}[..]", list.operand(binding::ATOM)))
@@ -43,10 +51,31 @@ impl Writer<'_> {
         Ok(self.length_of(&list))
     }
 
-    fn length_of(&self, list: &Code) -> Code {
+    pub(super) fn length_of(&self, list: &Code) -> Code {
         let list =
             if self.language == Python { list.text.clone() } else { list.operand(binding::ATOM) };
         self.cast(self.say(phrases::LENGTH, &[("LIST", &list)])).natural_if(true)
+    }
+
+    /// Ends the program if a number, or an element of a list, is greater than `most`.
+    pub(super) fn fail_above(
+        &mut self,
+        it: &Code,
+        kind: Type,
+        most: &Int,
+        why: &str,
+    ) -> Result<()> {
+        let above = |this: &Self, number| this.infix(Binary::Gt, number, this.constant(most)).text;
+        if kind != Type::List {
+            return self.fail_if(&above(self, it.clone()), why);
+        }
+        let any = Phrase([
+            "std::any_of($LIST.begin(), $LIST.end(), [](Number element) { return $TEST; })",
+            "any($TEST for element in $LIST)",
+            "$LIST.iter().any(|&element| $TEST)",
+        ]);
+        let test = above(self, Code::atom("element"));
+        self.fail_if(&self.say(any, &[("LIST", &it.text), ("TEST", &test)]), why)
     }
 
     /// The members of a domain that is no range. A loop over a list keeps its order and its repeats.
@@ -84,10 +113,6 @@ impl Writer<'_> {
                     View::Distinct => codes[0].is_natural,
                     _ => *view != View::Gaps,
                 };
-                if *view == View::Counts {
-                    self.need("sorted")?;
-                    self.need("runs")?;
-                }
                 let function = if *view == View::RunsOf { "runs_of" } else { view.text() };
                 Ok(self.call(function, &codes)?.natural_if(is_natural).held(Holding::Temporary))
             }
@@ -100,7 +125,8 @@ impl Writer<'_> {
     fn written_out(&mut self, items: &[Expr]) -> Result<Code> {
         let mut codes = items.iter().map(|item| self.code(item)).collect::<Result<Vec<_>>>()?;
         let is_natural = codes.iter().all(|code| code.is_natural);
-        if items.len() > MOST_IN_LINE && items.iter().all(|item| item.as_constant().is_some()) {
+        let is_word = |item: &Expr| item.as_constant().is_some_and(|it| it.small().is_some());
+        if items.len() > MOST_IN_LINE && items.iter().all(is_word) {
             let list = Expr::list(List::Of(Items::List(items.to_vec())));
             let at = self
                 .tables
@@ -170,57 +196,6 @@ impl Writer<'_> {
         joined.map_or_else(|| self.written_out(&[]), Ok)
     }
 
-    /// With no `def`, it is the one that is being written.
-    pub(super) fn call_def(
-        &mut self,
-        def: Option<&Arc<Def>>,
-        arguments: &[Expr],
-        gives: Type,
-    ) -> Result<Code> {
-        let name = match def {
-            Some(def)
-                if def.parameters.is_empty() && !def.body.has_loops() && !def.is_recursive =>
-            {
-                return self.code(&def.body);
-            }
-            Some(def) => self.function_for(def)?,
-            None => self.scope.function.clone(),
-        };
-        let arguments =
-            arguments.iter().map(|argument| self.code(argument)).collect::<Result<Vec<_>>>()?;
-        let arguments: Vec<_> = arguments.iter().map(|argument| self.lent(argument)).collect();
-        let holding = if gives == Type::List { Holding::Temporary } else { Holding::Borrowed };
-        Ok(Code::atom(format!("{name}({})", arguments.join(", "))).held(holding))
-    }
-
-    fn function_for(&mut self, def: &Arc<Def>) -> Result<String> {
-        if let Some((_, name)) = self.defs.iter().find(|(written, _)| *written == Arc::as_ptr(def))
-        {
-            return Ok(name.clone());
-        }
-        // The rules remember a `def`'s own results. Code that did not could take exponential time.
-        if most_own_calls(&def.body) > 1 {
-            return refuse("def");
-        }
-        // No variable or helper has a name that ends so, and neither has the C library.
-        let name = self.fresh(&[&format!("{}_at", def.name)]);
-        self.defs.push((Arc::as_ptr(def), name.clone()));
-        let (body, names) = self.apart(|this| {
-            this.scope = Scope { function: name.clone(), ..Scope::default() };
-            let names: Vec<_> =
-                def.parameters.iter().map(|(parameter, _)| this.fresh(&[parameter])).collect();
-            for (local, (name, (_, kind))) in names.iter().zip(&def.parameters).enumerate() {
-                this.bind_named(local, Code::atom(name), *kind);
-            }
-            this.result(&def.body).map(|()| names)
-        })?;
-        let typed = names.iter().zip(&def.parameters);
-        let parameters: Vec<_> =
-            typed.map(|(name, (_, kind))| self.parameter(name, *kind, &body)).collect();
-        self.define_function(&self.signature(&name, &parameters, self.type_name(def.gives)), &body);
-        Ok(name)
-    }
-
     /// The rules read a truth value that has a name as `local != 0`.
     pub(super) fn bind_named(&mut self, local: usize, code: Code, kind: Type) {
         self.bind(local, code.clone());
@@ -232,15 +207,5 @@ impl Writer<'_> {
             ));
             self.scope.known.push((holds, code));
         }
-    }
-}
-
-/// How often one evaluation of a body may call its own `def`. A loop counts as twice.
-fn most_own_calls(expr: &Expr) -> usize {
-    let each: Vec<_> = expr.operands().into_iter().map(most_own_calls).collect();
-    match (expr, expr.items()) {
-        (Expr::If(_), _) => each[0] + each[1].max(each[2]),
-        (_, Some(Items::Each(..))) => 2 * each.iter().sum::<usize>().min(1),
-        _ => each.iter().sum::<usize>() + usize::from(matches!(expr, Expr::Recur(..))),
     }
 }

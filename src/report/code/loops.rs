@@ -383,22 +383,12 @@ impl<'a> Writer<'a> {
         })
     }
 
-    /// For `min` and `max` it lies beyond every number that the program meets.
     fn start_of(&mut self, fold: Fold) -> Result<String> {
-        let (greatest, least) = match (self.language, self.room.is_wide) {
-            (Rust, _) => ("Number::MAX", "Number::MIN"),
-            (_, true) => ("HUGE_NUMBER", "-HUGE_NUMBER"),
-            (_, false) => ("LLONG_MAX", "LLONG_MIN"),
-        };
-        if let Some(start) = fold.of_nothing() {
-            return Ok(self.code(&Expr::constant(start, fold.gives()))?.text);
-        }
-        if greatest == "HUGE_NUMBER" {
-            self.define(
-                "const Number HUGE_NUMBER = (Number(1) << 126) - 1 + (Number(1) << 126);".into(),
-            );
-        }
-        Ok(if fold == Fold::Min { greatest } else { least }.into())
+        Ok(match fold.of_nothing() {
+            Some(start) => self.code(&Expr::constant(start, fold.gives()))?.text,
+            None if fold == Fold::Min => self.greatest_number().into(),
+            None => format!("-{}", self.greatest_number()),
+        })
     }
 
     fn add_to_total(&mut self, fold: Fold, total: &Code, item: Code) -> Result<()> {

@@ -1,6 +1,7 @@
 //! How large the numbers in a program can get. Bounds are floating-point intervals.
 
 use crate::Int;
+use crate::automata::Numeration;
 use crate::language::expr::{Array, Def, Domain, Expr, Items, List, Loop, Type};
 use crate::language::model::{Extent, Move, Rules};
 use crate::language::operator::{Binary, Fold, Unary};
@@ -13,9 +14,9 @@ pub(super) const LONGEST_ARRAY: usize = 1_000_000;
 pub(super) const MOST_DIGITS: u32 = 18;
 /// The share of a word's range that may be used. The rest covers rounding in the bounds.
 const MARGIN: f64 = 0.99;
-/// No program that ends in time nests more calls, or plays a longer game.
+/// No program has the memory to nest more calls.
 const MOST_STEPS: f64 = 2147483648.0;
-/// How often a step is tried, before growth is taken to go on. Within the second, an argument
+/// Widening begins after so many iterations. Within the second, an argument
 /// that grows as Fibonacci numbers do meets any bound on it.
 const ROUNDS_OF_PLAY: usize = 5;
 const ROUNDS_OF_CALLS: usize = 200;
@@ -23,17 +24,19 @@ const ROUNDS_OF_CALLS: usize = 200;
 const FUEL: usize = 1_000_000;
 
 /// The words that a program computes with, and the inputs for which they do not overflow.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Room {
     /// 128 bits, in place of 64.
     pub(super) is_wide: bool,
+    /// False if even those are too few.
+    pub(super) fits_words: bool,
     /// Inputs that the limits do not bound go up to ten to this power.
     pub(super) digits: u32,
     pub(super) widest_shift: f64,
-    /// Whether the input itself needs more than 64 bits.
-    pub(super) has_long_inputs: bool,
-    /// False if no bound was found, and the words are only known to have done in trials.
-    pub(super) is_sure: bool,
+    /// How many digits the automata of winning moves read.
+    pub(super) places: usize,
+    /// The variables with no known bound in play, each with the one that the program checks.
+    pub(super) ceilings: Vec<(usize, Bound)>,
 }
 
 /// On a number, or on each element of a list and on its length.
@@ -48,42 +51,6 @@ const ANYTHING: Bound =
     Bound { low: f64::NEG_INFINITY, high: f64::INFINITY, length: f64::INFINITY };
 const ZERO: Bound = Bound { low: 0.0, high: 0.0, length: 0.0 };
 
-impl Room {
-    pub(super) const NARROW: Self = Self {
-        is_wide: false,
-        has_long_inputs: false,
-        digits: MOST_DIGITS,
-        widest_shift: f64::INFINITY,
-        is_sure: true,
-    };
-
-    /// The most room that there is for what `look` evaluates, in the narrower word if that does as well.
-    pub(super) fn find(
-        rules: &Rules,
-        sizes: &Sizes,
-        any_length: bool,
-        look: impl Fn(&mut Magnitudes),
-    ) -> Option<Self> {
-        let fitting = |(is_wide, digits): (bool, u32)| {
-            let mut bounds = Magnitudes::new(rules, sizes, any_length, digits);
-            bounds.peak = bounds.variables.iter().map(|bound| bound.high).fold(0.0, f64::max);
-            let has_long_inputs = bounds.peak >= i64::MAX as f64;
-            look(&mut bounds);
-            let fits =
-                bounds.peak < MARGIN * if is_wide { i128::MAX as f64 } else { i64::MAX as f64 };
-            fits.then_some(Self {
-                has_long_inputs,
-                is_wide,
-                digits,
-                widest_shift: bounds.widest_shift,
-                is_sure: true,
-            })
-        };
-        let wide = (0..=MOST_DIGITS).rev().map(|digits| (true, digits));
-        [(false, MOST_DIGITS)].into_iter().chain(wide).find_map(fitting)
-    }
-}
-
 impl Bound {
     fn between(low: f64, high: f64) -> Self {
         if low.is_nan() || high.is_nan() { ANYTHING } else { Self { low, high, length: 0.0 } }
@@ -95,6 +62,25 @@ impl Bound {
             high: self.high.max(other.high),
             length: self.length.max(other.length),
         }
+    }
+
+    /// Each end that has moved goes all the way. A state has no negative number.
+    fn widened(self, next: Self) -> Self {
+        let end = |old: f64, new: f64, farthest: f64| if new == old { old } else { farthest };
+        Self {
+            low: end(self.low, next.low, 0.0),
+            high: end(self.high, next.high, f64::INFINITY),
+            length: end(self.length, next.length, f64::INFINITY),
+        }
+    }
+
+    /// Where long numbers nearly cancel, the error of rounding them is no longer small beside the rest.
+    fn plus(self, other: Self) -> Self {
+        let end = |a: f64, b: f64, outwards: f64| {
+            let is_doubtful = a.abs() >= 2f64.powi(53) && (a + b).abs() < a.abs() / 1024.0;
+            if is_doubtful { a + b + outwards * a.abs() * 1e-12 } else { a + b }
+        };
+        Self::between(end(self.low, other.low, -1.0), end(self.high, other.high, 1.0))
     }
 
     fn size(self) -> f64 {
@@ -126,11 +112,7 @@ pub(crate) fn as_float(number: &Int) -> f64 {
 }
 
 /// Bounds that `step` keeps, or that it exceeds by so little each time that no program gets past them.
-fn settled(
-    mut bounds: Vec<Bound>,
-    rounds: usize,
-    mut step: impl FnMut(&[Bound]) -> Vec<Bound>,
-) -> Vec<Bound> {
+fn settled(mut bounds: Vec<Bound>, mut step: impl FnMut(&[Bound]) -> Vec<Bound>) -> Vec<Bound> {
     let mut advance = |bounds: &[Bound]| -> (Vec<Bound>, Vec<[f64; 3]>) {
         let next: Vec<_> =
             bounds.iter().zip(step(bounds)).map(|(old, new)| old.hull(new)).collect();
@@ -141,7 +123,7 @@ fn settled(
         (next, growths)
     };
     let mut growths = Vec::new();
-    for _ in 0..rounds {
+    for _ in 0..ROUNDS_OF_CALLS {
         let before = bounds.clone();
         (bounds, growths) = advance(&bounds);
         if bounds == before {
@@ -173,7 +155,10 @@ pub(crate) struct Magnitudes<'a> {
     recursion: Vec<Bound>,
     /// The greatest size so far, including those of intermediate results.
     pub(crate) peak: f64,
+    /// The greatest number that is factored, or tested for being prime, by trial division.
+    pub(crate) factored: f64,
     widest_shift: f64,
+    digits: u32,
     fuel: usize,
 }
 
@@ -193,13 +178,17 @@ impl<'a> Magnitudes<'a> {
                 ZERO
             }
         };
-        let variables = rules.variables.iter().enumerate().map(bound).collect();
+        let variables: Vec<_> = rules.variables.iter().enumerate().map(bound).collect();
+        let counts = sizes.greatest_count().map(as_float);
+        let peak = variables.iter().map(|bound| bound.high).chain(counts).fold(0.0, f64::max);
         Self {
             rules,
             variables,
             locals: Vec::new(),
             recursion: Vec::new(),
-            peak: 0.0,
+            peak,
+            factored: 0.0,
+            digits,
             widest_shift: 0.0,
             fuel: FUEL,
         }
@@ -216,20 +205,76 @@ impl<'a> Magnitudes<'a> {
         }
     }
 
-    /// Widens the variables to every state that play reaches from the starts.
-    pub(crate) fn play(&mut self) {
+    /// In how many ways a first move can be tried.
+    pub(crate) fn first_moves(&mut self) -> f64 {
         self.start();
-        self.variables =
-            settled(self.variables.clone(), ROUNDS_OF_PLAY, |states| self.after_a_move(states));
-        let reached = self.variables.clone();
-        self.after_a_move(&reached);
-        self.variables = reached;
+        let starts = self.variables.clone();
+        self.rules.moves.iter().map(|kind| self.choose(kind, &starts)).sum()
     }
 
-    pub(crate) fn after_a_move(&mut self, states: &[Bound]) -> Vec<Bound> {
+    /// Widens the variables to every state that play reaches from the starts. Those with no bound
+    /// get a ceiling, which holds only if the program checks it.
+    pub(crate) fn play(&mut self) -> Vec<(usize, Bound)> {
+        self.start();
+        let (starts, before) = (self.variables.clone(), (self.peak, self.factored));
+        let mut states = starts.clone();
+        for round in 0.. {
+            let next = self.assigned(&states, &states);
+            if next == states {
+                break;
+            }
+            let widened = states.iter().zip(&next).map(|(old, new)| old.widened(*new));
+            states = if round < ROUNDS_OF_PLAY { next.clone() } else { widened.collect() };
+        }
+        // Narrowing: a guard may bound what widening gave up on.
+        for _ in 0..ROUNDS_OF_PLAY {
+            states = self.assigned(&states, &starts);
+        }
+        let ceilings = self.ceilings(&states, &starts);
+        for &(variable, ceiling) in &ceilings {
+            states[variable] = ceiling;
+        }
+        (self.peak, self.factored) = before;
+        self.after_a_move(&states);
+        self.variables = states;
+        ceilings
+    }
+
+    /// A number that moves only add to gets room for the longest game, and any other all there is.
+    fn ceilings(&mut self, states: &[Bound], starts: &[Bound]) -> Vec<(usize, Bound)> {
+        const FAR: f64 = 1e15;
+        const LONGEST_GAME: f64 = 1e8;
+        let capped = |bound: &Bound, high: f64| Bound {
+            high: if bound.high.is_finite() { bound.high } else { high },
+            length: if bound.length.is_finite() { bound.length } else { LONGEST_ARRAY as f64 },
+            ..*bound
+        };
+        let far: Vec<_> = states.iter().map(|bound| capped(bound, FAR)).collect();
+        let beyond = self.assigned(&far, &far);
+        let open = (0..states.len()).filter(|&variable| far[variable] != states[variable]);
+        let ceiling = |variable: usize| {
+            let (start, growth) = (starts[variable].high, beyond[variable].high - FAR);
+            let high = match growth < LONGEST_GAME {
+                true => start + growth.max(1.0) * LONGEST_GAME,
+                false => start.max(10f64.powi(2 * self.digits as i32)),
+            };
+            (variable, capped(&states[variable], high))
+        };
+        open.map(ceiling).collect()
+    }
+
+    pub(super) fn after_a_move(&mut self, states: &[Bound]) {
+        self.variables = self.assigned(states, states);
         let rules = self.rules;
-        let mut after = states.to_vec();
-        for kind in rules.moves.iter() {
+        for clause in rules.requires.iter().chain(rules.stops.iter().map(|(_, clause)| clause)) {
+            self.of(&clause.expr);
+        }
+    }
+
+    /// `base`, widened to all that a move from `states` assigns.
+    fn assigned(&mut self, states: &[Bound], base: &[Bound]) -> Vec<Bound> {
+        let mut after = base.to_vec();
+        for kind in self.rules.moves.iter() {
             self.choose(kind, states);
             for part in &kind.parts {
                 self.enter(&part.loops);
@@ -238,20 +283,44 @@ impl<'a> Magnitudes<'a> {
                     self.enter(&assignment.loops);
                     self.hull(&assignment.index);
                     let value = self.of(&assignment.value);
-                    after[assignment.variable] =
-                        after[assignment.variable].hull(Bound { low: value.low.max(0.0), ..value });
+                    let length = if assignment.replaces() { value.length } else { 0.0 };
+                    let value = Bound { low: value.low.max(0.0), length, ..value };
+                    after[assignment.variable] = after[assignment.variable].hull(value);
                 }
             }
-        }
-        self.variables.clone_from(&after);
-        for clause in rules.requires.iter().chain(rules.stops.iter().map(|(_, clause)| clause)) {
-            self.of(&clause.expr);
         }
         after
     }
 
+    /// Notes a number that the program holds.
+    pub(super) fn meet(&mut self, size: f64) {
+        self.peak = self.peak.max(size);
+    }
+
+    /// How many digits a number has. Reading them takes the next place, and sums of places.
+    pub(super) fn places_for(&mut self, number: f64, numeration: Numeration) -> usize {
+        let places = numeration.places().map(|place| as_float(&place));
+        let (count, next) = places
+            .enumerate()
+            .find(|(_, place)| *place > number || place.is_infinite())
+            .unwrap_or_default();
+        self.meet(if numeration == Numeration::BINARY { next } else { 3.0 * next });
+        count
+    }
+
+    pub(super) fn room(&self) -> Room {
+        Room {
+            is_wide: self.peak >= MARGIN * i64::MAX as f64,
+            fits_words: self.peak < MARGIN * i128::MAX as f64,
+            digits: self.digits,
+            widest_shift: self.widest_shift,
+            places: 0,
+            ceilings: Vec::new(),
+        }
+    }
+
     /// Bounds the choices of a legal move from some states, and says in how many ways they can be tried.
-    pub(crate) fn choose(&mut self, kind: &Move, states: &[Bound]) -> f64 {
+    fn choose(&mut self, kind: &Move, states: &[Bound]) -> f64 {
         self.variables = states.to_vec();
         for (_, clause) in self.rules.stops.iter() {
             self.assume(&clause.expr, false);
@@ -266,7 +335,7 @@ impl<'a> Magnitudes<'a> {
             };
             ways *= match (&choice.multiple, elements) {
                 _ if choice.is_named => 1.0,
-                (Some(multiple), _) => self.of(multiple).size().sqrt(),
+                (Some(multiple), _) => self.factor(multiple).size().sqrt(),
                 (_, elements) => bound.length.powf(elements.unwrap_or(1.0)),
             };
             bound.length = elements.unwrap_or(bound.length);
@@ -307,6 +376,12 @@ impl<'a> Magnitudes<'a> {
             }
             _ => {}
         }
+    }
+
+    fn factor(&mut self, number: &Expr) -> Bound {
+        let bound = self.of(number);
+        self.factored = self.factored.max(bound.size());
+        bound
     }
 
     fn set(&mut self, local: usize, bound: Bound) {
@@ -393,6 +468,10 @@ impl<'a> Magnitudes<'a> {
                 }
                 self.recursion[arguments.len()]
             }
+            Expr::Unary(Unary::IsPrime, number) => {
+                self.factor(number);
+                Bound::between(0.0, 1.0)
+            }
             _ if expr.kind() == Type::Truth => {
                 self.hull(expr.operands());
                 Bound::between(0.0, 1.0)
@@ -439,7 +518,11 @@ impl<'a> Magnitudes<'a> {
             }
             List::Sorted(list) | List::Reversed(list) => self.of(list),
             List::View(view, arguments) => {
-                let (first, _) = (self.of(&arguments[0]), self.hull(&arguments[1..]));
+                let first = match view {
+                    View::PrimeFactors => self.factor(&arguments[0]),
+                    _ => self.of(&arguments[0]),
+                };
+                self.hull(&arguments[1..]);
                 let (low, high, length) = match view {
                     View::Distinct => return first,
                     View::Counts | View::Runs | View::RunsOf => (1.0, first.length, first.length),
@@ -461,8 +544,7 @@ impl<'a> Magnitudes<'a> {
             let result = self.of(&def.body);
             [&self.recursion[..arguments.len()], &[result]].concat()
         };
-        let bounds =
-            if def.is_recursive { settled(first, ROUNDS_OF_CALLS, &mut step) } else { first };
+        let bounds = if def.is_recursive { settled(first, &mut step) } else { first };
         let result = step(&bounds)[arguments.len()];
         (self.locals, self.recursion) = outer;
         result
@@ -474,8 +556,8 @@ impl<'a> Magnitudes<'a> {
             self.widest_shift = self.widest_shift.max(b.high);
         }
         let bound = match op {
-            Binary::Add => Bound::between(a.low + b.low, a.high + b.high),
-            Binary::Sub => Bound::between(a.low - b.high, a.high - b.low),
+            Binary::Add => a.plus(b),
+            Binary::Sub => a.plus(of_unary(Unary::Neg, b)),
             Binary::Mul => a.times(b),
             Binary::Div => Bound::of_size((a.size() / b.low.max(1.0)).ceil(), is_natural),
             Binary::Shr => Bound::of_size(a.size(), a.low >= 0.0),

@@ -1,9 +1,10 @@
 //! A rule, a table or a search as a program in C++, Python or Rust.
 //!
-//! `writer` holds the statements and names. `expression`, `lists` and `loops` translate the typed
+//! `writer` holds the statements. `expression`, `lists`, `loops` and `defs` translate the typed
 //! tree, and `moves` a game's moves. `tables`, `search` and `winning` write the functions that
 //! `reading` calls from `main`, and `magnitude` picks their type of number.
 
+mod defs;
 mod expression;
 mod file;
 mod frame;
@@ -13,7 +14,9 @@ mod lists;
 mod loops;
 mod magnitude;
 mod moves;
+mod names;
 mod phrases;
+mod readers;
 mod reading;
 mod search;
 mod table_phrases;
@@ -29,10 +32,10 @@ use crate::language::problem::{Format, Quantity, Sizes};
 use crate::language::{Expr, Rules};
 use crate::{Game, Question, Result};
 use expression::Code;
-pub(crate) use magnitude::Magnitudes;
-use magnitude::Room;
+pub(crate) use magnitude::{Bound, Magnitudes};
+use magnitude::{MOST_DIGITS, Room};
 use reading::Main;
-pub(crate) use search::{Digit, Memo, SearchPlan};
+pub(crate) use search::{Digit, Memo, SearchPlan, most_nested};
 pub(crate) use tables::BoxOfValues;
 pub(crate) use winning::MoveFinder;
 use writer::{Writer, refuse};
@@ -84,10 +87,11 @@ pub(crate) enum Body {
 
 pub(crate) struct Solution<'a> {
     pub(crate) game: &'a Game,
-    /// What the body speaks of, and the sizes of its variables. If the game lacks a length, they are
-    /// at the least that the program is to accept.
+    /// What the body speaks of, and the sizes of its variables.
     pub(crate) rules: &'a Rules,
     pub(crate) sizes: &'a Sizes,
+    /// The shortest `p[]` array that the body is right for.
+    pub(crate) least_length: usize,
     /// For a misère sum, the variable of the game whose values are the array of those rules.
     pub(crate) heap: Option<usize>,
     /// What the program prints, and what its body gives.
@@ -147,7 +151,10 @@ impl Solution<'_> {
             return Err(crate::error::Misuse::NoInput.into());
         }
         let room = self.room(language).ok_or(Limit::FormulaOverflows)?;
-        let mut writer = Writer::new(self.rules, language, room);
+        let mut writer = Writer::new(self.rules, language, room.clone());
+        if self.adds_heaps() {
+            writer.separators = ",()[]{}+";
+        }
         let value = match self.body {
             Body::Formula(formula) => writer.formula(formula, self.question)?,
             Body::Automaton { numeration, next, accepting, .. } => {
@@ -169,53 +176,62 @@ impl Solution<'_> {
             moves: moves.transpose()?,
             outside_key: outside_key.collect(),
         };
-        let mut body = writer.body(|writer| main.write(writer))?;
-        if plan.is_some_and(|plan| plan.memo != Memo::Table) || !writer.defs.is_empty() {
-            body.insert_str(0, search::recursion_limit(language));
-        }
-        let is_deep = plan.is_some_and(|plan| plan.is_deep);
-        Ok(self.header(room, language)
-            + &frame::program(language, room, writer.definitions, &body, is_deep))
+        let body = writer.body(|writer| main.write(writer))?;
+        Ok(self.header(&room, language)
+            + &frame::program(language, &room, writer.definitions, &body))
     }
 
-    /// `None` if no machine word will do.
+    /// The narrowest word that gives the widest range of input. `None` if no machine word will do.
     fn room(&self, language: Language) -> Option<Room> {
-        let is_search = matches!(self.body, Body::Search(_));
-        let look = |bounds: &mut Magnitudes| {
-            match self.finder {
-                _ if is_search => bounds.play(),
-                Some(MoveFinder::Trying) => {
-                    bounds.start();
-                    bounds.after_a_move(&bounds.variables.clone());
-                }
-                Some(MoveFinder::Automata(_)) => bounds.start(),
-                None => {}
-            }
-            if let Body::Formula(formula) = self.body {
-                bounds.of(formula);
-            }
-        };
-        let any_length = self.rules.length.is_some() && self.game.length().is_none();
-        let room = Room::find(self.rules, self.sizes, any_length, look);
-        let most_given = |digits: u32| {
-            let most = self
-                .rules
-                .given_variables()
-                .filter_map(|(index, _)| self.sizes.of(Quantity::Value(index)).most.as_ref());
-            most.max().is_none_or(|most| *most <= 10u64.pow(digits).into())
-        };
-        // Only the reader of a format takes long numbers, and nothing prints them as moves.
-        let room = room.filter(|room| {
-            !room.has_long_inputs || (self.game.has_input() && self.finder.is_none())
-        });
-        match (room, self.body) {
-            (None, _) if language == Language::Python => Some(Room::NARROW),
-            (None, Body::Search(_)) => Some(Room { is_sure: false, ..Room::NARROW }),
-            (Some(room), &Body::Automaton { digits, .. }) => (language == Language::Python
-                || most_given(digits))
-            .then_some(Room { digits: digits.min(room.digits), ..room }),
-            _ => room,
+        let mut rooms = (0..=MOST_DIGITS).rev().map(|digits| self.room_for(digits));
+        if language != Language::Python {
+            return rooms.find(|room| room.fits_words);
         }
+        // Its numbers need no ceiling, unless they are packed into a key.
+        let mut room = rooms.next()?;
+        room.fits_words &= room.ceilings.is_empty() && !self.has_open_numbers();
+        if !matches!(self.body, Body::Search(plan) if plan.memo != Memo::Map) {
+            room.ceilings.clear();
+        }
+        Some(room)
+    }
+
+    /// Where the numbers that the limits do not bound go up to ten to this power.
+    fn room_for(&self, digits: u32) -> Room {
+        let any_length = self.rules.length.is_some() && self.game.length().is_none();
+        let mut bounds = Magnitudes::new(self.rules, self.sizes, any_length, digits);
+        let mut ceilings = Vec::new();
+        if let Body::Search(_) = self.body {
+            ceilings = bounds.play();
+        } else if self.finder.is_some() {
+            bounds.start();
+            bounds.after_a_move(&bounds.variables.clone());
+        }
+        let greatest = bounds.variables.iter().map(|bound| bound.high).fold(0.0, f64::max);
+        let value = match *self.body {
+            Body::Formula(ref formula) => bounds.of(formula).high,
+            Body::Automaton { digits, .. } if self.question == Question::Grundy => {
+                if greatest > 10f64.powi(digits as i32) { f64::INFINITY } else { 2f64.powi(62) }
+            }
+            _ => u32::MAX.into(),
+        };
+        bounds.meet(value);
+        if let Body::Automaton { numeration, .. } = self.body {
+            bounds.places_for(greatest, *numeration);
+        }
+        let mut places = 0;
+        if let Some(MoveFinder::Automata(choices)) = self.finder {
+            // A move must leave an exclusive or of values, which may be nearly twice any of them.
+            let target = if choices.question == Question::Grundy { 2.0 * value } else { 0.0 };
+            places = bounds.places_for(bounds.peak.max(target), choices.numeration);
+        }
+        Room { places, ceilings, ..bounds.room() }
+    }
+
+    /// Whether the limits leave a given number unbounded.
+    fn has_open_numbers(&self) -> bool {
+        let is_open = |index| self.sizes.of(Quantity::Value(index)).most.is_none();
+        self.rules.given_variables().any(|(index, _)| is_open(index))
     }
 
     /// `None` where the program reads the numbers of one position from each line.

@@ -3,8 +3,9 @@
 use super::Language::{Cpp, Python, Rust};
 use super::expression::{Code, Holding};
 use super::loops::{Turns, Write};
+use super::names::{mentions, variable_name};
 use super::phrases::{self, Phrase};
-use super::writer::{Writer, mentions, refuse, variable_name};
+use super::writer::{Writer, refuse};
 use crate::language::expr::{Domain, Expr, Items, List, Type};
 use crate::language::model::{Choice, Move, Part};
 use crate::language::operator::{Binary, Fold};
@@ -241,7 +242,7 @@ impl<'a> Writer<'a> {
         for (index, variable) in self.rules.variables.iter().enumerate() {
             let assignments: Vec<_> =
                 part.assignments.iter().filter(|assignment| assignment.variable == index).collect();
-            let wish = format!("next_{}", variable_name(variable).trim_end_matches('_'));
+            let wish = format!("next_{}", variable.name);
             state[index] = match assignments[..] {
                 [] => continue,
                 [only] if only.index.is_none() && only.loops.is_empty() => {
@@ -327,26 +328,26 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// In C++, a number as a string. The standard library cannot write an `__int128`.
-    pub(super) fn decimal(&self, number: &str) -> String {
-        match self.room.is_wide {
-            true => format!("std::to_string(static_cast<long long>({number}))"),
-            false => format!("std::to_string({number})"),
-        }
+    /// A number as a string. The library of C++ cannot write an `__int128`.
+    pub(super) fn decimal(&mut self, number: &str) -> Result<String> {
+        Ok(match self.language {
+            Cpp if self.room.is_wide => self.call("decimal", &[Code::atom(number)])?.text,
+            Cpp => format!("std::to_string({number})"),
+            Python => format!("str({number})"),
+            Rust => format!("&{number}.to_string()"),
+        })
     }
 
     /// The text of a move as `play` reads it, from code for each of its choices.
-    pub(super) fn move_text(&mut self, name: &str, choices: &[String]) -> String {
+    pub(super) fn move_text(&mut self, name: &str, choices: &[String]) -> Result<String> {
         let name = super::writer::quoted(name, self.language);
-        let each = |choice: &String| match self.language {
-            Cpp => format!(" + \" \" + {}", self.decimal(choice)),
-            Python => format!(" + \" \" + str({choice})"),
-            Rust => format!(" + \" \" + &{choice}.to_string()"),
-        };
-        let start = self.say(
+        let mut text = self.say(
             Phrase(["std::string($NAME)", "$NAME", "String::from($NAME)"]),
             &[("NAME", &name)],
         );
-        start + &choices.iter().map(each).collect::<String>()
+        for choice in choices {
+            text += &format!(" + \" \" + {}", self.decimal(choice)?);
+        }
+        Ok(text)
     }
 }

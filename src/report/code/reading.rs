@@ -3,14 +3,17 @@
 use super::Language::{Cpp, Python, Rust};
 use super::expression::{Code, Holding};
 use super::loops::{Turns, Write};
+use super::magnitude::LONGEST_ARRAY;
+use super::names::{mentions, variable_name};
 use super::phrases::{self, Phrase};
 use super::winning::NO_MOVES;
-use super::writer::{Writer, mentions, quoted, variable_name};
+use super::writer::{Writer, quoted};
 use super::{Function, PrintedMoves, Solution};
 use crate::language::expr::Type;
+use crate::language::model::Extent;
 use crate::language::operator::{Binary, binding};
-use crate::language::problem::CASE_NUMBER;
-use crate::{Question, Result};
+use crate::language::problem::{CASE_NUMBER, Quantity};
+use crate::{Int, Question, Result};
 
 /// The locals of `main`'s own loops, which no expression reads.
 pub(super) const OWN_LOCAL: usize = 0;
@@ -27,26 +30,12 @@ const EACH_LINE: Phrase = Phrase([
     "for line in std::io::stdin().lines().map(Result::unwrap)",
 ]);
 const NUMBERS_OF_LINE: Phrase = Phrase([
-    r#"std::replace_if(line.begin(), line.end(), [](char c) { return c < '0' || c > '9'; }, ' ');
-std::istringstream fields(line);
-List numbers;
-for (long long number; fields >> number;) numbers.push_back(number);
-if (!fields.eof()) return std::cerr << "a number is too large\n", 1;
-if (numbers.empty()) continue;
-"#,
-    "numbers = [int(field) for field in re.findall(\"[0-9]+\", line)]\nif not numbers:\n    continue\n",
-    r#"let fields = line.split(|c: char| !c.is_ascii_digit()).filter(|field| !field.is_empty());
-let numbers: Vec<Number> = fields.map(|field| field.parse().expect("a number is too large")).collect();
-if numbers.is_empty() {
-    continue;
-}
-"#,
+    "List numbers = numbers_in(line);\nif (numbers.empty()) continue;\n",
+    "numbers = numbers_in(line)\nif not numbers:\n    continue\n",
+    "let numbers = numbers_in(&line);\nif numbers.is_empty() {\n    continue;\n}\n",
 ]);
-const CHECK_COUNT: Phrase = Phrase([
-    "if (numbers.size() $TEST) return std::cerr << \"wrong count of numbers\\n\", 1;\n",
-    "if len(numbers) $TEST:\n    sys.exit(\"wrong count of numbers\")\n",
-    "if numbers.len() $TEST {\n    panic!(\"wrong count of numbers\");\n}\n",
-]);
+const LONG_NUMBERS_IN_PYTHON: &str =
+    "if hasattr(sys, \"set_int_max_str_digits\"):\n    sys.set_int_max_str_digits(0)\n";
 const SOME_NUMBERS: Phrase = Phrase([
     "{numbers.begin() + $FROM, numbers.begin() + $TO}",
     "numbers[$FROM:$TO]",
@@ -79,6 +68,9 @@ impl<'m> Main<'m> {
             if variable.is_array() {
                 code.holding = Holding::Variable;
             }
+        }
+        if writer.language == Python && !writer.room.fits_words {
+            writer.put(LONG_NUMBERS_IN_PYTHON);
         }
         if let Some(empty) = &self.value.memo {
             let empty = if self.outside_key.is_empty() {
@@ -121,11 +113,7 @@ impl<'m> Main<'m> {
     /// For a game with no `input`: one position a line, or several heaps that are played as a sum.
     fn read_lines(&self, writer: &mut Writer<'m>) -> Result<()> {
         let Solution { game, rules, .. } = self.solution;
-        if writer.language == Python {
-            writer.put(
-                "if hasattr(sys, \"set_int_max_str_digits\"):\n    sys.set_int_max_str_digits(0)\n",
-            );
-        }
+        writer.need("numbers_in")?;
         self.each_case(writer, EACH_LINE, &mut |writer| {
             writer.put(NUMBERS_OF_LINE.text(writer.language));
             let numbers = Code::natural("numbers").held(Holding::Variable);
@@ -145,13 +133,20 @@ impl<'m> Main<'m> {
                         },
                     )
                 };
+                self.check(writer, heap, &numbers, Type::List)?;
                 let total = self.start_sum(writer, &[heap]);
                 each_heap(writer, &mut |writer| self.add_part(writer, &total, &[heap]))?;
                 return self.finish_sum(writer, total, &[heap], &mut each_heap);
             }
-            let test =
-                format!("{} {}", if game.lacks_length() { "<" } else { "!=" }, rules.given.len());
-            writer.put(&writer.say(CHECK_COUNT, &[("TEST", &test)]));
+            let (test, count) = match game.lacks_length() {
+                true => (Binary::Lt, rules.given_outside_array() + self.solution.least_length),
+                false => (Binary::Ne, rules.given.len()),
+            };
+            if count > 0 {
+                let count = writer.constant(&count.into());
+                let is_wrong = writer.infix(test, writer.length_of(&numbers), count);
+                writer.fail_if(&is_wrong.text, "wrong count of numbers")?;
+            }
             let answer = writer.body(|writer| self.answer(writer))?;
             for (index, variable) in
                 rules.given_variables().filter(|(index, _)| mentions(&answer, &self.name(*index)))
@@ -166,25 +161,51 @@ impl<'m> Main<'m> {
                     phrase,
                     &[("FROM", &places.start.to_string()), ("TO", &places.end.to_string())],
                 );
-                self.declare(writer, index, &value);
+                self.declare(writer, index, &value)?;
             }
             writer.put(&answer);
             Ok(())
         })
     }
 
-    pub(super) fn declare(&self, writer: &mut Writer, variable: usize, value: &str) {
+    pub(super) fn declare(&self, writer: &mut Writer, variable: usize, value: &str) -> Result<()> {
         let declared = &self.solution.game.any_rules().variables[variable];
         let is_list = declared.is_array() || self.solution.heap == Some(variable);
-        writer.declare(
-            &self.name(variable),
-            if is_list { Type::List } else { Type::Number },
-            value,
-            declared.is_sorted,
-        );
+        let (name, kind) = (self.name(variable), if is_list { Type::List } else { Type::Number });
+        writer.declare(&name, kind, value, declared.is_sorted);
         if declared.is_sorted {
-            writer.statement(&writer.say(phrases::SORT, &[("LIST", &self.name(variable))]));
+            writer.statement(&writer.say(phrases::SORT, &[("LIST", &name)]));
         }
+        self.check(writer, variable, &Code::natural(name), kind)
+    }
+
+    /// Checks what the program takes for granted of a variable of the game, and the limits do not say.
+    fn check(&self, writer: &mut Writer, variable: usize, input: &Code, kind: Type) -> Result<()> {
+        let Solution { game, rules, sizes, least_length, .. } = self.solution;
+        let is_it = |(_, own): &(usize, _)| variable_name(*own) == self.name(variable);
+        let Some((index, declared)) = rules.given_variables().find(is_it) else { return Ok(()) };
+        let why = format!("{} is outside the range of this program", declared.name);
+        let has_words = writer.language != Python;
+        if has_words && sizes.of(Quantity::Value(index)).most.is_none() {
+            writer.fail_above(input, kind, &Int::from(10u64.pow(writer.room.digits)), &why)?;
+        }
+        if declared.extent != Extent::Free || !game.has_input() && game.length().is_some() {
+            return Ok(());
+        }
+        let lengths = sizes.of(Quantity::Length);
+        let is_short = game.has_input() && lengths.least < (*least_length).into();
+        let tests = match game.length() {
+            Some(length) => vec![Some((Binary::Ne, length))],
+            None => vec![
+                is_short.then_some((Binary::Lt, *least_length)),
+                (has_words && lengths.most.is_none()).then_some((Binary::Gt, LONGEST_ARRAY)),
+            ],
+        };
+        for (test, length) in tests.into_iter().flatten() {
+            let length = writer.constant(&length.into());
+            writer.fail_if(&writer.infix(test, writer.length_of(input), length).text, &why)?;
+        }
+        Ok(())
     }
 
     /// Empties the memo, if it may hold the values of another game.
@@ -201,7 +222,7 @@ impl<'m> Main<'m> {
     /// Whether the parts of a sum, which give these variables, cannot share a memo.
     fn do_parts_differ(&self, of_each_part: &[usize]) -> bool {
         let is_own = |variable: &usize| {
-            of_each_part.contains(variable) || !self.solution.rules.variables[*variable].is_given()
+            of_each_part.contains(variable) || !self.solution.rules.is_constant(*variable)
         };
         self.outside_key.iter().any(is_own)
     }
@@ -210,7 +231,7 @@ impl<'m> Main<'m> {
     pub(super) fn answer(&self, writer: &mut Writer<'m>) -> Result<()> {
         self.renew_memo(writer, true);
         let value = self.value.call(writer)?;
-        self.print(writer, value);
+        self.print(writer, value)?;
         let Some(moves) = &self.moves else { return Ok(()) };
         let call = moves.call_with(writer, Some("0"))?.text;
         writer.statement(
@@ -250,7 +271,7 @@ impl<'m> Main<'m> {
         of_each_part: &[usize],
         again: &mut dyn FnMut(&mut Writer<'m>, Write<'_, 'm>) -> Result<()>,
     ) -> Result<()> {
-        self.print(writer, Code::atom(&total));
+        self.print(writer, Code::atom(&total))?;
         let Some(moves) = &self.moves else { return Ok(()) };
         writer.statement(NO_MOVES.text(writer.language));
         writer.declare("part", Type::Number, "0", true);
@@ -274,9 +295,8 @@ impl<'m> Main<'m> {
                     "moves += [f\"{part}: {move}\" for move in $IT]",
                     "moves.extend($IT.iter().map(|text| format!(\"{part}: {text}\")))",
                 ]);
-                writer.statement(
-                    &writer.say(add, &[("IT", &call), ("PART", &writer.decimal("part"))]),
-                );
+                let part = writer.decimal("part")?;
+                writer.statement(&writer.say(add, &[("IT", &call), ("PART", &part)]));
                 Ok(())
             })
         })?;
@@ -284,31 +304,33 @@ impl<'m> Main<'m> {
         Ok(())
     }
 
-    fn print(&self, writer: &mut Writer, value: Code) {
+    fn print(&self, writer: &mut Writer, value: Code) -> Result<()> {
         let line = match (self.solution.asked, self.solution.question) {
             (Question::Grundy, _) => value,
             (_, Question::Grundy) => {
-                self.verdict(writer, writer.infix(Binary::Ne, value, Code::atom("0")))
+                let wins = writer.infix(Binary::Ne, value, Code::atom("0"));
+                self.verdict(writer, wins)?
             }
-            _ => self.verdict(writer, value),
+            _ => self.verdict(writer, value)?,
         };
         let line = if writer.language == Cpp { line.operand(binding::SUM) } else { line.text };
         writer.statement(&writer.say(PRINT, &[("LINE", &line)]));
+        Ok(())
     }
 
-    fn verdict(&self, writer: &Writer, wins: Code) -> Code {
+    fn verdict(&self, writer: &mut Writer, wins: Code) -> Result<Code> {
         let language = writer.language;
         let lines = self.solution.game.output().unwrap_or(["win", "lose"]);
         let is_numbered = lines.iter().any(|line| line.contains(CASE_NUMBER));
+        let number = if is_numbered { writer.decimal("case_number")? } else { String::new() };
         let [win, lose] = lines.map(|line| {
             let pieces: Vec<_> =
                 line.split(CASE_NUMBER).map(|piece| quoted(piece, language)).collect();
             match language {
                 _ if !is_numbered => pieces.concat(),
                 Cpp if pieces.len() == 1 => format!("std::string({})", pieces[0]),
-                Cpp => pieces.join(&format!(" + {} + ", writer.decimal("case_number"))),
-                Python => pieces.join(" + str(case_number) + "),
-                Rust => format!("[{}].join(&case_number.to_string())", pieces.join(", ")),
+                Cpp | Python => pieces.join(&format!(" + {number} + ")),
+                Rust => format!("[{}].join({number})", pieces.join(", ")),
             }
         });
         let test = if language == Rust { wins.text } else { wins.operand(binding::OR) };
@@ -317,10 +339,8 @@ impl<'m> Main<'m> {
             "$WIN if $TEST else $LOSE",
             "if $TEST { $WIN } else { $LOSE }",
         ]);
-        Code::new(
-            writer.say(choice, &[("TEST", &test), ("WIN", &win), ("LOSE", &lose)]),
-            binding::IF,
-        )
+        let words = [("TEST", &*test), ("WIN", &win), ("LOSE", &lose)];
+        Ok(Code::new(writer.say(choice, &words), binding::IF))
     }
 
     fn print_moves(&self, writer: &mut Writer) {

@@ -251,7 +251,7 @@ const int WINNING[] = {\n$FLAGS\n};
 // The choices that an automaton accepts beside the known numbers, ascending, and at most `most`.
 std::vector<List> solutions(int start, const List& known, int choices, size_t most) {
     List places = {1, $SECOND};
-    while (places.back() < $LARGEST) places.push_back($NEXT);
+    while (places.size() < $PLACES) places.push_back($NEXT);
     std::vector<std::vector<int>> columns(places.size(), std::vector<int>(known.size() + choices));
     for (size_t track = 0; track < known.size(); track++) {
         Number rest = known[track];
@@ -301,30 +301,28 @@ $FLAGS
 def solutions(start: int, known: list, choices: int, most: int) -> list:
     """The choices that an automaton accepts beside the known numbers, ascending, at most `most`."""
     places = [1, $SECOND]
-    while places[-1] < max(known, default=0) + $LARGEST:
+    # A choice that was longer still could be made longer without end.
+    while len(places) <= $STATES or places[-1 - $STATES] <= max(known, default=0):
         places.append($NEXT)
     columns = []
     for place in reversed(places):
         columns.insert(0, [number // place for number in known])
         known = [number % place for number in known]
-    found, dead_ends = [], set()
-
-    def walk(place: int, state: int, values: list) -> None:
-        before = len(found)
-        if place == len(places):
-            found.extend([values] * WINNING[state])
-        elif (place, state) not in dead_ends:
-            for way in product(range($BASE), repeat=choices):
+    found, dead_ends, stack = [], set(), [(0, start, [0] * choices, None)]
+    while stack and len(found) < most:
+        place, state, values, found_before = stack.pop()
+        if found_before == len(found):
+            dead_ends.add((place, state))
+        elif place == len(places):
+            found += [values] * WINNING[state]
+        elif found_before is None and (place, state) not in dead_ends:
+            stack.append((place, state, values, len(found)))
+            for way in reversed([*product(range($BASE), repeat=choices)]):
                 column, edge = [*columns[place], *way], EDGES[state]
                 while edge >= 0:
                     edge = NODES[edge][1 + column[NODES[edge][0]]]
-                if len(found) < most:
-                    walk(place + 1, ~edge, [x + d * places[place] for x, d in zip(values, way)])
-        if len(found) == before:
-            dead_ends.add((place, state))
-
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 100 + len(places)))
-    walk(0, start, [0] * choices)
+                longer = [x + digit * places[place] for x, digit in zip(values, way)]
+                stack.append((place + 1, ~edge, longer, None))
     return sorted(found)"#,
     "/// For each kind of move, an automaton reads the position and the choices side by side, the lowest
 /// digits first, and accepts the winning moves. A node holds the index of a number, and then where
@@ -372,7 +370,7 @@ impl Walk {
 /// The choices that an automaton accepts beside the known numbers, ascending, and at most `most`.
 fn solutions(start: usize, known: &[Number], choices: usize, most: usize) -> Vec<Vec<Number>> {
     let mut places: Vec<Number> = vec![1, $SECOND];
-    while places[places.len() - 1] < $LARGEST {
+    while places.len() < $PLACES {
         places.push($NEXT);
     }
     let mut columns = vec![Vec::new(); places.len()];

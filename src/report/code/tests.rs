@@ -18,6 +18,7 @@ fn source(game: &Game, formula: &Expr, language: Language) -> Result<String> {
         game,
         rules,
         sizes: &Sizes::new(game.problem(), rules, &Meter::ample()).unwrap(),
+        least_length: 2,
         heap: None,
         asked: Question::Grundy,
         question: Question::Grundy,
@@ -89,6 +90,9 @@ const CHOSEN: &[&str] = &[
     "sum(distinct(p)) + 10 * max(counts(p)) + xor(runs(p)) + len(runs(p, 1)) + min(gaps(p))",
     "sum(prime_factors(p[0] * p[1] % 999 - 20)) + count(x > min(gaps(p)) for x in gaps([0] + p))",
     "def f(n, a, b) = if b > n then 0 else 1 + f(n, b, a + b); f(p[0], 1, 2)",
+    "def f(q, even) = if q == [] then [] else if even then f(q[1..], not even) + q[..1] else f(q[1..], 0 == 0); f(p, 0 == 0)[0]",
+    "def f(a, b) = a > 0 and (not f(b % a, a) or b / a % 2 == 0); if f(p[0], p[1]) then 1 else 0",
+    "if p[0] * 1e17 > 2e19 - 19e18 then 3e20 else -3e20 * -2",
     "if p[1] in p[2..] or p == sorted(p) then 1 else 0",
     "def f(n) = if n < 2 then n else f(n / 2) + 1; f(p[0]) + count(f(x) > 1 for x in p)",
     "def odd(q) = [x for x in q if x % 2 == 1]; def few(q) = len(q) < 2; if few(odd(p)) then 1 else 0",
@@ -156,7 +160,7 @@ fn the_header_gives_the_lengths_and_the_range() {
     let game = Game::parse("state k, p[]").unwrap();
     let program = |text: &str| source(&game, &read(&game, text), Language::Rust).unwrap();
     assert!(program("k").contains("(k p[]), with at least 2 numbers in p."));
-    assert!(program("k").contains("numbers.len() < 3"));
+    assert!(program("k").contains("(numbers.len() as Number) < 3"));
     assert!(program("k + xor(p)").contains("Number = i64"));
     assert!(program("sum(p)").contains("Number = i128"));
     assert!(program("p[k * k * k % 2]").contains("from 0 to 10^12,"));

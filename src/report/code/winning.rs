@@ -2,11 +2,11 @@
 
 use super::Language::{Cpp, Python, Rust};
 use super::expression::Code;
-use super::magnitude::MOST_DIGITS;
 use super::moves::Trying;
+use super::names::mentions;
 use super::phrases::{self, Phrase};
 use super::tables::{numbers_of, wrapped};
-use super::writer::{Writer, mentions, refuse};
+use super::writer::{Writer, refuse};
 use super::{Body, Function, PrintedMoves, table_phrases};
 use crate::automata::{Edge, Target};
 use crate::language::expr::{Array, Expr, Items, List, Type};
@@ -63,12 +63,13 @@ impl Writer<'_> {
         Ok(Function { memo, ..Function::new("find_moves", given) })
     }
 
-    fn add_move(&mut self, kind: &Move, choices: &[String], printed: PrintedMoves) {
-        let text = self.move_text(&kind.name, choices);
+    fn add_move(&mut self, kind: &Move, choices: &[String], printed: PrintedMoves) -> Result<()> {
+        let text = self.move_text(&kind.name, choices)?;
         self.statement(&self.say(phrases::PUSH, &[("LIST", "moves"), ("ITEM", &text)]));
         if printed == PrintedMoves::One {
             self.give("moves");
         }
+        Ok(())
     }
 
     fn try_each_move(
@@ -79,7 +80,7 @@ impl Writer<'_> {
         question: Question,
     ) -> Result<()> {
         let value = |this: &mut Self| match body {
-            Body::Search(plan) => Ok(this.searched_value(plan)),
+            Body::Search(plan) => Ok(this.searched_value(plan.question)),
             _ => function.call(this),
         };
         self.when_all(&self.is_playing(), &mut |this| {
@@ -94,8 +95,7 @@ impl Writer<'_> {
                         choices.push(this.array(Array::Named(choice.local))?.text);
                     }
                     this.when(&this.is_target(value, question).text, |this| {
-                        this.add_move(kind, &choices, printed);
-                        Ok(())
+                        this.add_move(kind, &choices, printed)
                     })
                 },
             )
@@ -123,10 +123,7 @@ impl Writer<'_> {
             let count = kind.choices.iter().filter(|choice| !choice.is_named).count();
 
             let choices: Vec<_> = (0..count).map(|at| format!("{name}[{at}]")).collect();
-            let body = self.body(|this| {
-                this.add_move(kind, &choices, printed);
-                Ok(())
-            })?;
+            let body = self.body(|this| this.add_move(kind, &choices, printed))?;
             let all = format!("solutions({start}, {}, {count}, {most})", self.lent(&known));
             self.under_each_list(&name, &all, &body);
         }
@@ -158,9 +155,7 @@ impl Writer<'_> {
         // C++ has no empty arrays.
         nodes.push(self.say(phrases::ROW, &[("ITEMS", &vec!["0"; 1 + base].join(", "))]));
 
-        // The last place is the first at which a further one would take in every input.
-        let places = winning.numeration.places();
-        let largest = places.take_while(|place| *place <= 10u64.pow(MOST_DIGITS).into()).last();
+        let longest = winning.kinds.iter().map(|(set, _)| set.accepting.len()).max();
         let words = [
             ("NODES", &*wrapped(nodes.into_iter())),
             ("EDGES", &wrapped(edges.into_iter())),
@@ -169,7 +164,8 @@ impl Writer<'_> {
             ("BASE", &base.to_string()),
             ("SECOND", &base.to_string()),
             ("NEXT", &self.next_place(winning.numeration)),
-            ("LARGEST", &largest.unwrap_or_default().to_string()),
+            ("PLACES", &self.room.places.to_string()),
+            ("STATES", &longest.unwrap_or(0).to_string()),
         ];
         self.define(self.say(table_phrases::SOLUTIONS, &words));
         starts

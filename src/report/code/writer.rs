@@ -3,49 +3,15 @@
 use super::Language::{self, Cpp, Python, Rust};
 use super::expression::Code;
 use super::magnitude::Room;
+use super::names::{MARK, marked, mentions, variable_name};
 use super::phrases::Phrase;
 use crate::Result;
 use crate::error::Limit;
 use crate::language::expr::{Def, Expr, Type};
 use crate::language::model::{Rules, Variable};
 
-/// The keywords and macros of the three languages, and the names that programs use for themselves.
-const RESERVED: &str = "abs absolute abstract alignas alignof all alloca and and_eq answer any as asm assert async auto await \
-    backwards become bit_length bitand bitor bool box break case catch char class columns combinations compl concept const \
-    const_cast consteval constexpr constinit contains continue counts gaps groupby prime_factors runs runs_of crate decltype def default del delete digits distinct div_euclid \
-    div_floor divides divisors do double dyn dynamic_cast elif else enum errno except explicit export extern false fields final \
-    finally find_moves float fn for friend from gcd gen global goto grundy i386 if impl import in inline int is is_power_of_two \
-    is_prime is_square isqrt key known lambda len let line linux list long loop lowbit macro main major map match max memo mex min \
-    minor mod mod_floor move moves mut mutable namespace new noexcept nonlocal not not_eq nullptr number numbers operator options \
-    or or_eq output override packed part pass popcount power print priv private product protected pub public raise range re read_list \
-    read_number read_word ref register reinterpret_cast rem_euclid requires return run search self set shifted_down short signed \
-    sizeof slice solutions sorted static static_assert static_cast std stderr stdin stdout str struct sum super switch sys target \
-    template text this thread_local threading throw trailing_zeros trait true try tuple type typedef typeid typename typeof union \
-    unix unpacked unsafe unsigned unsized use using value values virtual void volatile wchar_t where while wins with xor xor_eq \
-    yield zip";
-
 pub(super) fn refuse<T>(text: &'static str) -> Result<T> {
     Err(Limit::NoCodeFor(text).into())
-}
-
-/// A user's name as one that is safe in every language, if it is plain.
-fn safe(name: &str) -> Option<String> {
-    let is_plain = name.starts_with(|c: char| c.is_ascii_lowercase())
-        && name.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit() || b == b'_')
-        && !name.contains("__")
-        && !name.ends_with('_');
-    let is_reserved = RESERVED.split_whitespace().any(|word| word == name);
-    is_plain.then(|| if is_reserved { format!("{name}_") } else { name.to_owned() })
-}
-
-/// It does not depend on the variable's index, which a game that is made from another may change.
-pub(super) fn variable_name(variable: &Variable) -> String {
-    safe(&variable.name).unwrap_or_else(|| format!("given{}_", variable.span.start))
-}
-
-/// Whether code has a name as a whole word.
-pub(super) fn mentions(code: &str, name: &str) -> bool {
-    code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
 }
 
 pub(super) fn indented(code: &str) -> String {
@@ -58,7 +24,7 @@ pub(super) fn indented(code: &str) -> String {
 pub(super) fn quoted(text: &str, language: Language) -> String {
     let escaped = |c: char| match (c, language) {
         ('"' | '\\', _) | ('?', Cpp) => format!("\\{c}"),
-        _ if c.is_ascii() || c.is_alphanumeric() => c.to_string(),
+        _ if c.is_ascii() || (c.is_alphanumeric() && c != MARK) => c.to_string(),
         (_, Rust) => c.escape_unicode().to_string(),
         _ => format!("\\U{:08X}", u32::from(c)),
     };
@@ -73,8 +39,8 @@ pub(super) struct Scope {
     /// Costly expressions that have been worked out already.
     pub(super) known: Vec<(Expr, Code)>,
     pub(super) taken: Vec<String>,
-    /// The function that a `def` calls again.
-    pub(super) function: String,
+    /// The function that a `def` calls again. Without one, `result` holds the value of that call.
+    pub(super) function: Option<String>,
     /// Whether the code being written may not be run although the statements before it are.
     pub(super) is_guarded: bool,
 }
@@ -83,6 +49,8 @@ pub(super) struct Writer<'a> {
     pub(super) rules: &'a Rules,
     pub(super) language: Language,
     pub(super) room: Room,
+    /// What may stand between the numbers of a line, beside spaces.
+    pub(super) separators: &'static str,
     /// Tables and functions, each after those that it uses.
     pub(super) definitions: Vec<String>,
     pub(super) defs: Vec<(*const Def, String)>,
@@ -104,6 +72,7 @@ impl<'a> Writer<'a> {
             rules,
             language,
             room,
+            separators: ",()[]{}",
             definitions: Vec::new(),
             defs: Vec::new(),
             tables: Vec::new(),
@@ -125,11 +94,9 @@ impl<'a> Writer<'a> {
     /// A name that nothing in scope has: the first of these that is free, or else one with a number.
     pub(super) fn fresh(&mut self, wishes: &[&str]) -> String {
         let wishes: Vec<_> =
-            wishes.iter().map(|wish| safe(wish).unwrap_or("chosen".into())).collect();
+            wishes.iter().map(|wish| marked(wish).unwrap_or(format!("{MARK}chosen"))).collect();
         let numbered = (2..).map(|number| format!("{}{number}", wishes[0]));
-        let is_free = |name: &String| {
-            !self.scope.taken.contains(name) && self.defs.iter().all(|(_, def)| def != name)
-        };
+        let is_free = |name: &String| !self.scope.taken.contains(name);
         let name = wishes.iter().cloned().chain(numbered).find(is_free).unwrap_or_default();
         self.scope.taken.push(name.clone());
         name
@@ -214,6 +181,16 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// Ends the program with a message and an exit code that is not 0, where a condition holds.
+    pub(super) fn fail_if(&mut self, condition: &str, why: &str) -> Result<()> {
+        self.need("fail")?;
+        let fail = Phrase(["fail($WHY)", "sys.exit($WHY)", "panic!($WHY)"]);
+        self.when(condition, |this| {
+            this.statement(&this.say(fail, &[("WHY", &quoted(why, this.language))]));
+            Ok(())
+        })
+    }
+
     /// A name as it is introduced, marked if the code that follows makes no use of it.
     pub(super) fn introduced(&self, name: &str, code: &str) -> String {
         match self.language {
@@ -270,11 +247,7 @@ impl<'a> Writer<'a> {
     pub(super) fn parameters(&self, variables: &[usize], body: &str) -> Vec<String> {
         let parameter = |&index: &usize| {
             let variable = &self.rules.variables[index];
-            self.parameter(
-                &variable_name(variable),
-                if variable.is_array() { Type::List } else { Type::Number },
-                body,
-            )
+            self.parameter(&variable_name(variable), variable.kind(), body)
         };
         variables.iter().map(parameter).collect()
     }

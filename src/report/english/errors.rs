@@ -467,13 +467,25 @@ fn limit(limit: &Limit) -> String {
             "search cannot be written out, since the limits do not bound every number and length"
                 .into()
         }
+        Limit::NegativeLimit { limit, name } => format!(
+            "the limit `{limit}` lets `{name}` be negative, and a position holds only natural numbers; \
+             if it is never negative, add a limit that says so"
+        ),
+        Limit::UnclearLimit { limit, name } => format!(
+            "nothing plainly bounds `{name}`, and the limit `{limit}` is not understood as a bound; \
+             add one that compares it, or its `max`, with a number"
+        ),
+        Limit::PlayTooLong(moves) => format!(
+            "search could run out of memory, since nothing shows that play is shorter than {moves:.0e} moves"
+        ),
+        Limit::SearchTooLarge => "search is likely to need more memory than judges allow".into(),
         Limit::NoMoves => "no quick way to the winning moves was found".into(),
         Limit::NoCase => "no position within the limits was found".into(),
         Limit::TableTooLarge => "the rule is too large to write out as a table".into(),
         Limit::StartsNotExpressible => {
             "no automaton expresses the starting values, so the rule cannot be written out".into()
         }
-        Limit::FormulaOverflows => "the formula overflows every machine word".into(),
+        Limit::FormulaOverflows => "its numbers can pass 128 bits, which only Python holds".into(),
         Limit::NoCodeFor(what) => format!("`{what}` cannot be written out as code"),
     }
 }

@@ -3,6 +3,7 @@
 use super::facts::{Facts, minus, plus};
 use crate::language::expr::{Array, Domain, Expr, Items, List, Loop};
 use crate::language::operator::{Binary, Fold, Unary};
+use crate::language::view::View;
 
 /// An atom for how often a value occurs in a list. It has no loop, so it is the same wherever it
 /// is made, and it is never evaluated.
@@ -29,6 +30,13 @@ pub(super) fn of_member(member: &Expr, domain: &Domain) -> Vec<Expr> {
         Domain::List(list) if matches!(list.as_whole(), Some(Array::State { .. })) => {
             vec![member.clone()]
         }
+        Domain::List(list) => match list.as_list() {
+            Some(List::View(View::PrimeFactors, of)) => match of[0] {
+                Expr::Variable(_) => between(&Expr::number(2), &of[0]),
+                _ => vec![plus(member, -2)],
+            },
+            _ => Vec::new(),
+        },
         _ => Vec::new(),
     }
 }

@@ -176,6 +176,10 @@ impl<'a> Facts<'a> {
             (Le, true) | (Gt, false) => self.assume_natural(&lack),
             (Gt, true) | (Le, false) => self.assume_natural(&plus(&excess, -1)),
             (Lt, true) | (Ge, false) => self.assume_natural(&plus(&lack, -1)),
+            // A proper divisor is at most half.
+            (Divides, true) if self.is_natural(left) && self.is_at_least(&lack, 1) => {
+                self.assume_natural(&minus(&lack, left))
+            }
             (Eq, true) | (Ne, false) => {
                 [excess, lack].iter().for_each(|gap| self.assume_natural(gap))
             }

@@ -7,14 +7,14 @@
 
 mod bounds;
 mod facts;
+mod longest;
 mod trends;
 
 use crate::budget::Meter;
-use crate::language::expr::{Array, Domain, Expr};
-use crate::language::model::{Move, Part, Rules};
-use crate::language::operator::Binary;
+use crate::language::expr::Expr;
+use crate::language::model::{Move, Rules};
 use crate::language::problem::{Quantity, Sizes};
-use facts::Facts;
+pub(crate) use longest::{Span, longest_play};
 use std::sync::Arc;
 use trends::{Measure, Step, Trend};
 
@@ -50,38 +50,15 @@ impl Ending {
     }
 }
 
-/// Whether every move lowers a number, where the variables that never change are within these sizes.
+/// Whether every move lowers a number, where the others are within these sizes and never change.
 /// False may only mean that it could not be shown.
 pub(crate) fn always_lowers(rules: &Rules, variable: usize, sizes: &Sizes) -> bool {
-    let lowers = |kind: &Move| {
-        let mut facts = Facts::new(rules, &kind.choices);
-        kind.guard.iter().for_each(|guard| facts.assume(&guard.expr, true));
-        let least = |other: usize| Expr::Const(sizes.of(Quantity::Value(other)).least.clone());
-        for (other, _) in rules
-            .given_variables()
-            .filter(|(other, declared)| *other != variable && !declared.is_array())
-        {
-            facts.assume(&Expr::binary(Binary::Ge, Expr::Variable(other), least(other)), true);
-        }
-        for choice in kind.choices.iter().filter(|choice| choice.elements.is_none()) {
-            if let Domain::List(list) = &choice.domain
-                && let Some(Array::State { variable: other, .. }) = list.as_whole()
-            {
-                facts.assume(
-                    &Expr::binary(Binary::Ge, Expr::Local(choice.local), least(other)),
-                    true,
-                );
-            }
-        }
-        let is_lower = |part: &Part| match &part.assignments[..] {
-            [only] => facts
-                .within(&part.loops)
-                .is_at_least(&facts::minus(&Expr::Variable(variable), &only.value), 1),
-            _ => false,
-        };
-        kind.parts.iter().all(is_lower)
+    let least = |other: usize| match sizes.of(Quantity::Value(other)).least.small() {
+        Some(least) if other != variable => least,
+        _ => 0,
     };
-    is_small(rules) && rules.moves.iter().all(lowers)
+    let lowers = |step: &Step| step.trend(Measure::Sum(variable), 1) == Trend::Falls;
+    is_small(rules) && Step::all(rules, &least).iter().all(lowers)
 }
 
 fn is_small(rules: &Rules) -> bool {
@@ -96,7 +73,7 @@ pub(super) fn has_no_cycle(rules: &Rules, meter: &Meter) -> bool {
     if rules.splits() || !is_small(rules) {
         return false;
     }
-    let steps: Vec<_> = rules.moves.iter().map(|kind| Step::new(rules, kind)).collect();
+    let steps = Step::all(rules, &|_| 0);
     let mut trends: Vec<Vec<Trend>> = Vec::new();
     for measure in Measure::all(rules) {
         for sign in [1, -1] {

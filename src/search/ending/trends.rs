@@ -2,8 +2,8 @@
 
 use super::bounds::length;
 use super::facts::{Facts, minus, plus};
-use crate::language::expr::{Expr, Items, List};
-use crate::language::model::{Assignment, Move, Rules};
+use crate::language::expr::{Array, Domain, Expr, Items, List};
+use crate::language::model::{Assignment, Move, Part, Rules};
 use crate::language::operator::{Binary, Fold};
 
 /// The most elements that a move may cut out of an array, for their sum to be followed.
@@ -29,10 +29,11 @@ pub(super) enum Trend {
     Falls,
 }
 
-/// A kind of move that does not split.
+/// A kind of move, and one of the parts that it leaves.
 pub(super) struct Step<'a> {
-    kind: &'a Move,
-    facts: Facts<'a>,
+    pub(super) kind: &'a Move,
+    part: &'a Part,
+    pub(super) facts: Facts<'a>,
 }
 
 /// What a move takes from an array, by index, and what it puts in.
@@ -77,16 +78,33 @@ fn trend_of(facts: &Facts, rise: Expr, sign: i64) -> Trend {
 }
 
 impl<'a> Step<'a> {
-    pub(super) fn new(rules: &'a Rules, kind: &'a Move) -> Self {
-        let mut facts = Facts::new(rules, &kind.choices);
-        if let Some(guard) = &kind.guard {
-            facts.assume(&guard.expr, true);
+    /// `least` gives a number that a variable, or each of its elements, is never below.
+    pub(super) fn all(rules: &'a Rules, least: &dyn Fn(usize) -> i64) -> Vec<Self> {
+        let mut steps = Vec::new();
+        for kind in rules.moves.iter() {
+            let mut facts = Facts::new(rules, &kind.choices);
+            let numbers = (0..rules.variables.len())
+                .filter(|&variable| !rules.variables[variable].is_array())
+                .map(|variable| (Expr::Variable(variable), variable));
+            let members = kind.choices.iter().filter_map(|choice| match &choice.domain {
+                Domain::List(list) if choice.elements.is_none() => match list.as_whole()? {
+                    Array::State { variable, .. } => Some((Expr::Local(choice.local), variable)),
+                    _ => None,
+                },
+                _ => None,
+            });
+            for (number, variable) in numbers.chain(members).filter(|(_, it)| least(*it) > 0) {
+                facts.assume(&number.with(Binary::Ge, least(variable)), true);
+            }
+            kind.guard.iter().for_each(|guard| facts.assume(&guard.expr, true));
+            let step = |part: &'a Part| Self { kind, part, facts: facts.within(&part.loops) };
+            steps.extend(kind.parts.iter().map(step));
         }
-        Self { kind, facts }
+        steps
     }
 
-    fn assignments(&self, variable: usize) -> impl Iterator<Item = &Assignment> {
-        self.kind.assignments().filter(move |assignment| assignment.variable == variable)
+    pub(super) fn assignments(&self, variable: usize) -> impl Iterator<Item = &Assignment> {
+        self.part.assignments.iter().filter(move |assignment| assignment.variable == variable)
     }
 
     fn element(&self, variable: usize, index: &Expr) -> Expr {
@@ -144,7 +162,6 @@ impl<'a> Step<'a> {
 
     /// Whether a list has only elements of an array, each at most once.
     fn only_keeps(&self, variable: usize, list: &Expr) -> bool {
-        use crate::language::expr::Domain;
         let whole = Expr::whole(self.facts.rules.array(variable));
         match self.facts.unnamed(list).as_list() {
             Some(List::Slice { list, .. }) => *list == whole,
