@@ -261,10 +261,7 @@ impl<'a> Emission<'a> {
         let has_values =
             rules.inductive(rule.question) == rule.question || matches!(body, Body::Period { .. });
         // A move may leave the limits, and a rule that holds only within them says nothing there.
-        let stated = rule::formula_of(rule).and_then(|formula| formula.theorem());
-        let covers_play =
-            finding.rule().covers_play() && stated.is_none_or(|it| it.rule().covers_play());
-        let can_try = rules.starts_cover_play() && covers_play && has_values;
+        let can_try = rules.starts_cover_play() && finding.rule().covers_play() && has_values;
         if can_try && ways <= MOST_TRIED {
             return Ok(MoveFinder::Trying);
         }
