@@ -154,7 +154,8 @@ impl Emission<'_> {
         }
         let has_room = |bits: &Arc<Rules>| {
             let mut bounds = self.magnitudes(bits);
-            bounds.play().is_empty() && bounds.peak < i64::MAX as f64 / 2.0
+            bounds.play();
+            bounds.peak < i64::MAX as f64 / 2.0
         };
         let rules =
             rules.with_sets_as_bits()?.map(Arc::new).filter(has_room).unwrap_or(rules.clone());

@@ -24,22 +24,22 @@ for (; !calls.empty(); calls.pop_back()) {
 }
 return result;
 ",
-    "calls = [($FIRST,)]
+    "calls = [($FIRST)]
 while True:
-    ($NAMES,) = calls[-1]
+    ($NAMES) = calls[-1]
 $NEXT
 result = None
-for ($NAMES,) in reversed(calls):
+for ($NAMES) in reversed(calls):
     result = $STEP($ARGUMENTS, result)
 return result
 ",
-    "let mut calls = vec![($FIRST,)];
+    "let mut calls = vec![($FIRST)];
 loop {
-    let ($READ,) = calls[calls.len() - 1].clone();
+    let ($READ) = calls[calls.len() - 1].clone();
 $NEXT
 }
 let mut result = <$TYPE>::default();
-for ($NAMES,) in calls.into_iter().rev() {
+for ($NAMES) in calls.into_iter().rev() {
     result = $STEP($ARGUMENTS, $RESULT);
 }
 return result;
@@ -211,9 +211,7 @@ impl Writer<'_> {
     fn by_loops(&mut self, def: &Def, names: &[String], next: &OwnCall, step: &str) -> Result<()> {
         let kinds: Vec<_> = def.parameters.iter().map(|(_, kind)| *kind).collect();
         let kept = |this: &Self, codes: Vec<Code>| {
-            let each = codes.into_iter().zip(&kinds);
-            let each = each.map(|(code, kind)| this.kept(code, *kind));
-            each.collect::<Vec<_>>().join(", ")
+            this.tuple(codes.into_iter().zip(&kinds).map(|(code, kind)| this.kept(code, *kind)))
         };
         let first = self.bind_parameters(def, names, Holding::Borrowed);
         let first = kept(self, first);
@@ -227,24 +225,21 @@ impl Writer<'_> {
             let arguments = next.arguments.iter().map(|argument| this.value(argument));
             let arguments = arguments.collect::<Result<_>>()?;
             let push =
-                Phrase(["calls.emplace_back($IT)", "calls.append(($IT,))", "calls.push(($IT,))"]);
+                Phrase(["calls.emplace_back($IT)", "calls.append(($IT))", "calls.push(($IT))"]);
             this.statement(&this.say(push, &[("IT", &kept(this, arguments))]));
             Ok(())
         })?;
-        let listed = |each: &dyn Fn(usize) -> String| {
-            (0..names.len()).map(each).collect::<Vec<_>>().join(", ")
-        };
         let go_on = indented(&go_on);
         let result = Code::atom("result").held(holding(def.gives, Holding::Variable));
         let words = [
-            ("TYPES", &*listed(&|at| self.type_name(kinds[at]).into())),
+            ("TYPES", &*self.tuple(kinds.iter().map(|kind| self.type_name(*kind)))),
             ("FIRST", &first),
-            ("NAMES", &names.join(", ")),
-            ("READ", &listed(&|at| self.introduced(&names[at], &go_on))),
+            ("NAMES", &self.tuple(names)),
+            ("READ", &self.tuple(names.iter().map(|name| self.introduced(name, &go_on)))),
             ("NEXT", go_on.trim_end()),
             ("TYPE", self.type_name(def.gives)),
             ("STEP", step),
-            ("ARGUMENTS", &listed(&|at| self.lent(&held[at]))),
+            ("ARGUMENTS", &held.iter().map(|code| self.lent(code)).collect::<Vec<_>>().join(", ")),
             ("RESULT", &self.lent(&result)),
         ];
         self.put(&self.say(BY_LOOPS, &words));

@@ -41,6 +41,12 @@ impl Writer<'_> {
         }
     }
 
+    /// What stands between the brackets of a tuple.
+    pub(super) fn tuple(&self, items: impl IntoIterator<Item = impl ToString>) -> String {
+        let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+        items.join(", ") + if items.len() == 1 && self.language != Cpp { "," } else { "" }
+    }
+
     /// In Rust, a list as a slice itself and not a reference.
     pub(super) fn as_slice(&self, list: &Code) -> Code {
         Code::atom(format!("{}[..]", list.operand(binding::ATOM)))

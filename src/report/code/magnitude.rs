@@ -588,7 +588,10 @@ fn of_fold(fold: Fold, items: Bound) -> Bound {
     match fold {
         Fold::Sum => items.times(Bound::between(0.0, items.length)),
         Fold::Count | Fold::Len => Bound::between(0.0, items.length),
-        Fold::Xor if items.low >= 0.0 => Bound::between(0.0, bits(items.high).exp2() - 1.0),
+        Fold::Xor if items.low >= 0.0 => {
+            let beyond = bits(items.high).exp2();
+            Bound::between(0.0, (beyond - 1.0).min(beyond.next_down()))
+        }
         Fold::Xor => Bound::of_size(bits(items.size()).exp2(), false),
         Fold::Gcd => Bound::between(0.0, items.size()),
         Fold::Min | Fold::Max | Fold::All | Fold::Any => items,
@@ -597,9 +600,8 @@ fn of_fold(fold: Fold, items: Bound) -> Bound {
 
 /// How many bits a number has.
 fn bits(number: f64) -> f64 {
-    if number < 2f64.powi(53) {
-        (number as u64).checked_ilog2().map_or(0, |log| log + 1).into()
-    } else {
-        number.log2().ceil()
+    if number >= u128::MAX as f64 {
+        return number.log2() + 1.0;
     }
+    (number as u128).checked_ilog2().map_or(0, |log| log + 1).into()
 }

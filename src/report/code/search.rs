@@ -124,7 +124,7 @@ if (depth == $MOST || !put_off.empty()) {
     return $NOTHING
 value = search($ARGUMENTS) if depth < $MOST else $NOTHING
 if depth == $MOST or put_off:
-    put_off.append(($KEPT,))
+    put_off.append(($KEPT))
     return $NOTHING
 ",
     "if !put_off.is_empty() {
@@ -132,7 +132,7 @@ if depth == $MOST or put_off:
 }
 let value = if depth < $MOST { search($ARGUMENTS) } else { $NOTHING };
 if depth == $MOST || !put_off.is_empty() {
-    put_off.push(($KEPT,));
+    put_off.push(($KEPT));
     return $NOTHING;
 }
 ",
@@ -152,17 +152,17 @@ while (true) {
 }
 ",
     "# The stack is small, so deep positions are put off, and taken up again from the deepest.
-waiting = [($KEPT,)]
+waiting = [($KEPT)]
 while waiting:
-    ($NAMES,) = waiting.pop()
+    ($NAMES) = waiting.pop()
     put_off = []
     value = look_up(memo, put_off, 0$HELD)
     waiting += reversed(put_off)
 return value
 ",
     "// The stack is small, so deep positions are put off, and taken up again from the deepest.
-let (mut waiting, mut value) = (vec![($KEPT,)], $NOTHING);
-while let Some(($NAMES,)) = waiting.pop() {
+let (mut waiting, mut value) = (vec![($KEPT)], $NOTHING);
+while let Some(($NAMES)) = waiting.pop() {
     let mut put_off = Vec::new();
     value = look_up(memo, &mut put_off, 0$HELD);
     waiting.extend(put_off.into_iter().rev());
@@ -261,9 +261,8 @@ impl<'a> Writer<'a> {
 
     fn say_deep(&self, plan: &SearchPlan, phrase: Phrase, arguments: &str) -> String {
         let code = |index: usize| self.scope.variables[index].clone();
-        let names: Vec<_> = self.changing().map(|(index, _)| code(index).text).collect();
-        let kept: Vec<_> =
-            self.changing().map(|(index, it)| self.kept(code(index), it.kind())).collect();
+        let names = self.tuple(self.changing().map(|(index, _)| code(index).text));
+        let kept = self.tuple(self.changing().map(|(index, it)| self.kept(code(index), it.kind())));
         let held = |(index, variable): (usize, &Variable)| {
             let is_copy = variable.is_array() && self.rules.changes(index);
             let code = if is_copy { code(index).held(Holding::Variable) } else { code(index) };
@@ -275,8 +274,8 @@ impl<'a> Writer<'a> {
             ("NOTHING", nothing.text(self.language)),
             ("MOST", &most_nested(self.language).to_string()),
             ("ARGUMENTS", arguments),
-            ("NAMES", &names.join(", ")),
-            ("KEPT", &kept.join(", ")),
+            ("NAMES", &names),
+            ("KEPT", &kept),
             ("HELD", &self.rules.variables.iter().enumerate().map(held).collect::<String>()),
         ];
         self.say(phrase, &words)
@@ -336,14 +335,13 @@ impl<'a> Writer<'a> {
         let search = match plan.memo {
             Memo::Table => String::new(),
             _ if plan.is_deep => {
-                let types: Vec<_> =
-                    self.changing().map(|(_, it)| self.type_name(it.kind())).collect();
+                let types = self.tuple(self.changing().map(|(_, it)| self.type_name(it.kind())));
                 let positions = Phrase([
                     "using Positions = std::vector<std::tuple<$TYPES>>;",
                     "",
-                    "type Positions = Vec<($TYPES,)>;",
+                    "type Positions = Vec<($TYPES)>;",
                 ]);
-                self.define(self.say(positions, &[("TYPES", &types.join(", "))]));
+                self.define(self.say(positions, &[("TYPES", &types)]));
                 self.say_deep(plan, SEARCH_OR_PUT_OFF, &all)
             }
             _ => self.say(SEARCH, &words),
