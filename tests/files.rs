@@ -19,7 +19,7 @@ fn start(folder: &Path, script: &str) -> Child {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
-fn shell(script: &str) -> Run {
+pub fn shell(script: &str) -> Run {
     finish(start(tempfile::tempdir().unwrap().path(), script), "")
 }
 

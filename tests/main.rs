@@ -27,4 +27,5 @@ mod support;
 mod synthesis;
 mod theorems;
 mod trust;
+mod wrong_answers;
 mod wrong_programs;

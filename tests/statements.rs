@@ -79,7 +79,8 @@ fn limits_and_conjectures_draw_warnings() {
     assert!(run.err.contains("case 1") && run.err.contains("1 <= x <= 1e9"), "{}", run.err);
 
     let circle = "tests/problems/coin-circle.game";
-    let run = nimwit(&["judge", circle, "--time", "120"], "2 900000 800000 0");
+    let run =
+        nimwit(&["judge", circle, "--allow-conjectures", "--time", "120"], "2 900000 800000 0");
     assert_eq!(run.out, "Alice\nBob\nBob\n");
     assert_eq!(run.err.matches("conjectured").count(), 1, "{}", run.err);
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -72,7 +73,8 @@ class Game:
         settings = tuple((key, _setting(value)) for key, value in (set or {}).items())
         if output is not None and (isinstance(output, str) or len(output) != 2):
             raise InputError("output is two lines: for a win, and for a loss")
-        lines = None if output is None else (output[0], output[1])
+        lines = None if output is None else (_decoded(output[0]), _decoded(output[1]))
+        text, limits, input = _decoded(text), limits and _decoded(limits), input and _decoded(input)
         game = cls(name, text, settings, length, time, memory, exact, limits, input, lines)
         _ = game._solver
         return game
@@ -204,7 +206,7 @@ class Game:
         """Answers the contents of a test file, which are laid out as the game's `input` says."""
         answers = []
         for line, outcome, basis, cautions in self._solver.judge(
-            file.encode() if isinstance(file, str) else file
+            _decoded(file).encode() if isinstance(file, str) else file
         ):
             for caution in cautions:
                 warnings.warn(caution, stacklevel=2)
@@ -232,6 +234,11 @@ class Game:
 
 def _check(verdict: str, found: list[int] | None, report: str) -> Check:
     return Check(verdict, None if found is None else tuple(found), report)
+
+
+def _decoded(text: str) -> str:
+    """Python may keep bytes that are not text as lone surrogates. The library knows them as U+FFFD."""
+    return re.sub(r"[\ud800-\udfff]", "\ufffd", text)
 
 
 def _integers(numbers: Any) -> list[int]:

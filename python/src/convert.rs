@@ -44,7 +44,9 @@ fn exception(py: Python, error: &nimwit::Error) -> PyErr {
         Remedy::SetInput => Some("pass `input`"),
         Remedy::NarrowLimits => Some("pass smaller `limits`"),
         Remedy::FixVariables => Some("fix the others with `where`"),
-        Remedy::AllowConjecture => Some("`solve` and `count` use that rule unless `exact` is set"),
+        Remedy::AllowConjecture => {
+            Some("`solve`, `count` and `judge` use that rule unless `exact` is set")
+        }
         Remedy::CheckClaim => Some("try a guess of your own with `check`"),
         Remedy::SeeTable => Some("`table` shows the small positions"),
         _ => None,

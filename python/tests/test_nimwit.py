@@ -122,6 +122,17 @@ def test_words_are_read_and_shown_as_words():
         game.solve(1, "ABC")
 
 
+def test_bytes_that_are_not_utf8_are_refused_outside_comments(tmp_path):
+    rules = b'state n  # \xcf\xc8\nmove take { n -= 1 }\noutput "A", "B"'
+    assert Game.parse(rules.decode(errors="surrogateescape")).solve(1).outcome == "win"
+    broken = rules.replace(b'"A"', b'"\xcf\xc8"')
+    (tmp_path / "broken.game").write_bytes(broken)
+    with pytest.raises(nimwit.InputError, match=r"line 3.*UTF-8"):
+        Game.load(tmp_path / "broken.game")
+    with pytest.raises(nimwit.InputError, match=r"line 3.*UTF-8"):
+        Game.parse(broken.decode(errors="surrogateescape"))
+
+
 def test_a_conjectured_program_warns():
     with pytest.warns(UserWarning, match="not proved"):
         assert Game.load("deleting-divisors").emit("python").basis == "conjectured"

@@ -11,7 +11,9 @@ fn remedy(remedy: Remedy) -> Option<&'static str> {
         Remedy::SetInput => "give one with --input, as in --input 't: n / p[n]'",
         Remedy::NarrowLimits => "give smaller limits with --limits",
         Remedy::FixVariables => "fix the others with --where, as in --where 'k == 3'",
-        Remedy::AllowConjecture => "`solve` and `count` use that rule unless told --exact",
+        Remedy::AllowConjecture => {
+            "to use that rule, leave out --exact, and give `judge` --allow-conjectures"
+        }
         Remedy::SeeTable => "`nimwit table` shows the small positions",
         Remedy::CheckClaim => "try a guess of your own with `nimwit check --wins`",
         Remedy::KeepCheckpoints => "keep the work with --checkpoint",

@@ -115,9 +115,12 @@ pub struct Judge {
     pub rules: GameOptions,
     /// The input [default: standard input]
     pub file: Option<PathBuf>,
-    /// Refuse a conjectured answer
+    /// Refuse a conjectured answer, even with --json
     #[arg(long)]
     pub exact: bool,
+    /// Print conjectured answers too, although the lines cannot say which they are
+    #[arg(long, conflicts_with = "exact")]
+    pub allow_conjectures: bool,
     #[command(flatten)]
     pub problem: Problem,
 }
@@ -266,6 +269,12 @@ pub struct Check {
     /// Write the test positions and their answers to this folder, as a judge's files
     #[arg(long, value_name = "DIR", group = "claim")]
     pub save_tests: Option<PathBuf>,
+    /// Leave out the test cases that only a conjecture answers
+    #[arg(long)]
+    pub exact: bool,
+    /// Save conjectured answers too, although the files cannot say which they are
+    #[arg(long, conflicts_with = "exact", requires = "save_tests")]
+    pub allow_conjectures: bool,
     /// The largest number in a position [default: none for a claim, 10^18 for a program]
     #[arg(long, value_name = "N", value_parser = natural, allow_negative_numbers = true)]
     pub max: Option<Int>,

@@ -17,12 +17,14 @@ pub struct Conclusion {
     pub counterexample: Option<Vec<String>>,
     /// A whole test file that a program fails on.
     pub input: Option<String>,
+    /// Those of the game, if they narrowed a claim.
+    pub limits: Option<String>,
     pub report: String,
 }
 
 pub fn run(arguments: &Check) -> Result {
     let (game, has_own_input) = load(arguments)?;
-    let solver = arguments.rules.solver(&game, false)?;
+    let solver = arguments.rules.solver(&game, arguments.exact)?;
     let region = Region::new(arguments.max.clone(), arguments.condition.as_deref());
     note_unused(arguments);
     let checked = match arguments {
@@ -34,15 +36,18 @@ pub fn run(arguments: &Check) -> Result {
         }
         _ => None,
     };
-    if let Some(nimwit::Check { verdict, counterexample, report, .. }) = checked {
+    if let Some(nimwit::Check { verdict, counterexample, report, limits, .. }) = checked {
         let counterexample = counterexample.map(|given| game.fields(&given)).transpose()?;
-        return conclude(arguments, Conclusion { verdict, counterexample, input: None, report });
+        return conclude(
+            arguments,
+            Conclusion { verdict, counterexample, input: None, limits, report },
+        );
     }
     let dialect = &Dialect::new(&game, has_own_input, &arguments.protocol)?;
     let question = arguments.asked.question();
     let suite = Suite::new(&game, &solver, &region, question, dialect)?;
     if let Some(folder) = &arguments.save_tests {
-        suite.save(dialect, folder)?;
+        suite.save(dialect, folder, arguments.allow_conjectures)?;
     }
     let Some(command) = &arguments.program else { return Ok(()) };
     let program = Program { command, dialect, time: arguments.rules.limits.time };
@@ -80,7 +85,7 @@ fn note_unused(arguments: &Check) {
         ("--win-word", has_no_words && protocol.win_word.is_some()),
         ("--lose-word", has_no_words && protocol.lose_word.is_some()),
         ("--output", has_no_words && problem.output.is_some()),
-        ("--limits", arguments.period.is_some() && problem.condition.is_some()),
+        ("--exact", is_claim && arguments.exact),
         ("--count-line", is_claim && protocol.count_line),
         ("--one-per-run", is_claim && protocol.one_per_run),
     ];
@@ -91,11 +96,13 @@ fn note_unused(arguments: &Check) {
 }
 
 fn conclude(arguments: &Check, conclusion: Conclusion) -> Result {
-    let Conclusion { verdict, counterexample, input, report } = conclusion;
+    let Conclusion { verdict, counterexample, input, limits, report } = conclusion;
     if arguments.rules.json {
         let mut printed = json!({"verdict": verdict.as_str(), "counterexample": counterexample, "report": report});
-        if let Some(input) = input {
-            printed["input"] = input.into();
+        for (field, text) in [("input", input), ("limits", limits)] {
+            if let Some(text) = text {
+                printed[field] = text.into();
+            }
         }
         say!("{printed}")?;
     } else {

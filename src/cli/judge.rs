@@ -42,7 +42,9 @@ pub fn run(arguments: &Judge) -> Result {
             None => Ok(judged.map_err(|error| error.at(name))?),
         };
     }
-    let (_, solver) = arguments.rules.load_problem(&arguments.problem, arguments.exact)?;
+    // A bare line has no place for its basis.
+    let exact = arguments.exact || !(arguments.rules.json || arguments.allow_conjectures);
+    let (_, solver) = arguments.rules.load_problem(&arguments.problem, exact)?;
     let (name, input) = open(arguments)?;
     let mut answers = solver.judge(input)?;
     while let Some(judged) = answers.next() {

@@ -2,6 +2,7 @@
 
 use super::arguments::{Area, GameOptions, Limits, Problem};
 use super::failure::{Failure, Result};
+use super::roles::{self, Role};
 use super::{output, save};
 use nimwit::input::read_text;
 use nimwit::{Budget, Error, Game, Region, Setup, Solver};
@@ -14,6 +15,7 @@ use std::sync::OnceLock;
 type Setter = fn(Setup, &str, &str) -> Setup;
 
 pub fn open(path: &Path) -> Result<File> {
+    roles::claim(path, Role::Input)?;
     Ok(File::open(path).map_err(|error| Error::from(error).at(path.display()))?)
 }
 
@@ -37,8 +39,7 @@ fn keep_checkpoints(solver: &Solver, path: &Path, most_bytes: u64) -> nimwit::Re
         )
         .into());
     }
-    let target = path.to_owned();
-    solver.keep_checkpoints(found.then_some(&saved), move |bytes| save::write(&target, bytes))?;
+    solver.keep_checkpoints(found.then_some(&saved), save::atomically(path))?;
     CHECKPOINTED.get_or_init(|| solver.clone());
     Ok(())
 }
@@ -122,6 +123,7 @@ impl GameOptions {
         let solver = if exact { Solver::exact } else { Solver::new };
         let solver = solver(game, self.limits.budget());
         if let Some(path) = &self.checkpoint {
+            roles::claim(path, Role::Output("--checkpoint"))?;
             let most_bytes = (self.limits.memory as u64).saturating_mul(1 << 19);
             keep_checkpoints(&solver, path, most_bytes)
                 .map_err(|error| error.at(path.display()))?;

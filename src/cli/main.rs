@@ -15,6 +15,7 @@ mod play;
 mod process;
 mod program;
 mod prove;
+mod roles;
 mod save;
 mod solve;
 mod suite;

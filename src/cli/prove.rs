@@ -5,6 +5,7 @@ use super::arguments::{Emit, Lang, Limits, Moves, Prove};
 use super::failure::{Failure, Result};
 use super::load;
 use super::output::{self, say};
+use super::roles::{self, Role};
 use super::save::save;
 use nimwit::{Basis, Language, PrintedMoves, Program};
 use serde_json::json;
@@ -13,6 +14,9 @@ use std::path::Path;
 const LONGEST_CERTIFICATE: usize = 1 << 26;
 
 pub fn run(arguments: &Prove) -> Result {
+    for (flag, path) in [("--certificate", &arguments.certificate), ("--mona", &arguments.mona)] {
+        path.iter().try_for_each(|path| roles::claim(path, Role::Output(flag)))?;
+    }
     let (_, solver) = arguments.rules.load_fixing()?;
     let proof = solver.prove(arguments.asked.question())?;
     let is_advice_due = proof.basis().is_some() && !arguments.asked.grundy;

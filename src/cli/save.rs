@@ -1,97 +1,99 @@
-//! Writes a file that the user has named, and loses nothing that was there if it fails.
+//! Writes a file that the user has named: an output plainly, and a checkpoint atomically.
 
 use super::failure::Result;
-use super::output;
+use super::{output, roles};
 use nimwit::Error;
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
+/// A checkpoint is written under its own name, this and so many random letters, and then renamed.
+const UNFINISHED: &str = ".unfinished-";
+const RANDOM_LETTERS: usize = 6;
+
+/// A device and an inode.
+pub type FileId = (u64, u64);
+
 pub fn save(path: &Path, bytes: &[u8]) -> Result {
     // The file may be standard output, where what was printed before must come first.
     output::flush()?;
-    Ok(write(path, bytes).map_err(|error| Error::from(error).at(path.display()))?)
+    let write = || match standard_stream(path) {
+        Some(mut stream) => stream.write_all(bytes),
+        None if is_stream(path) => OpenOptions::new().append(true).open(path)?.write_all(bytes),
+        None => require_writable(path).and_then(|()| fs::write(path, bytes)),
+    };
+    Ok(write().map_err(|error| Error::from(error).at(path.display()))?)
 }
 
-/// An ordinary file is replaced whole or not at all, wherever that leaves its other traits alone.
-pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// A writer that replaces the file whole or not at all. What a killed one has left is removed first.
+pub fn atomically(path: &Path) -> impl Fn(&[u8]) -> io::Result<()> + use<> {
+    let path = roles::resolved(path);
+    let folder = path.parent().unwrap_or(&path).to_owned();
+    let mut prefix = path.file_name().unwrap_or_default().to_owned();
+    prefix.push(UNFINISHED);
+    for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let rest = name.as_encoded_bytes().strip_prefix(prefix.as_encoded_bytes());
+        if rest.is_some_and(|rest| rest.len() == RANDOM_LETTERS) {
+            // If it cannot be removed, it is in nobody's way.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+    move |bytes| {
+        require_writable(&path)?;
+        let mut new = tempfile::Builder::new()
+            .prefix(&prefix)
+            .rand_bytes(RANDOM_LETTERS)
+            .make_in(&folder, |path| File::create_new(path))?;
+        if let Ok(old) = fs::metadata(&path) {
+            new.as_file().set_permissions(old.permissions())?;
+        }
+        new.as_file_mut().write_all(bytes)?;
+        new.as_file().sync_all()?;
+        new.persist(&path)?;
+        Ok(())
+    }
+}
+
+/// The system would let the administrator write a read-only file, and anyone replace one.
+fn require_writable(path: &Path) -> io::Result<()> {
     if path.as_os_str().to_string_lossy().ends_with(std::path::is_separator) {
         return Err(io::Error::new(ErrorKind::IsADirectory, "this names a folder, not a file"));
     }
-    let old = match fs::metadata(path) {
-        Ok(old) => old,
-        Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
-        Err(_) if path.is_symlink() => return fs::write(path, bytes),
-        Err(_) => return replace(twin_of(path, None)?, path, bytes),
-    };
-    if let Some(mut stream) = standard_stream(&old) {
-        return stream.write_all(bytes);
-    }
-    if !old.is_file() || path.starts_with("/dev/fd") || path.starts_with("/proc") {
-        return OpenOptions::new().append(true).open(path)?.write_all(bytes);
-    }
-    if old.permissions().readonly() {
+    if fs::metadata(path).is_ok_and(|old| old.permissions().readonly()) {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
     }
-    let mut file = OpenOptions::new().write(true).open(path)?;
-    let path = path.canonicalize()?;
-    if !has_other_names(&old) {
-        match twin_of(&path, Some(&old)) {
-            Err(error) if error.kind() == ErrorKind::PermissionDenied => {}
-            twin => {
-                drop(file);
-                return replace(twin?, &path, bytes);
-            }
-        }
-    }
-    file.write_all(bytes)?;
-    file.set_len(bytes.len() as u64)
-}
-
-/// A new file beside `path`, with the owner and the permissions that it has or would get.
-fn twin_of(path: &Path, old: Option<&Metadata>) -> io::Result<tempfile::NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    let twin = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            fchown(twin.as_file(), Some(old.uid()), Some(old.gid()))?;
-        }
-        twin.as_file().set_permissions(old.permissions())?;
-    }
-    Ok(twin)
-}
-
-fn replace(mut twin: tempfile::NamedTempFile, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    twin.as_file_mut().write_all(bytes)?;
-    twin.as_file().sync_all()?;
-    twin.persist(path)?;
     Ok(())
 }
 
+/// Whether it names what the shell has opened, which is added to and not replaced.
+pub fn is_stream(path: &Path) -> bool {
+    path.starts_with("/dev/fd") || path.starts_with("/proc") || standard_stream(path).is_some()
+}
+
 #[cfg(unix)]
-fn has_other_names(file: &Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::nlink(file) > 1
+pub fn id(file: &Metadata) -> Option<FileId> {
+    use std::os::unix::fs::MetadataExt;
+    Some((file.dev(), file.ino()))
 }
 
 /// Standard output or standard error, if that is the same file.
 #[cfg(unix)]
-fn standard_stream(file: &Metadata) -> Option<File> {
+fn standard_stream(path: &Path) -> Option<File> {
     use std::os::fd::AsFd;
-    use std::os::unix::fs::MetadataExt;
-    let is_same = |it: Metadata| (it.dev(), it.ino()) == (file.dev(), file.ino());
+    let file = id(&fs::metadata(path).ok()?);
     let streams = [io::stdout().as_fd(), io::stderr().as_fd()].map(|it| it.try_clone_to_owned());
-    streams.into_iter().flatten().map(File::from).find(|it| it.metadata().is_ok_and(is_same))
+    let is_same = |stream: &File| stream.metadata().is_ok_and(|it| id(&it) == file);
+    streams.into_iter().flatten().map(File::from).find(is_same)
 }
 
-/// Stable Rust cannot count a file's links on Windows.
+/// Stable Rust cannot tell that two files are one on Windows.
 #[cfg(not(unix))]
-fn has_other_names(_: &Metadata) -> bool {
-    false
+pub fn id(_: &Metadata) -> Option<FileId> {
+    None
 }
 
 #[cfg(not(unix))]
-fn standard_stream(_: &Metadata) -> Option<File> {
+fn standard_stream(_: &Path) -> Option<File> {
     None
 }

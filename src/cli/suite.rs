@@ -3,6 +3,7 @@
 use super::dialect::Dialect;
 use super::failure::{Failure, Result};
 use super::output;
+use super::roles::{self, Role};
 use super::save::save;
 use nimwit::{Basis, Case, Game, Outcome, Question, Region, Row, Solver, TestCases, TestFiles};
 use std::path::Path;
@@ -98,7 +99,15 @@ impl Suite {
     }
 
     /// Writes `01.in`, `01.ans` and so on. A different file of such a name is never replaced.
-    pub fn save(&self, dialect: &Dialect, folder: &Path) -> Result {
+    pub fn save(&self, dialect: &Dialect, folder: &Path, allows_conjectures: bool) -> Result {
+        let is_guess = |case: &Case| case.basis == Basis::Conjectured;
+        let first_guess = self.files.iter().position(|file| file.iter().any(is_guess));
+        if first_guess.is_some() && !allows_conjectures {
+            return Err(Failure::Unsettled(
+                "nothing was saved: the large cases have only conjectured answers, and an .ans file cannot say so\n\
+                 hint: --allow-conjectures saves them all the same, and --exact leaves them out".into(),
+            ));
+        }
         let digits = self.files.len().to_string().len().max(2);
         let mut texts = Vec::new();
         for (number, cases) in (1..).zip(&self.files) {
@@ -116,13 +125,13 @@ impl Suite {
                 path.display()
             )));
         }
+        texts.iter().try_for_each(|(path, _)| roles::claim(path, Role::Output("--save-tests")))?;
         std::fs::create_dir_all(folder)
             .map_err(|error| nimwit::Error::from(error).at(folder.display()))?;
         texts.iter().try_for_each(|(path, text)| save(path, text.as_bytes()))?;
         let (cases, files) = (self.cases().count(), self.files.len());
         output::warn(&format!("saved {cases} positions as {files} tests in {}", folder.display()));
-        let is_guess = |case: &Case| case.basis == Basis::Conjectured;
-        if let Some(first) = self.files.iter().position(|file| file.iter().any(is_guess)) {
+        if let Some(first) = first_guess {
             output::warn(&format!(
                 "warning: from test {} on, answers rest on a rule that is conjectured, not proved",
                 first + 1

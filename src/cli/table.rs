@@ -4,6 +4,7 @@ use super::arguments::{Format, Plot, Table};
 use super::bfile;
 use super::failure::{Failure, Result};
 use super::output::{self, say};
+use super::roles::{self, Role};
 use super::save::save;
 use nimwit::{Basis, Game, Int, Outcome, Row};
 use serde_json::json;
@@ -89,6 +90,7 @@ pub fn plot(arguments: &Plot) -> Result {
             )));
         }
     };
+    roles::claim(output, Role::Output("--output"))?;
     save(output, &draw(&rules.load()?.1.plot(&area.region(), asked.question())?))?;
     if rules.json { say!("{}", json!({"output": output.to_string_lossy()})) } else { Ok(()) }
 }

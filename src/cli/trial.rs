@@ -44,6 +44,7 @@ impl Trial<'_> {
                 verdict: Verdict::Tested,
                 counterexample: None,
                 input: None,
+                limits: None,
                 report,
             });
         };
@@ -136,6 +137,7 @@ impl Trial<'_> {
             verdict: Verdict::Refuted,
             counterexample: Some(fields),
             input: Some(self.program.dialect.input(&fault.file)?),
+            limits: None,
             report,
         })
     }

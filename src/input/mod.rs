@@ -9,6 +9,9 @@ use crate::error::Reading;
 pub(crate) use fields::{fields, plain, plain_char};
 pub use lines::Lines;
 
+/// What takes the place of bytes that are not text.
+pub(crate) const UNDECODED: char = char::REPLACEMENT_CHARACTER;
+
 /// Reads a whole text of at most `longest` bytes. Every line of the result ends in `\n`.
 pub fn read_text(source: impl std::io::Read, longest: usize) -> Result<String> {
     let mut lines = Lines::new(source, longest);

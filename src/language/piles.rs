@@ -2,7 +2,7 @@
 
 use super::expr::{Array, Domain, Expr, Items, List, Loop};
 use super::model::{Assignment, Choice, Clause, Extent, Move, Part, Rules};
-use super::operator::{Fold, Unary};
+use super::operator::{Binary, Fold, Unary};
 use crate::Result;
 use std::sync::Arc;
 
@@ -142,7 +142,15 @@ impl Rules {
             }
         };
         let requires = self.requires.iter().map(for_each).collect();
-        Rules { variables: variables.into(), requires, stops: [].into(), moves, ..self.clone() }
+        // A heap that stands alone is the whole game, which `lose if` ends. Only misère play can tell.
+        let length = Expr::Fold(Fold::Len, Items::Array(lifting.heaps()));
+        let is_alone = Expr::binary(Binary::Eq, length, Expr::number(1));
+        let stops = self.stops.iter().filter(|_| self.misere).map(|(outcome, clause)| {
+            let expr = Expr::all(vec![is_alone.clone(), for_each(clause).expr]);
+            (*outcome, Clause { expr, span: clause.span })
+        });
+        let stops = stops.collect();
+        Rules { variables: variables.into(), requires, stops, moves, ..self.clone() }
             .at_length(1)
             .map(Some)
     }

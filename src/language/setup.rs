@@ -7,7 +7,8 @@ use super::source::{Source, Span};
 use super::syntax::{Declaration, Name};
 use super::{Game, builtin};
 use crate::budget::{Account, Meter};
-use crate::error::{Meaning, Origin, Reading};
+use crate::error::{Meaning, Origin, Reading, Syntax};
+use crate::input::UNDECODED;
 use crate::{Argument, Budget, Error, Result};
 use std::sync::Arc;
 
@@ -135,6 +136,9 @@ impl Setup {
                 Name { text: source.text.clone(), span: Span { start: 0, end: source.text.len() } };
             written.input = Some((source.into(), whole));
         }
+        if self.output.iter().flatten().any(|line| line.contains(UNDECODED)) {
+            return Err(Error::from(Syntax::Character(UNDECODED)).at("output"));
+        }
         written.output = self.output.clone().or(written.output);
         match &written.output {
             Some([win, lose])
@@ -178,5 +182,7 @@ pub(super) fn checked_source(origin: Origin, text: &str) -> Result<Source> {
             Error::from(Reading::TextTooLong { most: Setup::LONGEST_TEXT }).within(origin.into())
         );
     }
-    Ok(Source::new(origin, text))
+    let source = Source::new(origin, text);
+    source.require_decoded()?;
+    Ok(source)
 }

@@ -1,8 +1,8 @@
 //! A text in the rules language, and errors that point into it.
 
-use crate::Error;
-use crate::error::{Excerpt, Location, Origin, Place, Unknown};
-use crate::input::plain_char;
+use crate::error::{Excerpt, Location, Origin, Place, Syntax, Unknown};
+use crate::input::{UNDECODED, plain_char};
+use crate::{Error, Result};
 
 /// How much is shown on each side of a mistake, since a line may be a megabyte long.
 const EXCERPT_BYTES: usize = 400;
@@ -30,6 +30,8 @@ pub(crate) struct Source {
     dropped: Vec<usize>,
     /// Where the first comment starts.
     first_comment: Option<usize>,
+    /// Where the first bytes that were not text stood, outside comments.
+    first_undecoded: Option<usize>,
 }
 
 /// What a character of a source is part of.
@@ -76,6 +78,7 @@ impl Source {
             line_starts: vec![0],
             dropped: Vec::new(),
             first_comment: None,
+            first_undecoded: None,
         };
         let mut within = Within::Code;
         for c in typed.replace("\r\n", "\n").replace('\r', "\n").chars() {
@@ -86,6 +89,8 @@ impl Source {
             within = within.after(kept);
             if within == Within::Comment {
                 source.first_comment.get_or_insert(source.text.len());
+            } else if kept == UNDECODED {
+                source.first_undecoded.get_or_insert(source.text.len());
             }
             source.text.push(kept);
             if c == '\n' {
@@ -93,6 +98,13 @@ impl Source {
             }
         }
         source
+    }
+
+    /// Refuses what was saved in another encoding, even in quotes, since what it said is lost.
+    pub(super) fn require_decoded(&self) -> Result<()> {
+        let Some(start) = self.first_undecoded else { return Ok(()) };
+        let span = Span { start, end: start + UNDECODED.len_utf8() };
+        Err(self.error(span, Syntax::Character(UNDECODED)))
     }
 
     pub(crate) fn slice(&self, span: Span) -> &str {

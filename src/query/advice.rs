@@ -86,7 +86,7 @@ impl Solver {
             AdviceReport::Refuted(bad) => (Verdict::Refuted, Some(bad.rules.given_of(&bad.state))),
             AdviceReport::Tested { .. } => (Verdict::Tested, None),
         };
-        Ok(Check { verdict, counterexample, report: report.words(game) })
+        Ok(Check::new(game, verdict, counterexample, report.words(game)))
     }
 
     /// The smallest positions of the set length, or else of each of the first.

@@ -12,9 +12,9 @@ use crate::methods::{Attempt, Demand, Sampler};
 use crate::outcome::{Tally, Value};
 use crate::plan::{Engine, Goal};
 use crate::policy::{self, Task, WorkLimits};
-use crate::report::{CheckReport, ClaimTests, ConjectureAgreement, Samples};
+use crate::report::{CheckReport, ClaimTests, ConjectureAgreement, Samples, within_limits};
 use crate::search::Search;
-use crate::{Argument, Int, Position, Question, Region, Result};
+use crate::{Argument, Game, Int, Position, Question, Region, Result};
 use std::sync::Arc;
 
 const LARGE_SAMPLES: usize = 20_000;
@@ -61,6 +61,20 @@ pub struct Check {
     pub counterexample: Option<Vec<Int>>,
     /// In plain words: the true answer there with play that shows it, or how far the claim holds.
     pub report: String,
+    /// The game's `limits`, if they left any position out. The report names them too.
+    pub limits: Option<String>,
+}
+
+impl Check {
+    pub(super) fn new(
+        game: &Game,
+        verdict: Verdict,
+        counterexample: Option<Vec<Int>>,
+        report: String,
+    ) -> Self {
+        let limits = game.problem().narrowing(game.any_rules());
+        Self { verdict, counterexample, report: within_limits(report, limits.as_deref()), limits }
+    }
 }
 
 /// A claim, and what has been found out about it. All of that stands if the time runs out.
@@ -113,7 +127,7 @@ impl Solver {
             }
             CheckReport::Tested(_) => (Verdict::Tested, None),
         };
-        Ok(Check { verdict, counterexample, report: report.words(game, &rules) })
+        Ok(Check::new(game, verdict, counterexample, report.words(game, &rules)))
     }
 
     fn examine<'a>(

@@ -4,7 +4,7 @@ use super::Solver;
 use crate::budget::Meter;
 use crate::error::Recover;
 use crate::report::LineOfPlay;
-use crate::{Outcome, Position, Question, Result, policy};
+use crate::{Basis, Outcome, Position, Question, Result, policy};
 
 const MOST_MOVES: usize = 6;
 
@@ -15,6 +15,10 @@ impl Solver {
         let play = || {
             while line.moves.len() < MOST_MOVES {
                 let answer = self.solve_within(&position, Question::Outcome, meter)?;
+                // The line is shown as fact.
+                if answer.basis() == Basis::Conjectured {
+                    break;
+                }
                 let played = match answer.winning_move(meter)? {
                     Some(winning) => winning,
                     None => match answer.stalling_move(meter)? {

@@ -118,9 +118,11 @@ impl Answer {
             Some(finding) if finding.rule().covers_play() => {
                 Ok(Some(finding.strategy(meter)?.clone()))
             }
-            Some(_) => solver.with_engine_for(state, meter, |engine| {
+            Some(own) => solver.with_engine_for(state, meter, |engine| {
                 let finding = engine
                     .rule_for_moves(state, &source.answer, meter)?
+                    // The moves are shown under the basis of the answer.
+                    .filter(|for_moves| for_moves.basis() >= own.basis())
                     .ok_or(Limit::MovesNeedRule)?;
                 Ok(Some(finding.strategy(meter)?.clone()))
             }),

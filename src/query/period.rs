@@ -98,6 +98,13 @@ impl Solver {
             PeriodReport::Refuted([(heap, _), _]) => (Verdict::Refuted, Some(vec![heap.clone()])),
             PeriodReport::Tested { .. } => (Verdict::Tested, None),
         };
-        Ok(Check { verdict, counterexample, report: report.to_string() })
+        let report = report.to_string();
+        Ok(match verdict {
+            // A proved period holds beyond the limits too.
+            Verdict::Refuted | Verdict::Tested => {
+                Check::new(self.game(), verdict, counterexample, report)
+            }
+            _ => Check { verdict, counterexample, report, limits: None },
+        })
     }
 }

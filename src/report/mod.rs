@@ -14,7 +14,7 @@ pub(crate) use code::{
     most_nested,
 };
 pub use code::{Language, PrintedMoves};
-pub(crate) use english::{advice, verification};
+pub(crate) use english::{advice, verification, within_limits};
 pub(crate) use mona::{Lemmas, mona};
 pub use picture::Plot;
 pub(crate) use picture::{Axis, Chart, Marks};

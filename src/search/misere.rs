@@ -2,6 +2,10 @@
 //!
 //! First every part below the position is listed with its options, which also shows that play ends.
 //! Parts with the same options are one *game*. A sum is then a sorted list of games.
+//!
+//! `lose if` loses only where its part is the whole position, so a part with no move still counts
+//! as company. Once a sum is sure to keep company, its games give way to their *plain* forms, in
+//! which every such part is left out, and one `ZERO` stands for the company.
 
 use super::sparse::cycle;
 use crate::budget::{Activity, Lease, Meter};
@@ -14,9 +18,10 @@ type GameId = u32;
 /// Sorted, and without what changes no outcome.
 type Sum = Box<[GameId]>;
 
-/// The game with no move, and the one whose only move leaves nothing.
+/// The game with no move, the one whose only move leaves nothing, and a part that `lose if` stops.
 const ZERO: GameId = 0;
 const ONE: GameId = 1;
+const STOPPED: GameId = 2;
 /// About what an entry of a map takes beside its numbers, while the map doubles.
 const BYTES_PER_ENTRY: usize = 112;
 const STEPS_PER_LOOKUP: usize = 6;
@@ -25,11 +30,18 @@ pub(super) struct MisereSums {
     rules: Arc<Rules>,
     /// `None` for a part that is being listed.
     parts: FxHashMap<Vec<Int>, Option<GameId>>,
-    /// By game, the sums that its moves leave.
-    options: Vec<Arc<[Sum]>>,
-    games: FxHashMap<Arc<[Sum]>, GameId>,
+    games: Vec<Game>,
+    by_options: FxHashMap<Arc<[Sum]>, GameId>,
     outcomes: FxHashMap<Sum, Outcome>,
     lease: Lease,
+}
+
+struct Game {
+    /// The sums that its moves leave.
+    options: Arc<[Sum]>,
+    plain: GameId,
+    /// Whether play in it always leaves some part.
+    lasts: bool,
 }
 
 /// A part that is to be listed. Once it is open, the parts that it needs are above it on the stack.
@@ -47,13 +59,21 @@ struct Frame {
 
 impl MisereSums {
     pub(super) fn new(rules: Arc<Rules>) -> Self {
-        let options: Vec<Arc<[Sum]>> = vec![[].into(), [Sum::default()].into()];
+        let games = vec![
+            Game { options: [].into(), plain: ZERO, lasts: true },
+            Game { options: [Sum::default()].into(), plain: ONE, lasts: false },
+            Game { options: [].into(), plain: ZERO, lasts: true },
+        ];
         Self {
             rules,
             parts: FxHashMap::default(),
-            games: options.iter().cloned().zip([ZERO, ONE]).collect(),
-            options,
-            outcomes: FxHashMap::from_iter([(Sum::default(), Outcome::Win)]),
+            by_options: games.iter().map(|game| game.options.clone()).zip([ZERO, ONE]).collect(),
+            games,
+            outcomes: FxHashMap::from_iter([
+                (Sum::default(), Outcome::Win),
+                ([ZERO].into(), Outcome::Win),
+                ([STOPPED].into(), Outcome::Lose),
+            ]),
             lease: Lease::default(),
         }
     }
@@ -122,45 +142,68 @@ impl MisereSums {
         Ok(())
     }
 
+    /// False if `lose if` stops the part, which then has no moves.
     fn each_move(
         &self,
         state: &[Int],
         meter: &Meter,
         mut visit: impl FnMut(&Successor) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let mut cursor = Cursor::default();
         let mut to = Successor::default();
         cursor.start(&self.rules, state);
-        // In a sum, `lose if` only leaves its part with no moves.
-        if self.rules.stop(&mut cursor.odometer.env, meter)?.is_none() {
-            while cursor.advance(&self.rules, &mut to, meter)? {
-                visit(&to)?;
-            }
+        let goes_on = self.rules.stop(&mut cursor.odometer.env, meter)?.is_none();
+        while goes_on && cursor.advance(&self.rules, &mut to, meter)? {
+            visit(&to)?;
         }
-        Ok(())
+        Ok(goes_on)
     }
 
     /// For a part whose options are all listed.
     fn game_of(&mut self, state: &[Int], meter: &Meter) -> Result<GameId> {
         let mut options = Vec::new();
         let mut bytes = BYTES_PER_ENTRY;
-        self.each_move(state, meter, |to| {
+        let goes_on = self.each_move(state, meter, |to| {
             let sum = self.sum_of(to.parts(), meter)?;
             bytes += 2 * size_of::<Sum>() + size_of_val(&*sum);
             options.push(sum);
             meter.afford(2 * bytes)
         })?;
+        if !goes_on {
+            return Ok(STOPPED);
+        }
+        if self.rules.stops.is_empty() {
+            return self.intern(options, None, bytes, meter);
+        }
+        let plain_form = |sum: &Sum| {
+            let mut games = sum.to_vec();
+            self.make_plain(&mut games);
+            games.into()
+        };
+        let plain = self.intern(options.iter().map(plain_form).collect(), None, bytes, meter)?;
+        self.intern(options, Some(plain), bytes, meter)
+    }
+
+    /// The game with these options. Unless a plain form is given, it is its own.
+    fn intern(
+        &mut self,
+        mut options: Vec<Sum>,
+        plain: Option<GameId>,
+        bytes: usize,
+        meter: &Meter,
+    ) -> Result<GameId> {
         options.sort();
         options.dedup();
-        if let Some(&game) = self.games.get(&*options) {
+        if let Some(&game) = self.by_options.get(&*options) {
             return Ok(game);
         }
         self.lease.add(bytes, meter)?;
-        let game = GameId::try_from(self.options.len())
+        let game = GameId::try_from(self.games.len())
             .map_err(|_| crate::error::Limit::TooManyPositions)?;
         let options: Arc<[Sum]> = options.into();
-        self.options.push(options.clone());
-        self.games.insert(options, game);
+        let lasts = options.iter().all(|sum| self.lasting(sum) > 0);
+        self.games.push(Game { options: options.clone(), plain: plain.unwrap_or(game), lasts });
+        self.by_options.insert(options, game);
         Ok(game)
     }
 
@@ -173,17 +216,17 @@ impl MisereSums {
         let mut games = Vec::new();
         for (state, copies) in parts {
             let game = self.parts[state].expect("a part is listed before the sums that hold it");
-            let copies = match game {
-                ZERO | ONE => usize::from(copies.is_odd()),
-                _ => copies.index().unwrap_or(usize::MAX),
-            };
+            let Game { plain, lasts, .. } = self.games[game as usize];
+            let cancels_in_pairs = plain <= ONE && (lasts || game == ONE);
+            let most = if cancels_in_pairs { 2 + usize::from(copies.is_odd()) } else { usize::MAX };
+            let copies = copies.index().map_or(most, |copies| copies.min(most));
             meter.afford(
                 copies.saturating_add(games.len()).saturating_mul(4 * size_of::<GameId>()),
             )?;
             meter.tick(STEPS_PER_LOOKUP + copies)?;
             games.extend(std::iter::repeat_n(game, copies));
         }
-        simplify(&mut games);
+        self.simplify(&mut games);
         Ok(games.into())
     }
 
@@ -220,12 +263,12 @@ impl MisereSums {
     /// Puts the result of a frame's next move in `after`. False when there is none.
     fn next_move(&self, frame: &mut Frame, after: &mut Vec<GameId>) -> bool {
         while let Some(&game) = frame.sum.get(frame.part) {
-            if let Some(option) = self.options[game as usize].get(frame.option) {
+            if let Some(option) = self.games[game as usize].options.get(frame.option) {
                 after.clear();
                 after.extend(&frame.sum[..frame.part]);
                 after.extend(&frame.sum[frame.part + 1..]);
                 after.extend(&**option);
-                simplify(after);
+                self.simplify(after);
                 return true;
             }
             // Equal parts have the same moves.
@@ -234,13 +277,29 @@ impl MisereSums {
         }
         false
     }
-}
 
-/// Sorts a sum, and drops parts with no move and pairs of `ONE`. No other pair cancels under this
-/// ending, but whoever wins without two of those answers a move in one with the move in the other.
-fn simplify(games: &mut Vec<GameId>) {
-    games.sort_unstable();
-    let zeros = games.partition_point(|&game| game == ZERO);
-    let ones = games.partition_point(|&game| game <= ONE) - zeros;
-    games.drain(..zeros + ones - ones % 2);
+    fn lasting(&self, games: &[GameId]) -> usize {
+        games.iter().filter(|&&game| self.games[game as usize].lasts).count()
+    }
+
+    fn simplify(&self, games: &mut Vec<GameId>) {
+        if self.rules.stops.is_empty() {
+            self.make_plain(games);
+        } else if games.contains(&ZERO) || self.lasting(games) > 1 {
+            self.make_plain(games);
+            games.insert(0, ZERO);
+        } else {
+            games.sort_unstable();
+        }
+    }
+
+    /// Sorts a sum, and drops parts with no move and pairs of `ONE`. No other pair cancels under this
+    /// ending, but whoever wins without two of those answers a move in one with the move in the other.
+    fn make_plain(&self, games: &mut Vec<GameId>) {
+        games.iter_mut().for_each(|game| *game = self.games[*game as usize].plain);
+        games.sort_unstable();
+        let zeros = games.partition_point(|&game| game == ZERO);
+        let ones = games.partition_point(|&game| game <= ONE) - zeros;
+        games.drain(..zeros + ones - ones % 2);
+    }
 }

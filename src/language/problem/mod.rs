@@ -10,7 +10,7 @@ mod writer;
 use super::eval::Env;
 use super::expr::{Expr, Items};
 use super::model::Rules;
-use super::operator::{Binary, Fold};
+use super::operator::{Binary, Fold, binding};
 use super::region::Bounds;
 use super::resolve::{Globals, Resolver};
 use super::source::{Source, Span};
@@ -147,6 +147,30 @@ impl Problem {
             rules.given_variables().map(|(index, _)| sizes.of(Quantity::Value(index)).most.clone());
         let most = greatest.collect::<Option<Vec<_>>>().and_then(|each| each.into_iter().max());
         Ok(Some(Bounds { most, condition: Some(condition) }))
+    }
+
+    /// The limits as they were written, with what the format implies, if they leave out any position.
+    pub(crate) fn narrowing(&self, rules: &Rules) -> Option<String> {
+        let is_length = |count: usize| {
+            self.format.as_ref().is_some_and(|it| it.array_counted_by(count, rules).is_some())
+        };
+        let reads_state = |limit: &Limit| {
+            limit.expr.reads_variable(|_| true)
+                || limit.expr.reads_local(|local| local < self.counts() && is_length(local))
+        };
+        // A bound may follow through a count, as in `a <= t and t <= 9`, so all are named or none.
+        let written = if self.limits.iter().any(reads_state) { &self.limits[..] } else { &[] };
+        let ties = self.format.iter().flat_map(|format| format.ties(rules));
+        let texts = written.iter().map(|Limit { text, expr }| {
+            let is_bracketed = text.starts_with('(') && text.ends_with(')');
+            if is_bracketed || expr.binding() >= binding::AND {
+                text.clone()
+            } else {
+                format!("({text})")
+            }
+        });
+        let texts: Vec<_> = texts.chain(ties.map(|tie| rules.notation(&tie))).collect();
+        (!texts.is_empty()).then(|| texts.join(" and "))
     }
 
     /// What the limits say of one state, without the counts of cases and of parts.

@@ -2,10 +2,10 @@
 
 use super::CaseRule;
 use crate::budget::{Meter, Work};
-use crate::error::{Misuse, Recover};
+use crate::error::{Misuse, Recover, Shortfall};
 use crate::language::problem::{CaseReader, Given};
 use crate::report::Warning;
-use crate::{Basis, Int, Outcome, Position, Question, Result, Solver, policy};
+use crate::{Basis, ErrorKind, Int, Outcome, Position, Question, Result, Solver, policy};
 use std::io::Read;
 
 /// So many cases outside the limits are named.
@@ -32,6 +32,8 @@ pub struct Judging<R> {
     reader: Option<CaseReader<R>>,
     /// Once it has been sought.
     rule: Option<Option<CaseRule>>,
+    /// Whether there is a conjecture that an exact solver may not use.
+    is_rule_refused: bool,
     searched: Work,
     /// The least size of a case that search has not finished.
     out_of_reach: Option<usize>,
@@ -60,6 +62,7 @@ impl Solver {
             solver: self.clone(),
             reader: Some(CaseReader::new(game, format, input)),
             rule: None,
+            is_rule_refused: false,
             searched: 0,
             out_of_reach: None,
             outside_limits: 0,
@@ -138,7 +141,9 @@ impl<R: Read> Judging<R> {
                 policy::RULE_FOR_PROBLEM,
                 &self.solver.meter(),
             );
-            self.rule = Some(rule.unless_faulty()?.and_then(Result::ok));
+            let rule = rule.unless_faulty()?.unwrap_or(Err(None));
+            self.is_rule_refused = matches!(&rule, Err(Some(proof)) if proof.basis().is_some());
+            self.rule = Some(rule.ok());
             return self.answer_without_search(states, &self.solver.meter());
         }
         self.answer_without_search(states, meter)
@@ -159,7 +164,13 @@ impl<R: Read> Judging<R> {
             ));
         }
         let position = Position { game: self.solver.game().clone(), parts: states.into() };
-        let answer = self.solver.solve_within(&position, Question::Outcome, meter)?;
+        let answer = self.solver.solve_within(&position, Question::Outcome, meter);
+        let answer = answer.map_err(|error| match error.kind() {
+            ErrorKind::Unsettled if self.is_rule_refused => {
+                error.with_shortfall(Shortfall::OnlyConjecture)
+            }
+            _ => error,
+        })?;
         Ok((answer.outcome(), answer.basis(), answer.tested().map(str::to_owned)))
     }
 }

@@ -30,7 +30,7 @@ impl fmt::Display for Error {
                 "\nNo rule was found, every way to seek one has been tried, and this is far beyond search."
             }
             Some(Shortfall::OnlyConjecture) => {
-                "\nA rule fits the small positions but is not proved, and only exact answers were asked for."
+                "\nA rule fits the small positions but is not proved, and only exact answers may be given."
             }
             None => "",
         })
@@ -220,6 +220,7 @@ fn reading(reading: &Reading) -> String {
             "{} starts with 0: put spaces between the elements, or to give them as one word, declare the array with `of \"01\"`",
             quoted(field)
         ),
+        Reading::NoSuchLetter { letter: crate::input::UNDECODED, .. } => super::NOT_UTF8.into(),
         Reading::NoSuchLetter { letter, alphabet } => format!(
             "{} is not in the game's alphabet, {}: use one of those letters, or add it after `of`",
             quoted(&letter.to_string()),

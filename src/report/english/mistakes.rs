@@ -3,6 +3,7 @@
 use super::errors::BASE_CASE;
 use super::{count_of, quoted};
 use crate::error::{Expected, FormatMistake, Found, Meaning, Misused, Named, Syntax, Unknown};
+use crate::input::UNDECODED;
 
 fn suggestion(unknown: &Unknown) -> String {
     unknown.nearest.as_ref().map_or(String::new(), |name| format!("; did you mean `{name}`?"))
@@ -14,13 +15,9 @@ pub(super) fn with_suggestion(unknown: &Unknown) -> String {
 
 pub(super) fn syntax(syntax: &Syntax) -> String {
     match syntax {
+        Syntax::Character(UNDECODED) => super::NOT_UTF8.into(),
         Syntax::Character(found) => {
-            let hint = if *found == '\u{FFFD}' { "; save the file as UTF-8" } else { "" };
-            format!(
-                "unexpected character `{}` (U+{:04X}){hint}",
-                found.escape_debug(),
-                *found as u32
-            )
+            format!("unexpected character `{}` (U+{:04X})", found.escape_debug(), *found as u32)
         }
         Syntax::Foreign(symbol) => {
             format!("`{symbol}` is not in the language: {}", instead_of(symbol))

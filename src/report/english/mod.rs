@@ -10,7 +10,9 @@ mod theorems;
 
 pub(crate) use advice::advice;
 pub(super) use arguments::failure;
-pub(crate) use results::verification;
+pub(crate) use results::{verification, within_limits};
+
+const NOT_UTF8: &str = "unexpected bytes that are not text (U+FFFD); save the file as UTF-8";
 
 /// A user's text in backquotes, cut short and with control characters escaped.
 fn quoted(text: &str) -> String {

@@ -113,6 +113,12 @@ fn only_for_length(length: usize) -> String {
     format!("This is for arrays of length {length}.")
 }
 
+/// A verdict, with the limits that narrowed it. The user may not have them in mind.
+pub(crate) fn within_limits(verdict: String, limits: Option<&str>) -> String {
+    let Some(limits) = limits else { return verdict };
+    format!("{verdict}\nOnly positions within the limits were checked: {limits}")
+}
+
 fn formula_lines(rules: &Rules, formula: &StatedFormula, question: Question) -> String {
     let lead = if question == Question::Grundy {
         "The Grundy value is"
