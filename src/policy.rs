@@ -156,6 +156,9 @@ pub(crate) const THOROUGH_TERMS: usize = 128_000;
 pub(crate) const ATTACK: Work = 10 * M;
 pub(crate) const ATTACK_PER_LENGTH: Work = 3 * M / 2;
 pub(crate) const ONE_PROBE: Work = M / 4;
+/// For each of the many probes that fuzzing makes, and for one subexpression at one of them.
+pub(crate) const QUICK_PROBE: Work = M / 100;
+pub(crate) const ONE_WATCH: Work = M / 20;
 pub(crate) const OBJECTION: Work = 10 * M;
 pub(crate) const UNOFFERED_MOVES: Work = 10 * M;
 

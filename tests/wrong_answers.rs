@@ -1,6 +1,6 @@
 //! Answers that were once wrong, or that passed for more than they were, each with its siblings.
 
-use crate::support::{exact, json, nimwit, solver, with_rules};
+use crate::support::{by_work, exact, json, nimwit, solver, with_rules};
 use nimwit::{Basis, Game, Int, Outcome, Position, Question, Region, Setup};
 use std::collections::HashMap;
 
@@ -108,6 +108,59 @@ fn test_files_and_counts_keep_the_stops_of_misere_heaps() {
         let count = exact(&game).count_sums(parts, &Region::up_to(1_000_000), Outcome::Lose, None);
         assert_eq!(count.unwrap().count, Int::from(lost));
     }
+}
+
+/// What is shown of a game after so much work that the plain period has been guessed.
+fn shown(rules: &str) -> Option<Basis> {
+    let proof = by_work(&Game::parse(rules).unwrap(), 400).prove(Question::Outcome).unwrap();
+    assert!(proof.basis().is_some() || proof.to_string().contains("guess"), "{rules}\n{proof}");
+    proof.basis()
+}
+
+#[test]
+fn a_period_that_fails_at_sixteen_one_bits_is_no_conjecture() {
+    assert_eq!(shown(include_str!("faults/false-popcount.game")), None);
+}
+
+#[test]
+#[ignore = "long"]
+fn a_period_with_rare_exceptions_is_no_conjecture() {
+    let digits = "def digits(n) = if n == 0 then 0 else n % 10 + digits(n / 10)";
+    // Each can first take a whole period at a huge number.
+    for (most, count) in [
+        (23, "trailing_zeros(n)"),
+        (40, "bit_length(n)"),
+        (22, "len(prime_factors(n))"),
+        (140, "digits(n)"),
+        (99, "popcount(n)"),
+    ] {
+        let moves = format!(
+            "move a(x in 1..={most}) {{ n -= x }}  move b if n > 0 and {count} > 0 {{ n -= {count} }}"
+        );
+        assert_eq!(shown(&format!("{digits} state n  {moves}")), None, "{count}");
+    }
+    for rules in [
+        "state n  move a(x in 1..=4) if x < 4 or is_square(3 * n + 1) and bit_length(n) > 30 { n -= x }",
+        "state n, k  move a(x in 1..=4) if x < 4 or gcd(n, k) == 999983 { n -= x }",
+        "state n  move a(x in 1..=n) if x < 4 or popcount(x) == 30 { n -= x }",
+        "state n  move a(x in 1..=11) if x != 7 or popcount(n) != 40 { n -= x }",
+        "state s[] of \"AB\"  move a(x in 1..=min(3, len(s))) if x < 3 or max(runs(s)) >= 30 { s = s[x..] }",
+        "state n  move a(x in 1..=12) if x != 7 or trailing_zeros(n) != 40 { n -= x }",
+        // No test can reach the exceptions of these.
+        "state n  move a(x in 1..=3) { n -= x }  lose if is_prime(n) and is_prime(n + 2) and popcount(n) > 59",
+        "state n, turn = 0  move a(x in 1..=15) { n -= x, turn = 1 - turn }  move b if n > 0 { n -= popcount(n) }",
+    ] {
+        assert_eq!(shown(rules), None, "{rules}");
+    }
+}
+
+#[test]
+#[ignore = "long"]
+fn a_period_whose_exceptions_are_outside_the_limits_is_still_conjectured() {
+    let rules = "state n  move a(x in 1..=69) { n -= x }  move b if n > 0 { n -= popcount(n) }  limits n <= 1e18";
+    let proof = by_work(&Game::parse(rules).unwrap(), 1500).prove(Question::Outcome).unwrap();
+    assert_eq!(proof.formula(), Some("n % 70 != 0"));
+    assert!(proof.to_string().contains("within the limits"), "{proof}");
 }
 
 #[test]

@@ -2,8 +2,9 @@
 
 use super::eval::element_at;
 use super::expr::{Array, Domain, Expr, Items, Loop};
-use super::interval::Interval;
+use super::interval::{Bound, Interval};
 use super::layout::Layout;
+use super::model::Rules;
 use super::operator::{Binary, Fold};
 use crate::budget::Meter;
 use crate::{Int, Result};
@@ -20,6 +21,28 @@ pub(super) struct Ranges<'a> {
     /// By local, the indices and ranges of each array choice so far.
     pub(super) chosen: Vec<(usize, Vec<(Int, Interval)>)>,
     pub(super) meter: &'a Meter,
+}
+
+impl Rules {
+    /// Whether intervals show that an expression has one value wherever no number is above `most`.
+    /// It may read the choices of a kind of move.
+    pub(crate) fn has_one_value(
+        &self,
+        expr: &Expr,
+        kind: Option<usize>,
+        most: Option<&Int>,
+        meter: &Meter,
+    ) -> bool {
+        let high = most.cloned().map_or(Bound::Above, Bound::At);
+        let slots = vec![Interval { low: Bound::At(Int::ZERO), high }; self.width];
+        let mut ranges = Ranges::new(&self.layout, slots, meter);
+        for choice in kind.iter().flat_map(|&kind| &self.moves[kind].choices) {
+            let hull = choice.elements.is_none().then(|| ranges.hull(&choice.domain)).flatten();
+            let Some(hull) = hull.filter(|hull| hull.low <= hull.high) else { return false };
+            ranges.set(self.layout.local_slot(choice.local), hull);
+        }
+        ranges.range(expr).is_some_and(|it| it.only().is_some())
+    }
 }
 
 impl<'a> Ranges<'a> {

@@ -2,7 +2,7 @@
 
 use crate::budget::Meter;
 use crate::error::Recover;
-use crate::language::model::Choice;
+use crate::language::model::{Choice, Move};
 use crate::language::{Env, Members, Odometer, Rules, Successor};
 use crate::{Int, Result};
 use fastrand::Rng;
@@ -43,10 +43,29 @@ fn member(members: &Members, rng: &mut Rng) -> Option<Int> {
     }
 }
 
-/// Makes each choice of a kind of move at random. If that is legal, its result is then in `to`.
+/// Makes the choices of a move as `choices` has them, or at random where those are missing or
+/// outside their domains. `choices` then has what was chosen. False if a domain is empty.
+pub(super) fn choose(
+    odometer: &mut Odometer,
+    kind: &Move,
+    choices: &mut Vec<Int>,
+    rng: &mut Rng,
+    meter: &Meter,
+) -> Result<bool> {
+    let mut wanted = std::mem::take(choices).into_iter();
+    let pick = |_: &Choice, members: &Members, _: &mut Env| {
+        meter.tick(8)?;
+        let chosen = wanted.next().filter(|it| members.holds(it)).or_else(|| member(members, rng));
+        choices.extend(chosen.clone());
+        Ok(chosen)
+    };
+    odometer.force(kind, pick, meter)
+}
+
+/// Makes a move as [`choose`] does. If that is legal, its result is then in `to`.
 pub(super) fn try_move(
     rules: &Rules,
-    kind: usize,
+    (kind, mut choices): (usize, Vec<Int>),
     state: &[Int],
     to: &mut Successor,
     rng: &mut Rng,
@@ -56,10 +75,8 @@ pub(super) fn try_move(
     let kind = &rules.moves[kind];
     let mut odometer = Odometer::default();
     odometer.env.load(rules, state);
-    let pick =
-        |_: &Choice, members: &Members, _: &mut Env| meter.tick(8).map(|()| member(members, rng));
-    let play = || {
-        Ok(odometer.force(kind, pick, meter)?
+    let mut play = || {
+        Ok(choose(&mut odometer, kind, &mut choices, rng, meter)?
             && to.play(rules, kind, &mut odometer.env, meter)?.is_none())
     };
     Ok(play().unless_faulty()? == Some(true))
@@ -79,7 +96,14 @@ pub(super) fn successor(
     }
     let mut to = Successor::default();
     for _ in 0..TRIES {
-        if try_move(rules, rng.usize(..rules.moves.len()), state, &mut to, rng, meter)? {
+        if try_move(
+            rules,
+            (rng.usize(..rules.moves.len()), Vec::new()),
+            state,
+            &mut to,
+            rng,
+            meter,
+        )? {
             let parts: Vec<_> = to.parts().map(|(state, _)| state).collect();
             return Ok(rng.choice(parts).map(<[Int]>::to_vec));
         }

@@ -1,6 +1,6 @@
 //! Compares the guesses with each new table, and attacks those that have foretold one.
 
-use super::attack::{Attack, Flaw};
+use super::attack::{Attack, Flaw, Pitfalls};
 use super::examples::Example;
 use super::{Finding, Guess, Knowledge, Method, Reach, Reason, Tested};
 use crate::budget::Meter;
@@ -71,7 +71,7 @@ fn test(guess: &mut Guess, table: &Table, meter: &Meter) -> Result<Option<Flaw>>
             (tested.attacked, tested.largest.clone())
         }
         None if guess.attack_result.is_none() && guess.learned_from.is_some_and(has_foretold) => {
-            let mut attack = Attack::new(rule.rules(), None, meter)?;
+            let mut attack = Attack::new(rule.rules(), None, Pitfalls::default(), meter)?;
             attack.note_box(&rule, &most, meter)?;
             let flaw = match attack.run(&rule, &most, policy::ATTACK, meter)? {
                 Some(flaw) => Some(flaw),

@@ -111,14 +111,19 @@ impl Graph<'_> {
         sum.iter().fold(0, |value, &id| value ^ self.nodes[id].value)
     }
 
-    /// Whoever has no move in any part wins.
+    /// Whoever has no move in any part wins, unless one part stands alone and `lose if` stops it.
     fn wins_misere(&mut self, mut sum: Vec<Id>) -> Result<bool> {
-        sum.retain(|&id| !self.nodes[id].results.is_empty());
-        sum.sort();
+        let is_over = |id: &Id| self.nodes[*id].results.is_empty();
+        if sum.iter().all(is_over) {
+            return Ok(sum.len() != 1 || self.value(&sum) != 0);
+        }
+        // Two parts with no move are as much company as any more.
+        sum.sort_by_key(|id| (is_over(id), *id));
+        sum.truncate(sum.partition_point(|id| !is_over(id)) + 2);
         if let Some(&wins) = self.sums.get(&sum) {
             return Ok(wins);
         }
-        let mut wins = sum.is_empty();
+        let mut wins = false;
         for (part, &id) in sum.iter().enumerate() {
             for result in self.nodes[id].results.clone() {
                 self.scope.spend(10 + sum.len() as u64)?;

@@ -1,4 +1,4 @@
-//! The branches of a formula and of the rules, and which of them the tests have brought into play.
+//! The branches of a formula, and which of them the tests have brought into play.
 
 use crate::budget::Meter;
 use crate::error::Recover;
@@ -7,11 +7,6 @@ use crate::language::operator::{Binary, Fold};
 use crate::language::{Env, Expr, Rules, Type};
 use crate::{Int, Result};
 use std::collections::BTreeSet;
-
-/// Constants up to this come into play among the examples.
-const SMALL: i64 = 8;
-/// A threshold is copied, so one with more parts than this is left out.
-const LONGEST_THRESHOLD: usize = 64;
 
 /// A switch, by its index, and the value that it has.
 pub(super) type Branch = (usize, Int);
@@ -30,27 +25,6 @@ impl Branches {
         let mut branches = Self::default();
         branches.collect(formula);
         branches
-    }
-
-    /// Adds each comparison in the rules that sets the state against a large constant. That some
-    /// number has passed the constant does not show that the one compared with it has.
-    pub(super) fn add_thresholds(&mut self, rules: &Rules) {
-        let is_large = |expr: &Expr| {
-            expr.as_constant().is_some_and(|constant| constant.abs() > Int::of(SMALL))
-        };
-        for expr in rules.expressions_of_play() {
-            expr.walk(&mut |part| {
-                let compares = matches!(part, Expr::Binary(..) | Expr::Chain(..))
-                    && part.kind() == Type::Truth;
-                if compares
-                    && is_short(part)
-                    && part.contains(&is_large)
-                    && !part.reads_local(|_| true)
-                {
-                    self.switches.push(part.clone());
-                }
-            });
-        }
     }
 
     fn collect(&mut self, expr: &Expr) {
@@ -108,10 +82,4 @@ impl Branches {
     pub(super) fn has_gap(&self) -> bool {
         !self.seen.is_subset(&self.tested)
     }
-}
-
-fn is_short(expr: &Expr) -> bool {
-    let mut parts = 0;
-    expr.walk(&mut |_| parts += 1);
-    parts <= LONGEST_THRESHOLD
 }

@@ -3,6 +3,7 @@
 //! These are the two halves of the argument for a rule: no move keeps the value, and some move
 //! reaches each smaller one. Where there are too many moves to try, only the first half is tested.
 
+use super::coverage::Aim;
 use crate::budget::{Meter, Work};
 use crate::error::Recover;
 use crate::kernel::Rule;
@@ -42,48 +43,64 @@ pub(super) struct LocalTest<'a> {
 }
 
 impl<'a> LocalTest<'a> {
-    /// The allowance is for trying moves in order.
-    pub(super) fn run(
-        rule: &'a Rule,
-        state: &[Int],
-        allowance: Work,
-        rng: &mut Rng,
-        meter: &Meter,
-    ) -> Result<Self> {
-        let mut test = Self {
+    fn new(rule: &'a Rule) -> Self {
+        Self {
             rule,
             claimed: Value::LOST,
             reached: FxHashSet::default(),
             offered: Vec::new(),
             lost_successor: None,
             verdict: LocalResult::Plausible,
-        };
-        let verdict = test.decide(state, allowance, rng, meter).unless_faulty().or_obstacle()?;
+        }
+    }
+
+    /// The allowance is for trying moves in order. The move that is aimed at is tried whatever that is.
+    pub(super) fn run(
+        rule: &'a Rule,
+        state: &[Int],
+        aim: Option<Aim>,
+        allowance: Work,
+        rng: &mut Rng,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let mut test = Self::new(rule);
+        let verdict =
+            test.decide(state, aim, allowance, rng, meter).unless_faulty().or_obstacle()?;
         test.verdict = verdict.ok().flatten().unwrap_or(LocalResult::Untestable);
         Ok(test)
+    }
+
+    /// The verdict, if it takes no moves.
+    fn begin(&mut self, state: &[Int], meter: &Meter) -> Result<Option<LocalResult>> {
+        let rules = self.rule.rules();
+        if !rules.exists(state, meter)? {
+            return Ok(Some(LocalResult::Untestable));
+        }
+        let Some(claimed) = super::claimed(self.rule, state, meter)? else {
+            return Ok(Some(LocalResult::Wrong));
+        };
+        self.claimed = claimed;
+        let verdict = |outcome| match self.claimed.outcome() == outcome {
+            true => LocalResult::Follows,
+            false => LocalResult::Wrong,
+        };
+        Ok(rules.stop(&mut Env::at(rules, state), meter)?.map(verdict))
     }
 
     fn decide(
         &mut self,
         state: &[Int],
+        aim: Option<Aim>,
         allowance: Work,
         rng: &mut Rng,
         meter: &Meter,
     ) -> Result<LocalResult> {
         let rules = self.rule.rules();
-        if !rules.exists(state, meter)? {
-            return Ok(LocalResult::Untestable);
+        if let Some(verdict) = self.begin(state, meter)? {
+            return Ok(verdict);
         }
-        let Some(claimed) = super::claimed(self.rule, state, meter)? else {
-            return Ok(LocalResult::Wrong);
-        };
-        self.claimed = claimed;
-        if let Some(outcome) = rules.stop(&mut Env::at(rules, state), meter)? {
-            return Ok(if self.claimed.outcome() == outcome {
-                LocalResult::Follows
-            } else {
-                LocalResult::Wrong
-            });
+        if let Some(aim) = aim.filter(|_| !rules.moves.is_empty()) {
+            self.try_one(aim, state, rng, meter)?;
         }
         let mut tried_all = true;
         for kind in 0..rules.moves.len() {
@@ -91,7 +108,9 @@ impl<'a> LocalTest<'a> {
             let share = allowance / rules.moves.len() as Work;
             if meter.attempt(share, in_order)? != Some(true) {
                 tried_all = false;
-                self.try_at_random(kind, state, rng, meter)?;
+                for _ in 0..DRAWN_MOVES {
+                    self.try_one((kind, Vec::new()), state, rng, meter)?;
+                }
             }
             if self.verdict != LocalResult::Plausible {
                 return Ok(self.verdict);
@@ -122,20 +141,12 @@ impl<'a> LocalTest<'a> {
         Ok(all_known)
     }
 
-    fn try_at_random(
-        &mut self,
-        kind: usize,
-        state: &[Int],
-        rng: &mut Rng,
-        meter: &Meter,
-    ) -> Result<()> {
-        let mut to = Successor::default();
-        for _ in 0..DRAWN_MOVES {
-            if self.verdict == LocalResult::Plausible
-                && random::try_move(self.rule.rules(), kind, state, &mut to, rng, meter)?
-            {
-                self.consider(kind, &to, meter)?;
-            }
+    fn try_one(&mut self, aim: Aim, state: &[Int], rng: &mut Rng, meter: &Meter) -> Result<()> {
+        let (kind, mut to) = (aim.0, Successor::default());
+        if self.verdict == LocalResult::Plausible
+            && random::try_move(self.rule.rules(), aim, state, &mut to, rng, meter)?
+        {
+            self.consider(kind, &to, meter)?;
         }
         Ok(())
     }
@@ -173,9 +184,28 @@ impl<'a> LocalTest<'a> {
     }
 }
 
+/// Whether a stop, the move that is aimed at or one of each other kind refutes a rule at a position.
+pub(super) fn fails_at_a_glance(
+    rule: &Rule,
+    state: &[Int],
+    aim: Aim,
+    rng: &mut Rng,
+    meter: &Meter,
+) -> Result<bool> {
+    let mut test = LocalTest::new(rule);
+    if let Some(verdict) = test.begin(state, meter)? {
+        return Ok(verdict == LocalResult::Wrong);
+    }
+    for kind in 0..rule.rules().moves.len() {
+        let choices = if kind == aim.0 { aim.1.clone() } else { Vec::new() };
+        test.try_one((kind, choices), state, rng, meter)?;
+    }
+    Ok(test.verdict == LocalResult::Wrong)
+}
+
 /// Whether the rules refute a rule at the state where its proof stuck.
 pub(crate) fn is_seen_wrong(rule: &Rule, state: &[Int], meter: &Meter) -> Result<bool> {
-    let test = LocalTest::run(rule, state, policy::OBJECTION, &mut Rng::with_seed(1), meter)?;
+    let test = LocalTest::run(rule, state, None, policy::OBJECTION, &mut Rng::with_seed(1), meter)?;
     Ok(test.verdict == LocalResult::Wrong)
 }
 
@@ -195,7 +225,7 @@ pub(crate) fn spot_check(rule: &Rule, side: usize, meter: &Meter) -> Result<bool
             let mut next = Some(state);
             for _ in 0..2 {
                 let Some(state) = next else { break };
-                let test = LocalTest::run(rule, &state, policy::ONE_PROBE, &mut rng, meter)?;
+                let test = LocalTest::run(rule, &state, None, policy::ONE_PROBE, &mut rng, meter)?;
                 if test.verdict == LocalResult::Wrong {
                     return Ok(false);
                 }

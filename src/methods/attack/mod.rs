@@ -1,13 +1,18 @@
 //! Attacks a guess before it may be shown as a conjecture. It is better to give no answer than a wrong one.
 //!
 //! The probes are larger than any position that the guess was fitted to, lie near each constant of
-//! the rules, and are lost as well as won. A guess that survives is still held back if some move,
-//! some constant of the rules or some branch of the formula never came into play.
+//! the rules, and are lost as well as won. Fuzzing then looks for the rare values of each subexpression.
+//! A guess that survives is still held back if some move, constant or case of the rules, or some
+//! branch of the formula, never came into play.
 
 mod branches;
+mod coverage;
+mod fuzzing;
 mod local;
+mod mutation;
 mod offered;
 mod probes;
+mod watches;
 
 use super::examples::Example;
 use crate::budget::{Meter, Work};
@@ -20,13 +25,14 @@ use crate::search::Search;
 use crate::strategy::Strategy;
 use crate::{Int, Result, policy};
 use branches::{Branch, Branches};
+use coverage::{Aim, Coverage};
 use fastrand::Rng;
 use local::{LocalResult, LocalTest};
 pub(super) use local::{is_seen_wrong, spot_check};
 use offered::Offered;
 use probes::{Prober, Scale};
 use rustc_hash::FxHashSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 const PROBES_PER_SCALE: usize = 24;
 /// Probes go up to these multiples of the size that was fitted.
@@ -48,6 +54,8 @@ pub(crate) enum Flaw {
     /// The rules hold this constant, and the tests did not get so far.
     ConstantUntested(Int),
     BranchUntested,
+    /// A subexpression, of this kind of move or else of another declaration, may have a value that no test gave it.
+    CaseUntested(Option<usize>),
     TooLittleEvidence(Tally),
 }
 
@@ -85,6 +93,8 @@ pub(super) struct Attack {
     constants: Constants,
     offered: Offered,
     branches: Branches,
+    coverage: Coverage,
+    pitfalls: Pitfalls,
     /// The probes that were tested, and their largest number and length.
     tally: Tally,
     largest: Int,
@@ -92,24 +102,60 @@ pub(super) struct Attack {
     rng: Rng,
 }
 
+/// The probes that have refuted guesses about one game. Synthesis may restate a wrong formula in
+/// many ways, and without these one of them would get past by luck.
+#[derive(Clone, Default)]
+pub(crate) struct Pitfalls(Arc<Mutex<Vec<Probe>>>);
+
+impl Pitfalls {
+    fn add(&self, probe: Probe) {
+        let mut probes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        probes.retain(|old| old.state != probe.state);
+        probes.push(Probe { taken: Vec::new(), ..probe });
+    }
+
+    /// The latest first.
+    fn of_width(&self, width: usize) -> Vec<Probe> {
+        let probes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        probes.iter().rev().filter(|probe| probe.state.len() == width).cloned().collect()
+    }
+}
+
+#[derive(Clone)]
 struct Probe {
     state: Vec<Int>,
     taken: Vec<Branch>,
+    aim: Option<Aim>,
+}
+
+/// What the tests of one rule share.
+struct Tester<'a> {
+    rule: &'a Arc<Rule>,
+    /// Whether the rule speaks of what moves leave, so that it can be tested with no search.
+    is_local: bool,
+    search: Search,
+    seen: FxHashSet<Vec<Int>>,
 }
 
 impl Attack {
-    pub(super) fn new(rules: &Rules, formula: Option<&Expr>, meter: &Meter) -> Result<Self> {
+    pub(super) fn new(
+        rules: &Rules,
+        formula: Option<&Expr>,
+        pitfalls: Pitfalls,
+        meter: &Meter,
+    ) -> Result<Self> {
         let mut constants = Constants::of_rules(rules, meter)?;
         let mut branches = Branches::default();
         if let Some(formula) = formula {
             constants.add(formula, meter)?;
             branches = Branches::of(formula);
-            branches.add_thresholds(rules);
         }
         Ok(Self {
             constants,
             offered: Offered::none(rules),
             branches,
+            coverage: Coverage::new(rules, formula, meter)?,
+            pitfalls,
             tally: Tally::default(),
             largest: Int::ZERO,
             longest: 0,
@@ -142,7 +188,7 @@ impl Attack {
     ) -> Result<()> {
         for example in examples {
             let taken = self.branches.taken_at(rules, &example.state, meter)?;
-            self.note_tested(rules, &example.state, taken);
+            self.note_tested(rules, &example.state, taken, meter)?;
         }
         self.offered.mark_below(rules, examples.iter().map(|example| &example.state[..]), meter)
     }
@@ -153,7 +199,13 @@ impl Attack {
         self.offered.mark_in_box(rule.rules(), most, meter)
     }
 
-    fn note_tested(&mut self, rules: &Rules, state: &[Int], taken: Vec<Branch>) {
+    fn note_tested(
+        &mut self,
+        rules: &Rules,
+        state: &[Int],
+        taken: Vec<Branch>,
+        meter: &Meter,
+    ) -> Result<()> {
         self.branches.mark_tested(taken);
         let layout = rules.layout_of(state);
         for (variable, _) in rules.given_variables() {
@@ -161,6 +213,7 @@ impl Attack {
             self.largest = numbers.fold(&self.largest, Ord::max).clone();
         }
         self.longest = self.longest.max(rules.length_in(state).unwrap_or(0));
+        self.coverage.note(rules, state, &mut self.rng, meter)
     }
 
     /// Probes a rule that fits the numbers up to `fitted`. A flaw from this is a refutation.
@@ -174,18 +227,35 @@ impl Attack {
         let scales = self.scales(fitted);
         let share = allowance / scales.len() as Work;
         let mut prober = Prober::new(rule, meter)?;
-        let mut search = Search::new(rule.rules().clone());
-        let mut seen = FxHashSet::default();
+        let rules = rule.rules();
+        let mut tester = Tester {
+            rule,
+            is_local: rule.covers_play()
+                || !(rules.has_starting_values() || rules.has_misere_splits()),
+            search: Search::new(rules.clone()),
+            seen: FxHashSet::default(),
+        };
+        let retry = || {
+            for probe in self.pitfalls.of_width(rules.width) {
+                if rule.covers(&probe.state, meter).unless_faulty()? == Some(true)
+                    && let Some(flaw) =
+                        self.test(&mut tester, probe, &mut Vec::new(), policy::ONE_PROBE, meter)?
+                {
+                    return Ok(Some(flaw));
+                }
+            }
+            Ok(None)
+        };
+        if let Some(flaw) = meter.attempt(allowance, retry)?.flatten() {
+            return with_example(rule, flaw, meter).map(Some);
+        }
         for scale in &scales {
             let mut probes = Vec::new();
             let make = || {
                 for _ in 0..PROBES_PER_SCALE {
                     let Some(state) = prober.probe(scale, meter)? else { continue };
-                    if seen.insert(state.clone()) {
-                        probes.push(Probe {
-                            taken: self.branches.taken_at(rule.rules(), &state, meter)?,
-                            state,
-                        });
+                    if tester.seen.insert(state.clone()) {
+                        probes.push(self.probe_at(rules, state, meter)?);
                     }
                 }
                 Ok(())
@@ -199,30 +269,19 @@ impl Attack {
             let each = (share / sure_of_turn as Work).min(policy::ONE_PROBE);
             let test_all = || {
                 while let Some(probe) = probes.pop() {
-                    let rules = rule.rules();
-                    let flaw = if rule.covers_play()
-                        || !(rules.has_starting_values() || rules.has_misere_splits())
-                    {
-                        self.test_locally(rule, probe, &mut probes, &mut seen, each, meter)?
-                    } else {
-                        self.test_by_search(rule, probe, &mut search, 2 * each, meter)?
-                    };
+                    let flaw = self.test(&mut tester, probe, &mut probes, each, meter)?;
                     if flaw.is_some() {
                         return Ok(flaw);
                     }
                 }
                 Ok(None)
             };
-            match meter.attempt(share, test_all)?.flatten() {
-                // The search for an example has its own allowance, so that it cannot lose the flaw.
-                Some(Flaw::BreaksRules(state)) => {
-                    return refutation_near(rule, state, meter).map(Some);
-                }
-                Some(flaw) => return Ok(Some(flaw)),
-                None => {}
+            if let Some(flaw) = meter.attempt(share, test_all)?.flatten() {
+                return with_example(rule, flaw, meter).map(Some);
             }
         }
-        Ok(None)
+        let flaw = self.fuzz(&mut tester, &mut prober, allowance, meter)?;
+        flaw.map(|flaw| with_example(rule, flaw, meter)).transpose()
     }
 
     fn scales(&self, fitted: &Int) -> Vec<Scale> {
@@ -249,17 +308,36 @@ impl Attack {
         bounds.into_iter().map(Scale::UpTo).chain(near).collect()
     }
 
-    fn test_locally(
+    fn probe_at(&mut self, rules: &Rules, state: Vec<Int>, meter: &Meter) -> Result<Probe> {
+        Ok(Probe { taken: self.branches.taken_at(rules, &state, meter)?, state, aim: None })
+    }
+
+    /// It may add a probe to those that are waiting.
+    fn test(
         &mut self,
-        rule: &Arc<Rule>,
+        tester: &mut Tester,
         probe: Probe,
         waiting: &mut Vec<Probe>,
-        seen: &mut FxHashSet<Vec<Int>>,
+        allowance: Work,
+        meter: &Meter,
+    ) -> Result<Option<Flaw>> {
+        let flaw = match tester.is_local {
+            true => self.test_locally(tester, probe.clone(), waiting, allowance, meter)?,
+            false => self.test_by_search(tester, probe.clone(), 2 * allowance, meter)?,
+        };
+        Ok(flaw.inspect(|_| self.pitfalls.add(probe)))
+    }
+
+    fn test_locally(
+        &mut self,
+        Tester { rule, seen, .. }: &mut Tester,
+        probe: Probe,
+        waiting: &mut Vec<Probe>,
         allowance: Work,
         meter: &Meter,
     ) -> Result<Option<Flaw>> {
         let rules = rule.rules();
-        let test = LocalTest::run(rule, &probe.state, allowance, &mut self.rng, meter)?;
+        let test = LocalTest::run(rule, &probe.state, probe.aim, allowance, &mut self.rng, meter)?;
         match test.verdict {
             LocalResult::Untestable => return Ok(None),
             LocalResult::Wrong => return Ok(Some(Flaw::BreaksRules(probe.state))),
@@ -291,26 +369,25 @@ impl Attack {
         self.offered.mark(&test.offered);
         self.offered.mark_at(rules, &probe.state, allowance, meter)?;
         self.tally.add(value.outcome());
-        self.note_tested(rules, &probe.state, probe.taken);
+        self.note_tested(rules, &probe.state, probe.taken, meter)?;
         if let Some(state) = lost_successor.filter(|state| {
             !rules.splits()
                 && (rule.covers_play() || state.len() == rules.width)
                 && seen.insert(state.clone())
         }) {
-            waiting.push(Probe { taken: self.branches.taken_at(rules, &state, meter)?, state });
+            waiting.push(self.probe_at(rules, state, meter)?);
         }
         Ok(None)
     }
 
     fn test_by_search(
         &mut self,
-        rule: &Rule,
+        Tester { rule, search, .. }: &mut Tester,
         probe: Probe,
-        search: &mut Search,
         allowance: Work,
         meter: &Meter,
     ) -> Result<Option<Flaw>> {
-        let Probe { state, taken } = probe;
+        let Probe { state, taken, .. } = probe;
         let real = meter.attempt(allowance, || search.value(&state, rule.question(), meter));
         let Some(value) = real.unless_faulty()?.flatten() else { return Ok(None) };
         if claimed(rule, &state, meter)?.as_ref() != Some(&value) {
@@ -318,11 +395,11 @@ impl Attack {
         }
         self.offered.mark_at(rule.rules(), &state, allowance, meter)?;
         self.tally.add(value.outcome());
-        self.note_tested(rule.rules(), &state, taken);
+        self.note_tested(rule.rules(), &state, taken, meter)?;
         Ok(None)
     }
 
-    /// A branch of the formula or of the rules that some position takes, and no tested one.
+    /// A branch of the formula that some position takes, and no tested one.
     pub(super) fn gap_in_formula(&self) -> Option<Flaw> {
         self.branches.has_gap().then_some(Flaw::BranchUntested)
     }
@@ -331,16 +408,17 @@ impl Attack {
     pub(super) fn gap_in_rules(&mut self, rule: &Rule, meter: &Meter) -> Result<Option<Flaw>> {
         match self.offered.seek_the_rest(rule, meter)? {
             Some(flaw) => Ok(Some(flaw)),
-            None => self.untested_constant(rule.rules(), meter),
+            None => self.untested_value(rule, false, meter),
         }
     }
 
     /// The same for a rule for every length, where a move may be offered only by longer arrays.
     pub(super) fn gap_in_rules_of_any_length(
         &self,
-        rules: &Rules,
+        rule: &Rule,
         meter: &Meter,
     ) -> Result<Option<Flaw>> {
+        let rules = rule.rules();
         if let Some(kind) = self.offered.missing().next() {
             return Ok(Some(Flaw::MoveUntested(kind)));
         }
@@ -350,11 +428,13 @@ impl Attack {
         }
         match lengths.0.pop_last().filter(|length| *length >= self.longest.into()) {
             Some(length) => Ok(Some(Flaw::ConstantUntested(length))),
-            None => self.untested_constant(rules, meter),
+            None => self.untested_value(rule, true, meter),
         }
     }
 
-    fn untested_constant(&self, rules: &Rules, meter: &Meter) -> Result<Option<Flaw>> {
+    /// A constant or a case of the rules.
+    fn untested_value(&self, rule: &Rule, any_length: bool, meter: &Meter) -> Result<Option<Flaw>> {
+        let rules = rule.rules();
         let mut constants = Constants::of_play(rules, meter)?;
         // An upper limit on positions changes nothing below it, so only the other conditions count.
         let conditions = rules.requires.iter().flat_map(|clause| clause.expr.conjuncts());
@@ -366,11 +446,10 @@ impl Attack {
         }
         // Tiny constants come into play in sums, long before any one number reaches them.
         let reached = self.largest.clone().max(self.longest.into());
-        Ok(constants
-            .0
-            .pop_last()
-            .filter(|constant| *constant > reached)
-            .map(Flaw::ConstantUntested))
+        match constants.0.pop_last().filter(|constant| *constant > reached) {
+            Some(constant) => Ok(Some(Flaw::ConstantUntested(constant))),
+            None => self.coverage.gap(rule, any_length, meter),
+        }
     }
 }
 
@@ -413,8 +492,10 @@ fn winning_move(
     Ok(found.map(|found| found.to.into_iter().next().map(|part| part.state)))
 }
 
-/// For a state at which a rule breaks the rules: an example for the next guess, if search can give one.
-fn refutation_near(rule: &Rule, state: Vec<Int>, meter: &Meter) -> Result<Flaw> {
+/// Where a rule breaks the rules, gives the next guess an example if search can find one. That has
+/// its own allowance, so that it cannot lose the flaw.
+fn with_example(rule: &Rule, flaw: Flaw, meter: &Meter) -> Result<Flaw> {
+    let Flaw::BreaksRules(state) = flaw else { return Ok(flaw) };
     let rules = rule.rules();
     let mut search = Search::new(rules.clone());
     let mut wrong_at = |state: &[Int]| -> Result<Option<Example>> {

@@ -112,6 +112,7 @@ impl Offered {
                     let test = LocalTest::run(
                         rule,
                         &state,
+                        None,
                         policy::OBJECTION,
                         &mut fastrand::Rng::with_seed(1),
                         meter,

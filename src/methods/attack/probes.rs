@@ -72,7 +72,7 @@ impl<'a> Prober<'a> {
         if self.chooses_whole_states() { state } else { self.rules.given_of(&state) }
     }
 
-    fn position(&self, numbers: &[Int], meter: &Meter) -> Result<Option<Vec<Int>>> {
+    pub(super) fn position(&self, numbers: &[Int], meter: &Meter) -> Result<Option<Vec<Int>>> {
         meter.tick(8 + numbers.len())?;
         if numbers.iter().any(Int::is_negative) {
             return Ok(None);
@@ -97,13 +97,20 @@ impl<'a> Prober<'a> {
         if self.made % 2 == 0 {
             numbers = self.lost_neighbour(&numbers, meter)?.unwrap_or(numbers);
         }
-        let mut state = self.position(&numbers, meter)?;
+        let state = self.position(&numbers, meter)?;
         self.latest = Some(numbers);
-        if matches!(self.rule.scope(), Scope::Reachable) {
-            for _ in 0..self.rng.usize(..=PLAYOUT) {
-                let Some(before) = &state else { break };
-                state = random::successor(self.rules, before, &mut self.rng, meter)?.or(state);
-            }
+        match (state, self.rule.scope()) {
+            (Some(start), Scope::Reachable) => self.played_on(start, meter).map(Some),
+            (state, _) => Ok(state),
+        }
+    }
+
+    /// A state a few random moves on, where there are states that no choice of numbers gives.
+    pub(super) fn played_on(&mut self, mut state: Vec<Int>, meter: &Meter) -> Result<Vec<Int>> {
+        let has_others = matches!(self.rule.scope(), Scope::Reachable)
+            || (self.rules.has_starting_values() && !self.chooses_whole_states());
+        for _ in 0..if has_others { self.rng.usize(..=PLAYOUT) } else { 0 } {
+            state = random::successor(self.rules, &state, &mut self.rng, meter)?.unwrap_or(state);
         }
         Ok(state)
     }
@@ -126,7 +133,7 @@ impl<'a> Prober<'a> {
     }
 
     /// Free numbers that make a position.
-    fn numbers(&mut self, scale: &Scale, meter: &Meter) -> Result<Option<Vec<Int>>> {
+    pub(super) fn numbers(&mut self, scale: &Scale, meter: &Meter) -> Result<Option<Vec<Int>>> {
         for _ in 0..6 {
             let numbers = self.draw(scale);
             // Lower limits, and those that keep numbers apart, still hold above the smallest position.

@@ -5,7 +5,7 @@ use crate::budget::Meter;
 use crate::kernel::Rule;
 use crate::language::Expr;
 use crate::language::{Bounds, Rules};
-use crate::methods::attack::Attack;
+use crate::methods::attack::{Attack, Pitfalls};
 use crate::methods::lengths::LengthProofs;
 use crate::methods::{Demand, Finding, Flaw, Guess, Knowledge, Method, Reason, Rejection};
 use crate::{Game, Int, Question, Result, policy};
@@ -33,6 +33,7 @@ impl SharedSearch {
 pub(crate) struct SharedFormulas {
     game: Game,
     searches: Mutex<Vec<(Purpose, SharedSearch)>>,
+    pitfalls: Pitfalls,
     pub(crate) proofs: LengthProofs,
 }
 
@@ -40,7 +41,12 @@ type Purpose = (Question, Effort, Coverage);
 
 impl SharedFormulas {
     pub(crate) fn new(game: &Game) -> Self {
-        Self { game: game.clone(), searches: Mutex::default(), proofs: LengthProofs::default() }
+        Self {
+            game: game.clone(),
+            searches: Mutex::default(),
+            pitfalls: Pitfalls::default(),
+            proofs: LengthProofs::default(),
+        }
     }
 
     pub(crate) fn game(&self) -> &Game {
@@ -69,8 +75,14 @@ impl SharedFormulas {
         let mut searches = self.searches.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (question, effort, coverage);
         if searches.iter().all(|(stored_key, _)| *stored_key != key) {
-            let target =
-                Target { game: self.game.clone(), rules: None, coverage, question, effort };
+            let target = Target {
+                game: self.game.clone(),
+                rules: None,
+                coverage,
+                question,
+                effort,
+                pitfalls: self.pitfalls.clone(),
+            };
             searches.push((key, SharedSearch::new(target)));
         }
         searches.iter().find(|(stored_key, _)| *stored_key == key).map(|(_, search)| search.clone())
@@ -103,6 +115,7 @@ impl SharedFormulas {
                     coverage,
                     question,
                     effort,
+                    pitfalls: self.pitfalls.clone(),
                 };
                 searches.push(SharedSearch::new(target));
             }
@@ -197,7 +210,7 @@ impl Method for Synthesis {
         }
         let rule = search.rule(rules, &found);
         if search.target.rules.is_none()
-            && let Some(flaw) = attack_at_own_length(&rule, &found, meter)?
+            && let Some(flaw) = attack_at_own_length(&rule, &found, &search.target, meter)?
         {
             return search.refuse(Rejection { rule, reason: Reason::Flaw(flaw) }, meter);
         }
@@ -214,12 +227,13 @@ impl Method for Synthesis {
 fn attack_at_own_length(
     rule: &Arc<Rule>,
     found: &FoundFormula,
+    target: &Target,
     meter: &Meter,
 ) -> Result<Option<Flaw>> {
     if rule.rules().width > LONGEST_REATTACKED {
         return Ok(None);
     }
-    Attack::new(rule.rules(), Some(&found.expr), meter)?.run(
+    Attack::new(rule.rules(), Some(&found.expr), target.pitfalls.clone(), meter)?.run(
         rule,
         &Int::ZERO,
         policy::ATTACK_PER_LENGTH,

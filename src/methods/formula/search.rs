@@ -12,6 +12,7 @@ use crate::budget::Meter;
 use crate::error::Recover;
 use crate::kernel::{Rule, Scope};
 use crate::language::{Bounds, Expr, Rules};
+use crate::methods::attack::Pitfalls;
 use crate::methods::examples::Examples;
 use crate::methods::stretches::add_changes;
 use crate::methods::survey::Survey;
@@ -52,6 +53,7 @@ pub(super) struct Target {
     pub(super) coverage: Coverage,
     pub(super) question: Question,
     pub(super) effort: Effort,
+    pub(super) pitfalls: Pitfalls,
 }
 
 /// A formula that nothing has refuted.

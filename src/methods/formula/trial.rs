@@ -23,7 +23,7 @@ const HELD_OUT_PER_LENGTH: usize = 100;
 /// A formula for every length is attacked at each length up to this, and then at `LONGER_LENGTHS`.
 const ATTACKED_LENGTHS: usize = 12;
 const LONGER_LENGTHS: [usize; 4] = [15, 16, 24, 41];
-/// A constant of the rules up to this is tried as a length too.
+/// A constant of the rules up to this is tried as a length too, and so is its double, for a period.
 const LONGEST_ATTACKED: usize = 300;
 /// The least number of positions, beyond those fitted, that a conjecture must be right at.
 const LEAST_FORETOLD: usize = 200;
@@ -90,7 +90,8 @@ impl Trial<'_> {
             return Ok(Err(TrialFlaw { rule, flaw, misfits }));
         }
 
-        let mut attack = Attack::new(first.rules(), Some(&formula.expr), meter)?;
+        let mut attack =
+            Attack::new(first.rules(), Some(&formula.expr), target.pitfalls.clone(), meter)?;
         for group in fitted.iter().chain(&held_out) {
             attack.note_examples(&group.rules, &group.list, meter)?;
         }
@@ -114,7 +115,7 @@ impl Trial<'_> {
         let gap = match (attack.gap_in_formula(), &target.rules) {
             (Some(gap), _) => Some(gap),
             (None, Some(_)) => attack.gap_in_rules(&first, meter)?,
-            (None, None) => attack.gap_in_rules_of_any_length(first.rules(), meter)?,
+            (None, None) => attack.gap_in_rules_of_any_length(&first, meter)?,
         };
         let tested = self.tested(&held_out, &attack);
         let all = tested.searched.plus(tested.attacked);
@@ -223,9 +224,9 @@ impl Trial<'_> {
             .constants()
             .filter_map(Int::index)
             .filter(|&constant| constant <= LONGEST_ATTACKED);
-        lengths.extend(
-            constants.rev().take(2).flat_map(|constant| [constant, constant + 1, constant + 2]),
-        );
+        for constant in constants.rev().take(2) {
+            lengths.extend((0..3).flat_map(|more| [constant + more, 2 * constant + more]));
+        }
         // An earlier formula may have failed at the longest fitted length, and this one may only have patched that.
         let longest = self.fitted.iter().filter_map(|group| group.rules.length).max().unwrap_or(0);
         lengths.extend([longest + 2, 2 * longest]);

@@ -167,8 +167,11 @@ pub(super) fn flaw(rules: &Rules, flaw: &Flaw) -> String {
                 constant.brief()
             )
         }
-        Flaw::BranchUntested => {
-            "it or the rules have a case that no test could bring into play".into()
+        Flaw::BranchUntested => "it has a case that no test could bring into play".into(),
+        Flaw::CaseUntested(kind) => {
+            let place =
+                kind.map_or("the rules".into(), |it| format!("move `{}`", rules.moves[it].name));
+            format!("there may be a case of {place} that no test could bring into play")
         }
         Flaw::TooLittleEvidence(tally) => format!("it was tested at only {tally}"),
     }

@@ -32,11 +32,11 @@ impl fmt::Display for Tested {
             }
         }
         if attacked.total() > 0 {
-            write!(
-                f,
-                ", and withstood tests at {attacked} with numbers up to {}",
-                largest.brief()
-            )?;
+            let largest = match largest.bit_length() {
+                bits @ 65.. => format!("2^{bits}"),
+                _ => largest.to_string(),
+            };
+            write!(f, ", and withstood tests at {attacked} with numbers up to {largest}")?;
         }
         match reach {
             Reach::Lengths { longest, .. } if attacked.total() > 0 => {
