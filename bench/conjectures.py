@@ -22,9 +22,12 @@ from subprocess import PIPE
 from measure import NIMWIT, require
 from random_games import Kind, Shape, random_game
 from random_positions import Position, random_series
+from sparse_games import SparseGame, rare_positions, sparse_game
 from verdicts import EXACT_BASES, UNSETTLED
 
 GAMES = 300
+SPARSE_GAMES = 60
+SPARSE = "sparse exceptions"
 PROVE_SECONDS = 3.0
 SECONDS_FOR_A_POSITION = 0.5
 CPU_SECONDS_FOR_A_SERIES = 1
@@ -44,7 +47,7 @@ class Answers:
 @dataclass
 class Result:
     seed: int
-    kind: Kind
+    kind: str
     basis: str | None
     seconds: float
     formula: str | None
@@ -57,7 +60,7 @@ class Result:
         return "no formula" if self.basis else ""
 
     def __str__(self) -> str:
-        text = f"seed {self.seed}: {self.basis or 'no rule'}, {self.seconds:.2f} s"
+        text = f"{self.kind}, seed {self.seed}: {self.basis or 'no rule'}, {self.seconds:.2f} s"
         if self.basis == "conjectured":
             text += f", {len(self.tested)} positions tested"
         return f"{text}, {self.rule()}" if self.basis else text
@@ -154,8 +157,22 @@ def compare(result: Result, outcomes: dict[Position, bool], claimed: Answers) ->
         result.counterexample = f"`{positions[len(claimed.wins)]}` gives {claimed.error}"
 
 
-def try_game(nimwit: str, seconds: float, seed: int) -> Result:
-    game = random_game(seed)
+def look_ahead(
+    nimwit: str, file: Path, seed: int, game: SparseGame, formula: str
+) -> dict[Position, bool]:
+    """The outcomes that follow from the formula's own word for what each move leaves."""
+    positions = rare_positions(seed, game)
+    # The formula need not speak of the end of the game, which is outside the limits.
+    positions = [position for position in positions if position.largest() + position.length() > 40]
+    file.write_text(game.one_move_ahead(formula), encoding="utf-8")
+    answers = solve(nimwit, file, positions, CPU_SECONDS_FOR_A_RULE)
+    require(answers.error is None, f"sparse game {seed} is played with no error: {answers.error}")
+    return dict(zip(positions, answers.wins, strict=False))
+
+
+def try_game(nimwit: str, seconds: float, is_sparse: bool, seed: int) -> Result:
+    game = sparse_game(seed) if is_sparse else random_game(seed)
+    kind = SPARSE if is_sparse else game.shape.kind.value
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / f"random-{seed}.game"
         file.write_text(game.rules, encoding="utf-8")
@@ -164,11 +181,15 @@ def try_game(nimwit: str, seconds: float, seed: int) -> Result:
         elapsed = time.perf_counter() - start
         require(proved.returncode in (0, UNSETTLED), f"prove takes game {seed}: {proved.stderr}")
         proof = json.loads(proved.stdout or "{}")
-        result = Result(seed, game.shape.kind, proof.get("basis"), elapsed, proof.get("formula"))
+        result = Result(seed, kind, proof.get("basis"), elapsed, proof.get("formula"))
         if result.basis != "conjectured":
             return result
         from_length = re.search(r"from length (\d+) on", proof["report"].splitlines()[0])
-        outcomes = search(nimwit, file, seed, game.shape, int(from_length[1]) if from_length else 0)
+        if isinstance(game, SparseGame) and result.formula:
+            outcomes = look_ahead(nimwit, file.with_name("ahead.game"), seed, game, result.formula)
+        else:
+            shortest = int(from_length[1]) if from_length else 0
+            outcomes = search(nimwit, file, seed, game.shape, shortest)
         if result.formula:
             claim = file.with_name("formula.game")
             claim.write_text(formula_as_game(game.shape, result.formula), encoding="utf-8")
@@ -205,19 +226,22 @@ def print_report(results: list[Result]) -> None:
     columns = ["Kind", "Games", "Proved", "Conjectured", "No rule", "False conjectures"]
     columns += ["Median positions tested", "Median longest length", "Median largest number"]
     print(f"\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
-    for kind in Kind:
-        print(row(kind.value, [result for result in results if result.kind is kind]))
+    for kind in [*(kind.value for kind in Kind), SPARSE]:
+        print(row(kind, [result for result in results if result.kind == kind]))
     print(row("all", results), end="\n\n")
     for result in results:
         if result.counterexample:
-            print(f"- False: seed {result.seed}, {result.rule()}: {result.counterexample}")
+            print(
+                f"- False: {result.kind}, seed {result.seed}, {result.rule()}: {result.counterexample}"
+            )
         elif result.basis == "conjectured" and not result.tested:
-            print(f"- Not tested: seed {result.seed}, {result.rule()}")
+            print(f"- Not tested: {result.kind}, seed {result.seed}, {result.rule()}")
 
 
 def measure_conjectures(
     nimwit: str,
     seeds: range = range(GAMES),
+    sparse_seeds: range = range(SPARSE_GAMES),
     seconds: float = PROVE_SECONDS,
     jobs: int = 1,
     verbose: bool = False,
@@ -225,7 +249,9 @@ def measure_conjectures(
     results = []
     # Processes, since a limit cannot safely be set on a child of one of several threads.
     with ProcessPoolExecutor(jobs) as pool:
-        for result in pool.map(partial(try_game, nimwit, seconds), seeds):
+        are_sparse = [False] * len(seeds) + [True] * len(sparse_seeds)
+        tried = pool.map(partial(try_game, nimwit, seconds), are_sparse, [*seeds, *sparse_seeds])
+        for result in tried:
             results.append(result)
             if verbose:
                 print(result, flush=True)
@@ -237,6 +263,13 @@ def main() -> None:
     add = parser.add_argument
     add("--nimwit", default=NIMWIT, metavar="BINARY", help="default: the release build, as it is")
     add("--games", type=int, default=GAMES, metavar="N", help="default: %(default)s")
+    add(
+        "--sparse",
+        type=int,
+        default=SPARSE_GAMES,
+        metavar="N",
+        help="further games, whose exceptions are sparse; default: %(default)s",
+    )
     add("--first", type=int, default=0, metavar="SEED", help="default: %(default)s")
     add(
         "--time",
@@ -248,16 +281,21 @@ def main() -> None:
     add("--jobs", type=int, default=1, metavar="N", help="games at a time; default: %(default)s")
     add("--verbose", action="store_true", help="also print a line for each game")
     add("--rules", type=int, metavar="SEED", help="only print the rules of this game")
+    add("--sparse-rules", type=int, metavar="SEED", help="the same, for a sparse one")
     options = parser.parse_args()
+    if options.sparse_rules is not None:
+        print(sparse_game(options.sparse_rules).rules, end="")
+        return
     if options.rules is not None:
         print(random_game(options.rules).rules, end="")
         return
-    if min(options.games, options.time, options.jobs) <= 0:
-        parser.error("--games, --time and --jobs must be positive")
+    if min(options.time, options.jobs) <= 0 or min(options.games, options.sparse) < 0:
+        parser.error("--time and --jobs must be positive, and --games and --sparse not negative")
     if shutil.which(options.nimwit) is None:
         parser.error(f"cannot run {options.nimwit}: build it, or give another with --nimwit")
     seeds = range(options.first, options.first + options.games)
-    measure_conjectures(options.nimwit, seeds, options.time, options.jobs, options.verbose)
+    sparse = range(options.first, options.first + options.sparse)
+    measure_conjectures(options.nimwit, seeds, sparse, options.time, options.jobs, options.verbose)
 
 
 if __name__ == "__main__":
