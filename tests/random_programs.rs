@@ -34,14 +34,15 @@ const HUGE: [u128; 9] = [
 const WITH_RULES: &[&str] = &[
     "state A  move m(X in 1..=@) { A -= X }",
     "state A  ending misere  move m(X in {1, @ + 1}) { A -= X }",
-    "state A  move m(X in 1..=A / 2) { A -= X }",
+    "state A  move m(X in {1, 3, @ + 3}) { A -= X }",
     "state A  move m(X in 1..=A) { A -= X }  move s(X in 1..A) { A = X } + { A = A - X }",
     "state A  move m(X in 1..=2, l in 0..=A - X) { A = l } + { A = A - X - l }",
     "state A, B  move m(X in 1..=A) { A -= X }  move n(X in 1..=@) { B -= X }",
     "state A, B  move m(X in 1..=A) { A -= X }  move n(X in 1..=B) { B -= X }  move o(X in 1..=min(A, B)) { A -= X, B -= X }",
     "state A, B  move m(X in 1..=B) { A -= X }",
+    "state A, C = max(A - 1, 0)  move m(X in 1..=min(A, C)) { A -= X, C = 2 * X }",
     "state A, B  move m(X in {B * @, B + 1}) if A > 0 { A -= 1 }",
-    "state A, B  win if A * @ > B + 1e20  move m(X in 1..=2) if A * @ <= B + 1e20 { A -= X }",
+    "state A, B  win if A > B + @  move m(X in 1..=2) { B -= X }",
     "state A, B, C = 0  move m(X in 1..=min(A, B)) if X divides C { A -= X, C = X }",
 ];
 
@@ -88,11 +89,11 @@ fn at_most(rng: &mut Rng, name: &str, most: u128) -> String {
     forms[rng.usize(..forms.len())].clone()
 }
 
-fn on_numbers(rng: &mut Rng) -> Problem {
-    let has_rule = rng.bool();
-    let mut rules = pick(rng, WITH_RULES).to_owned();
+/// With a game that has a rule, or else with one that must be searched.
+fn on_numbers(rng: &mut Rng, game: Option<&str>) -> Problem {
+    let mut rules = game.unwrap_or_default().to_owned();
     let mut bounds = [pick(rng, &HUGE), pick(rng, &HUGE)];
-    if !has_rule {
+    if game.is_none() {
         let ending = pick(rng, &["", "", "ending misere"]);
         rules = format!("{}  state A, B, C = 1  {ending}", pick(rng, DEFS));
         for name in ["m", "n"] {
@@ -215,7 +216,13 @@ fn answer(
 /// Tallies the kinds of program that were compared.
 fn compare(seed: u64, tally: &mut BTreeMap<&'static str, usize>) {
     let rng = &mut Rng::with_seed(seed);
-    let problem = if seed % 3 == 2 { on_lists(rng) } else { on_numbers(rng) };
+    let turn = seed as usize / 3;
+    // Where there is no rule, seeking one takes most of the time, so the languages take turns.
+    let (problem, languages) = match seed % 3 {
+        0 => (on_numbers(rng, Some(WITH_RULES[turn % WITH_RULES.len()])), &LANGUAGES[..]),
+        1 => (on_numbers(rng, None), &LANGUAGES[turn % 3..][..1]),
+        _ => (on_lists(rng), &LANGUAGES[..]),
+    };
     let printed = pick(rng, &[PrintedMoves::None, PrintedMoves::All]);
     let context = format!("seed {seed}, {printed:?}:\n{}", problem.rules);
     let game = Game::parse(&problem.rules).unwrap_or_else(|error| panic!("{context}\n{error}"));
@@ -236,8 +243,8 @@ fn compare(seed: u64, tally: &mut BTreeMap<&'static str, usize>) {
         "zeros:" => input += &problem.zeros,
         _ => {}
     }
-    let solver = by_work(&game, 250);
-    for language in LANGUAGES {
+    let solver = by_work(&game, 500);
+    for &language in languages {
         let source = match solver.emit_with_moves(language, Question::Outcome, printed) {
             Ok(program) => program.source,
             // The rules may fail somewhere within the limits.
@@ -274,25 +281,14 @@ fn tally_of(seeds: std::ops::Range<u64>) -> BTreeMap<&'static str, usize> {
 
 #[test]
 fn a_few_random_programs_agree_with_solve() {
-    let tally = tally_of(0..4);
+    let tally = tally_of(0..3);
     assert!(KINDS[..2].iter().all(|kind| tally.contains_key(kind)), "{tally:?}");
 }
 
 #[test]
 #[ignore = "long"]
 fn random_programs_of_every_kind_agree_with_solve() {
-    let tally = tally_of(4..34);
+    let tally = tally_of(3..39);
     assert!(KINDS.iter().all(|kind| tally.contains_key(kind)), "{tally:?}");
-}
-
-#[test]
-#[ignore = "tmp"]
-fn tmp_sweep() {
-    let mut tally = BTreeMap::new();
-    for seed in std::env::var("SEEDS").unwrap().split_whitespace().map(|s| s.parse().unwrap()) {
-        let t = std::time::Instant::now();
-        let r =
-            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| compare(seed, &mut tally)));
-        eprintln!("SEED {seed} {} {:?} {tally:?}", r.is_ok(), t.elapsed());
-    }
+    assert!(KINDS[..2].iter().all(|kind| tally[kind] >= 20), "{tally:?}");
 }
