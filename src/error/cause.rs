@@ -506,12 +506,12 @@ pub(crate) enum Limit {
     },
     NoLimits,
     /// A limit, and the variable that it lets be negative.
-    NegativeLimit {
+    AllowsNegatives {
         limit: String,
         name: String,
     },
     /// A limit that may hide a bound on a variable.
-    UnclearLimit {
+    UnclearBound {
         limit: String,
         name: String,
     },

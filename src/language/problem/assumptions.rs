@@ -61,7 +61,7 @@ impl Problem {
         let may_be_negative =
             |variable: usize| !rules.variables[variable].is_word && !sizes.has_floor(variable);
         match self.limit_on(rules, may_be_negative, speaks_of_negatives) {
-            Some((limit, name)) => Err(Limit::NegativeLimit { limit, name }.into()),
+            Some((limit, name)) => Err(Limit::AllowsNegatives { limit, name }.into()),
             None => Ok(()),
         }
     }
@@ -70,7 +70,7 @@ impl Problem {
     pub(crate) fn require_understood(&self, rules: &Rules, sizes: &Sizes) -> Result<()> {
         let is_open = |variable| sizes.of(Quantity::Value(variable)).most.is_none();
         match self.limit_on(rules, is_open, |limit| !is_plain(limit)) {
-            Some((limit, name)) => Err(Limit::UnclearLimit { limit, name }.into()),
+            Some((limit, name)) => Err(Limit::UnclearBound { limit, name }.into()),
             None => Ok(()),
         }
     }

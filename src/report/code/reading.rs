@@ -10,7 +10,7 @@ use super::winning::NO_MOVES;
 use super::writer::{Writer, quoted};
 use super::{Function, PrintedMoves, Solution};
 use crate::language::expr::Type;
-use crate::language::model::Extent;
+use crate::language::model::{Extent, Variable};
 use crate::language::operator::{Binary, binding};
 use crate::language::problem::{CASE_NUMBER, Quantity};
 use crate::{Int, Question, Result};
@@ -182,7 +182,7 @@ impl<'m> Main<'m> {
     /// Checks what the program takes for granted of a variable of the game, and the limits do not say.
     fn check(&self, writer: &mut Writer, variable: usize, input: &Code, kind: Type) -> Result<()> {
         let Solution { game, rules, sizes, least_length, .. } = self.solution;
-        let is_it = |(_, own): &(usize, _)| variable_name(*own) == self.name(variable);
+        let is_it = |(_, own): &(usize, &Variable)| variable_name(own) == self.name(variable);
         let Some((index, declared)) = rules.given_variables().find(is_it) else { return Ok(()) };
         let why = format!("{} is outside the range of this program", declared.name);
         let has_words = writer.language != Python;

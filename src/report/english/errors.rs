@@ -468,11 +468,11 @@ fn limit(limit: &Limit) -> String {
             "search cannot be written out, since the limits do not bound every number and length"
                 .into()
         }
-        Limit::NegativeLimit { limit, name } => format!(
+        Limit::AllowsNegatives { limit, name } => format!(
             "the limit `{limit}` lets `{name}` be negative, and a position holds only natural numbers; \
              if it is never negative, add a limit that says so"
         ),
-        Limit::UnclearLimit { limit, name } => format!(
+        Limit::UnclearBound { limit, name } => format!(
             "nothing plainly bounds `{name}`, and the limit `{limit}` is not understood as a bound; \
              add one that compares it, or its `max`, with a number"
         ),
