@@ -58,5 +58,6 @@ fn the_written_search_of_each_problem_finds_the_same_moves() {
             }
         }
     }
-    assert_eq!(refused, ["half-the-piles", "misere-nim"]);
+    // The powers in the last can pass any machine word.
+    assert_eq!(refused, ["half-the-piles", "misere-nim", "wizards-numbers"]);
 }
