@@ -15,33 +15,25 @@
 //!
 //! [`contest`] has two contest problems in closed form.
 
-mod automata;
-mod budget;
-pub mod contest;
-mod error;
-mod heaps;
-pub mod input;
-mod kernel;
-mod language;
-mod logic;
-mod methods;
-mod numbers;
-mod outcome;
 mod plan;
-mod policy;
 mod query;
 mod report;
-mod search;
-mod strategy;
 
-pub use budget::{Budget, Progress};
-pub use error::{Argument, Error, ErrorKind, Location, Remedy, Result};
-pub use language::{Game, Move, Part, Position, Region, Setup, Variable};
-pub use methods::Basis;
-pub use numbers::Int;
-pub use outcome::{Outcome, Question};
-pub use query::{
-    Answer, Case, Check, Count, Judged, Judging, LegalMoves, Moves, Program, Proof, Row, Rows,
-    Solver, TestCases, TestFiles, Verdict, Verification, WinningMove, verify,
+/// Text as people save it: UTF-8 or UTF-16, with or without a byte-order mark, and any line ending.
+pub mod input {
+    pub use base::input::{Lines, read_text};
+}
+
+pub use base::{
+    Argument, Basis, Budget, Error, ErrorKind, Int, Location, Outcome, Progress, Question, Remedy,
+    Result,
 };
-pub use report::{Language, Plot, PrintedMoves};
+#[doc(inline)]
+pub use contest;
+pub use emit::{Language, PrintedMoves};
+pub use pictures::Plot;
+pub use query::{
+    Answer, Check, Count, Judged, Judging, LegalMoves, Moves, Program, Proof, Row, Rows, Solver,
+    TestCases, TestFiles, Verdict, Verification, WinningMove, verify,
+};
+pub use rules::{Case, Game, Move, Part, Position, Region, Setup, Variable};

@@ -1,27 +1,36 @@
-//! The source against what the manual says of it: its layers, and what is trusted.
+//! The source against what the manual says of it: its crates, and what is trusted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-/// Each source file without its tests, by its path below `src`.
+fn crates() -> Vec<String> {
+    let entries = fs::read_dir("crates").unwrap().map(Result::unwrap);
+    entries.map(|entry| entry.file_name().into_string().unwrap()).collect()
+}
+
+/// Each source file without its tests, by its crate and its path below that one's `src`.
 fn sources() -> BTreeMap<String, String> {
     fn add(folder: &Path, prefix: &str, found: &mut BTreeMap<String, String>) {
         for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
-            let name = format!("{prefix}{}", entry.file_name().to_str().unwrap());
+            let name = format!("{prefix}/{}", entry.file_name().to_str().unwrap());
+            if name.trim_end_matches(".rs").ends_with("tests") || name == "rules/random.rs" {
+                continue;
+            }
             if entry.path().is_dir() {
-                add(&entry.path(), &format!("{name}/"), found);
-            } else if !name.ends_with("tests.rs") && name != "language/random.rs" {
+                add(&entry.path(), &name, found);
+            } else {
                 let text = fs::read_to_string(entry.path()).unwrap().replace('\r', "");
-                found.insert(
-                    name,
-                    text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned(),
-                );
+                let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+                found.insert(name, code.to_owned());
             }
         }
     }
     let mut found = BTreeMap::new();
-    add(Path::new("src"), "", &mut found);
+    add(Path::new("src"), "nimwit", &mut found);
+    for name in crates() {
+        add(Path::new(&format!("crates/{name}/src")), &name, &mut found);
+    }
     found
 }
 
@@ -32,13 +41,16 @@ fn library() -> impl Iterator<Item = (String, String)> {
             .collect::<Vec<_>>()
             .join("\n")
     };
-    let files =
-        sources().into_iter().filter(|(path, _)| !path.starts_with("cli/") && path != "lib.rs");
+    let files = sources().into_iter().filter(|(path, _)| !path.starts_with("nimwit/cli/"));
     files.map(move |(path, text)| (path, without_comments(&text)))
 }
 
-fn module(path: &str) -> &str {
-    path.split(['/', '.']).next().unwrap()
+/// The crates of the workspace that one can name.
+fn dependencies(name: &str) -> Vec<String> {
+    let manifest = fs::read_to_string(format!("crates/{name}/Cargo.toml")).unwrap();
+    let lines = manifest.lines().skip_while(|line| *line != "[dependencies]").skip(1);
+    let names = lines.take_while(|line| !line.starts_with('[')).filter_map(|it| words(it).next());
+    names.map(str::to_owned).filter(|name| crates().contains(name)).collect()
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -64,51 +76,27 @@ fn table(page: &str, header: &str) -> Vec<Vec<String>> {
     rows
 }
 
-/// The modules that a file names, directly or through what `lib.rs` exports.
-fn imports(text: &str, lib: &str) -> Vec<String> {
-    let exporter = |name: &str| {
-        let statements = lib.split("pub use ").skip(1).map(|rest| rest.split(';').next().unwrap());
-        statements
-            .into_iter()
-            .find(|statement| words(statement).any(|word| word == name))
-            .map(|statement| words(statement).next().unwrap())
-    };
-    let mut modules = Vec::new();
-    for rest in text.split("crate::").skip(1) {
-        let names: Vec<_> = match rest.strip_prefix('{') {
-            Some(list) => words(list.split('}').next().unwrap()).collect(),
-            None => words(rest).take(1).collect(),
-        };
-        modules.extend(names.into_iter().map(|name| exporter(name).unwrap_or(name).to_owned()));
+#[test]
+fn the_map_has_every_crate_after_those_that_it_uses() {
+    let mut seen = BTreeSet::new();
+    for row in table("docs/architecture.md", "| Crate") {
+        for name in in_backquotes(&row[0]).into_iter().filter(|name| crates().contains(name)) {
+            assert!(dependencies(&name).iter().all(|used| seen.contains(used)), "{name}");
+            seen.insert(name);
+        }
     }
-    modules
+    assert_eq!(seen, crates().into_iter().collect());
 }
 
 #[test]
-fn imports_point_down_the_table_of_modules() {
-    let layers: Vec<_> = table("docs/architecture.md", "| Module")
-        .iter()
-        .map(|row| in_backquotes(&row[0]))
-        .collect();
-    let layer = |name: &str| {
-        layers
-            .iter()
-            .position(|own| own.iter().any(|own| own == name))
-            .unwrap_or_else(|| panic!("`{name}` is not in the table"))
-    };
-    let lib = &sources()["lib.rs"];
-    for (path, text) in library() {
-        for used in imports(&text, lib) {
-            assert!(layer(&used) >= layer(module(&path)), "{path} uses {used}");
-            // `verify` trusts no search, and the kernel does not share out work.
-            let is_barred =
-                used == "policy" || (used == "search" && path != "kernel/exhaustion.rs");
-            assert!(
-                !(matches!(module(&path), "kernel" | "logic") && is_barred),
-                "{path} uses {used}"
-            );
-        }
+fn the_kernel_can_name_only_what_verify_is_said_to_trust() {
+    let (mut reached, mut waiting) = (BTreeSet::new(), vec!["kernel".to_owned()]);
+    while let Some(name) = waiting.pop() {
+        waiting.extend(dependencies(&name));
+        reached.insert(name);
     }
+    let rows = table("docs/proofs.md", "| What rests on it");
+    assert_eq!(reached, rows[..2].iter().flat_map(|row| in_backquotes(&row[1])).collect());
 }
 
 #[test]
@@ -127,7 +115,7 @@ fn proved_is_derived_from_a_theorem_and_from_nothing_else() {
 #[test]
 fn only_the_meter_reads_the_clock_and_only_the_command_line_names_flags() {
     for (path, text) in library() {
-        assert!(path == "budget/meter.rs" || words(&text).all(|word| word != "Instant"), "{path}");
+        assert!(path == "base/budget/meter.rs" || words(&text).all(|word| word != "Instant"), "{path}");
         assert!(path == "heaps/checkpoint.rs" || !text.contains("meter.now()"), "{path}");
         let names_flag =
             text.split("--").skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase()));

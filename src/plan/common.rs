@@ -1,11 +1,11 @@
 //! What the engines of every length of a game's array share.
 
 use super::pieces::PieceSearch;
-use crate::budget::Meter;
-use crate::kernel::{Decomposition, Theorem};
-use crate::language::Rules;
-use crate::methods::SharedFormulas;
 use crate::{Game, Question, Result};
+use base::budget::Meter;
+use guess::SharedFormulas;
+use kernel::{Decomposition, Theorem};
+use rules::Rules;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) struct Common {

@@ -2,17 +2,17 @@
 
 use super::Common;
 use super::scheduler::{Run, Scheduler};
-use crate::budget::Meter;
-use crate::error::{Recover, Shortfall};
-use crate::kernel::{HeapValues, Rule};
-use crate::language::{Expr, Rules};
-use crate::methods::{Demand, Finding, Guess, Knowledge, Method, Searching};
-use crate::outcome::Value;
-use crate::policy::{self, Task, WorkLimits};
-use crate::search::Search;
-use crate::strategy::{HeapLines, Strategy};
 use crate::{Int, Question, Result};
+use base::budget::Meter;
+use base::error::{Recover, Shortfall};
+use base::outcome::Value;
+use guess::{Demand, Finding, Guess, Knowledge, Method, Searching};
+use kernel::{HeapValues, Rule};
+use policy::{Task, WorkLimits};
+use rules::{Expr, Rules};
+use search::Search;
 use std::sync::Arc;
+use strategy::{HeapLines, Strategy};
 
 /// Only the first so many variables are fixed at the values asked about, and only up to a size
 /// at which a table can still show a rule.
@@ -197,7 +197,7 @@ impl Engine {
             let shortfall = self.shortfall(goal);
             let error = obstacle
                 .or(deadline)
-                .unwrap_or_else(|| crate::error::Limit::TooManyPositions.into());
+                .unwrap_or_else(|| base::error::Limit::TooManyPositions.into());
             return Err(error.with_shortfall(shortfall));
         };
         let kept = provisional

@@ -2,11 +2,11 @@
 
 use super::scheduler::Run;
 use super::{Common, Engine, Goal};
-use crate::budget::Meter;
-use crate::error::Recover;
-use crate::kernel::{Decomposition, ProvedPiece, Theorem};
-use crate::methods::{Finding, Knowledge, Method, formula_for_piece};
-use crate::{Game, Int, Question, Result, policy};
+use crate::{Game, Int, Question, Result};
+use base::budget::Meter;
+use base::error::Recover;
+use guess::{Finding, Knowledge, Method, formula_for_piece};
+use kernel::{Decomposition, ProvedPiece, Theorem};
 use std::sync::Arc;
 
 /// The pieces are taken one after another, since all are needed.

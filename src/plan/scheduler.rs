@@ -5,13 +5,13 @@
 
 use super::Common;
 use super::pieces::{Adding, Fixing};
-use crate::budget::{Meter, Turn, Work};
-use crate::methods::{
+use crate::{Error, Question, Result};
+use base::budget::{Meter, Turn, Work};
+use guess::{
     Effort, Knowledge, Learning, Method, Periods, Proving, ProvingEveryLength, Synthesis, Testing,
     ThinLearning,
 };
-use crate::policy::{self, Task, WorkLimits};
-use crate::{Error, Question, Result};
+use policy::{Task, WorkLimits};
 use std::sync::Arc;
 
 /// The methods that seek a rule for one question, at one length of the array.

@@ -2,17 +2,15 @@
 
 use super::cases::LEAST_TESTED;
 use super::{Check, Solver, Verdict};
-use crate::budget::Meter;
-use crate::error::{Limit, Recover};
-use crate::kernel::Corollary;
-use crate::language::{Advice, Bounds, Rules};
-use crate::methods::{
-    Examples, Finding, Followed, Sampler, guess_advice, leaves_lost, leaves_lost_by,
-};
 use crate::plan::Goal;
 use crate::report::AdviceReport;
-use crate::search::Search;
-use crate::{Basis, Question, Region, Result, policy};
+use crate::{Basis, Question, Region, Result};
+use base::budget::Meter;
+use base::error::{Limit, Recover};
+use guess::{Examples, Finding, Followed, Sampler, guess_advice, leaves_lost, leaves_lost_by};
+use kernel::Corollary;
+use rules::{Advice, Bounds, Rules};
+use search::Search;
 use std::sync::Arc;
 
 /// How many of the smallest positions advice is fitted to, and tested at. Lengths share them.

@@ -1,12 +1,12 @@
 //! The answer for one position.
 
 use super::{RestOfBudget, Solver};
-use crate::budget::Meter;
-use crate::error::Misuse;
-use crate::methods::Finding;
-use crate::outcome::Value;
 use crate::plan::{Engine, Sourced};
 use crate::{Basis, Int, Outcome, Position, Question, Result};
+use base::budget::Meter;
+use base::error::Misuse;
+use base::outcome::Value;
+use guess::Finding;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -118,7 +118,7 @@ impl Answer {
 
     /// What the answer rests on.
     pub fn basis(&self) -> Basis {
-        let each = self.solved.parts.iter().map(|part| Basis::of(part.finding.as_ref()));
+        let each = self.solved.parts.iter().map(|part| Finding::basis_of(part.finding.as_ref()));
         each.min().unwrap_or(Basis::Searched)
     }
 

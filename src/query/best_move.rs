@@ -2,10 +2,10 @@
 
 use super::Answer;
 use super::moves::Stream;
-use crate::budget::{Meter, Turn, Work};
-use crate::error::Recover;
-use crate::strategy::Walk;
-use crate::{Int, Move, Result, policy};
+use crate::{Int, Move, Result};
+use base::budget::{Meter, Turn, Work};
+use base::error::Recover;
+use strategy::Walk;
 
 /// When no move wins: about how many are compared in all, and of each kind.
 const STALLING_OPTIONS: usize = 64;
@@ -85,7 +85,7 @@ impl Answer {
             Ok::<_, crate::Error>(walk)
         };
         let next = |part: usize, walk: &mut Walk| {
-            Ok(walk.advance(|_| Ok(true), meter)?.then(|| Move { part, ..walk.current() }))
+            Ok(walk.advance(|_| Ok(true), meter)?.then(|| walk.current().in_part(part)))
         };
         let any = self.first_to_finish(
             policy::UNLIMITED,

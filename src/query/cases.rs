@@ -1,12 +1,12 @@
 //! Test cases for someone's own solution.
 
 use super::{Row, Solver};
-use crate::budget::Meter;
-use crate::error::{Limit, Misuse, Recover};
-use crate::language::Bounds;
-use crate::methods::{Examples, Finding, Sampler};
 use crate::plan::Goal;
-use crate::{Basis, Int, Question, Region, Result, policy};
+use crate::{Basis, Int, Question, Region, Result};
+use base::budget::Meter;
+use base::error::{Limit, Misuse, Recover};
+use guess::{Examples, Finding, Sampler};
+use rules::Bounds;
 
 const SMALL: usize = 2000;
 const LARGE: usize = 6000;

@@ -2,19 +2,19 @@
 
 use super::Solver;
 use super::cases::LEAST_TESTED;
-use crate::automata::Sentence;
-use crate::budget::{Meter, Turn};
-use crate::error::{Cause, Limit, Recover};
-use crate::kernel::{Comparison, Exact, Exhaustion, Rule, Scope, Theorem, restate};
-use crate::language::problem::{Quantity, Sizes};
-use crate::language::{Bounds, Expr, Rules, Type};
-use crate::methods::{Attempt, Demand, Sampler};
-use crate::outcome::{Tally, Value};
 use crate::plan::{Engine, Goal};
-use crate::policy::{self, Task, WorkLimits};
 use crate::report::{CheckReport, ClaimTests, ConjectureAgreement, Samples, within_limits};
-use crate::search::Search;
 use crate::{Argument, Game, Int, Position, Question, Region, Result};
+use automata::Sentence;
+use base::budget::{Meter, Turn};
+use base::error::{Cause, Limit, Recover};
+use base::outcome::{Tally, Value};
+use guess::{Attempt, Demand, Sampler};
+use kernel::{Comparison, Exact, Exhaustion, Rule, Scope, Theorem, restate};
+use policy::{Task, WorkLimits};
+use rules::problem::{Quantity, Sizes};
+use rules::{Bounds, Expr, Rules, Type};
+use search::Search;
 use std::sync::Arc;
 
 const LARGE_SAMPLES: usize = 20_000;

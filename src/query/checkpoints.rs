@@ -2,8 +2,8 @@
 
 use super::Solver;
 use crate::Result;
-use crate::error::Misuse;
 use crate::report::Caveat;
+use base::error::Misuse;
 use std::sync::atomic::Ordering::Relaxed;
 
 impl Solver {

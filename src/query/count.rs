@@ -1,15 +1,16 @@
 //! Counting the lost or won starting positions of a region, and adding something up over them.
 
 use super::Solver;
-use crate::budget::Meter;
-use crate::kernel::Rule;
-use crate::language::Type;
-use crate::methods::Demand;
 use crate::plan::{Goal, Sourced};
-use crate::policy::{self, Task};
-use crate::search::Search;
-use crate::strategy::{Counter, Totals};
 use crate::{Argument, Basis, Int, Outcome, Question, Region, Result};
+use base::budget::Meter;
+use guess::Demand;
+use guess::Finding;
+use kernel::Rule;
+use policy::Task;
+use rules::Type;
+use search::Search;
+use strategy::{Counter, Totals};
 
 /// A number of so many words is printed in no time.
 const LONGEST_UNPAID: usize = 1000;
@@ -80,7 +81,7 @@ impl Count {
         Ok(Self {
             count,
             sum: has_sum.then_some(sum),
-            basis: Basis::of(finding.as_ref()),
+            basis: Finding::basis_of(finding.as_ref()),
             tested: finding.and_then(|finding| Some(finding.tested()?.to_string())),
         })
     }

@@ -2,16 +2,16 @@
 
 use super::count::goal;
 use super::{Count, Solver};
-use crate::budget::{Lease, Meter};
-use crate::error::{Limit, Misuse};
-use crate::kernel::{Form, Rule};
-use crate::language::{Bounds, Expr, Rules, StartingStates, Type};
-use crate::outcome::Value;
 use crate::plan::{Goal, Sourced};
-use crate::search::Search;
-use crate::strategy::{Tally, Totals};
-use crate::{Argument, Int, Outcome, Question, Region, Result, policy};
+use crate::{Argument, Int, Outcome, Question, Region, Result};
+use base::budget::{Lease, Meter};
+use base::error::{Limit, Misuse};
+use base::outcome::Value;
+use kernel::{Form, Rule};
+use rules::{Bounds, Expr, Rules, StartingStates, Type};
+use search::Search;
 use std::sync::Arc;
+use strategy::{Tally, Totals};
 
 /// The positions that may be parts, and what each adds to the total.
 struct Parts {

@@ -1,20 +1,20 @@
 //! One formula for every length of a `p[]` array. Where no proof covers them all, it is proved length by length.
 
 use super::Solver;
-use crate::budget::{Meter, Work};
-use crate::error::Recover;
-use crate::kernel::{Comparison, Rule, Theorem, restate};
-use crate::language::problem::Sizes;
-use crate::language::{Bounds, Expr};
-use crate::logic::unprovable;
-use crate::methods::{
+use crate::plan::Engine;
+use crate::report::{NoRule, ProofReport};
+use crate::{Question, Result};
+use base::budget::{Meter, Work};
+use base::error::Recover;
+use guess::{
     Attempt, Coverage, Effort, Finding, Flaw, FormulaSearch, LengthsOpen, Reason, Rejection,
     StatedFormula, refutation,
 };
-use crate::plan::Engine;
-use crate::policy::{self, WorkLimits};
-use crate::report::{NoRule, ProofReport};
-use crate::{Question, Result};
+use kernel::{Comparison, Rule, Theorem, restate};
+use logic::unprovable;
+use policy::WorkLimits;
+use rules::problem::Sizes;
+use rules::{Bounds, Expr};
 use std::sync::Arc;
 
 /// What came of a formula at one length.
@@ -234,7 +234,7 @@ fn refused(rejection: Rejection) -> ProofReport {
     ProofReport::NoFormula(NoRule { rejection: Some(rejection), ..NoRule::default() })
 }
 
-fn find(search: &mut FormulaSearch, meter: &Meter) -> Result<Option<crate::methods::FoundFormula>> {
+fn find(search: &mut FormulaSearch, meter: &Meter) -> Result<Option<guess::FoundFormula>> {
     while search.found().is_none() && !search.is_exhausted() {
         search.step(meter)?;
     }

@@ -1,10 +1,10 @@
 //! The moves that a player can choose from.
 
 use super::Solver;
-use crate::error::Misuse;
-use crate::strategy::Walk;
-use crate::{Move, Position, Result, policy};
+use crate::{Move, Position, Result};
+use base::error::Misuse;
 use std::collections::VecDeque;
+use strategy::Walk;
 
 /// Some or all of a position's moves, winning or not.
 #[derive(Clone, Debug)]
@@ -59,7 +59,7 @@ impl Solver {
                     break;
                 }
                 Some(true) => {
-                    found.push((kind, Move { part, ..walk.current() }));
+                    found.push((kind, walk.current().in_part(part)));
                     waiting.push_back((part, kind, walk));
                 }
             }

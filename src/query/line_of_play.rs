@@ -1,10 +1,10 @@
 //! Play that shows who wins a position.
 
 use super::Solver;
-use crate::budget::Meter;
-use crate::error::Recover;
 use crate::report::LineOfPlay;
-use crate::{Basis, Outcome, Position, Question, Result, policy};
+use crate::{Basis, Outcome, Position, Question, Result};
+use base::budget::Meter;
+use base::error::Recover;
 
 const MOST_MOVES: usize = 6;
 

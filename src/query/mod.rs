@@ -21,15 +21,15 @@ mod prove;
 mod table;
 mod verify;
 
-use crate::budget::{Account, Meter, Remainder};
 use crate::plan::Common;
 use crate::plan::Engine;
 use crate::{Budget, Game, Int, Result};
 pub use advice::WinningMove;
 pub use answer::Answer;
+use base::budget::{Account, Meter, Remainder};
 pub use cases::TestCases;
 pub use check::{Check, Verdict};
-pub use contest::{Case, Judged, Judging, TestFiles};
+pub use contest::{Judged, Judging, TestFiles};
 pub use count::Count;
 pub use emit::Program;
 pub use legal_moves::LegalMoves;

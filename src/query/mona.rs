@@ -2,12 +2,12 @@
 
 use super::Proof;
 use crate::Result;
-use crate::automata::Numeration;
-use crate::budget::Meter;
-use crate::error::{Limit, Recover};
-use crate::kernel::{Evidence, Form, Rule, Theorem};
-use crate::methods::{Attempt, only_positions};
 use crate::report::{self, Lemmas};
+use automata::Numeration;
+use base::budget::Meter;
+use base::error::{Limit, Recover};
+use guess::{Attempt, only_positions};
+use kernel::{Evidence, Form, Rule, Theorem};
 
 impl Proof {
     /// The proof in WS1S, for the MONA prover to confirm. An error unless there is one in base 2.

@@ -1,14 +1,14 @@
 //! The winning moves of an answer.
 
 use super::Answer;
-use crate::budget::{Meter, Turn, Work};
-use crate::error::{Limit, Recover};
-use crate::language::Successor;
-use crate::outcome::Value;
-use crate::strategy::{MovesTo, Strategy, Walk, leaves};
-use crate::{Int, Move, Outcome, Result, policy};
+use crate::{Int, Move, Outcome, Result};
+use base::budget::{Meter, Turn, Work};
+use base::error::{Limit, Recover};
+use base::outcome::Value;
+use rules::Successor;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
+use strategy::{MovesTo, Strategy, Walk, leaves};
 
 /// The winning moves in one part.
 pub(super) enum Stream {
@@ -190,7 +190,7 @@ impl Answer {
             .iter()
             .flat_map(|part| &part.state)
             .try_for_each(|number| number.afford_digits(meter))?;
-        Ok(Some(Move { part, ..found }))
+        Ok(Some(found.in_part(part)))
     }
 }
 

@@ -1,13 +1,13 @@
 //! Checking a claimed period.
 
 use super::{Check, Solver, Verdict};
-use crate::error::{Limit, Misuse, Recover};
-use crate::kernel::{Corollary, Repetition};
-use crate::language::Bounds;
-use crate::outcome::Value;
 use crate::plan::{Engine, Goal};
 use crate::report::PeriodReport;
-use crate::{Int, Question, Result, policy};
+use crate::{Int, Question, Result};
+use base::error::{Limit, Misuse, Recover};
+use base::outcome::Value;
+use kernel::{Corollary, Repetition};
+use rules::Bounds;
 
 /// Fewer comparisons than this, or than two periods, say too little.
 const LEAST_COMPARED: usize = 100;
@@ -55,7 +55,7 @@ impl Solver {
                 Ok((before != after)
                     .then(|| PeriodReport::Refuted([(heap, before), (later, after)])))
             };
-            let derive = |theorem: &std::sync::Arc<crate::kernel::Theorem>| {
+            let derive = |theorem: &std::sync::Arc<kernel::Theorem>| {
                 meter.attempt(policy::COMPARING_FORMULA, || {
                     theorem.repeats(Repetition { preperiod, period }, question, meter)
                 })

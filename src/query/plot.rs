@@ -1,11 +1,13 @@
 //! Gathers the values of a region into a chart.
 
 use super::Solver;
-use crate::budget::{Lease, Meter};
-use crate::error::Misuse;
-use crate::language::{Rules, StartingStates};
-use crate::report::{Axis, Caption, Chart, Marks, Plot};
+use crate::report::Caption;
 use crate::{Basis, Question, Region, Result};
+use base::budget::{Lease, Meter};
+use base::error::Misuse;
+use guess::Finding;
+use pictures::{Axis, Chart, Marks, Plot};
+use rules::{Rules, StartingStates};
 use std::collections::BTreeSet;
 
 impl Solver {
@@ -40,7 +42,7 @@ impl Solver {
             engine.known.search.expect(bound, question, meter)?;
             while let Some(state) = states.next(meter)? {
                 let found = engine.value(state, question, true, meter)?;
-                let basis = Basis::of(found.finding.as_ref());
+                let basis = Finding::basis_of(found.finding.as_ref());
                 weakest = Some(basis.min(weakest.unwrap_or(basis)));
                 let value = u32::try_from(&found.answer.number()).unwrap_or(u32::MAX);
                 let x = u64::try_from(&state[across_slot])?;

@@ -1,16 +1,16 @@
 //! Proofs on request.
 
 use super::Solver;
-use crate::budget::Meter;
-use crate::error::{Limit, Recover};
-use crate::kernel::{self, Form, Repetition, Rule, Theorem};
-use crate::language::Bounds;
-use crate::logic::unprovable;
-use crate::methods::{Examples, Finding, StatedFormula, WhyUnproved, formula_for};
 use crate::plan::{Engine, Goal};
-use crate::policy::{self, WorkLimits};
 use crate::report::{NoRule, ProofReport};
 use crate::{Basis, Error, Int, Question, Remedy, Result};
+use base::budget::Meter;
+use base::error::{Limit, Recover};
+use guess::{Examples, Finding, StatedFormula, WhyUnproved, formula_for};
+use kernel::{self, Form, Repetition, Rule, Theorem};
+use logic::unprovable;
+use policy::WorkLimits;
+use rules::Bounds;
 use std::fmt;
 use std::sync::Arc;
 

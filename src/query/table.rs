@@ -1,10 +1,11 @@
 //! Every starting position in a region.
 
 use super::{RestOfBudget, Solver};
-use crate::budget::Meter;
-use crate::language::{Rules, StartingStates};
-use crate::outcome::Value;
 use crate::{Basis, Int, Outcome, Question, Region, Result};
+use base::budget::Meter;
+use base::outcome::Value;
+use guess::Finding;
+use rules::{Rules, StartingStates};
 use std::collections::VecDeque;
 
 /// About how many numbers of rows are found at a time.
@@ -103,7 +104,7 @@ impl Solver {
                     rules,
                     state,
                     &value.answer,
-                    Basis::of(value.finding.as_ref()),
+                    Finding::basis_of(value.finding.as_ref()),
                 )));
             }
             Ok(true)

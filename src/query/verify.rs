@@ -1,6 +1,6 @@
 //! Checking certificates. The kernel decides; this only puts its verdict into words.
 
-use crate::{Budget, Result, kernel, report};
+use crate::{Budget, Result, report};
 
 /// What came of checking a certificate.
 #[derive(Clone, Debug, PartialEq, Eq)]

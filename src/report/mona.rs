@@ -2,14 +2,14 @@
 //!
 //! A number is the set of the places of its one bits.
 
-use super::comment::comment_lines;
 use super::english::failure;
-use crate::automata::{Automaton, Edge, Form, Linear, Sentence, Target, Track};
-use crate::budget::Meter;
-use crate::kernel::{Obligation, Rule};
-use crate::language::Rules;
-use crate::logic::slot_track;
 use crate::{Game, Int, Question, Result};
+use automata::{Automaton, Edge, Form, Linear, Sentence, Target, Track};
+use base::budget::Meter;
+use emit::comment_lines;
+use kernel::{Obligation, Rule};
+use logic::slot_track;
+use rules::Rules;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 

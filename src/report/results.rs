@@ -1,9 +1,9 @@
 //! The results of questions, as data. `english` puts them into words.
 
-use crate::kernel::{Counterexample, Rule, Theorem};
-use crate::methods::{BadAdvice, Finding, Flaw, Nearest, Rejection, StatedFormula, WhyUnproved};
-use crate::outcome::{Tally, Value};
 use crate::{Basis, Error, Game, Int, Move, Question};
+use base::outcome::{Tally, Value};
+use guess::{BadAdvice, Finding, Flaw, Nearest, Rejection, StatedFormula, WhyUnproved};
+use kernel::{Counterexample, Rule, Theorem};
 use std::sync::Arc;
 
 /// Single lengths of an array are proved, and listed, up to this one.
@@ -24,7 +24,7 @@ pub(crate) enum ProofReport {
         finding: Arc<Finding>,
         formula: StatedFormula,
         theorems: Vec<Theorem>,
-        open: Option<crate::methods::LengthsOpen>,
+        open: Option<guess::LengthsOpen>,
     },
     /// No formula for every length.
     NoFormula(NoRule),

@@ -1,10 +1,10 @@
 //! Test files for someone's own solution to a problem.
 
 use super::Examiner;
-use crate::error::{Limit, Recover};
-use crate::outcome::Tally;
 use crate::query::cases::LEAST_TESTED;
-use crate::{Basis, Game, Int, Outcome, Question, Region, Result, Row, Solver, policy};
+use crate::{Case, Int, Question, Region, Result, Row, Solver};
+use base::error::{Limit, Recover};
+use base::outcome::Tally;
 
 /// How many small cases are drawn, and how many large ones of each size. A format with one case a
 /// file gets a part of those, since each needs a run.
@@ -14,23 +14,9 @@ const SINGLE_CASE_SHARE: usize = 8;
 /// Fewer cases of either outcome say too little.
 const LEAST_OF_EACH: usize = 3;
 
-/// A starting position of a problem, with its answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Case {
-    /// For each part of the sum, the numbers that it gives.
-    pub parts: Vec<Vec<Int>>,
-    /// Whether the player to move wins.
-    pub outcome: Outcome,
-    /// The Grundy value, if it was asked for.
-    pub grundy: Option<Int>,
-    /// What the answer rests on.
-    pub basis: Basis,
-}
-
 impl From<Row> for Case {
     fn from(row: Row) -> Self {
-        Self { parts: vec![row.given], outcome: row.outcome, grundy: row.grundy, basis: row.basis }
+        Self::new(vec![row.given], row.outcome, row.grundy, row.basis)
     }
 }
 
@@ -53,36 +39,6 @@ impl TestFiles {
             return Err(Limit::TooFewCases { won: tally.won, lost: tally.lost }.into());
         }
         Ok(())
-    }
-}
-
-impl Game {
-    /// The text of a test file. A game with no `input` has one position a line.
-    pub fn write_input(&self, cases: &[Case]) -> Result<String> {
-        let parts: Vec<&[Vec<Int>]> = cases.iter().map(|case| &case.parts[..]).collect();
-        if parts.iter().any(|parts| parts.is_empty()) {
-            return Err(crate::error::Reading::NoParts.into());
-        }
-        for part in parts.iter().copied().flatten() {
-            if self.rules_for_given(part.len())?.given.len() != part.len() {
-                return Err(crate::error::Misuse::ForeignRow.into());
-            }
-        }
-        if let Some(format) = &self.problem().format {
-            return Ok(format.write(self.any_rules(), &parts));
-        }
-        let line = |parts: &&[Vec<Int>]| {
-            let each = parts.iter().map(|part| Ok(self.fields(part)?.join(" ")));
-            Ok(each.collect::<Result<Vec<_>>>()?.join(" + ") + "\n")
-        };
-        parts.iter().map(line).collect()
-    }
-
-    /// What a solution prints for a case, which has this number in its file, counted from 1.
-    pub fn write_answer(&self, case: &Case, number: u64) -> String {
-        case.grundy
-            .as_ref()
-            .map_or_else(|| self.problem().answer(case.outcome, number), Int::to_string)
     }
 }
 
@@ -127,13 +83,5 @@ impl Solver {
             && examiner.repeats > 10 * small
             && examiner.rule.is_some();
         Ok(TestFiles { files: examiner.into_files(cases), is_complete })
-    }
-}
-
-impl Case {
-    /// The order of cases: by how many numbers they have, and then by their sum.
-    pub(super) fn size(&self) -> (usize, Int) {
-        let numbers = || self.parts.iter().flatten();
-        (numbers().count(), Int::total(numbers()))
     }
 }

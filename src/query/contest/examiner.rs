@@ -1,13 +1,13 @@
 //! Draws a problem's cases, and answers them.
 
 use super::{Case, CaseRule};
-use crate::budget::{Meter, Work};
-use crate::error::Recover;
-use crate::language::expr::Type;
-use crate::language::{Bounds, Env};
-use crate::methods::{Drawer, Parts, Sampler, Scale};
-use crate::outcome::Value;
-use crate::{Basis, Int, Outcome, Question, Result, Solver, policy};
+use crate::{Basis, Int, Outcome, Question, Result, Solver};
+use base::budget::{Meter, Work};
+use base::error::Recover;
+use base::outcome::Value;
+use guess::{Drawer, Parts, Sampler, Scale};
+use rules::expr::Type;
+use rules::{Bounds, Env};
 use rustc_hash::FxHashSet;
 
 /// The most cases in a file, and about the most numbers in all the cases of one size.
@@ -40,7 +40,7 @@ impl<'a> Examiner<'a> {
 
     fn case(&self, parts: Parts, value: Value, basis: Basis) -> Case {
         let grundy = value.nimber().filter(|_| self.question == Question::Grundy).cloned();
-        Case { parts, outcome: value.outcome(), grundy, basis }
+        Case::new(parts, value.outcome(), grundy, basis)
     }
 
     pub(super) fn searched(

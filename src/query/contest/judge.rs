@@ -1,11 +1,11 @@
 //! Answers the cases of a test file.
 
 use super::CaseRule;
-use crate::budget::{Meter, Work};
-use crate::error::{Misuse, Recover, Shortfall};
-use crate::language::problem::{CaseReader, Given};
 use crate::report::Warning;
-use crate::{Basis, ErrorKind, Int, Outcome, Position, Question, Result, Solver, policy};
+use crate::{Basis, ErrorKind, Int, Outcome, Position, Question, Result, Solver};
+use base::budget::{Meter, Work};
+use base::error::{Misuse, Recover, Shortfall};
+use rules::problem::{CaseReader, Given};
 use std::io::Read;
 
 /// So many cases outside the limits are named.

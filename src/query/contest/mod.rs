@@ -6,17 +6,17 @@ mod judge;
 mod shrinking;
 
 use super::{Proof, Solver};
-use crate::budget::{Meter, Work};
-use crate::error::Recover;
-use crate::kernel::Scope;
-use crate::language::Env;
-use crate::outcome::Value;
-use crate::policy::{self, WorkLimits};
 use crate::report::ProofReport;
-use crate::{Basis, Game, Int, Outcome, Question, Result};
-pub use cases::{Case, TestFiles};
+use crate::{Basis, Case, Game, Int, Outcome, Question, Result};
+use base::budget::{Meter, Work};
+use base::error::Recover;
+use base::outcome::Value;
+pub use cases::TestFiles;
 pub(super) use examiner::Examiner;
 pub use judge::{Judged, Judging};
+use kernel::Scope;
+use policy::WorkLimits;
+use rules::Env;
 
 /// A rule that answers whole cases, of any length.
 #[derive(Clone)]

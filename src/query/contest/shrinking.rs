@@ -1,10 +1,10 @@
 //! Makes a case smaller while a solution still disagrees with it, until search can decide it.
 
 use super::{Case, Examiner};
-use crate::budget::Meter;
-use crate::error::Recover;
-use crate::methods::Parts;
-use crate::{Basis, Int, Question, Region, Result, Solver, policy};
+use crate::{Basis, Int, Question, Region, Result, Solver};
+use base::budget::Meter;
+use base::error::Recover;
+use guess::Parts;
 use std::ops::Range;
 
 /// The most stretches that a list is cut into at once.

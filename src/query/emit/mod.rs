@@ -9,15 +9,14 @@ mod tests;
 
 use super::Solver;
 use super::contest::{CaseRule, Examiner};
-use crate::budget::{Meter, Work};
-use crate::error::{Limit, Recover};
-use crate::language::Bounds;
-use crate::language::problem::{Quantity, Sizes};
-use crate::report::{
-    Body, Language, Magnitudes, MoveFinder, PrintedMoves, Solution, Support, Warning,
-};
-use crate::strategy::WinningChoices;
-use crate::{Basis, Error, Question, Result, policy};
+use crate::report::{Support, Warning};
+use crate::{Basis, Error, Question, Result};
+use base::budget::{Meter, Work};
+use base::error::{Limit, Recover};
+use emit::{Body, Language, Magnitudes, MoveFinder, PrintedMoves, Solution};
+use rules::Bounds;
+use rules::problem::{Quantity, Sizes};
+use strategy::WinningChoices;
 
 /// The longest source that judges usually take.
 const MOST_BYTES: usize = 64_000;

@@ -1,19 +1,19 @@
 //! A rule as the body of a program.
 
 use super::Emission;
-use crate::automata::{Automaton, Sentence};
-use crate::budget::Meter;
-use crate::error::{Limit, Recover};
-use crate::kernel::{Claim, Form, Rule, SymbolicRegion};
-use crate::language::operator::{Binary, Fold};
-use crate::language::problem::Quantity;
-use crate::language::{Bounds, Env, Expr, Rules};
-use crate::logic::slot_track;
-use crate::methods::{Drawer, Scale, StatedFormula};
-use crate::outcome::Value;
 use crate::query::contest::CaseRule;
-use crate::report::Body;
-use crate::{Basis, Int, Outcome, Question, Result, policy};
+use crate::{Basis, Int, Outcome, Question, Result};
+use automata::{Automaton, Sentence};
+use base::budget::Meter;
+use base::error::{Limit, Recover};
+use base::outcome::Value;
+use emit::Body;
+use guess::{Drawer, Scale, StatedFormula};
+use kernel::{Claim, Form, Rule, SymbolicRegion};
+use logic::slot_track;
+use rules::operator::{Binary, Fold};
+use rules::problem::Quantity;
+use rules::{Bounds, Env, Expr, Rules};
 
 /// The most entries in the table of an automaton that is written out.
 const MOST_TRANSITIONS: usize = 200_000;

@@ -5,18 +5,19 @@
 
 use super::speed::USUAL_CASES;
 use super::{Emission, Program};
-use crate::budget::Work;
-use crate::error::{Limit, Recover};
-use crate::language::model::Variable;
-use crate::language::problem::{Item, Quantity};
-use crate::language::{Bounds, Rules};
-use crate::methods::{Drawer, Parts};
-use crate::report::{
+use crate::report::Support;
+use crate::{Basis, Question, Result};
+use base::budget::Work;
+use base::error::{Limit, Recover};
+use emit::{
     Body, Bound, Digit, Language, Magnitudes, Memo, MoveFinder, PrintedMoves, SearchPlan, Solution,
-    Support, most_nested,
+    most_nested,
 };
-use crate::search::{Rehearsal, Span, always_lowers, longest_play};
-use crate::{Basis, Question, Result, policy};
+use guess::{Drawer, Parts};
+use rules::model::Variable;
+use rules::problem::{Item, Quantity};
+use rules::{Bounds, Rules};
+use search::{Rehearsal, Span, always_lowers, longest_play};
 use std::sync::Arc;
 
 /// The most cells of a memo that is an array, and the most that are cleared for one file.

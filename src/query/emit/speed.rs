@@ -1,13 +1,14 @@
 //! Whether a program is likely to be quick enough.
 
 use super::Emission;
-use crate::error::Limit;
-use crate::language::problem::Quantity;
-use crate::language::{Bounds, Env, Expr};
-use crate::methods::{Drawer, Scale};
 use crate::query::contest::CaseRule;
-use crate::report::{Body, Language, Magnitudes, MoveFinder, Solution, Warning};
-use crate::{Question, Result, policy};
+use crate::report::Warning;
+use crate::{Question, Result};
+use base::error::Limit;
+use emit::{Body, Language, Magnitudes, MoveFinder, Solution};
+use guess::{Drawer, Scale};
+use rules::problem::Quantity;
+use rules::{Bounds, Env, Expr};
 
 /// The cases that a file is supposed to have, where the limits do not say.
 pub(super) const USUAL_CASES: usize = 1000;

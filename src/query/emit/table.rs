@@ -2,16 +2,17 @@
 
 use super::rule::formula_of;
 use super::{Emission, MOST_BYTES, Program};
-use crate::budget::{Lease, Work};
-use crate::error::Limit;
-use crate::language::expr::Expr;
-use crate::language::operator::Binary;
-use crate::language::problem::Quantity;
-use crate::language::{Env, StartingStates};
 use crate::plan::Engine;
 use crate::query::contest::CaseRule;
-use crate::report::{Body, BoxOfValues, PrintedMoves, Support};
+use crate::report::Support;
 use crate::{Basis, Int, Result};
+use base::budget::{Lease, Work};
+use base::error::Limit;
+use emit::{Body, BoxOfValues, PrintedMoves};
+use rules::expr::Expr;
+use rules::operator::Binary;
+use rules::problem::Quantity;
+use rules::{Env, StartingStates};
 
 /// The most positions in the box round the limits.
 const MOST_CELLS: usize = 1 << 24;

@@ -1,6 +1,9 @@
+#[path = "../../../crates/emit/src/tests/run.rs"]
+mod run;
+
 use super::*;
-use crate::report::run_program;
 use crate::{Budget, Game, Outcome, Position};
+use run::run as run_program;
 use std::time::Duration;
 
 const LANGUAGES: [Language; 3] = [Language::Cpp, Language::Python, Language::Rust];

@@ -1,10 +1,10 @@
 //! Advice on how to win, and claimed periods, in words.
 
 use super::count_of;
-use crate::methods::BadAdvice;
-use crate::outcome::Value;
 use crate::report::results::{AdviceReport, PeriodReport};
 use crate::{Basis, Game, Int};
+use base::outcome::Value;
+use guess::BadAdvice;
 use std::fmt;
 
 pub(crate) fn advice(formula: &str, basis: Basis, has_limits: bool) -> String {

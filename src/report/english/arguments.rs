@@ -1,10 +1,10 @@
 //! Why a rule holds, and why it may not.
 
-use crate::kernel::{Failure, Form, Measure, Objection, Rule};
-use crate::language::Rules;
-use crate::logic::{Hazard, Site};
-use crate::methods::{Flaw, Reason, Rejection, WhyUnproved};
 use crate::{Int, Question};
+use guess::{Flaw, Reason, Rejection, WhyUnproved};
+use kernel::{Failure, Form, Measure, Objection, Rule};
+use logic::{Hazard, Site};
+use rules::Rules;
 
 /// What a rule is, such as `an automaton with 4 states over base-2 digits`.
 pub(super) fn form(rule: &Rule) -> String {

@@ -1,7 +1,7 @@
 //! An automaton in a form that can be read: a pattern of digits, or a table.
 
 use crate::Question;
-use crate::kernel::{Form, Rule};
+use kernel::{Form, Rule};
 use std::collections::BTreeMap;
 
 const MOST_STATES: usize = 40;

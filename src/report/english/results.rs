@@ -1,51 +1,15 @@
 //! The results of questions, in words.
 
-use super::{arguments, count_of, quoted};
-use crate::kernel::{Counterexample, Fault, Scope, Theorem};
-use crate::language::Rules;
-use crate::methods::LengthsOpen;
-use crate::methods::{Finding, Nearest, Reach, StatedFormula, Tested, WhyUnproved};
-use crate::outcome::{Tally, Value};
+use super::{arguments, quoted};
 use crate::report::results::*;
 use crate::{Basis, Error, Game, Int, Outcome, Question};
+use base::outcome::Value;
+use base::words::list;
+use guess::LengthsOpen;
+use guess::{Finding, Nearest, StatedFormula, WhyUnproved};
+use kernel::{Counterexample, Fault, Scope, Theorem};
+use rules::Rules;
 use std::fmt;
-
-impl fmt::Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({} won, {} lost)", count_of(self.total(), "position"), self.won, self.lost)
-    }
-}
-
-/// It follows the word `It`, or `the rule`.
-impl fmt::Display for Tested {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Tested { reach, searched, attacked, largest } = self;
-        match reach {
-            Reach::Box(most) => {
-                write!(f, "fits {searched}, including all whose numbers are at most {most}")?
-            }
-            Reach::Lengths { searched: lengths, .. } => {
-                write!(f, "fits the smallest {searched} of lengths {}", list(lengths))?
-            }
-            Reach::Heaps { read } => {
-                write!(f, "fits the first {searched}, of which {read} were read from a checkpoint")?
-            }
-        }
-        if attacked.total() > 0 {
-            let largest = match largest.bit_length() {
-                bits @ 65.. => format!("2^{bits}"),
-                _ => largest.to_string(),
-            };
-            write!(f, ", and withstood tests at {attacked} with numbers up to {largest}")?;
-        }
-        match reach {
-            Reach::Lengths { longest, .. } if attacked.total() > 0 => {
-                write!(f, " and lengths up to {longest}")
-            }
-            _ => Ok(()),
-        }
-    }
-}
 
 impl fmt::Display for Caveat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -103,10 +67,6 @@ impl fmt::Display for Warning {
             }
         }
     }
-}
-
-fn list(numbers: &[usize]) -> String {
-    numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(", ")
 }
 
 fn only_for_length(length: usize) -> String {

@@ -2,8 +2,8 @@
 
 use super::arguments::{form, measure, subject};
 use crate::Question;
-use crate::kernel::{Evidence, Form, Measure, Order, Sum, SummaryProof, Theorem};
-use crate::language::Rules;
+use kernel::{Evidence, Form, Measure, Order, Sum, SummaryProof, Theorem};
+use rules::Rules;
 use std::sync::Arc;
 
 /// What is proved, in a line, and then the argument for it.

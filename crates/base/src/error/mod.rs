@@ -1,0 +1,231 @@
+//! The one error type of the library. It is data, which `english` and `mistakes` put into words.
+
+mod cause;
+mod english;
+mod mistakes;
+mod place;
+
+pub use cause::*;
+pub use place::{Argument, Location};
+pub use place::{Excerpt, Origin, Place};
+use std::{fmt, io};
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What sort of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Rules, a position or an option is wrong.
+    Input,
+    /// The question is sound, but was not settled within the budget.
+    Unsettled,
+    /// The caller asked for the work to stop.
+    Cancelled,
+    /// Reading or writing failed.
+    Io(io::ErrorKind),
+}
+
+/// Something that the caller could change. Each front end knows what it calls that option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Allow more time, or more work.
+    MoreTime,
+    /// Allow more memory.
+    MoreMemory,
+    /// Set the length of the `p[]` array.
+    SetLength,
+    /// Give the region a largest number.
+    SetBound,
+    /// Give the game an `input`.
+    SetInput,
+    /// Give the game smaller `limits`.
+    NarrowLimits,
+    /// Fix all but two variables with the region's condition.
+    FixVariables,
+    /// Accept an answer from a conjecture.
+    AllowConjecture,
+    /// Look at a table of small positions.
+    SeeTable,
+    /// Check a guess of one's own.
+    CheckClaim,
+    /// Keep checkpoints, so that the next run goes further.
+    KeepCheckpoints,
+}
+
+/// A failure. It displays as a message for a person, with its place first.
+// Boxed so that results stay small in the evaluator's loops.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    cause: Cause,
+    /// The innermost first.
+    places: Vec<Place>,
+    shortfall: Option<Shortfall>,
+}
+
+impl From<Cause> for Error {
+    #[cold]
+    fn from(cause: Cause) -> Self {
+        Self(Box::new(Details { cause, places: Vec::new(), shortfall: None }))
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Cause::Io(error.kind(), error.to_string()).into()
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Error {
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.cause.kind()
+    }
+
+    /// Where it is in the rules, or in the text of [`Error::argument`] if there is one.
+    ///
+    /// ```
+    /// let error = nimwit::Game::parse("state n\nmove take { m -= 1 }").unwrap_err();
+    /// let spot = error.location().unwrap();
+    /// assert_eq!((spot.line, spot.column, spot.length), (2, 13, 1));
+    /// assert_eq!(error.cause(), "unknown name `m`; did you mean `n`?");
+    /// ```
+    pub fn location(&self) -> Option<Location> {
+        self.0.places.iter().find_map(Place::location)
+    }
+
+    /// The argument of the question that is at fault, if it is not the rules or the position.
+    pub fn argument(&self) -> Option<Argument> {
+        self.0.places.iter().find_map(Place::argument)
+    }
+
+    /// What the caller could change.
+    pub fn remedies(&self) -> Vec<Remedy> {
+        if let Cause::Limit(Limit::NoProgram(reasons)) = &self.0.cause {
+            // A contest's limits are not the user's to change, so that comes last.
+            let time = reasons.iter().any(Error::is_deadline).then_some(Remedy::MoreTime);
+            let others = [Remedy::SeeTable, Remedy::CheckClaim, Remedy::NarrowLimits];
+            return time.into_iter().chain(others).collect();
+        }
+        let in_input = match &self.0.cause {
+            Cause::Spent(..) if matches!(self.0.shortfall, Some(Shortfall::OutOfReach)) => None,
+            Cause::Spent(Resource::Memory { .. }, _) => Some(Remedy::MoreMemory),
+            Cause::Spent(..) => Some(Remedy::MoreTime),
+            Cause::Misuse(Misuse::NoLength) => Some(Remedy::SetLength),
+            Cause::Misuse(Misuse::UnboundedRegion) => Some(Remedy::SetBound),
+            Cause::Misuse(Misuse::NoInput) => Some(Remedy::SetInput),
+            Cause::Misuse(Misuse::TooManyAxes) => Some(Remedy::FixVariables),
+            _ => None,
+        };
+        let other = self.0.shortfall.map(|shortfall| match shortfall {
+            Shortfall::NoRule | Shortfall::OutOfReach => Remedy::SeeTable,
+            Shortfall::OnlyConjecture => Remedy::AllowConjecture,
+        });
+        in_input.into_iter().chain(other).collect()
+    }
+
+    /// The same error, with the place where it happened put first.
+    #[must_use]
+    pub fn at(self, place: impl fmt::Display) -> Self {
+        self.within(Place::Named(place.to_string()))
+    }
+
+    #[doc(hidden)]
+    pub fn at_line(self, line: u64) -> Self {
+        self.within(Place::Line(line))
+    }
+
+    #[doc(hidden)]
+    pub fn within(mut self, place: Place) -> Self {
+        self.0.places.push(place);
+        self
+    }
+
+    /// Adds the place to a fault in the input. A spent budget is no fault of where it ran out.
+    #[cold]
+    #[doc(hidden)]
+    pub fn if_input(self, place: impl FnOnce() -> Place) -> Self {
+        if self.is_input() { self.within(place()) } else { self }
+    }
+
+    /// Says why no rule could answer instead.
+    #[doc(hidden)]
+    pub fn with_shortfall(mut self, shortfall: Shortfall) -> Self {
+        self.0.shortfall = Some(shortfall);
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn reason(&self) -> &Cause {
+        &self.0.cause
+    }
+
+    #[doc(hidden)]
+    pub fn places(&self) -> &[Place] {
+        &self.0.places
+    }
+
+    #[doc(hidden)]
+    pub fn shortfall(&self) -> Option<Shortfall> {
+        self.0.shortfall
+    }
+
+    #[doc(hidden)]
+    pub fn is_input(&self) -> bool {
+        self.kind() == ErrorKind::Input
+    }
+
+    /// Whether it blocks one way to an answer, and leaves the budget for others.
+    #[doc(hidden)]
+    pub fn is_obstacle(&self) -> bool {
+        matches!(self.0.cause, Cause::Limit(_) | Cause::Spent(Resource::Memory { .. }, _))
+    }
+
+    /// Whether the time or the work of the whole question has run out.
+    #[doc(hidden)]
+    pub fn is_deadline(&self) -> bool {
+        matches!(self.0.cause, Cause::Spent(Resource::Time(_) | Resource::Work(_), _))
+    }
+}
+
+/// Sets one sort of error apart from those that must be passed on.
+pub trait Recover<T> {
+    /// Moves an obstacle (a size limit, or a lack of memory) to the inner `Result`.
+    fn or_obstacle(self) -> Result<Result<T>>;
+
+    /// `None` where the rules or an expression fail, as by dividing by zero.
+    fn unless_faulty(self) -> Result<Option<T>>;
+
+    /// `None` where the question has run out of time, or has met an obstacle.
+    fn unless_unsettled(self) -> Result<Option<T>>;
+}
+
+impl<T> Recover<T> for Result<T> {
+    fn or_obstacle(self) -> Result<Result<T>> {
+        match self {
+            Err(error) if !error.is_obstacle() => Err(error),
+            result => Ok(result),
+        }
+    }
+
+    fn unless_faulty(self) -> Result<Option<T>> {
+        match self {
+            Err(error) if error.is_input() => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    fn unless_unsettled(self) -> Result<Option<T>> {
+        match self {
+            Err(error) if error.is_obstacle() || error.is_deadline() => Ok(None),
+            result => result.map(Some),
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Text as people save it: UTF-8 or UTF-16, with or without a byte-order mark, and any line ending.
+
+mod decode;
+mod fields;
+mod lines;
+
+use crate::Result;
+use crate::error::Reading;
+pub use fields::{fields, plain, plain_char};
+pub use lines::Lines;
+
+/// What takes the place of bytes that are not text.
+pub const UNDECODED: char = char::REPLACEMENT_CHARACTER;
+
+/// Reads a whole text of at most `longest` bytes. Every line of the result ends in `\n`.
+pub fn read_text(source: impl std::io::Read, longest: usize) -> Result<String> {
+    let mut lines = Lines::new(source, longest);
+    let mut text = String::new();
+    while let Some((_, line)) = lines.next_line()? {
+        if text.len() + line.len() > longest {
+            return Err(Reading::TextTooLong { most: longest }.into());
+        }
+        text.extend([&line, "\n"]);
+    }
+    Ok(text)
+}

@@ -1,0 +1,13 @@
+//! What every other crate uses: integers, outcomes, errors, budgets and the reading of text.
+
+pub mod budget;
+pub mod error;
+pub mod input;
+pub mod numbers;
+pub mod outcome;
+pub mod words;
+
+pub use budget::{Budget, Progress};
+pub use error::{Argument, Error, ErrorKind, Location, Remedy, Result};
+pub use numbers::Int;
+pub use outcome::{Basis, Outcome, Question};

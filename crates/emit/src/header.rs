@@ -1,0 +1,103 @@
+//! The first comment of a program: what it rests on, what it reads and where it is right.
+
+use super::magnitude::{LONGEST_ARRAY, Room};
+use super::{Language, PrintedMoves, Solution, phrases};
+use crate::comment_lines;
+use base::Question;
+use rules::model::Extent;
+use rules::problem::Quantity;
+
+impl Solution<'_> {
+    /// The rules' own text comes after the first two lines, where Python would read an encoding.
+    pub(super) fn header(&self, room: &Room, language: Language) -> String {
+        let mut lines = vec!["Written by nimwit.".to_owned(), format!("Basis: {}", self.support)];
+        lines.extend(
+            Some(self.game.description())
+                .filter(|text| !text.is_empty())
+                .map(|text| format!("Game: {text}")),
+        );
+        for (name, value) in self.game.settings() {
+            lines.push(format!("With {name} = {value}."));
+        }
+        if !self.game.has_input() {
+            lines.push(format!("Input: {}.", self.input()));
+        }
+        lines.push(format!("Output: {}.", self.output()));
+        lines.push(format!("Range: {}.", self.range(room, language)));
+        if room.is_wide && language == Language::Cpp {
+            lines.push(
+                "Its numbers can pass 64 bits, so it uses __int128, which needs a 64-bit GCC or Clang."
+                    .into(),
+            );
+        }
+        if !room.ceilings.is_empty() {
+            lines.push("Its numbers can grow in play, so it checks that they fit.".into());
+        }
+        comment_lines(phrases::COMMENT.text(language), &lines.join("\n"))
+    }
+
+    fn output(&self) -> String {
+        let answer = match (self.asked, self.game.output()) {
+            (Question::Grundy, _) => "the Grundy value".to_owned(),
+            (_, Some([win, lose])) => {
+                format!("\"{win}\" if the player to move wins, and otherwise \"{lose}\"")
+            }
+            (_, None) => "win or lose, for the player to move".to_owned(),
+        };
+        answer
+            + match self.printed {
+                PrintedMoves::None => "",
+                PrintedMoves::One => "; then a line with a winning move, if there is one",
+                PrintedMoves::All => "; then the number of winning moves, and a line for each",
+            }
+    }
+
+    fn input(&self) -> String {
+        let mut fields = Vec::new();
+        let mut remark = String::new();
+        for (index, variable) in self.rules.given_variables() {
+            let name = &variable.name;
+            if !variable.is_array() || variable.is_word {
+                fields.push(name.clone());
+            } else if variable.extent == Extent::Free && self.game.lacks_length() {
+                fields.push(format!("{name}[]"));
+                if self.least_length > 1 {
+                    remark = format!(", with at least {} numbers in {name}", self.least_length);
+                }
+            } else {
+                fields.push(format!("{name}[{}]", self.rules.layout.slots(index).len()));
+            }
+        }
+        if self.adds_heaps() {
+            remark = ", or several heaps that are played as a sum".to_owned();
+        }
+        if fields.is_empty() {
+            return "none".into();
+        }
+        format!("one position a line ({}){remark}", fields.join(" "))
+    }
+
+    fn range(&self, room: &Room, language: Language) -> String {
+        let limits = self.game.problem().limits.iter().map(|limit| limit.text.clone());
+        let mut conditions: Vec<_> = limits.collect();
+        let is_open = |quantity| self.sizes.of(quantity).most.is_none();
+        if self.has_open_numbers() {
+            let which = if conditions.is_empty() { "" } else { "other " };
+            conditions.push(match language {
+                Language::Python => format!("{which}natural numbers of any size"),
+                _ => format!("{which}numbers from 0 to 10^{}", room.digits),
+            });
+        }
+        match self.game.length() {
+            Some(length) => conditions.push(format!("an array of length {length}")),
+            None if self.rules.length.is_some()
+                && is_open(Quantity::Length)
+                && language != Language::Python =>
+            {
+                conditions.push(format!("at most {LONGEST_ARRAY} to an array"));
+            }
+            None => {}
+        }
+        if conditions.is_empty() { "every position".into() } else { conditions.join(", ") }
+    }
+}

@@ -1,0 +1,238 @@
+//! Tests a rule at one position against the rules themselves, however large the position is.
+//!
+//! These are the two halves of the argument for a rule: no move keeps the value, and some move
+//! reaches each smaller one. Where there are too many moves to try, only the first half is tested.
+
+use super::coverage::Aim;
+use crate::random;
+use base::budget::{Meter, Work};
+use base::error::Recover;
+use base::outcome::Value;
+use base::{Int, Result};
+use fastrand::Rng;
+use kernel::Rule;
+use rules::{Env, Successor};
+use rustc_hash::FxHashSet;
+use strategy::Walk;
+
+/// For each kind whose moves cannot all be tried, how many are drawn at random.
+const DRAWN_MOVES: usize = 40;
+const SPOT_CHECKS: usize = 120;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum LocalResult {
+    Wrong,
+    /// It follows from the values after all the moves.
+    Follows,
+    /// Nothing was seen against it among the moves that were tried.
+    Plausible,
+    /// The state is no position, or the rules fail there.
+    Untestable,
+}
+
+pub(super) struct LocalTest<'a> {
+    rule: &'a Rule,
+    /// The rule's value at the state, and those after the moves so far.
+    claimed: Value,
+    reached: FxHashSet<Value>,
+    /// The kinds that have had a move.
+    pub(super) offered: Vec<usize>,
+    /// A part that a move leaves, where the rule calls the whole lost.
+    pub(super) lost_successor: Option<Vec<Int>>,
+    pub(super) verdict: LocalResult,
+}
+
+impl<'a> LocalTest<'a> {
+    fn new(rule: &'a Rule) -> Self {
+        Self {
+            rule,
+            claimed: Value::LOST,
+            reached: FxHashSet::default(),
+            offered: Vec::new(),
+            lost_successor: None,
+            verdict: LocalResult::Plausible,
+        }
+    }
+
+    /// The allowance is for trying moves in order. The move that is aimed at is tried whatever that is.
+    pub(super) fn run(
+        rule: &'a Rule,
+        state: &[Int],
+        aim: Option<Aim>,
+        allowance: Work,
+        rng: &mut Rng,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let mut test = Self::new(rule);
+        let verdict =
+            test.decide(state, aim, allowance, rng, meter).unless_faulty().or_obstacle()?;
+        test.verdict = verdict.ok().flatten().unwrap_or(LocalResult::Untestable);
+        Ok(test)
+    }
+
+    /// The verdict, if it takes no moves.
+    fn begin(&mut self, state: &[Int], meter: &Meter) -> Result<Option<LocalResult>> {
+        let rules = self.rule.rules();
+        if !rules.exists(state, meter)? {
+            return Ok(Some(LocalResult::Untestable));
+        }
+        let Some(claimed) = super::claimed(self.rule, state, meter)? else {
+            return Ok(Some(LocalResult::Wrong));
+        };
+        self.claimed = claimed;
+        let verdict = |outcome| match self.claimed.outcome() == outcome {
+            true => LocalResult::Follows,
+            false => LocalResult::Wrong,
+        };
+        Ok(rules.stop(&mut Env::at(rules, state), meter)?.map(verdict))
+    }
+
+    fn decide(
+        &mut self,
+        state: &[Int],
+        aim: Option<Aim>,
+        allowance: Work,
+        rng: &mut Rng,
+        meter: &Meter,
+    ) -> Result<LocalResult> {
+        let rules = self.rule.rules();
+        if let Some(verdict) = self.begin(state, meter)? {
+            return Ok(verdict);
+        }
+        if let Some(aim) = aim.filter(|_| !rules.moves.is_empty()) {
+            self.try_one(aim, state, rng, meter)?;
+        }
+        let mut tried_all = true;
+        for kind in 0..rules.moves.len() {
+            let in_order = || self.try_in_order(kind, state, meter);
+            let share = allowance / rules.moves.len() as Work;
+            if meter.attempt(share, in_order)? != Some(true) {
+                tried_all = false;
+                for _ in 0..DRAWN_MOVES {
+                    self.try_one((kind, Vec::new()), state, rng, meter)?;
+                }
+            }
+            if self.verdict != LocalResult::Plausible {
+                return Ok(self.verdict);
+            }
+        }
+        if !tried_all {
+            return Ok(LocalResult::Plausible);
+        }
+        let question = self.claimed.question();
+        let least_missing =
+            (0..).map(|number| Value::of(number, question)).take(self.reached.len() + 1);
+        let expected = match least_missing.into_iter().find(|value| !self.reached.contains(value)) {
+            _ if rules.misere && self.offered.is_empty() => Value::of(1, question),
+            Some(value) => value,
+            None => Value::of(1, question),
+        };
+        Ok(if expected == self.claimed { LocalResult::Follows } else { LocalResult::Wrong })
+    }
+
+    /// False if the value after some move is not known.
+    fn try_in_order(&mut self, kind: usize, state: &[Int], meter: &Meter) -> Result<bool> {
+        let mut walk = Walk::new(self.rule.rules().clone(), state, meter)?;
+        walk.keep_only(kind);
+        let mut all_known = true;
+        while self.verdict == LocalResult::Plausible && walk.advance(|_| Ok(true), meter)? {
+            all_known &= self.consider(kind, walk.result(), meter)?;
+        }
+        Ok(all_known)
+    }
+
+    fn try_one(&mut self, aim: Aim, state: &[Int], rng: &mut Rng, meter: &Meter) -> Result<()> {
+        let (kind, mut to) = (aim.0, Successor::default());
+        if self.verdict == LocalResult::Plausible
+            && random::try_move(self.rule.rules(), aim, state, &mut to, rng, meter)?
+        {
+            self.consider(kind, &to, meter)?;
+        }
+        Ok(())
+    }
+
+    /// Takes one legal move into account. False if the value after it is not known.
+    fn consider(&mut self, kind: usize, to: &Successor, meter: &Meter) -> Result<bool> {
+        if self.offered.last() != Some(&kind) {
+            self.offered.push(kind);
+        }
+        let question = self.claimed.question();
+        let (mut has_values, mut is_known) = (true, true);
+        let after = to.value(|part| {
+            let Some(value) = super::claimed_after(self.rule, part, meter)? else {
+                is_known = false;
+                return Ok(Value::LOST);
+            };
+            has_values &= value.is_some();
+            Ok(value.unwrap_or(Value::LOST))
+        })?;
+        let Some(after) = after.filter(|_| is_known).map(|value| value.answering(question)) else {
+            return Ok(false);
+        };
+        let keeps_value = after == self.claimed && (after.is_lost() || after.nimber().is_some());
+        if !has_values || keeps_value {
+            self.verdict = LocalResult::Wrong;
+        } else if after.is_lost() {
+            self.lost_successor = to.parts().next().map(|(part, _)| part.to_vec());
+            if after.nimber().is_none() {
+                self.verdict = LocalResult::Follows;
+            }
+        }
+        meter.afford(128 * self.reached.len())?;
+        self.reached.insert(after);
+        Ok(true)
+    }
+}
+
+/// Whether a stop, the move that is aimed at or one of each other kind refutes a rule at a position.
+pub(super) fn fails_at_a_glance(
+    rule: &Rule,
+    state: &[Int],
+    aim: Aim,
+    rng: &mut Rng,
+    meter: &Meter,
+) -> Result<bool> {
+    let mut test = LocalTest::new(rule);
+    if let Some(verdict) = test.begin(state, meter)? {
+        return Ok(verdict == LocalResult::Wrong);
+    }
+    for kind in 0..rule.rules().moves.len() {
+        let choices = if kind == aim.0 { aim.1.clone() } else { Vec::new() };
+        test.try_one((kind, choices), state, rng, meter)?;
+    }
+    Ok(test.verdict == LocalResult::Wrong)
+}
+
+/// Whether the rules refute a rule at the state where its proof stuck.
+pub(crate) fn is_seen_wrong(rule: &Rule, state: &[Int], meter: &Meter) -> Result<bool> {
+    let test = LocalTest::run(rule, state, None, policy::OBJECTION, &mut Rng::with_seed(1), meter)?;
+    Ok(test.verdict == LocalResult::Wrong)
+}
+
+/// False if a rule is soon seen to be wrong among numbers a few times `side`, and then larger ones.
+pub(crate) fn spot_check(rule: &Rule, side: usize, meter: &Meter) -> Result<bool> {
+    let mut rng = Rng::with_seed(side as u64);
+    let check = || {
+        for round in 0..SPOT_CHECKS {
+            let most = Int::from(side).shifted_left(1 + 5 * round / SPOT_CHECKS);
+            let mut state: Vec<_> =
+                (0..rule.rules().width).map(|_| random::varied(&most, &mut rng)).collect();
+            // Many a `require` keeps the numbers in order.
+            if round % 4 == 3 {
+                state.sort();
+            }
+            // Random states are nearly all won, so the lost one that such a state leads to is tried too.
+            let mut next = Some(state);
+            for _ in 0..2 {
+                let Some(state) = next else { break };
+                let test = LocalTest::run(rule, &state, None, policy::ONE_PROBE, &mut rng, meter)?;
+                if test.verdict == LocalResult::Wrong {
+                    return Ok(false);
+                }
+                next = test.lost_successor;
+            }
+        }
+        Ok(true)
+    };
+    Ok(meter.attempt(policy::SPOT_CHECK, check)? != Some(false))
+}

@@ -1,0 +1,254 @@
+//! The shapes that a formula may have: one expression, or exceptions and then one, or a recursion.
+
+use super::Formula;
+use super::fitting::Fitting;
+use super::patterns::add_patterns;
+use super::points::{Grid, Point, misfits, numbers_at};
+use super::recursions::{Recursion, recursions};
+use super::reductions::reduction;
+use super::synthesiser::Reach;
+use super::vocabulary::{Subject, Vocabulary};
+use base::budget::Meter;
+use base::{Int, Result};
+use logic::need_provable_shape;
+use rules::operator::{Binary, Fold};
+use rules::{Expr, Rules};
+use std::sync::Arc;
+
+/// A larger formula is more likely an accident than a rule. One that automata can express gives way sooner.
+const LARGEST: usize = 34;
+const LARGEST_PROVABLE: usize = 16;
+/// Structure is sought in the table of a game on at most so many numbers.
+const MOST_AXES: usize = 4;
+/// In a game on one number, at most so many of the first positions may be exceptions, among so many.
+const MOST_LISTED: usize = 6;
+const FIRST_POSITIONS: i64 = 32;
+
+pub(super) struct Plan {
+    pub(super) vocabulary: Arc<Vocabulary>,
+    pub(super) reach: Reach,
+    shape: Shape,
+}
+
+enum Shape {
+    Whole,
+    /// Conditions under which another formula may hold, the narrowest first. The last takes in them all.
+    Exceptions(Vec<Expr>, Arc<Vocabulary>),
+    /// The values of one number, up to this, that may be listed.
+    Listed(Expr, i64),
+    Recursion(Box<Recursion>),
+}
+
+impl Plan {
+    pub(super) fn whole(vocabulary: impl Into<Arc<Vocabulary>>, terms: usize) -> Self {
+        let vocabulary = vocabulary.into();
+        let size = if vocabulary.is_provable { LARGEST_PROVABLE } else { LARGEST };
+        Self { vocabulary, reach: Reach { terms, size }, shape: Shape::Whole }
+    }
+
+    /// Within what automata can express, if they can take the game. That can then be proved.
+    pub(super) fn provable(
+        rules: &Rules,
+        subject: Subject,
+        points: &[Point],
+        terms: usize,
+        meter: &Meter,
+    ) -> Result<Option<Self>> {
+        if need_provable_shape(rules).is_err() {
+            return Ok(None);
+        }
+        let mut vocabulary = Vocabulary::new(rules, subject, true, meter)?;
+        if let Some(grid) = grid(rules, subject, points, meter)? {
+            add_patterns(&mut vocabulary, &grid, meter)?;
+        }
+        Ok(Some(Self::whole(vocabulary, terms)))
+    }
+
+    /// Every other plan, the plainest first.
+    pub(super) fn all(
+        rules: &Rules,
+        subject: Subject,
+        points: &[Point],
+        terms: usize,
+        meter: &Meter,
+    ) -> Result<Vec<Self>> {
+        let mut vocabulary = Vocabulary::new(rules, subject, false, meter)?;
+        let grid = grid(rules, subject, points, meter)?.map(Arc::new);
+        if let Some(grid) = &grid {
+            add_patterns(&mut vocabulary, grid, meter)?;
+        }
+        let vocabulary = Arc::new(vocabulary);
+        let mut plans: Vec<_> =
+            Self::reduced(rules, subject, points, terms / 2, meter)?.into_iter().collect();
+        plans.push(Self::whole(vocabulary.clone(), terms));
+        let shape = match (&grid, rules.free_array()) {
+            (Some(grid), _) if grid.axes.len() == 1 => {
+                let last = grid.least(0) + FIRST_POSITIONS.min(grid.cells.len() as i64 / 4);
+                Some(Shape::Listed(grid.axes[0].clone(), last))
+            }
+            (Some(grid), _) => {
+                let at_least =
+                    |axis: usize| grid.axes[axis].clone().with(Binary::Eq, grid.least(axis));
+                let mut edges: Vec<_> = (0..grid.axes.len()).map(at_least).collect();
+                edges.push(Expr::joined(Fold::Any, edges.clone()));
+                Some(Shape::Exceptions(edges, vocabulary.clone()))
+            }
+            (None, Some(array)) => {
+                let length = Expr::whole(rules.array(array)).folded(Fold::Len);
+                let edges = vec![length.clone().with(Binary::Eq, 1), length.with(Binary::Le, 2)];
+                Some(Shape::Exceptions(edges, vocabulary.clone()))
+            }
+            (None, None) => None,
+        };
+        plans.extend(
+            shape.map(|shape| Self { shape, ..Self::whole(vocabulary.clone(), terms / 3) }),
+        );
+        let are_scalars =
+            |grid: &Arc<Grid>| grid.axes.iter().all(|axis| matches!(axis, Expr::Variable(_)));
+        if let Some(grid) = grid.filter(are_scalars) {
+            for (recursion, vocabulary) in recursions(rules, &grid, points, meter)? {
+                plans.push(Self {
+                    shape: Shape::Recursion(recursion.into()),
+                    ..Self::whole(vocabulary, terms / 8)
+                });
+            }
+        }
+        Ok(plans)
+    }
+
+    /// Over a few numbers that settle the value, if there are such.
+    fn reduced(
+        rules: &Rules,
+        subject: Subject,
+        points: &[Point],
+        terms: usize,
+        meter: &Meter,
+    ) -> Result<Option<Self>> {
+        let Some(numbers) = reduction(rules, subject, points, meter)? else { return Ok(None) };
+        let mut vocabulary = Vocabulary::of_constants(rules, meter)?;
+        vocabulary.words = numbers.iter().map(|number| Formula::new(number.clone(), 1)).collect();
+        if numbers.len() <= MOST_AXES {
+            add_patterns(&mut vocabulary, &Grid::new(rules, numbers, points, meter)?, meter)?;
+        }
+        Ok(Some(Self::whole(vocabulary, terms)))
+    }
+
+    pub(super) fn is_whole(&self) -> bool {
+        matches!(self.shape, Shape::Whole)
+    }
+
+    /// The points that the synthesised expression must fit.
+    pub(super) fn main_points(
+        &self,
+        rules: &Rules,
+        all: &[Point],
+        meter: &Meter,
+    ) -> Result<Vec<Point>> {
+        meter.tick(8 * all.len())?;
+        match &self.shape {
+            Shape::Whole => Ok(all.to_vec()),
+            Shape::Exceptions(edges, _) => {
+                meeting(rules, &edges[edges.len() - 1].clone().negated(), all, meter)
+            }
+            Shape::Listed(number, last) => {
+                meeting(rules, &number.clone().with(Binary::Gt, *last), all, meter)
+            }
+            Shape::Recursion(recursion) => {
+                let mut points = Vec::new();
+                for point in meeting(rules, &recursion.base.clone().negated(), all, meter)? {
+                    let after = numbers_at(rules, &recursion.step, &point, meter)?;
+                    let after = after.and_then(|numbers| recursion.grid.value(&numbers));
+                    points
+                        .extend(after.map(|value| Point { locals: vec![Int::of(value)], ..point }));
+                }
+                Ok(points)
+            }
+        }
+    }
+
+    /// The formula for all the points, from that for the main ones.
+    pub(super) fn complete(
+        &self,
+        rules: &Arc<Rules>,
+        main: Formula,
+        all: &[Point],
+        meter: &Meter,
+    ) -> Result<Option<Formula>> {
+        let or_else = |edge: &Expr, vocabulary: &Arc<Vocabulary>, main: Formula| -> Result<_> {
+            let plans = vec![Plan::whole(vocabulary.clone(), policy::QUICK_TERMS / 4)];
+            let fitting = Fitting::new(rules.clone(), meeting(rules, edge, all, meter)?, plans);
+            let join = |there: Formula| {
+                Formula::new(
+                    edge.clone().choosing(there.expr, main.expr),
+                    3 + there.size + main.size,
+                )
+            };
+            Ok(fitting.finish(meter)?.map(join))
+        };
+        match &self.shape {
+            Shape::Whole => Ok(Some(main)),
+            Shape::Exceptions(edges, vocabulary) => {
+                for edge in edges {
+                    let others = meeting(rules, &edge.clone().negated(), all, meter)?;
+                    if misfits(rules, &main.expr, &others, 1, meter)?.is_empty() {
+                        return or_else(edge, vocabulary, main);
+                    }
+                }
+                Ok(None)
+            }
+            Shape::Listed(number, _) => with_listed(rules, number, main, all, meter),
+            Shape::Recursion(recursion) => {
+                // The formula's own cases may be enough to end it.
+                let bare = recursion.written_out(rules, main.clone());
+                let fits = || Ok(misfits(rules, &bare.expr, all, 1, meter)?.is_empty());
+                if meter.attempt(policy::EXAMPLES, fits)? == Some(true) {
+                    return Ok(Some(bare));
+                }
+                let whole = or_else(&recursion.base, &recursion.plain, main)?;
+                Ok(whole.map(|whole| recursion.written_out(rules, whole)))
+            }
+        }
+    }
+}
+
+fn grid(rules: &Rules, subject: Subject, points: &[Point], meter: &Meter) -> Result<Option<Grid>> {
+    let axes = subject.numbers(rules).filter(|axes| (1..=MOST_AXES).contains(&axes.len()));
+    axes.map(|axes| Grid::new(rules, axes, points, meter)).transpose()
+}
+
+fn meeting(rules: &Rules, condition: &Expr, points: &[Point], meter: &Meter) -> Result<Vec<Point>> {
+    let mut found = Vec::new();
+    for point in points {
+        if point.meets(rules, condition, meter)? {
+            found.push(point.clone());
+        }
+    }
+    Ok(found)
+}
+
+/// A formula in one number, after a list of the positions at which it is wrong.
+fn with_listed(
+    rules: &Rules,
+    number: &Expr,
+    main: Formula,
+    all: &[Point],
+    meter: &Meter,
+) -> Result<Option<Formula>> {
+    let mut by_value: std::collections::BTreeMap<Int, Vec<Int>> = Default::default();
+    for point in misfits(rules, &main.expr, all, 4 * MOST_LISTED, meter)? {
+        by_value
+            .entry(point.value.number())
+            .or_default()
+            .extend(point.number(rules, number, meter)?);
+    }
+    let (mut whole, mut listed) = (main, 0);
+    for (value, mut members) in by_value {
+        members.sort();
+        members.dedup();
+        listed += members.len();
+        let (size, then) =
+            (whole.size + 2 + 2 * members.len(), Expr::constant(value, whole.expr.kind()));
+        whole = Formula::new(number.clone().among(members).choosing(then, whole.expr), size);
+    }
+    Ok((listed <= MOST_LISTED).then_some(whole))
+}

@@ -1,0 +1,394 @@
+//! The search for one formula: gather examples, fit a formula, try it, and fit again if it fails.
+
+use super::Formula;
+use super::fitting::{ExampleFit, Fitting};
+use super::plans::Plan;
+use super::points::{Grid, misfits, points_of};
+use super::sequences::stretches;
+use super::sums::as_sum;
+use super::trial::{Trial, TrialFlaw};
+use super::vocabulary::Subject;
+use crate::attack::Pitfalls;
+use crate::examples::Examples;
+use crate::stretches::add_changes;
+use crate::survey::Survey;
+use crate::{Flaw, Nearest, Reason, Rejection, Tested};
+use base::budget::Meter;
+use base::error::Recover;
+use base::{Int, Question, Result};
+use kernel::{Rule, Scope};
+use rules::Game;
+use rules::{Bounds, Expr, Rules};
+use search::Search;
+use std::sync::Arc;
+
+/// The longest array whose smallest positions a formula for every length is fitted to.
+pub(super) const FITTED_LENGTHS: usize = 6;
+/// The largest number in those arrays.
+const FITTED_NUMBERS: i64 = 64;
+pub(super) const EXAMPLES_PER_LENGTH: usize = 250;
+const MOST_REFITS: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Effort {
+    Quick,
+    Thorough,
+}
+
+/// Where a formula must hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Coverage {
+    /// At the starting positions within the game's limits.
+    Limits,
+    Starts,
+    /// In the middle of a game too.
+    Play,
+}
+
+/// What a formula is sought for.
+#[derive(Clone)]
+pub(super) struct Target {
+    pub(super) game: Game,
+    /// `None` for every length of the `p[]` array.
+    pub(super) rules: Option<Arc<Rules>>,
+    pub(super) coverage: Coverage,
+    pub(super) question: Question,
+    pub(super) effort: Effort,
+    pub(super) pitfalls: Pitfalls,
+}
+
+/// A formula that nothing has refuted.
+#[derive(Clone)]
+pub struct FoundFormula {
+    pub expr: Expr,
+    /// The least length at which it speaks. Below that, the rules fail.
+    pub least_length: usize,
+    /// How far it was tested, or why it is held back.
+    pub attack_result: Result<Tested, Flaw>,
+}
+
+enum Stage {
+    /// Gathering examples. For a formula for every length, it holds the next length to gather.
+    Gathering(usize),
+    /// Seeing whether the array is a sum.
+    Adding,
+    Fitting(Box<Fitting>),
+    Trying(Formula),
+    Found(FoundFormula),
+    Exhausted,
+}
+
+pub struct FormulaSearch {
+    pub(super) target: Target,
+    stage: Stage,
+    /// The examples to fit, by length.
+    groups: Vec<Examples>,
+    least_length: usize,
+    refused: Vec<Expr>,
+    rejection: Option<Rejection>,
+    nearest: Option<Nearest>,
+}
+
+impl Target {
+    pub(super) fn rule(&self, rules: Arc<Rules>, formula: &Expr) -> Arc<Rule> {
+        let scope = if self.coverage == Coverage::Play {
+            Scope::Reachable
+        } else {
+            Scope::Starts(self.bounds())
+        };
+        Arc::new(Rule::formula(rules, scope, formula.clone()))
+    }
+
+    fn bounds(&self) -> Bounds {
+        self.game
+            .limits()
+            .filter(|_| self.coverage == Coverage::Limits)
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    /// Random positions of every shape. Each seed gives others.
+    pub(super) fn survey(
+        &self,
+        seed: u64,
+        is_thorough: bool,
+        meter: &Meter,
+    ) -> Result<Vec<Examples>> {
+        if self.coverage == Coverage::Play {
+            return Ok(Vec::new());
+        }
+        let (draws, allowance) =
+            if is_thorough { (24, policy::SURVEY) } else { (8, policy::QUICK_SURVEY) };
+        // One length takes the place of many.
+        let (draws, allowance) =
+            if self.rules.is_some() { (4 * draws, allowance / 3) } else { (draws, allowance) };
+        Survey { game: &self.game, question: self.question, draws, seed }.run(
+            self.rules.as_ref(),
+            allowance,
+            meter,
+        )
+    }
+
+    /// The smallest positions of one length, with their values.
+    pub(super) fn examples(
+        &self,
+        rules: Arc<Rules>,
+        wanted: usize,
+        held_out: bool,
+        meter: &Meter,
+    ) -> Result<Examples> {
+        let (most, allowance) = match (&self.rules, self.effort) {
+            (Some(_), Effort::Thorough) if held_out => (None, policy::HELD_OUT_EXAMPLES),
+            (Some(_), _) => (None, policy::EXAMPLES),
+            (None, Effort::Quick) => {
+                (Some(Int::of(FITTED_NUMBERS)), policy::QUICK_EXAMPLES_PER_LENGTH)
+            }
+            (None, Effort::Thorough) => {
+                (Some(Int::of(FITTED_NUMBERS)), policy::EXAMPLES_PER_LENGTH)
+            }
+        };
+        let mut bounds = self.bounds();
+        bounds.most = bounds.most.into_iter().chain(most).min();
+        let mut search = Search::new(rules.clone());
+        let mut examples = Examples::none(rules);
+        examples.search(&mut search, self.question, &bounds, wanted, allowance, meter)?;
+        if self.coverage == Coverage::Play {
+            meter
+                .attempt(allowance / 4, || examples.add_play(&mut search, self.question, meter))?;
+        }
+        Ok(examples)
+    }
+}
+
+impl FormulaSearch {
+    pub(super) fn new(target: Target) -> Self {
+        Self {
+            target,
+            stage: Stage::Gathering(1),
+            groups: Vec::new(),
+            least_length: 0,
+            refused: Vec::new(),
+            rejection: None,
+            nearest: None,
+        }
+    }
+
+    pub fn found(&self) -> Option<&FoundFormula> {
+        if let Stage::Found(found) = &self.stage { Some(found) } else { None }
+    }
+
+    /// A formula that fits the examples, whether or not it has been tried further.
+    pub(super) fn fitted(&self) -> Option<&Expr> {
+        match &self.stage {
+            Stage::Trying(Formula { expr, .. }) | Stage::Found(FoundFormula { expr, .. }) => {
+                Some(expr)
+            }
+            _ => None,
+        }
+    }
+
+    /// The same, with the least length that it speaks of.
+    pub(crate) fn fitted_from(&self) -> Option<(Expr, usize)> {
+        self.fitted().map(|formula| (formula.clone(), self.least_length))
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        matches!(self.stage, Stage::Exhausted)
+    }
+
+    /// The latest formula that failed.
+    pub fn rejection(&self) -> Option<&Rejection> {
+        self.rejection.as_ref()
+    }
+
+    pub fn nearest(&self) -> Option<&Nearest> {
+        self.nearest.as_ref()
+    }
+
+    /// What the formula that was found says at one length.
+    pub fn rule(&self, rules: Arc<Rules>, found: &FoundFormula) -> Arc<Rule> {
+        self.target.rule(rules, &found.expr)
+    }
+
+    /// After an error it can be called again.
+    pub fn step(&mut self, meter: &Meter) -> Result<()> {
+        match &mut self.stage {
+            &mut Stage::Gathering(length) => self.gather(length, meter)?,
+            Stage::Adding => {
+                let Target { game, coverage, .. } = &self.target;
+                self.stage = match as_sum(
+                    game,
+                    &points_of(&self.groups),
+                    *coverage == Coverage::Limits,
+                    meter,
+                )? {
+                    Some(formula) => Stage::Trying(formula),
+                    None => self.fitting(meter)?,
+                };
+            }
+            Stage::Fitting(fitting) => {
+                let is_new = |formula: &Expr| {
+                    Ok(if self.refused.contains(formula) {
+                        ExampleFit::Fails(None)
+                    } else {
+                        ExampleFit::Fits
+                    })
+                };
+                match fitting.step(is_new, meter)? {
+                    Some(Some(formula)) => self.stage = Stage::Trying(formula),
+                    Some(None) => {
+                        if let Some(formula) = self.listed_stretches(meter)? {
+                            self.stage = Stage::Trying(formula);
+                            return Ok(());
+                        }
+                        let Stage::Fitting(fitting) = &self.stage else { return Ok(()) };
+                        let nearest = fitting.nearest.clone();
+                        self.nearest = nearest
+                            .map(|formula| self.weigh(formula, meter))
+                            .transpose()?
+                            .flatten();
+                        self.give_up();
+                    }
+                    None => {}
+                }
+            }
+            Stage::Trying(formula) => {
+                let trial = Trial {
+                    target: &self.target,
+                    formula,
+                    fitted: &self.groups,
+                    least_length: self.least_length,
+                    seed: 2 + self.refused.len() as u64,
+                };
+                let attack_result = match trial.run(meter)? {
+                    Ok(tested) => Ok(tested),
+                    Err(TrialFlaw { rule, flaw, misfits })
+                        if flaw.is_refutation() || matches!(flaw, Flaw::BranchUntested) =>
+                    {
+                        self.groups.extend(misfits);
+                        return self.refuse(Rejection { rule, reason: Reason::Flaw(flaw) }, meter);
+                    }
+                    Err(TrialFlaw { flaw, .. }) => Err(flaw),
+                };
+                self.stage = Stage::Found(FoundFormula {
+                    expr: formula.expr.clone(),
+                    least_length: self.least_length,
+                    attack_result,
+                });
+            }
+            Stage::Found(_) | Stage::Exhausted => {}
+        }
+        Ok(())
+    }
+
+    /// Gives up a formula, learns from its counterexample if there is one, and looks for another.
+    pub fn refuse(&mut self, rejection: Rejection, meter: &Meter) -> Result<()> {
+        let Some(formula) =
+            rejection.rule.as_formula().filter(|&formula| Some(formula) == self.fitted()).cloned()
+        else {
+            return Ok(());
+        };
+        if let Reason::Flaw(Flaw::WrongAt(example)) = &rejection.reason {
+            let mut group = Examples::none(rejection.rule.rules().clone());
+            group.push(example.clone(), meter)?;
+            self.groups.push(group);
+        }
+        self.stage = self.fitting(meter)?;
+        self.refused.push(formula);
+        self.rejection = Some(rejection);
+        if self.refused.len() > MOST_REFITS {
+            self.give_up();
+        }
+        Ok(())
+    }
+
+    /// The last resort for a game on one number, within its limits.
+    fn listed_stretches(&self, meter: &Meter) -> Result<Option<Formula>> {
+        let (Some(rules), Some(most)) =
+            (&self.target.rules, self.target.bounds().most.and_then(|most| most.small()))
+        else {
+            return Ok(None);
+        };
+        let [slot] = rules.given[..] else { return Ok(None) };
+        let grid = Grid::new(rules, vec![rules.reading(slot)], &points_of(&self.groups), meter)?;
+        Ok(stretches(&grid, most, self.target.question)
+            .filter(|it| !self.refused.contains(&it.expr)))
+    }
+
+    /// How far a formula is right.
+    fn weigh(&self, formula: Expr, meter: &Meter) -> Result<Option<Nearest>> {
+        let points = points_of(&self.groups);
+        let wrong = misfits(&self.groups[0].rules, &formula, &points, usize::MAX, meter)?;
+        let (right, examples) = (points.len() - wrong.len(), points.len());
+        Ok(wrong.first().map(|point| Nearest {
+            formula,
+            right,
+            examples,
+            first_wrong: point.state.clone(),
+        }))
+    }
+
+    fn give_up(&mut self) {
+        self.stage = Stage::Exhausted;
+        self.groups = Vec::new();
+    }
+
+    fn gather(&mut self, length: usize, meter: &Meter) -> Result<()> {
+        let is_thorough = self.target.effort == Effort::Thorough;
+        if let Some(rules) = &self.target.rules {
+            let wanted = if rules.given.len() == 1 { 300 } else { 3000 };
+            let mut smallest = self.target.examples(rules.clone(), wanted, false, meter)?;
+            if self.target.coverage != Coverage::Play {
+                meter.attempt(
+                    if is_thorough { 2 * policy::SURVEY } else { policy::QUICK_SURVEY / 2 },
+                    || add_changes(&mut smallest, &self.target.bounds(), meter),
+                )?;
+            }
+            // With one number, what is not fitted must be left for the test.
+            let drawn = if rules.given.len() > 1 {
+                self.target.survey(1, is_thorough, meter)?
+            } else {
+                Vec::new()
+            };
+            self.groups = [smallest].into_iter().chain(drawn).collect();
+            self.stage = self.fitting(meter)?;
+        } else if length <= FITTED_LENGTHS {
+            let rules = self.target.game.rules_of_length(length)?;
+            match self.target.examples(rules, EXAMPLES_PER_LENGTH, false, meter).unless_faulty()? {
+                Some(examples) if examples.list.is_empty() => {}
+                Some(examples) => self.groups.push(examples),
+                // Rules that fail at some length, as `p[1]` does at 1, are no game of that length.
+                None if self.groups.is_empty() => self.least_length = length + 1,
+                None => {}
+            }
+            self.stage = Stage::Gathering(length + 1);
+        } else {
+            let mut drawn = self.target.survey(1, is_thorough, meter)?;
+            drawn.retain(|group| group.rules.length >= Some(self.least_length));
+            self.groups.extend(drawn);
+            self.least_length = self.least_length.max(1);
+            match self.groups.len() {
+                0 | 1 => self.give_up(),
+                _ if is_thorough => self.stage = self.fitting(meter)?,
+                _ => self.stage = Stage::Adding,
+            }
+        }
+        Ok(())
+    }
+
+    fn fitting(&self, meter: &Meter) -> Result<Stage> {
+        let Target { rules, coverage, effort, .. } = &self.target;
+        let Some(first) = self.groups.first() else { return Ok(Stage::Exhausted) };
+        let subject =
+            Subject { any_length: rules.is_none(), whole_state: *coverage == Coverage::Play };
+        let (rules, points) = (&first.rules, points_of(&self.groups));
+        let terms =
+            if *effort == Effort::Quick { policy::QUICK_TERMS } else { policy::THOROUGH_TERMS };
+        let mut plans = Vec::new();
+        if subject.any_length && *effort == Effort::Quick && *coverage != Coverage::Limits {
+            plans.extend(Plan::provable(rules, subject, &points, terms / 2, meter)?);
+        }
+        plans.extend(Plan::all(rules, subject, &points, terms, meter)?);
+        Ok(Stage::Fitting(Fitting::new(rules.clone(), points, plans).into()))
+    }
+}

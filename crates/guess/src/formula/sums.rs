@@ -1,0 +1,247 @@
+//! Finds that an array is really a sum: of its elements, of the runs of a letter, or of that letter's places.
+//!
+//! The value of each size of part follows from the moves of a lone part, if smaller ones add up as
+//! supposed. So a table of them reaches far beyond search, and the examples then test the supposition.
+
+use super::Formula;
+use super::fitting::Fitting;
+use super::plans::Plan;
+use super::points::{Point, misfits};
+use super::vocabulary::Subject;
+use crate::periods::guess_repetition;
+use base::budget::Meter;
+use base::error::Recover;
+use base::outcome::Value;
+use base::{Int, Question, Result};
+use rules::Game;
+use rules::expr::{Domain, List};
+use rules::operator::{Binary, Fold};
+use rules::problem::{Quantity, Sizes};
+use rules::view::View;
+use rules::{Env, Expr, Rules};
+use rustc_hash::FxHashSet;
+use strategy::Walk;
+
+/// The most letters for which each is tried.
+const MOST_LETTERS: usize = 4;
+/// How many sizes of part are worked out: to test the supposition, and at most.
+const FIRST_SIZES: usize = 24;
+const MOST_SIZES: usize = 5001;
+/// A rule for the value of a part is sought among so many.
+const FITTED_SIZES: usize = 600;
+
+#[derive(Clone, Copy)]
+enum Parts {
+    Elements,
+    Runs(usize),
+    Places(usize),
+}
+
+struct Sum<'a> {
+    game: &'a Game,
+    parts: Parts,
+    /// The array, and the size of each of its parts.
+    whole: Expr,
+    sizes: Expr,
+    /// By size.
+    values: Vec<u32>,
+}
+
+/// The Grundy value or the outcome as an exclusive or, if that fits the points. It is for a game of one array alone.
+pub(super) fn as_sum(
+    game: &Game,
+    points: &[Point],
+    is_limited: bool,
+    meter: &Meter,
+) -> Result<Option<Formula>> {
+    let rules = game.any_rules();
+    let ([variable], None, Some(first)) =
+        (&rules.variables[..], rules.without_values(), points.first())
+    else {
+        return Ok(None);
+    };
+    let letters = 0..if variable.is_word { rules.alphabet.len() } else { 2 };
+    let of_letters = letters.clone().map(Parts::Runs).chain(letters.clone().map(Parts::Places));
+    let of_letters =
+        of_letters.filter(|_| !variable.is_sorted && (2..=MOST_LETTERS).contains(&letters.len()));
+    for parts in (!variable.is_word).then_some(Parts::Elements).into_iter().chain(of_letters) {
+        let mut sum = Sum::new(game, parts);
+        let question = first.value.question();
+        let find = || sum.formula(points, question, is_limited, meter);
+        if let Some(formula) =
+            meter.attempt(policy::VALUES_OF_PARTS * 2, find).unless_faulty()?.flatten().flatten()
+        {
+            return Ok(Some(formula));
+        }
+    }
+    Ok(None)
+}
+
+impl<'a> Sum<'a> {
+    fn new(game: &'a Game, parts: Parts) -> Self {
+        let whole = Expr::whole(game.any_rules().array(0));
+        let sizes = match parts {
+            Parts::Elements => whole.clone(),
+            Parts::Runs(letter) => Expr::list(List::View(
+                View::RunsOf,
+                vec![whole.clone(), Expr::Const(letter.into())],
+            )),
+            Parts::Places(letter) => {
+                let is_it = has_letter(&whole, letter);
+                Expr::list(List::Of(Expr::Local(0).for_each(indices(&whole), Some(is_it))))
+            }
+        };
+        Self { game, parts, whole, sizes, values: Vec::new() }
+    }
+
+    /// The array that is one part of this size.
+    fn lone(&self, size: usize) -> Vec<Int> {
+        match self.parts {
+            Parts::Elements => vec![size.into()],
+            Parts::Runs(letter) => vec![letter.into(); size],
+            Parts::Places(letter) => {
+                [vec![usize::from(letter == 0).into(); size], vec![letter.into()]].concat()
+            }
+        }
+    }
+
+    /// `None` if it has a part whose value is not yet known.
+    fn value(&self, rules: &Rules, state: &[Int], meter: &Meter) -> Result<Option<u32>> {
+        meter.tick(8 + state.len())?;
+        let sizes = Env::at(rules, state).list(&self.sizes, meter)?;
+        Ok(sizes.iter().try_fold(0, |sum, size| Some(sum ^ self.values.get(size.index()?)?)))
+    }
+
+    /// Works out the values of the sizes below `count`. False if some move does not make a part smaller.
+    fn extend(&mut self, count: usize, meter: &Meter) -> Result<bool> {
+        while self.values.len() < count {
+            let lone = self.lone(self.values.len());
+            let rules = self.game.rules_of_length(lone.len())?;
+            let mut reached = FxHashSet::default();
+            // A size that is no position is part of none.
+            if let Some(state) = self.game.start(lone, meter).unless_faulty()? {
+                let mut walk = Walk::new(rules.clone(), &state, meter)?;
+                while walk.advance(|_| Ok(true), meter)? {
+                    let mut sum = 0;
+                    for (part, _) in walk.result().parts().filter(|(_, copies)| copies.is_odd()) {
+                        let Some(value) = self.value(&rules, part, meter)? else {
+                            return Ok(false);
+                        };
+                        sum ^= value;
+                    }
+                    reached.insert(sum);
+                }
+            }
+            self.values.extend((0..).find(|value| !reached.contains(value)));
+        }
+        Ok(true)
+    }
+
+    fn formula(
+        &mut self,
+        points: &[Point],
+        question: Question,
+        is_limited: bool,
+        meter: &Meter,
+    ) -> Result<Option<Formula>> {
+        let rules = self.game.any_rules();
+        if !self.extend(FIRST_SIZES, meter)? {
+            return Ok(None);
+        }
+        for point in points {
+            if self
+                .value(rules, &point.state, meter)?
+                .is_some_and(|it| Value::of(it, question) != point.value)
+            {
+                return Ok(None);
+            }
+        }
+        let sizes = Sizes::new(self.game.problem(), rules, meter)?;
+        let quantity = if matches!(self.parts, Parts::Elements) {
+            Quantity::Value(0)
+        } else {
+            Quantity::Length
+        };
+        let most = sizes.of(quantity).most.as_ref().and_then(Int::index);
+        let needed = most.filter(|_| is_limited).map_or(usize::MAX, |most| most.saturating_add(1));
+        meter.attempt(policy::VALUES_OF_PARTS, || self.extend(needed.min(MOST_SIZES), meter))?;
+        let Some(of_part) = self.value_of_part(needed, meter)? else { return Ok(None) };
+        let items = match self.parts {
+            // Then the rule is the parity of a count, which is better said so.
+            _ if of_part.expr.is_closed() => return Ok(None),
+            Parts::Elements | Parts::Runs(_) if of_part.expr == Expr::Local(0) => {
+                self.sizes.clone().into_items()
+            }
+            Parts::Elements => {
+                let element = self.whole.clone().at(Expr::Local(0));
+                of_part
+                    .expr
+                    .replace(&|it| (*it == Expr::Local(0)).then(|| element.clone()))
+                    .for_each(indices(&self.whole), None)
+            }
+            Parts::Places(letter) => {
+                of_part.expr.for_each(indices(&self.whole), Some(has_letter(&self.whole, letter)))
+            }
+            Parts::Runs(_) => of_part.expr.for_each(Domain::List(self.sizes.clone()), None),
+        };
+        let value = Expr::Fold(Fold::Xor, items);
+        let whole = if question == Question::Grundy { value } else { value.with(Binary::Ne, 0) };
+        let fits = misfits(rules, &whole, points, 1, meter)?.is_empty();
+        Ok(fits.then(|| Formula::new(whole, of_part.size + 4)))
+    }
+
+    /// In local 0: a short formula, or a period, or the whole table if it has all the sizes that are needed.
+    fn value_of_part(&self, needed: usize, meter: &Meter) -> Result<Option<Formula>> {
+        const SHORT: usize = 14;
+        let size = || Expr::Local(0);
+        let heap = Game::parse("state n")?.any_rules().clone();
+        let point = |(size, &value): (usize, &u32)| Point {
+            state: vec![size.into()],
+            locals: Vec::new(),
+            value: Value::of(value, Question::Grundy),
+        };
+        let points: Vec<_> = self.values.iter().enumerate().map(point).collect();
+        let (subject, fitted) = (
+            Subject { any_length: false, whole_state: false },
+            &points[..points.len().min(FITTED_SIZES)],
+        );
+        let mut plans = Plan::all(&heap, subject, fitted, policy::QUICK_TERMS / 4, meter)?;
+        plans.truncate(1);
+        let short = Fitting::new(heap, points.clone(), plans)
+            .finish(meter)?
+            .filter(|it| it.size <= SHORT && !it.expr.has_loops());
+        if let Some(Formula { size: cost, expr }) =
+            short.filter(|_| points.len() >= 4 * FIRST_SIZES)
+        {
+            return Ok(Some(Formula::new(
+                expr.replace(&|it| (*it == Expr::Variable(0)).then(size)),
+                cost,
+            )));
+        }
+        let table = |length: usize| {
+            Expr::constants(&self.values[..length].iter().map(|&it| it.into()).collect::<Vec<_>>())
+        };
+        if self.values.len() >= needed {
+            return Ok(Some(Formula::new(table(needed).at(size()), 4)));
+        }
+        Ok(guess_repetition(&self.values).filter(|_| points.len() >= 4 * FIRST_SIZES).map(|it| {
+            let (start, period) = (it.preperiod as i64, it.period as i64);
+            let later =
+                size().with(Binary::Add, -start).with(Binary::Mod, period).with(Binary::Add, start);
+            let index = if start == 0 {
+                later
+            } else {
+                size().with(Binary::Lt, start).choosing(size(), later)
+            };
+            Formula::new(table(it.preperiod + it.period).at(index), 6)
+        }))
+    }
+}
+
+fn has_letter(list: &Expr, letter: usize) -> Expr {
+    list.clone().at(Expr::Local(0)).with(Binary::Eq, letter as i64)
+}
+
+fn indices(list: &Expr) -> Domain {
+    Domain::below(Expr::number(0), list.clone().folded(Fold::Len))
+}

@@ -1,0 +1,53 @@
+//! The ways to an answer or a rule. Apart from search, they are trusted with nothing: what they
+//! guess is a theorem only if the kernel proves it, and a conjecture only if it survives attack.
+
+mod advice;
+mod attack;
+mod drawing;
+mod examples;
+mod finding;
+mod formula;
+mod invariants;
+mod knowledge;
+mod learning;
+mod lengths;
+mod periods;
+mod proving;
+mod random;
+mod ranking;
+mod sampling;
+mod searching;
+mod stretches;
+mod survey;
+mod testing;
+
+pub use advice::{BadAdvice, Followed, leaves_lost, leaves_lost_by};
+pub use attack::Flaw;
+use base::Result;
+use base::budget::Meter;
+pub use drawing::{Drawer, Parts, Scale};
+pub use examples::Examples;
+pub use finding::{Finding, Reach, Tested};
+pub use formula::{
+    Coverage, Effort, FormulaSearch, FoundFormula, SharedFormulas, StatedFormula, Synthesis,
+    formula_for, formula_for_piece, guess_advice,
+};
+pub(crate) use knowledge::RuleSearch;
+pub use knowledge::{Demand, Guess, Knowledge, Nearest, Reason, Rejection, WhyUnproved};
+pub use learning::{Learning, ThinLearning, only_positions};
+pub use lengths::{LengthsOpen, ProvingEveryLength};
+pub use periods::Periods;
+pub use proving::{Attempt, Proving, refutation};
+pub use sampling::Sampler;
+pub use searching::Searching;
+pub use testing::Testing;
+
+/// One resumable way of adding to what is known. The scheduler decides when each has a turn.
+pub trait Method {
+    /// Whether it has something to do.
+    fn is_ready(&self, known: &Knowledge) -> bool;
+
+    /// Does the next piece of its work. If the meter ends that early, a later call goes on from
+    /// there or does the piece again, so an error must never be recorded as a result.
+    fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()>;
+}

@@ -1,0 +1,137 @@
+//! Watches the values of a take-and-break game for a period, as they are computed.
+
+use super::knowledge::ProofState;
+use super::{Finding, Guess, Knowledge, Method, Reach, Tested, WhyUnproved};
+use base::budget::Meter;
+use base::outcome::Tally;
+use base::{Question, Result};
+use heaps::Sequence;
+use kernel::{HeapValues, Repetition, Rule, TakeAndBreak};
+use std::sync::Arc;
+
+/// A table asks for one heap after another, and the kernels want runs of up to this many.
+const LONGEST_RUN: usize = 4096;
+
+pub(super) struct PeriodWatch {
+    game: TakeAndBreak,
+    /// How many heaps there will be at the next look.
+    next_look: usize,
+}
+
+impl PeriodWatch {
+    pub(super) fn new(game: TakeAndBreak) -> Self {
+        Self { game, next_look: 0 }
+    }
+
+    /// The period that the latest values suggest.
+    ///
+    /// A proof with splits needs twice the heaps in which the period shows, so looking each time
+    /// they grow by half sees it coming, and the work stops at the very heap that completes it.
+    fn look(&mut self, heaps: &Sequence, meter: &Meter) -> Result<Option<Repetition>> {
+        let values = heaps.values();
+        let length = values.len();
+        meter.tick(length / 16)?;
+        let (growth, window) = if self.game.game().splitting.is_empty() {
+            (length / 8, self.game.game().largest_take())
+        } else {
+            (length / 2, length / 8)
+        };
+        self.next_look = length + growth + 8;
+        let Some(period) = values.recurrence(window.max(1)) else { return Ok(None) };
+        let repetition = Repetition::within(length, period, |heap| values.get(heap));
+        match self.game.heaps_needed(repetition) {
+            Some(needed) if needed <= length => return Ok(Some(repetition)),
+            Some(needed) => self.next_look = self.next_look.min(needed),
+            None => {}
+        }
+        Ok(None)
+    }
+}
+
+/// Computes heaps, either as far as the question asks or on and on.
+pub enum Periods {
+    AskedFor,
+    Ahead,
+}
+
+impl Method for Periods {
+    fn is_ready(&self, known: &Knowledge) -> bool {
+        let Some(heaps) = known.search.heaps() else { return false };
+        match (self, known.demand.heaps) {
+            (Periods::AskedFor, Some(wanted)) => heaps.values().len() < wanted,
+            (Periods::Ahead, None) => true,
+            _ => false,
+        }
+    }
+
+    fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()> {
+        let (Some(watch), Some(heaps)) = (&mut known.watch, known.search.heaps_mut()) else {
+            return Ok(());
+        };
+        let length = heaps.values().len();
+        let run = length + (length / 64).min(LONGEST_RUN);
+        heaps.extend(
+            known.demand.heaps.unwrap_or(usize::MAX).max(run).min(watch.next_look),
+            meter,
+        )?;
+        if heaps.values().len() < watch.next_look {
+            return Ok(());
+        }
+        let Some(repetition) = watch.look(heaps, meter)? else { return Ok(()) };
+        if heaps.read() > 0 {
+            // Nothing is proved from values that were only read, so they are computed again.
+            let guess = guess_from_read_values(&watch.game, heaps, repetition, meter)?;
+            heaps.discard_read();
+            watch.next_look = 0;
+            known.rule_search_mut(Question::Grundy).guesses.push(guess);
+        } else if let Some(theorem) = watch.game.prove_period(heaps, repetition, meter)? {
+            known.rule_search_mut(Question::Grundy).settle(theorem);
+        }
+        Ok(())
+    }
+}
+
+/// The conjecture that stands in for a proof until the heaps have been computed again.
+fn guess_from_read_values(
+    game: &TakeAndBreak,
+    heaps: &Sequence,
+    repetition: Repetition,
+    meter: &Meter,
+) -> Result<Guess> {
+    let values = heaps.values();
+    meter.tick(values.len() / 8)?;
+    let lost = (0..values.len()).filter(|&heap| values.get(heap) == 0).count();
+    let tested = Tested {
+        reach: Reach::Heaps { read: heaps.read() },
+        searched: Tally { won: values.len() - lost, lost },
+        attacked: Tally::default(),
+        largest: (values.len() - 1).into(),
+    };
+    let rule = Arc::new(Rule::period(
+        game.rules().clone(),
+        HeapValues::new(values.clone(), Some(repetition)),
+    ));
+    Ok(Guess {
+        attack_result: Some(Ok(Finding::conjectured(rule.clone(), tested))),
+        proof: ProofState::Blocked(WhyUnproved::OnlyRead),
+        ..Guess::new(rule)
+    })
+}
+
+/// The least repetition of a sequence, if the repeating part fills at least half of it and comes
+/// round twice within that half.
+pub(super) fn guess_repetition<T: Copy + Eq>(items: &[T]) -> Option<Repetition> {
+    let half = &items[items.len() / 2..];
+    // The least period of the second half, from its longest border.
+    let mut borders = vec![0u32; half.len()];
+    for at in 1..half.len() {
+        let mut border = borders[at - 1] as usize;
+        while border > 0 && half[at] != half[border] {
+            border = borders[border - 1] as usize;
+        }
+        borders[at] = border as u32 + u32::from(half[at] == half[border]);
+    }
+    let period = half.len() - *borders.last()? as usize;
+    (2 * period <= half.len())
+        .then(|| Repetition::within(items.len(), period, |index| items[index]))
+}

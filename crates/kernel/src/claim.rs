@@ -1,0 +1,207 @@
+//! A rule as automata can ask about it, and what it says about a game's moves.
+
+use super::Decomposition;
+use automata::{Automaton, Numeration, Sentence};
+use base::budget::Meter;
+use base::error::Limit;
+use base::{Int, Question, Result};
+use logic::{Division, Encoder, Encoding, Number, Template, Truth, slot_track};
+use rules::operator::Binary;
+use rules::{Expr, Layout, Rules, Type};
+use std::sync::Arc;
+
+/// For outcomes, the lost states. For Grundy values, each state with its value on one more track.
+#[derive(Clone)]
+pub struct Candidate {
+    /// On the tracks of the slots.
+    pub set: Arc<Automaton>,
+    pub question: Question,
+}
+
+#[derive(Clone)]
+pub enum Claim {
+    Automaton(Candidate),
+    /// About states that are laid out so. A proof must show that it fails to evaluate at none.
+    Formula(Expr, Layout),
+    /// With a claim for each piece.
+    Sum(Arc<Decomposition>, Layout, Vec<Claim>),
+}
+
+/// A game's moves, as a claim sees them.
+pub struct Transitions {
+    pub encoding: Arc<Encoding>,
+    /// For each template, at a state that exists: the move is legal, and the claim calls its
+    /// result lost, or gives it the value on the track after the state's.
+    pub reaches: Vec<Truth>,
+    /// The quotients and remainders that those speak of, and what holds of them.
+    pub divisions: Vec<Division>,
+    pub facts: Sentence,
+}
+
+impl Candidate {
+    /// How many tracks one has, for states of `width` numbers.
+    pub fn tracks(width: usize, question: Question) -> usize {
+        width + usize::from(question == Question::Grundy)
+    }
+}
+
+impl Claim {
+    pub fn question(&self) -> Question {
+        match self {
+            Self::Automaton(candidate) => candidate.question,
+            Self::Formula(formula, _) if formula.kind() == Type::Truth => Question::Outcome,
+            Self::Formula(..) => Question::Grundy,
+            Self::Sum(_, _, claims) => claims[0].question(),
+        }
+    }
+
+    pub fn numeration(&self) -> Numeration {
+        match self {
+            Self::Automaton(candidate) => candidate.set.numeration,
+            Self::Formula(..) => Numeration::BINARY,
+            Self::Sum(_, _, claims) => claims[0].numeration(),
+        }
+    }
+
+    /// The rules, encoded in the way that suits it.
+    pub fn encoding(&self, rules: &Arc<Rules>, meter: &Meter) -> Result<Encoding> {
+        match self {
+            Self::Formula(..) => Encoding::with_divisions(rules, meter),
+            _ => Encoding::new(rules, self.numeration(), meter),
+        }
+    }
+
+    /// The Grundy value of a state that exists. It is one number wherever the claim is right,
+    /// and a proof only uses it at states that are lower in the ranking.
+    pub fn value(&self, state: &[Number], encoder: &mut Encoder) -> Result<Number> {
+        match self {
+            Self::Automaton(_) => {
+                let track = encoder.fresh(Some(slot_track(state.len())))?;
+                let when = self.gives(state, track.into(), encoder)?;
+                Ok(Number::defined(track.into(), vec![track], &when))
+            }
+            Self::Formula(formula, layout) => at(layout, state, encoder, |it| it.value(formula)),
+            Self::Sum(decomposition, layout, claims) => {
+                let mut values = Vec::new();
+                for (piece, claim) in decomposition.pieces().iter().zip(claims) {
+                    for copy in 0..piece.copies(layout) {
+                        values.push(claim.value(&piece.state(layout, state, copy), encoder)?);
+                    }
+                }
+                exclusive_or(values, encoder)
+            }
+        }
+    }
+
+    /// Whether a state that exists is lost.
+    pub fn loses(&self, state: &[Number], encoder: &mut Encoder) -> Result<Truth> {
+        self.gives(state, Int::ZERO.into(), encoder)
+    }
+
+    /// Whether a state has this Grundy value, or for outcomes, whether it is lost.
+    pub(super) fn gives(
+        &self,
+        state: &[Number],
+        value: Number,
+        encoder: &mut Encoder,
+    ) -> Result<Truth> {
+        match (self, self.question()) {
+            (Self::Automaton(candidate), Question::Outcome) => {
+                encoder.member(&candidate.set, state)
+            }
+            (Self::Automaton(candidate), Question::Grundy) => {
+                encoder.member(&candidate.set, &[state, &[value]].concat())
+            }
+            (Self::Formula(formula, layout), Question::Outcome) => {
+                Ok(at(layout, state, encoder, |it| it.truth(formula))?.not())
+            }
+            (Self::Sum(decomposition, layout, claims), _) if !decomposition.fixed().is_empty() => {
+                claims[0].gives(&decomposition.pieces()[0].state(layout, state, 0), value, encoder)
+            }
+            _ => self.compare(state, Binary::Eq, &value, encoder),
+        }
+    }
+
+    /// Whether the Grundy value of a state is equal to a number, or with [`Binary::Lt`], below it.
+    pub(super) fn compare(
+        &self,
+        state: &[Number],
+        op: Binary,
+        value: &Number,
+        encoder: &mut Encoder,
+    ) -> Result<Truth> {
+        // `a / m` is `v` exactly when `v * m <= a < v * m + m`, and that product can have a track.
+        if let Self::Formula(Expr::Binary(Binary::Div, both), layout) = self
+            && let modulus = at(layout, state, encoder, |it| it.value(&both[1]))?
+            && let Some(product) = encoder.value_times(value, &modulus)?
+        {
+            let dividend = at(layout, state, encoder, |it| it.value(&both[0]))?;
+            let is_below = encoder.compare(Binary::Lt, &dividend, &product)?;
+            let beyond = encoder.plus_times(&product, 1, &modulus)?;
+            let is_equal = is_below.not().and(&encoder.compare(Binary::Lt, &dividend, &beyond)?);
+            return Ok(if op == Binary::Lt { is_below } else { is_equal });
+        }
+        let claimed = self.value(state, encoder)?;
+        encoder.compare(op, &claimed, value)
+    }
+
+    fn result(&self, rules: &Rules, template: &Template, encoder: &mut Encoder) -> Result<Truth> {
+        let target = Number::from(slot_track(rules.width));
+        if let [(state, _)] = &template.parts[..]
+            && !rules.moves[template.kind].splits()
+        {
+            return self.gives(state, target, encoder);
+        }
+        if self.question() != Question::Grundy {
+            return Err(Limit::SplitsNeedValues.into());
+        }
+        let mut values = Vec::new();
+        for (state, copies) in &template.parts {
+            let cancels = encoder.arithmetic(Binary::Mod, copies, &Int::of(2).into())?.is_zero();
+            let value = self.value(state, encoder)?;
+            values.push(encoder.select(vec![(cancels.not(), value), (cancels, Int::ZERO.into())])?);
+        }
+        let sum = exclusive_or(values, encoder)?;
+        encoder.compare(Binary::Eq, &sum, &target)
+    }
+
+    /// The field of [`Transitions`] with this name, made with an encoder of the encoding.
+    pub fn reaches(&self, encoding: &Encoding, encoder: &mut Encoder) -> Result<Vec<Truth>> {
+        let reach = |template: &Template| {
+            let is_made = encoding.exists.and(&template.legal);
+            let result =
+                encoder.assuming(&is_made, |it| self.result(&encoding.rules, template, it))?;
+            Ok(template.legal.and(&result))
+        };
+        encoding.templates.iter().map(reach).collect()
+    }
+}
+
+/// Evaluates a formula at a state that exists, where it is no error.
+fn at<T>(
+    layout: &Layout,
+    state: &[Number],
+    encoder: &mut Encoder,
+    work: impl FnOnce(&mut Encoder) -> Result<T>,
+) -> Result<T> {
+    let known = encoder.hazards.len();
+    let natural = state.iter().map(|number| number.clone().natural_if(true)).collect();
+    let result = encoder.at(layout, natural, work);
+    encoder.hazards.truncate(known);
+    result
+}
+
+fn exclusive_or(values: Vec<Number>, encoder: &mut Encoder) -> Result<Number> {
+    let mut values = values.into_iter();
+    let first = values.next().unwrap_or(Int::ZERO.into());
+    values.try_fold(first, |sum, next| encoder.arithmetic(Binary::BitXor, &sum, &next))
+}
+
+impl Transitions {
+    /// The encoder is one of the encoding's.
+    pub fn new(claim: &Claim, encoding: Arc<Encoding>, encoder: &mut Encoder) -> Result<Self> {
+        let reaches = claim.reaches(&encoding, encoder)?;
+        let (divisions, facts) = (encoder.divisions().to_vec(), encoder.facts_of_divisions());
+        Ok(Self { encoding, reaches, divisions, facts })
+    }
+}

@@ -1,0 +1,78 @@
+//! That a game on an array ends, at every length.
+
+use super::{EveryLength, Invariants, slot};
+use crate::termination::Descent;
+use crate::{Failure, Measure, Objection, Obligation};
+use automata::Sentence;
+use base::Result;
+use logic::{Number, Truth, slot_track};
+
+/// How a move lowers the array, if it keeps every measure and the length.
+#[derive(Clone, Copy)]
+pub enum Order {
+    Sum,
+    FromFront,
+    FromBack,
+}
+
+impl EveryLength<'_> {
+    /// That a move leaves the array shorter, or else lower in an order.
+    fn is_lower(&mut self, order: Order, after: &[Number]) -> Result<Truth> {
+        let places = self.window.places;
+        let encoder = &mut self.encoder;
+        let mut change =
+            |variable: usize| encoder.plus_times(&after[variable], -1, &slot(variable).into());
+        let [first, second] = [change(places.elements[0])?, change(places.elements[1])?];
+        let is_shorter = change(places.whole(0))?.is_negative();
+        let leads = |a: &Number, b: &Number| a.is_negative().or(&a.is_zero().and(&b.is_negative()));
+        let [index, other_index] = places.indices.map(slot);
+        let first_leads = Truth::from(match order {
+            Order::Sum => {
+                return Ok(is_shorter.or(&encoder.plus_times(&first, 1, &second)?.is_negative()));
+            }
+            Order::FromFront => Sentence::below(&index, &other_index),
+            Order::FromBack => Sentence::below(&other_index, &index),
+        });
+        let in_turn = [
+            first_leads.and(&leads(&first, &second)),
+            first_leads.not().and(&leads(&second, &first)),
+        ];
+        Ok(is_shorter.or(&Truth::any(in_turn)))
+    }
+
+    /// That the game ends: by measures of the whole, and then by the array itself.
+    pub(super) fn check_end(
+        &mut self,
+        invariants: &Invariants,
+        met: &mut Vec<Obligation>,
+    ) -> Result<Result<(Vec<Measure>, Order), Objection>> {
+        let premises = self.premises(&invariants.summaries);
+        let mut descent = Descent::new(&self.encoding, |case| premises[case].clone());
+        let places = self.window.places;
+        let mut of_whole = self.beside_numbers(&self.wholes());
+        of_whole.retain(|track| *track != slot_track(places.length));
+        for measure in &invariants.ranking {
+            let mut weighed =
+                measure.weights.iter().enumerate().filter(|(_, weight)| **weight != 0);
+            if weighed
+                .all(|(at, _)| at < self.window.rules.width && of_whole.contains(&slot_track(at)))
+            {
+                descent.extend(measure, &self.encoding, &mut self.checker, self.meter)?;
+            }
+        }
+        // Sorting keeps only the sum.
+        let is_sorted = self.rule.rules().variables[places.elements[0]].is_sorted;
+        let orders = [Order::Sum, Order::FromFront, Order::FromBack];
+        let mut objection = Failure::Malformed.into();
+        for &order in &orders[..if is_sorted { 1 } else { 3 }] {
+            let endless = descent.remaining_unless(|after| self.is_lower(order, after))?;
+            let mut ends = Vec::new();
+            let Some(found) = self.checker.meet_all(endless, &mut ends, self.meter)? else {
+                met.extend(descent.met.into_iter().chain(ends));
+                return Ok(Ok((descent.ranking, order)));
+            };
+            objection = found;
+        }
+        Ok(Err(objection))
+    }
+}

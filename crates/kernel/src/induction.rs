@@ -1,0 +1,140 @@
+//! Proves an automaton or a formula by induction on a ranking.
+
+use super::checker::Checker;
+use super::obligations::Demands;
+use super::termination::Descent;
+use super::{
+    Candidate, Claim, Evidence, Failure, Measure, Objection, Obligation, Rule, Scope, Theorem,
+};
+use automata::Automaton;
+use base::Result;
+use base::budget::Meter;
+use logic::{Encoding, slot_tracks};
+use rules::model::Clause;
+use rules::operator::Fold;
+use rules::{Expr, Rules};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// A proof under way. After an error, each method can be called again and goes on from there.
+pub struct Induction {
+    /// What is to be proved, and the rules as far as it speaks of them.
+    rule: Arc<Rule>,
+    encoding: Arc<Encoding>,
+    checker: Checker,
+    pending: VecDeque<Obligation>,
+    met: Vec<Obligation>,
+    descent: Descent,
+}
+
+impl Induction {
+    /// Sets out to prove a candidate for the game that is encoded.
+    pub fn new(
+        candidate: Candidate,
+        encoding: Arc<Encoding>,
+        meter: &Meter,
+    ) -> Result<Result<Self, Objection>> {
+        if !is_well_formed(&candidate, &encoding, meter)? {
+            return Ok(Err(Failure::Malformed.into()));
+        }
+        let rule = Rule::automaton(encoding.rules.clone(), candidate.clone(), meter)?;
+        Self::of_claim(rule, &Claim::Automaton(candidate), encoding, meter).map(Ok)
+    }
+
+    /// Sets out to prove a formula, at the states that meet those of some conditions that no move
+    /// can change. Play never leaves such states.
+    pub fn of_formula(
+        rules: &Arc<Rules>,
+        formula: &Expr,
+        conditions: &[Expr],
+        meter: &Meter,
+    ) -> Result<Result<Self, Objection>> {
+        let steady = conditions.iter().filter(|it| rules.is_steady(it) && !it.may_fail());
+        let steady: Vec<_> = steady.cloned().collect();
+        let scope = match steady.is_empty() {
+            true => Scope::EveryState,
+            false => Scope::Where(Expr::joined(Fold::All, steady.clone())),
+        };
+        let more = steady.into_iter().map(|expr| Clause { expr, span: Default::default() });
+        let requires = more.chain(rules.requires.iter().cloned()).collect();
+        let within = Arc::new(Rules { requires, ..Rules::clone(rules) });
+
+        let claim = Claim::Formula(formula.clone(), rules.layout.clone());
+        if !can_be_inductive(rules, claim.question()) {
+            return Ok(Err(Failure::Malformed.into()));
+        }
+        let rule = Rule::formula(rules.clone(), scope, formula.clone());
+        Self::of_claim(rule, &claim, claim.encoding(&within, meter)?.into(), meter).map(Ok)
+    }
+
+    fn of_claim(rule: Rule, claim: &Claim, encoding: Arc<Encoding>, meter: &Meter) -> Result<Self> {
+        meter.tick(64 * encoding.templates.len())?;
+        let mut encoder = encoding.encoder(meter)?;
+        let obligations = Demands::new(claim, &encoding, &mut encoder)?.obligations(&encoding);
+        let facts = encoder.facts_of_divisions();
+        Ok(Self {
+            rule: rule.into(),
+            pending: obligations.into_iter().map(|it| it.given(&facts)).collect(),
+            met: Vec::new(),
+            checker: Checker::new(&encoding),
+            descent: Descent::new(&encoding, |_| facts.clone()),
+            encoding,
+        })
+    }
+
+    /// Checks all but that the game ends.
+    pub fn check_rule(&mut self, meter: &Meter) -> Result<Option<Objection>> {
+        while let Some(obligation) = self.pending.front() {
+            match self.checker.meet(obligation, meter)? {
+                Ok(met) => self.met.push(met),
+                Err(objection) => return Ok(Some(objection)),
+            }
+            self.pending.pop_front();
+        }
+        Ok(None)
+    }
+
+    /// Whether some move may still keep every measure so far.
+    pub fn needs_measure(&self) -> bool {
+        !self.descent.is_complete()
+    }
+
+    /// Puts a measure at the end of the ranking, if it is of use there.
+    pub fn try_measure(&mut self, measure: &Measure, meter: &Meter) -> Result<()> {
+        self.descent.extend(measure, &self.encoding, &mut self.checker, meter)
+    }
+
+    /// The theorem, if the rule holds and every move lowers the ranking.
+    pub fn conclude(&mut self, meter: &Meter) -> Result<Result<Theorem, Objection>> {
+        if let Some(objection) = self.check_rule(meter)? {
+            return Ok(Err(objection));
+        }
+        let mut obligations = [&self.met[..], &self.descent.met].concat();
+        let endless = self.descent.remaining();
+        if let Some(objection) = self.checker.meet_all(endless, &mut obligations, meter)? {
+            return Ok(Err(objection));
+        }
+        let evidence = Evidence::Induction { ranking: self.descent.ranking.clone(), obligations };
+        Ok(Ok(Theorem::new(self.rule.clone(), evidence)))
+    }
+}
+
+/// Whether it is a set of numbers, on the tracks of this game's states.
+fn is_well_formed(candidate: &Candidate, encoding: &Encoding, meter: &Meter) -> Result<bool> {
+    let Candidate { set, question } = candidate;
+    let rules = &encoding.rules;
+    Ok(can_be_inductive(rules, *question)
+        && set.numeration == encoding.numeration
+        && is_set(set, Candidate::tracks(rules.width, *question), meter)?)
+}
+
+pub(super) fn can_be_inductive(rules: &Rules, question: base::Question) -> bool {
+    rules.admit(question).is_ok() && rules.inductive(question) == question
+}
+
+/// Whether it is a set of numbers, on the tracks of so many slots.
+pub(super) fn is_set(set: &Automaton, tracks: usize, meter: &Meter) -> Result<bool> {
+    Ok(set.tracks == slot_tracks(tracks)
+        && set.ignores_padding()
+        && set.clone().canonical(meter)?.same_as(set))
+}

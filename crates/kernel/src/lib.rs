@@ -1,0 +1,63 @@
+//! The only code that can make a [`Theorem`]. Everything that is called proved is one.
+//!
+//! There are seven ways to one:
+//!
+//! - `induction`: an automaton or a formula has no move into its lost positions from them and one
+//!   from every other, and the game ends.
+//! - `every_length`: the same holds of a formula over the summary of an array.
+//! - `sum`: the game is made of independent pieces, each with a theorem.
+//! - `period`: the values of a take-and-break game repeat for long enough.
+//! - `restate`: automata show that a formula says what a theorem says.
+//! - `exhaustion`: a formula agrees with the exact value at every position of a finite region.
+//! - `corollary`: advice on how to win, or a period, follows from a theorem.
+//!
+//! Nothing here guesses a rule or decides how much work something deserves.
+
+mod certificate;
+mod checker;
+mod claim;
+mod closure;
+mod corollary;
+mod every_length;
+mod exhaustion;
+mod heap_game;
+mod induction;
+mod obligations;
+mod period;
+mod pieces;
+mod region;
+mod restate;
+#[cfg(test)]
+mod rewriting_tests;
+mod rule;
+mod stored;
+mod sum;
+mod summary;
+mod termination;
+#[cfg(test)]
+mod tests;
+mod theorem;
+mod verify;
+mod window;
+
+pub use certificate::certificate;
+pub use checker::{Failure, Objection, Obligation};
+pub use claim::{Candidate, Claim, Transitions};
+pub use closure::Closure;
+pub use corollary::Corollary;
+pub use every_length::{EveryLength, Invariants, Order, Partner, SummaryProof};
+pub use exhaustion::{Counterexample, Exact, Exhaustion};
+pub use heap_game::TakeAndBreak;
+pub use induction::Induction;
+pub use period::{HeapValues, Repetition};
+pub use pieces::Decomposition;
+pub(crate) use pieces::Piece;
+pub use region::SymbolicRegion;
+pub use restate::{Comparison, restate};
+pub use rule::{Form, Rule, Scope};
+pub use sum::{ProvedPiece, Sum};
+pub use summary::{Join, Total};
+pub use termination::Measure;
+pub use theorem::{Evidence, Theorem};
+pub use verify::{Fault, verify};
+pub use window::Window;

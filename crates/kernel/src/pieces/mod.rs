@@ -1,0 +1,211 @@
+//! Cuts a game into independent pieces, or fixes variables that no move changes.
+//!
+//! A *piece* is a game of its own on some of the variables, or on one element of an array. Each
+//! move of the whole is a move in one piece, and is legal exactly when it is legal there. Pieces
+//! share only numbers that no move changes.
+
+mod cutter;
+
+use base::{Int, Result};
+use cutter::Cutter;
+use rules::expr::{Array, Domain, Items};
+use rules::model::{Clause, Move, Variable};
+use rules::operator::Fold;
+use rules::{Expr, Layout, Rules};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// Past so many variables, a game is not cut.
+const MOST_VARIABLES: usize = 100;
+
+/// Where a variable of a piece gets its numbers in the whole.
+#[derive(Clone, Copy, PartialEq)]
+enum Input {
+    Variable(usize),
+    Element(usize),
+    Index,
+    Length(usize),
+}
+
+pub struct Piece {
+    rules: Arc<Rules>,
+    inputs: Vec<Input>,
+    /// The array that has one copy of this piece for each element.
+    array: Option<usize>,
+    /// For each of its kinds of move: that of the whole, and which choice there is the index.
+    kinds: Vec<(usize, Option<usize>)>,
+}
+
+/// The pieces of a game. They are the same for every length of its array, unless variables are fixed.
+pub struct Decomposition {
+    whole: Arc<Rules>,
+    pieces: Vec<Piece>,
+    /// Variables with their values. If there are any, the one piece is all the rest of the game.
+    fixed: Vec<(usize, Int)>,
+}
+
+impl Piece {
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub fn array(&self) -> Option<usize> {
+        self.array
+    }
+
+    pub fn kinds(&self) -> &[(usize, Option<usize>)] {
+        &self.kinds
+    }
+
+    pub fn copies(&self, layout: &Layout) -> usize {
+        self.array.map_or(1, |array| layout.slots(array).len())
+    }
+
+    /// The state of one copy, within a state of the whole.
+    pub fn state<T: Clone + From<Int>>(&self, layout: &Layout, whole: &[T], copy: usize) -> Vec<T> {
+        let mut state = Vec::with_capacity(self.rules.width);
+        for &input in &self.inputs {
+            match input {
+                Input::Variable(variable) => {
+                    state.extend_from_slice(&whole[layout.slots(variable)])
+                }
+                Input::Element(array) => state.push(whole[layout.first_slot(array) + copy].clone()),
+                Input::Index => state.push(Int::from(copy).into()),
+                Input::Length(array) => state.push(Int::from(layout.slots(array).len()).into()),
+            }
+        }
+        state
+    }
+
+    /// The exclusive or of an expression about the piece over all its copies, as one about the whole.
+    pub(super) fn lifted(&self, whole: &Rules, expr: &Expr) -> Option<Expr> {
+        let has_arrays = self.rules.variables.iter().any(Variable::is_array);
+        // The index is local 0, which a loop of the expression would use too.
+        if has_arrays || (self.array.is_some() && expr.has_loops()) {
+            return None;
+        }
+        let length = |array| Expr::Fold(Fold::Len, Items::Array(whole.array(array)));
+        let each = expr.replace(&|part| match part {
+            &Expr::Variable(own) => Some(match self.inputs[own] {
+                Input::Variable(variable) => Expr::Variable(variable),
+                Input::Element(array) => Expr::Element(whole.array(array), Expr::Local(0).into()),
+                Input::Index => Expr::Local(0),
+                Input::Length(array) => length(array),
+            }),
+            _ => None,
+        });
+        let Some(array) = self.array else { return Some(each) };
+        let is_element = matches!(&each, Expr::Element(_, index) if **index == Expr::Local(0));
+        let items = match is_element {
+            true => Items::Array(whole.array(array)),
+            false => each.for_each(Domain::below(Expr::number(0), length(array)), None),
+        };
+        Some(Expr::Fold(Fold::Xor, items))
+    }
+}
+
+impl Decomposition {
+    pub fn whole(&self) -> &Arc<Rules> {
+        &self.whole
+    }
+
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    pub fn fixed(&self) -> &[(usize, Int)] {
+        &self.fixed
+    }
+
+    /// `None` unless the game is plainly a sum of smaller ones.
+    pub fn of_sum(whole: &Arc<Rules>) -> Result<Option<Self>> {
+        let has_words = whole.variables.iter().any(|variable| variable.is_word);
+        let is_plain = whole.stops.is_empty() && !whole.misere && !whole.splits() && !whole.resizes;
+        if has_words || !is_plain || whole.variables.len() > MOST_VARIABLES {
+            return Ok(None);
+        }
+        let conditions: Vec<Clause> = whole
+            .requires
+            .iter()
+            .flat_map(|clause| {
+                clause.expr.conjuncts().iter().map(|expr| Clause { expr: expr.clone(), ..*clause })
+            })
+            .collect();
+        let by_moves: Vec<_> = whole.moves.iter().map(used_by).collect();
+        let by_conditions: Vec<_> = conditions.iter().map(|it| read_by([&it.expr])).collect();
+        let changed: BTreeSet<_> =
+            (0..whole.variables.len()).filter(|&it| whole.changes(it)).collect();
+        // A move that changes nothing would belong to no piece.
+        if by_moves.iter().any(|used| used.is_disjoint(&changed)) {
+            return Ok(None);
+        }
+
+        let uses = || by_moves.iter().chain(&by_conditions);
+        let groups = linked(uses().map(|used| used & &changed));
+        if groups.len() == 1 && groups[0].iter().all(|&it| !whole.variables[it].is_array()) {
+            return Ok(None);
+        }
+        let mut pieces = Vec::new();
+        for group in &groups {
+            let is_own = |used: &&BTreeSet<usize>| !used.is_disjoint(group);
+            let variables: BTreeSet<_> = uses().filter(is_own).flatten().copied().collect();
+            let kinds = (0..whole.moves.len()).filter(|&kind| is_own(&&by_moves[kind]));
+            let kept = conditions
+                .iter()
+                .zip(&by_conditions)
+                .filter(|(_, read)| read.is_subset(&variables));
+            let Some(mut cutter) = Cutter::of_group(whole, group, &variables) else {
+                return Ok(None);
+            };
+            let piece = cutter.piece(kinds, kept.map(|(condition, _)| condition))?;
+            let Some(piece) = piece else { return Ok(None) };
+            pieces.push(piece);
+        }
+        Ok((!pieces.is_empty()).then(|| Self { whole: whole.clone(), pieces, fixed: Vec::new() }))
+    }
+
+    /// The game with constants in the place of some single numbers that no move changes.
+    pub fn fixing(whole: &Arc<Rules>, fixed: Vec<(usize, Int)>) -> Result<Option<Self>> {
+        let is_steady = |(variable, _): &(usize, Int)| whole.is_steady(&Expr::Variable(*variable));
+        if whole.resizes || fixed.is_empty() || !fixed.iter().all(is_steady) {
+            return Ok(None);
+        }
+        let mut cutter = Cutter::fixing(whole, &fixed);
+        let piece = cutter.piece(0..whole.moves.len(), whole.requires.iter())?;
+        Ok(piece.map(|piece| Self { whole: whole.clone(), pieces: vec![piece], fixed }))
+    }
+}
+
+/// The variables that some expressions read.
+fn read_by<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> BTreeSet<usize> {
+    let mut read = BTreeSet::new();
+    for expr in expressions {
+        expr.walk(&mut |part| {
+            if let (&Expr::Variable(variable), _) | (_, Some(Array::State { variable, .. })) =
+                (part, part.array())
+            {
+                read.insert(variable);
+            }
+        });
+    }
+    read
+}
+
+fn used_by(kind: &Move) -> BTreeSet<usize> {
+    let mut used = read_by(kind.expressions());
+    used.extend(kind.assignments().map(|assignment| assignment.variable));
+    used
+}
+
+/// Joins the sets that overlap, and puts the rest in order.
+fn linked(sets: impl Iterator<Item = BTreeSet<usize>>) -> Vec<BTreeSet<usize>> {
+    let mut groups: Vec<BTreeSet<usize>> = Vec::new();
+    for set in sets.filter(|set| !set.is_empty()) {
+        let (apart, touching): (Vec<_>, Vec<_>) =
+            groups.into_iter().partition(|group| group.is_disjoint(&set));
+        groups = apart;
+        groups.push(touching.into_iter().flatten().chain(set).collect());
+    }
+    groups.sort();
+    groups
+}

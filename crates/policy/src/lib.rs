@@ -1,0 +1,214 @@
+//! The policy: how work is shared among the methods, and how much each job is worth.
+//!
+//! Every figure is counted work, never time. So a question takes the same steps on every machine,
+//! and a deadline only cuts them short. No figure here bears on whether an exact answer is right.
+
+use base::budget::Work;
+
+/// A million steps: about 10 ms.
+const M: Work = 1_000_000;
+pub const UNLIMITED: Work = Work::MAX;
+
+/// What the scheduler can give a turn to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// Heaps up to the one asked about, with an eye out for a period.
+    HeapsAskedFor,
+    /// Search for the answer, in a box so small that filling it is usually quicker than seeking a rule.
+    SearchSmallBox,
+    /// The same, among numbers that search may well reach.
+    SearchNear,
+    /// The same, among huge numbers. It ends only if few positions are reachable, so it gets little work.
+    SearchFar,
+    /// The same, in a long array. It has still less hope, and each step moves much memory.
+    SearchLong,
+    /// Search for the smallest position at which a claim is false.
+    SearchForCounterexample,
+    TestGuesses,
+    ProveNewGuess,
+    ProveHardGuess,
+    ProvePieces,
+    ProveEveryLength,
+    /// A proof for the values that the question gives to numbers that no move changes.
+    FixVariables,
+    LearnAutomata,
+    FollowThinSet,
+    HeapsAhead,
+    QuickFormula,
+    ThoroughFormula,
+}
+
+/// A task's standing is `start + work done / weight`, and the lowest standing goes next.
+pub struct Share {
+    pub start: i64,
+    pub weight: Work,
+    /// Later turns are half the work done so far, if that is more.
+    pub first_turn: Work,
+}
+
+#[rustfmt::skip]
+pub const fn share(task: Task) -> Share {
+    let (start, weight, first_turn) = match task {
+        Task::HeapsAskedFor   => (-99_000_000, UNLIMITED, 100 * M),
+        Task::SearchSmallBox  => ( -6_000_000,        16, 100 * M),
+        Task::SearchNear      => ( -1_000_000,        16,  16 * M),
+        Task::SearchFar       => (   -700_000,         1,       M),
+        Task::SearchLong      => ( 12_000_000,         1,       M),
+        Task::SearchForCounterexample => (-1_000_000, 4, 4 * M),
+        Task::TestGuesses     => (          0, UNLIMITED, 100 * M),
+        Task::ProveNewGuess   => (          0, UNLIMITED,  50 * M),
+        Task::ProveHardGuess  => (          0,         2,  50 * M),
+        Task::ProvePieces     => (    500_000,        32, 400 * M),
+        Task::ProveEveryLength => (         0,         4, 150 * M),
+        Task::FixVariables    => (  8_000_000,         4, 400 * M),
+        Task::LearnAutomata   => (          0,         2,   2 * M),
+        Task::FollowThinSet   => (  1_000_000,         4,  10 * M),
+        Task::HeapsAhead      => (          0,         4,   4 * M),
+        Task::QuickFormula    => (  1_500_000,         4, 150 * M),
+        Task::ThoroughFormula => ( 20_000_000,         2, 150 * M),
+    };
+    Share { start, weight, first_turn }
+}
+
+/// When a question stops, if nothing has settled it.
+#[derive(Clone, Copy)]
+pub struct WorkLimits {
+    /// For all the methods that seek a rule.
+    pub seeking: Work,
+    pub search: Work,
+    /// These two hold once there is a conjecture.
+    pub search_despite_conjecture: Work,
+    pub proof_of_conjecture: Work,
+}
+
+/// For an exact answer, or a proof.
+pub const EXACT: WorkLimits = WorkLimits {
+    seeking: UNLIMITED,
+    search: UNLIMITED,
+    search_despite_conjecture: UNLIMITED,
+    proof_of_conjecture: UNLIMITED,
+};
+/// For an answer that may rest on a conjecture, at a position that search may well reach.
+pub const NEAR: WorkLimits =
+    WorkLimits { search_despite_conjecture: 300 * M, proof_of_conjecture: 300 * M, ..EXACT };
+/// The same, at a position with huge numbers.
+pub const FAR: WorkLimits = WorkLimits { search_despite_conjecture: 10 * M, ..NEAR };
+/// For the rule of a problem, whose program or answers are waited for.
+pub const FOR_PROBLEM: WorkLimits = WorkLimits { proof_of_conjecture: 100 * M, ..FAR };
+/// For a claim about a region that search can exhaust.
+pub const CHECK_ALL: WorkLimits =
+    WorkLimits { seeking: 400 * M, proof_of_conjecture: 200 * M, ..EXACT };
+/// For a claim about a region too large to exhaust.
+pub const CHECK: WorkLimits =
+    WorkLimits { search: 200 * M, search_despite_conjecture: 100 * M, ..CHECK_ALL };
+/// For one length, of a claim about every length.
+pub const CHECK_ONE_LENGTH: WorkLimits = WorkLimits {
+    seeking: 10 * M,
+    search: 15 * M,
+    search_despite_conjecture: 15 * M,
+    proof_of_conjecture: 0,
+};
+/// For a proved rule to draw large test cases from.
+pub const TEST_CASES: WorkLimits =
+    WorkLimits { search: 0, search_despite_conjecture: 0, ..CHECK_ALL };
+/// For a rule that gives winning moves, where the one in hand covers only starting positions.
+pub const RULE_FOR_MOVES: WorkLimits =
+    WorkLimits { seeking: 100 * M, proof_of_conjecture: 0, ..TEST_CASES };
+
+/// How long other rules are sought once there is a conjecture.
+pub const AFTER_CONJECTURE: Work = 60 * M;
+/// Numbers of more bits than this are far.
+pub const NEAR_BITS: usize = 26;
+/// A box is small, or near, if the bit lengths of its bounds add up to at most the first, or the second.
+pub const SMALL_BOX_BITS: usize = 25;
+pub const NEAR_BOX_BITS: usize = 32;
+
+// Search: a dense table takes turns with a search of the states that play reaches.
+pub const DENSE_PER_SPARSE: Work = 16;
+/// Where the table would have to try moves one by one, and the other search is compiled.
+pub const COMPILED_PER_WALKED: Work = 8;
+pub const FIRST_SPARSE_TURN: Work = M / 5;
+pub const FIRST_DENSE_TURN: Work = DENSE_PER_SPARSE * FIRST_SPARSE_TURN;
+
+// Guessing.
+pub const RECOGNISING_HEAPS: Work = 200 * M;
+pub const PERIOD_AS_AUTOMATON: Work = 20 * M;
+pub const SCREENING: Work = 20 * M;
+pub const SPOT_CHECK: Work = 2 * M;
+pub const EXAMPLES: Work = 20 * M;
+pub const QUICK_EXAMPLES_PER_LENGTH: Work = 2 * M;
+pub const EXAMPLES_PER_LENGTH: Work = 6 * M;
+/// For random examples of every shape.
+pub const QUICK_SURVEY: Work = 12 * M;
+pub const SURVEY: Work = 50 * M;
+/// For the table of the parts of an array that is a sum.
+pub const VALUES_OF_PARTS: Work = 40 * M;
+/// For each of the smallest positions, where a number of them are wanted.
+pub const SMALL_POSITION: Work = 10_000;
+/// For a formula for a winning move, and for testing one.
+pub const ADVICE: Work = 60 * M;
+pub const HELD_OUT_EXAMPLES: Work = 60 * M;
+/// How many terms synthesis may build.
+pub const QUICK_TERMS: usize = 16_000;
+pub const THOROUGH_TERMS: usize = 128_000;
+
+// Attacking a guess.
+pub const ATTACK: Work = 10 * M;
+pub const ATTACK_PER_LENGTH: Work = 3 * M / 2;
+pub const ONE_PROBE: Work = M / 4;
+/// For each of the many probes that fuzzing makes, and for one subexpression at one of them.
+pub const QUICK_PROBE: Work = M / 100;
+pub const ONE_WATCH: Work = M / 20;
+pub const OBJECTION: Work = 10 * M;
+pub const UNOFFERED_MOVES: Work = 10 * M;
+
+// A problem: its test files, and a program for it.
+pub const RULE_FOR_PROBLEM: Work = 600 * M;
+pub const RULE_BEFORE_SEARCH: Work = 150 * M;
+/// When a file is judged. After the second, search gets only a glance at each case.
+pub const SEARCH_PER_CASE: Work = 30 * M;
+pub const SEARCH_PER_FILE: Work = 300 * M;
+pub const SMALL_CASE: Work = 2 * M;
+pub const LARGE_TEST_CASES: Work = 400 * M;
+pub const DECIDING_A_CASE: Work = 300 * M;
+pub const CASES_FOR_CONJECTURE: Work = 50 * M;
+/// For writing out a rule that is in hand when the time runs out.
+pub const OVERTIME: Work = 80 * M;
+/// The second is for when there is neither a conjecture nor a quick search.
+pub const SMALL_TABLE_OF_LIMITS: Work = 120 * M;
+pub const TABLE_OF_LIMITS: Work = 400 * M;
+/// For a trial of a program's search: at one case, and before it stops taking more.
+pub const REHEARSED_CASE: Work = 200 * M;
+pub const REHEARSAL: Work = 150 * M;
+/// For all the trials, where there is a conjecture to fall back on.
+pub const SEARCH_DESPITE_CONJECTURE: Work = 60 * M;
+/// For one value of a program's formula, for each number of the position.
+pub const FORMULA_IN_PROGRAM: Work = M / 10;
+
+// Using a rule.
+/// Every length gets the first. Those that need more get the second, until that too fails for one.
+pub const QUICK_PROOF_PER_LENGTH: Work = 10 * M;
+pub const PROOF_PER_LENGTH: Work = 100 * M;
+pub const PROOF_OF_EVERY_LENGTH: Work = 400 * M;
+/// For the pieces of an array, before a formula for the whole is sought.
+pub const PIECES_BEFORE_FORMULA: Work = 300 * M;
+pub const FORMULA_FOR_PIECE: Work = 40 * M;
+pub const FORMULA_FOR_RULE: Work = 600 * M;
+pub const EVERY_LENGTH_AT_ONCE: Work = 10 * M;
+pub const COMPARING_QUICKLY: Work = 20 * M;
+pub const COMPARING_FORMULA: Work = 200 * M;
+pub const AUTOMATA_FOR_SAMPLES: Work = 100 * M;
+pub const CLAIM_PER_LENGTH: Work = 45 * M;
+pub const CLAIM_FOR_EVERY_LENGTH: Work = 150 * M;
+pub const SAMPLING: Work = 200 * M;
+pub const SMALL_TEST_CASES: Work = 200 * M;
+/// For an answer from a conjecture, to be kept in case the time runs out.
+pub const PROVISIONAL_ANSWER: Work = 50 * M;
+pub const AUTOMATA_FOR_MOVES: Work = 400 * M;
+pub const COUNTING_MOVES: Work = 500 * M;
+/// For finding or counting winning moves when the rule is a formula. Moves are then tried one by
+/// one, and if none is found early, more work seldom finds one.
+pub const MOVES_BY_FORMULA: Work = 25 * M;
+/// For each kind of move, when any one move will do. It doubles until one is found.
+pub const ANY_MOVE: Work = 2 * M;
+pub const LINE_OF_PLAY: Work = 100 * M;

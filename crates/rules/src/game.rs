@@ -1,0 +1,288 @@
+//! A game, as users of the library hold it.
+
+use super::builtin;
+use super::declare::globals_of;
+use super::expr::{Expr, Type};
+use super::model::Rules;
+use super::parser::{parse_condition, parse_expression};
+use super::problem::{Format, Item, Problem};
+use super::region::Bounds;
+use super::resolve::{Globals, Resolver};
+use super::setup::{Setup, checked_source};
+use base::budget::{Account, Meter};
+use base::error::{Misuse, Origin};
+use base::{Argument, Error, Int, Result};
+use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// How many lengths of a `p[]` array keep their layout.
+const MOST_LENGTHS_KEPT: usize = 32;
+
+/// Rules that have been read and checked. Cloning is cheap.
+///
+/// ```
+/// use nimwit::Game;
+///
+/// let game = Game::parse("# Take 1 or 2.\nstate n  move take(x in 1..=2) { n -= x }")?;
+/// assert_eq!(game.description(), "Take 1 or 2.");
+/// assert!(Game::parse("state n  move take { m -= 1 }").is_err());
+/// # Ok::<(), nimwit::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Game(Arc<Shared>);
+
+impl std::fmt::Debug for Game {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Game").field(&self.0.setup).finish()
+    }
+}
+
+struct Shared {
+    setup: Setup,
+    /// For reading positions.
+    account: Account,
+    globals: Globals,
+    problem: Problem,
+    limits: Option<Bounds>,
+    /// The rules at the set length, and at some others that positions have asked for.
+    rules: Arc<Rules>,
+    by_length: Mutex<FxHashMap<usize, Arc<Rules>>>,
+}
+
+impl Game {
+    pub(super) fn new(
+        setup: Setup,
+        account: Account,
+        globals: Globals,
+        problem: Problem,
+        limits: Option<Bounds>,
+        rules: Rules,
+    ) -> Self {
+        let (rules, by_length) = (Arc::new(rules), Mutex::default());
+        Self(Arc::new(Shared { setup, account, globals, problem, limits, rules, by_length }))
+    }
+
+    /// Reads rules from their text. [`Setup`] has the options.
+    pub fn parse(text: &str) -> Result<Self> {
+        Setup::new("rules", text).build()
+    }
+
+    /// A built-in game, named as for [`Setup::builtin`].
+    pub fn builtin(name: &str) -> Result<Self> {
+        Setup::builtin(name)?.build()
+    }
+
+    /// The names of the built-in games.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        builtin::names()
+    }
+
+    /// The name that messages use.
+    pub fn name(&self) -> &str {
+        &self.0.setup.name
+    }
+
+    /// The rules as they were written.
+    pub fn text(&self) -> &str {
+        &self.0.setup.text
+    }
+
+    /// The first comment of the rules.
+    pub fn description(&self) -> String {
+        self.0.rules.source.description()
+    }
+
+    /// The names of the numbers that a position gives, such as `n` or `p[0]`.
+    /// A game with a `p[]` array needs [`Setup::length`] for this.
+    pub fn given(&self) -> Result<Vec<String>> {
+        let rules = self.rules()?;
+        self.reading_meter().afford(64 * rules.given.len())?;
+        Ok(rules.given.iter().map(|&slot| rules.slot_name(slot)).collect())
+    }
+
+    /// Each parameter, with its one number or the members of its set or list.
+    ///
+    /// ```
+    /// use nimwit::{Int, Setup};
+    ///
+    /// let game = Setup::builtin("moore")?.set("k", "3").build()?;
+    /// assert_eq!(game.parameters(), [("k".to_owned(), vec![Int::from(3)])]);
+    /// # Ok::<(), nimwit::Error>(())
+    /// ```
+    pub fn parameters(&self) -> &[(String, Vec<Int>)] {
+        &self.0.globals.parameters
+    }
+
+    /// The parameters and starting values that were replaced.
+    pub fn settings(&self) -> &[(String, String)] {
+        &self.0.setup.settings
+    }
+
+    /// The given variables that were made parameters.
+    #[doc(hidden)]
+    pub fn fixed(&self) -> &[String] {
+        &self.0.setup.fixable
+    }
+
+    /// The length that was set for the `p[]` array.
+    pub fn length(&self) -> Option<usize> {
+        self.0.setup.length
+    }
+
+    /// Whether it has `limits`, `input` or `output`, and so says how a contest asks about it.
+    pub fn is_problem(&self) -> bool {
+        self.0.problem.is_stated()
+    }
+
+    /// Whether it has an `input`.
+    pub fn has_input(&self) -> bool {
+        self.0.problem.format.is_some()
+    }
+
+    /// The lines of its `output`, for a win and for a loss.
+    pub fn output(&self) -> Option<[&str; 2]> {
+        self.0.problem.output.as_ref().map(|lines| lines.each_ref().map(String::as_str))
+    }
+
+    #[doc(hidden)]
+    pub fn problem(&self) -> &Problem {
+        &self.0.problem
+    }
+
+    /// The starting positions within its `limits`, if those leave any out.
+    #[doc(hidden)]
+    pub fn limits(&self) -> Option<&Bounds> {
+        self.0.limits.as_ref()
+    }
+
+    /// A game of other rules, which no text states. It has no problem around it.
+    #[doc(hidden)]
+    pub fn with_rules(&self, rules: Rules) -> Game {
+        self.with_rules_at(rules, self.length())
+    }
+
+    fn with_rules_at(&self, rules: Rules, length: Option<usize>) -> Game {
+        let mut setup = self.0.setup.clone();
+        setup.length = length;
+        Game::new(
+            setup,
+            self.0.account.clone(),
+            globals_of(&rules),
+            Problem::default(),
+            None,
+            rules,
+        )
+    }
+
+    /// For a problem whose cases are sums of one number each: that variable, and the game on all
+    /// of them at once, if there is one.
+    #[doc(hidden)]
+    pub fn on_many_heaps(&self) -> Result<Option<(usize, Game)>> {
+        let parts = self.0.problem.format.as_ref().and_then(Format::parts);
+        let items =
+            parts.into_iter().flat_map(|(items, _)| items).filter(|item| **item != Item::Break);
+        let [&Item::Number(heap)] = items.collect::<Vec<_>>()[..] else { return Ok(None) };
+        Ok(self.0.rules.on_many_heaps(heap)?.map(|rules| (heap, self.with_rules(rules))))
+    }
+
+    /// For a game on one number, the game on an array of so many, if there is one.
+    #[doc(hidden)]
+    pub fn as_array(&self, length: usize) -> Result<Option<Game>> {
+        let rules = &self.0.rules;
+        let Some(array) = rules.on_many_heaps(0)?.filter(|_| rules.variables.len() == 1) else {
+            return Ok(None);
+        };
+        Ok(Some(self.with_rules_at(array.at_length(length)?, Some(length))))
+    }
+
+    pub(crate) fn reading_meter(&self) -> Meter {
+        self.0.account.meter()
+    }
+
+    #[doc(hidden)]
+    pub fn is(&self, other: &Game) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Whether the game has a `p[]` array and no length for it.
+    #[doc(hidden)]
+    pub fn lacks_length(&self) -> bool {
+        self.0.rules.length.is_some() && self.0.setup.length.is_none()
+    }
+
+    /// The rules at some length, for what does not depend on it.
+    #[doc(hidden)]
+    pub fn any_rules(&self) -> &Arc<Rules> {
+        &self.0.rules
+    }
+
+    /// The rules at the set length.
+    #[doc(hidden)]
+    pub fn rules(&self) -> Result<&Arc<Rules>> {
+        if self.lacks_length() {
+            return Err(Error::from(Misuse::NoLength).at(self.name()));
+        }
+        Ok(&self.0.rules)
+    }
+
+    /// A game with no `p[]` array ignores the length.
+    #[doc(hidden)]
+    pub fn rules_of_length(&self, length: usize) -> Result<Arc<Rules>> {
+        if self.0.rules.length.is_none_or(|fixed| fixed == length) {
+            return Ok(self.0.rules.clone());
+        }
+        let mut kept = self.0.by_length.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(rules) = kept.get(&length) {
+            return Ok(rules.clone());
+        }
+        if kept.len() >= MOST_LENGTHS_KEPT {
+            kept.clear();
+        }
+        let rules = Arc::new(self.0.rules.at_length(length)?);
+        Ok(kept.entry(length).or_insert(rules).clone())
+    }
+
+    /// The rules at the length that a state's given array has.
+    #[doc(hidden)]
+    pub fn rules_for(&self, state: &[Int]) -> Result<Arc<Rules>> {
+        self.rules_of_length(self.0.rules.length_in(state).unwrap_or(0))
+    }
+
+    /// The rules for positions that give this many numbers, or the nearest to that.
+    #[doc(hidden)]
+    pub fn rules_for_given(&self, count: usize) -> Result<Arc<Rules>> {
+        self.rules_of_length(count.saturating_sub(self.0.rules.given_outside_array()))
+    }
+
+    /// Reads a condition over the state variables and the first locals, which have these names.
+    pub(crate) fn condition_with(
+        &self,
+        names: &[String],
+        text: &str,
+        meter: &Meter,
+    ) -> Result<Expr> {
+        let source = Arc::new(checked_source(Origin::Argument(Argument::Claim), text)?);
+        Resolver::new(&source, &self.0.globals)
+            .condition_with(names, &parse_condition(&source, meter)?)
+    }
+
+    /// Reads an expression over the state variables, which may start with `def`s.
+    #[doc(hidden)]
+    pub fn expression(
+        &self,
+        argument: Argument,
+        text: &str,
+        kind: Type,
+        meter: &Meter,
+    ) -> Result<Expr> {
+        let source = checked_source(Origin::Argument(argument), text)?;
+        let source = Arc::new(source);
+        let (defs, expr) = parse_expression(&source, meter)?;
+        let mut globals = Cow::Borrowed(&self.0.globals);
+        for def in defs {
+            globals.to_mut().define(def.into(), &source)?;
+        }
+        Resolver::new(&source, &globals).typed(&expr, kind)
+    }
+}

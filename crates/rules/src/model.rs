@@ -1,0 +1,438 @@
+//! A checked game.
+
+use super::alphabet::Alphabet;
+use super::expr::{Array, Domain, Expr, Items, Loop, Type};
+use super::layout::Layout;
+use super::operator::Fold;
+use super::source::{Source, Span};
+use base::error::{Meaning, Misuse, NoValues};
+use base::{Int, Outcome, Question, Result};
+use std::sync::Arc;
+
+/// The most numbers in one state.
+pub(super) const WIDEST: usize = 1_000_000;
+
+/// The rules, at one length of the given `p[]` array if there is one. Every length shares the
+/// declarations; only the last four fields differ. Those describe a state of that length in which
+/// any other free array is empty, but moves can be made from a state of any lengths.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub source: Arc<Source>,
+    pub variables: Arc<[Variable]>,
+    pub requires: Arc<[Clause]>,
+    pub stops: Arc<[(Outcome, Clause)]>,
+    pub misere: bool,
+    pub moves: Arc<[Move]>,
+    pub alphabet: Alphabet,
+    /// Whether some array's length changes in play, or comes from a starting value.
+    pub resizes: bool,
+    /// Whether some array is sorted or is a word, so that not all numbers make a state.
+    pub restricts_arrays: bool,
+    /// Of the given `p[]` array.
+    pub length: Option<usize>,
+    pub layout: Layout,
+    /// How many numbers a state has.
+    pub width: usize,
+    /// The slots that a position gives, in order.
+    pub given: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub span: Span,
+    pub extent: Extent,
+    pub is_sorted: bool,
+    pub is_word: bool,
+    /// `None` for a given variable.
+    pub start: Option<Clause>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    Scalar,
+    Fixed(usize),
+    /// As long as the position, a starting value or a move makes it.
+    Free,
+}
+
+/// An expression, and where it was written.
+#[derive(Clone, Debug)]
+pub struct Clause {
+    pub expr: Expr,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Move {
+    pub name: String,
+    pub span: Span,
+    /// They are the first locals, in order.
+    pub choices: Vec<Choice>,
+    pub guard: Option<Clause>,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub name: String,
+    pub local: usize,
+    pub domain: Domain,
+    /// For an array: the index of each element, for each turn of the loops.
+    pub elements: Option<(Expr, Vec<Loop>)>,
+    /// A number that every legal positive value divides.
+    pub multiple: Option<Expr>,
+    /// Whether it is a named value. Its domain is then a set of one member, of any type.
+    pub is_named: bool,
+    /// Whether it is plainly among letters, and so is shown as one.
+    pub is_letter: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub assignments: Vec<Assignment>,
+    pub copies: Option<Expr>,
+    /// It is made once for each turn of these.
+    pub loops: Vec<Loop>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub variable: usize,
+    /// For one element of an array.
+    pub index: Option<Expr>,
+    pub value: Expr,
+    pub loops: Vec<Loop>,
+}
+
+impl Extent {
+    /// How many numbers it holds, unless that is up to the position.
+    pub fn length(self) -> Option<usize> {
+        match self {
+            Extent::Scalar => Some(1),
+            Extent::Fixed(length) => Some(length),
+            Extent::Free => None,
+        }
+    }
+}
+
+impl Variable {
+    /// One given number, which no text declares.
+    pub fn number(name: String) -> Self {
+        let (span, extent) = (Span::default(), Extent::Scalar);
+        Self { name, span, extent, is_sorted: false, is_word: false, start: None }
+    }
+    pub fn is_array(&self) -> bool {
+        self.extent != Extent::Scalar
+    }
+
+    pub fn kind(&self) -> Type {
+        if self.is_array() { Type::List } else { Type::Number }
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.start.is_none()
+    }
+}
+
+impl Choice {
+    /// The value, if it is a named one.
+    pub fn named_value(&self) -> Option<&Expr> {
+        match &self.domain {
+            Domain::Set(only) if self.is_named => only.first(),
+            _ => None,
+        }
+    }
+}
+
+impl Part {
+    /// Whether it is always made exactly once.
+    pub fn is_single(&self) -> bool {
+        self.copies.is_none() && self.loops.is_empty()
+    }
+}
+
+impl Assignment {
+    /// Whether it gives an array a whole list.
+    pub fn replaces(&self) -> bool {
+        self.index.is_none() && self.value.kind() == Type::List
+    }
+}
+
+impl Rules {
+    /// The same rules, laid out for a `p[]` array of this length.
+    pub fn at_length(&self, length: usize) -> Result<Rules> {
+        let is_free = |variable: usize| self.variables[variable].extent == Extent::Free;
+        let is_resized =
+            |assignment: &Assignment| assignment.replaces() && is_free(assignment.variable);
+        let length_of = |index: usize| if self.variables[index].is_given() { length } else { 0 };
+        let layout = Layout::new(&self.variables, length_of);
+        let mut given = Vec::new();
+        for (index, variable) in self.variables.iter().enumerate() {
+            if layout.slots(index).end > WIDEST {
+                return Err(self.source.error(variable.span, Meaning::TooWide { most: WIDEST }));
+            }
+            if variable.is_given() {
+                given.extend(layout.slots(index));
+            }
+        }
+        Ok(Rules {
+            source: self.source.clone(),
+            variables: self.variables.clone(),
+            requires: self.requires.clone(),
+            stops: self.stops.clone(),
+            misere: self.misere,
+            moves: self.moves.clone(),
+            alphabet: self.alphabet.clone(),
+            resizes: (0..self.variables.len())
+                .any(|index| is_free(index) && !self.variables[index].is_given())
+                || self.moves.iter().flat_map(Move::assignments).any(is_resized),
+            restricts_arrays: self
+                .variables
+                .iter()
+                .any(|variable| variable.is_sorted || variable.is_word),
+            length: self.free_array().map(|_| length),
+            width: layout.width(),
+            layout,
+            given,
+        })
+    }
+
+    /// Whether both come from one reading of one game, perhaps at different lengths.
+    pub fn is_same_game(&self, other: &Rules) -> bool {
+        Arc::ptr_eq(&self.source, &other.source)
+            && Arc::ptr_eq(&self.requires, &other.requires)
+            && Arc::ptr_eq(&self.moves, &other.moves)
+    }
+
+    /// The variables that a position gives, with their indices.
+    pub fn given_variables(&self) -> impl Iterator<Item = (usize, &Variable)> {
+        self.variables.iter().enumerate().filter(|(_, variable)| variable.is_given())
+    }
+
+    /// How many numbers a position gives beside its `p[]` array.
+    pub fn given_outside_array(&self) -> usize {
+        self.given.len() - self.length.unwrap_or(0)
+    }
+
+    /// The index of the given `p[]` array.
+    pub fn free_array(&self) -> Option<usize> {
+        let is_it = |variable: &Variable| variable.extent == Extent::Free && variable.is_given();
+        self.variables.iter().position(is_it)
+    }
+
+    /// Whether [`Self::layout`] is that of a state.
+    #[inline]
+    pub(super) fn has_layout_for(&self, state: &[Int]) -> bool {
+        state.len() == self.width && self.layout.follows_from_width()
+    }
+
+    /// The layout of a state of this game, whatever the lengths of its arrays.
+    pub fn layout_of(&self, state: &[Int]) -> Layout {
+        if self.has_layout_for(state) {
+            return self.layout.clone();
+        }
+        Layout::of_state(&self.variables, state).expect("only a state of the game is laid out")
+    }
+
+    /// The length of the given `p[]` array in a state.
+    pub fn length_in(&self, state: &[Int]) -> Option<usize> {
+        if self.has_layout_for(state) {
+            return self.length;
+        }
+        Some(self.layout_of(state).slots(self.free_array()?).len())
+    }
+
+    /// Whether each sorted array of a state is in order, and each word has only letters.
+    #[inline]
+    pub fn is_well_formed(&self, state: &[Int]) -> bool {
+        if !self.restricts_arrays {
+            return true;
+        }
+        let layout = self.layout_of(state);
+        self.variables.iter().enumerate().all(|(index, variable)| {
+            let numbers = &state[layout.slots(index)];
+            (!variable.is_sorted || numbers.is_sorted())
+                && self.non_letter(index, numbers).is_none()
+        })
+    }
+
+    /// A number that a variable may not hold, if it is a word.
+    pub(super) fn non_letter<'a>(&self, variable: usize, numbers: &'a [Int]) -> Option<&'a Int> {
+        let letters = if self.variables[variable].is_word { numbers } else { &[] };
+        letters.iter().find(|number| self.alphabet.letter(number).is_none())
+    }
+
+    /// Whether parts that are played together must be searched together.
+    pub fn has_misere_splits(&self) -> bool {
+        self.misere && self.splits()
+    }
+
+    /// Whether the states are the tuples of one width that meet `require`, and each one's value
+    /// follows from those of others. Tables and automata need that.
+    pub fn fills_boxes(&self) -> bool {
+        !self.resizes && !self.restricts_arrays && !self.has_misere_splits()
+    }
+
+    /// Whether all that a move can leave is a starting position of the same length.
+    pub fn starts_cover_play(&self) -> bool {
+        !self.has_starting_values() && !self.resizes && !self.has_misere_splits()
+    }
+
+    /// Whether positions can be played as a sum.
+    pub fn has_sums(&self) -> bool {
+        self.stops.iter().all(|(outcome, _)| *outcome == Outcome::Lose)
+    }
+
+    /// Why the game has no Grundy values, if it has none.
+    pub fn without_values(&self) -> Option<NoValues> {
+        if self.misere {
+            return Some(NoValues::Misere);
+        }
+        (!self.has_sums()).then_some(NoValues::WinIf)
+    }
+
+    /// Refuses to ask for Grundy values in a game that has none.
+    pub fn admit(&self, question: Question) -> Result<()> {
+        match (question, self.without_values()) {
+            (Question::Grundy, Some(why)) => Err(Misuse::GrundyWithout(why).into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// What must be known of the positions after a move, to answer a question before it.
+    pub fn inductive(&self, question: Question) -> Question {
+        if self.splits() && !self.misere { Question::Grundy } else { question }
+    }
+
+    pub fn splits(&self) -> bool {
+        self.moves.iter().any(Move::splits)
+    }
+
+    pub fn has_starting_values(&self) -> bool {
+        self.given.len() < self.width
+            || (self.resizes && !self.variables.iter().all(Variable::is_given))
+    }
+
+    /// The conditions of `win if` and `lose if`, and every expression of every move.
+    pub fn expressions_of_play(&self) -> impl Iterator<Item = &Expr> {
+        let stops = self.stops.iter().map(|(_, clause)| &clause.expr);
+        stops.chain(self.moves.iter().flat_map(Move::expressions))
+    }
+
+    /// Whether some move assigns to a variable.
+    pub fn changes(&self, variable: usize) -> bool {
+        self.moves.iter().flat_map(Move::assignments).any(|it| it.variable == variable)
+    }
+
+    /// Whether a variable is given, and no move changes it.
+    pub fn is_constant(&self, variable: usize) -> bool {
+        self.variables[variable].is_given() && !self.changes(variable)
+    }
+
+    /// Whether an expression reads only single numbers that no move changes.
+    pub fn is_steady(&self, expr: &Expr) -> bool {
+        !expr.reads_variable(|it| self.changes(it) || self.variables[it].is_array())
+    }
+
+    /// The indices of an array that a domain leaves out at the front and at the back, if it is all the others.
+    pub fn margins(&self, array: usize, domain: &Domain) -> Option<[usize; 2]> {
+        let Domain::Range(Expr::Const(first), last) = domain else { return None };
+        let (mut rest, mut beyond) = (last, 1);
+        while let (inner, offset) = rest.as_offset()
+            && offset != 0
+        {
+            (rest, beyond) = (inner, beyond + offset);
+        }
+        let back = match (rest, self.variables[array].extent) {
+            (Expr::Const(last), Extent::Fixed(length)) => {
+                (&Int::from(length) - &(last + &Int::of(beyond))).index()?
+            }
+            _ if *rest == Expr::Fold(Fold::Len, Items::Array(self.array(array))) => {
+                usize::try_from(-beyond).ok()?
+            }
+            _ => return None,
+        };
+        Some([first.index()?, back])
+    }
+
+    /// The array that a variable is.
+    pub fn array(&self, variable: usize) -> Array {
+        Array::State { variable, length: self.variables[variable].extent.length() }
+    }
+
+    /// The expression that reads a slot of the state, at this length only.
+    pub fn reading(&self, slot: usize) -> Expr {
+        let variable = self.layout.variable_at(slot);
+        if !self.variables[variable].is_array() {
+            return Expr::Variable(variable);
+        }
+        let slots = self.layout.slots(variable);
+        let array = Array::State { variable, length: Some(slots.len()) };
+        Expr::Element(array, Expr::Const((slot - slots.start).into()).into())
+    }
+
+    pub fn slot_name(&self, slot: usize) -> String {
+        self.slot_name_in(&self.layout, slot)
+    }
+
+    pub(super) fn slot_name_in(&self, layout: &Layout, slot: usize) -> String {
+        let index = layout.variable_at(slot);
+        let variable = &self.variables[index];
+        if variable.is_array() {
+            format!("{}[{}]", variable.name, slot - layout.first_slot(index))
+        } else {
+            variable.name.clone()
+        }
+    }
+}
+
+impl Move {
+    pub fn splits(&self) -> bool {
+        self.parts.len() > 1 || self.parts.iter().any(|part| !part.is_single())
+    }
+
+    /// Whether some choice is found by factoring.
+    pub fn takes_divisors(&self) -> bool {
+        self.choices.iter().any(|choice| choice.multiple.is_some())
+    }
+
+    pub fn assignments(&self) -> impl Iterator<Item = &Assignment> {
+        self.parts.iter().flat_map(|part| &part.assignments)
+    }
+
+    /// Its choices' domains, and those of its loops.
+    pub fn domains(&self) -> impl Iterator<Item = &Domain> {
+        let chosen = self.choices.iter().map(|choice| &choice.domain);
+        chosen.chain(self.loops().map(|each| &each.domain))
+    }
+
+    fn loops(&self) -> impl Iterator<Item = &Loop> {
+        let arrays = self.choices.iter().filter_map(|choice| choice.elements.as_ref());
+        let of_choices = arrays.flat_map(|(_, loops)| loops);
+        let of_parts = self.parts.iter().flat_map(|part| &part.loops);
+        of_choices
+            .chain(of_parts)
+            .chain(self.assignments().flat_map(|assignment| &assignment.loops))
+    }
+
+    /// Every expression in it, without those inside others.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        let mut all: Vec<&Expr> = self.guard.iter().map(|guard| &guard.expr).collect();
+        all.extend(self.choices.iter().flat_map(|choice| choice.domain.expressions()));
+        all.extend(self.assignments().map(|assignment| &assignment.value));
+        all.extend(self.shaping_expressions());
+        all
+    }
+
+    /// The expressions that decide what it chooses, what it assigns to and how many parts it makes.
+    pub fn shaping_expressions(&self) -> Vec<&Expr> {
+        let mut all: Vec<&Expr> =
+            self.parts.iter().filter_map(|part| part.copies.as_ref()).collect();
+        let arrays = self.choices.iter().filter_map(|choice| choice.elements.as_ref());
+        all.extend(arrays.map(|(index, _)| index));
+        all.extend(self.assignments().filter_map(|assignment| assignment.index.as_ref()));
+        all.extend(self.loops().flat_map(|each| each.domain.expressions()));
+        all
+    }
+}

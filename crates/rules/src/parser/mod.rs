@@ -1,0 +1,174 @@
+//! Tokens to syntax.
+
+mod declarations;
+mod expressions;
+
+use super::lexer::{Kind, RESERVED, Token, tokens};
+use super::source::{Source, Span, unknown};
+use super::syntax::{Declaration, Def, Expr, Name};
+use base::budget::Meter;
+use base::error::{Expected, Found, Syntax};
+use base::{Error, Result};
+
+/// How deeply expressions may nest. Everything that reads one recurses through it.
+pub(super) const DEEPEST: usize = 256;
+/// About what a token takes, with its share of the syntax and of the typed tree.
+const BYTES_PER_TOKEN: usize = 160;
+const STEPS_PER_TOKEN: usize = 8;
+/// Words of declarations that may be names too.
+const UNRESERVED: [&str; 5] = ["def", "limits", "input", "output", "sorted"];
+
+pub(super) fn parse_rules(source: &Source, meter: &Meter) -> Result<Vec<Declaration>> {
+    let mut parser = Parser::new(source, meter)?;
+    let mut declarations = Vec::new();
+    while parser.peek() != Kind::End {
+        declarations.push(parser.declaration()?);
+    }
+    Ok(declarations)
+}
+
+/// An expression that stands alone, and the `def`s before it.
+pub(super) fn parse_expression(source: &Source, meter: &Meter) -> Result<(Vec<Def>, Expr)> {
+    let mut parser = Parser::new(source, meter)?;
+    let mut defs = Vec::new();
+    while parser.sees_word("def") && parser.peek_second() == Kind::Name {
+        parser.at += 1;
+        defs.push(parser.def()?);
+        parser.expect(";")?;
+    }
+    Ok((defs, parser.last_expression()?))
+}
+
+/// An expression that stands alone, with no `def`s.
+pub(super) fn parse_condition(source: &Source, meter: &Meter) -> Result<Expr> {
+    Parser::new(source, meter)?.last_expression()
+}
+
+struct Parser<'a> {
+    source: &'a Source,
+    meter: &'a Meter,
+    tokens: Vec<Token>,
+    at: usize,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn new(source: &'a Source, meter: &'a Meter) -> Result<Self> {
+        let tokens = tokens(source)?;
+        meter.tick(STEPS_PER_TOKEN * tokens.len())?;
+        meter.afford(BYTES_PER_TOKEN * tokens.len())?;
+        Ok(Self { source, meter, tokens, at: 0, depth: 0 })
+    }
+
+    fn last_expression(&mut self) -> Result<Expr> {
+        let expression = self.expression()?;
+        if self.peek() == Kind::End {
+            Ok(expression)
+        } else {
+            Err(self.unexpected(Expected::OperatorOrEnd))
+        }
+    }
+
+    fn peek(&self) -> Kind {
+        self.tokens[self.at].kind
+    }
+
+    fn peek_second(&self) -> Kind {
+        self.tokens.get(self.at + 1).map_or(Kind::End, |token| token.kind)
+    }
+
+    fn here(&self) -> Span {
+        self.tokens[self.at].span
+    }
+
+    /// From `first` to the last token taken.
+    fn since(&self, first: Span) -> Span {
+        first.to(self.tokens[self.at - 1].span)
+    }
+
+    fn sees(&self, text: &'static str) -> bool {
+        self.peek() == Kind::Fixed(text)
+    }
+
+    fn take(&mut self, text: &'static str) -> bool {
+        let seen = self.sees(text);
+        if seen {
+            self.at += 1;
+        }
+        seen
+    }
+
+    /// Whether a word that is not reserved comes next.
+    fn sees_word(&self, word: &str) -> bool {
+        self.peek() == Kind::Name && self.source.slice(self.here()) == word
+    }
+
+    fn take_word(&mut self, word: &str) -> bool {
+        let seen = self.sees_word(word);
+        if seen {
+            self.at += 1;
+        }
+        seen
+    }
+
+    /// What stands between double quotes.
+    fn text(&mut self) -> Result<Name> {
+        if self.peek() != Kind::Text {
+            return Err(self.unexpected(Expected::Text));
+        }
+        let Span { start, end } = self.here();
+        let span = Span { start: start + 1, end: end - 1 };
+        self.at += 1;
+        Ok(Name { text: self.source.slice(span).to_owned(), span })
+    }
+
+    /// The item after a word, if that word comes next.
+    fn after<T>(
+        &mut self,
+        word: &'static str,
+        item: fn(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        if self.take(word) { item(self).map(Some) } else { Ok(None) }
+    }
+
+    fn expect(&mut self, text: &'static str) -> Result<()> {
+        if self.take(text) { Ok(()) } else { Err(self.unexpected(Expected::Symbol(text))) }
+    }
+
+    fn name(&mut self, what: Expected) -> Result<Name> {
+        if self.peek() != Kind::Name {
+            return Err(self.unexpected(what));
+        }
+        let span = self.here();
+        self.at += 1;
+        Ok(Name { text: self.source.slice(span).to_owned(), span })
+    }
+
+    /// Items apart by commas, up to and with the closing bracket.
+    fn list<T>(&mut self, close: &'static str, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.take(close) {
+            items.push(item(self)?);
+            if !self.take(",") && !self.sees(close) {
+                return Err(self.unexpected(Expected::CommaOr(close)));
+            }
+        }
+        items.shrink_to_fit();
+        Ok(items)
+    }
+
+    #[inline(never)]
+    fn unexpected(&self, expected: Expected) -> Error {
+        let typed = self.source.slice(self.here());
+        let after_number = self.at > 0 && self.tokens[self.at - 1].kind == Kind::Number;
+        let found = match self.peek() {
+            Kind::End => Found::End,
+            Kind::Fixed(";") => return self.source.error(self.here(), Syntax::Foreign(";")),
+            Kind::Fixed(word) if RESERVED.contains(&word) => Found::Reserved(word),
+            Kind::Fixed(text) => Found::Symbol { text, after_number },
+            Kind::Name => Found::Name(unknown(typed, RESERVED.into_iter().chain(UNRESERVED))),
+            Kind::Number | Kind::Letter | Kind::Text => Found::Literal(typed.to_owned()),
+        };
+        self.source.error(self.here(), Syntax::Unexpected { expected, found })
+    }
+}

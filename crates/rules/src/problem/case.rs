@@ -1,0 +1,62 @@
+//! A case of a test file, and how it is written.
+
+use crate::Game;
+use base::{Basis, Int, Outcome, Result};
+
+/// A starting position of a problem, with its answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Case {
+    /// For each part of the sum, the numbers that it gives.
+    pub parts: Vec<Vec<Int>>,
+    /// Whether the player to move wins.
+    pub outcome: Outcome,
+    /// The Grundy value, if it was asked for.
+    pub grundy: Option<Int>,
+    /// What the answer rests on.
+    pub basis: Basis,
+}
+
+impl Case {
+    #[doc(hidden)]
+    pub fn new(parts: Vec<Vec<Int>>, outcome: Outcome, grundy: Option<Int>, basis: Basis) -> Self {
+        Self { parts, outcome, grundy, basis }
+    }
+
+    /// The order of cases: by how many numbers they have, and then by their sum.
+    #[doc(hidden)]
+    pub fn size(&self) -> (usize, Int) {
+        let numbers = || self.parts.iter().flatten();
+        (numbers().count(), Int::total(numbers()))
+    }
+}
+
+impl Game {
+    /// The text of a test file. A game with no `input` has one position a line.
+    pub fn write_input(&self, cases: &[Case]) -> Result<String> {
+        let parts: Vec<&[Vec<Int>]> = cases.iter().map(|case| &case.parts[..]).collect();
+        if parts.iter().any(|parts| parts.is_empty()) {
+            return Err(base::error::Reading::NoParts.into());
+        }
+        for part in parts.iter().copied().flatten() {
+            if self.rules_for_given(part.len())?.given.len() != part.len() {
+                return Err(base::error::Misuse::ForeignRow.into());
+            }
+        }
+        if let Some(format) = &self.problem().format {
+            return Ok(format.write(self.any_rules(), &parts));
+        }
+        let line = |parts: &&[Vec<Int>]| {
+            let each = parts.iter().map(|part| Ok(self.fields(part)?.join(" ")));
+            Ok(each.collect::<Result<Vec<_>>>()?.join(" + ") + "\n")
+        };
+        parts.iter().map(line).collect()
+    }
+
+    /// What a solution prints for a case, which has this number in its file, counted from 1.
+    pub fn write_answer(&self, case: &Case, number: u64) -> String {
+        case.grundy
+            .as_ref()
+            .map_or_else(|| self.problem().answer(case.outcome, number), Int::to_string)
+    }
+}

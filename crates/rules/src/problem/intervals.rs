@@ -1,0 +1,43 @@
+//! Finds the bound that a limit such as `bit_length(n) <= 100` implies, by bisection with interval arithmetic.
+
+use super::Size;
+use crate::Rules;
+use crate::expr::Expr;
+use crate::interval::{Bound, Interval};
+use crate::ranges::Ranges;
+use base::Int;
+use base::budget::Meter;
+
+/// A longer bound is not sought.
+const MOST_BITS: usize = 4096;
+
+/// The greatest value in one slot at which a limit may hold. `slots` are the sizes of the numbers
+/// of a state, and then of the format's counts. The limit must read no array.
+pub(super) fn implied_bound(
+    limit: &Expr,
+    rules: &Rules,
+    slots: &[Size],
+    slot: usize,
+    meter: &Meter,
+) -> Option<Int> {
+    let interval = |size: &Size| Interval {
+        low: Bound::At(size.least.clone()),
+        high: size.most.clone().map_or(Bound::Above, Bound::At),
+    };
+    let mut ranges = Ranges::new(&rules.layout, slots.iter().map(interval).collect(), meter);
+    let mut fails_from = |least: &Int| {
+        ranges.set(slot, interval(&Size { least: least.clone(), most: None }));
+        ranges.range(limit).is_some_and(|holds| holds.is_false())
+    };
+    let powers = (0..=MOST_BITS.ilog2()).map(|log| Int::ONE.shifted_left(1 << log));
+    let (mut holding, mut failing) = (Int::ZERO, powers.into_iter().find(&mut fails_from)?);
+    while &failing - &holding > Int::ONE {
+        let middle = (&holding + &failing).shifted_right(1);
+        if fails_from(&middle) {
+            failing = middle;
+        } else {
+            holding = middle;
+        }
+    }
+    Some(holding)
+}

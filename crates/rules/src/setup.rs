@@ -1,0 +1,188 @@
+//! The text of some rules with its options, and how a game is built from them.
+
+use super::declare::{declare, make_parameters};
+use super::parser::{parse_condition, parse_rules};
+use super::problem::{Problem, Written};
+use super::source::{Source, Span};
+use super::syntax::{Declaration, Name};
+use super::{Game, builtin};
+use base::budget::{Account, Meter};
+use base::error::{Meaning, Origin, Reading, Syntax};
+use base::input::UNDECODED;
+use base::{Argument, Budget, Error, Result};
+use std::sync::Arc;
+
+/// Rules with their options, from which a [`Game`] is built.
+///
+/// ```
+/// use nimwit::Setup;
+///
+/// let game = Setup::builtin("moore")?.set("k", "3").length(4).build()?;
+/// assert_eq!(game.given()?, ["p[0]", "p[1]", "p[2]", "p[3]"]);
+/// # Ok::<(), nimwit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub(super) name: String,
+    pub(super) text: String,
+    pub(super) settings: Vec<(String, String)>,
+    /// The names among those that may be given variables.
+    pub(super) fixable: Vec<String>,
+    pub(super) length: Option<usize>,
+    limits: Option<String>,
+    input: Option<String>,
+    output: Option<[String; 2]>,
+    budget: Budget,
+}
+
+impl Setup {
+    /// The most bytes that a game's rules may have.
+    pub const LONGEST_TEXT: usize = 1 << 20;
+
+    /// Starts from the text of some rules. Messages call them by `name`.
+    pub fn new(name: &str, text: &str) -> Self {
+        let (name, text) = (name.to_owned(), text.to_owned());
+        Self {
+            name,
+            text,
+            settings: Vec::new(),
+            fixable: Vec::new(),
+            length: None,
+            limits: None,
+            input: None,
+            output: None,
+            budget: Budget::default(),
+        }
+    }
+
+    /// Starts from a built-in game, an octal game such as `octal:0.77`, or a subtraction game such as `subtract:1,3,4`.
+    pub fn builtin(name: &str) -> Result<Self> {
+        Ok(Self::new(name, &builtin::text(name)?))
+    }
+
+    /// Replaces a parameter or a starting value. A set or a list is written `1,4,9`, and a word `ABBA`.
+    #[must_use]
+    pub fn set(mut self, name: &str, value: &str) -> Self {
+        self.settings.retain(|setting| setting.0 != name);
+        self.settings.push((name.to_owned(), value.to_owned()));
+        self
+    }
+
+    /// As [`Self::set`], and it also takes a given number that no move changes. That becomes a
+    /// parameter, so positions leave it out, and the game loses its `limits`, `input` and `output`.
+    #[must_use]
+    pub fn fix(mut self, name: &str, value: &str) -> Self {
+        self.fixable.push(name.to_owned());
+        self.set(name, value)
+    }
+
+    /// The length of the `p[]` array, for questions that give no position.
+    #[must_use]
+    pub fn length(self, length: usize) -> Self {
+        Self { length: Some(length), ..self }
+    }
+
+    /// Gives the game these `limits`, in the place of any that it has.
+    #[must_use]
+    pub fn limits(self, condition: &str) -> Self {
+        Self { limits: Some(condition.to_owned()), ..self }
+    }
+
+    /// Gives the game this `input`, such as `t: n / p[n]`, in the place of any that it has.
+    #[must_use]
+    pub fn input(self, format: &str) -> Self {
+        Self { input: Some(format.to_owned()), ..self }
+    }
+
+    /// Gives the game this `output`, in the place of any that it has.
+    #[must_use]
+    pub fn output(self, win: &str, lose: &str) -> Self {
+        Self { output: Some([win, lose].map(str::to_owned)), ..self }
+    }
+
+    /// The declarations of the problem, with those that are replaced left out.
+    fn problem(
+        &self,
+        declarations: &[Declaration],
+        source: &Arc<Source>,
+        meter: &Meter,
+    ) -> Result<Written> {
+        let mut written = Written::default();
+        for declaration in declarations {
+            let twice =
+                |name: &Name, what| Err(source.error(name.span, Meaning::DeclaredTwice(what)));
+            match declaration {
+                Declaration::Limits(condition) => {
+                    written.limits.push((source.clone(), condition.clone()))
+                }
+                Declaration::Input(text) if written.input.is_some() => return twice(text, "input"),
+                Declaration::Input(text) => written.input = Some((source.clone(), text.clone())),
+                Declaration::Output([win, _]) if written.output.is_some() => {
+                    return twice(win, "output");
+                }
+                Declaration::Output(lines) => {
+                    written.output = Some(lines.clone().map(|line| line.text))
+                }
+                _ => {}
+            }
+        }
+        if let Some(text) = &self.limits {
+            let source = Arc::new(checked_source(Origin::Argument(Argument::Limits), text)?);
+            written.limits = vec![(source.clone(), parse_condition(&source, meter)?)];
+        }
+        if let Some(text) = &self.input {
+            let source = checked_source(Origin::Argument(Argument::Input), text)?;
+            let whole =
+                Name { text: source.text.clone(), span: Span { start: 0, end: source.text.len() } };
+            written.input = Some((source.into(), whole));
+        }
+        if self.output.iter().flatten().any(|line| line.contains(UNDECODED)) {
+            return Err(Error::from(Syntax::Character(UNDECODED)).at("output"));
+        }
+        written.output = self.output.clone().or(written.output);
+        match &written.output {
+            Some([win, lose])
+                if win.split_whitespace().eq(lose.split_whitespace())
+                    || [win, lose]
+                        .iter()
+                        .any(|line| line.trim().is_empty() || line.contains(char::is_control)) =>
+            {
+                Err(Error::from(Meaning::OutputLines).within(source.whole()))
+            }
+            _ => Ok(written),
+        }
+    }
+
+    /// What reading the rules, and each position, may spend on long numbers.
+    #[must_use]
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Reads and checks the rules.
+    pub fn build(mut self) -> Result<Game> {
+        let account = Account::new(self.budget.clone());
+        let meter = account.meter();
+        let source = Arc::new(checked_source(Origin::Rules(self.name.clone()), &self.text)?);
+        let mut declarations = parse_rules(&source, &meter)?;
+        self.fixable = make_parameters(&mut declarations, &self.fixable);
+        let written = self.problem(&declarations, &source, &meter)?;
+        let (rules, globals) =
+            declare(source, declarations, &self.settings, self.length.unwrap_or(1), &meter)?;
+        self.length = self.length.filter(|_| rules.length.is_some());
+        let problem = Problem::new(written, &rules, &globals, &meter)?;
+        let limits = problem.bounds(&rules, &meter)?;
+        Ok(Game::new(self, account, globals, problem, limits, rules))
+    }
+}
+
+pub(super) fn checked_source(origin: Origin, text: &str) -> Result<Source> {
+    if text.len() > Setup::LONGEST_TEXT + 1 {
+        return Err(
+            Error::from(Reading::TextTooLong { most: Setup::LONGEST_TEXT }).within(origin.into())
+        );
+    }
+    let source = Source::new(origin, text);
+    source.require_decoded()?;
+    Ok(source)
+}

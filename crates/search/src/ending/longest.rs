@@ -1,0 +1,102 @@
+//! An upper bound on the number of moves in a game, from the variables that only change one way.
+//!
+//! Such a variable changes only so often: by its range, by its bits if it is halved or doubled or
+//! holds a set, or by its length. In between, the other variables never repeat, as there is no cycle.
+
+use super::facts::minus;
+use super::is_small;
+use super::trends::{Measure, Step, Trend};
+use rules::BitTest;
+use rules::expr::Expr;
+use rules::model::Rules;
+use rules::operator::Binary;
+
+/// What a variable, or each of its elements, can be in play.
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub low: f64,
+    pub high: f64,
+    /// 1 for a number.
+    pub length: f64,
+}
+
+/// A variable that changes at most so often, and for each step whether that surely changes it.
+struct Monotone {
+    changes: f64,
+    trends: Vec<Trend>,
+}
+
+/// The variables in `key` tell states apart, and there is a span for every variable.
+pub fn longest_play(rules: &Rules, key: &[usize], spans: &[Span]) -> f64 {
+    if !is_small(rules) {
+        return f64::INFINITY;
+    }
+    let steps = Step::all(rules, &|variable| spans[variable].low.min(1e9) as i64);
+    let (mut monotones, mut other_states) = (Vec::new(), 1.0);
+    for &variable in key {
+        let span = spans[variable];
+        match monotone(rules, &steps, variable, span) {
+            Some(found) => monotones.push(found),
+            // One more value stands for an element that is missing.
+            None => other_states *= (span.high - span.low + 2.0).powf(span.length),
+        }
+    }
+    monotones.sort_by(|a, b| a.changes.total_cmp(&b.changes));
+    let (mut changes, mut idle): (_, Vec<_>) = (0.0, (0..steps.len()).collect());
+    for monotone in monotones {
+        changes += monotone.changes;
+        idle.retain(|&step| monotone.trends[step] != Trend::Falls);
+        if idle.is_empty() {
+            return changes;
+        }
+    }
+    (changes + 1.0) * other_states
+}
+
+fn monotone(rules: &Rules, steps: &[Step], variable: usize, span: Span) -> Option<Monotone> {
+    let bits = (span.high + 1.0).log2().ceil() + 1.0;
+    let is_array = rules.variables[variable].is_array();
+    let measure = if is_array { Measure::Length(variable) } else { Measure::Sum(variable) };
+    let in_direction = |sign: i64| {
+        let trends: Vec<_> = steps.iter().map(|step| step.trend(measure, sign)).collect();
+        let always = |test: &dyn Fn(&Step, &Expr, Trend) -> bool| {
+            let holds = |(step, &trend): (&Step, &Trend)| {
+                step.assignments(variable).all(|new| test(step, &new.value, trend))
+            };
+            steps.iter().zip(&trends).all(holds)
+        };
+        let old = &Expr::Variable(variable);
+        let changes = if is_array {
+            always(&|_, _, trend| trend == Trend::Falls).then_some(span.length)?
+        } else if always(&|step, new, _| scales(step, old, new, sign))
+            || always(&|step, new, _| changes_bits_one_way(step, old, new, sign))
+        {
+            bits
+        } else {
+            always(&|_, _, trend| trend != Trend::Unknown).then_some(span.high - span.low)?
+        };
+        Some(Monotone { changes, trends })
+    };
+    [1, -1].into_iter().filter_map(in_direction).min_by(|a, b| a.changes.total_cmp(&b.changes))
+}
+
+/// Whether a number is at least halved, or if `sign` is -1, at least doubled.
+fn scales(step: &Step, old: &Expr, new: &Expr, sign: i64) -> bool {
+    let (greater, lesser) = if sign > 0 { (old, new) } else { (new, old) };
+    step.facts.is_natural(&minus(&minus(greater, lesser), lesser))
+}
+
+/// Whether a number only loses bits, or if `sign` is -1, only gains them.
+fn changes_bits_one_way(step: &Step, old: &Expr, new: &Expr, sign: i64) -> bool {
+    let Expr::Binary(op, both) = new else { return false };
+    let (always, if_tested) =
+        if sign > 0 { (Binary::BitAnd, Binary::Sub) } else { (Binary::BitOr, Binary::Add) };
+    let is_the_bit = |test: BitTest| {
+        let bit = Expr::number(1).join(Binary::Shl, test.bit.clone());
+        test.set == old && test.holds_if_clear == (sign < 0) && **both == [old.clone(), bit]
+    };
+    let conditions = step.kind.guard.iter().flat_map(|guard| guard.expr.conjuncts());
+    (*op == always && both.contains(old))
+        || ([if_tested, Binary::BitXor].contains(op)
+            && conditions.filter_map(BitTest::of).any(is_the_bit))
+}

@@ -1,0 +1,298 @@
+//! The dense table against the reference search.
+
+use super::*;
+use fastrand::Rng;
+use rules::Game;
+
+/// Puts a random pile for each `P`, and a small constant for each `K`.
+fn fill_in(pattern: &str, width: usize, rng: &mut Rng) -> String {
+    let mut text = pattern.to_owned();
+    while let Some(at) = text.find(['P', 'K']) {
+        let filling = if text[at..].starts_with('P') {
+            format!("p[{}]", rng.usize(..width))
+        } else {
+            rng.u8(1..4).to_string()
+        };
+        text.replace_range(at..=at, &filling);
+    }
+    text
+}
+
+fn random_rules(rng: &mut Rng, width: usize) -> String {
+    let mut pick = |options: &[&str]| fill_in(options[rng.usize(..options.len())], width, rng);
+    let mut text = format!(
+        "state p[{width}]\n{}\n",
+        pick(&["", "", "", "ending misere", "lose if P == K + 3", "win if P == 2 * K"])
+    );
+    text += &pick(&["", "", "require P != K\n", "require P <= P + K\n"]);
+    for kind in 0..3 {
+        let domain = pick(&[
+            "1..=max(p)",
+            "1..=99",
+            "1..=99",
+            "K..=2 * K",
+            "1..=min(P, P)",
+            "1..P",
+            "{1, 3}",
+            "max(1, P)..=P + K",
+            "1..=P / 2",
+        ]);
+        let guard = pick(&[
+            "",
+            "",
+            "",
+            "",
+            "if 2 * x < P",
+            "if x != P",
+            "if x % 2 == 1",
+            "if P > K",
+            "if K <= x + i <= P",
+            "if x == P",
+        ]);
+        let result = pick(&[
+            "{ p[i] -= x }",
+            "{ p[i] -= x }",
+            "{ p[j] -= x for j in i..len(p) }",
+            "{ p[j] -= (j + 1) * x for j in 0..=i }",
+            "{ p[i] -= 2 * x - 1 }",
+            "{ p[i] = min(x, p[i] - 1) }",
+            "{ p[0] -= x, p[j] = x for j in 1..=i }",
+            "{ p[0] -= x, p[j] = 2 * x for j in 1..=i }",
+            "{ p[i] -= x * x }",
+            "{ p[0] -= 1, p[j] = 7 - x for j in 1..=i }",
+            "{ p[i] = p[i] / 2 - x }",
+        ]);
+        text += &format!(
+            "move m{kind}(i in 0..{}, x in {domain}) {guard} {result}\n",
+            pick(&["1", "len(p)"])
+        );
+    }
+    text
+}
+
+/// Rules that are not linear, and that either have few moves or may split.
+fn random_batched_rules(rng: &mut Rng, width: usize) -> String {
+    let has_few_moves = rng.bool();
+    let mut pick = |options: &[&str]| fill_in(options[rng.usize(..options.len())], width, rng);
+    let mut text = format!("state p[{width}]\n");
+    text += &pick(&["", "", "require P % 5 != K\n", "require P != 1 or P * P < 9\n"]);
+    if has_few_moves {
+        text += &pick(&["", "ending misere\n", "lose if P == K + 3  win if P % 4 == 0\n"]);
+    }
+    for kind in 0..3 {
+        let domain = match has_few_moves {
+            true => pick(&["{1}", "{1, 3}", "K..=3"]),
+            false => pick(&[
+                "1..=p[i] / 2",
+                "1..=isqrt(p[i])",
+                "K..p[i]",
+                "1..=min(P, p[i]) + K",
+                "1..=1500",
+            ]),
+        };
+        let guard = pick(&[
+            "",
+            "",
+            "if P * x % 7 != 0",
+            "if not (K < x * x <= P)",
+            "if P == 0 or 9 / P > x",
+            "if (P >> x) & 1 == 0 and popcount(x + P) != K",
+            "if (P - x) % 3 == 1 or max(p) > 2 * x",
+            "if x divides xor(p) + sum(p)",
+        ]);
+        let result = match !has_few_moves && kind > 0 {
+            true => pick(&[
+                "{ p[i] = p[i] - x } + { p[i] = x - 1 }",
+                "{ p[i] -= x * x } + { p[i] = p[i] / (x + 1) - 1 }",
+                "{ p[i] -= x } + { p[i] -= 2 * x } + { p[i] = min(p[i] - 1, K) }",
+            ]),
+            false => pick(&[
+                "{ p[i] -= x * x }",
+                "{ p[i] -= if P > x then x else K }",
+                "{ p[i] = p[i] / 2 - x }",
+                "{ p[i] = (p[i] - x) - (p[i] - x) % K }",
+                "{ p[i] -= x * (P + 1) }",
+            ]),
+        };
+        let piles = pick(&["1", "len(p)"]);
+        text += &format!("move m{kind}(i in 0..{piles}, x in {domain}) {guard} {result}\n");
+    }
+    text
+}
+
+#[test]
+fn a_dense_table_agrees_with_the_reference_search() {
+    let answered = compare_with_reference(random_rules, 600, [60, 16, 7]);
+    assert!(answered > 12_000, "{answered}");
+}
+
+#[test]
+fn batches_agree_with_the_reference_search() {
+    let answered = compare_with_reference(random_batched_rules, 450, [1300, 24, 10]);
+    assert!(answered > 10_000, "{answered}");
+}
+
+/// Says how many positions the table answered. The numbers are below `sides[width - 1]`.
+fn compare_with_reference(
+    rules: fn(&mut Rng, usize) -> String,
+    games: u64,
+    sides: [i64; 3],
+) -> usize {
+    let meter = Meter::ample();
+    let mut answered = 0;
+    for seed in 0..games {
+        let mut rng = Rng::with_seed(seed);
+        let width = 1 + seed as usize % 3;
+        let text = rules(&mut rng, width);
+        let rules = Game::parse(&text).unwrap().rules().unwrap().clone();
+        let has_values = (seed % 2 == 0 || rules.splits()) && rules.without_values().is_none();
+        let question = if has_values { Question::Grundy } else { Question::Outcome };
+        let mut dense = Dense::new(rules.clone(), question);
+        let mut sparse = Sparse::new(rules.clone());
+        for _ in 0..30 {
+            let given = (0..width).map(|_| rng.i64(0..sides[width - 1]).into()).collect();
+            let Ok(state) = rules.start(given, &meter) else { continue };
+            if let Some(value) = dense.value(&state, &meter).unwrap() {
+                let expected = sparse.value(&state, &meter).unwrap();
+                assert_eq!(
+                    value,
+                    if has_values { expected } else { expected.min(1) },
+                    "{state:?} in\n{text}"
+                );
+                answered += 1;
+            }
+        }
+    }
+    answered
+}
+
+/// Rules over a set of used things and a total, which is clamped, doubled or left alone.
+fn random_subset_rules(rng: &mut Rng) -> String {
+    let mut pick = |options: &[&str]| fill_in(options[rng.usize(..options.len())], 1, rng);
+    let unused =
+        pick(&["(used >> x) & 1 == 0", "used & (1 << x) == 0", "not (used >> x) & 1 == 1"]);
+    let total =
+        pick(&["left = max(left - x, 0),", "left -= x + K,", "left = (left * 2 + x) % 5,", ""]);
+    let guard =
+        pick(&["", "and left > 0", "and (used >> (x - 1)) & 1 == 0", "and x % 3 != left % 3"]);
+    let used = pick(&["used | (1 << x)", "used ^ (1 << x)", "used + 2 ** x"]);
+    let ending = pick(&["", "", "ending misere"]);
+    format!(
+        "state left, used  {ending}\nmove pick(x in 1..=14) if {unused} {guard} {{ {total} used = {used} }}"
+    )
+}
+
+/// Asks in short turns, so that search is paused and taken up again many times.
+fn in_turns(compiled: &mut Compiled, state: &[Int], meter: &Meter) -> Option<u32> {
+    let mut allowance = 50;
+    loop {
+        match meter.turn(allowance, || compiled.value(state, meter)).unwrap() {
+            Turn::Done(value) => return value,
+            _ => allowance += allowance / 4,
+        }
+    }
+}
+
+#[test]
+fn compiled_search_agrees_with_the_reference_search() {
+    let meter = Meter::ample();
+    let mut answered = [0; 3];
+    for seed in 0..450 {
+        let mut rng = Rng::with_seed(seed);
+        let (sort, width) = (seed as usize % 3, 1 + seed as usize / 3 % 3);
+        let text = match sort {
+            0 => random_rules(&mut rng, width),
+            1 => random_batched_rules(&mut rng, width),
+            _ if seed < 150 => random_subset_rules(&mut rng),
+            _ => continue,
+        };
+        let rules = Game::parse(&text).unwrap().rules().unwrap().clone();
+        let has_values = (seed % 2 == 0 || rules.splits()) && rules.without_values().is_none();
+        let question = if has_values { Question::Grundy } else { Question::Outcome };
+        let mut compiled = Compiled::new(rules.clone(), question, &meter).unwrap().unwrap();
+        let mut sparse = Sparse::new(rules.clone());
+        for _ in 0..4 {
+            let given = match sort {
+                2 => {
+                    vec![rng.i64(0..70).into(), (rng.i64(0..1 << 14) & rng.i64(0..1 << 14)).into()]
+                }
+                _ => (0..width).map(|_| rng.i64(0..[700, 24, 9][width - 1]).into()).collect(),
+            };
+            let Ok(state) = rules.start(given, &meter) else { continue };
+            let Some(value) = in_turns(&mut compiled, &state, &meter) else { continue };
+            let expected = sparse.value(&state, &meter).unwrap();
+            assert_eq!(
+                value,
+                if has_values { expected } else { expected.min(1) },
+                "{state:?} in\n{text}"
+            );
+            answered[sort] += 1;
+        }
+    }
+    assert!(answered.iter().all(|&count| count > 150), "{answered:?}");
+}
+
+#[test]
+fn compiled_search_follows_a_long_chain_and_steps_aside_for_a_long_cycle() {
+    let value = |text: &str| {
+        let (rules, meter) = (Game::parse(text).unwrap().rules().unwrap().clone(), Meter::ample());
+        let mut compiled = Compiled::new(rules, Question::Outcome, &meter).unwrap().unwrap();
+        in_turns(&mut compiled, &[100_001.into()], &meter)
+    };
+    assert_eq!(value("state n  move take { n -= 1 }"), Some(1));
+    assert_eq!(value("state n  move take { n -= 1 }  move back if n == 7 { n = 90000 }"), None);
+}
+
+#[test]
+fn the_text_of_usual_games_shows_that_they_have_no_cycle() {
+    let has_no_cycle =
+        |text: &str| ending::has_no_cycle(Game::parse(text).unwrap().any_rules(), &Meter::ample());
+    for text in [
+        "state n  move a(d in 2..=n) if d divides n { n = n / d }  move b { n -= 1 }",
+        "state a, b  lose if b == 0  move m(k in 1..=a / b) { a -= k * b }",
+        "state used  move m(x in 0..20) if (used >> x) & 1 == 0 { used = used | (1 << x) }",
+        "state p[]  move m(i in 1..len(p), x in 1..=p[i]) { p[i] -= x, p[i - 1] += x }",
+        "state p[]  move m(i in 0..len(p), j in 0..i) if p[j] > p[i] { p[i] = p[j], p[j] = p[i] }",
+        "state p[]  move m(x in p) { p = [y for y in p if y != x] }",
+        "state p[]  move m(i in 0..len(p)) { p = [p[j] for j in 0..len(p) if j != i and p[j] > 2] }",
+        "state p[] sorted  move m(x in p, y in p) if x - y not in p { p += [abs(x - y)] }",
+        "state p[] sorted  move cut(i in 0..len(p), x in 1..p[i]) { p = p[..i] + [x, p[i] - x] + p[i + 1..] }
+         move take(i in 0..len(p)) if p[i] != 0 { p[i] -= 1 }",
+        r#"state s[] of "AB"  move m(i in 0..len(s)) if s[i..i + 2] == "AB" { s = s[..i] + "BA" + s[i + 2..] }"#,
+        r#"state s[] of "AB"  move a if len(s) > 0 { s = s[1..] }  move b if len(s) > 1 { s = reversed(s[2..]) }"#,
+    ] {
+        assert!(has_no_cycle(text), "{text}");
+    }
+    for text in [
+        "state n  move a(x in 0..=2) { n -= x }",
+        "state n  move a { n = n / 2 }",
+        "state n  move a { n -= 1 }  move b if n == 5 { n += 2 }",
+        "state used  move m(x in 0..20) { used = used ^ (1 << x) }",
+        "state p[]  move m(i in 0..len(p), j in 0..len(p)) if i != j { p[i] -= 1, p[j] += 1 }",
+        "state p[]  move m(x in 0..9) { p = [y for y in p if y != x] }",
+        "state p[]  move m(i in 0..=len(p)) { p = p[..i] + p[i + 1..] }",
+        "state p[]  move m { p = p[1..] + [p[0]] }",
+    ] {
+        assert!(!has_no_cycle(text), "{text}");
+    }
+}
+
+#[test]
+fn a_dense_table_steps_aside_where_no_box_holds_the_results() {
+    let game =
+        Game::parse("state a, b  move pour(x in 1..=a) { a -= x, b += x }  move take { b -= 1 }")
+            .unwrap();
+    let mut dense = Dense::new(game.rules().unwrap().clone(), Question::Outcome);
+    assert_eq!(dense.value(&[7.into(), 7.into()], &Meter::ample()).unwrap(), None);
+    assert!(!dense.is_near(&[0.into(), 0.into()]));
+}
+
+#[test]
+fn a_dense_table_steps_aside_for_a_cycle() {
+    let game = Game::parse(
+        "state n  move take(x in 1..=n) { n -= x }  move stay(x in 0..=0) if n == 5 { n -= x }",
+    )
+    .unwrap();
+    let mut dense = Dense::new(game.rules().unwrap().clone(), Question::Outcome);
+    assert_eq!(dense.value(&[9.into()], &Meter::ample()).unwrap(), None);
+}

@@ -1,0 +1,84 @@
+//! For each kind of move, one automaton that accepts a starting state beside its winning choices.
+
+use automata::{Automaton, Compiler, Numeration, Sentence, Track};
+use base::budget::Meter;
+use base::error::Limit;
+use base::{Question, Result};
+use kernel::{Candidate, Claim};
+use logic::slot_tracks;
+use logic::{Encoding, Truth};
+use rules::Rules;
+use rules::operator::Binary;
+use std::sync::Arc;
+
+/// The most columns of digits that a kind of move's choices have at one place.
+const MOST_WAYS: usize = 256;
+
+pub struct WinningChoices {
+    pub numeration: Numeration,
+    /// With Grundy values, the value that the move must leave is read after the state.
+    pub question: Question,
+    /// Each with its tracks in the order of the state, that value, and the choices.
+    pub kinds: Vec<(Automaton, Vec<Track>)>,
+}
+
+impl WinningChoices {
+    /// Where automata only bound the rules, they accept the moves that surely win. A proof shows that
+    /// a won position has one of those, if the claim is an automaton. For any other, and with
+    /// `needs_all`, no other move may win.
+    pub fn new(rules: &Arc<Rules>, claim: &Claim, needs_all: bool, meter: &Meter) -> Result<Self> {
+        let numeration = claim.numeration();
+        let encoding = Arc::new(Encoding::new(rules, numeration, meter)?);
+        let mut encoder = encoding.encoder(meter)?;
+        let starts = encoder.is_start(rules)?.and(&encoding.playing);
+        let count = rules.moves.iter().map(|kind| kind.choices.len()).max().unwrap_or(0);
+        let choice_tracks = (0..count).map(|_| encoder.fresh(None)).collect::<Result<Vec<_>>>()?;
+        let reaches = claim.reaches(&encoding, &mut encoder)?;
+        let mut compiler = Compiler::new(numeration);
+        let mut kinds = Vec::new();
+        for (index, kind) in rules.moves.iter().enumerate() {
+            let count = kind.choices.iter().filter(|choice| !choice.is_named).count();
+            if kind.choices.iter().any(|choice| choice.elements.is_some())
+                || numeration.arity().saturating_pow(count as u32) > MOST_WAYS
+            {
+                return Err(Limit::NoMoves.into());
+            }
+            let (mut wins, mut doubts) = (Vec::new(), Vec::new());
+            for (template, reach) in encoding
+                .templates
+                .iter()
+                .zip(&reaches)
+                .filter(|(template, _)| template.kind == index)
+            {
+                let mut conditions = vec![starts.clone(), reach.clone()];
+                // No track holds a negative number.
+                let is_negative =
+                    Truth::any(template.chosen.iter().map(|number| number.is_negative()));
+                doubts.push(Truth::all(conditions.clone()).and(&is_negative).may);
+                for (number, &track) in template.chosen.iter().zip(&choice_tracks) {
+                    conditions.push(encoder.compare(Binary::Eq, number, &track.into())?);
+                }
+                wins.push(Truth::all(conditions).for_some(&template.tracks()));
+            }
+            let wins = Truth::any(wins);
+            if (needs_all || !matches!(claim, Claim::Automaton(_))) && !wins.is_exact() {
+                doubts.push(wins.may.and(&wins.must.not()));
+            }
+            if !starts.is_exact() || !compiler.compile(&Sentence::any(doubts), meter)?.is_empty() {
+                return Err(Limit::NoMoves.into());
+            }
+            let tracks = [
+                &slot_tracks(Candidate::tracks(rules.width, claim.question()))[..],
+                &choice_tracks[..count],
+            ]
+            .concat();
+            let mut ascending = tracks.clone();
+            ascending.sort();
+            let set = compiler
+                .compile(&wins.must, meter)?
+                .and(&Automaton::everything(numeration, ascending, meter)?, meter)?;
+            kinds.push((set, tracks));
+        }
+        Ok(Self { numeration, question: claim.question(), kinds })
+    }
+}

@@ -1,0 +1,70 @@
+//! Tells quickly whether a state has no choices that reach a value, one, or more.
+
+use automata::{Automaton, Compiler, Form, Sentence, Track};
+use base::budget::Meter;
+use base::error::Limit;
+use base::{Int, Result};
+use std::sync::Arc;
+
+pub(super) struct Glance {
+    some: Test,
+    several: Test,
+}
+
+/// A set, and for each of its tracks, the place of that number among the fixed ones.
+struct Test(Arc<Automaton>, Vec<usize>);
+
+impl Test {
+    fn holds(&self, fixed: &[Int], meter: &Meter) -> Result<bool> {
+        let numbers: Vec<_> = self.1.iter().map(|&place| fixed[place].clone()).collect();
+        Ok(!self.0.is_empty() && self.0.contains(&numbers, meter)?)
+    }
+}
+
+impl Glance {
+    /// The set is on some of the `fixed` and `chosen` tracks.
+    pub(super) fn new(
+        set: &Arc<Automaton>,
+        fixed: &[Track],
+        chosen: &[Track],
+        meter: &Meter,
+    ) -> Result<Self> {
+        if !set.is_empty() && !chosen.iter().all(|track| set.tracks.contains(track)) {
+            return Err(Limit::TooManyMoves.into());
+        }
+        // Each chosen track gets a twin just after it, for a second way to choose.
+        let spaced = |place: usize, is_twin: bool| Track(2 * place as u32 + u32::from(is_twin));
+        let is_chosen = |place: &usize| chosen.contains(&set.tracks[*place]);
+        let places = || 0..set.tracks.len();
+        let [first, second] = [false, true].map(|is_twin| {
+            let tracks = places().map(|place| spaced(place, is_twin && is_chosen(&place)));
+            Sentence::from(Form::Member(set.clone(), tracks.collect()))
+        });
+        let twins: Vec<_> =
+            places().filter(is_chosen).map(|it| [spaced(it, false), spaced(it, true)]).collect();
+        let differ =
+            Sentence::any(twins.iter().map(|&[a, b]| Sentence::below(&a.into(), &b.into())));
+
+        let mut compiler = Compiler::new(set.numeration);
+        let mut test = |sentence: Sentence| -> Result<Test> {
+            let found =
+                compiler.compile(&Sentence::exists(twins.as_flattened(), sentence), meter)?;
+            let place =
+                |track: &Track| fixed.iter().position(|it| *it == set.tracks[track.0 as usize / 2]);
+            let places = found.tracks.iter().map(place).collect::<Option<_>>();
+            Ok(Test(found, places.ok_or(Limit::TooManyMoves)?))
+        };
+        Ok(Self {
+            some: test(first.clone())?,
+            several: test(Sentence::all([first, second, differ]))?,
+        })
+    }
+
+    /// `None` if there are several.
+    pub(super) fn count(&self, fixed: &[Int], meter: &Meter) -> Result<Option<usize>> {
+        if !self.some.holds(fixed, meter)? {
+            return Ok(Some(0));
+        }
+        Ok((!self.several.holds(fixed, meter)?).then_some(1))
+    }
+}
