@@ -19,7 +19,7 @@ mod plan;
 mod query;
 mod report;
 
-/// Text as people save it: UTF-8 or UTF-16, with or without a byte-order mark, and any line ending.
+/// Text in UTF-8 with any line ending, read in bounded memory.
 pub mod input {
     pub use base::input::{Lines, read_text};
 }

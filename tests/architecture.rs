@@ -115,7 +115,10 @@ fn proved_is_derived_from_a_theorem_and_from_nothing_else() {
 #[test]
 fn only_the_meter_reads_the_clock_and_only_the_command_line_names_flags() {
     for (path, text) in library() {
-        assert!(path == "base/budget/meter.rs" || words(&text).all(|word| word != "Instant"), "{path}");
+        assert!(
+            path == "base/budget/meter.rs" || words(&text).all(|word| word != "Instant"),
+            "{path}"
+        );
         assert!(path == "heaps/checkpoint.rs" || !text.contains("meter.now()"), "{path}");
         let names_flag =
             text.split("--").skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase()));

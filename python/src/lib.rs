@@ -4,6 +4,7 @@
 mod convert;
 
 use convert::{Number, integers, numbers, released};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use nimwit::contest::{five_pile, sand};
 use nimwit::{
     Budget, Game, Judged, Language, Outcome, Position, PrintedMoves, Question, Region, Setup,
@@ -11,6 +12,7 @@ use nimwit::{
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use std::io::Read;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -26,6 +28,11 @@ fn budget(time: f64, memory: usize) -> PyResult<Budget> {
     let time =
         time.ok_or_else(|| PyValueError::new_err("time must be a positive number of seconds"))?;
     Ok(Budget::default().time(time).memory(memory).watch(|_| convert::no_signal()))
+}
+
+/// As UTF-8, whichever byte-order mark it has.
+fn decoded(bytes: &[u8]) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
 fn question(grundy: bool) -> Question {
@@ -181,7 +188,7 @@ impl PySolver {
     fn judge(&self, py: Python, file: &[u8]) -> PyResult<Vec<JudgedTuple>> {
         let fields =
             |case: Judged| (case.line, case.outcome.as_str(), case.basis.as_str(), case.warnings);
-        released(py, || self.solver.judge(file)?.map(|case| case.map(fields)).collect())
+        released(py, || self.solver.judge(decoded(file))?.map(|case| case.map(fields)).collect())
     }
 
     fn emit(
@@ -345,7 +352,7 @@ fn builtin_text(py: Python, name: &str) -> PyResult<String> {
 
 #[pyfunction]
 fn decode(py: Python, bytes: &[u8]) -> PyResult<String> {
-    released(py, || nimwit::input::read_text(bytes, Setup::LONGEST_TEXT))
+    released(py, || nimwit::input::read_text(decoded(bytes), Setup::LONGEST_TEXT))
 }
 
 #[pyfunction]

@@ -79,8 +79,10 @@ fn closed_form(arguments: &Judge) -> Option<ClosedForm> {
 }
 
 fn open(arguments: &Judge) -> Result<(String, Input)> {
-    Ok(match arguments.file.as_deref().filter(|path| path.as_os_str() != "-") {
-        Some(path) => (path.display().to_string(), Box::new(load::open(path)?)),
-        None => ("standard input".to_owned(), Box::new(io::stdin())),
-    })
+    let (name, input) = match arguments.file.as_deref().filter(|path| path.as_os_str() != "-") {
+        Some(path) => (path.display().to_string(), load::decoded(load::open(path)?)),
+        None => ("standard input".to_owned(), load::decoded(io::stdin())),
+    };
+    let input = input.map_err(|error| error.at(&name))?;
+    Ok((name, input))
 }

@@ -4,10 +4,11 @@ use super::arguments::{Area, GameOptions, Limits, Problem};
 use super::failure::{Failure, Result};
 use super::roles::{self, Role};
 use super::{output, save};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use nimwit::input::read_text;
 use nimwit::{Budget, Error, Game, Region, Setup, Solver};
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -20,7 +21,18 @@ pub fn open(path: &Path) -> Result<File> {
 }
 
 pub fn read(path: &Path, longest: usize) -> Result<String> {
-    Ok(read_text(open(path)?, longest).map_err(|error| error.at(path.display()))?)
+    let text = decoded(open(path)?).and_then(|text| read_text(text, longest));
+    Ok(text.map_err(|error| error.at(path.display()))?)
+}
+
+/// As UTF-8, whichever byte-order mark it has.
+pub fn decoded(source: impl Read + Send + 'static) -> nimwit::Result<Box<dyn Read + Send>> {
+    let mut source = BufReader::new(source);
+    // The decoder would wait for a third byte, while whoever typed one digit waits for the answer.
+    if matches!(source.fill_buf()?, [_, b'\n']) {
+        return Ok(Box::new(source));
+    }
+    Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)))
 }
 
 /// The solver that keeps checkpoints, so that a last one is written however the command ends.

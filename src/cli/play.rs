@@ -148,11 +148,10 @@ impl Match {
         let Some(played) = answer.best_move()? else {
             return game_over(answer.outcome() == Outcome::Lose, "The computer has");
         };
-        let to = self.game.describe_move(&played);
         say!(
             "The computer plays `{}`: {}",
             self.position.write_move(&played),
-            to.rsplit("-> ").next().unwrap_or_default()
+            self.game.describe_result(&played)
         )?;
         self.position = self.position.after(&played)?;
         Ok(Status::Continues)

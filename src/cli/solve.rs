@@ -4,7 +4,7 @@ use super::advice::explain;
 use super::arguments::Solve;
 use super::failure::{Failure, Result};
 use super::lookalike::{self, Lookalike};
-use super::output;
+use super::{load, output};
 use nimwit::input::Lines;
 use nimwit::{Answer, Basis, ErrorKind, Game, Int, Move, Outcome, Position, Solver};
 use serde_json::json;
@@ -24,7 +24,8 @@ pub fn run(arguments: &Solve) -> Result {
         return printer.answer(&arguments.position.join(" "), &|| "the position".to_owned());
     }
     let has_comments = !printer.game.alphabet().contains('#');
-    let mut lines = Lines::new(std::io::stdin(), LONGEST_LINE);
+    let input = load::decoded(std::io::stdin()).map_err(|error| error.at("standard input"))?;
+    let mut lines = Lines::new(input, LONGEST_LINE);
     let mut lookalike = Lookalike::default();
     while let Some((number, line)) =
         lines.next_line().map_err(|error| error.at("standard input"))?

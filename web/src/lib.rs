@@ -7,7 +7,7 @@ mod questions;
 mod request;
 mod session;
 
-use nimwit::{Budget, Setup};
+use nimwit::Budget;
 use serde_json::json;
 use session::Session;
 use std::time::Duration;
@@ -58,14 +58,5 @@ impl Engine {
             Err(error) => json!({"failure": failure::describe(&error)}),
         };
         Ok(reply.to_string())
-    }
-}
-
-/// Reads a `.game` file in any encoding that the command line reads, and replies as an engine does.
-#[wasm_bindgen]
-pub fn decode(bytes: &[u8]) -> String {
-    match nimwit::input::read_text(bytes, Setup::LONGEST_TEXT) {
-        Ok(text) => json!({"value": text}).to_string(),
-        Err(error) => json!({"failure": failure::describe(&error)}).to_string(),
     }
 }

@@ -19,9 +19,7 @@ pub fn clipped(text: String) -> String {
 
 /// A move as it is typed, and what it leaves.
 pub fn shown_move(game: &Game, position: &Position, played: &Move) -> Value {
-    let described = game.describe_move(played);
-    let leaves = described.split_once(" -> ").map_or("", |(_, leaves)| leaves);
-    json!({"typed": position.write_move(played), "leaves": clipped(leaves.to_owned())})
+    json!({"typed": position.write_move(played), "leaves": clipped(game.describe_result(played))})
 }
 
 pub fn describe(rules: &Rules) -> Result<Value> {

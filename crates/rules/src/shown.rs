@@ -227,23 +227,34 @@ impl Game {
             self.push_choice(&mut text, found, choice);
         }
         text += if found.with.is_empty() { " -> " } else { ") -> " };
+        self.push_result(&mut text, found);
+        text
+    }
+
+    /// What a move leaves, as [`Self::describe_move`] shows it after the arrow.
+    pub fn describe_result(&self, found: &Move) -> String {
+        let mut text = String::new();
+        self.push_result(&mut text, found);
+        text
+    }
+
+    fn push_result(&self, text: &mut String, found: &Move) {
         if found.to.is_empty() {
-            text += "nothing";
+            *text += "nothing";
         }
         for (index, Part { state, copies }) in found.to.iter().enumerate() {
             let is_braced = *copies != Int::ONE || found.to.len() > 1;
             if is_braced {
-                text += if index > 0 { " + {" } else { "{" };
+                *text += if index > 0 { " + {" } else { "{" };
             }
-            self.any_rules().push_state(&mut text, state, Detail::Whole);
+            self.any_rules().push_state(text, state, Detail::Whole);
             if is_braced {
                 text.push('}');
             }
             if *copies != Int::ONE {
-                text += " * ";
-                push_number(&mut text, copies);
+                *text += " * ";
+                push_number(text, copies);
             }
         }
-        text
     }
 }

@@ -36,9 +36,9 @@ export class Lane {
   /** The subject of the last task, if the worker is bloated. */
   private bloatedBy: string | undefined;
 
-  /** Starts the worker ahead of need, with an empty file to decode. */
+  /** Starts the worker ahead of need. */
   warm(): void {
-    this.add({ content: new Uint8Array(), subject: "", onReply: () => {} });
+    this.add({ content: "", subject: "", onReply: () => {} });
   }
 
   add(task: Task): void {
@@ -116,11 +116,3 @@ export const lanes = {
   picture: new Lane(),
   questions: new Lane(),
 };
-
-/** The text of a file, in any encoding that the command line reads. */
-export function decodeFile(bytes: Uint8Array): Promise<Reply<string>> {
-  return new Promise((resolve) => {
-    const onReply = (reply: Reply<unknown>): void => resolve(reply as Reply<string>);
-    lanes.reading.add({ content: bytes, subject: "", onReply });
-  });
-}

@@ -167,10 +167,10 @@ export type Request<K extends Kind> = {
 export type Value<K extends Kind> = Kinds[K][1];
 export type Reply<T> = { value: T } | { failure: Failure };
 
-/** A worker gets the compiled library with each task: a request in JSON, or a file to decode. */
+/** A worker gets the compiled library with each task: a request in JSON, or nothing. */
 export interface ToWorker {
   module: WebAssembly.Module;
-  task: string | Uint8Array;
+  task: string;
 }
 
 export type FromWorker =

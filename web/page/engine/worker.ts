@@ -1,6 +1,6 @@
 // Runs the library, one task at a time. It cannot be interrupted, only terminated.
 
-import start, { Engine, decode } from "../../generated/engine";
+import start, { Engine } from "../../generated/engine";
 import { plainFailure, type Failure, type FromWorker, type ToWorker } from "./protocol";
 
 let running: { engine: Engine; memory: WebAssembly.Memory } | undefined;
@@ -34,9 +34,8 @@ addEventListener("message", async ({ data }: MessageEvent<ToWorker>): Promise<vo
       const { memory } = await start({ module_or_path: data.module });
       running = { engine: Engine.start(), memory };
     }
-    const { task } = data;
-    const reply = typeof task === "string" ? running.engine.answer(task) : decode(task);
-    send({ reply: JSON.parse(reply), bytes: running.memory.buffer.byteLength });
+    const reply = data.task ? JSON.parse(running.engine.answer(data.task)) : { value: null };
+    send({ reply, bytes: running.memory.buffer.byteLength });
   } catch (error) {
     send({ crash: crashOf(error) });
   }

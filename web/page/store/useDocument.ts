@@ -1,12 +1,21 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { decodeFile } from "../engine/lane";
 import { keep, takeLink, type Document, type Opened } from "./session";
 import { newWorkspace, type Change, type Workspace } from "./workspace";
 
 /** Writing in one of these makes a draft of an example. A position tried in passing does not. */
 const WRITTEN: (keyof Workspace)[] = ["name", "text", "claim", "input"];
-/** Enough for the library to see that a file is too long, in any encoding. */
-const MOST_BYTES_READ = 5 << 20;
+/** The longest rules, in UTF-16. */
+const MOST_BYTES = 2 << 20;
+
+/** Unlike `File.text`, a reader heeds a byte-order mark. */
+function readText(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = (): void => resolve(String(reader.result).replace(/\r\n?/g, "\n"));
+    reader.onerror = (): void => reject(reader.error);
+    reader.readAsText(file);
+  });
+}
 
 export interface Desk {
   document: Document;
@@ -52,11 +61,9 @@ export function useDocument(first: Opened): Desk {
 
   async function openFile(file: File): Promise<void> {
     try {
-      const bytes = await file.slice(0, MOST_BYTES_READ).arrayBuffer();
-      const reply = await decodeFile(new Uint8Array(bytes));
-      if ("failure" in reply) throw new Error(reply.failure.message);
+      if (file.size > MOST_BYTES) throw new Error("it is too long to be the rules of a game");
       const name = file.name.replace(/\.game$/i, "");
-      open({ workspace: newWorkspace({ name, text: reply.value }) });
+      open({ workspace: newWorkspace({ name, text: await readText(file) }) });
     } catch (error) {
       setNotice(`Could not open ${file.name}: ${(error as Error).message}`);
     }

@@ -1,14 +1,14 @@
 //! Reads lines in bounded memory.
 
-use super::decode::Decoded;
+use super::line_ends::LineEnds;
 use crate::error::Reading;
 use crate::{Error, Result};
 use std::io::Read;
 
-/// The lines of a text, numbered from 1. Bytes that are not text become U+FFFD.
+/// The lines of a text in UTF-8, numbered from 1. Bytes that are not text become U+FFFD.
 ///
 /// ```
-/// let saved_on_windows = b"\xFF\xFE4\0\r\0\n\05\0";
+/// let saved_on_windows = b"4\r\n5";
 /// let mut lines = nimwit::input::Lines::new(&saved_on_windows[..], 1000);
 /// assert_eq!(lines.next_line()?, Some((1, "4".to_owned())));
 /// assert_eq!(lines.next_line()?, Some((2, "5".to_owned())));
@@ -16,7 +16,7 @@ use std::io::Read;
 /// # Ok::<(), nimwit::Error>(())
 /// ```
 pub struct Lines<R> {
-    source: Decoded<R>,
+    source: LineEnds<R>,
     buffer: Vec<u8>,
     /// `buffer[start..whole]` holds unread whole lines, and `buffer[whole..end]` the start of one.
     start: usize,
@@ -30,7 +30,7 @@ pub struct Lines<R> {
 impl<R: Read> Lines<R> {
     /// Reads from `source`. It stops with an error once it holds more than `longest` bytes of a line.
     pub fn new(source: R, longest: usize) -> Self {
-        let source = Decoded::new(source);
+        let source = LineEnds::new(source);
         let buffer = Vec::new();
         Self { source, buffer, start: 0, whole: 0, end: 0, ended: false, number: 0, longest }
     }
@@ -117,20 +117,13 @@ mod tests {
     }
 
     #[test]
-    fn every_encoding_and_ending_reads_alike_however_it_is_cut() {
+    fn every_ending_reads_alike_however_it_is_cut() {
         let expected = ["# 沙 🎲", "", "1 2", "3"];
         for (seed, ending) in (0..60).zip(["\n", "\r\n", "\r"].into_iter().cycle()) {
-            for mark in ["", "\u{FEFF}"] {
-                let text = format!("{mark}{}", expected.join(ending));
-                let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-                let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-                for bytes in [text.into_bytes(), little, big] {
-                    let rng = fastrand::Rng::with_seed(seed);
-                    let mut lines = Lines::new(Trickle { bytes: &bytes, rng }, 99);
-                    let read = std::iter::from_fn(|| lines.next_line().unwrap());
-                    assert_eq!(read.map(|(_, line)| line).collect::<Vec<_>>(), expected);
-                }
-            }
+            let (text, rng) = (expected.join(ending), fastrand::Rng::with_seed(seed));
+            let mut lines = Lines::new(Trickle { bytes: text.as_bytes(), rng }, 99);
+            let read = std::iter::from_fn(|| lines.next_line().unwrap());
+            assert_eq!(read.map(|(_, line)| line).collect::<Vec<_>>(), expected);
         }
     }
 

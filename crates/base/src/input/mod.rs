@@ -1,7 +1,7 @@
-//! Text as people save it: UTF-8 or UTF-16, with or without a byte-order mark, and any line ending.
+//! Text in UTF-8 as people type it, with any line ending.
 
-mod decode;
 mod fields;
+mod line_ends;
 mod lines;
 
 use crate::Result;
