@@ -194,7 +194,7 @@ impl Solver {
             samples: None,
             opinion: None,
         };
-        let (mut is_all_proved, mut theorem, mut fault) = (last == most, None, None);
+        let (mut theorem, mut fault): (Option<Theorem>, _) = (None, None);
         let mut general = self
             .prove_by_summaries(claim, first, policy::CLAIM_FOR_EVERY_LENGTH, meter)?
             .and_then(Result::ok);
@@ -205,7 +205,6 @@ impl Solver {
                 // Rules or a claim that fail at the first lengths, as `p[1]` does, do not speak of those.
                 Err(error) if error.is_input() && tests.lengths.is_none() && length < last => {
                     fault.get_or_insert(error);
-                    is_all_proved = false;
                     continue;
                 }
                 examined => examined.map_err(|error| {
@@ -223,8 +222,10 @@ impl Solver {
             }
             let Examination { exhaustion, theorem: restated, opinion, .. } = examination;
             let proved = restated.or(exhaustion.theorem());
-            is_all_proved &= proved.is_some();
-            theorem = proved;
+            theorem = match theorem {
+                Some(shorter) => proved.and_then(|proved| shorter.by_cases(proved)),
+                None => proved,
+            };
             tests.opinion = tests
                 .opinion
                 .or(opinion.filter(|opinion| matches!(opinion, ConjectureAgreement::Differs(_))));
@@ -233,7 +234,7 @@ impl Solver {
                 tests.lengths = Some((tests.lengths.map_or(length, |(least, _)| least), length));
             }
         }
-        let report = match (theorem.filter(|_| is_all_proved), tests.compared.total()) {
+        let report = match (theorem.filter(|it| it.covers(first..=most)), tests.compared.total()) {
             (_, 0) => return Err(Limit::NoPositionToCheck.into()),
             (Some(theorem), _) => CheckReport::Proved(theorem),
             (None, checked) if checked < LEAST_TESTED => {

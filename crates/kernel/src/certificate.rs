@@ -18,17 +18,17 @@ const JSON_EXPANSION: usize = 24;
 /// A certificate as it was read. Nothing in it is checked yet.
 pub(super) struct Certificate {
     pub(super) setup: Setup,
-    pub(super) statement: Statement,
+    pub(super) proof: StoredProof,
 }
 
-pub(super) enum Statement {
+pub(super) enum StoredProof {
     Automaton(Candidate, Vec<Measure>),
     Period(Repetition),
     /// With the condition under which it holds, if any.
     Formula(Written, Option<String>, Vec<Measure>),
     /// With the least length.
     Summaries(Written, usize, Invariants),
-    Sum(Vec<Statement>),
+    Sum(Vec<StoredProof>),
 }
 
 /// A formula in the rules language.
@@ -196,11 +196,11 @@ impl Certificate {
         if let Some(Decimal(length)) = head.length {
             setup = setup.length(length);
         }
-        Ok(Self { setup, statement: Statement::read(&json, meter)? })
+        Ok(Self { setup, proof: StoredProof::read(&json, meter)? })
     }
 }
 
-impl Statement {
+impl StoredProof {
     fn read(json: &Value, meter: &Meter) -> Result<Self> {
         let ranking = || read_ranking(&fields::<Ranked>(json)?.ranking, meter);
         Ok(match fields::<Tag>(json)?.kind {

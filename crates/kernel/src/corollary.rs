@@ -1,6 +1,6 @@
 //! Claims that follow from a theorem: advice on how to win, and a period.
 
-use super::{Evidence, Form, Repetition, SymbolicRegion, Theorem};
+use super::{Form, Repetition, Statement, SymbolicRegion, Theorem};
 use automata::{Compiler, Sentence};
 use base::budget::Meter;
 use base::{Int, Question, Result};
@@ -18,11 +18,6 @@ pub enum Corollary {
 }
 
 impl Theorem {
-    /// A theorem of the same rule, which stands for the claim.
-    fn implies(&self) -> Corollary {
-        Corollary::Holds(Theorem::new(self.rule().clone(), Evidence::Corollary))
-    }
-
     /// That from each won start of a region, unless the game is over, some legal move follows the
     /// advice, and each one that does leaves a lost position.
     pub fn bears_out(&self, advice: &Advice, bounds: &Bounds, meter: &Meter) -> Result<Corollary> {
@@ -76,7 +71,7 @@ impl Theorem {
                 return Ok(Corollary::Doubtful(state));
             }
         }
-        Ok(self.implies())
+        Ok(Corollary::Holds(self.implying(Statement::Advice(advice.clone(), bounds.clone()))))
     }
 
     /// In a game whose state is any one number, that the answer to a question repeats.
@@ -92,6 +87,7 @@ impl Theorem {
         if rules.width != 1 || !is_plain || rule.is_narrowed() {
             return Ok(Corollary::Undecided);
         }
+        let holds = || Corollary::Holds(self.implying(Statement::Period(claimed, question)));
         if let Form::Period(values) = rule.form()
             && let Some(known) = values.repetition()
         {
@@ -103,7 +99,7 @@ impl Theorem {
                     return Ok(Corollary::Doubtful(vec![heap]));
                 }
             }
-            return Ok(self.implies());
+            return Ok(holds());
         }
         let Some(claim) = rule.claim(question, meter)? else {
             return Ok(Corollary::Undecided);
@@ -126,8 +122,6 @@ impl Theorem {
         let is_late =
             Sentence::at_most(&Int::from(claimed.preperiod).into(), &slot_track(0).into());
         let set = Compiler::new(claim.numeration()).compile(&is_late.and(&differs.may), meter)?;
-        Ok(set
-            .witness_on(&slot_tracks(1), meter)?
-            .map_or_else(|| self.implies(), Corollary::Doubtful))
+        Ok(set.witness_on(&slot_tracks(1), meter)?.map_or_else(holds, Corollary::Doubtful))
     }
 }

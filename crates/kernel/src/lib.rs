@@ -1,6 +1,6 @@
 //! The only code that can make a [`Theorem`]. Everything that is called proved is one.
 //!
-//! There are seven ways to one:
+//! There are eight ways to one:
 //!
 //! - `induction`: an automaton or a formula has no move into its lost positions from them and one
 //!   from every other, and the game ends.
@@ -10,6 +10,7 @@
 //! - `restate`: automata show that a formula says what a theorem says.
 //! - `exhaustion`: a formula agrees with the exact value at every position of a finite region.
 //! - `corollary`: advice on how to win, or a period, follows from a theorem.
+//! - `theorem`: there is one for each length of a range.
 //!
 //! Nothing here guesses a rule or decides how much work something deserves.
 
@@ -58,6 +59,6 @@ pub use rule::{Form, Rule, Scope};
 pub use sum::{ProvedPiece, Sum};
 pub use summary::{Join, Total};
 pub use termination::Measure;
-pub use theorem::{Evidence, Theorem};
+pub use theorem::{Evidence, Statement, Theorem};
 pub use verify::{Fault, verify};
 pub use window::Window;

@@ -92,7 +92,7 @@ impl Theorem {
         let condition = if let Scope::Where(it) = rule.scope() { Some(it.clone()) } else { None };
         let scope = Scope::Starts(Bounds { most: None, condition });
         let rule = Rule::formula(rules.clone(), scope, formula);
-        Some(Theorem::new(rule.into(), Evidence::Rewriting(self.least_length())))
+        Some(Theorem::new(rule.into(), Evidence::Rewriting).at_lengths_from(self.least_length()))
     }
 
     /// In a game on one number, its Grundy values as a list to look up, if they repeat so.
@@ -116,6 +116,6 @@ impl Theorem {
         };
         let formula = Expr::constants(&values).at(index);
         let rule = Rule::formula(self.rule().rules().clone(), Scope::EveryState, formula);
-        Ok(Some(Theorem::new(rule.into(), Evidence::Rewriting(None))))
+        Ok(Some(Theorem::new(rule.into(), Evidence::Rewriting)))
     }
 }

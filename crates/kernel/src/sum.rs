@@ -117,6 +117,7 @@ impl Theorem {
         let whole = decomposition.whole().clone();
         let rule = Rule::sum(whole, scope, Sum { decomposition, rules, formulas });
         let theorems = proved.iter().map(|piece| piece.theorem.clone()).collect();
-        Some(Theorem::new(rule.into(), Evidence::Pieces(theorems)))
+        let theorem = Theorem::new(rule.into(), Evidence::Pieces(theorems));
+        Some(theorem.at_lengths_from(is_sum.then_some(0)))
     }
 }

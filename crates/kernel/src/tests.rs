@@ -58,3 +58,23 @@ fn the_values_of_another_game_prove_nothing() {
     assert!(subtraction.prove_period(&heaps, four, &meter).unwrap().is_some());
     assert!(kayles.prove_period(&heaps, four, &meter).unwrap().is_none());
 }
+
+#[test]
+fn lengths_are_joined_only_without_a_gap_and_for_one_claim() {
+    let game = Game::parse("state p[]  move take(i in 0..len(p)) { p[i] -= 1 }").unwrap();
+    let meter = Meter::ample();
+    let theorem = |length, claim, most: i64| {
+        let rules = game.rules_of_length(length).unwrap();
+        let formula = game.expression(Argument::Claim, claim, Type::Truth, &meter).unwrap();
+        let bounds = Bounds { most: Some(most.into()), condition: None };
+        let mut exhaustion = Exhaustion::new(rules.clone(), formula, bounds);
+        exhaustion.run(&mut Exact::Search(&mut Search::new(rules)), &meter).unwrap();
+        exhaustion.theorem().unwrap()
+    };
+    let (odd, same) = ("sum(p) % 2 == 1", "sum(p) % 2 != 0");
+    let joined = theorem(1, odd, 3).by_cases(theorem(2, odd, 3)).unwrap();
+    assert!(joined.covers(1..=2) && !joined.covers(1..=3) && joined.least_length().is_none());
+    for other in [theorem(3, odd, 3), theorem(2, same, 3), theorem(2, odd, 2)] {
+        assert!(theorem(1, odd, 3).by_cases(other).is_none());
+    }
+}

@@ -1,14 +1,29 @@
-//! A rule that is proved.
+//! A statement that is proved. Its fields are private, so no other code can make a false one.
 
-use super::{Measure, Obligation, Rule};
-use base::Basis;
-use rules::Rules;
+use super::{Measure, Obligation, Repetition, Rule, Scope};
+use base::{Basis, Question};
+use rules::{Advice, Bounds, Rules};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-/// A rule that is right throughout its scope, in the game that it holds.
+/// A rule that is right throughout its scope, in the game that it holds, and what follows from that.
 pub struct Theorem {
     rule: Arc<Rule>,
+    statement: Statement,
+    /// Those of the `p[]` array at which it holds. `None` in a game that has none.
+    lengths: Option<RangeInclusive<usize>>,
     evidence: Arc<Evidence>,
+}
+
+/// What a theorem says.
+#[derive(Clone)]
+pub enum Statement {
+    /// Only that its rule is right.
+    Rule,
+    /// From each won start of a region, some legal move follows the advice, and each that does wins.
+    Advice(Advice, Bounds),
+    /// The answer to a question repeats.
+    Period(Repetition, Question),
 }
 
 /// How a theorem was proved. Having this proves nothing; only a [`Theorem`] does.
@@ -23,43 +38,76 @@ pub enum Evidence {
     Pieces(Vec<Arc<Theorem>>),
     Summaries(super::SummaryProof),
     Restatement,
-    /// It only rewrites a theorem that holds from this length of the array on, or at one length.
-    Rewriting(Option<usize>),
+    Rewriting,
     Exhaustion,
-    /// It stands for a claim that follows from its rule.
     Corollary,
+    /// There is a theorem for each of its lengths.
+    Cases,
 }
 
 impl Theorem {
+    /// That a rule is right, at its own length.
     pub(super) fn new(rule: Arc<Rule>, evidence: Evidence) -> Self {
-        Self { rule, evidence: evidence.into() }
+        let lengths = rule.rules().length.map(|length| length..=length);
+        Self { rule, statement: Statement::Rule, lengths, evidence: evidence.into() }
+    }
+
+    /// The same for every length from one on.
+    pub(super) fn at_lengths_from(self, least: Option<usize>) -> Self {
+        let wider = |own| least.map_or(own, |least| least..=usize::MAX);
+        Self { lengths: self.lengths.map(wider), ..self }
+    }
+
+    /// What follows from its rule, at that one's own length.
+    pub(super) fn implying(&self, statement: Statement) -> Self {
+        Self { statement, ..Self::new(self.rule.clone(), Evidence::Corollary) }
+    }
+
+    /// Joins theorems that give one formula for the same starts, at lengths that follow each other.
+    pub fn by_cases(self, longer: Self) -> Option<Self> {
+        let (own, next) = (self.lengths.as_ref()?, longer.lengths.as_ref()?);
+        let is_same = match (self.rule.scope(), longer.rule.scope()) {
+            (Scope::Starts(a), Scope::Starts(b)) => {
+                (&a.most, &a.condition) == (&b.most, &b.condition)
+            }
+            (a, b) => matches!((a, b), (Scope::EveryState, Scope::EveryState)),
+        };
+        let fits = is_same
+            && own.end().checked_add(1) == Some(*next.start())
+            && self.rule.rules().is_same_game(longer.rule.rules())
+            && self.rule.as_formula()? == longer.rule.as_formula()?;
+        let lengths = Some(*own.start()..=*next.end());
+        fits.then(|| Self { lengths, ..Self::new(self.rule.clone(), Evidence::Cases) })
+    }
+
+    pub fn statement(&self) -> &Statement {
+        &self.statement
+    }
+
+    /// Whether it holds at all these lengths of the `p[]` array.
+    pub fn covers(&self, lengths: RangeInclusive<usize>) -> bool {
+        let has = |length| self.lengths.as_ref().is_some_and(|own| own.contains(length));
+        has(lengths.start()) && has(lengths.end())
     }
 
     /// The least length from which it holds for every length of the `p[]` array, if it does.
     pub fn least_length(&self) -> Option<usize> {
-        self.rule.rules().length?;
-        match &*self.evidence {
-            Evidence::Pieces(_) if !self.rule.is_narrowed() => Some(0),
-            Evidence::Summaries(proof) => Some(proof.least_length),
-            Evidence::Rewriting(least) => *least,
-            _ => None,
-        }
+        self.lengths.as_ref().filter(|own| *own.end() == usize::MAX).map(|own| *own.start())
     }
 
     /// The theorem for the same game at another length, if its proof covers that.
     pub fn at_length(&self, rules: &Arc<Rules>) -> Option<Self> {
         let own = self.rule.rules();
-        if !rules.is_same_game(own) {
-            return None;
-        }
-        let rule = match self.least_length() {
-            _ if rules.length == own.length => self.rule.clone(),
-            Some(least) if rules.length >= Some(least) => {
+        let rule = match rules.length {
+            _ if !rules.is_same_game(own) => return None,
+            length if length == own.length => self.rule.clone(),
+            Some(length) if self.covers(length..=length) => {
                 self.rule.at_length(rules.clone())?.into()
             }
             _ => return None,
         };
-        Some(Self { rule, evidence: self.evidence.clone() })
+        let (statement, lengths) = (self.statement.clone(), self.lengths.clone());
+        Some(Self { rule, statement, lengths, evidence: self.evidence.clone() })
     }
 
     pub fn rule(&self) -> &Arc<Rule> {

@@ -1,6 +1,6 @@
 //! Proves again what a certificate states, with no guessing.
 
-use super::certificate::{Certificate, Statement, Written};
+use super::certificate::{Certificate, StoredProof, Written};
 use super::stored::at_field;
 use super::{
     Decomposition, EveryLength, Failure, Form, Induction, Measure, Objection, ProvedPiece,
@@ -19,15 +19,15 @@ pub type Fault = (Arc<Rules>, Objection);
 /// The certificate's game, with its theorem or what is wrong with that. A malformed one is an error.
 pub fn verify(text: &str, budget: Budget) -> Result<(Game, Result<Theorem, Fault>)> {
     let meter = &budget.meter();
-    let Certificate { setup, statement } = Certificate::read(text, meter)?;
+    let Certificate { setup, proof } = Certificate::read(text, meter)?;
     let game = setup.budget(budget).build()?;
-    let verdict = verify_statement(&game, statement, meter)?;
+    let verdict = verify_statement(&game, proof, meter)?;
     Ok((game, verdict))
 }
 
 fn verify_statement(
     game: &Game,
-    statement: Statement,
+    proof: StoredProof,
     meter: &Meter,
 ) -> Result<Result<Theorem, Fault>> {
     let read = |field: &str, text: &str, kind: Type| {
@@ -37,20 +37,20 @@ fn verify_statement(
         read("formula", &written.formula, if written.grundy { Type::Number } else { Type::Truth })
     };
     let mut rules = game.any_rules().clone();
-    let verdict = match statement {
-        Statement::Period(repetition) => verify_period(game.rules()?, repetition, meter)?,
-        Statement::Automaton(candidate, ranking) => {
+    let verdict = match proof {
+        StoredProof::Period(repetition) => verify_period(game.rules()?, repetition, meter)?,
+        StoredProof::Automaton(candidate, ranking) => {
             let encoding = Encoding::new(game.rules()?, candidate.set.numeration, meter)?;
             finish(Induction::new(candidate, encoding.into(), meter)?, &ranking, meter)?
         }
-        Statement::Formula(written, condition, ranking) => {
+        StoredProof::Formula(written, condition, ranking) => {
             let condition = condition.map(|text| read("where", &text, Type::Truth)).transpose()?;
             let conditions = condition.as_ref().map_or(&[][..], Expr::conjuncts);
             let begun =
                 Induction::of_formula(game.rules()?, &formula(&written)?, conditions, meter)?;
             finish(begun, &ranking, meter)?
         }
-        Statement::Summaries(written, least_length, invariants) => {
+        StoredProof::Summaries(written, least_length, invariants) => {
             match EveryLength::new(&rules, &formula(&written)?, least_length, meter)? {
                 Ok(mut argument) => {
                     rules = argument.window().rules.clone();
@@ -59,7 +59,7 @@ fn verify_statement(
                 Err(objection) => Err(objection),
             }
         }
-        Statement::Sum(statements) => return verify_sum(game, statements, meter),
+        StoredProof::Sum(statements) => return verify_sum(game, statements, meter),
     };
     Ok(verdict.map_err(|objection| (rules, objection)))
 }
@@ -79,7 +79,7 @@ fn finish(
 
 fn verify_sum(
     game: &Game,
-    statements: Vec<Statement>,
+    statements: Vec<StoredProof>,
     meter: &Meter,
 ) -> Result<Result<Theorem, Fault>> {
     let refusal = (game.any_rules().clone(), Failure::NotASum.into());
@@ -89,8 +89,8 @@ fn verify_sum(
         return Ok(Err(refusal));
     };
     let mut proved = Vec::new();
-    for (piece, statement) in decomposition.pieces().iter().zip(statements) {
-        match verify_statement(&game.with_rules(Rules::clone(piece.rules())), statement, meter)? {
+    for (piece, proof) in decomposition.pieces().iter().zip(statements) {
+        match verify_statement(&game.with_rules(Rules::clone(piece.rules())), proof, meter)? {
             Ok(theorem) => proved.push(ProvedPiece { theorem: theorem.into(), formula: None }),
             Err(fault) => return Ok(Err(fault)),
         }

@@ -1,6 +1,7 @@
 //! Advice on how to win, and claimed periods, in words.
 
 use super::count_of;
+use super::theorems::claim;
 use crate::report::results::{AdviceReport, PeriodReport};
 use crate::{Basis, Game, Int};
 use base::outcome::Value;
@@ -23,14 +24,21 @@ fn failure(game: &Game, bad: &BadAdvice) -> String {
 impl AdviceReport {
     pub(crate) fn words(&self, game: &Game) -> String {
         match self {
-            Self::Proved(_) => "proved: from every won position asked about there is such a move, and each one wins".into(),
+            Self::Proved(theorem) => claim(theorem, false).into(),
             Self::Refuted(bad) => format!("refuted: {}", failure(game, bad)),
             Self::Tested { searched, sampled, disagreement } => {
-                let mut text = format!("tested, not proved: the claim is true at the smallest {}", count_of(*searched, "won position"));
+                let mut text = format!(
+                    "tested, not proved: the claim is true at the smallest {}",
+                    count_of(*searched, "won position")
+                );
                 if *sampled > 0 {
                     text += &format!(", and by a rule at {sampled} larger ones");
                 }
-                text.extend(disagreement.iter().map(|bad| format!("\nBy a conjectured rule, {}.", failure(game, bad))));
+                text.extend(
+                    disagreement
+                        .iter()
+                        .map(|bad| format!("\nBy a conjectured rule, {}.", failure(game, bad))),
+                );
                 text
             }
         }
@@ -45,7 +53,7 @@ impl fmt::Display for PeriodReport {
             _ => format!("{heap} is won"),
         };
         match self {
-            Self::Proved(_) => f.write_str("proved: the period holds for ever"),
+            Self::Proved(theorem) => f.write_str(claim(theorem, false)),
             Self::Refuted([before, after]) => {
                 write!(f, "refuted: {}, but {}", side(before), side(after))
             }

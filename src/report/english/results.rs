@@ -7,7 +7,7 @@ use base::outcome::Value;
 use base::words::list;
 use guess::LengthsOpen;
 use guess::{Finding, Nearest, StatedFormula, WhyUnproved};
-use kernel::{Counterexample, Fault, Scope, Theorem};
+use kernel::{Counterexample, Fault, Theorem};
 use rules::Rules;
 use std::fmt;
 
@@ -294,16 +294,9 @@ pub(crate) fn verification(game: &Game, verdict: &Result<Theorem, Fault>) -> Str
 impl CheckReport {
     pub(crate) fn words(&self, game: &Game, rules: &Rules) -> String {
         match self {
-            Self::Proved(theorem) => match theorem.rule().scope() {
-                Scope::Starts(bounds) if !bounds.is_everywhere() => {
-                    "proved: the claim is true at every position asked about"
-                }
-                _ if theorem.least_length().is_some() && game.limits().is_some() => {
-                    "proved: the claim is true at every position asked about"
-                }
-                _ => "proved: the claim is true at every position",
+            Self::Proved(theorem) => {
+                super::theorems::claim(theorem, game.limits().is_some()).into()
             }
-            .into(),
             Self::Refuted { found, is_smallest, line } => {
                 let which = if *is_smallest {
                     "the smallest counterexample is"

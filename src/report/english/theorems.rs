@@ -2,9 +2,23 @@
 
 use super::arguments::{form, measure, subject};
 use crate::Question;
-use kernel::{Evidence, Form, Measure, Order, Sum, SummaryProof, Theorem};
+use kernel::{Evidence, Form, Measure, Order, Scope, Statement, Sum, SummaryProof, Theorem};
 use rules::Rules;
 use std::sync::Arc;
+
+/// The verdict on a claim that a theorem states.
+pub(super) fn claim(theorem: &Theorem, has_limits: bool) -> &'static str {
+    let is_narrowed = matches!(theorem.rule().scope(), Scope::Starts(it) if !it.is_everywhere())
+        || (has_limits && theorem.rule().rules().length.is_some());
+    match theorem.statement() {
+        Statement::Rule if is_narrowed => "proved: the claim is true at every position asked about",
+        Statement::Rule => "proved: the claim is true at every position",
+        Statement::Advice(..) => {
+            "proved: from every won position asked about there is such a move, and each one wins"
+        }
+        Statement::Period(..) => "proved: the period holds for ever",
+    }
+}
 
 /// What is proved, in a line, and then the argument for it.
 pub(super) fn theorem(theorem: &Theorem, question: Question) -> (String, String) {

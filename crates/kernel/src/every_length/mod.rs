@@ -290,6 +290,7 @@ impl<'a> EveryLength<'a> {
         };
         let (window, least_length) = (self.window.clone(), self.least_length);
         let proof = SummaryProof { window, least_length, invariants, order, obligations };
-        Ok(Ok(Theorem::new(self.rule.clone(), Evidence::Summaries(proof))))
+        let theorem = Theorem::new(self.rule.clone(), Evidence::Summaries(proof));
+        Ok(Ok(theorem.at_lengths_from(Some(least_length))))
     }
 }
