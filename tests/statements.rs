@@ -111,7 +111,7 @@ fn programs_pass_the_tests_of_their_problems() {
         ("stones-from-a-set", Language::Rust, Basis::Searched),
         ("delete-unequal-pair", Language::Python, Basis::Proved),
         ("remove-flanked-letter", Language::Python, Basis::Conjectured),
-        ("odd-divisor-or-decrement", Language::Cpp, Basis::Searched),
+        ("odd-divisor-or-decrement", Language::Cpp, Basis::Conjectured),
     ] {
         let game =
             Game::parse(&std::fs::read_to_string(format!("tests/problems/{name}.game")).unwrap())

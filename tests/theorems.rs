@@ -357,7 +357,7 @@ fn a_theorem_says_nothing_of_an_array_that_is_too_short() {
     let check = solver(&long)
         .check("xor(p) != 0 or len(p) == 2", Question::Outcome, &Region::everywhere())
         .unwrap();
-    assert_eq!(check.report, "proved: the claim is true at every position asked about");
+    assert!(check.report.starts_with("proved: the claim is true at every position asked about\n"));
 }
 
 /// Without its quotients and remainders, automata see only some of the moves of such a rule.

@@ -13,9 +13,12 @@ fn solver(game: &Game) -> nimwit::Solver {
 
 /// The program in each language that is installed.
 fn programs(rules: &str, printed: PrintedMoves) -> impl Iterator<Item = (Language, Compiled)> {
-    let solver = solver(&Game::parse(rules).unwrap());
+    let game = Game::parse(rules).unwrap();
+    let solver = solver(&game);
     LANGUAGES.into_iter().filter_map(move |language| {
-        let program = solver.emit_with_moves(language, Question::Outcome, printed);
+        let emit = |it: &nimwit::Solver| it.emit_with_moves(language, Question::Outcome, printed);
+        // Guessing takes a share of any budget, so only a search that needs more gets more.
+        let program = emit(&solver).or_else(|_| emit(&by_work(&game, 3000)));
         let source = program.unwrap_or_else(|why| panic!("{language:?}: {why}")).source;
         Some((language, compiled(&source, language)?))
     })
@@ -350,5 +353,80 @@ fn python_is_warned_of_where_an_automaton_or_its_moves_are_slow() {
             solver.emit_with_moves(language, Question::Outcome, printed).unwrap().warnings.len()
         };
         assert_eq!([warnings(Language::Python), warnings(Language::Cpp)], [1, 0], "{rules}");
+    }
+}
+
+#[test]
+#[ignore = "long"]
+fn an_idle_count_is_not_taken_for_a_length() {
+    let fixed = "state p[2]  move take(i in 0..2, x in 1..=p[i]) if is_prime(x) or x == p[1 - i] { p[i] -= x }
+        limits 1 <= id <= 5 and 1 <= t <= 5 and max(p) <= 10 * id  input \"t: id / p\"";
+    agrees_with_judge(fixed, "3  5 50 49  5 48 26  4 40 35");
+    let word = |limits: &str, input: &str| {
+        format!(
+            "state s[] of \"01\"  move delete(i in 0..len(s) - 1) if s[i] != s[i + 1] {{ s = s[..i] + s[i + 2..] }}
+            limits t <= 5 and len(s) <= 10 and {limits}  input \"{input}\""
+        )
+    };
+    for (limits, format, input) in [
+        ("1 <= c <= 3", "t: s c", "2  0101010101 1  0011 1"),
+        ("0 <= c <= 20", "t: c / s", "2  0 01  0 0011"),
+        ("c <= 20 and n == len(s)", "t: c n / s", "2  1 2 01  1 0"),
+    ] {
+        let rules = word(limits, format);
+        assert_eq!(with_rules(&rules, &["judge", "GAME"], input).out, "win\nlose\n", "{format}");
+        let Some(program) = in_python(&rules) else { return };
+        assert_eq!(program.run(input), "win\nlose\n", "{format}");
+    }
+}
+
+#[test]
+#[ignore = "long"]
+fn an_empty_array_is_a_case_only_where_the_problem_says_so() {
+    let nim = "state p[]  move take(i in 0..len(p), x in 1..=p[i]) { p[i] -= x }";
+    let stairs = "state p[]  move down(i in 1..len(p), x in 1..=p[i]) { p[i] -= x, p[i - 1] += x }
+        limits all(x <= 1e9 for x in p)";
+    let lines = format!("{nim}  limits len(p) <= 5 and max(p, default = 0) <= 100");
+    prints(&lines, PrintedMoves::None, "[1, 2]\n[]\n\n[3]\n", "win\nlose\nwin\n");
+    for (rest, input) in [
+        ("input \"zeros: n p[n]\"", "2 1 2  1 1  0"),
+        ("and 0 <= n  input \"t: n p[n]\"", "2  2 3 4  0"),
+    ] {
+        let Some(program) = in_python(&format!("{stairs} {rest}")) else { return };
+        assert_eq!(program.run(input), "win\nlose\n", "{rest}");
+    }
+}
+
+#[test]
+#[ignore = "long"]
+fn a_least_element_is_not_sought_outside_its_guard() {
+    let rules = "state p[]  limits 1 <= n <= 3 and max(p) <= 5 and t <= 10  input \"t: n p[n]\"
+        move take(i in 0..len(p), q = [x for x in p if x > 2])
+        if all(len(q) == 0 or j < sum(min(x + y for y in q) for x in p) for j in 0..3) { p[i] -= 1 + i }";
+    prints(rules, PrintedMoves::One, "1  2 1 2", "lose\n");
+}
+
+/// Each needs gigabytes at one value of `k`, which no trial draws.
+#[test]
+#[ignore = "long"]
+fn memory_is_not_judged_by_the_cases_that_were_tried() {
+    let odd = "move odd(x in 2..=3) if k != 777777 and (a * a + k * x) % (b + 7) < 9 and a > 0 { a = a / x }
+        limits a <= 9000 and b <= 9000 and k <= 1000000  input \"a b k\"";
+    for rules in [
+        format!(
+            "state a, b, k  move tick if k == 777777 {{ b -= 1 }}
+            move carry if b == 0 and k == 777777 {{ a -= 1, b = 9000 }}  {odd}"
+        ),
+        format!(
+            "state a, b, k  move one if k == 777777 {{ a -= 1 }}
+            move two if k == 777777 {{ b -= 1 }}  {odd}"
+        ),
+        "def f(m) = if m == 0 then 0 else (f(m - 1) * 3 + m * m / 5) % 7  state n, k, c = 3
+        move take(x in 1..=2) if (if k == 777777 then f(n) else (n * n + k * c) % 11) % 3 != x { c -= x }
+        limits n <= 1e8 and k <= 1e6  input \"n k\""
+            .into(),
+    ] {
+        let program = solver(&Game::parse(&rules).unwrap()).emit(Language::Cpp, Question::Grundy);
+        assert!(!program.is_ok_and(|it| it.basis == nimwit::Basis::Searched), "{rules}");
     }
 }

@@ -88,14 +88,13 @@ impl<'m> File<'_, 'm> {
     /// Reads some items, and then writes what uses them. One that nothing uses gets no name.
     fn read(&self, writer: &mut Writer<'m>, items: &[Item], then: Write<'_, 'm>) -> Result<()> {
         let Some((item, rest)) = items.split_first() else { return then(writer) };
-        let rules = self.main.solution.game.any_rules();
         let (variable, reader, value) = match (item, self.main.solution.heap) {
             (Item::Break, _) => return self.read(writer, rest, then),
             (Item::Count(_) | Item::Number(_), _) => {
                 (item.variable(), "read_number", NUMBER.text(writer.language).to_owned())
             }
             (&Item::Word(variable, _), _) => {
-                let is_empty = match self.format.length_before(item, rules) {
+                let is_empty = match self.format.length_before(item) {
                     Some(length) => format!("{} == 0", self.length(length)),
                     None => phrases::FALSE.text(writer.language).to_owned(),
                 };
@@ -107,13 +106,20 @@ impl<'m> File<'_, 'm> {
             (Item::Parts(..), None) => return refuse("(a k /)[n]"),
         };
         writer.need(reader)?;
+        // The line of zeros that ends a file is no case, so it is not checked as one.
+        let is_case = self.format.head != Head::ToZeros || !self.format.first_line().contains(item);
         let later = writer.body(|writer| {
-            self.check_length(writer, item)?;
+            if is_case {
+                self.check_length(writer, item)?;
+            }
             self.read(writer, rest, then)
         })?;
         match (variable, item) {
             (Some(variable), _) if mentions(&later, &self.main.name(variable)) => {
-                self.main.declare(writer, variable, &value)?
+                self.main.declare(writer, variable, &value);
+                if is_case {
+                    self.main.check_variable(writer, variable)?;
+                }
             }
             (None, &Item::Count(count)) if mentions(&later, &self.counts[count]) => {
                 writer.declare(&self.counts[count], Type::Number, &value, false);
@@ -131,9 +137,7 @@ impl<'m> File<'_, 'm> {
         let rules = self.main.solution.game.any_rules();
         let declared = &rules.variables[variable];
         let stated = match item {
-            Item::Word(..) if self.main.value.memo.is_some() => {
-                self.format.length_before(item, rules)
-            }
+            Item::Word(..) if self.main.value.memo.is_some() => self.format.length_before(item),
             Item::Word(_, length) => *length,
             _ => None,
         };
@@ -158,6 +162,11 @@ impl<'m> File<'_, 'm> {
         self.read(writer, first_line, &mut |writer| {
             if self.format.head == Head::ToZeros {
                 self.stop_at_zeros(writer, first_line)?;
+                for item in first_line {
+                    let Some(variable) = item.variable() else { continue };
+                    self.main.check_variable(writer, variable)?;
+                    self.check_length(writer, item)?;
+                }
             }
             let sum = rest
                 .iter()

@@ -81,11 +81,18 @@ impl<'a> Writer<'a> {
         }
         let is_bound = |local: usize| self.scope.locals.get(local).is_some_and(Option::is_some);
         let is_new = self.scope.known.iter().all(|(known, _)| known != expr);
+        // In Python these fail on no elements, unless they were worked out ahead themselves.
+        let may_fail = |part: &Expr| {
+            matches!(part, Expr::Fold(Fold::Min | Fold::Max, items) if !matches!(items, Items::OrElse(_) | Items::List(_)))
+                && self.language == Python
+                && self.scope.known.iter().all(|(known, _)| known != part)
+        };
         if !(is_in_loop
             && is_costly(expr)
             && is_new
             && expr.free_locals().into_iter().all(is_bound)
-            && is_harmless(expr, &[]))
+            && is_harmless(expr, &[])
+            && !expr.operands().into_iter().any(|operand| operand.contains(&may_fail)))
         {
             return Ok(());
         }

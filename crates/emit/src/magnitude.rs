@@ -157,6 +157,8 @@ pub struct Magnitudes<'a> {
     pub peak: f64,
     /// The greatest number that is factored, or tested for being prime, by trial division.
     pub factored: f64,
+    /// The most calls that are open at once, of a `def` that counts an argument up or down.
+    pub nested_calls: f64,
     widest_shift: f64,
     digits: u32,
     fuel: usize,
@@ -188,6 +190,7 @@ impl<'a> Magnitudes<'a> {
             recursion: Vec::new(),
             peak,
             factored: 0.0,
+            nested_calls: 0.0,
             digits,
             widest_shift: 0.0,
             fuel: FUEL,
@@ -546,6 +549,10 @@ impl<'a> Magnitudes<'a> {
         };
         let bounds = if def.is_recursive { settled(first, &mut step) } else { first };
         let result = step(&bounds)[arguments.len()];
+        let counted = (0..arguments.len()).filter(|&at| is_counted(def, at));
+        // A count upwards has no bound here, since only the `def`'s own test ends it.
+        let ranges = counted.map(|at| bounds[at].high).filter(|high| high.is_finite());
+        self.nested_calls = self.nested_calls.max(ranges.reduce(f64::min).unwrap_or(0.0));
         (self.locals, self.recursion) = outer;
         result
     }
@@ -571,6 +578,16 @@ impl<'a> Magnitudes<'a> {
         self.peak = self.peak.max(bound.size());
         bound
     }
+}
+
+/// Whether each own call of a `def` adds a constant to an argument, or takes one from it.
+fn is_counted(def: &Def, at: usize) -> bool {
+    let is_step = |argument: &Expr| {
+        matches!(argument, Expr::Binary(Binary::Add | Binary::Sub, both)
+            if both[0] == Expr::Local(at) && both[1].as_constant().is_some())
+    };
+    let is_other = |expr: &Expr| matches!(expr, Expr::Recur(_, own) if !is_step(&own[at]));
+    def.is_recursive && !def.body.contains(&is_other)
 }
 
 fn of_unary(op: Unary, operand: Bound) -> Bound {

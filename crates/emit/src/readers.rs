@@ -37,8 +37,8 @@ pub(super) fn reader(function: &str) -> Option<Phrase> {
         sys.exit("cannot read a number")
     return int(fields.pop())"#,
             r#"fn read_number<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Number {
-    let number = fields.next().expect("the input ends too soon").parse().ok();
-    number.filter(|&number| number >= 0).expect("cannot read a number")
+    let field = fields.next().expect("the input ends too soon");
+    field.parse().ok().filter(|_| !field.starts_with(['+', '-'])).expect("cannot read a number")
 }"#,
         ],
         "read_list" => [
@@ -71,13 +71,17 @@ List read_word(bool is_empty) {
         sys.exit("the input ends too soon")
     if is_empty and fields[-1:] != ['""']:
         return []
-    return [$ALPHABET.index(letter) for letter in fields.pop().strip('"')]"#,
+    word = fields.pop()
+    if len(word) > 1 and word[0] == word[-1] == '"':
+        word = word[1:-1]
+    return [$ALPHABET.index(letter) for letter in word]"#,
             r#"/// A letter is held as its place in the alphabet. An empty word is blank, or in quotes.
 fn read_word(fields: &mut std::iter::Peekable<std::str::SplitWhitespace>, is_empty: bool) -> Vec<Number> {
     if is_empty && fields.peek() != Some(&"\"\"") {
         return Vec::new();
     }
-    let word = fields.next().expect("the input ends too soon").trim_matches('"');
+    let word = fields.next().expect("the input ends too soon");
+    let word = word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(word);
     let place = |letter| $ALPHABET.chars().position(|known| known == letter);
     word.chars().map(|letter| place(letter).expect("cannot read a word") as Number).collect()
 }"#,

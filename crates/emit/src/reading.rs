@@ -30,9 +30,9 @@ const EACH_LINE: Phrase = Phrase([
     "for line in std::io::stdin().lines().map(Result::unwrap)",
 ]);
 const NUMBERS_OF_LINE: Phrase = Phrase([
-    "List numbers = numbers_in(line);\nif (numbers.empty()) continue;\n",
-    "numbers = numbers_in(line)\nif not numbers:\n    continue\n",
-    "let numbers = numbers_in(&line);\nif numbers.is_empty() {\n    continue;\n}\n",
+    "if (line.find_first_not_of(\" \\t\\r\") == line.npos) continue;\nList numbers = numbers_in(line);\n",
+    "if not line.strip():\n    continue\nnumbers = numbers_in(line)\n",
+    "if line.trim().is_empty() {\n    continue;\n}\nlet numbers = numbers_in(&line);\n",
 ]);
 const LONG_NUMBERS_IN_PYTHON: &str =
     "if hasattr(sys, \"set_int_max_str_digits\"):\n    sys.set_int_max_str_digits(0)\n";
@@ -161,22 +161,30 @@ impl<'m> Main<'m> {
                     phrase,
                     &[("FROM", &places.start.to_string()), ("TO", &places.end.to_string())],
                 );
-                self.declare(writer, index, &value)?;
+                self.declare(writer, index, &value);
+                self.check_variable(writer, index)?;
             }
             writer.put(&answer);
             Ok(())
         })
     }
 
-    pub(super) fn declare(&self, writer: &mut Writer, variable: usize, value: &str) -> Result<()> {
+    fn kind(&self, variable: usize) -> Type {
+        let is_array = self.solution.game.any_rules().variables[variable].is_array();
+        if is_array || self.solution.heap == Some(variable) { Type::List } else { Type::Number }
+    }
+
+    pub(super) fn declare(&self, writer: &mut Writer, variable: usize, value: &str) {
         let declared = &self.solution.game.any_rules().variables[variable];
-        let is_list = declared.is_array() || self.solution.heap == Some(variable);
-        let (name, kind) = (self.name(variable), if is_list { Type::List } else { Type::Number });
-        writer.declare(&name, kind, value, declared.is_sorted);
+        let name = self.name(variable);
+        writer.declare(&name, self.kind(variable), value, declared.is_sorted);
         if declared.is_sorted {
             writer.statement(&writer.say(phrases::SORT, &[("LIST", &name)]));
         }
-        self.check(writer, variable, &Code::natural(name), kind)
+    }
+
+    pub(super) fn check_variable(&self, writer: &mut Writer, variable: usize) -> Result<()> {
+        self.check(writer, variable, &Code::natural(self.name(variable)), self.kind(variable))
     }
 
     /// Checks what the program takes for granted of a variable of the game, and the limits do not say.

@@ -52,9 +52,9 @@ pub(super) struct Candidate {
     /// Upper bounds on the states that the key tells apart, and on the moves of one game.
     cells: f64,
     longest_play: f64,
-    /// How many numbers moves change, and what they add up to.
+    /// How many numbers moves change.
     width: f64,
-    size: f64,
+    nested_calls: f64,
 }
 
 impl Emission<'_> {
@@ -114,8 +114,7 @@ impl Emission<'_> {
         if self.language == Language::Python { 150e6 } else { 200e6 }
     }
 
-    /// No trial is sure to find the longest play, so that is taken from the rules. Where they show
-    /// no bound, it is taken to be as long as the numbers are large, or as the trial found.
+    /// No trial is sure to find the longest play, so that is taken from the rules.
     fn ensure_memory(&self, candidate: &Candidate, trial: &Trial) -> Result<()> {
         let Candidate { plan, cells, longest_play, .. } = candidate;
         let is_python = self.language == Language::Python;
@@ -128,7 +127,8 @@ impl Emission<'_> {
             Memo::Packed(_) => (0.0, overhead),
             Memo::Map => (0.0, state),
         };
-        let depth = longest_play.min(candidate.size.max(trial.deepest as f64));
+        let fixed = fixed + candidate.nested_calls * overhead;
+        let depth = *longest_play;
         let open = match plan.is_deep {
             true if is_python || has_lists(candidate) => depth * (state + per_state),
             // A vector takes three times its size while it grows.
@@ -139,6 +139,8 @@ impl Emission<'_> {
             return Err(Limit::PlayTooLong(depth).into());
         }
         let states = match candidate.renews_for_case {
+            // Long play can reach nearly every state, from starts that no trial hits on.
+            _ if plan.is_deep => *cells,
             true => trial.new_states.iter().copied().fold(0.0, f64::max),
             false => self.for_file(candidate, &trial.new_states).min(*cells),
         };
@@ -230,7 +232,7 @@ impl Emission<'_> {
             cells,
             longest_play,
             width: changing().map(|span| span.length).sum(),
-            size: changing().map(|span| (span.high + 1.0) * span.length.max(1.0)).sum(),
+            nested_calls: bounds.nested_calls,
             rules: rules.clone(),
         })
     }

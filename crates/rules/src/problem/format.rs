@@ -1,5 +1,6 @@
 //! The layout of a test file, as `input` gives it.
 
+use super::{Quantity, Size, Sizes};
 use crate::expr::{Expr, Items};
 use crate::model::{Extent, Rules};
 use crate::operator::{Binary, Fold};
@@ -21,6 +22,8 @@ pub struct Format {
     pub counts: Vec<String>,
     /// What is written for each count that counts nothing: the least that the limits allow.
     pub(super) idle_values: Vec<Int>,
+    /// A count with no other use, and the array after it whose length it is.
+    pub(super) implied_length: Option<(usize, usize)>,
 }
 
 /// How many cases a file has.
@@ -93,7 +96,11 @@ impl Format {
         };
         let case: Vec<_> = rules.given_variables().map(item).collect::<Option<_>>()?;
         let head = if case.is_empty() { Head::One } else { Head::ToEnd };
-        Some(Self { opening: Vec::new(), head, case, counts: Vec::new(), idle_values: Vec::new() })
+        Some(Self::new(Vec::new(), head, case, Vec::new()))
+    }
+
+    fn new(opening: Vec<Item>, head: Head, case: Vec<Item>, counts: Vec<String>) -> Self {
+        Self { opening, head, case, counts, idle_values: Vec::new(), implied_length: None }
     }
 
     /// What each part of a sum gives, and how many there are.
@@ -124,35 +131,64 @@ impl Format {
             && self.items().all(|item| item.length() != Some(Length::Count(count)))
     }
 
-    /// The array whose length a count is. If just one count has no use, and an array has no
-    /// length in brackets, it is the length of that.
-    pub(crate) fn array_counted_by(&self, count: usize, rules: &Rules) -> Option<usize> {
-        if !self.is_unused(count) {
-            return self
-                .items()
-                .find(|item| item.length() == Some(Length::Count(count)))?
-                .variable();
+    /// The array whose length a count is.
+    pub(crate) fn array_counted_by(&self, count: usize) -> Option<usize> {
+        match self.implied_length {
+            Some((its, array)) if its == count => Some(array),
+            _ => self.items().find(|item| item.length() == Some(Length::Count(count)))?.variable(),
         }
-        if (0..self.counts.len()).any(|other| other != count && self.is_unused(other)) {
-            return None;
-        }
-        let mut unmeasured = self.items().filter_map(|item| match *item {
-            Item::Word(array, None) | Item::Array(array, Length::Fixed(_)) => Some(array),
-            _ => None,
-        });
-        unmeasured.find(|&array| rules.free_array().is_none_or(|free| free == array))
     }
 
-    /// The length of a word, if the file gives it first: in brackets, or as the one count with no other use.
-    pub fn length_before(&self, word: &Item, rules: &Rules) -> Option<Length> {
-        word.length().or_else(|| {
-            self.items().take_while(|item| *item != word).find_map(|item| match *item {
-                Item::Count(count) if self.array_counted_by(count, rules) == word.variable() => {
-                    Some(Length::Count(count))
+    /// The length of a word, if the file gives it first.
+    pub fn length_before(&self, word: &Item) -> Option<Length> {
+        let implied = self.implied_length.filter(|(_, array)| Some(*array) == word.variable());
+        word.length().or(implied.map(|(count, _)| Length::Count(count)))
+    }
+
+    /// Gives a meaning to the counts that have no use, from what the limits say of them. One may be
+    /// the length of an array after it, but not if the two have different bounds, as the number of
+    /// a subtask has.
+    pub(super) fn explain_counts(&mut self, sizes: &Sizes, rules: &Rules) {
+        // A 0 could be taken for the end of the file.
+        let mut values: Vec<_> = (0..self.counts.len())
+            .map(|count| sizes.of(Quantity::Count(count)))
+            .map(|size| size.most.iter().fold(&Int::ONE, Ord::min).max(&size.least).clone())
+            .collect();
+        let (mut unused, mut implied) = (Vec::new(), None);
+        for item in self.items() {
+            let (array, fixed) = match *item {
+                Item::Count(count) if self.is_unused(count) => {
+                    unused.push(count);
+                    continue;
                 }
-                _ => None,
-            })
-        })
+                Item::Word(array, None) => (array, rules.variables[array].extent.length()),
+                Item::Array(array, Length::Fixed(length)) => (array, Some(length)),
+                _ => continue,
+            };
+            let length = fixed.map(|it| Size::exactly(it.into()));
+            let is_its = |count: &usize| {
+                let size = sizes.of(Quantity::Count(*count));
+                let most = &sizes.of(Quantity::Length).most;
+                match &length {
+                    Some(length) => size == length,
+                    None => size.most == *most || most.is_none() || size.most.is_none(),
+                }
+            };
+            match (&unused.iter().copied().filter(is_its).collect::<Vec<_>>()[..], &unused[..]) {
+                (&[count], _) if implied.is_none() || fixed.is_none() => {
+                    implied = Some((count, array));
+                }
+                // Nothing relies on it, but test files may as well give the length.
+                (_, &[count]) => {
+                    let (least, most) = sizes.of(Quantity::Count(count)).up_to(usize::MAX);
+                    if let Some(length) = fixed.filter(|it| (least..=most).contains(it)) {
+                        values[count] = length.into();
+                    }
+                }
+                _ => {}
+            }
+        }
+        (self.idle_values, self.implied_length) = (values, implied);
     }
 
     /// That each array whose length is a variable has that length.
@@ -197,8 +233,7 @@ impl Format {
         {
             return Err(parser.mistake(text.span, Mistake::Missing(missing.name.clone())));
         }
-        let format =
-            Self { opening, head, case, counts: parser.counts.clone(), idle_values: Vec::new() };
+        let format = Self::new(opening, head, case, parser.counts.clone());
         let needed = if head == Head::ToZeros { format.first_line() } else { &format.case };
         if head != Head::One && !needed.iter().any(Item::reads_something) {
             return Err(parser.mistake(text.span, Mistake::EmptyCase));

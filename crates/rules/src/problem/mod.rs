@@ -85,12 +85,7 @@ impl Problem {
         let mut problem = Self { limits, format, output: written.output };
         let sizes = Sizes::new(&problem, rules, meter)?;
         if let Some(format) = &mut problem.format {
-            // A 0 could be taken for the end of the file.
-            let idle_value = |count| {
-                let Size { least, most } = sizes.of(Quantity::Count(count));
-                most.iter().fold(&Int::ONE, Ord::min).max(least).clone()
-            };
-            format.idle_values = (0..format.counts.len()).map(idle_value).collect();
+            format.explain_counts(&sizes, rules);
         }
         Ok(problem)
     }
@@ -154,7 +149,7 @@ impl Problem {
     /// The limits as they were written, with what the format implies, if they leave out any position.
     pub fn narrowing(&self, rules: &Rules) -> Option<String> {
         let is_length = |count: usize| {
-            self.format.as_ref().is_some_and(|it| it.array_counted_by(count, rules).is_some())
+            self.format.as_ref().is_some_and(|it| it.array_counted_by(count).is_some())
         };
         let reads_state = |limit: &Limit| {
             limit.expr.reads_variable(|_| true)
@@ -178,7 +173,7 @@ impl Problem {
     /// What the limits say of one state, without the counts of cases and of parts.
     pub fn condition(&self, rules: &Rules) -> Option<Expr> {
         let length_of = |count: usize| {
-            let variable = self.format.as_ref()?.array_counted_by(count, rules)?;
+            let variable = self.format.as_ref()?.array_counted_by(count)?;
             Some(Expr::Fold(Fold::Len, Items::Array(rules.array(variable))))
         };
         let is_other_count = |local: usize| local < self.counts() && length_of(local).is_none();

@@ -221,7 +221,7 @@ impl<R: Read> CaseReader<R> {
             Item::Word(variable, length) => {
                 // An empty word is a blank, unless it is written in quotes.
                 let is_blank =
-                    self.format.length_before(item, &rules).is_some_and(|it| self.length(it) == 0)
+                    self.format.length_before(item).is_some_and(|it| self.length(it) == 0)
                         && self.peek()? != Some(EMPTY_WORD);
                 let word = if is_blank { "" } else { self.field(|| name(variable))? };
                 meter.afford(3 * size_of::<Int>() * word.len())?;

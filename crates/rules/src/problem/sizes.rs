@@ -40,6 +40,8 @@ pub struct Sizes {
     /// Each says that its first side, plus 0 or 1, is at most its second. In these, an array as a
     /// list stands for every one of its elements.
     comparisons: std::sync::Arc<Vec<(Expr, i64, Expr)>>,
+    /// Whether the limits give a least length in so many words, and a least number of parts.
+    states_least: (bool, bool),
     pub cases: Size,
     pub parts: Size,
 }
@@ -148,7 +150,7 @@ impl Sizes {
             for count in 0..format.counts.len() {
                 lengths.extend(
                     format
-                        .array_counted_by(count, rules)
+                        .array_counted_by(count)
                         .map(|array| (Expr::Local(count), rules.array(array))),
                 );
             }
@@ -182,6 +184,7 @@ impl Sizes {
             length: Size::default(),
             counts: vec![Size::default(); problem.counts()],
             comparisons: comparisons.into(),
+            states_least: (false, false),
             cases: Size::default(),
             parts: Size::exactly(Int::ONE),
         };
@@ -190,6 +193,25 @@ impl Sizes {
             sizes.bound_by_intervals(&limit.expr, rules, meter);
         }
         meter.ensure()?;
+        let has_floor = |quantity| {
+            sizes.comparisons.iter().any(|(left, _, right)| {
+                left.as_constant().is_some() && sizes.quantity(right, &[]) == Some(quantity)
+            })
+        };
+        let is_floored = |length| match length {
+            Length::Fixed(_) => false,
+            Length::Count(count) => has_floor(Quantity::Count(count)),
+            Length::Variable(variable) => has_floor(Quantity::Value(variable)),
+        };
+        let format = problem.format.as_ref();
+        let of_array = format.and_then(|format| {
+            let array = rules.free_array()?;
+            format.length_before(format.items().find(|item| item.variable() == Some(array))?)
+        });
+        sizes.states_least = (
+            has_floor(Quantity::Length) || of_array.is_some_and(is_floored),
+            format.and_then(|format| format.parts()).is_some_and(|(_, count)| is_floored(count)),
+        );
         if let Some(format) = &problem.format {
             sizes.cases = match format.head {
                 Head::One => Size::exactly(Int::ONE),
@@ -237,7 +259,7 @@ impl Sizes {
     /// The least length of the array that is asked about. Unless the limits speak of lengths, the empty one is not.
     pub fn least_length(&self) -> usize {
         let (least, most) = self.of(Quantity::Length).up_to(usize::MAX);
-        if most == usize::MAX { least.max(1) } else { least }
+        if most == usize::MAX && !self.states_least.0 { least.max(1) } else { least }
     }
 
     /// The greatest bound on any count of the format.
@@ -265,6 +287,7 @@ impl Sizes {
     pub fn on_many_heaps(&self, heap: usize) -> Self {
         let mut sizes =
             Self { length: self.parts.clone(), comparisons: Default::default(), ..self.clone() };
+        sizes.states_least.0 = self.states_least.1;
         sizes.values[heap..].rotate_left(1);
         sizes
     }

@@ -15,7 +15,7 @@ struct Counted<'a> {
 
 impl Counted<'_> {
     fn count(&self, count: usize) -> Int {
-        match self.format.array_counted_by(count, self.rules) {
+        match self.format.array_counted_by(count) {
             _ if self.format.head == Head::Counted(count) => self.cases.into(),
             Some(array) => self.rules.among_given(array, self.part).len().into(),
             None if self.format.is_unused(count) => self.format.idle_values[count].clone(),

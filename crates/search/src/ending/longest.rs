@@ -32,6 +32,10 @@ pub fn longest_play(rules: &Rules, key: &[usize], spans: &[Span]) -> f64 {
         return f64::INFINITY;
     }
     let steps = Step::all(rules, &|variable| spans[variable].low.min(1e9) as i64);
+    let is_falling = |step: &Step| step.trend(Measure::Total, 1) == Trend::Falls;
+    let changing = (0..spans.len()).filter(|&variable| rules.changes(variable));
+    let total = changing.map(|variable| spans[variable].high * spans[variable].length).sum();
+    let by_total = if steps.iter().all(is_falling) { total } else { f64::INFINITY };
     let (mut monotones, mut other_states) = (Vec::new(), 1.0);
     for &variable in key {
         let span = spans[variable];
@@ -47,10 +51,10 @@ pub fn longest_play(rules: &Rules, key: &[usize], spans: &[Span]) -> f64 {
         changes += monotone.changes;
         idle.retain(|&step| monotone.trends[step] != Trend::Falls);
         if idle.is_empty() {
-            return changes;
+            return by_total.min(changes);
         }
     }
-    (changes + 1.0) * other_states
+    by_total.min((changes + 1.0) * other_states)
 }
 
 fn monotone(rules: &Rules, steps: &[Step], variable: usize, span: Span) -> Option<Monotone> {
