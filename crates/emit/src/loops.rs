@@ -81,10 +81,9 @@ impl<'a> Writer<'a> {
         }
         let is_bound = |local: usize| self.scope.locals.get(local).is_some_and(Option::is_some);
         let is_new = self.scope.known.iter().all(|(known, _)| known != expr);
-        // In Python these fail on no elements, unless they were worked out ahead themselves.
+        // These have no value for no elements, unless they were worked out ahead themselves.
         let may_fail = |part: &Expr| {
             matches!(part, Expr::Fold(Fold::Min | Fold::Max, items) if !matches!(items, Items::OrElse(_) | Items::List(_)))
-                && self.language == Python
                 && self.scope.known.iter().all(|(known, _)| known != part)
         };
         if !(is_in_loop
@@ -99,7 +98,7 @@ impl<'a> Writer<'a> {
         // The loop may have no turns, as when the array is empty.
         let code = match expr {
             Expr::Fold(fold @ (Fold::Min | Fold::Max), items)
-                if self.language == Python && !matches!(items, Items::OrElse(_)) =>
+                if !matches!(items, Items::OrElse(_)) =>
             {
                 self.total(*fold, &Items::OrElse((items.clone(), Expr::number(0)).into()))?
             }

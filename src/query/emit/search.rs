@@ -218,7 +218,7 @@ impl Emission<'_> {
             bounds.variables.iter().zip(rules.variables.iter()).map(span).collect()
         };
         let (at_start, mut in_play) = (spans(&starts), spans(&bounds));
-        let longest_play = longest_play(&rules, &key, &in_play).min(cells);
+        let longest_play = longest_play(&rules, &key, &at_start, &in_play).min(cells);
         for (variable, _) in ceilings {
             in_play[variable] = at_start[variable];
         }

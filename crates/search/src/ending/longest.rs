@@ -26,20 +26,20 @@ struct Monotone {
     trends: Vec<Trend>,
 }
 
-/// The variables in `key` tell states apart, and there is a span for every variable.
-pub fn longest_play(rules: &Rules, key: &[usize], spans: &[Span]) -> f64 {
+/// The variables in `key` tell states apart, and every variable has a span at the start and one in play.
+pub fn longest_play(rules: &Rules, key: &[usize], starts: &[Span], spans: &[Span]) -> f64 {
     if !is_small(rules) {
         return f64::INFINITY;
     }
     let steps = Step::all(rules, &|variable| spans[variable].low.min(1e9) as i64);
     let is_falling = |step: &Step| step.trend(Measure::Total, 1) == Trend::Falls;
     let changing = (0..spans.len()).filter(|&variable| rules.changes(variable));
-    let total = changing.map(|variable| spans[variable].high * spans[variable].length).sum();
+    let total = changing.map(|variable| starts[variable].high * starts[variable].length).sum();
     let by_total = if steps.iter().all(is_falling) { total } else { f64::INFINITY };
     let (mut monotones, mut other_states) = (Vec::new(), 1.0);
     for &variable in key {
         let span = spans[variable];
-        match monotone(rules, &steps, variable, span) {
+        match monotone(rules, &steps, variable, [starts[variable], span]) {
             Some(found) => monotones.push(found),
             // One more value stands for an element that is missing.
             None => other_states *= (span.high - span.low + 2.0).powf(span.length),
@@ -57,11 +57,13 @@ pub fn longest_play(rules: &Rules, key: &[usize], spans: &[Span]) -> f64 {
     by_total.min((changes + 1.0) * other_states)
 }
 
-fn monotone(rules: &Rules, steps: &[Step], variable: usize, span: Span) -> Option<Monotone> {
-    let bits = (span.high + 1.0).log2().ceil() + 1.0;
+fn monotone(rules: &Rules, steps: &[Step], variable: usize, spans: [Span; 2]) -> Option<Monotone> {
     let is_array = rules.variables[variable].is_array();
     let measure = if is_array { Measure::Length(variable) } else { Measure::Sum(variable) };
     let in_direction = |sign: i64| {
+        // What only falls is greatest at the start.
+        let span = Span { low: spans[1].low, ..spans[usize::from(sign < 0)] };
+        let bits = (span.high + 1.0).log2().ceil() + 1.0;
         let trends: Vec<_> = steps.iter().map(|step| step.trend(measure, sign)).collect();
         let always = |test: &dyn Fn(&Step, &Expr, Trend) -> bool| {
             let holds = |(step, &trend): (&Step, &Trend)| {
