@@ -37,6 +37,11 @@ fn is_costly(expr: &Expr) -> bool {
     }
 }
 
+/// Of no elements, this fails in Python, and elsewhere is a number too large to reckon with.
+fn needs_an_element(expr: &Expr) -> bool {
+    matches!(expr, Expr::Fold(Fold::Min | Fold::Max, items) if !matches!(items, Items::OrElse(_) | Items::List(_)))
+}
+
 /// Whether its code neither fails nor takes long, so that it may be run where the rules would not.
 /// `indices` are the loop variables that run over the indices of an array.
 fn is_harmless(expr: &Expr, indices: &[(usize, Array)]) -> bool {
@@ -60,6 +65,9 @@ fn is_harmless(expr: &Expr, indices: &[(usize, Array)]) -> bool {
             .any(|(local, indexed)| indexed == array && **index == Expr::Local(*local)),
         Expr::Index(_) | Expr::Call(..) | Expr::Recur(..) => false,
         Expr::Binary(op, both) if op.may_fail() => both[1].as_constant() > Some(Int::ZERO),
+        Expr::Fold(Fold::Sum, _) | Expr::Binary(Binary::Add | Binary::Sub | Binary::Mul, _) => {
+            !expr.contains(&needs_an_element)
+        }
         Expr::Unary(op, _) => !op.refuses_negatives() && *op != Unary::IsPrime,
         _ => true,
     };
@@ -81,9 +89,9 @@ impl<'a> Writer<'a> {
         }
         let is_bound = |local: usize| self.scope.locals.get(local).is_some_and(Option::is_some);
         let is_new = self.scope.known.iter().all(|(known, _)| known != expr);
-        // These have no value for no elements, unless they were worked out ahead themselves.
         let may_fail = |part: &Expr| {
-            matches!(part, Expr::Fold(Fold::Min | Fold::Max, items) if !matches!(items, Items::OrElse(_) | Items::List(_)))
+            self.language == Python
+                && needs_an_element(part)
                 && self.scope.known.iter().all(|(known, _)| known != part)
         };
         if !(is_in_loop
@@ -97,9 +105,7 @@ impl<'a> Writer<'a> {
         }
         // The loop may have no turns, as when the array is empty.
         let code = match expr {
-            Expr::Fold(fold @ (Fold::Min | Fold::Max), items)
-                if !matches!(items, Items::OrElse(_)) =>
-            {
+            Expr::Fold(fold, items) if self.language == Python && needs_an_element(expr) => {
                 self.total(*fold, &Items::OrElse((items.clone(), Expr::number(0)).into()))?
             }
             _ => self.code(expr)?,
