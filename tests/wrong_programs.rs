@@ -430,3 +430,19 @@ fn memory_is_not_judged_by_the_cases_that_were_tried() {
         assert!(!program.is_ok_and(|it| it.basis == nimwit::Basis::Searched), "{rules}");
     }
 }
+
+#[test]
+#[ignore = "long"]
+fn a_memo_that_fills_the_memory_is_emptied() {
+    let rules = "state a, b, k  move one if k % 100003 == 77777 { a -= 1 }  move two if k % 100003 == 77777 { b -= 1 }
+        move halve(x in 2..=3) if k % 100003 != 77777 and k > 0 and (a * a + k * x) % (b + 7) < 9 { k = k / x }
+        limits t <= 60 and a <= 400 and b <= 400 and k <= 1e7  input \"t: a b k\"";
+    let cases = (0..60).map(|at| format!("400 {} {}\n", 400 - at % 2, 77777 + 100003 * at));
+    let input = format!("60\n{}", cases.collect::<String>());
+    let solver = solver(&Game::parse(rules).unwrap());
+    for language in [Language::Cpp, Language::Rust] {
+        let program = solver.emit(language, Question::Grundy).unwrap();
+        let Some(program) = compiled(&program.source, language) else { continue };
+        assert_eq!(program.run(&input), "0\n1\n".repeat(30), "{language:?}");
+    }
+}

@@ -21,6 +21,8 @@ pub struct SearchPlan {
     pub memo: Memo,
     /// Whether play may be longer than [`most_nested`].
     pub is_deep: bool,
+    /// How many states a hash map may hold, where more may be reached. It is then emptied.
+    pub capacity: Option<usize>,
 }
 
 impl SearchPlan {
@@ -104,6 +106,12 @@ const MAP: MemoPhrases = MemoPhrases {
         "memo.insert(key, value);\nreturn value;\n",
     ]),
 };
+
+const FORGET: Phrase = Phrase([
+    "if (memo.size() >= $MOST) memo.clear();\n",
+    "if len(memo) >= $MOST:\n    memo.clear()\n",
+    "if memo.len() >= $MOST {\n    memo.clear();\n}\n",
+]);
 
 const SEARCH: Phrase = Phrase([
     "$VALUE value = search($ARGUMENTS);\n",
@@ -346,7 +354,9 @@ impl<'a> Writer<'a> {
             }
             _ => self.say(SEARCH, &words),
         };
-        let look_up = self.say(phrases.find, &words) + &search + &self.say(phrases.store, &words);
+        let forget = plan.capacity.map(|most| self.say(FORGET, &[("MOST", &most.to_string())]));
+        let store = forget.unwrap_or_default() + &self.say(phrases.store, &words);
+        let look_up = self.say(phrases.find, &words) + &search + &store;
         Ok((look_up, self.say(phrases.empty, &words)))
     }
 

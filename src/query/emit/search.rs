@@ -87,7 +87,7 @@ impl Emission<'_> {
         if trial.deepest > DEPTH_FOR_TABLE && self.suits_table(&candidate) {
             (candidate.plan.memo, candidate.plan.is_deep) = (Memo::Table, false);
         }
-        self.ensure_memory(&candidate, &trial)?;
+        candidate.plan.capacity = self.plan_memory(&candidate, &trial)?;
         let seconds = self.for_file(&candidate, &trial.seconds);
         let warning = self.weigh(seconds, Limit::SearchTooSlow(None))?;
         Ok((self.write_search(candidate)?.with_warning(warning), seconds))
@@ -114,8 +114,9 @@ impl Emission<'_> {
         if self.language == Language::Python { 150e6 } else { 200e6 }
     }
 
-    /// No trial is sure to find the longest play, so that is taken from the rules.
-    fn ensure_memory(&self, candidate: &Candidate, trial: &Trial) -> Result<()> {
+    /// No trial is sure to find the longest play, so that is taken from the rules. Nor is it sure to
+    /// reach the most states, so a hash map that may outgrow the memory gets a capacity.
+    fn plan_memory(&self, candidate: &Candidate, trial: &Trial) -> Result<Option<usize>> {
         let Candidate { plan, cells, longest_play, .. } = candidate;
         let is_python = self.language == Language::Python;
         let (overhead, per_number) = if is_python { (150.0, 16.0) } else { (64.0, 8.0) };
@@ -147,7 +148,9 @@ impl Emission<'_> {
         if fixed + open.max(states * per_state) > self.most_bytes() {
             return Err(Limit::SearchTooLarge.into());
         }
-        Ok(())
+        // A fifth is left for the allocator.
+        let capacity = 0.8 * (self.most_bytes() - fixed) / per_state;
+        Ok((!plan.is_deep && per_state > 0.0 && *cells > capacity).then_some(capacity as usize))
     }
 
     pub(super) fn candidate(&self) -> Result<Candidate> {
@@ -225,7 +228,7 @@ impl Emission<'_> {
         let changing = || (0..in_play.len()).filter(|&it| rules.changes(it)).map(|it| in_play[it]);
         let is_deep = longest_play > most_nested(self.language) as f64;
         Ok(Candidate {
-            plan: SearchPlan { question, key, memo, is_deep },
+            plan: SearchPlan { question, key, memo, is_deep, capacity: None },
             renews_for_case,
             renews_for_part,
             factored: bounds.factored,
