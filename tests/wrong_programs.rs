@@ -142,9 +142,11 @@ fn numbers_that_grow_in_play_get_room_and_are_checked() {
         let solver = solver(&Game::parse(&collatz("3")).unwrap());
         compiled(&solver.emit(language, Question::Outcome).unwrap().source, language)
     };
-    for program in LANGUAGES.into_iter().filter_map(program) {
+    for program in [Language::Cpp, Language::Rust].into_iter().filter_map(program) {
         assert_eq!(program.run(input), "lose\nwin\nwin\n");
     }
+    // For Python, 900 moves are long play, in which every state must fit.
+    assert!(refusal(&collatz("3"), Language::Python, PrintedMoves::None).contains("memory"));
 
     // No trial meets the one start from which a number explodes.
     let rare = "state n, k, m = 2  move down(x in 1..=2) { k -= x, m = if n == 771234567 then m * m else m }
