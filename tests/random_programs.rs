@@ -100,10 +100,6 @@ fn on_numbers(rng: &mut Rng, game: Option<&str>) -> Problem {
             rules += &format!("\nmove {name} {}", pick(rng, WITHOUT_RULES));
         }
         bounds = [pick(rng, &[40, 250, 3000, 20_000]), pick(rng, &[3, 1000, 1 << 32])];
-        // With a number that grows, only short games are written out.
-        if rules.contains("C += 1") {
-            bounds[0] = bounds[0].min(150);
-        }
     }
     let given = &["A", "B"][..if rules.contains('B') { 2 } else { 1 }];
     let is_sum = !rules.contains("win if") && !rules.contains("misere") && rng.u8(..3) == 0;
@@ -265,7 +261,7 @@ fn compare(seed: u64, tally: &mut BTreeMap<&'static str, usize>) {
 }
 
 /// Words by which each kind of program is known.
-const KINDS: [&str; 9] = [
+const KINDS: [&str; 8] = [
     "Basis: proved",
     "itself searches",
     "put_off",
@@ -274,7 +270,6 @@ const KINDS: [&str; 9] = [
     "i128",
     "NEXT[",
     "solutions(",
-    "checks that they fit",
 ];
 
 fn tally_of(seeds: std::ops::Range<u64>) -> BTreeMap<&'static str, usize> {
