@@ -1,9 +1,10 @@
 //! The first comment of a program: what it rests on, what it reads and where it is right.
 
-use super::magnitude::{LONGEST_ARRAY, Room};
-use super::{Language, PrintedMoves, Solution, phrases};
-use crate::comment_lines;
+use super::comment::comment_lines;
+use super::room::Room;
+use super::solution::{Language, PrintedMoves, Solution};
 use base::Question;
+use ir::LONGEST_ARRAY;
 use rules::model::Extent;
 use rules::problem::Quantity;
 
@@ -33,7 +34,7 @@ impl Solution<'_> {
         if !room.ceilings.is_empty() {
             lines.push("Its numbers can grow in play, so it checks that they fit.".into());
         }
-        comment_lines(phrases::COMMENT.text(language), &lines.join("\n"))
+        comment_lines(language.comment(), &lines.join("\n"))
     }
 
     fn output(&self) -> String {

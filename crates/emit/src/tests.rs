@@ -5,9 +5,11 @@ mod run;
 use super::*;
 use base::budget::Meter;
 use base::error::{Cause, Limit};
-use base::{Argument, Int};
+use base::{Argument, Int, Question};
 use rules::operator::Binary;
+use rules::problem::Sizes;
 use rules::{Env, Type};
+use rules::{Expr, Game};
 use run::run;
 
 fn read(game: &Game, text: &str) -> Expr {
@@ -56,6 +58,7 @@ const CHOSEN: &[&str] = &[
     "if p[0] > 0 and p[1] % p[0] == 0 then 1 else 0",
     "p[0] / (p[1] - 3) + p[0] / -2",
     "if len(p) > 2 then p[2] else 0",
+    "if p[0] > 99 then p[0] / 0 + (p[1] << -1) + p[-1] else 0",
     "p[if p[0] > 1 then 1 else -1]",
     "if p[0] > 0 then sum(p[i] / p[0] for i in 0..len(p)) else 0",
     "if len(p) > 2 then sum(p[2] + i for i in 0..len(p)) else 0",
@@ -119,7 +122,7 @@ fn programs_agree_with_the_evaluator() {
 fn what_has_no_faithful_form_is_refused() {
     let game = Game::parse("state k, p[]").unwrap();
     for (text, part) in [
-        ("if k > 0 then k / 0 else 0", "/"),
+        ("if k > 0 then min([]) else 0", "min"),
         ("def f(n) = if n < 2 then 1 else f(n - 1) % 2 + f(n - 2) % 2; f(k % 9)", "def"),
     ] {
         let error = source(&game, &read(&game, text), Language::Cpp).unwrap_err();

@@ -212,7 +212,7 @@ impl Rules {
 
     /// The variables that tell apart the states below any one position. The others do not change,
     /// or follow from a set of bits.
-    pub fn telling_variables(&self) -> Vec<usize> {
+    pub fn memo_key(&self) -> Vec<usize> {
         let changes = |variable: usize| {
             self.moves.iter().flat_map(Move::assignments).any(|each| each.variable == variable)
         };

@@ -398,7 +398,7 @@ impl Expr {
     }
 
     /// How deeply evaluating it nests, unless a `def` calls itself.
-    pub(crate) fn height(&self) -> usize {
+    pub fn height(&self) -> usize {
         let inner = self.operands().into_iter().map(Expr::height).max().unwrap_or(0);
         1 + match (self, self.items()) {
             (Expr::Call(def, _), _) => inner.max(def.height),

@@ -1,8 +1,8 @@
 //! The prefix operators, and the functions of one number.
 //!
-//! A row of the table here is all that a new function needs. Every back end has a safe default for
-//! one that it does not know: intervals and automata know nothing of its result, synthesis does not
-//! try it, and `emit` says that it has no code for it.
+//! A row of the table here is all that a new function needs, beside its code in the library of each
+//! language that `emit` writes. Intervals know what the row says of its result, automata know
+//! nothing of it, and synthesis does not try it.
 
 use super::expr::Type;
 use super::operator::truth;
@@ -16,6 +16,8 @@ use base::{Int, Result};
 enum Sort {
     Integer,
     Natural,
+    /// A natural number that is no greater than the argument's absolute value.
+    NoGreater,
     Truth,
 }
 
@@ -45,12 +47,12 @@ macro_rules! functions {
 functions! { |x, meter|
     Neg "-": Integer -> Integer = -x;
     Not "not": Truth -> Truth = truth(x.is_zero());
-    Abs "abs": Integer -> Natural = x.abs();
-    Isqrt "isqrt": Natural -> Natural = x.isqrt(meter)?;
-    Lowbit "lowbit": Integer -> Natural = x.lowbit();
-    TrailingZeros "trailing_zeros": Natural -> Natural = x.trailing_zeros().into();
-    BitLength "bit_length": Natural -> Natural = x.bit_length().into();
-    Popcount "popcount": Natural -> Natural = x.popcount().into();
+    Abs "abs": Integer -> NoGreater = x.abs();
+    Isqrt "isqrt": Natural -> NoGreater = x.isqrt(meter)?;
+    Lowbit "lowbit": Integer -> NoGreater = x.lowbit();
+    TrailingZeros "trailing_zeros": Natural -> NoGreater = x.trailing_zeros().into();
+    BitLength "bit_length": Natural -> NoGreater = x.bit_length().into();
+    Popcount "popcount": Natural -> NoGreater = x.popcount().into();
     IsPrime "is_prime": Integer -> Truth = truth(is_prime(x, meter)?);
     IsSquare "is_square": Integer -> Truth = truth(x.isqrt(meter).map(|root| &root * &root)? == *x);
     IsPowerOfTwo "is_power_of_two": Integer -> Truth = truth(x.is_power_of_two());
@@ -84,6 +86,10 @@ impl Unary {
         self.signature().0 == Sort::Natural
     }
 
+    pub fn never_grows(self) -> bool {
+        self.signature().1 == Sort::NoGreater
+    }
+
     pub fn is_never_negative(self) -> bool {
         self.signature().1 != Sort::Integer
     }
@@ -110,6 +116,7 @@ mod tests {
                     continue;
                 };
                 assert!(!op.is_never_negative() || !result.is_negative(), "{op:?} {x}");
+                assert!(!op.never_grows() || result <= Int::of(x).abs(), "{op:?} {x}");
                 assert!(op.gives() == Type::Number || result <= Int::ONE, "{op:?} {x}");
             }
         }

@@ -16,17 +16,18 @@ const HUGE_WORDS: usize = 1 << 12;
 /// Longer numbers are not factored.
 const MOST_BITS_FACTORED: usize = 64;
 
+/// An end of an interval, which may be infinite.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Bound {
+pub enum End {
     Below,
     At(Int),
     Above,
 }
 
-use Bound::{Above, At, Below};
+use End::{Above, At, Below};
 
-impl Bound {
-    fn negated(&self) -> Self {
+impl End {
+    pub fn negated(&self) -> Self {
         match self {
             Below => Above,
             At(value) => At(-value),
@@ -35,7 +36,7 @@ impl Bound {
     }
 
     /// Never called on opposite infinities, since like ends are added.
-    fn plus(&self, other: &Self) -> Self {
+    pub fn plus(&self, other: &Self) -> Self {
         match (self, other) {
             (At(a), At(b)) => At(a + b),
             (At(_), infinite) | (infinite, _) => infinite.clone(),
@@ -53,74 +54,84 @@ impl Bound {
         })
     }
 
-    pub(super) fn finite(&self) -> Option<&Int> {
+    pub fn finite(&self) -> Option<&Int> {
         if let At(value) = self { Some(value) } else { None }
+    }
+
+    /// For estimates. A number beyond 128 bits counts as infinite.
+    pub fn as_float(&self) -> f64 {
+        let beyond = if *self < At(Int::ZERO) { f64::NEG_INFINITY } else { f64::INFINITY };
+        self.finite().and_then(|it| i128::try_from(it).ok()).map_or(beyond, |it| it as f64)
     }
 }
 
 /// Both ends included. A condition is within 0 to 1.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Interval {
-    pub(super) low: Bound,
-    pub(super) high: Bound,
+pub struct Interval {
+    pub low: End,
+    pub high: End,
 }
 
 impl Interval {
-    pub(super) fn new(low: Int, high: Int) -> Self {
+    pub fn new(low: Int, high: Int) -> Self {
         Self { low: At(low), high: At(high) }
     }
 
-    pub(super) fn point(value: Int) -> Self {
+    pub fn point(value: Int) -> Self {
         Self::new(value.clone(), value)
     }
 
-    pub(super) fn condition(must: bool, may: bool) -> Self {
+    pub fn condition(must: bool, may: bool) -> Self {
         Self::new(truth(must), truth(may))
     }
 
     /// Its value, if it has just one.
-    pub(super) fn only(&self) -> Option<&Int> {
+    pub fn only(&self) -> Option<&Int> {
         self.low.finite().filter(|_| self.low == self.high)
     }
 
-    pub(super) fn is_false(&self) -> bool {
+    pub fn is_false(&self) -> bool {
         self.high == At(Int::ZERO)
     }
 
-    pub(super) fn is_true(&self) -> bool {
+    pub fn is_true(&self) -> bool {
         self.low == At(Int::ONE)
     }
 
-    pub(super) fn is_negative(&self) -> bool {
+    pub fn is_negative(&self) -> bool {
         self.high < At(Int::ZERO)
     }
 
     /// The lower end, if it is at least `least`.
-    pub(super) fn from(&self, least: i64) -> Option<&Int> {
+    pub fn from(&self, least: i64) -> Option<&Int> {
         self.low.finite().filter(|low| **low >= Int::of(least))
     }
 
-    pub(super) fn hull(self, other: Self) -> Self {
+    pub fn hull(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
-    pub(super) fn min(self, other: Self) -> Self {
+    pub fn min(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.min(other.high) }
     }
 
-    pub(super) fn max(self, other: Self) -> Self {
+    pub fn max(self, other: Self) -> Self {
         Self { low: self.low.max(other.low), high: self.high.max(other.high) }
     }
 
-    fn anything() -> Self {
+    pub fn anything() -> Self {
         Self { low: Below, high: Above }
     }
 
-    fn negated(&self) -> Self {
+    pub fn up_to(high: End) -> Self {
+        Self { low: At(Int::ZERO), high }
+    }
+
+    pub fn negated(&self) -> Self {
         Self { low: self.high.negated(), high: self.low.negated() }
     }
 
-    fn abs(&self) -> Self {
+    pub fn abs(&self) -> Self {
         self.clone().max(self.negated()).max(Self::point(Int::ZERO))
     }
 
@@ -137,7 +148,7 @@ impl Interval {
         Some(Self { low: At(function(self.from(0)?)?), high })
     }
 
-    pub(super) fn unary(&self, op: Unary, meter: &Meter) -> Option<Self> {
+    pub fn unary(&self, op: Unary, meter: &Meter) -> Option<Self> {
         let exact = |value: &Int| op.apply(value, meter).ok();
         if let Some(value) = self.only() {
             return exact(value).map(Self::point);
@@ -147,7 +158,6 @@ impl Interval {
             Unary::Neg => Some(self.negated()),
             Unary::Abs => Some(self.abs()),
             Unary::Isqrt | Unary::BitLength => self.rising(exact),
-            Unary::Lowbit => Some(from_zero(self.abs())),
             Unary::TrailingZeros | Unary::Popcount => {
                 self.unary(Unary::BitLength, meter).map(from_zero)
             }
@@ -155,11 +165,46 @@ impl Interval {
             Unary::IsPowerOfTwo => Some(self.has_step_of(Unary::BitLength, meter)),
             _ if op.refuses_negatives() && self.from(0).is_none() => None,
             _ if op.gives() == Type::Truth => Some(Self::condition(false, true)),
+            _ if op.never_grows() => Some(from_zero(self.abs())),
             _ => Some(Self::anything()),
         }
     }
 
-    pub(super) fn binary(&self, op: Binary, other: &Self, meter: &Meter) -> Option<Self> {
+    /// What a function gives wherever it does not fail.
+    pub fn unary_where_defined(&self, op: Unary, meter: &Meter) -> Self {
+        let operand = if op.refuses_negatives() { self.at_least(0) } else { self.clone() };
+        operand.unary(op, meter).unwrap_or_else(Self::anything)
+    }
+
+    /// What an operator gives wherever it does not fail.
+    pub fn binary_where_defined(&self, op: Binary, other: &Self, meter: &Meter) -> Self {
+        let result = |a: &Self, b: Self| a.binary(op, &b, meter).unwrap_or_else(Self::anything);
+        match op {
+            Binary::Div | Binary::Mod if other.from(0).is_none() => {
+                let mirrored = result(&self.negated(), other.negated().at_least(1));
+                let by_negative = if op == Binary::Mod { mirrored.negated() } else { mirrored };
+                result(self, other.at_least(1)).hull(by_negative)
+            }
+            Binary::Div | Binary::Mod => result(self, other.at_least(1)),
+            _ if op.may_fail() => result(self, other.at_least(0)),
+            _ => result(self, other.clone()),
+        }
+    }
+
+    pub fn at_least(&self, least: i64) -> Self {
+        self.clone().max(Self::point(Int::of(least)))
+    }
+
+    /// The numbers that have no more bits than its members have.
+    pub fn of_same_bits(&self) -> Self {
+        let Some(bits) = self.abs().high.finite().map(Int::bit_length) else {
+            return if self.from(0).is_some() { Self::up_to(Above) } else { Self::anything() };
+        };
+        let beyond = Int::ONE.shifted_left(bits);
+        Self::new(if self.from(0).is_some() { Int::ZERO } else { -&beyond }, &beyond - &Int::ONE)
+    }
+
+    pub fn binary(&self, op: Binary, other: &Self, meter: &Meter) -> Option<Self> {
         use Binary::*;
         let (a, b) = (self, other);
         // An exact power or shift could be too long to compute.
@@ -169,6 +214,7 @@ impl Interval {
             return op.apply(a, b, meter).ok().map(Self::point);
         }
         let natural = a.from(0).is_some() && b.from(0).is_some();
+        let same_bits = || a.clone().hull(b.clone()).of_same_bits();
         Some(match op {
             Eq => Self::condition(false, a.low <= b.high && b.low <= a.high),
             Ne => Self::condition(a.high < b.low || b.high < a.low, true),
@@ -185,14 +231,15 @@ impl Interval {
             Shl => a.binary(Mul, &Self::point(Int::of(2)).power(b, meter)?, meter)?,
             Shr => a.divided(&Self::point(Int::of(2)).power(b, meter)?)?,
             Pow => a.power(b, meter)?,
-            And | BitAnd if natural => {
-                Self { low: At(Int::ZERO), high: a.high.clone().min(b.high.clone()) }
-            }
+            And | BitAnd if natural => Self::up_to(a.high.clone().min(b.high.clone())),
             Or | BitOr | BitXor if natural => {
                 let gap = a.binary(Sub, b, meter)?.unary(Unary::Abs, meter)?;
-                Self { low: gap.low, high: a.high.plus(&b.high) }
+                Self { low: gap.low, high: a.high.plus(&b.high).min(same_bits().high) }
             }
-            And | Or | BitAnd | BitOr | BitXor => Self::anything(),
+            And | Or | BitAnd | BitOr | BitXor => same_bits(),
+            _ if op.may_fail() => return None,
+            _ if op.gives() == Type::Truth => Self::condition(false, true),
+            _ => Self::anything(),
         })
     }
 
@@ -224,7 +271,7 @@ impl Interval {
 
     fn divided(&self, divisor: &Self) -> Option<Self> {
         let least = At(divisor.from(1)?.clone());
-        let quotient = |a: &Bound, b: &Bound| match (a, b) {
+        let quotient = |a: &End, b: &End| match (a, b) {
             (At(a), At(b)) if a.words() < HUGE_WORDS => {
                 a.div_mod(b).map(|(quotient, _)| At(quotient))
             }
@@ -242,6 +289,9 @@ impl Interval {
         let quotient = self.divided(divisor)?;
         let inexact = divisor.may_divide(self, meter) == Some(false);
         let mut range = Self { low: At(truth(inexact)), high: divisor.high.plus(&At(Int::of(-1))) };
+        if self.from(0).is_some() {
+            range.high = range.high.min(self.high.clone());
+        }
         if quotient.only().is_some() {
             let direct =
                 self.binary(Binary::Sub, &quotient.binary(Binary::Mul, divisor, meter)?, meter)?;
@@ -252,7 +302,10 @@ impl Interval {
 
     fn power(&self, exponent: &Self, meter: &Meter) -> Option<Self> {
         let least = exponent.from(0)?;
-        let Some(base) = self.from(0) else { return Some(Self::anything()) };
+        let Some(base) = self.from(0) else {
+            let size = self.abs().power(exponent, meter)?;
+            return Some(size.negated().hull(size));
+        };
         let most_exponent = |base: &Int| Int::from(HUGE_BITS / base.bit_length().max(1) + 1);
         let low = if base.is_zero() {
             Int::ZERO
@@ -300,9 +353,14 @@ mod tests {
                     holds(a.binary(op, &b, &meter), op.apply(&x, &y, &meter)),
                     "{a:?} {op:?} {b:?}"
                 );
+                let (defined, real) =
+                    (a.binary_where_defined(op, &b, &meter), op.apply(&x, &y, &meter));
+                assert!(real.is_err() || holds(Some(defined), real), "{a:?} {op:?} {b:?}");
             }
             for &op in Unary::ALL {
                 assert!(holds(a.unary(op, &meter), op.apply(&x, &meter)), "{op:?} {a:?}");
+                let (defined, real) = (a.unary_where_defined(op, &meter), op.apply(&x, &meter));
+                assert!(real.is_err() || holds(Some(defined), real), "{op:?} {a:?}");
             }
         }
     }

@@ -81,6 +81,19 @@ impl Binary {
             .map(|(_, other)| other)
     }
 
+    /// The operator that says the same with its operands the other way round.
+    pub fn mirrored(self) -> Option<Self> {
+        use Binary::*;
+        match self {
+            Eq | Ne | BitOr | BitXor | BitAnd | Add | Mul => Some(self),
+            Lt => Some(Gt),
+            Le => Some(Ge),
+            Gt => Some(Lt),
+            Ge => Some(Le),
+            _ => None,
+        }
+    }
+
     /// Whether a right side that is not positive can be an error.
     pub fn may_fail(self) -> bool {
         matches!(self, Self::Div | Self::Mod | Self::Shl | Self::Shr | Self::Pow)

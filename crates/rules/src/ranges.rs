@@ -2,7 +2,7 @@
 
 use super::eval::element_at;
 use super::expr::{Array, Domain, Expr, Items, Loop};
-use super::interval::{Bound, Interval};
+use super::interval::{End, Interval};
 use super::layout::Layout;
 use super::model::Rules;
 use super::operator::{Binary, Fold};
@@ -33,8 +33,8 @@ impl Rules {
         most: Option<&Int>,
         meter: &Meter,
     ) -> bool {
-        let high = most.cloned().map_or(Bound::Above, Bound::At);
-        let slots = vec![Interval { low: Bound::At(Int::ZERO), high }; self.width];
+        let high = most.cloned().map_or(End::Above, End::At);
+        let slots = vec![Interval { low: End::At(Int::ZERO), high }; self.width];
         let mut ranges = Ranges::new(&self.layout, slots, meter);
         for choice in kind.iter().flat_map(|&kind| &self.moves[kind].choices) {
             let hull = choice.elements.is_none().then(|| ranges.hull(&choice.domain)).flatten();

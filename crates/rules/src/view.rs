@@ -45,7 +45,7 @@ impl View {
     }
 
     /// It ignores the argument that it does not take.
-    pub(super) fn apply(self, list: &[Int], number: &Int, meter: &Meter) -> Result<Vec<Int>> {
+    pub fn apply(self, list: &[Int], number: &Int, meter: &Meter) -> Result<Vec<Int>> {
         meter.tick(list.len())?;
         meter.afford(2 * size_of_val(list))?;
         let lengths = |list: &[Int]| list.chunk_by(Int::eq).map(|run| run.len().into()).collect();

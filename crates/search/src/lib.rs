@@ -3,46 +3,32 @@
 //! Inside this module a value is a number that is 0 when the state is lost. Where the Grundy value
 //! is asked for, it is that; otherwise it is any positive number for a won state.
 
-mod batch;
-mod cells;
-mod column;
 mod compiled;
 mod dense;
-mod ending;
-mod enumerate;
-mod filling;
-mod grid;
-mod linear;
 mod lines;
-mod mex;
 mod misere;
-mod plan;
-mod ranges;
-mod rows;
-mod sparse;
+mod reference;
 mod store;
-mod summary;
 mod table;
+mod termination;
 #[cfg(test)]
 mod tests;
-mod unroll;
 
 use base::budget::{Meter, Turn, Work};
 use base::outcome::Value;
 use base::{Int, Outcome, Question, Result};
-pub use cells::ABSENT;
 use compiled::Compiled;
 pub use compiled::Rehearsal;
+pub use dense::ABSENT;
 use dense::Dense;
-pub use ending::{Span, always_lowers, longest_play};
-pub use enumerate::lines_of;
 use heaps::Sequence;
-pub use lines::Line;
+pub use lines::{Line, lines_of};
 use misere::MisereSums;
+use reference::Reference;
 use rules::Rules;
-use sparse::Sparse;
 use std::sync::Arc;
 pub use table::Table;
+pub use termination::{Span, always_lowers, longest_play};
 
 /// Picks among the kernels for heap games, a dense table, compiled search and the reference search,
 /// and keeps what they find.
@@ -56,7 +42,7 @@ pub struct Search {
     splits: bool,
     outcomes: Tables,
     nimbers: Tables,
-    sparse: Sparse,
+    reference: Reference,
     misere_sums: Option<MisereSums>,
     /// The state that is being solved, and the work that each way has had on it.
     current: (Vec<Int>, Question),
@@ -96,7 +82,7 @@ impl Search {
             splits: rules.splits(),
             outcomes: Tables::new(&rules, Question::Outcome),
             nimbers: Tables::new(&rules, Question::Grundy),
-            sparse: Sparse::new(rules.clone()),
+            reference: Reference::new(rules.clone()),
             misere_sums: None,
             needs_reference: false,
             current: (Vec::new(), Question::Outcome),
@@ -137,8 +123,9 @@ impl Search {
 
     /// Frees what has been found, apart from heaps. False if there was nothing.
     pub fn forget(&mut self) -> bool {
-        let held = !(self.sparse.is_empty() && self.outcomes.is_empty() && self.nimbers.is_empty())
-            || self.misere_sums.is_some();
+        let held =
+            !(self.reference.is_empty() && self.outcomes.is_empty() && self.nimbers.is_empty())
+                || self.misere_sums.is_some();
         *self = Self {
             heaps: self.heaps.take(),
             trusted_heaps: self.trusted_heaps,
@@ -200,7 +187,7 @@ impl Search {
             self.trusted_heaps = self.trusted_heaps.max(heaps.read());
             return Some(heaps.values().get(heap));
         }
-        self.tables(question).known(state).or_else(|| self.sparse.known(state))
+        self.tables(question).known(state).or_else(|| self.reference.known(state))
     }
 
     fn number(&mut self, state: &[Int], question: Question, meter: &Meter) -> Result<u32> {
@@ -229,7 +216,7 @@ impl Search {
             self.dense_work = 0;
         }
         let number = self.take_turns(state, question, meter)?;
-        self.sparse.unwind();
+        self.reference.unwind();
         Ok(number)
     }
 
@@ -254,7 +241,7 @@ impl Search {
                 None => self.needs_reference = true,
             }
         }
-        self.sparse.value(state, meter)
+        self.reference.value(state, meter)
     }
 
     /// Few states may lie below this one, or a whole box, so the two ways take turns.

@@ -7,7 +7,7 @@
 //! as company. Once a sum is sure to keep company, its games give way to their *plain* forms, in
 //! which every such part is left out, and one `ZERO` stands for the company.
 
-use super::sparse::cycle;
+use super::reference::cycle;
 use base::budget::{Activity, Lease, Meter};
 use base::{Int, Outcome, Result};
 use rules::{Cursor, Rules, Successor};

@@ -148,7 +148,7 @@ fn compare_with_reference(
         let has_values = (seed % 2 == 0 || rules.splits()) && rules.without_values().is_none();
         let question = if has_values { Question::Grundy } else { Question::Outcome };
         let mut dense = Dense::new(rules.clone(), question);
-        let mut sparse = Sparse::new(rules.clone());
+        let mut sparse = Reference::new(rules.clone());
         for _ in 0..30 {
             let given = (0..width).map(|_| rng.i64(0..sides[width - 1]).into()).collect();
             let Ok(state) = rules.start(given, &meter) else { continue };
@@ -210,7 +210,7 @@ fn compiled_search_agrees_with_the_reference_search() {
         let has_values = (seed % 2 == 0 || rules.splits()) && rules.without_values().is_none();
         let question = if has_values { Question::Grundy } else { Question::Outcome };
         let mut compiled = Compiled::new(rules.clone(), question, &meter).unwrap().unwrap();
-        let mut sparse = Sparse::new(rules.clone());
+        let mut sparse = Reference::new(rules.clone());
         for _ in 0..4 {
             let given = match sort {
                 2 => {
@@ -245,8 +245,9 @@ fn compiled_search_follows_a_long_chain_and_steps_aside_for_a_long_cycle() {
 
 #[test]
 fn the_text_of_usual_games_shows_that_they_have_no_cycle() {
-    let has_no_cycle =
-        |text: &str| ending::has_no_cycle(Game::parse(text).unwrap().any_rules(), &Meter::ample());
+    let has_no_cycle = |text: &str| {
+        termination::has_no_cycle(Game::parse(text).unwrap().any_rules(), &Meter::ample())
+    };
     for text in [
         "state n  move a(d in 2..=n) if d divides n { n = n / d }  move b { n -= 1 }",
         "state a, b  lose if b == 0  move m(k in 1..=a / b) { a -= k * b }",

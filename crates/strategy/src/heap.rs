@@ -6,7 +6,7 @@ use base::budget::{Lease, Meter};
 use base::{Int, Result};
 use kernel::HeapValues;
 use rules::Move;
-use rules::{Env, Rules};
+use rules::Rules;
 use search::{Line, lines_of};
 use std::sync::Arc;
 
@@ -32,7 +32,8 @@ impl HeapLines {
         for kind in rules.moves.iter() {
             lines.push(
                 lines_of(&rules, kind, &mut lease, meter)?
-                    .filter(|lines| lines.iter().all(is_gentle)),
+                    .filter(|lines| lines.iter().all(is_gentle))
+                    .filter(|_| kind.choices.iter().all(|choice| !choice.is_named)),
             );
         }
         Ok(Self { rules, lines, _lease: lease })
@@ -50,18 +51,14 @@ impl HeapLines {
         heap: &Int,
         meter: &Meter,
     ) -> Result<Option<(Stretch<'a>, Int)>> {
-        let mut env = Env::at(&self.rules, std::slice::from_ref(heap));
+        let state = std::slice::from_ref(heap);
         let mut holes = Vec::new();
-        let Some((first, last)) = line.range(&mut env, &mut holes, meter)? else { return Ok(None) };
+        let Some((first, last)) = line.range(state, &mut holes, meter)? else { return Ok(None) };
         let steps = &(&last - &first) + &Int::ONE;
         let mut holes: Vec<Int> = holes.iter().map(|hole| hole - &first).collect();
         let mut heaps = Vec::new();
-        for state in &line.parts {
-            let part = &state[0];
-            heaps.push((
-                &part.base.at(&mut env, meter)? + &(&first * &part.slope.into()),
-                part.slope,
-            ));
+        for part in line.parts.iter().map(|part| &part[0]) {
+            heaps.push((&part.base.at(state, meter)? + &(&first * &part.slope.into()), part.slope));
         }
         // Every heap exists, except perhaps the empty one.
         if !self.rules.exists(&[Int::ZERO], meter)? {

@@ -13,7 +13,8 @@ use crate::report::{Support, Warning};
 use crate::{Basis, Error, Question, Result};
 use base::budget::{Meter, Work};
 use base::error::{Limit, Recover};
-use emit::{Body, Language, Magnitudes, MoveFinder, PrintedMoves, Solution};
+use emit::{Body, Language, MoveFinder, PrintedMoves, Solution};
+use ir::Magnitudes;
 use rules::Bounds;
 use rules::problem::{Quantity, Sizes};
 use strategy::WinningChoices;
@@ -177,8 +178,7 @@ impl<'a> Emission<'a> {
     fn has_long_arrays(&self) -> bool {
         const LONG: usize = 40;
         let rules = self.solver.game().any_rules();
-        let changes =
-            rules.free_array().is_some_and(|array| rules.telling_variables().contains(&array));
+        let changes = rules.free_array().is_some_and(|array| rules.memo_key().contains(&array));
         changes && self.sizes.of(Quantity::Length).up_to(usize::MAX).1 >= LONG
     }
 
@@ -255,7 +255,7 @@ impl<'a> Emission<'a> {
     fn move_finder(&self, rule: &CaseRule, body: &Body, sizes: &Sizes) -> Result<MoveFinder> {
         let finding = rule.proof.finding().filter(|_| rule.heap.is_none()).ok_or(Limit::NoMoves)?;
         let rules = finding.rule().rules();
-        let ways = Magnitudes::new(rules, sizes, rule.game.lacks_length(), 18).first_moves();
+        let ways = Magnitudes::new(rules, sizes, rule.game.lacks_length(), 18).first_moves()?;
         // A period gives Grundy values, whatever was asked.
         let has_values =
             rules.inductive(rule.question) == rule.question || matches!(body, Body::Period { .. });

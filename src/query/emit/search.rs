@@ -10,10 +10,10 @@ use crate::{Basis, Question, Result};
 use base::budget::Work;
 use base::error::{Limit, Recover};
 use emit::{
-    Body, Bound, Digit, Language, Magnitudes, Memo, MoveFinder, PrintedMoves, SearchPlan, Solution,
-    most_nested,
+    Body, Digit, Language, Memo, MoveFinder, PrintedMoves, Schedule, Solution, most_nested,
 };
 use guess::{Drawer, Parts};
+use ir::{Bound, Magnitudes};
 use rules::model::Variable;
 use rules::problem::{Item, Quantity};
 use rules::{Bounds, Rules};
@@ -43,7 +43,7 @@ struct Trial {
 /// A search that may be written out.
 pub(super) struct Candidate {
     rules: Arc<Rules>,
-    plan: SearchPlan,
+    schedule: Schedule,
     /// Whether each case, or each part, starts with an empty memo.
     renews_for_case: bool,
     renews_for_part: bool,
@@ -85,9 +85,9 @@ impl Emission<'_> {
         let mut candidate = self.candidate()?;
         let trial = self.try_out(&candidate)?;
         if trial.deepest > DEPTH_FOR_TABLE && self.suits_table(&candidate) {
-            (candidate.plan.memo, candidate.plan.is_deep) = (Memo::Table, false);
+            (candidate.schedule.memo, candidate.schedule.is_deep) = (Memo::Table, false);
         }
-        candidate.plan.capacity = self.plan_memory(&candidate, &trial)?;
+        candidate.schedule.capacity = self.plan_memory(&candidate, &trial)?;
         let seconds = self.for_file(&candidate, &trial.seconds);
         let warning = self.weigh(seconds, Limit::SearchTooSlow(None))?;
         Ok((self.write_search(candidate)?.with_warning(warning), seconds))
@@ -95,7 +95,7 @@ impl Emission<'_> {
 
     pub(super) fn write_search(&self, candidate: Candidate) -> Result<Program> {
         let finder = (self.printed != PrintedMoves::None).then_some(&MoveFinder::Trying);
-        let (question, body) = (candidate.plan.question, Body::Search(candidate.plan));
+        let (question, body) = (candidate.schedule.question, Body::Search(candidate.schedule));
         let solution = Solution {
             rules: &candidate.rules,
             question,
@@ -117,20 +117,24 @@ impl Emission<'_> {
     /// No trial is sure to find the longest play, so that is taken from the rules. Nor is it sure to
     /// reach the most states, so a hash map that may outgrow the memory gets a capacity.
     fn plan_memory(&self, candidate: &Candidate, trial: &Trial) -> Result<Option<usize>> {
-        let Candidate { plan, cells, longest_play, .. } = candidate;
+        let Candidate { schedule, cells, longest_play, .. } = candidate;
         let is_python = self.language == Language::Python;
         let (overhead, per_number) = if is_python { (150.0, 16.0) } else { (64.0, 8.0) };
         let state = overhead + per_number * candidate.width;
-        let (fixed, per_state) = match plan.memo {
-            Memo::Table if is_python || plan.question == Question::Grundy => (16.0 * cells, 0.0),
+        let (fixed, per_state) = match schedule.memo {
+            Memo::Table if is_python || schedule.question == Question::Grundy => {
+                (16.0 * cells, 0.0)
+            }
             Memo::Table => (3.0 * cells, 0.0),
-            Memo::Dense(_) => (dense_bytes(*cells, plan.question, candidate.renews_for_case), 0.0),
+            Memo::Dense(_) => {
+                (dense_bytes(*cells, schedule.question, candidate.renews_for_case), 0.0)
+            }
             Memo::Packed(_) => (0.0, overhead),
             Memo::Map => (0.0, state),
         };
         let fixed = fixed + candidate.nested_calls * overhead;
         let depth = *longest_play;
-        let open = match plan.is_deep {
+        let open = match schedule.is_deep {
             true if is_python || has_lists(candidate) => depth * (state + per_state),
             // A vector takes three times its size while it grows.
             true => depth * (3.0 * per_number * candidate.width + per_state),
@@ -141,7 +145,7 @@ impl Emission<'_> {
         }
         let states = match candidate.renews_for_case {
             // Long play can reach nearly every state, from starts that no trial hits on.
-            _ if plan.is_deep => *cells,
+            _ if schedule.is_deep => *cells,
             true => trial.new_states.iter().copied().fold(0.0, f64::max),
             false => self.for_file(candidate, &trial.new_states).min(*cells),
         };
@@ -150,7 +154,7 @@ impl Emission<'_> {
         }
         // A fifth is left for the allocator.
         let capacity = 0.8 * (self.most_bytes() - fixed) / per_state;
-        Ok((!plan.is_deep && per_state > 0.0 && *cells > capacity).then_some(capacity as usize))
+        Ok((!schedule.is_deep && per_state > 0.0 && *cells > capacity).then_some(capacity as usize))
     }
 
     pub(super) fn candidate(&self) -> Result<Candidate> {
@@ -160,15 +164,14 @@ impl Emission<'_> {
         }
         let has_room = |bits: &Arc<Rules>| {
             let mut bounds = self.magnitudes(bits);
-            bounds.play();
-            bounds.peak < i64::MAX as f64 / 2.0
+            bounds.play().is_ok() && bounds.peaks.size < i64::MAX as f64 / 2.0
         };
         let rules =
             rules.with_sets_as_bits()?.map(Arc::new).filter(has_room).unwrap_or(rules.clone());
         let (mut starts, mut bounds) = (self.magnitudes(&rules), self.magnitudes(&rules));
-        starts.start();
-        let ceilings = bounds.play();
-        let key = rules.telling_variables();
+        starts.start()?;
+        let ceilings = bounds.play()?;
+        let key = rules.memo_key();
         let parts = self.solver.game().problem().format.as_ref().and_then(|format| format.parts());
         let of_each_part: Vec<_> =
             parts.iter().flat_map(|(items, _)| *items).filter_map(Item::variable).collect();
@@ -183,15 +186,12 @@ impl Emission<'_> {
         };
         // How many values each variable of the key has, and for a list the base that it is packed in.
         let digit = |&variable: &usize| {
-            let (declared, bound) = (&rules.variables[variable], bounds.variables[variable]);
-            let high = if declared.is_word {
-                (rules.alphabet.len() - 1) as f64
-            } else {
-                bound.high.floor()
-            };
+            let (declared, bound) = (&rules.variables[variable], &bounds.variables[variable]);
+            let high =
+                if declared.is_word { (rules.alphabet.len() - 1) as f64 } else { bound.high() };
             match declared.is_array() {
                 true => (
-                    (high + 2.0).powf(bound.length.floor()).round(),
+                    (high + 2.0).powf(bound.length.as_float()).round(),
                     Some((high as usize).saturating_add(2)),
                 ),
                 false => (high + 1.0, None),
@@ -215,8 +215,8 @@ impl Emission<'_> {
 
         let spans = |bounds: &Magnitudes| -> Vec<Span> {
             let span = |(bound, variable): (&Bound, &Variable)| {
-                let length = if variable.is_array() { bound.length } else { 1.0 };
-                Span { low: bound.low, high: bound.high, length }
+                let length = if variable.is_array() { bound.length.as_float() } else { 1.0 };
+                Span { low: bound.range.low.as_float(), high: bound.high(), length }
             };
             bounds.variables.iter().zip(rules.variables.iter()).map(span).collect()
         };
@@ -228,25 +228,25 @@ impl Emission<'_> {
         let changing = || (0..in_play.len()).filter(|&it| rules.changes(it)).map(|it| in_play[it]);
         let is_deep = longest_play > most_nested(self.language) as f64;
         Ok(Candidate {
-            plan: SearchPlan { question, key, memo, is_deep, capacity: None },
+            schedule: Schedule { question, key, memo, is_deep, capacity: None },
             renews_for_case,
             renews_for_part,
-            factored: bounds.factored,
+            factored: bounds.peaks.factored,
             cells,
             longest_play,
             width: changing().map(|span| span.length).sum(),
-            nested_calls: bounds.nested_calls,
+            nested_calls: bounds.peaks.nested_calls,
             rules: rules.clone(),
         })
     }
 
     /// Whether the values can be found from 0 upwards. That takes in states that play never reaches.
     fn suits_table(&self, candidate: &Candidate) -> bool {
-        let Candidate { rules, plan, .. } = candidate;
+        let Candidate { rules, schedule, .. } = candidate;
         let only_one_changes = |only: usize| {
             rules.moves.iter().flat_map(|kind| kind.assignments()).all(|each| each.variable == only)
         };
-        matches!((&plan.key[..], &plan.memo), (&[only], Memo::Dense(_)) if !has_lists(candidate) && only_one_changes(only) && always_lowers(rules, only, &self.sizes))
+        matches!((&schedule.key[..], &schedule.memo), (&[only], Memo::Dense(_)) if !has_lists(candidate) && only_one_changes(only) && always_lowers(rules, only, &self.sizes))
             && !rules.expressions_of_play().any(|expr| expr.may_fail())
     }
 
@@ -287,7 +287,7 @@ impl Emission<'_> {
         parts: &Parts,
         rehearsal: &mut Option<Rehearsal>,
     ) -> Result<Option<f64>> {
-        let Candidate { rules, plan, .. } = candidate;
+        let Candidate { rules, schedule, .. } = candidate;
         let mut seconds = 0.0;
         for part in parts.iter().take(PARTS_TRIED) {
             let state = rules
@@ -295,7 +295,7 @@ impl Emission<'_> {
                 .start(part.clone(), self.meter)?;
             let search = match rehearsal.take().filter(|_| !candidate.renews_for_part) {
                 Some(search) => search,
-                None => Rehearsal::new(rules.clone(), plan.question, self.meter)?,
+                None => Rehearsal::new(rules.clone(), schedule.question, self.meter)?,
             };
             let search = rehearsal.insert(search);
             let (work, states) = (self.meter.used(), search.states());
@@ -322,7 +322,7 @@ impl Emission<'_> {
 }
 
 fn has_lists(candidate: &Candidate) -> bool {
-    candidate.plan.key.iter().any(|&variable| candidate.rules.variables[variable].is_array())
+    candidate.schedule.key.iter().any(|&variable| candidate.rules.variables[variable].is_array())
 }
 
 /// An old memo is still there while a new one is made, and PyPy may keep one more.
@@ -335,10 +335,10 @@ fn dense_bytes(cells: f64, question: Question, is_renewed: bool) -> f64 {
 /// The program's time for what took compiled search so much work and so many new states.
 fn seconds_for(candidate: &Candidate, work: Work, states: usize) -> f64 {
     const NANOSECONDS_PER_DIVISION: f64 = 4.0;
-    let nanoseconds_per_step = match &candidate.plan.memo {
+    let nanoseconds_per_step = match &candidate.schedule.memo {
         Memo::Map if has_lists(candidate) => 50.0,
         _ if has_lists(candidate) => 10.0,
-        Memo::Map if candidate.plan.key.len() > 1 => 25.0,
+        Memo::Map if candidate.schedule.key.len() > 1 => 25.0,
         Memo::Map | Memo::Packed(_) => 8.0,
         Memo::Table | Memo::Dense(_) => 2.0,
     };

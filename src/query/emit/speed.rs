@@ -5,8 +5,9 @@ use crate::query::contest::CaseRule;
 use crate::report::Warning;
 use crate::{Question, Result};
 use base::error::Limit;
-use emit::{Body, Language, Magnitudes, MoveFinder, Solution};
+use emit::{Body, Language, MoveFinder, Solution};
 use guess::{Drawer, Scale};
+use ir::Magnitudes;
 use rules::problem::Quantity;
 use rules::{Bounds, Env, Expr};
 
@@ -64,7 +65,7 @@ impl Emission<'_> {
     pub(super) fn slowness(&self, rule: &CaseRule, solution: &Solution) -> Result<Option<Warning>> {
         let Solution { rules, sizes, .. } = solution;
         let mut bounds = Magnitudes::new(rules, sizes, rule.game.lacks_length(), 18);
-        let greatest = bounds.variables.iter().map(|bound| bound.high).fold(1.0, f64::max);
+        let greatest = bounds.variables.iter().map(ir::Bound::high).fold(1.0, f64::max);
         let bits = greatest.log2().min(MOST_BITS);
         let length = sizes.of(Quantity::Length).up_to(1).1.max(1) as f64;
         let too_slow = || match solution.body {
@@ -73,9 +74,9 @@ impl Emission<'_> {
         };
         let for_value = match solution.body {
             Body::Formula(formula) => {
-                bounds.of(formula);
+                bounds.of(formula)?;
                 let work = self.work_for_each_number(rule, formula)?.ok_or_else(too_slow)?;
-                length * (work * SECONDS_PER_STEP + bounds.factored.sqrt() * SECONDS_PER_ROOT)
+                length * (work * SECONDS_PER_STEP + bounds.peaks.factored.sqrt() * SECONDS_PER_ROOT)
             }
             Body::Automaton { numeration, next, .. } => {
                 // For a Grundy value, it follows each digit from each state that is still possible.
@@ -89,7 +90,7 @@ impl Emission<'_> {
         };
         let for_moves = match solution.finder {
             None => 0.0,
-            Some(MoveFinder::Trying) => bounds.first_moves() * (for_value + SECONDS_PER_DIGIT),
+            Some(MoveFinder::Trying) => bounds.first_moves()? * (for_value + SECONDS_PER_DIGIT),
             Some(MoveFinder::Automata(choices)) => {
                 bits * choices.kinds.len() as f64 * SECONDS_PER_DIGIT_OF_MOVES
             }

@@ -3,7 +3,7 @@
 use super::Size;
 use crate::Rules;
 use crate::expr::Expr;
-use crate::interval::{Bound, Interval};
+use crate::interval::{End, Interval};
 use crate::ranges::Ranges;
 use base::Int;
 use base::budget::Meter;
@@ -21,8 +21,8 @@ pub(super) fn implied_bound(
     meter: &Meter,
 ) -> Option<Int> {
     let interval = |size: &Size| Interval {
-        low: Bound::At(size.least.clone()),
-        high: size.most.clone().map_or(Bound::Above, Bound::At),
+        low: End::At(size.least.clone()),
+        high: size.most.clone().map_or(End::Above, End::At),
     };
     let mut ranges = Ranges::new(&rules.layout, slots.iter().map(interval).collect(), meter);
     let mut fails_from = |least: &Int| {

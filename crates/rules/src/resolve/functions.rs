@@ -55,7 +55,7 @@ impl Resolver<'_> {
                 Some(default) => {
                     Expr::Fold(fold, Items::OrElse((items, self.number(default)?).into()))
                 }
-                None => Expr::Fold(fold, items),
+                None => Expr::Fold(fold, items).canonical(None),
             },
         })
     }

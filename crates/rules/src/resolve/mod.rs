@@ -265,7 +265,7 @@ impl<'a> Resolver<'a> {
             let mut left = this.as_type(left, first, takes)?;
             let Some(fold) = fold else {
                 for (op, right) in rest {
-                    left = Expr::binary(*op, left, this.number(right)?);
+                    left = Expr::binary(*op, left, this.number(right)?).canonical(None);
                 }
                 return Ok(left);
             };
@@ -292,7 +292,7 @@ impl<'a> Resolver<'a> {
         let left = sides.remove(0);
         let links: Vec<_> = rest.iter().map(|(op, _)| *op).zip(sides).collect();
         match <[_; 1]>::try_from(links) {
-            Ok([(op, right)]) => Ok(Expr::binary(op, left, right)),
+            Ok([(op, right)]) => Ok(Expr::binary(op, left, right).canonical(None)),
             Err(_) if left.kind() == Type::List => {
                 Err(self.source.error(first.span, Meaning::ChainOfLists))
             }

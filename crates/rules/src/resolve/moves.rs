@@ -161,7 +161,7 @@ impl Resolver<'_> {
             _ => return refusal(self, Misused::NotAssignable),
         };
         let value = match (written.change, target.kind()) {
-            (None, kind) => self.typed(&written.value, kind)?,
+            (None, kind) => self.typed(&written.value, kind)?.canonical(Some(&target)),
             (Some(Binary::Add), Type::List) => {
                 Expr::list(List::Join(vec![target, self.typed(&written.value, Type::List)?]))
             }

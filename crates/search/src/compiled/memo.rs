@@ -3,8 +3,6 @@
 //! A state is packed into bits, each number after its own length, so no bounds need be known ahead.
 //! Most fit one word together with their value. The others lie in a row of their own.
 
-use super::machine::Machine;
-use super::program::Variable;
 use super::slots::{Slots, hash};
 use super::subsets::{Root, Subsets, set_variable};
 use base::budget::{Lease, Meter};
@@ -54,14 +52,15 @@ pub(super) enum Key {
 }
 
 pub(super) struct Memo {
-    /// The indices of the variables that moves change, and whether each is an array.
-    changing: Vec<(usize, bool)>,
+    /// For each variable that moves change, whether it is an array.
+    are_arrays: Vec<bool>,
     /// Each is a key above the code of its entry.
     short: Slots,
     /// Each is half of a key's hash, above the place in `rows` of its words. Its code is before them.
     long: Slots,
     rows: Vec<u64>,
-    /// For a game that keeps a set in a number: that variable, and the table for the latest root.
+    /// For a game that keeps a set in a number: its place among the changing variables, and
+    /// the table for the latest root.
     set_variable: Option<usize>,
     subsets: Option<Subsets>,
     /// How many entries have been recorded.
@@ -109,10 +108,10 @@ impl Packer<'_> {
 }
 
 impl Memo {
-    pub(super) fn new(rules: &Rules, variables: &[Variable], question: Question) -> Self {
-        let changing = variables.iter().enumerate().filter(|(_, variable)| variable.changes);
+    pub(super) fn new(rules: &Rules, question: Question) -> Self {
+        let changing = (0..rules.variables.len()).filter(|&index| rules.changes(index));
         Self {
-            changing: changing.map(|(index, variable)| (index, variable.is_array)).collect(),
+            are_arrays: changing.map(|index| rules.variables[index].is_array()).collect(),
             short: Slots::new(if question == Question::Grundy { 16 } else { 2 }),
             set_variable: set_variable(rules),
             subsets: None,
@@ -135,9 +134,7 @@ impl Memo {
             return Ok(());
         }
         self.subsets = None;
-        let others = self.changing.iter().map(|(variable, _)| *variable);
-        let others: Vec<_> = others.filter(|&variable| variable != set).collect();
-        self.subsets = Subsets::new(rules, set, &others, root, self.short.low_bits, meter)?;
+        self.subsets = Subsets::new(rules, set, root, self.short.low_bits, meter)?;
         Ok(())
     }
 
@@ -149,10 +146,9 @@ impl Memo {
         Entry::Value(value).code() >> self.short.low_bits == 0
     }
 
-    /// Of the state in the registers. `context` stands for the variables that no move changes.
+    /// Of the variables that moves change, each array after its length. `context` stands for the others.
     #[inline(always)]
-    pub(super) fn key(&mut self, context: u64, machine: &Machine) -> Key {
-        let state = &machine.registers;
+    pub(super) fn key(&mut self, context: u64, mut state: &[i64]) -> Key {
         if let Some(place) = self.subsets.as_ref().and_then(|table| table.place(context, state)) {
             return Key::Subset(place);
         }
@@ -160,11 +156,14 @@ impl Memo {
         let mut packer = Packer { full: &mut self.packed, word: 0, used: 0 };
         // No key is 0, which would look like a free slot.
         packer.put_number(context + 1);
-        for &(variable, is_array) in &self.changing {
+        for &is_array in &self.are_arrays {
+            let (first, elements);
+            (first, state) = (state[0], &state[1..]);
             if is_array {
-                packer.put_list(machine.list(state[variable]));
+                (elements, state) = state.split_at(first as usize);
+                packer.put_list(elements);
             } else {
-                packer.put_number(state[variable] as u64);
+                packer.put_number(first as u64);
             }
         }
         let Packer { word, used, .. } = packer;

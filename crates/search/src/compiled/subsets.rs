@@ -34,7 +34,8 @@ pub(super) struct Subsets {
     _lease: Lease,
 }
 
-/// The variable to which a move gives a value with `1 << x` or `2 ** x` in it, if no array changes.
+/// Among the variables that moves change, the place of one whose new value has `1 << x` or `2 ** x`
+/// in it. `None` if an array changes.
 pub(super) fn set_variable(rules: &Rules) -> Option<usize> {
     let is_bit = |expr: &Expr| match expr {
         Expr::Binary(Binary::Shl, both) => both[0] == Expr::number(1),
@@ -52,24 +53,21 @@ pub(super) fn set_variable(rules: &Rules) -> Option<usize> {
     }
     assignments
         .find(|assignment| assignment.value.contains(&is_bit))
-        .map(|assignment| assignment.variable)
+        .map(|assignment| (0..assignment.variable).filter(|&other| rules.changes(other)).count())
 }
 
-/// The states after the first few moves, as the number of each variable.
+/// The states after the first few moves, as the number of each variable that moves change.
 fn neighbours(rules: &Rules, root: &[Int], meter: &Meter) -> Result<Vec<Vec<Int>>> {
     let layout = rules.layout_of(root);
-    let number = |state: &[Int], variable| {
-        state[layout.slots(variable)].first().cloned().unwrap_or_default()
-    };
+    let changing = (0..rules.variables.len()).filter(|&variable| rules.changes(variable));
+    let slots: Vec<_> = changing.map(|variable| layout.first_slot(variable)).collect();
     let mut found = Vec::new();
     let look = || {
         let (mut cursor, mut to) = (Cursor::default(), Successor::default());
         cursor.start(rules, root);
         while cursor.advance(rules, &mut to, meter)? {
             for (state, _) in to.parts() {
-                found.push(
-                    (0..rules.variables.len()).map(|variable| number(state, variable)).collect(),
-                );
+                found.push(slots.iter().map(|&slot| state[slot].clone()).collect());
             }
         }
         Ok(())
@@ -81,21 +79,21 @@ fn neighbours(rules: &Rules, root: &[Int], meter: &Meter) -> Result<Vec<Vec<Int>
 /// A position from which search starts.
 pub(super) struct Root<'a> {
     pub(super) state: &'a [Int],
-    /// As the registers hold it.
+    /// Its variables that moves change.
     pub(super) words: &'a [i64],
     pub(super) context: u64,
 }
 
 impl Subsets {
-    /// For the states below a root. `others` are the other variables that moves change.
+    /// For the states below a root.
     pub(super) fn new(
         rules: &Rules,
         set: usize,
-        others: &[usize],
         root: &Root,
         code_bits: u32,
         meter: &Meter,
     ) -> Result<Option<Self>> {
+        let others: Vec<_> = (0..root.words.len()).filter(|&other| other != set).collect();
         let first = root.words[set];
         let mut all_bits = first;
         let mut by_bit = vec![[0; u32::BITS as usize]; others.len()];
@@ -105,7 +103,7 @@ impl Subsets {
             let changed = word(set) ^ first;
             if let (1, Ok(bit)) = (changed.count_ones(), u32::try_from(changed)) {
                 let sign = if first & changed == 0 { 1 } else { -1 };
-                for (weights, &other) in by_bit.iter_mut().zip(others) {
+                for (weights, &other) in by_bit.iter_mut().zip(&others) {
                     weights[bit.ilog2() as usize] = sign * (word(other) - root.words[other]);
                 }
             }

@@ -1,0 +1,64 @@
+//! Dead-code elimination, so that a program has no variable that it does not use.
+
+use super::tree::{Block, Op, Primitive, Stmt, Var};
+use rustc_hash::FxHashSet;
+
+/// The variables that some statements read, and those that they change.
+#[derive(Default)]
+pub struct Uses {
+    pub read: FxHashSet<Var>,
+    pub changed: FxHashSet<Var>,
+}
+
+impl Uses {
+    pub fn of(block: &[Stmt]) -> Self {
+        let mut uses = Self::default();
+        uses.add(block);
+        uses
+    }
+
+    fn add(&mut self, block: &[Stmt]) {
+        for stmt in block {
+            if let Stmt::Change(var, ..) = stmt {
+                self.changed.insert(var.clone());
+            }
+            let (ops, blocks) = stmt.parts();
+            for op in ops {
+                op.walk(&mut |part| {
+                    if let Op::Var(var) = part {
+                        self.read.insert(var.clone());
+                    }
+                });
+            }
+            blocks.into_iter().for_each(|inner| self.add(inner));
+        }
+    }
+}
+
+/// Removes each variable that is never read. A call that passes `has_effect` is still made.
+pub fn remove_dead_code(block: &mut Block, has_effect: &dyn Fn(&str) -> bool) {
+    while sweep(block, &Uses::of(block), has_effect) {}
+}
+
+/// True if it removed something.
+fn sweep(block: &mut Block, uses: &Uses, has_effect: &dyn Fn(&str) -> bool) -> bool {
+    let is_dead = |var: &Var| !var.is_shared && !uses.read.contains(var);
+    let (before, mut has_swept) = (block.len(), false);
+    let mut is_empty = |inner: &mut Block| {
+        has_swept |= sweep(inner, uses, has_effect);
+        inner.is_empty()
+    };
+    block.retain_mut(|stmt| match stmt {
+        Stmt::Let(var, op) if is_dead(var) => {
+            let is_needed =
+                matches!(op, Op::Apply(Primitive::Call(name, _), _) if has_effect(name));
+            *stmt = Stmt::Do(op.clone());
+            is_needed
+        }
+        Stmt::Declare(var) | Stmt::Change(var, ..) => !is_dead(var),
+        Stmt::If(_, then, otherwise) => !(is_empty(then) & is_empty(otherwise)),
+        Stmt::For(_, _, body) | Stmt::While(_, body) | Stmt::Scope(body) => !is_empty(body),
+        _ => true,
+    });
+    has_swept || block.len() < before
+}

@@ -1,0 +1,239 @@
+//! Lowers loops and folds, with loop-invariant code motion.
+
+use super::{Lowering, Write};
+use crate::tree::{Op, Primitive, Stmt, Type};
+use base::{Int, Result};
+use rules::expr::{self, Array, Domain, Expr, Items, List, Loop};
+use rules::operator::{Binary, Fold, Unary};
+
+/// How many conditions with loops are tested one inside another. Any more are joined.
+const MOST_NESTED: usize = 8;
+
+/// Whether working an expression out takes more than a few steps.
+fn is_costly(expr: &Expr) -> bool {
+    match (expr, expr.as_list()) {
+        (Expr::Fold(fold, items), _) => {
+            !matches!((fold, items), (Fold::Len, Items::Array(_)) | (_, Items::List(_)))
+        }
+        (_, Some(list)) => !matches!(list, List::Of(Items::Array(_) | Items::List(_))),
+        _ => false,
+    }
+}
+
+/// Whether its code neither fails nor takes long, so that it may be run where the rules would not.
+/// `indices` are the loop variables that run over the indices of an array.
+fn is_harmless(expr: &Expr, indices: &[(usize, Array)]) -> bool {
+    let mut indices = indices.to_vec();
+    if let Some(Items::Each(_, loops)) = expr.items() {
+        for Loop { local, domain } in loops {
+            match (domain, domain.as_below()) {
+                (_, Some((first, Expr::Fold(Fold::Len, Items::Array(array)))))
+                    if first.as_constant() >= Some(Int::ZERO) =>
+                {
+                    indices.push((*local, *array));
+                }
+                (Domain::Range(..), _) => return false,
+                _ => {}
+            }
+        }
+    }
+    let is_harmless_itself = match expr {
+        Expr::Element(array, index) => indices
+            .iter()
+            .any(|(local, indexed)| indexed == array && **index == Expr::Local(*local)),
+        Expr::Index(_) | Expr::Call(..) | Expr::Recur(..) => false,
+        Expr::Binary(op, both) if op.may_fail() => both[1].as_constant() > Some(Int::ZERO),
+        Expr::Unary(op, _) => !op.refuses_negatives() && *op != Unary::IsPrime,
+        _ => true,
+    };
+    is_harmless_itself && expr.operands().into_iter().all(|operand| is_harmless(operand, &indices))
+}
+
+fn total_name(fold: Fold) -> &'static str {
+    match fold {
+        Fold::All | Fold::Any => "holds",
+        Fold::Xor => "nim_sum",
+        Fold::Min => "least",
+        Fold::Max => "greatest",
+        Fold::Gcd => "common",
+        Fold::Count => "count",
+        _ => "total",
+    }
+}
+
+impl<'a> Lowering<'a> {
+    /// The value of an expression at the start of a statement, where invariants can be hoisted to.
+    pub fn value(&mut self, expr: &Expr) -> Result<Op> {
+        self.hoist(expr, false)?;
+        self.op(expr)
+    }
+
+    /// Puts in a variable each costly part that a loop would work out again and again.
+    pub(super) fn hoist(&mut self, expr: &Expr, is_in_loop: bool) -> Result<()> {
+        let has_loop = matches!(expr.items(), Some(Items::Each(..)));
+        for operand in expr.operands() {
+            self.hoist(operand, is_in_loop || has_loop)?;
+        }
+        let is_bound = |local: usize| self.names.locals.get(local).is_some_and(Option::is_some);
+        if is_in_loop
+            && is_costly(expr)
+            && expr.free_locals().into_iter().all(is_bound)
+            && is_harmless(expr, &[])
+        {
+            let outer = std::mem::replace(&mut self.names.is_speculative, true);
+            let value = self.op(expr)?;
+            self.names.is_speculative = outer;
+            let name = if let Expr::Fold(fold, _) = expr { total_name(*fold) } else { "elements" };
+            let value = self.named(name, value);
+            self.names.available.push((expr.clone(), value));
+        }
+        Ok(())
+    }
+
+    /// Adds the statements that return the value of an expression.
+    pub fn give(&mut self, expr: &Expr) -> Result<()> {
+        let has_loop = |later: &[Expr]| later.iter().any(|part| part.contains(&is_costly));
+        match expr {
+            Expr::If(parts) if has_loop(&parts[1..]) || matches!(parts[2], Expr::If(_)) => {
+                let condition = self.value(&parts[0])?;
+                self.when(condition, &mut |this| this.give(&parts[1]))?;
+                self.give(&parts[2])
+            }
+            Expr::Fold(fold @ (Fold::All | Fold::Any), Items::List(parts))
+                if parts.len() > 1 && !self.has_generators() && has_loop(&parts[1..]) =>
+            {
+                let settled = *fold == Fold::Any;
+                for part in &parts[..parts.len() - 1] {
+                    let holds = self.value(part)?;
+                    let settles = if settled { holds } else { holds.negated() };
+                    self.add(settles.then([Stmt::Return(Op::Truth(settled))]));
+                }
+                self.give(&parts[parts.len() - 1])
+            }
+            _ => {
+                let value = self.value(expr)?;
+                self.add(Stmt::Return(value));
+                Ok(())
+            }
+        }
+    }
+
+    /// Adds what happens only where all the conditions hold.
+    pub fn when_all(&mut self, conditions: &[Expr], write: Write<'_, 'a>) -> Result<()> {
+        let Some(rest) = conditions.get(1..) else { return write(self) };
+        let has_loop = |condition: &&Expr| condition.contains(&is_costly);
+        let together = match rest.iter().filter(has_loop).count() {
+            ..MOST_NESTED => 1 + rest.iter().take_while(|condition| !has_loop(condition)).count(),
+            _ => conditions.len(),
+        };
+        conditions[..together].iter().try_for_each(|condition| self.hoist(condition, false))?;
+        let condition = self.short_circuit(Fold::All, &conditions[..together])?;
+        self.when(condition, &mut |this| this.when_all(&conditions[together..], write))
+    }
+
+    /// What a loop over a domain runs over.
+    pub(super) fn turns(&mut self, domain: &Domain, are_distinct: bool) -> Result<Op> {
+        let (first, end, is_inclusive) = match (domain, domain.as_below()) {
+            (_, Some((first, end))) => (first, end, false),
+            (Domain::Range(first, last), _) => (first, last, true),
+            _ => return self.members(domain, are_distinct || matches!(domain, Domain::Set(_))),
+        };
+        let (first, mut end) = (self.op(first)?, self.op(end)?);
+        // C++ evaluates the end of a loop before each turn.
+        let is_call = |it: &Primitive| matches!(it, Primitive::Unary(_) | Primitive::Call(..));
+        if !self.has_generators() && end.applies(is_call) {
+            end = self.named("end", end);
+        }
+        Ok(Primitive::Range { is_inclusive }.of([first, end]))
+    }
+
+    /// Runs `write` for each turn of some loops. With `leave`, each ends as soon as that holds.
+    pub(super) fn each(
+        &mut self,
+        loops: &[Loop],
+        leave: Option<&Op>,
+        write: Write<'_, 'a>,
+    ) -> Result<()> {
+        let Some((outer, inner)) = loops.split_first() else { return write(self) };
+        if let Domain::When(filter) = &outer.domain {
+            let condition = self.op(filter)?;
+            return self.when(condition, &mut |this| this.each(inner, leave, write));
+        }
+        let turns = self.turns(&outer.domain, false)?;
+        let name = if matches!(outer.domain, Domain::Range(..)) { "i" } else { "x" };
+        self.for_each(name, turns, |this, member| {
+            this.bind(outer.local, member);
+            this.each(inner, leave, write)?;
+            this.block.extend(leave.map(|leave| leave.clone().then([Stmt::Break])));
+            Ok(())
+        })
+    }
+
+    fn generator(&mut self, item: &Expr, loops: &[Loop]) -> Result<Op> {
+        let mut give = |this: &mut Self| this.op(item).map(|item| this.add(Stmt::Yield(item)));
+        self.block(|this| this.each(loops, None, &mut give)).map(Op::Generator)
+    }
+
+    pub(super) fn collected(&mut self, item: &Expr, loops: &[Loop]) -> Result<Op> {
+        if self.has_generators() {
+            return Ok(Primitive::Collect.of([self.generator(item, loops)?]));
+        }
+        let list = self.define("elements", Op::empty(Type::numbers()));
+        self.each(loops, None, &mut |this| this.value(item).map(|it| this.add(list.push(it))))?;
+        Ok(list.op())
+    }
+
+    /// A fold of a list or of a loop.
+    #[inline(never)]
+    pub(super) fn total(&mut self, fold: Fold, whole: &Items) -> Result<Op> {
+        let zero = Expr::number(0);
+        let needs_item = fold.of_nothing().is_none();
+        let (items, default) = match whole {
+            Items::OrElse(both) => (&both.0, Some(&both.1)),
+            // Where the rules would not evaluate it, any value will do.
+            _ if needs_item && self.names.is_speculative && !self.is_checked() => {
+                (whole, Some(&zero))
+            }
+            _ => (whole, None),
+        };
+        if self.has_generators() {
+            let mut operands = vec![match items {
+                Items::Each(item, loops) => self.generator(item, loops)?,
+                _ => self.listed(items)?,
+            }];
+            operands.extend(default.map(|default| self.op(default)).transpose()?);
+            return Ok(Primitive::Reduce(fold).of(operands));
+        }
+        let start = match fold {
+            Fold::Min => Primitive::Infinity.of([]),
+            Fold::Max => Primitive::Unary(Unary::Neg).of([Primitive::Infinity.of([])]),
+            _ if fold.gives() == expr::Type::Truth => Op::Truth(fold == Fold::All),
+            _ => Op::number(0),
+        };
+        let total = self.define(total_name(fold), start.clone());
+        let leave = match fold {
+            Fold::All => Some(total.op().negated()),
+            Fold::Any => Some(total.op()),
+            _ => None,
+        };
+        let take = |this: &mut Self, item| this.add(total.accumulate(fold, item));
+        if let Items::Each(item, loops) = items {
+            self.each(loops, leave.as_ref(), &mut |this| {
+                this.value(item).map(|it| take(this, it))
+            })?;
+        } else {
+            let list = self.listed(items)?;
+            self.for_each("x", list, |this, item| {
+                take(this, item);
+                Ok(())
+            })?;
+        }
+        let is_empty = total.op().join(Binary::Eq, start);
+        if let Some(default) = default {
+            self.when(is_empty, &mut |this| this.op(default).map(|it| this.add(total.set(it))))?;
+        } else if needs_item && self.is_checked() {
+            self.add(is_empty.then([Stmt::GiveUp]));
+        }
+        Ok(total.op())
+    }
+}

@@ -1,0 +1,195 @@
+//! Lowering: from the typed tree of the rules to the IR.
+//!
+//! The code has an expression's value wherever that has one. What has no such form is refused.
+
+mod defs;
+mod expressions;
+mod loops;
+mod moves;
+
+use super::tree::{Block, Function, Op, Primitive, Stmt, Type, Var, refuse};
+use base::Result;
+pub use moves::Trying;
+use rules::expr::{Def, Expr};
+use rules::interval::{End, Interval};
+use rules::model::{Rules, Variable};
+use std::sync::Arc;
+
+/// The most nodes that are lowered. An operand that is used twice is lowered twice.
+const MOST_NODES: usize = 400_000;
+
+/// What the code is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
+    /// Our own search. It checks for faults in the rules, and leaves recursive `def`s to the evaluator.
+    Search,
+    /// The same, with each choice over its whole domain.
+    Unrolling,
+    /// Interval analysis, which sees a `def` call itself.
+    Analysis,
+    /// A printed program. With `has_generators`, a fold is an expression and not a loop. With
+    /// `has_short_numbers`, a `def` that divides its arguments nests only a few calls.
+    Program { has_generators: bool, has_short_numbers: bool },
+}
+
+/// Adds the statements of a block.
+pub type Write<'w, 'a> = &'w mut dyn FnMut(&mut Lowering<'a>) -> Result<()>;
+
+/// What the names of the rules stand for at some place in the code.
+#[derive(Clone, Default)]
+struct Names {
+    locals: Vec<Option<Op>>,
+    /// Expressions whose values are in variables already.
+    available: Vec<(Expr, Op)>,
+    /// In the body of a `def`: the function that it calls again, or else the value of that call.
+    own_call: Option<Op>,
+    /// Whether the code may be run where the rules would not evaluate it.
+    is_speculative: bool,
+}
+
+pub struct Lowering<'a> {
+    pub rules: &'a Rules,
+    /// The value of each variable of the state in scope.
+    pub state: Vec<Op>,
+    /// Each comes after those that it calls, unless they call each other.
+    pub functions: Vec<Function>,
+    target: Target,
+    names: Names,
+    /// How each `def` that has been lowered is called.
+    defs: Vec<(Arc<Def>, Op)>,
+    block: Block,
+    pub(crate) nodes: usize,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(rules: &'a Rules, target: Target) -> Self {
+        Self {
+            rules,
+            state: Vec::new(),
+            functions: Vec::new(),
+            target,
+            names: Names::default(),
+            defs: Vec::new(),
+            block: Vec::new(),
+            nodes: 0,
+        }
+    }
+
+    /// Puts a state of new variables in scope, for a function to take as its parameters.
+    pub fn new_state(&mut self) -> Vec<Var> {
+        let parameter = |variable: &Variable| {
+            let last_letter = || End::At((self.rules.alphabet.len() - 1).into());
+            let range = Interval::up_to(if variable.is_word { last_letter() } else { End::Above });
+            Var::within(&variable.name, variable.kind().into(), range)
+        };
+        let parameters: Vec<_> = self.rules.variables.iter().map(parameter).collect();
+        self.state = parameters.iter().map(Var::op).collect();
+        parameters
+    }
+
+    fn is_checked(&self) -> bool {
+        matches!(self.target, Target::Search | Target::Unrolling)
+    }
+
+    fn has_generators(&self) -> bool {
+        matches!(self.target, Target::Program { has_generators: true, .. })
+    }
+
+    fn count_node(&mut self) -> Result<()> {
+        self.nodes += 1;
+        if self.nodes > MOST_NODES { refuse("move") } else { Ok(()) }
+    }
+
+    fn bind(&mut self, local: usize, value: Op) {
+        let Names { locals, available, .. } = &mut self.names;
+        available.retain(|(expr, _)| !expr.free_locals().contains(&local));
+        locals.resize(locals.len().max(local + 1), None);
+        locals[local] = Some(value);
+    }
+
+    /// The statements that `write` adds, and what it gives. The names that it binds end with it.
+    pub fn apart<T>(&mut self, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Block, T)> {
+        let outer = (self.state.clone(), self.names.clone(), std::mem::take(&mut self.block));
+        let result = write(self);
+        let block = std::mem::replace(&mut self.block, outer.2);
+        (self.state, self.names) = (outer.0, outer.1);
+        Ok((block, result?))
+    }
+
+    pub fn block(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<Block> {
+        Ok(self.apart(write)?.0)
+    }
+
+    pub fn add(&mut self, stmt: Stmt) {
+        self.block.push(stmt);
+    }
+
+    /// A new variable with this value.
+    pub fn define(&mut self, name: &str, value: Op) -> Var {
+        let var = Var::new(name, value.kind());
+        self.add(Stmt::Let(var.clone(), value));
+        var
+    }
+
+    pub fn define_shared(&mut self, name: &str, value: Op) -> Var {
+        let var = Var::shared(name, value.kind());
+        self.add(Stmt::Let(var.clone(), value));
+        var
+    }
+
+    /// The value itself if it takes no work, or else a new variable that holds it.
+    pub fn named(&mut self, name: &str, value: Op) -> Op {
+        match value {
+            Op::Var(_) | Op::Number(_) | Op::Truth(_) => value,
+            _ => self.define(name, value).op(),
+        }
+    }
+
+    /// The fields of what [`Op::tuple`] made, each in a variable that is named as one of these is.
+    pub fn unpack(&mut self, like: &[Var], tuple: Op) -> Vec<Op> {
+        if let [only] = like {
+            return vec![self.define(&only.name, tuple).op()];
+        }
+        let tuple = self.define("entry", tuple);
+        let field = |(at, var): (usize, &Var)| {
+            self.define(&var.name, Primitive::Field(at).of([tuple.op()])).op()
+        };
+        like.iter().enumerate().map(field).collect()
+    }
+
+    pub fn when(&mut self, condition: Op, write: Write<'_, 'a>) -> Result<()> {
+        let body = self.block(write)?;
+        self.add(if condition == Op::Truth(true) {
+            Stmt::Scope(body)
+        } else {
+            condition.then(body)
+        });
+        Ok(())
+    }
+
+    /// A loop over a range or a list, whose variable is passed to `write`.
+    pub fn for_each(
+        &mut self,
+        name: &str,
+        members: Op,
+        write: impl FnOnce(&mut Self, Op) -> Result<()>,
+    ) -> Result<()> {
+        let member = Var::new(name, members.kind().element());
+        let body = self.block(|this| write(this, member.op()))?;
+        self.add(Stmt::For(member, members, body));
+        Ok(())
+    }
+
+    /// Adds a function, and gives the primitive that calls it.
+    pub fn function(
+        &mut self,
+        name: &str,
+        parameters: Vec<Var>,
+        gives: Type,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<Primitive> {
+        let body = self.block(write)?;
+        self.functions.push(Function::new(name, parameters, gives.clone(), body));
+        Ok(Primitive::Call(name.into(), gives))
+    }
+}

@@ -1,0 +1,333 @@
+//! Lowers moves: the loops that try each legal one, and the recurrence over them.
+
+use super::{Lowering, Target, Write};
+use crate::algebra::Algebra;
+use crate::tree::{Change, Op, Primitive, Stmt, Type, Var, refuse};
+use base::{Int, Result};
+use rules::BitTest;
+use rules::expr::{self, Domain, Expr, Loop};
+use rules::model::{Assignment, Choice, Move, Part};
+use rules::operator::{Binary, Fold};
+
+/// How the moves are tried.
+#[derive(Clone, Copy)]
+pub struct Trying<'t, 'a> {
+    /// The value of the state in scope.
+    pub value: &'t dyn Fn(&mut Lowering<'a>) -> Result<Op>,
+    /// Adds what is done with a legal move, given the value of what it leaves.
+    pub visit: &'t dyn Fn(&mut Lowering<'a>, &Move, Op) -> Result<()>,
+    /// Whether each move must come once and in order. A printed search has no need of that.
+    pub is_in_order: bool,
+}
+
+/// For each count of choices, the conditions of a move's guard that are tested once those are made.
+/// One goes before a choice only if that can neither hide an error nor bring one about.
+fn conditions_by_level(kind: &Move) -> Vec<Vec<Expr>> {
+    let may_fail = |choice: &Choice| {
+        choice.elements.is_some() || choice.domain.expressions().into_iter().any(Expr::may_fail)
+    };
+    let after_last =
+        |test: &dyn Fn(&Choice) -> bool| kind.choices.iter().rposition(test).map_or(0, |at| at + 1);
+    let mut level = after_last(&may_fail);
+    let mut levels = vec![Vec::new(); kind.choices.len() + 1];
+    for condition in kind.guard.iter().flat_map(|guard| guard.expr.conjuncts()) {
+        let is_needed = |choice: &Choice| {
+            condition.may_fail() || condition.reads_local(|local| local == choice.local)
+        };
+        level = level.max(after_last(&is_needed));
+        levels[level].push(condition.clone());
+    }
+    levels
+}
+
+/// Whether some assignments to elements plainly never meet.
+fn are_apart(assignments: &[&Assignment]) -> bool {
+    match assignments {
+        [Assignment { loops, index, .. }] => match &loops[..] {
+            [Loop { local, domain: Domain::Range(..) }] => *index == Some(Expr::Local(*local)),
+            loops => loops.is_empty(),
+        },
+        _ => false,
+    }
+}
+
+impl<'a> Lowering<'a> {
+    /// Adds the statements that return the value of the state in scope, from those of its options.
+    pub fn recurrence(
+        &mut self,
+        algebra: &dyn Algebra,
+        value: &dyn Fn(&mut Self) -> Result<Op>,
+    ) -> Result<()> {
+        for (outcome, clause) in self.rules.stops.iter() {
+            let stopped = algebra.stopped(*outcome);
+            let stopped = match algebra.kind() {
+                Type::Truth => Op::Truth(stopped != 0),
+                _ => Op::number(stopped),
+            };
+            self.when_all(clause.expr.conjuncts(), &mut |this| {
+                this.add(Stmt::Return(stopped.clone()));
+                Ok(())
+            })?;
+        }
+        let recurrence = algebra.recurrence();
+        self.block.extend(recurrence.begin);
+        let visit = |this: &mut Self, _: &Move, after| {
+            this.block.extend((recurrence.option)(after));
+            Ok(())
+        };
+        self.each_move(Trying { value, visit: &visit, is_in_order: false })?;
+        self.add(Stmt::Return(recurrence.finish));
+        Ok(())
+    }
+
+    /// Tries every legal move from the state in scope. It does not look at `win if` and `lose if`.
+    pub fn each_move(&mut self, trying: Trying<'_, 'a>) -> Result<()> {
+        self.rules.moves.iter().try_for_each(|kind| self.each_of_kind(kind, trying))
+    }
+
+    pub(crate) fn each_of_kind(&mut self, kind: &Move, trying: Trying<'_, 'a>) -> Result<()> {
+        let levels = conditions_by_level(kind);
+        let body = self.block(|this| {
+            this.when_all(&levels[0], &mut |this| this.choose(kind, &levels[1..], trying))
+        })?;
+        self.add(Stmt::Scope(body));
+        Ok(())
+    }
+
+    /// Makes the last choices, of which each has its conditions.
+    fn choose(&mut self, kind: &Move, levels: &[Vec<Expr>], trying: Trying<'_, 'a>) -> Result<()> {
+        let Some((conditions, later)) = levels.split_first() else {
+            return self.play(kind, trying);
+        };
+        let choice = &kind.choices[kind.choices.len() - levels.len()];
+        let mut conditions = conditions.clone();
+        let go_on = |this: &mut Self, conditions: &[Expr], value| {
+            this.bind(choice.local, value);
+            this.when_all(conditions, &mut |this| this.choose(kind, later, trying))
+        };
+        if let Some(value) = choice.named_value() {
+            let value = self.value(value)?;
+            let value = self.named(&choice.name, value);
+            return go_on(self, &conditions, value);
+        }
+        let members = match &choice.elements {
+            Some((index, loops)) => self.arrays(choice, index, loops)?,
+            None => match self.narrowed(choice, &mut conditions)? {
+                Some(members) => members,
+                None => self.turns(&choice.domain, trying.is_in_order || self.is_checked())?,
+            },
+        };
+        self.for_each(&choice.name, members, |this, member| go_on(this, &conditions, member))
+    }
+
+    /// The members of a range that a condition leaves, where they can be found without trying each.
+    /// That condition is then dropped.
+    fn narrowed(&mut self, choice: &Choice, conditions: &mut Vec<Expr>) -> Result<Option<Op>> {
+        let Domain::Range(first, last) = &choice.domain else { return Ok(None) };
+        let (chosen, least) = (Expr::Local(choice.local), first.as_constant());
+        // Our own search checks where the range starts as it runs.
+        let is_search = self.target == Target::Search;
+        if let Some(multiple) = &choice.multiple
+            && self.target != Target::Unrolling
+            && (is_search || (least > Some(Int::ZERO) && !multiple.may_fail()))
+        {
+            let divides = chosen.join(Binary::Divides, multiple.clone());
+            conditions.retain(|condition| is_search || *condition != divides);
+            return self.apply(Primitive::Divisors, [multiple, first, last]).map(Some);
+        }
+        if let Some(test) = conditions.first().and_then(BitTest::of)
+            && is_search
+            && *test.bit == chosen
+            && matches!(test.set, Expr::Variable(_))
+        {
+            let places = self.apply(Primitive::Bits(!test.holds_if_clear), [test.set, first, last]);
+            conditions.remove(0);
+            return places.map(Some);
+        }
+        Ok(None)
+    }
+
+    /// The values of an array choice with the indices 0, 1, 2 and so on, whose ranges do not depend
+    /// on each other.
+    fn arrays(&mut self, choice: &Choice, index: &Expr, loops: &[Loop]) -> Result<Op> {
+        let ends = match &choice.domain {
+            Domain::Range(first, last) => [first.clone(), last.clone()],
+            Domain::Constants(members)
+                if !members.is_empty() && members.is_sorted_by(|a, b| b - a == Int::ONE) =>
+            {
+                [0, members.len() - 1].map(|at| Expr::Const(members[at].clone()))
+            }
+            _ => return refuse("x[i] in"),
+        };
+        let is_in_order = matches!(loops, [only] if *index == Expr::Local(only.local)
+            && matches!(&only.domain, Domain::Range(start, _) if *start == Expr::number(0)));
+        if !is_in_order || ends.iter().any(|end| end.reads_local(|local| local == choice.local)) {
+            return refuse("x[i] in");
+        }
+        Ok(Primitive::Product
+            .of([self.collected(&ends[0], loops)?, self.collected(&ends[1], loops)?]))
+    }
+
+    /// Plays a move whose choices are made, if its result is legal.
+    fn play(&mut self, kind: &Move, trying: Trying<'_, 'a>) -> Result<()> {
+        if kind.parts.iter().all(Part::is_single) {
+            let states = kind.parts.iter().map(|part| self.state_after(part));
+            let states = states.collect::<Result<Vec<_>>>()?;
+            return self.when_legal(&states, &mut |this| {
+                let values = states.iter().map(|state| this.at(state, trying.value));
+                let sum = Op::fold(Fold::Xor, values.collect::<Result<_>>()?);
+                (trying.visit)(this, kind, sum)
+            });
+        }
+        // No part is looked into until all are known to be legal, since an illegal move may lead anywhere.
+        let [parts, legal] = ["parts", "legal_parts"].map(|name| self.define(name, Op::number(0)));
+        self.each_part(kind, &mut |this, state, _| {
+            this.add(parts.accumulate(Fold::Sum, Op::number(1)));
+            this.when_legal(&[state], &mut |this| {
+                this.add(legal.accumulate(Fold::Sum, Op::number(1)));
+                Ok(())
+            })
+        })?;
+        self.when(legal.op().join(Binary::Eq, parts.op()), &mut |this| {
+            let sum = this.define("nim_sum", Op::number(0));
+            this.each_part(kind, &mut |this, state, copies| {
+                let mut value = this.at(&state, trying.value)?;
+                if let Some(copies) = copies {
+                    // Two equal parts cancel.
+                    value = copies.with(Binary::Mod, 2).join(Binary::Mul, value);
+                }
+                this.add(sum.accumulate(Fold::Xor, value));
+                Ok(())
+            })?;
+            (trying.visit)(this, kind, sum.op())
+        })
+    }
+
+    /// For each part that a move leaves: its state, and its number of copies if that is stated.
+    fn each_part(
+        &mut self,
+        kind: &Move,
+        write: &mut dyn FnMut(&mut Self, Vec<Op>, Option<Op>) -> Result<()>,
+    ) -> Result<()> {
+        kind.parts.iter().try_for_each(|part| {
+            self.each(&part.loops, None, &mut |this| {
+                let state = this.state_after(part)?;
+                let Some(copies) = &part.copies else { return write(this, state, None) };
+                let copies = this.value(copies)?;
+                let copies = this.named("copies", copies);
+                this.give_up_if(Primitive::IsNatural.of([copies.clone()]).negated());
+                this.when(copies.clone().with(Binary::Gt, 0), &mut |this| {
+                    write(this, state.clone(), Some(copies.clone()))
+                })
+            })
+        })
+    }
+
+    fn give_up_if(&mut self, is_faulty: Op) {
+        if self.is_checked() {
+            self.add(is_faulty.then([Stmt::GiveUp]));
+        }
+    }
+
+    /// Lowers something about another state.
+    fn at<T>(&mut self, state: &[Op], write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = std::mem::replace(&mut self.state, state.to_vec());
+        let names = std::mem::take(&mut self.names);
+        let result = write(self);
+        (self.state, self.names) = (outer, names);
+        result
+    }
+
+    /// Adds what happens where some states have no negative number, and meet every `require`.
+    fn when_legal(&mut self, states: &[Vec<Op>], write: Write<'_, 'a>) -> Result<()> {
+        let changed = states.iter().flat_map(|state| state.iter().zip(&self.state));
+        let natural = changed.filter(|(new, old)| new != old);
+        let natural = natural.map(|(new, _)| Primitive::IsNatural.of([new.clone()])).collect();
+        let requires = self.rules.requires.iter().flat_map(|clause| clause.expr.conjuncts());
+        let requires = Expr::all(requires.cloned().collect());
+        self.when(Op::fold(Fold::All, natural), &mut |this| {
+            let admits = |this: &mut Self, state: &Vec<Op>| {
+                this.apart(|this| this.at(state, |this| this.value(&requires)))
+            };
+            let tests = states.iter().map(|state| admits(this, state)).collect::<Result<_>>()?;
+            let condition = this.joined(Fold::All, tests);
+            this.when(condition, write)
+        })
+    }
+
+    /// Works out each variable of one part.
+    fn state_after(&mut self, part: &Part) -> Result<Vec<Op>> {
+        let mut state = self.state.clone();
+        for (index, variable) in self.rules.variables.iter().enumerate() {
+            let assignments: Vec<_> =
+                part.assignments.iter().filter(|assignment| assignment.variable == index).collect();
+            let name = format!("next_{}", variable.name);
+            let next = match assignments[..] {
+                [] => continue,
+                [only] if only.index.is_none() && only.loops.is_empty() => {
+                    let value = self.value(&only.value)?;
+                    let next = self.in_order(&name, value, variable.is_sorted);
+                    if let Some(length) = variable.extent.length().filter(|_| only.replaces()) {
+                        self.give_up_if(next.clone().length().with(Binary::Ne, length));
+                    }
+                    next
+                }
+                _ => {
+                    let next = self.define(&name, state[index].clone());
+                    self.assign_elements(&next, &assignments)?;
+                    self.block.extend(variable.is_sorted.then(|| next.sort()));
+                    next.op()
+                }
+            };
+            if variable.is_word {
+                let last_letter = Op::number(self.rules.alphabet.len() - 1);
+                self.give_up_if(Primitive::Exceeds.of([next.clone(), last_letter]));
+            }
+            state[index] = next;
+        }
+        Ok(state)
+    }
+
+    /// A name for a value, which is sorted in place if it is to be.
+    pub fn in_order(&mut self, name: &str, value: Op, is_sorted: bool) -> Op {
+        if !is_sorted {
+            return self.named(name, value);
+        }
+        let list = self.define(name, value);
+        self.add(list.sort());
+        list.op()
+    }
+
+    fn assign_elements(&mut self, array: &Var, assignments: &[&Assignment]) -> Result<()> {
+        let may_meet = self.is_checked() && !are_apart(assignments);
+        let assigned = may_meet.then(|| self.define("assigned", Op::empty(Type::numbers())));
+        for assignment in assignments {
+            let Some(index) = &assignment.index else { return refuse("for") };
+            self.each(&assignment.loops, None, &mut |this| {
+                let (index, value) = (this.value(index)?, this.value(&assignment.value)?);
+                if let Some(assigned) = &assigned {
+                    this.give_up_if(Primitive::Contains.of([assigned.op(), index.clone()]));
+                    this.add(assigned.push(index.clone()));
+                }
+                this.add(Stmt::Change(array.clone(), Change::Store, vec![index, value]));
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Gives their values to the variables of the state in scope that are not given.
+    pub fn start(&mut self) -> Result<()> {
+        for (index, variable) in self.rules.variables.iter().enumerate() {
+            let Some(start) = &variable.start else { continue };
+            let mut value = self.value(&start.expr)?;
+            if variable.is_array() && start.expr.kind() == expr::Type::Number {
+                let length = Op::number(self.rules.layout.slots(index).len());
+                value = Primitive::Repeated.of([value, length]);
+            }
+            let value = self.in_order(&variable.name, value, variable.is_sorted);
+            self.state[index] = value;
+        }
+        Ok(())
+    }
+}
