@@ -236,9 +236,8 @@ impl Interval {
                 let gap = a.binary(Sub, b, meter)?.unary(Unary::Abs, meter)?;
                 Self { low: gap.low, high: a.high.plus(&b.high).min(same_bits().high) }
             }
-            And | Or | BitAnd | BitOr | BitXor => same_bits(),
+            BitAnd | BitOr | BitXor => same_bits(),
             _ if op.may_fail() => return None,
-            _ if op.gives() == Type::Truth => Self::condition(false, true),
             _ => Self::anything(),
         })
     }

@@ -31,7 +31,6 @@ fn the_written_search_of_each_problem_finds_the_same_moves() {
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "game"));
     paths.sort();
     let is_thorough = std::env::var_os("NIMWIT_SKIP_NOTHING").is_some();
-    let mut refused = Vec::new();
     for (index, path) in paths.iter().enumerate() {
         let game = Game::parse(&std::fs::read_to_string(path).unwrap()).unwrap();
         let solver = Solver::exact(&game, Budget::default().time(Duration::from_secs(120)));
@@ -51,16 +50,16 @@ fn the_written_search_of_each_problem_finds_the_same_moves() {
             let emission =
                 Emission::new(&solver, language, Question::Outcome, PrintedMoves::All, meter)
                     .unwrap();
-            let Ok(program) = emission.candidate().and_then(|search| emission.write_search(search))
-            else {
-                refused.push(path.file_stem().unwrap().to_str().unwrap());
-                break;
-            };
+            let program = emission.candidate().and_then(|search| emission.write_search(search));
+            let name = path.file_stem().unwrap().to_str().unwrap();
+            // The powers in the last can pass any machine word.
+            let is_refused = ["half-the-piles", "misere-nim"].contains(&name)
+                || (name == "wizards-numbers" && language != Language::Python);
+            assert_eq!(program.is_err(), is_refused, "{name} in {language:?}");
+            let Ok(program) = program else { continue };
             if let Some(printed) = run_program(&program.source, language, &input) {
                 assert_eq!(printed, output, "{path:?} in {language:?} on {input}");
             }
         }
     }
-    // The powers in the last can pass any machine word.
-    assert_eq!(refused, ["half-the-piles", "misere-nim", "wizards-numbers"]);
 }

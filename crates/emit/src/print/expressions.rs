@@ -248,6 +248,13 @@ impl<'a> Printer<'a> {
         Code { kind: var.kind.clone(), holding, ..Code::plain(self.names.of(var)) }
     }
 
+    /// A value that is returned. A function's own variable is moved, and not copied.
+    pub(super) fn result(&mut self, op: &Op) -> Result<Code> {
+        let code = self.code(op)?;
+        let is_own = matches!(op, Op::Var(_)) && code.holding == Holding::Variable;
+        Ok(if is_own { Code { holding: Holding::Temporary, ..code } } else { code })
+    }
+
     pub(super) fn codes(&mut self, ops: &[Op]) -> Result<Vec<Code>> {
         ops.iter().map(|op| self.code(op)).collect()
     }
@@ -334,7 +341,7 @@ impl<'a> Printer<'a> {
                 "element"
             }
             P::Field(at) => {
-                holding = Holding::Variable;
+                // A tuple is taken apart only once, so its fields can be moved.
                 codes.push(Code::plain(at.to_string()));
                 "field"
             }

@@ -26,7 +26,7 @@ impl Printer<'_> {
             self.signature(at, if &*function.name == "main" { "main" } else { "function" });
         let body = match (function.body.split_last(), self.dialect.spelling("tail")) {
             (Some((Stmt::Return(last), rest)), Some(_)) => {
-                let (rest, last) = (self.statements(rest)?, self.code(last)?);
+                let (rest, last) = (self.statements(rest)?, self.result(last)?);
                 rest + &self.say("tail", &[last], &Type::Nothing) + "\n"
             }
             _ => self.statements(&function.body)?,
@@ -157,7 +157,10 @@ impl Printer<'_> {
                 return Ok(header.map_or(code.clone(), |header| self.under(header, &code)));
             }
             Stmt::Break => "break".to_owned(),
-            Stmt::Return(value) | Stmt::Cutoff(value) => self.say_of("return", value)?,
+            Stmt::Return(value) | Stmt::Cutoff(value) => {
+                let value = self.result(value)?;
+                self.say("return", &[value], &Type::Nothing)
+            }
             Stmt::Yield(_) | Stmt::GiveUp => return refuse("for"),
         };
         Ok(match self.dialect.has_braces {

@@ -72,7 +72,7 @@ impl<'a> Cases<'a> {
         );
         let mut is_wanted = vec![total.op().with(Binary::Ne, 0)];
         if self.context.solution.printed == PrintedMoves::One {
-            is_wanted.push(Op::call("has_any", Type::Truth, [moves.op()]).negated());
+            is_wanted.push(moves.op().length().with(Binary::Eq, 0));
         }
         each_part(code, &mut |code| {
             code.add(part.accumulate(Fold::Sum, Op::number(1)));

@@ -9,28 +9,22 @@ use crate::termination::Termination;
 use base::budget::{Activity, Lease, Meter};
 use base::{Error, Int, Result};
 use ir::Options;
-use std::ops::{Range, RangeInclusive};
+use rules::operator::{Binary, Fold};
+use std::ops::{Index, IndexMut, Range};
 
 /// A register's index fits a byte, so that reading one needs no check.
 pub(super) type Register = u8;
 pub(super) const REGISTERS: usize = 1 << Register::BITS;
+/// Registers for numbers are put aside so many at a time.
+pub(super) const CHUNK: usize = 8;
 
 /// How deeply blocks may nest on the machine's stack, over all the open states.
 const MOST_NESTING: usize = 600;
 /// So many numbers in lists are not counted against the budget.
 const UNCOUNTED: usize = 1 << 13;
 const NUMBERS_PER_STEP: usize = 8;
-const STEPS_PER_STATE: usize = 4;
-
-/// An expression that gives a number, or a truth value as 0 or 1.
-pub(super) type Code = Box<dyn Fn(&mut Machine) -> i64 + Send + Sync>;
-
-/// The commonest expressions need no call of their own.
-pub(super) enum Operand {
-    Register(Register),
-    Constant(i64),
-    Code(Code),
-}
+const STEPS_PER_STATE: usize = 5;
+const STEPS_PER_LOOK_UP: usize = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Flow {
@@ -40,11 +34,20 @@ pub(super) enum Flow {
     Return,
 }
 
-/// A statement.
+/// An instruction. The first register is the one that it sets, if it sets any.
 pub(super) enum Step {
-    Set(Register, Operand),
-    /// The steps are run if each operand lies in its range.
-    If(Vec<(Operand, RangeInclusive<i64>)>, Vec<Step>),
+    Load(Register, i64),
+    Move(Register, Register),
+    Add(Register, Register, Register),
+    Sub(Register, Register, Register),
+    Min(Register, Register, Register),
+    Max(Register, Register, Register),
+    Binary(Binary, Register, Register, Register),
+    /// Leaves the block, unless the register lies between these.
+    Require(Register, i64, i64),
+    Block(Vec<Step>),
+    Leave(Flow),
+    Cutoff(Register),
     Other(Box<dyn Fn(&mut Machine) -> Flow + Send + Sync>),
 }
 
@@ -52,10 +55,12 @@ pub(super) enum Step {
 pub(super) struct Program {
     pub(super) body: Vec<Step>,
     /// The work of the body, apart from its loops.
-    pub(super) steps: usize,
+    pub(super) work: usize,
+    pub(super) result: Register,
     pub(super) variables: Vec<Parameter>,
-    /// The registers of lists that never change, and their numbers.
-    pub(super) constants: Vec<(Register, Vec<i64>)>,
+    /// The constants of each sort, for the registers from the last one down.
+    pub(super) numbers: Vec<i64>,
+    pub(super) lists: Vec<Vec<i64>>,
 }
 
 /// A variable of the state.
@@ -69,6 +74,7 @@ pub(super) struct Parameter {
 
 /// A place that asks for the value of a state: the registers in use there, and its depth in blocks.
 pub(super) struct Site {
+    /// In chunks.
     pub(super) numbers: Range<usize>,
     pub(super) lists: Range<usize>,
     pub(super) nesting: usize,
@@ -100,7 +106,7 @@ pub(super) struct Progress {
 pub(super) struct Storage {
     lists: Vec<Vec<i64>>,
     /// The registers of the open states, and how many of the lists are in use.
-    saved_numbers: Vec<i64>,
+    saved_numbers: Vec<[i64; CHUNK]>,
     saved_lists: Vec<Vec<i64>>,
     lists_saved: usize,
     pub(super) options: Options,
@@ -116,22 +122,45 @@ impl Storage {
 }
 
 pub(super) struct Machine<'a> {
-    pub(super) numbers: [i64; REGISTERS],
+    numbers: [i64; REGISTERS],
     pub(super) halt: Option<Halt>,
     pub(super) meter: &'a Meter,
     pub(super) progress: &'a mut Progress,
     program: &'a Program,
-    /// What the latest `return` gave, and what a cutoff has settled for the present state.
-    pub(super) returned: i64,
-    pub(super) settled: Option<i64>,
-    /// How many values of states have been asked for. It may wrap round.
+    /// What a cutoff has settled for the present state.
+    settled: Option<i64>,
+    /// How many values of states have been asked for, and paid for. They may wrap round.
     pub(super) look_ups: u32,
+    paid_look_ups: u32,
     nesting: usize,
 }
 
 impl Step {
     pub(super) fn new(code: impl Fn(&mut Machine) -> Flow + Send + Sync + 'static) -> Self {
         Self::Other(Box::new(code))
+    }
+
+    pub(super) fn binary(op: Binary, to: Register, a: Register, b: Register) -> Self {
+        match op {
+            Binary::Add => Self::Add(to, a, b),
+            Binary::Sub => Self::Sub(to, a, b),
+            _ => Self::Binary(op, to, a, b),
+        }
+    }
+
+    /// The next total of a fold.
+    pub(super) fn combine(fold: Fold, to: Register, total: Register, item: Register) -> Self {
+        match (fold, fold.infix()) {
+            (Fold::Min, _) => Self::Min(to, total, item),
+            (Fold::Max, _) => Self::Max(to, total, item),
+            (Fold::Count, _) => Self::Add(to, total, item),
+            (_, Some(op)) => Self::binary(op, to, total, item),
+            (_, None) => Self::action(move |machine| {
+                let total =
+                    fold.combine(Int::of(machine[total]), Int::of(machine[item]), machine.meter);
+                machine[to] = machine.word(total);
+            }),
+        }
     }
 
     /// One after which the next is always run.
@@ -143,14 +172,19 @@ impl Step {
     }
 }
 
-impl Operand {
+impl Index<Register> for Machine<'_> {
+    type Output = i64;
+
     #[inline(always)]
-    pub(super) fn read(&self, machine: &mut Machine) -> i64 {
-        match self {
-            Operand::Register(register) => machine.numbers[usize::from(*register)],
-            Operand::Constant(constant) => *constant,
-            Operand::Code(code) => code(machine),
-        }
+    fn index(&self, register: Register) -> &i64 {
+        &self.numbers[usize::from(register)]
+    }
+}
+
+impl IndexMut<Register> for Machine<'_> {
+    #[inline(always)]
+    fn index_mut(&mut self, register: Register) -> &mut i64 {
+        &mut self.numbers[usize::from(register)]
     }
 }
 
@@ -158,44 +192,57 @@ impl<'a> Machine<'a> {
     pub(super) fn new(program: &'a Program, progress: &'a mut Progress, meter: &'a Meter) -> Self {
         let lists = &mut progress.storage.lists;
         if lists.is_empty() {
-            lists.resize(REGISTERS, Vec::new());
-            for (register, numbers) in &program.constants {
-                lists[usize::from(*register)].clone_from(numbers);
-            }
+            lists.resize(REGISTERS - program.lists.len(), Vec::new());
+            lists.extend(program.lists.iter().rev().cloned());
         }
-        let (numbers, halt, settled) = ([0; REGISTERS], None, None);
+        let mut numbers = [0; REGISTERS];
+        numbers
+            .iter_mut()
+            .rev()
+            .zip(&program.numbers)
+            .for_each(|(register, number)| *register = *number);
         Self {
             numbers,
-            halt,
+            halt: None,
             meter,
             progress,
             program,
-            returned: 0,
-            settled,
+            settled: None,
             look_ups: 0,
+            paid_look_ups: 0,
             nesting: 0,
         }
     }
 
     #[inline(always)]
-    pub(super) fn run(&mut self, mut block: &[Step]) -> Flow {
-        while let Some((step, rest)) = block.split_first() {
-            block = rest;
-            let flow = match step {
-                Step::Set(register, value) => {
-                    self.numbers[usize::from(*register)] = value.read(self);
-                    continue;
+    pub(super) fn run(&mut self, block: &[Step]) -> Flow {
+        for step in block {
+            match *step {
+                Step::Load(to, number) => self[to] = number,
+                Step::Move(to, from) => self[to] = self[from],
+                Step::Add(to, a, b) => self[to] = self.apply(Binary::Add, a, b),
+                Step::Sub(to, a, b) => self[to] = self.apply(Binary::Sub, a, b),
+                Step::Min(to, a, b) => self[to] = self[a].min(self[b]),
+                Step::Max(to, a, b) => self[to] = self[a].max(self[b]),
+                Step::Binary(op, to, a, b) => self[to] = self.apply(op, a, b),
+                Step::Require(it, least, most) if self[it] < least || self[it] > most => break,
+                Step::Require(..) => {}
+                Step::Leave(flow) => return flow,
+                Step::Cutoff(value) => {
+                    self.settled = Some(self[value]);
+                    if self.progress.termination.allows_cutoff(self.progress.memo.len(), self.meter)
+                    {
+                        return Flow::Return;
+                    }
                 }
-                Step::If(tests, _) if !self.passes(tests) => continue,
-                Step::If(_, then) if rest.is_empty() => {
-                    block = then;
-                    continue;
-                }
-                Step::If(_, then) => self.run_inner(then),
-                Step::Other(code) => code(self),
-            };
-            if flow != Flow::Next {
-                return flow;
+                Step::Block(ref inner) => match self.run_inner(inner) {
+                    Flow::Next => {}
+                    flow => return flow,
+                },
+                Step::Other(ref code) => match code(self) {
+                    Flow::Next => {}
+                    flow => return flow,
+                },
             }
         }
         Flow::Next
@@ -207,29 +254,56 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn passes(&mut self, tests: &[(Operand, RangeInclusive<i64>)]) -> bool {
-        tests.iter().all(|(operand, range)| {
-            let number = operand.read(self);
-            *range.start() <= number && number <= *range.end()
+    fn apply(&mut self, op: Binary, a: Register, b: Register) -> i64 {
+        let (a, b) = (self[a], self[b]);
+        op.apply_small(a, b).unwrap_or_else(|| self.apply_slowly(op, a, b))
+    }
+
+    #[cold]
+    fn apply_slowly(&mut self, op: Binary, a: i64, b: i64) -> i64 {
+        // A power or a shift that overflows could be too long to compute.
+        if matches!(op, Binary::Pow | Binary::Shl) {
+            return self.give_up();
+        }
+        self.word(op.apply(&Int::of(a), &Int::of(b), self.meter))
+    }
+
+    /// The value of a state that has no array.
+    #[inline(always)]
+    pub(super) fn look_up(&mut self, state: &[i64], site: &Site) -> i64 {
+        let key = self.progress.memo.key(self.progress.context, state);
+        self.recall(key).unwrap_or_else(|| {
+            let start = self.progress.open.len();
+            self.progress.open.extend_from_slice(state);
+            self.descend(key, start, site)
         })
     }
 
-    /// The value of the state that has just been written to the open ones, from `start` on.
+    /// The value of the state that has just been written after the open ones, from `start` on.
     #[inline(always)]
-    pub(super) fn look_up(&mut self, start: usize, site: &Site) -> i64 {
-        self.look_ups = self.look_ups.wrapping_add(1);
+    pub(super) fn look_up_written(&mut self, start: usize, site: &Site) -> i64 {
         let Progress { memo, context, open, .. } = &mut *self.progress;
-        let value = match self.halt.is_none().then(|| memo.key(*context, &open[start..])) {
-            Some(key) => match memo.get(key) {
-                Entry::Value(value) => value.into(),
-                Entry::Unknown => return self.descend(key, start, site),
-                // The game has a cycle.
-                Entry::Waiting => self.give_up(),
-            },
-            None => 0,
-        };
-        self.progress.open.truncate(start);
-        value
+        // After a halt, what was written may be no state.
+        let key = self.halt.is_none().then(|| memo.key(*context, &open[start..]));
+        match key.map_or(Ok(0), |key| self.recall(key).ok_or(key)) {
+            Ok(value) => {
+                self.progress.open.truncate(start);
+                value
+            }
+            Err(key) => self.descend(key, start, site),
+        }
+    }
+
+    /// `None` if the state must be searched.
+    #[inline(always)]
+    fn recall(&mut self, key: Key) -> Option<i64> {
+        self.look_ups = self.look_ups.wrapping_add(1);
+        match self.progress.memo.get(key) {
+            Entry::Value(value) => Some(value.into()),
+            Entry::Unknown if self.is_running() => None,
+            // A state that waits is on a cycle.
+            _ => Some(self.give_up()),
+        }
     }
 
     /// Finds the value of a new state, and leaves the registers as they were. After a halt the
@@ -243,8 +317,10 @@ impl<'a> Machine<'a> {
             self.halt = Some(Halt::TooDeep);
             return 0;
         }
-        let (numbers, lists) = (storage.saved_numbers.len(), storage.lists_saved);
-        storage.saved_numbers.extend_from_slice(&self.numbers[site.numbers.clone()]);
+        let lists = storage.lists_saved;
+        for chunk in &self.numbers.as_chunks().0[site.numbers.clone()] {
+            storage.saved_numbers.push(*chunk);
+        }
         storage.lists_saved += site.lists.len();
         storage.swap_lists(lists, site);
         let outer = self.settled;
@@ -253,23 +329,25 @@ impl<'a> Machine<'a> {
         self.nesting -= site.nesting;
         self.settled = outer;
         let storage = &mut self.progress.storage;
-        self.numbers[site.numbers.clone()].copy_from_slice(&storage.saved_numbers[numbers..]);
-        storage.saved_numbers.truncate(numbers);
+        for chunk in self.numbers.as_chunks_mut().0[site.numbers.clone()].iter_mut().rev() {
+            *chunk = storage.saved_numbers.pop().unwrap_or_default();
+        }
         storage.swap_lists(lists, site);
         storage.lists_saved = lists;
         value
     }
 
     /// Finds and records the value of the latest open state, and closes that. `key` is its key, if known.
+    #[inline(always)]
     pub(super) fn expand(&mut self, key: Option<Key>) -> i64 {
         let program = self.program;
         let state = self.progress.before(self.progress.open.len());
         self.load(|machine, at| machine.progress.open[state.start + at], true);
         self.settled = None;
-        if self.tick(STEPS_PER_STATE + program.steps) {
+        if self.tick(STEPS_PER_STATE + program.work) {
             self.run(&program.body);
         }
-        let value = self.settled.unwrap_or(self.returned);
+        let value = self.settled.unwrap_or(self[program.result]);
         if self.is_running() {
             let Progress { memo, context, open, .. } = &mut *self.progress;
             if !memo.can_hold(value as u32) {
@@ -303,7 +381,7 @@ impl<'a> Machine<'a> {
                     }
                 });
             } else {
-                self.numbers[usize::from(variable.register)] = first;
+                self[variable.register] = first;
             }
         }
     }
@@ -347,6 +425,28 @@ impl<'a> Machine<'a> {
     #[inline]
     pub(super) fn make_room(&mut self, list: &mut Vec<i64>, more: usize) -> bool {
         (more <= list.capacity() - list.len() || self.grow(list, more)) && self.pay_for(more)
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, list: &mut Vec<i64>, item: i64) {
+        if self.make_room(list, 1) {
+            list.push(item);
+        }
+    }
+
+    /// Appends what the evaluator gave, as machine words.
+    pub(super) fn append_words(&mut self, list: &mut Vec<i64>, numbers: &[Int]) {
+        if self.make_room(list, numbers.len()) {
+            list.extend(
+                numbers.iter().map(|number| number.small().unwrap_or_else(|| self.give_up())),
+            );
+        }
+    }
+
+    pub(super) fn sort(&mut self, numbers: &mut [i64]) {
+        if !numbers.is_sorted() && self.pay_for(numbers.len() * numbers.len().ilog2() as usize) {
+            numbers.sort_unstable();
+        }
     }
 
     #[cold]
@@ -394,7 +494,10 @@ impl<'a> Machine<'a> {
     /// False once the machine has halted.
     #[inline]
     pub(super) fn tick(&mut self, steps: usize) -> bool {
-        self.check(self.meter.tick(steps)).is_some() && self.is_running()
+        let look_ups =
+            self.look_ups.wrapping_sub(std::mem::replace(&mut self.paid_look_ups, self.look_ups));
+        self.check(self.meter.tick(steps + STEPS_PER_LOOK_UP * look_ups as usize)).is_some()
+            && self.is_running()
     }
 
     /// Pays for reading so many numbers of a list.

@@ -148,10 +148,15 @@ impl Memo {
 
     /// Of the variables that moves change, each array after its length. `context` stands for the others.
     #[inline(always)]
-    pub(super) fn key(&mut self, context: u64, mut state: &[i64]) -> Key {
+    pub(super) fn key(&mut self, context: u64, state: &[i64]) -> Key {
         if let Some(place) = self.subsets.as_ref().and_then(|table| table.place(context, state)) {
             return Key::Subset(place);
         }
+        self.packed_key(context, state)
+    }
+
+    #[inline(never)]
+    fn packed_key(&mut self, context: u64, mut state: &[i64]) -> Key {
         self.packed.clear();
         let mut packer = Packer { full: &mut self.packed, word: 0, used: 0 };
         // No key is 0, which would look like a free slot.

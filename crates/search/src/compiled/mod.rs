@@ -1,4 +1,4 @@
-//! Memoised depth-first search, with the IR compiled to closures on machine words.
+//! Memoised depth-first search, with the IR compiled to instructions on machine words.
 //!
 //! It recurses, as a program written for the one game would. Where that would go too deep, or its
 //! turn ends, the states stay open and are later taken up from the deepest. Whatever does not fit

@@ -1,12 +1,12 @@
-//! Compiles the IR's statements to closures, with registers allocated by scope.
+//! Compiles the IR's statements to steps, with registers allocated by scope.
 
-use super::expressions::{Callee, Compiler, append_words, combine, sort};
-use super::machine::{Flow, Machine, Operand, Parameter, Program, REGISTERS, Register, Step};
+use super::expressions::{Callee, Compiler};
+use super::machine::{Flow, Machine, Parameter, Program, REGISTERS, Register, Step};
 use base::Int;
 use base::numbers::divisors;
 use ir::{Change, Function, Op, Primitive, Stmt, Type, Var};
-use rules::operator::{Binary, Fold, Unary};
-use std::ops::RangeInclusive;
+use rules::operator::{Binary, Fold};
+use std::ops::{Range, RangeInclusive};
 
 /// The work of a loop is paid for once in so many turns.
 const TURNS_PER_TICK: u32 = 4;
@@ -21,12 +21,14 @@ const LONGEST_WALK: i64 = 200;
 pub(super) fn compile(functions: &[Function], changes: &[bool]) -> Option<Program> {
     let (search, callees) = functions.split_last()?;
     let mut compiler = Compiler::default();
-    for Function { name, parameters, body, .. } in callees {
-        compiler.result = compiler.allocate(&Type::numbers())?;
-        let parameters = parameters.iter().map(|it| compiler.declare(it)).collect::<Option<_>>()?;
-        let (result, steps) = (compiler.result, 1 + nodes(body) / NODES_PER_STEP);
-        let callee = Callee { parameters, body: compiler.block(body)?, result, steps };
-        compiler.callees.insert(name.clone(), callee.into());
+    for function in callees {
+        let parameters =
+            function.parameters.iter().map(|it| compiler.declare(it)).collect::<Option<_>>()?;
+        let (body, work) = compiler.body(function)?;
+        compiler.callees.insert(
+            function.name.clone(),
+            Callee { parameters, result: compiler.result, body, work }.into(),
+        );
         compiler.used = compiler.most_used;
     }
     // The variables that no move changes come first, and are never put aside.
@@ -43,14 +45,10 @@ pub(super) fn compile(functions: &[Function], changes: &[bool]) -> Option<Progra
         changes,
     };
     compiler.variables = variables().map(parameter).collect();
-    let (body, steps) = (compiler.block(&search.body)?, 1 + nodes(&search.body) / NODES_PER_STEP);
-    let Compiler { variables, constants, most_used, .. } = compiler;
-    (most_used[1] + constants.len() <= REGISTERS).then_some(Program {
-        body,
-        steps,
-        variables,
-        constants,
-    })
+    let (body, work) = compiler.body(search)?;
+    let Compiler { variables, numbers, lists, most_used, result, .. } = compiler;
+    let fits = most_used[0] + numbers.len() <= REGISTERS && most_used[1] + lists.len() <= REGISTERS;
+    fits.then_some(Program { body, work, result, variables, numbers, lists })
 }
 
 /// About how many nodes one run of a block evaluates, apart from its loops. A branch is taken half the time.
@@ -68,9 +66,10 @@ fn nodes(block: &[Stmt]) -> usize {
 }
 
 struct Loop {
+    variable: Register,
     body: Vec<Step>,
     /// The work of [`TURNS_PER_TICK`] turns.
-    steps: usize,
+    work: usize,
     /// Whether it is over a choice.
     follows_moves: bool,
 }
@@ -88,16 +87,14 @@ impl Loop {
         let (mut turn, mut misses, mut look_ups) = (0u32, 0, machine.look_ups);
         while next(machine) {
             if turn % TURNS_PER_TICK == 0 {
-                let is_miss = std::mem::replace(&mut look_ups, machine.look_ups) == look_ups;
-                misses = if is_miss && may_be_skipped && self.follows_moves {
-                    misses + TURNS_PER_TICK
-                } else {
-                    0
-                };
-                if misses > MOST_MISSES {
-                    machine.give_up();
+                if may_be_skipped && self.follows_moves {
+                    let is_miss = std::mem::replace(&mut look_ups, machine.look_ups) == look_ups;
+                    misses = if is_miss { misses + TURNS_PER_TICK } else { 0 };
+                    if misses > MOST_MISSES {
+                        machine.give_up();
+                    }
                 }
-                if !machine.tick(self.steps) {
+                if !machine.tick(self.work) {
                     return Flow::Return;
                 }
             }
@@ -115,33 +112,69 @@ impl Loop {
     fn over(
         &self,
         machine: &mut Machine,
-        register: Register,
         may_be_skipped: bool,
         mut members: impl FnMut(&Machine) -> Option<i64>,
     ) -> Flow {
         self.run(machine, may_be_skipped, |machine| {
-            members(machine).map(|member| machine.numbers[usize::from(register)] = member).is_some()
+            members(machine).map(|member| machine[self.variable] = member).is_some()
         })
     }
 
-    fn over_range(
-        &self,
-        machine: &mut Machine,
-        register: Register,
-        mut range: RangeInclusive<i64>,
-    ) -> Flow {
-        self.over(machine, register, true, |_| range.next())
+    fn over_range(&self, machine: &mut Machine, mut range: RangeInclusive<i64>) -> Flow {
+        self.over(machine, true, |_| range.next())
     }
 
-    fn over_list(
+    fn over_list(&self, machine: &mut Machine, list: Register, mut places: Range<usize>) -> Flow {
+        self.over(machine, false, |machine| machine.list(list).get(places.next()?).copied())
+    }
+
+    fn over_divisors(
         &self,
         machine: &mut Machine,
-        register: Register,
+        [multiple, first, last]: [i64; 3],
         list: Register,
-        mut places: std::ops::Range<usize>,
     ) -> Flow {
-        self.over(machine, register, false, |machine| {
-            machine.list(list).get(places.next()?).copied()
+        if multiple == 0 || first < 1 || last.saturating_sub(first) <= LONGEST_WALK {
+            return self.over_range(machine, first..=last);
+        }
+        let mut all =
+            machine.check(divisors(&Int::of(multiple), machine.meter)).unwrap_or_default();
+        all.retain(|divisor| (Int::of(first)..=Int::of(last)).contains(divisor));
+        machine.fill(list, |machine, list| machine.append_words(list, &all));
+        self.over_list(machine, list, 0..all.len())
+    }
+
+    /// Over the places between two ends at which a number has a 1.
+    fn over_bits(&self, machine: &mut Machine, [set, first, last]: [i64; 3]) -> Flow {
+        let top = last.min(63);
+        // Every bit beyond a word is as its sign is.
+        if first <= last && (first < 0 || (last > top && set < 0)) {
+            machine.give_up();
+        }
+        let within = (0..=top).contains(&first).then(|| u64::MAX << first & u64::MAX >> (63 - top));
+        let mut bits = set as u64 & within.unwrap_or(0);
+        self.over(machine, false, |_| {
+            let place = (bits != 0).then(|| bits.trailing_zeros().into());
+            bits &= bits.wrapping_sub(1);
+            place
+        })
+    }
+
+    /// From the list in the loop's variable on, in dictionary order, as an odometer goes.
+    fn over_product(&self, machine: &mut Machine, [firsts, lasts]: [Register; 2]) -> Flow {
+        if machine.list(firsts).iter().zip(machine.list(lasts)).any(|(first, last)| first > last) {
+            return Flow::Next;
+        }
+        let mut is_first = true;
+        self.run(machine, true, |machine| {
+            std::mem::take(&mut is_first)
+                || (0..machine.list(self.variable).len()).rev().any(|at| {
+                    let (first, last) = (machine.list(firsts)[at], machine.list(lasts)[at]);
+                    let element = &mut machine.list_mut(self.variable)[at];
+                    let has_room = *element < last;
+                    *element = if has_room { *element + 1 } else { first };
+                    has_room
+                })
         })
     }
 }
@@ -153,113 +186,83 @@ impl Compiler {
         Some(register)
     }
 
-    fn block(&mut self, block: &[Stmt]) -> Option<Vec<Step>> {
-        let (outer, mut steps) = (self.used, Vec::new());
-        self.nesting += 1;
-        for stmt in block {
+    /// With the work of one run, apart from its loops.
+    fn body(&mut self, function: &Function) -> Option<(Vec<Step>, usize)> {
+        self.result = self.allocate(&function.gives)?;
+        Some((
+            self.apart(|this| this.statements(&function.body))?,
+            1 + nodes(&function.body) / NODES_PER_STEP,
+        ))
+    }
+
+    /// These end the block that is being compiled.
+    fn statements(&mut self, block: &[Stmt]) -> Option<()> {
+        for (at, stmt) in block.iter().enumerate() {
             match stmt {
-                Stmt::Scope(body) => steps.extend(self.block(body)?),
                 Stmt::Declare(var) => drop(self.declare(var)?),
                 Stmt::Let(var, op) => {
-                    let register = self.declare(var)?;
-                    steps.push(self.freeing(|this| this.set(register, op))?);
+                    self.declare(var).and_then(|register| self.put(register, op))?
                 }
-                _ => steps.push(self.freeing(|this| this.step(stmt))?),
+                Stmt::If(condition, then, otherwise) if !otherwise.is_empty() => {
+                    self.freeing(|this| {
+                        let condition = this.register(condition)?;
+                        this.branch(condition, true, |this| this.statements(then))?;
+                        this.branch(condition, false, |this| this.statements(otherwise))
+                    })?
+                }
+                Stmt::If(..) | Stmt::Scope(_) if at + 1 == block.len() => self.guarded(stmt)?,
+                Stmt::If(..) | Stmt::Scope(_) => {
+                    self.apart(|this| this.guarded(stmt))
+                        .and_then(|block| self.add(Step::Block(block)))?;
+                }
+                _ => self.freeing(|this| this.statement(stmt))?,
             }
         }
-        self.nesting -= 1;
-        self.used = outer;
-        Some(steps)
+        Some(())
     }
 
-    /// Compiles a statement, and then frees the registers that it took.
-    fn freeing(&mut self, compile: impl FnOnce(&mut Self) -> Option<Step>) -> Option<Step> {
-        let outer = self.used;
-        let step = compile(self);
-        self.used = outer;
-        step
+    /// A statement's block, after its conditions if it has any.
+    fn guarded(&mut self, stmt: &Stmt) -> Option<()> {
+        let (condition, [block, _]) = stmt.parts();
+        condition
+            .iter()
+            .flat_map(Op::conjuncts)
+            .try_for_each(|condition| self.require(condition))?;
+        self.statements(block)
     }
 
-    /// A condition, as an operand and the range that it must lie in.
-    fn test(&mut self, condition: &Op) -> Option<(Operand, RangeInclusive<i64>)> {
-        let (operand, range) = match condition {
-            Op::Apply(Primitive::Unary(Unary::Not), only) => (&only[0], 0..=0),
-            Op::Apply(Primitive::IsNatural, only) if only[0].kind().is_scalar() => {
-                (&only[0], 0..=i64::MAX)
-            }
-            Op::Apply(Primitive::Binary(op), both) => match (op, &both[1]) {
-                (Binary::Eq, Op::Number(it)) => (&both[0], it.small()?..=it.small()?),
-                (Binary::Ge, Op::Number(it)) => (&both[0], it.small()?..=i64::MAX),
-                (Binary::Gt, Op::Number(it)) => (&both[0], it.small()?.checked_add(1)?..=i64::MAX),
-                _ => (condition, 1..=1),
-            },
-            _ => (condition, 1..=1),
-        };
-        Some((self.operand(operand)?, range))
-    }
-
-    fn step(&mut self, stmt: &Stmt) -> Option<Step> {
-        Some(match stmt {
+    fn statement(&mut self, stmt: &Stmt) -> Option<()> {
+        let step = match stmt {
             Stmt::Change(var, change, operands) => {
-                self.change(*self.registers.get(var)?, *change, operands)?
-            }
-            Stmt::If(condition, then, otherwise) if otherwise.is_empty() => {
-                let tests =
-                    condition.conjuncts().iter().map(|it| self.test(it)).collect::<Option<_>>()?;
-                Step::If(tests, self.block(then)?)
-            }
-            Stmt::If(condition, then, otherwise) => {
-                let (condition, then, otherwise) =
-                    (self.operand(condition)?, self.block(then)?, self.block(otherwise)?);
-                Step::new(move |machine| {
-                    let branch = if condition.read(machine) != 0 { &then } else { &otherwise };
-                    machine.run_inner(branch)
-                })
+                return self.change(*self.registers.get(var)?, *change, operands);
             }
             Stmt::For(var, members, body) => self.each(var, members, body, stmt.follows_moves())?,
-            Stmt::Break => Step::new(|_| Flow::Break),
-            Stmt::Return(value) if value.kind().is_scalar() => {
-                let value = self.operand(value)?;
-                Step::new(move |machine| {
-                    machine.returned = value.read(machine);
-                    Flow::Return
-                })
+            Stmt::Break => Step::Leave(Flow::Break),
+            Stmt::Return(value) => {
+                self.put(self.result, value).map(|()| Step::Leave(Flow::Return))?
             }
-            Stmt::Return(list) => Step::If(
-                Vec::new(),
-                vec![self.set(self.result, list)?, Step::new(|_| Flow::Return)],
-            ),
-            Stmt::Cutoff(value) => {
-                let value = self.operand(value)?;
-                Step::new(move |machine| {
-                    machine.settled = Some(value.read(machine));
-                    let progress = &mut *machine.progress;
-                    let may_stop =
-                        progress.termination.allows_cutoff(progress.memo.len(), machine.meter);
-                    if may_stop { Flow::Return } else { Flow::Next }
-                })
-            }
+            Stmt::Cutoff(value) => Step::Cutoff(self.register(value)?),
             Stmt::GiveUp => Step::new(|machine| {
                 machine.give_up();
                 Flow::Return
             }),
             _ => return None,
-        })
+        };
+        self.add(step)
     }
 
     #[inline(never)]
-    fn change(&mut self, register: Register, change: Change, operands: &[Op]) -> Option<Step> {
-        Some(match change {
-            Change::Set => self.set(register, &operands[0])?,
+    fn change(&mut self, to: Register, change: Change, operands: &[Op]) -> Option<()> {
+        let step = match change {
+            Change::Set => return self.put(to, &operands[0]),
             Change::Sort => Step::action(move |machine| {
-                machine.with_list(register, |machine, list| sort(machine, list))
+                machine.with_list(to, |machine, list| machine.sort(list))
             }),
             Change::Store => {
                 let [index, value] = self.operands(operands)?;
                 Step::action(move |machine| {
-                    let (index, value) =
-                        (usize::try_from(index.read(machine)), value.read(machine));
-                    match index.ok().and_then(|index| machine.list_mut(register).get_mut(index)) {
+                    let (index, value) = (usize::try_from(machine[index]), machine[value]);
+                    match index.ok().and_then(|index| machine.list_mut(to).get_mut(index)) {
                         Some(element) => *element = value,
                         None => drop(machine.give_up()),
                     }
@@ -268,27 +271,26 @@ impl Compiler {
             Change::Push => {
                 let [item] = self.operands(operands)?;
                 Step::action(move |machine| {
-                    let item = item.read(machine);
-                    machine.with_list(register, |machine, list| {
-                        if machine.make_room(list, 1) {
-                            list.push(item);
-                        }
-                    });
+                    machine.with_list(to, |machine, list| machine.push(list, machine[item]))
                 })
             }
-            Change::Accumulate(fold) => {
+            Change::Accumulate(fold @ (Fold::Min | Fold::Max)) => {
                 let [item] = self.operands(operands)?;
-                let starts_at_infinity = matches!(fold, Fold::Min | Fold::Max);
                 Step::action(move |machine| {
-                    let item = item.read(machine);
-                    if starts_at_infinity && item.unsigned_abs() >= i64::MAX as u64 {
+                    // Such a total starts from a number that no item may be.
+                    if machine[item].unsigned_abs() >= i64::MAX as u64 {
                         machine.give_up();
                     }
-                    let total = machine.numbers[usize::from(register)];
-                    machine.numbers[usize::from(register)] = combine(fold, machine, total, item);
+                    machine[to] = if fold == Fold::Min {
+                        machine[to].min(machine[item])
+                    } else {
+                        machine[to].max(machine[item])
+                    };
                 })
             }
-        })
+            Change::Accumulate(fold) => Step::combine(fold, to, to, self.register(&operands[0])?),
+        };
+        self.add(step)
     }
 
     #[inline(never)]
@@ -299,102 +301,51 @@ impl Compiler {
         body: &[Stmt],
         follows_moves: bool,
     ) -> Option<Step> {
-        let register = self.declare(var)?;
-        let steps = 1 + TURNS_PER_TICK as usize * nodes(body) / NODES_PER_STEP;
+        let (variable, work) =
+            (self.declare(var)?, 1 + TURNS_PER_TICK as usize * nodes(body) / NODES_PER_STEP);
         // The body comes last, so that it leaves alone the registers that hold the members.
-        let compiled =
-            |this: &mut Self| Some(Loop { body: this.block(body)?, steps, follows_moves });
+        let compiled = |this: &mut Self| {
+            Some(Loop {
+                variable,
+                body: this.apart(|this| this.statements(body))?,
+                work,
+                follows_moves,
+            })
+        };
         Some(match members {
             Op::Apply(Primitive::Range { is_inclusive }, ends) => {
-                let ([first, end], beyond, each) =
-                    (self.operands(ends)?, i64::from(!is_inclusive), compiled(self)?);
-                Step::new(move |machine| {
-                    let (first, end) = (first.read(machine), end.read(machine));
-                    end.checked_sub(beyond)
-                        .map_or(Flow::Next, |last| each.over_range(machine, register, first..=last))
-                })
+                let last = if *is_inclusive {
+                    ends[1].clone()
+                } else {
+                    ends[1].clone().with(Binary::Sub, 1)
+                };
+                let (first, last, each) =
+                    (self.register(&ends[0])?, self.register(&last)?, compiled(self)?);
+                Step::new(move |machine| each.over_range(machine, machine[first]..=machine[last]))
             }
             Op::Apply(Primitive::Divisors, operands) => {
-                let (operands, list) =
-                    (self.operands::<3>(operands)?, self.allocate(&Type::numbers())?);
+                let (operands, list) = (self.operands(operands)?, self.allocate(&Type::numbers())?);
                 let each = compiled(self)?;
                 Step::new(move |machine| {
-                    let [multiple, first, last] =
-                        operands.each_ref().map(|operand| operand.read(machine));
-                    if multiple == 0 || first < 1 || last.saturating_sub(first) <= LONGEST_WALK {
-                        return each.over_range(machine, register, first..=last);
-                    }
-                    let mut all = machine
-                        .check(divisors(&Int::of(multiple), machine.meter))
-                        .unwrap_or_default();
-                    all.retain(|divisor| (Int::of(first)..=Int::of(last)).contains(divisor));
-                    machine.fill(list, |machine, list| append_words(machine, list, &all));
-                    each.over_list(machine, register, list, 0..all.len())
+                    each.over_divisors(machine, operands.map(|it| machine[it]), list)
                 })
             }
             Op::Apply(Primitive::Bits(are_set), operands) => {
-                let (operands, flip, each) =
-                    (self.operands::<3>(operands)?, -i64::from(!are_set), compiled(self)?);
+                let ([set, first, last], flip, each) =
+                    (self.operands(operands)?, -i64::from(!are_set), compiled(self)?);
                 Step::new(move |machine| {
-                    let [set, first, last] =
-                        operands.each_ref().map(|operand| operand.read(machine));
-                    let (set, top) = (set ^ flip, last.min(63));
-                    // Every bit beyond a word is as its sign is.
-                    if first <= last && (first < 0 || (last > top && set < 0)) {
-                        machine.give_up();
-                    }
-                    let within = (0..=top)
-                        .contains(&first)
-                        .then(|| u64::MAX << first & u64::MAX >> (63 - top));
-                    let mut bits = set as u64 & within.unwrap_or(0);
-                    each.over(machine, register, false, |_| {
-                        let place = (bits != 0).then(|| bits.trailing_zeros().into());
-                        bits &= bits.wrapping_sub(1);
-                        place
-                    })
+                    each.over_bits(machine, [machine[set] ^ flip, machine[first], machine[last]])
                 })
             }
             Op::Apply(Primitive::Product, ends) => {
-                let (firsts, lasts) =
-                    (self.list(&ends[0])?.register, self.list(&ends[1])?.register);
-                let (start, each) = (self.append(&ends[0])?, compiled(self)?);
-                Step::new(move |machine| {
-                    if machine
-                        .list(firsts)
-                        .iter()
-                        .zip(machine.list(lasts))
-                        .any(|(first, last)| first > last)
-                    {
-                        return Flow::Next;
-                    }
-                    machine.fill(register, &start);
-                    let mut is_first = true;
-                    each.run(machine, true, |machine| {
-                        std::mem::take(&mut is_first) || advance(machine, register, firsts, lasts)
-                    })
-                })
+                self.put(variable, &ends[0])?;
+                let (ends, each) = (self.operands(ends)?, compiled(self)?);
+                Step::new(move |machine| each.over_product(machine, ends))
             }
             _ => {
                 let (list, each) = (self.list(members)?, compiled(self)?);
-                Step::new(move |machine| {
-                    let places = list.places(machine);
-                    each.over_list(machine, register, list.register, places)
-                })
+                Step::new(move |machine| each.over_list(machine, list.0, list.places(machine)))
             }
         })
     }
-}
-
-/// Moves a list on to the next in dictionary order, as an odometer does. False after the last.
-fn advance(machine: &mut Machine, list: Register, firsts: Register, lasts: Register) -> bool {
-    for at in (0..machine.list(list).len()).rev() {
-        let (first, last) = (machine.list(firsts)[at], machine.list(lasts)[at]);
-        let element = &mut machine.list_mut(list)[at];
-        if *element < last {
-            *element += 1;
-            return true;
-        }
-        *element = first;
-    }
-    false
 }

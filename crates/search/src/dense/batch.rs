@@ -10,6 +10,7 @@ use base::Int;
 use base::budget::Meter;
 use ir::{Op, Options, Primitive, Template};
 use rules::operator::{Binary, Fold, Unary};
+use std::iter::repeat_n;
 
 /// The most lanes. Their columns stay in the fastest cache.
 pub(super) const MOST_LANES: usize = 1024;
@@ -121,8 +122,10 @@ impl Batch<'_> {
             }
         }
         if legal.least == 0 {
-            for cell in &mut cells[first..] {
-                *cell = self.lanes.select(legal.clone(), cell.clone(), Column::same(NO_CELL));
+            for (cell, legal) in
+                cells[first..].iter_mut().zip(repeat_n(legal, template.parts.len()))
+            {
+                *cell = self.lanes.select(legal, cell.clone(), Column::same(NO_CELL));
                 self.pay_for(cell)?;
             }
         }

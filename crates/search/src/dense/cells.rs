@@ -103,6 +103,18 @@ impl Cells {
         }
     }
 
+    pub(super) fn set_all(&mut self, first: usize, values: &[u32]) {
+        let cells = (first..).zip(values.iter().copied());
+        match self {
+            Cells::Bits { lost, absent } if absent.is_empty() || !values.contains(&ABSENT) => {
+                cells.for_each(|(cell, value)| {
+                    lost[cell / 64] |= u64::from(value == 0) << (cell % 64)
+                });
+            }
+            _ => cells.for_each(|(cell, value)| self.set(cell, value)),
+        }
+    }
+
     pub(super) fn next_lost(&self, from: usize) -> Option<usize> {
         match self {
             Cells::Bytes(bytes) => Some(from + memchr::memchr(1, bytes.get(from..)?)?),

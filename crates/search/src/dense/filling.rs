@@ -122,9 +122,11 @@ impl Filling {
         let row = moves.row(&self.grid, self.filled, count, meter);
         meter.tick(STEPS_PER_RUN + count * (1 + moves.len()) / LOOKUPS_PER_STEP)?;
         let Some(row) = row else { return Ok(false) };
-        for value in row.values(&self.values) {
-            self.record(&offsets, value);
-            self.filled += 1;
+        let values = row.values(&self.values);
+        self.values.set_all(self.filled, &values);
+        self.filled += count;
+        for &value in values.iter().take(if self.plan.summaries.is_empty() { 0 } else { count }) {
+            self.summarise(&offsets, value);
             offsets[axis] += 1;
         }
         Ok(true)
@@ -150,7 +152,8 @@ impl Filling {
             if !(ray_wins && has_only_rays) {
                 self.cursor.odometer.env.slots[last] = Int::of(offsets[last] + self.grid.low[last]);
                 let value = self.value_here(rules, ray_wins, &offsets, meter)?;
-                self.record(&offsets, value);
+                self.values.set(self.filled, value);
+                self.summarise(&offsets, value);
             }
             self.filled += 1;
             offsets[last] += 1;
@@ -186,8 +189,7 @@ impl Filling {
     }
 
     #[inline(always)]
-    fn record(&mut self, offsets: &[i64], value: u32) {
-        self.values.set(self.filled, value);
+    fn summarise(&mut self, offsets: &[i64], value: u32) {
         if self.question == Question::Grundy && value != ABSENT {
             for summary in &mut self.plan.summaries {
                 summary.record_nimber(offsets, value);
