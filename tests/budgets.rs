@@ -2,7 +2,10 @@
 
 use crate::support::naive::RandomGame;
 use crate::support::{builtin, solver};
-use nimwit::{Budget, ErrorKind, Game, Int, Language, Outcome, Question, Region, Solver};
+use nimwit::{
+    Budget, CountOptions, EmitOptions, ErrorKind, Game, Int, Language, Outcome, Question, Region,
+    Solver,
+};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
@@ -33,17 +36,17 @@ fn ask_everything(game: &Game, solver: &Solver, numbers: [Int; 2]) -> u64 {
             drop((answer.move_count(), answer.best_move()));
         }));
     }
-    results.push(solver.count(&region, Outcome::Lose, None).map(drop));
+    results.push(solver.count(&region, &CountOptions::new(Outcome::Lose)).map(drop));
     results.push(
         solver
             .table(&region, Question::Outcome)
             .and_then(|mut rows| rows.try_for_each(|row| row.map(drop))),
     );
     results.push(solver.check("0 == 0", Question::Outcome, &region).map(drop));
-    results.push(solver.test_cases(&region, Question::Outcome).map(drop));
+    results.push(solver.test_files(&region, Question::Outcome).map(drop));
     results.push(solver.plot(&region, Question::Outcome).map(drop));
     results.push(solver.prove(Question::Outcome).map(drop));
-    results.push(solver.emit(Language::Cpp, Question::Outcome).map(drop));
+    results.push(solver.emit(&EmitOptions::new(Language::Cpp)).map(drop));
     for error in results.iter().filter_map(|result| result.as_ref().err()) {
         assert!(matches!(error.kind(), ErrorKind::Input | ErrorKind::Unsettled), "{error}");
         assert!(!error.to_string().contains("allowed for it"), "the end of a turn escaped");

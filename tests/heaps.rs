@@ -1,7 +1,7 @@
 //! Take-and-break games: periods, moves at any size, and checkpoints.
 
 use crate::support::{builtin, corpus, json, nimwit, prove, solve, solver, start};
-use nimwit::{Basis, Budget, Game, Outcome, Question, Region, verify};
+use nimwit::{Basis, Budget, CountOptions, Game, Outcome, Question, Region, verify};
 
 #[test]
 #[ignore = "long"]
@@ -39,17 +39,19 @@ fn published_values_and_totals() {
         assert_eq!((answer.grundy(), answer.basis()), (Some(&value.into()), Basis::Searched));
     }
     let euler_306 = solver(&builtin("dawsons-kayles"))
-        .count(&Region::up_to(1_000_000), Outcome::Win, None)
+        .count(&Region::up_to(1_000_000), &CountOptions::new(Outcome::Win))
         .unwrap();
     assert_eq!((euler_306.count, euler_306.basis), (852_938.into(), Basis::Proved));
     let euler_260 = solver(&builtin("three-pile-wythoff")).count(
         &Region::up_to(100).only("p[0] <= p[1] <= p[2]"),
-        Outcome::Lose,
-        Some("sum(p)"),
+        &CountOptions::new(Outcome::Lose).sum("sum(p)"),
     );
     assert_eq!(euler_260.unwrap().sum, Some(173_895.into()));
     let lost = |most| {
-        solver(&builtin("grundy")).count(&Region::up_to(most), Outcome::Lose, None).unwrap().count
+        solver(&builtin("grundy"))
+            .count(&Region::up_to(most), &CountOptions::new(Outcome::Lose))
+            .unwrap()
+            .count
     };
     assert!(lost(1221) < lost(1222) && lost(1222) == lost(100_000));
 }

@@ -3,7 +3,7 @@
 use crate::support::{builtin, solver};
 use dashu_int::UBig;
 use dashu_int::ops::SquareRoot;
-use nimwit::{Int, Outcome, Question, Region, Verdict};
+use nimwit::{CountOptions, Int, Outcome, Question, Region, Verdict};
 
 fn power_of_ten(exponent: usize) -> UBig {
     UBig::from(10u8).pow(exponent)
@@ -31,7 +31,8 @@ fn wythoff_is_counted_by_the_golden_ratio() {
     for exponent in [1, 2, 30, 500] {
         let most = power_of_ten(exponent);
         let expected = upper_piles_below(&(&most + 1u8)) * 2u8 + 1u8;
-        let found = solver.count(&Region::up_to(int(&most)), Outcome::Lose, None).unwrap();
+        let found =
+            solver.count(&Region::up_to(int(&most)), &CountOptions::new(Outcome::Lose)).unwrap();
         assert_eq!(found.count, int(&expected), "up to 1e{exponent}");
     }
 }
@@ -39,7 +40,8 @@ fn wythoff_is_counted_by_the_golden_ratio() {
 #[test]
 fn a_filter_may_compare_with_a_huge_constant() {
     let region = Region::up_to(int(&power_of_ten(500))).only("a < 1e400 and a < b");
-    let found = solver(&builtin("wythoff")).count(&region, Outcome::Lose, None).unwrap();
+    let found =
+        solver(&builtin("wythoff")).count(&region, &CountOptions::new(Outcome::Lose)).unwrap();
     assert_eq!(found.count, int(&lower_piles_below(&power_of_ten(400))));
 }
 
@@ -47,7 +49,9 @@ fn a_filter_may_compare_with_a_huge_constant() {
 fn binary_bounds_may_be_huge() {
     let side = UBig::ONE << 1600;
     let region = Region::up_to(int(&(&side - 1u8)));
-    let found = solver(&builtin("three-pile-nim")).count(&region, Outcome::Lose, None).unwrap();
+    let found = solver(&builtin("three-pile-nim"))
+        .count(&region, &CountOptions::new(Outcome::Lose))
+        .unwrap();
     assert_eq!(found.count, int(&side.sqr()));
 }
 

@@ -3,7 +3,7 @@
 
 use crate::support::programs::compiled;
 use crate::support::{corpus, installed, json, nimwit, solver};
-use nimwit::{Game, Language, Program, Question};
+use nimwit::{EmitOptions, Game, Language, Program, Question};
 
 fn check(game: &str, program: &str, more: &[&str]) -> (i32, String) {
     let run = nimwit(&[&["check", game, "--program", program], more].concat(), "");
@@ -102,16 +102,9 @@ fn other_formats_and_saved_tests() {
 /// Emits a game in each language, and runs it on its corpus rows and on test cases.
 fn emitted_code_is_right(game: &Game, question: Question) {
     let solver = solver(game);
-    let cases = solver.test_cases(&nimwit::Region::everywhere(), question).unwrap();
-    let answer = |row: &nimwit::Row| {
-        row.grundy.as_ref().map_or(row.outcome.to_string(), |value| value.to_string())
-    };
-    let mut rows: Vec<_> = cases
-        .small
-        .iter()
-        .chain(&cases.large)
-        .map(|row| (format!("{:?}", row.given), answer(row)))
-        .collect();
+    let tests = solver.test_files(&nimwit::Region::everywhere(), question).unwrap();
+    let row = |case: &nimwit::Case| (format!("{:?}", case.parts[0]), game.write_answer(case, 1));
+    let mut rows: Vec<_> = tests.files.iter().flatten().map(row).collect();
     let fits = |position: &str| {
         position.split(' ').count() == game.given().unwrap().len()
             && position.split(' ').all(|n| n.len() < 19)
@@ -121,7 +114,8 @@ fn emitted_code_is_right(game: &Game, question: Question) {
         .filter(|row| question == Question::Outcome && row[0] == game.name() && fits(&row[1]));
     rows.extend(own.map(|row| (row[1].clone(), row[2].clone())));
     for language in [Language::Cpp, Language::Python, Language::Rust] {
-        let Program { source, basis, .. } = solver.emit(language, question).unwrap();
+        let Program { source, basis, .. } =
+            solver.emit(&EmitOptions::new(language).question(question)).unwrap();
         assert!(source.contains(&format!("Basis: {basis}")) && source.contains("Range: "));
         let Some(program) = compiled(&source, language) else { continue };
         let printed = program.run(&rows.iter().map(|row| row.0.clone() + "\n").collect::<String>());

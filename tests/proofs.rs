@@ -2,7 +2,7 @@
 
 use crate::support::naive::{RandomGame, played};
 use crate::support::{builtin, json, nimwit, prove, solver, with_rules};
-use nimwit::{Basis, Budget, Game, Int, Outcome, Question, Region, Solver};
+use nimwit::{Basis, Budget, CountOptions, Game, Int, Outcome, Question, Region, Solver};
 use std::time::Duration;
 
 #[test]
@@ -191,7 +191,7 @@ fn games_that_end_in_other_ways_than_by_a_falling_sum() {
 fn project_euler_301_and_488() {
     let count = |game, most: u64, condition, sum| {
         solver(&builtin(game))
-            .count(&Region::up_to(most).only(condition), Outcome::Lose, sum)
+            .count(&Region::up_to(most).only(condition), &CountOptions::new(Outcome::Lose).sum(sum))
             .unwrap()
     };
     let x = count(
@@ -225,16 +225,19 @@ fn counting_paths_agrees_with_counting_rows() {
         ruled.prove(Question::Outcome).unwrap();
         for outcome in [Outcome::Win, Outcome::Lose] {
             let rows = solver(&game).table(&region, Question::Outcome).unwrap();
-            let by_paths = ruled.count(&region, outcome, Some(sum)).unwrap();
+            let by_paths = ruled.count(&region, &CountOptions::new(outcome).sum(sum)).unwrap();
             assert_eq!(
                 by_paths.count,
                 rows.filter(|row| row.as_ref().unwrap().outcome == outcome).count().into()
             );
             assert_eq!(
                 (by_paths.sum, by_paths.basis),
-                (solver(&game).count(&region, outcome, Some(sum)).unwrap().sum, Basis::Proved)
+                (
+                    solver(&game).count(&region, &CountOptions::new(outcome).sum(sum)).unwrap().sum,
+                    Basis::Proved
+                )
             );
         }
-        assert!(ruled.count(&region, Outcome::Lose, Some("1 / 0")).is_err());
+        assert!(ruled.count(&region, &CountOptions::new(Outcome::Lose).sum("1 / 0")).is_err());
     }
 }

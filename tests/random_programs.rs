@@ -6,7 +6,7 @@ use crate::lists::RandomGame;
 use crate::support::by_work;
 use crate::support::programs::{LANGUAGES, compiled_with_warnings};
 use fastrand::Rng;
-use nimwit::{Budget, ErrorKind, Game, PrintedMoves, Question, Solver};
+use nimwit::{Budget, EmitOptions, ErrorKind, Game, PrintedMoves, Question, Solver};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -245,7 +245,7 @@ fn compare(seed: u64, tally: &mut BTreeMap<&'static str, usize>) {
     }
     let solver = by_work(&game, 500);
     for &language in languages {
-        let source = match solver.emit_with_moves(language, Question::Outcome, printed) {
+        let source = match solver.emit(&EmitOptions::new(language).moves(printed)) {
             Ok(program) => program.source,
             // The rules may fail somewhere within the limits.
             Err(error) if error.kind() == ErrorKind::Unsettled || seed % 3 == 2 => continue,

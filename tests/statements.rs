@@ -4,7 +4,7 @@
 use crate::support::programs::compiled;
 use crate::support::{installed, json, nimwit, saved_forms, solver, with_rules};
 use nimwit::contest::five_pile;
-use nimwit::{Basis, Game, Language, Question, Region, Setup};
+use nimwit::{Basis, EmitOptions, Game, Language, Question, Region, Setup};
 
 const STAIRS: &str = "examples/stairs.game";
 const HEAPS: &str = "tests/problems/take-one-to-three.game";
@@ -117,7 +117,7 @@ fn programs_pass_the_tests_of_their_problems() {
             Game::parse(&std::fs::read_to_string(format!("tests/problems/{name}.game")).unwrap())
                 .unwrap();
         let solver = solver(&game);
-        let program = solver.emit(language, Question::Outcome).unwrap();
+        let program = solver.emit(&EmitOptions::new(language)).unwrap();
         assert_eq!(program.basis, basis, "{name}");
         assert!(!program.source.contains("__int128"), "{name}");
         let Some(program) = compiled(&program.source, language) else { continue };
@@ -140,7 +140,7 @@ fn wide_numbers_come_only_from_wide_limits() {
     let is_wide = |limits| {
         let rules = "state p[]  win if sum(p) > 2 * max(p)";
         let game = Setup::new("rules", rules).input("n p[n]").limits(limits).build().unwrap();
-        let source = solver(&game).emit(Language::Cpp, Question::Outcome).unwrap().source;
+        let source = solver(&game).emit(&EmitOptions::new(Language::Cpp)).unwrap().source;
         source.matches("__int128").count()
     };
     assert_eq!(is_wide("n <= 100 and max(p) <= 1e9"), 0);
@@ -253,7 +253,7 @@ fn a_claim_about_an_array_needs_no_length() {
 
 /// What the Python program for some rules prints, and what `judge` does.
 fn emitted_and_judged(rules: &str, input: &str) -> Option<(String, String)> {
-    let program = solver(&Game::parse(rules).unwrap()).emit(Language::Python, Question::Outcome);
+    let program = solver(&Game::parse(rules).unwrap()).emit(&EmitOptions::new(Language::Python));
     let printed = compiled(&program.unwrap().source, Language::Python)?.run(input);
     Some((printed, with_rules(rules, &["judge", "GAME"], input).out))
 }
@@ -302,7 +302,7 @@ fn a_loop_that_may_have_no_turns_bounds_nothing() {
 fn a_program_with_nothing_to_read_answers_once() {
     let game = Game::parse("state n = 5  move take(x in 1..=2) { n -= x }").unwrap();
     for language in [Language::Cpp, Language::Python, Language::Rust] {
-        let program = solver(&game).emit(language, Question::Outcome).unwrap();
+        let program = solver(&game).emit(&EmitOptions::new(language)).unwrap();
         let Some(program) = compiled(&program.source, language) else { continue };
         assert_eq!(program.run(""), "win\n");
     }
@@ -319,6 +319,6 @@ fn a_rule_that_is_in_hand_when_the_budget_ends_is_written() {
     let hurried = || crate::support::by_work(&game, 200);
     let proof = hurried().prove(Question::Outcome).unwrap();
     assert!(proof.formula().is_some() && proof.remedies().contains(&nimwit::Remedy::MoreTime));
-    let program = hurried().emit(Language::Cpp, Question::Outcome).unwrap();
+    let program = hurried().emit(&EmitOptions::new(Language::Cpp)).unwrap();
     assert_eq!(program.basis, nimwit::Basis::Conjectured);
 }

@@ -1,7 +1,7 @@
 //! Counting sums of several heaps, and testing a program on them.
 
 use crate::support::{builtin, exact, nimwit, solver, with_rules};
-use nimwit::{Basis, Game, Int, Outcome, Question, Region};
+use nimwit::{Basis, CountOptions, Game, Int, Outcome, Question, Region};
 
 const DIVISOR_PAIRS: &str = "state n  require n >= 2
     move cut(a in 2..n, b in a..n) if a divides n and b divides n { n = a } + { n = b }";
@@ -38,7 +38,9 @@ fn sums_are_counted_as_if_each_were_solved() {
                 let wanted: Vec<_> = lists.iter().filter(has_outcome).collect();
                 let sum: i64 = wanted.iter().copied().flatten().map(|&n| 4 - i64::from(n)).sum();
                 let region = Region::up_to(9).only("n >= 2 and n % 3 != 1");
-                let found = solver.count_sums(parts, &region, outcome, Some("4 - n")).unwrap();
+                let found = solver
+                    .count(&region, &CountOptions::new(outcome).sum("4 - n").parts(parts))
+                    .unwrap();
                 assert_eq!((found.count, found.sum), (wanted.len().into(), Some(sum.into())));
             }
         }
@@ -50,7 +52,9 @@ fn sums_of_huge_heaps_are_counted_from_a_rule() {
     // Each Grundy value is as common as any other, so one choice of the last heap's value loses.
     for (name, parts, lost) in [("one-to-three", 3, 1u128 << 118), ("nim", 3, 1 << 80)] {
         let region = Region::up_to((1u64 << 40) - 1);
-        let found = solver(&builtin(name)).count_sums(parts, &region, Outcome::Lose, None).unwrap();
+        let found = solver(&builtin(name))
+            .count(&region, &CountOptions::new(Outcome::Lose).parts(parts))
+            .unwrap();
         assert_eq!((found.count, found.basis), (Int::from(lost), Basis::Proved), "{name}");
     }
 }
@@ -61,9 +65,12 @@ fn a_period_counts_what_search_does() {
         let (proved, searched) = (solver(&builtin(name)), solver(&builtin(name)));
         proved.prove(Question::Grundy).unwrap();
         for most in [0, 5, 70, 71, 500] {
-            let by_period = proved.count_sums(4, &Region::up_to(most), Outcome::Win, None).unwrap();
+            let by_period = proved
+                .count(&Region::up_to(most), &CountOptions::new(Outcome::Win).parts(4))
+                .unwrap();
             let one_by_one = Region::up_to(most).only("n >= 0");
-            let by_search = searched.count_sums(4, &one_by_one, Outcome::Win, None).unwrap();
+            let by_search =
+                searched.count(&one_by_one, &CountOptions::new(Outcome::Win).parts(4)).unwrap();
             assert_eq!(by_period.count, by_search.count, "{name} {most}");
         }
     }

@@ -2,8 +2,8 @@
 
 use crate::support::{by_work, installed, mona_accepts, nimwit, solver};
 use nimwit::{
-    Basis, Budget, ErrorKind, Game, Int, Language, Outcome, PrintedMoves, Proof, Question, Region,
-    Setup, Solver, Verdict, verify,
+    Basis, Budget, CountOptions, EmitOptions, ErrorKind, Game, Int, Language, Outcome,
+    PrintedMoves, Proof, Question, Region, Setup, Solver, Verdict, verify,
 };
 use serde_json::{Value, json};
 
@@ -128,7 +128,7 @@ fn games_on_arrays_are_proved_for_every_length() {
         );
         if name != UNEQUAL_PAIR {
             assert_eq!(
-                solver.emit(Language::Python, Question::Outcome).unwrap().basis,
+                solver.emit(&EmitOptions::new(Language::Python)).unwrap().basis,
                 Basis::Proved
             );
         }
@@ -183,7 +183,10 @@ fn a_number_that_no_move_changes_is_fixed_at_the_value_asked_about() {
         Verdict::Refuted
     );
     let lost = solver
-        .count(&Region::up_to(6_000_000_000u64 - 1).only("k == 2"), Outcome::Lose, None)
+        .count(
+            &Region::up_to(6_000_000_000u64 - 1).only("k == 2"),
+            &CountOptions::new(Outcome::Lose),
+        )
         .unwrap();
     assert_eq!((lost.count, lost.basis), (Int::from(12 * 10u128.pow(18)), Basis::Proved));
 
@@ -196,7 +199,7 @@ fn a_number_that_no_move_changes_is_fixed_at_the_value_asked_about() {
 #[test]
 fn counts_come_from_the_new_rules() {
     let count = |game: &Game, region: Region| {
-        let found = solver(game).count(&region, Outcome::Lose, None).unwrap();
+        let found = solver(game).count(&region, &CountOptions::new(Outcome::Lose)).unwrap();
         (found.count, found.basis)
     };
     let sevens = Region::up_to(7 * 10u64.pow(17) - 1).only("k == 6");
@@ -350,7 +353,7 @@ fn a_proof_within_the_limits_is_used_only_there() {
 fn a_theorem_says_nothing_of_an_array_that_is_too_short() {
     let rules = "state n, p[]  input \"n m / p[m]\"  limits n <= 1e9 and len(p) <= 1000 and all(x <= 1e9 for x in p)
         move take(i in 0..len(p), x in 1..=p[i]) { p[i] -= x }  move tick if len(p) == 0 { n -= 1 }";
-    let program = by_work(&game(rules), 300).emit(Language::Python, Question::Outcome);
+    let program = by_work(&game(rules), 300).emit(&EmitOptions::new(Language::Python));
     assert!(!program.is_ok_and(|program| program.source.contains("from length 1 on")));
 
     let long = setup("nim-row").limits("3 <= len(p) <= 100").build().unwrap();
@@ -363,9 +366,8 @@ fn a_theorem_says_nothing_of_an_array_that_is_too_short() {
 /// Without its quotients and remainders, automata see only some of the moves of such a rule.
 #[test]
 fn no_program_is_written_that_would_miss_a_winning_move() {
-    let emit = |game: &Game| {
-        solver(game).emit_with_moves(Language::Cpp, Question::Outcome, PrintedMoves::One)
-    };
+    let emit =
+        |game: &Game| solver(game).emit(&EmitOptions::new(Language::Cpp).moves(PrintedMoves::One));
     assert_eq!(emit(&game("bachet")).unwrap_err().kind(), ErrorKind::Unsettled);
     let few_moves = setup("bachet").limits("n <= 1e18 and k <= 1000").build().unwrap();
     assert_eq!(emit(&few_moves).unwrap().basis, Basis::Proved);

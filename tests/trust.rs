@@ -3,7 +3,8 @@
 
 use crate::support::{builtin, by_work, nimwit, prove, solver, with_rules};
 use nimwit::{
-    Basis, Budget, ErrorKind, Game, Int, Outcome, Question, Region, Setup, Solver, Verdict,
+    Basis, Budget, CountOptions, ErrorKind, Game, Int, Outcome, Question, Region, Setup, Solver,
+    Verdict,
 };
 use std::time::Duration;
 
@@ -269,7 +270,7 @@ fn a_count_reports_a_condition_that_fails_anywhere_in_its_region() {
         (Game::parse(failing_require).unwrap(), Region::up_to(100)),
         (builtin("wythoff"), Region::up_to(9).only("6 / (a + b - 1) > -9")),
     ] {
-        let error = solver(&game).count(&region, Outcome::Lose, None).unwrap_err();
+        let error = solver(&game).count(&region, &CountOptions::new(Outcome::Lose)).unwrap_err();
         assert!(error.to_string().contains("division by zero"), "{error}");
     }
 }

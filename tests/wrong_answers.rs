@@ -1,7 +1,7 @@
 //! Answers that were once wrong, or that passed for more than they were, each with its siblings.
 
 use crate::support::{by_work, exact, json, nimwit, solver, with_rules};
-use nimwit::{Basis, Game, Int, Outcome, Position, Question, Region, Setup};
+use nimwit::{Basis, CountOptions, Game, Int, Outcome, Position, Question, Region, Setup};
 use std::collections::HashMap;
 
 const MISERE_HEAPS: &str = "tests/faults/misere-lose-if.game";
@@ -105,7 +105,8 @@ fn test_files_and_counts_keep_the_stops_of_misere_heaps() {
     }
     // Alone, only the empty heap is lost. Of pairs, (0, 1), (1, 0) and equal heaps above 1 are.
     for (parts, lost) in [(1, 1), (2, 1_000_001)] {
-        let count = exact(&game).count_sums(parts, &Region::up_to(1_000_000), Outcome::Lose, None);
+        let count = exact(&game)
+            .count(&Region::up_to(1_000_000), &CountOptions::new(Outcome::Lose).parts(parts));
         assert_eq!(count.unwrap().count, Int::from(lost));
     }
 }

@@ -3,7 +3,7 @@
 
 use crate::support::programs::{Compiled, LANGUAGES, compiled};
 use crate::support::{by_work, installed, nimwit, with_rules};
-use nimwit::{ErrorKind, Game, Language, PrintedMoves, Question};
+use nimwit::{EmitOptions, ErrorKind, Game, Language, PrintedMoves, Question};
 
 const TAKE_THREE: &str = "state n  move take(x in 1..=3) { n -= x }";
 
@@ -16,7 +16,7 @@ fn programs(rules: &str, printed: PrintedMoves) -> impl Iterator<Item = (Languag
     let game = Game::parse(rules).unwrap();
     let solver = solver(&game);
     LANGUAGES.into_iter().filter_map(move |language| {
-        let emit = |it: &nimwit::Solver| it.emit_with_moves(language, Question::Outcome, printed);
+        let emit = |it: &nimwit::Solver| it.emit(&EmitOptions::new(language).moves(printed));
         // Guessing takes a share of any budget, so only a search that needs more gets more.
         let program = emit(&solver).or_else(|_| emit(&by_work(&game, 3000)));
         let source = program.unwrap_or_else(|why| panic!("{language:?}: {why}")).source;
@@ -38,13 +38,13 @@ fn agrees_with_judge(rules: &str, input: &str) {
 
 fn refusal(rules: &str, language: Language, printed: PrintedMoves) -> String {
     let solver = by_work(&Game::parse(rules).unwrap(), 500);
-    let error = solver.emit_with_moves(language, Question::Outcome, printed).unwrap_err();
+    let error = solver.emit(&EmitOptions::new(language).moves(printed)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Unsettled, "{error}");
     error.to_string()
 }
 
 fn in_python(rules: &str) -> Option<Compiled> {
-    let program = solver(&Game::parse(rules).unwrap()).emit(Language::Python, Question::Outcome);
+    let program = solver(&Game::parse(rules).unwrap()).emit(&EmitOptions::new(Language::Python));
     compiled(&program.unwrap().source, Language::Python)
 }
 
@@ -140,7 +140,7 @@ fn numbers_that_grow_in_play_get_room_and_are_checked() {
     let input = "3 8528817511 900 27 900 27 111";
     let program = |language| {
         let solver = solver(&Game::parse(&collatz("3")).unwrap());
-        compiled(&solver.emit(language, Question::Outcome).unwrap().source, language)
+        compiled(&solver.emit(&EmitOptions::new(language)).unwrap().source, language)
     };
     for program in [Language::Cpp, Language::Rust].into_iter().filter_map(program) {
         assert_eq!(program.run(input), "lose\nwin\nwin\n");
@@ -189,7 +189,7 @@ fn play_that_is_plainly_short_is_searched_at_any_size() {
     ] {
         let rules = format!("state {state}  {moves}  limits 1 <= n <= 1e9  input \"n\"");
         let solver = solver(&Game::parse(&rules).unwrap());
-        let program = solver.emit_with_moves(Language::Cpp, Question::Outcome, PrintedMoves::One);
+        let program = solver.emit(&EmitOptions::new(Language::Cpp).moves(PrintedMoves::One));
         let source = program.unwrap_or_else(|why| panic!("{moves}: {why}")).source;
         assert!(source.contains("itself searches") && !source.contains("put_off"), "{source}");
     }
@@ -352,7 +352,7 @@ fn python_is_warned_of_where_an_automaton_or_its_moves_are_slow() {
     for (rules, printed) in [(quarries, PrintedMoves::None), (takes, PrintedMoves::All)] {
         let solver = solver(&Game::parse(rules).unwrap());
         let warnings = |language| {
-            solver.emit_with_moves(language, Question::Outcome, printed).unwrap().warnings.len()
+            solver.emit(&EmitOptions::new(language).moves(printed)).unwrap().warnings.len()
         };
         assert_eq!([warnings(Language::Python), warnings(Language::Cpp)], [1, 0], "{rules}");
     }
@@ -428,7 +428,7 @@ fn memory_is_not_judged_by_the_cases_that_were_tried() {
         limits n <= 1e8 and k <= 1e6  input \"n k\""
             .into(),
     ] {
-        let program = solver(&Game::parse(&rules).unwrap()).emit(Language::Cpp, Question::Grundy);
+        let program = solver(&Game::parse(&rules).unwrap()).emit(&EmitOptions::new(Language::Cpp).question(Question::Grundy));
         assert!(!program.is_ok_and(|it| it.basis == nimwit::Basis::Searched), "{rules}");
     }
 }
@@ -443,7 +443,7 @@ fn a_memo_that_fills_the_memory_is_emptied() {
     let input = format!("60\n{}", cases.collect::<String>());
     let solver = solver(&Game::parse(rules).unwrap());
     for language in [Language::Cpp, Language::Rust] {
-        let program = solver.emit(language, Question::Grundy).unwrap();
+        let program = solver.emit(&EmitOptions::new(language).question(Question::Grundy)).unwrap();
         let Some(program) = compiled(&program.source, language) else { continue };
         assert_eq!(program.run(&input), "0\n1\n".repeat(30), "{language:?}");
     }

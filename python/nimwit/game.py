@@ -126,31 +126,13 @@ class Game:
         else:
             asked = [_integers(position)]
         answer = self._solver.solve(asked, grundy)
-        outcome, value, basis, tested = answer.fields()
         parts = tuple(map(tuple, answer.position()))
-        return Answer(parts, outcome, value, basis, tested, self, asked, answer.proved_where())
+        return Answer(parts, **{"tested": None, **answer.fields()}, _game=self, _asked=asked)
 
     def prove(self, *, grundy: bool = False) -> Proof:
         """Finds the rule that decides every position, and proves it. Failing to is no error."""
-        proof = self._solver.prove(grundy)
-        basis, formula, formula_basis, tested, report = proof.texts()
-        period, preperiod, lengths = proof.numbers()
-        from_length, where = proof.scope()
-        return Proof(
-            basis=basis,
-            formula=formula,
-            formula_basis=formula_basis,
-            tested=tested,
-            report=report,
-            period=period,
-            preperiod=preperiod,
-            proved_lengths=tuple(lengths),
-            proved_from_length=from_length,
-            proved_where=where,
-            certificate=proof.certificate(),
-            _game=self,
-            _grundy=grundy,
-        )
+        fields, certificate = self._solver.prove(grundy)
+        return Proof(**fields, certificate=certificate, _game=self, _grundy=grundy)
 
     def check(
         self,
@@ -169,7 +151,7 @@ class Game:
     def winning_move(self) -> WinningMove | None:
         """A formula for a winning move from every won start, if a short one is found."""
         found = self._solver.winning_move()
-        return None if found is None else WinningMove(*found)
+        return None if found is None else WinningMove(found["formula"], found["basis"])
 
     def check_move(self, advice: str, *, max: int | None = None, where: str | None = None) -> Check:
         """Proves or refutes advice on how to win, such as "take: x == lowbit(n)"."""
@@ -193,7 +175,7 @@ class Game:
 
         A game on one number that was given a `length` counts the sums of so many heaps.
         """
-        return Count(*self._solver.count(max, where, winning, sum))
+        return Count(**self._solver.count(max, where, winning, sum))
 
     def table(
         self, max: int | None = None, *, where: str | None = None, grundy: bool = False
@@ -205,12 +187,12 @@ class Game:
     def judge(self, file: str | bytes) -> list[Judged]:
         """Answers the contents of a test file, which are laid out as the game's `input` says."""
         answers = []
-        for line, outcome, basis, cautions in self._solver.judge(
+        for fields, cautions in self._solver.judge(
             _decoded(file).encode() if isinstance(file, str) else file
         ):
             for caution in cautions:
                 warnings.warn(caution, stacklevel=2)
-            answers.append(Judged(line, outcome, basis))
+            answers.append(Judged(**fields))
         return answers
 
     def emit(self, lang: str, *, grundy: bool = False, moves: str | None = None) -> Program:
@@ -218,14 +200,15 @@ class Game:
 
         One that is conjectured, or likely to be too slow, comes with a warning.
         """
-        source, basis, cautions = self._solver.emit(lang, grundy, moves)
-        if basis == "conjectured":
+        fields = self._solver.emit(lang, grundy, moves)
+        cautions = list(fields.pop("warnings"))
+        if fields["basis"] == "conjectured":
             # Python shows a warning once for each text, so the text must tell games apart.
             game = f"{self.name} ({self.description})" if self.description else self.name
             cautions.append(f"{game}: this rule is conjectured, not proved")
         for caution in cautions:
             warnings.warn(caution, stacklevel=2)
-        return Program(source, basis)
+        return Program(**fields)
 
     def plot(self, max: int, *, where: str | None = None, grundy: bool = False) -> Plot:
         """A picture of the values, for one or two free variables."""
@@ -263,4 +246,4 @@ def games() -> list[str]:
 
 def verify(certificate: str, *, time: float = 10, memory: int = 2048) -> Verification:
     """Checks a certificate from `Game.prove`, with no guessing."""
-    return Verification(*_native.verify(certificate, time, memory))
+    return Verification(**_native.verify(certificate, time, memory))

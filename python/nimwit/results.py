@@ -106,7 +106,7 @@ class Proof:
 
     def mona(self) -> str:
         """The proof in WS1S, for the MONA prover to confirm."""
-        return self._game._solver.prove(self._grundy).mona()
+        return self._game._solver.mona(self._grundy)
 
     def __str__(self) -> str:
         return self.report

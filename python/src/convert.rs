@@ -1,8 +1,10 @@
-//! Integers, errors and signals between Python and the library.
+//! Integers, results, errors and signals between Python and the library.
 
 use nimwit::{ErrorKind, Int, Remedy};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyBytes, PyInt};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyInt, PyTuple};
+use serde_json::Value;
 use std::cell::RefCell;
 
 pyo3::import_exception!(nimwit.errors, InputError);
@@ -62,6 +64,44 @@ fn exception(py: Python, error: &nimwit::Error) -> PyErr {
     let value = raised.value(py);
     let annotated = value.setattr("cause", error.cause()).and(value.setattr("location", location));
     annotated.err().unwrap_or(raised)
+}
+
+/// A result of the library, as the keyword arguments of its class.
+pub struct Fields(pub Value);
+
+/// The fields whose strings are numbers.
+const NUMBERS: [&str; 7] =
+    ["count", "grundy", "period", "preperiod", "proved_from_length", "proved_lengths", "sum"];
+
+impl<'py> IntoPyObject<'py> for Fields {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        object(py, &self.0, false)
+    }
+}
+
+fn object<'py>(py: Python<'py>, value: &Value, is_number: bool) -> PyResult<Bound<'py, PyAny>> {
+    match value {
+        Value::String(digits) if is_number => {
+            Number(digits.parse().map_err(|error| exception(py, &error))?).into_pyobject(py)
+        }
+        Value::String(text) => text.into_bound_py_any(py),
+        Value::Array(items) => {
+            let items = items.iter().map(|item| object(py, item, is_number));
+            Ok(PyTuple::new(py, items.collect::<PyResult<Vec<_>>>()?)?.into_any())
+        }
+        Value::Object(fields) => {
+            let dict = PyDict::new(py);
+            for (name, value) in fields {
+                dict.set_item(name, object(py, value, NUMBERS.contains(&&**name))?)?;
+            }
+            Ok(dict.into_any())
+        }
+        _ => value.as_bool().into_bound_py_any(py),
+    }
 }
 
 /// Long ones cross as bytes, since Python refuses to print or read very long decimals.

@@ -1,17 +1,19 @@
-//! The native half of the Python package: plain tuples in and out, with the interpreter lock
-//! released during work. The classes that users see are in `nimwit/`.
+//! The native half of the Python package, which releases the interpreter lock during work. A result
+//! crosses as the fields of its JSON, or as a tuple where it holds states, whose letters Python
+//! has as numbers. The classes that users see are in `nimwit/`.
 
 mod convert;
 
-use convert::{Number, integers, numbers, released};
+use convert::{Fields, Number, integers, numbers, released};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use nimwit::contest::{five_pile, sand};
 use nimwit::{
-    Budget, Game, Judged, Language, Outcome, Position, PrintedMoves, Question, Region, Setup,
+    Budget, CountOptions, EmitOptions, Game, Judged, Outcome, Position, Question, Region, Setup,
     Solver,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use serde_json::json;
 use std::io::Read;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -19,7 +21,6 @@ use std::time::Duration;
 type MoveTuple = (String, Vec<(String, Number)>, usize, Vec<(Vec<Number>, Number)>);
 /// The `limits`, `input` and `output` that replace the game's own.
 type ProblemTuple = (Option<String>, Option<String>, Option<(String, String)>);
-type JudgedTuple = (String, &'static str, &'static str, Vec<String>);
 type CheckTuple = (&'static str, Option<Vec<Number>>, String);
 type RowTuple = (Vec<Number>, &'static str, Option<Number>, &'static str);
 
@@ -44,7 +45,8 @@ fn check_tuple(check: nimwit::Check) -> CheckTuple {
 }
 
 fn region(most: Option<Number>, condition: Option<String>) -> Region {
-    Region::new(most.map(|most| most.0), condition.as_deref())
+    let region = most.map_or(Region::everywhere(), |most| Region::up_to(most.0));
+    condition.as_deref().into_iter().fold(region, Region::only)
 }
 
 #[pyclass(frozen, name = "Solver")]
@@ -116,8 +118,14 @@ impl PySolver {
         })
     }
 
-    fn prove(&self, py: Python, grundy: bool) -> PyResult<PyProof> {
-        released(py, || self.solver.prove(question(grundy)).map(PyProof))
+    /// With the certificate, if there is one.
+    fn prove(&self, py: Python, grundy: bool) -> PyResult<(Fields, Option<String>)> {
+        let proof = released(py, || self.solver.prove(question(grundy)))?;
+        Ok((Fields(json!(proof)), proof.certificate().ok()))
+    }
+
+    fn mona(&self, py: Python, grundy: bool) -> PyResult<String> {
+        released(py, || self.solver.prove(question(grundy))?.mona())
     }
 
     fn check(
@@ -155,8 +163,8 @@ impl PySolver {
         })
     }
 
-    fn winning_move(&self, py: Python) -> PyResult<Option<(String, &'static str)>> {
-        released(py, || Ok(self.solver.winning_move()?.map(|it| (it.formula, it.basis.as_str()))))
+    fn winning_move(&self, py: Python) -> PyResult<Fields> {
+        released(py, || Ok(Fields(json!(self.solver.winning_move()?))))
     }
 
     fn count(
@@ -166,11 +174,10 @@ impl PySolver {
         condition: Option<String>,
         winning: bool,
         sum: Option<&str>,
-    ) -> PyResult<(Number, Option<Number>, &'static str, Option<String>)> {
+    ) -> PyResult<Fields> {
         let outcome = if winning { Outcome::Win } else { Outcome::Lose };
-        let region = region(most, condition);
-        let count = released(py, || self.solver.count_sums(self.heaps, &region, outcome, sum))?;
-        Ok((Number(count.count), count.sum.map(Number), count.basis.as_str(), count.tested))
+        let options = CountOptions::new(outcome).sum(sum).parts(self.heaps);
+        released(py, || Ok(Fields(json!(self.solver.count(&region(most, condition), &options)?))))
     }
 
     fn table(
@@ -185,9 +192,8 @@ impl PySolver {
         })
     }
 
-    fn judge(&self, py: Python, file: &[u8]) -> PyResult<Vec<JudgedTuple>> {
-        let fields =
-            |case: Judged| (case.line, case.outcome.as_str(), case.basis.as_str(), case.warnings);
+    fn judge(&self, py: Python, file: &[u8]) -> PyResult<Vec<(Fields, Vec<String>)>> {
+        let fields = |case: Judged| (Fields(json!(case)), case.warnings);
         released(py, || self.solver.judge(decoded(file))?.map(|case| case.map(fields)).collect())
     }
 
@@ -197,26 +203,11 @@ impl PySolver {
         language: &str,
         grundy: bool,
         moves: Option<&str>,
-    ) -> PyResult<(String, &'static str, Vec<String>)> {
-        let printed = match moves {
-            None => PrintedMoves::None,
-            Some("one") => PrintedMoves::One,
-            Some("all") => PrintedMoves::All,
-            _ => return Err(convert::InputError::new_err("moves is None, 'one' or 'all'")),
-        };
-        let language = match language {
-            "cpp" => Language::Cpp,
-            "python" => Language::Python,
-            "rust" => Language::Rust,
-            _ => {
-                return Err(convert::InputError::new_err(
-                    "the language is 'cpp', 'python' or 'rust'",
-                ));
-            }
-        };
-        let program =
-            released(py, || self.solver.emit_with_moves(language, question(grundy), printed))?;
-        Ok((program.source, program.basis.as_str(), program.warnings))
+    ) -> PyResult<Fields> {
+        let usage = "the language is 'cpp', 'python' or 'rust', and moves is None, 'one' or 'all'";
+        let options = EmitOptions::named(language, moves);
+        let options = options.ok_or_else(|| convert::InputError::new_err(usage))?;
+        released(py, || Ok(Fields(json!(self.solver.emit(&options.question(question(grundy)))?))))
     }
 
     fn plot(
@@ -249,17 +240,8 @@ impl PyAnswer {
         self.1.parts().iter().map(|part| numbers(part)).collect()
     }
 
-    fn fields(&self) -> (&'static str, Option<Number>, &'static str, Option<&str>) {
-        (
-            self.0.outcome().as_str(),
-            self.0.grundy().cloned().map(Number),
-            self.0.basis().as_str(),
-            self.0.tested(),
-        )
-    }
-
-    fn proved_where(&self) -> Option<String> {
-        self.0.proved_where()
+    fn fields(&self) -> Fields {
+        Fields(json!(self.0))
     }
 
     fn move_count(&self, py: Python) -> PyResult<Option<Number>> {
@@ -286,16 +268,8 @@ impl PyMoves {
     fn next(&self, py: Python) -> PyResult<Option<MoveTuple>> {
         Ok(next_of(py, &self.0)?.map(|found| {
             let with = found.with.into_iter().map(|(name, value)| (name, Number(value))).collect();
-            (
-                found.name,
-                with,
-                found.part,
-                found
-                    .to
-                    .into_iter()
-                    .map(|part| (numbers(&part.state), Number(part.copies)))
-                    .collect(),
-            )
+            let to = found.to.into_iter().map(|part| (numbers(&part.state), Number(part.copies)));
+            (found.name, with, found.part, to.collect())
         }))
     }
 }
@@ -309,34 +283,6 @@ impl PyRows {
         Ok(next_of(py, &self.0)?.map(|row| {
             (numbers(&row.given), row.outcome.as_str(), row.grundy.map(Number), row.basis.as_str())
         }))
-    }
-}
-
-#[pyclass(frozen, name = "Proof")]
-struct PyProof(nimwit::Proof);
-
-#[pymethods]
-impl PyProof {
-    fn texts(&self) -> (Option<&str>, Option<&str>, Option<&str>, Option<&str>, String) {
-        let [basis, formula_basis] =
-            [self.0.basis(), self.0.formula_basis()].map(|basis| basis.map(nimwit::Basis::as_str));
-        (basis, self.0.formula(), formula_basis, self.0.tested(), self.0.to_string())
-    }
-
-    fn numbers(&self) -> (Option<usize>, Option<usize>, Vec<usize>) {
-        (self.0.period(), self.0.preperiod(), self.0.proved_lengths().to_vec())
-    }
-
-    fn scope(&self) -> (Option<usize>, Option<String>) {
-        (self.0.proved_from_length(), self.0.proved_where())
-    }
-
-    fn certificate(&self) -> Option<String> {
-        self.0.certificate().ok()
-    }
-
-    fn mona(&self, py: Python) -> PyResult<String> {
-        released(py, || self.0.mona())
     }
 }
 
@@ -361,11 +307,9 @@ fn decimal(number: Number) -> String {
 }
 
 #[pyfunction]
-fn verify(py: Python, certificate: &str, time: f64, memory: usize) -> PyResult<(bool, String)> {
+fn verify(py: Python, certificate: &str, time: f64, memory: usize) -> PyResult<Fields> {
     let budget = budget(time, memory)?;
-    released(py, || {
-        nimwit::verify(certificate, budget).map(|checked| (checked.holds, checked.report))
-    })
+    released(py, || Ok(Fields(json!(nimwit::verify(certificate, budget)?))))
 }
 
 #[pyfunction]
@@ -382,7 +326,7 @@ fn sand_winner(n: u64, k: u64) -> String {
 mod _native {
     #[pymodule_export]
     use super::{
-        PyAnswer, PyMoves, PyProof, PyRows, PySolver, builtin_names, builtin_text, decimal, decode,
+        PyAnswer, PyMoves, PyRows, PySolver, builtin_names, builtin_text, decimal, decode,
         five_pile_moves, sand_winner, verify,
     };
 }

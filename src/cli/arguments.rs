@@ -311,28 +311,15 @@ pub struct Emit {
     #[command(flatten)]
     pub rules: GameOptions,
     /// The language to write in
-    #[arg(long)]
-    pub lang: Lang,
+    #[arg(long, value_parser = ["cpp", "python", "rust"])]
+    pub lang: String,
     #[command(flatten)]
     pub asked: GrundyFlag,
     /// Also print a winning move, or all of them
-    #[arg(long, num_args = 0..=1, default_missing_value = "one")]
-    pub moves: Option<Moves>,
+    #[arg(long, num_args = 0..=1, default_missing_value = "one", value_parser = ["one", "all"])]
+    pub moves: Option<String>,
     #[command(flatten)]
     pub problem: Problem,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Moves {
-    One,
-    All,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Lang {
-    Cpp,
-    Python,
-    Rust,
 }
 
 #[derive(Args)]

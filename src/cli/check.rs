@@ -3,29 +3,26 @@
 use super::arguments::Check;
 use super::dialect::Dialect;
 use super::failure::{Failure, Result};
+use super::load::region;
 use super::output::{self, say};
 use super::program::Program;
 use super::suite::Suite;
 use super::trial::Trial;
-use nimwit::{Game, Question, Region, Setup, Verdict};
-use serde_json::json;
+use nimwit::{Game, Question, Setup, Verdict};
+use serde::Serialize;
 
-/// What came of a claim or a program.
-pub struct Conclusion {
-    pub verdict: Verdict,
-    /// The fields of a position, with `+` between the parts of a sum.
-    pub counterexample: Option<Vec<String>>,
-    /// A whole test file that a program fails on.
-    pub input: Option<String>,
-    /// Those of the game, if they narrowed a claim.
-    pub limits: Option<String>,
-    pub report: String,
+impl Check {
+    fn writes_input(&self) -> bool {
+        self.program.is_some() || self.save_tests.is_some()
+    }
 }
 
 pub fn run(arguments: &Check) -> Result {
     let (game, has_own_input) = load(arguments)?;
-    let solver = arguments.rules.solver(&game, arguments.exact)?;
-    let region = Region::new(arguments.max.clone(), arguments.condition.as_deref());
+    // A game of a few numbers has so many small positions that a conjecture would add little.
+    let is_bare = arguments.writes_input() && !game.is_problem() && game.given().is_ok();
+    let solver = arguments.rules.solver(&game, arguments.exact || is_bare)?;
+    let region = region(&arguments.max, &arguments.condition);
     note_unused(arguments);
     let checked = match arguments {
         Check { wins: Some(claim), .. } => Some(solver.check(claim, Question::Outcome, &region)?),
@@ -36,23 +33,19 @@ pub fn run(arguments: &Check) -> Result {
         }
         _ => None,
     };
-    if let Some(nimwit::Check { verdict, counterexample, report, limits, .. }) = checked {
-        let counterexample = counterexample.map(|given| game.fields(&given)).transpose()?;
-        return conclude(
-            arguments,
-            Conclusion { verdict, counterexample, input: None, limits, report },
-        );
+    if let Some(check) = checked {
+        return conclude(arguments, &check, check.verdict, &check.report);
     }
     let dialect = &Dialect::new(&game, has_own_input, &arguments.protocol)?;
-    let question = arguments.asked.question();
-    let suite = Suite::new(&game, &solver, &region, question, dialect)?;
+    let suite = Suite::new(solver.test_files(&region, arguments.asked.question())?, dialect);
     if let Some(folder) = &arguments.save_tests {
         suite.save(dialect, folder, arguments.allow_conjectures)?;
     }
     let Some(command) = &arguments.program else { return Ok(()) };
     let program = Program { command, dialect, time: arguments.rules.limits.time };
-    let trial = Trial { game: &game, solver: &solver, region: &region, question, program };
-    conclude(arguments, trial.run(&suite)?)
+    let trial = Trial { game: &game, solver: &solver, region: &region, program };
+    let tried = trial.run(&suite)?;
+    conclude(arguments, &tried, tried.verdict, &tried.report)
 }
 
 /// The game, and whether the user gave it an `input`. With `--length`, a program for a game on one
@@ -61,8 +54,7 @@ fn load(arguments: &Check) -> Result<(Game, bool)> {
     let setup = arguments.problem.apply(arguments.rules.setup(Setup::set)?);
     let game = setup.clone().build()?;
     let has_own_input = game.has_input();
-    let writes_input = arguments.program.is_some() || arguments.save_tests.is_some();
-    match arguments.rules.heaps(&game).filter(|_| writes_input && !has_own_input) {
+    match arguments.rules.heaps(&game).filter(|_| arguments.writes_input() && !has_own_input) {
         Some(1) => {}
         Some(count) => {
             let sums = setup.input(&format!("eof: {}[{count}]", game.given()?[0])).build();
@@ -79,7 +71,7 @@ fn load(arguments: &Check) -> Result<(Game, bool)> {
 /// Says which options have no bearing on what is asked.
 fn note_unused(arguments: &Check) {
     let Check { protocol, problem, .. } = arguments;
-    let is_claim = arguments.program.is_none() && arguments.save_tests.is_none();
+    let is_claim = !arguments.writes_input();
     let has_no_words = is_claim || arguments.asked.grundy;
     let unused = [
         ("--win-word", has_no_words && protocol.win_word.is_some()),
@@ -95,18 +87,7 @@ fn note_unused(arguments: &Check) {
     }
 }
 
-fn conclude(arguments: &Check, conclusion: Conclusion) -> Result {
-    let Conclusion { verdict, counterexample, input, limits, report } = conclusion;
-    if arguments.rules.json {
-        let mut printed = json!({"verdict": verdict.as_str(), "counterexample": counterexample, "report": report});
-        for (field, text) in [("input", input), ("limits", limits)] {
-            if let Some(text) = text {
-                printed[field] = text.into();
-            }
-        }
-        say!("{printed}")?;
-    } else {
-        say!("{report}")?;
-    }
+fn conclude(arguments: &Check, whole: &impl Serialize, verdict: Verdict, report: &str) -> Result {
+    if arguments.rules.json { output::json(whole) } else { say!("{report}") }?;
     if verdict == Verdict::Refuted { Err(Failure::False) } else { Ok(()) }
 }

@@ -2,9 +2,9 @@
 
 use super::arguments::Count;
 use super::failure::Result;
-use super::output::say;
-use nimwit::{Int, Outcome, Setup};
-use serde_json::json;
+use super::load::region;
+use super::output::{self, say};
+use nimwit::{CountOptions, Int, Outcome, Setup};
 
 pub fn run(arguments: &Count) -> Result {
     let (outcome, kind) =
@@ -15,16 +15,14 @@ pub fn run(arguments: &Count) -> Result {
         arguments.rules.note_idle_length(&game);
     }
     let solver = arguments.rules.solver(&game, arguments.exact)?;
-    let parts = heaps.unwrap_or(1);
-    let nimwit::Count { count, sum, basis, tested, .. } =
-        solver.count_sums(parts, &arguments.area.region(), outcome, arguments.sum.as_deref())?;
+    let options =
+        CountOptions::new(outcome).sum(arguments.sum.as_deref()).parts(heaps.unwrap_or(1));
+    let counted =
+        solver.count(&region(&arguments.area.max, &arguments.area.condition), &options)?;
     if arguments.rules.json {
-        let sum = sum.as_ref().map(Int::to_string);
-        return say!(
-            "{}",
-            json!({"count": count.to_string(), "sum": sum, "basis": basis.as_str(), "tested": tested})
-        );
+        return output::json(&counted);
     }
+    let nimwit::Count { count, sum, basis, tested, .. } = counted;
     let tested = tested.map_or(String::new(), |extent| format!(", not proved: the rule {extent}"));
     say!(
         "{count} {kind} position{} ({basis}{tested})",

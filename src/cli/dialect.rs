@@ -52,12 +52,12 @@ impl<'a> Dialect<'a> {
         let mut other = case.clone();
         other.outcome = if case.outcome == Outcome::Win { Outcome::Lose } else { Outcome::Win };
         let states = |case: &Case| {
-            let has_line = self.game.output().is_some() || self.given_word(case.outcome).is_some();
+            let has_line = self.game.has_output() || self.given_word(case.outcome).is_some();
             has_line && normalised(&self.answer(case, index)) == line
         };
         let is_usual = |case: &Case| {
             let words = if case.outcome == Outcome::Win { WINS } else { LOSSES };
-            self.game.output().is_none() && words.contains(&line.as_str())
+            !self.game.has_output() && words.contains(&line.as_str())
         };
         // The user's own words come before the usual ones.
         match (states(case), states(&other)) {

@@ -5,7 +5,6 @@ use super::failure::{Failure, Result};
 use super::load;
 use super::output::{self, say};
 use nimwit::contest::{five_pile, sand};
-use serde_json::json;
 use std::io::{self, Read, Write};
 
 type Input = Box<dyn Read + Send>;
@@ -52,12 +51,7 @@ pub fn run(arguments: &Judge) -> Result {
         for warning in &judged.warnings {
             output::warn(&format!("warning: {warning}"));
         }
-        if arguments.rules.json {
-            let (outcome, basis) = (judged.outcome.as_str(), judged.basis.as_str());
-            say!("{}", json!({"line": judged.line, "outcome": outcome, "basis": basis}))?;
-        } else {
-            say!("{}", judged.line)?;
-        }
+        if arguments.rules.json { output::json(&judged) } else { say!("{}", judged.line) }?;
         if answers.would_wait() {
             output::flush()?;
         }

@@ -1,12 +1,12 @@
 //! From the shared options to a game and its solver.
 
-use super::arguments::{Area, GameOptions, Limits, Problem};
+use super::arguments::{GameOptions, Limits, Problem};
 use super::failure::{Failure, Result};
 use super::roles::{self, Role};
 use super::{output, save};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use nimwit::input::read_text;
-use nimwit::{Budget, Error, Game, Region, Setup, Solver};
+use nimwit::{Budget, Error, Game, Int, Region, Setup, Solver};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
@@ -163,8 +163,7 @@ impl Problem {
     }
 }
 
-impl Area {
-    pub fn region(&self) -> Region {
-        Region::new(self.max.clone(), self.condition.as_deref())
-    }
+pub fn region(most: &Option<Int>, condition: &Option<String>) -> Region {
+    let region = most.clone().map_or(Region::everywhere(), Region::up_to);
+    condition.as_deref().into_iter().fold(region, Region::only)
 }

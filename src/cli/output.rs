@@ -2,6 +2,7 @@
 
 use super::failure::{Failure, Result};
 use nimwit::Progress;
+use serde::Serialize;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -58,6 +59,15 @@ macro_rules! say {
     ($($format:tt)*) => { $crate::output::write(&(format!($($format)*) + "\n")) };
 }
 pub(crate) use say;
+
+/// Prints a line of JSON.
+pub fn json(value: &impl Serialize) -> Result {
+    write(&(to_json(value)? + "\n"))
+}
+
+pub fn to_json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(|error| failure(error.into()))
+}
 
 pub fn flush() -> Result {
     screen().flush()

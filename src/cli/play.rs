@@ -135,7 +135,7 @@ impl Match {
                 "Hint: you can win ({}), but the move was not found within the budget.",
                 answer.basis()
             ),
-            (Outcome::Lose, _) => say!(
+            _ => say!(
                 "Hint: every move loses ({}). `{}` leaves the most to play.",
                 answer.basis(),
                 self.position.write_move(best)

@@ -7,7 +7,6 @@ use super::lookalike::{self, Lookalike};
 use super::{load, output};
 use nimwit::input::Lines;
 use nimwit::{Answer, Basis, ErrorKind, Game, Int, Move, Outcome, Position, Solver};
-use serde_json::json;
 use std::fmt::Write;
 use std::time::Instant;
 
@@ -60,8 +59,20 @@ struct Printer<'a> {
     text: String,
 }
 
-// JSON is written by hand because it is streamed: there can be 10^17 moves. Only a state in words
-// needs escaping. All else is numbers, identifiers and this program's own words.
+/// An answer in JSON. Its moves are streamed into the empty list at its end: there can be 10^17.
+#[derive(serde::Serialize)]
+struct Head<'a> {
+    position: &'a [Vec<Int>],
+    #[serde(flatten)]
+    answer: &'a Answer,
+    move_count: Option<&'a Int>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shown: Option<Vec<String>>,
+    moves: [(); 0],
+}
+
+const JSON_END: &str = "]}";
+
 impl Printer<'_> {
     fn answer(&mut self, typed: &str, place: &dyn Fn() -> String) -> Result {
         let Solve { rules, asked, moves: most, .. } = self.arguments;
@@ -79,16 +90,20 @@ impl Printer<'_> {
         };
         self.text.clear();
         if rules.json {
-            self.json_head(&position, &answer, count.as_ref());
+            let (position, move_count) = (position.parts(), count.as_ref());
+            let shown = position.iter().map(|part| self.game.describe(part));
+            let shown = self.has_words.then(|| shown.collect());
+            let head = Head { position, answer: &answer, move_count, shown, moves: [] };
+            self.text += output::to_json(&head)?.trim_end_matches(JSON_END);
         } else {
             self.text_head(&answer, count.as_ref());
         }
         let shortfall = if *most > 0 {
-            self.list(&position, first.into_iter().chain(moves), count.as_ref())?
+            self.list(&position, &answer, first.into_iter().chain(moves), count.as_ref())?
         } else {
             None
         };
-        self.text += if rules.json { "]}\n" } else { "\n" };
+        self.text.extend([if rules.json { JSON_END } else { "" }, "\n"]);
         output::write(&self.text)?;
         match shortfall {
             Some(why) if *most == usize::MAX => {
@@ -108,6 +123,7 @@ impl Printer<'_> {
     fn list(
         &mut self,
         position: &Position,
+        answer: &Answer,
         moves: impl Iterator<Item = nimwit::Result<Move>>,
         count: Option<&Int>,
     ) -> Result<Option<String>> {
@@ -123,7 +139,7 @@ impl Printer<'_> {
             };
             if rules.json {
                 self.text += if index > 0 { "," } else { "" };
-                self.json_move(&found);
+                self.text += &output::to_json(&answer.spelt(&found))?;
             } else {
                 self.text += if !self.batch {
                     "\n  "
@@ -154,7 +170,7 @@ impl Printer<'_> {
         *text += match (self.batch, answer.outcome()) {
             (true, _) => " (",
             (false, Outcome::Win) => ": the player to move wins (",
-            (false, Outcome::Lose) => ": the player to move loses (",
+            (false, _) => ": the player to move loses (",
         };
         *text += answer.basis().as_str();
         if let Some(extent) = answer.tested() {
@@ -183,63 +199,5 @@ impl Printer<'_> {
             }
             Some(count) => write!(text, "{gap}{count} winning moves:"),
         };
-    }
-
-    fn json_numbers(&mut self, numbers: &[Int]) {
-        self.text += "[";
-        for (index, number) in numbers.iter().enumerate() {
-            self.text += if index > 0 { "," } else { "" };
-            self.json_number(Some(number));
-        }
-        self.text += "]";
-    }
-
-    fn json_number(&mut self, number: Option<&Int>) {
-        match number {
-            Some(number) => drop(write!(self.text, "\"{number}\"")),
-            None => self.text += "null",
-        }
-    }
-
-    fn json_head(&mut self, position: &Position, answer: &Answer, count: Option<&Int>) {
-        for (index, part) in position.parts().iter().enumerate() {
-            self.text += if index > 0 { "," } else { "{\"position\":[" };
-            self.json_numbers(part);
-        }
-        self.text.extend(["],\"outcome\":\"", answer.outcome().as_str(), "\",\"grundy\":"]);
-        self.json_number(answer.grundy());
-        self.text.extend([",\"basis\":\"", answer.basis().as_str(), "\",\"move_count\":"]);
-        self.json_number(count);
-        if let Some(extent) = answer.tested() {
-            self.text.extend([",\"tested\":\"", extent, "\""]);
-        }
-        if let Some(condition) = answer.proved_where() {
-            let _ = write!(self.text, ",\"proved_where\":{}", json!(condition));
-        }
-        if self.has_words {
-            let shown: Vec<_> =
-                position.parts().iter().map(|part| self.game.describe(part)).collect();
-            let _ = write!(self.text, ",\"shown\":{}", json!(shown));
-        }
-        self.text += ",\"moves\":[";
-    }
-
-    fn json_move(&mut self, found: &Move) {
-        self.text.extend(["{\"name\":\"", &found.name, "\",\"with\":{"]);
-        for (index, (name, value)) in found.with.iter().enumerate() {
-            self.text.extend([if index > 0 { ",\"" } else { "\"" }, name, "\":"]);
-            self.json_number(Some(value));
-        }
-        let _ = write!(self.text, "}},\"part\":{},\"to\":[", found.part);
-        for (index, part) in found.to.iter().enumerate() {
-            self.text += if index > 0 { ",{\"state\":" } else { "{\"state\":" };
-            self.json_numbers(&part.state);
-            let _ = write!(self.text, ",\"copies\":\"{}\"", part.copies);
-            if self.has_words {
-                let _ = write!(self.text, ",\"shown\":{}", json!(self.game.describe(&part.state)));
-            }
-            self.text += "}";
-        }
-        self.text += "]}";
     }
 }

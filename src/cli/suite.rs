@@ -5,62 +5,33 @@ use super::failure::{Failure, Result};
 use super::output;
 use super::roles::{self, Role};
 use super::save::save;
-use nimwit::{Basis, Case, Game, Outcome, Question, Region, Row, Solver, TestCases, TestFiles};
+use nimwit::{Basis, Case, Outcome, TestFiles};
 use std::path::Path;
 
-const CASES_PER_FILE: usize = 1000;
 /// The most runs of each size for a program that takes one case a run.
 const SINGLE_RUNS: usize = 250;
 
-pub struct Suite {
-    pub files: Vec<Vec<Case>>,
-    pub source: Source,
-}
-
-pub enum Source {
-    /// For a game of a few numbers with no problem around it: all the small positions, and large
-    /// ones only from a proof.
-    Positions(TestCases),
-    Problem(TestFiles),
-}
+pub struct Suite(pub TestFiles);
 
 /// For a program that takes one case a run: the first few, and an even spread of the rest.
-pub fn files_of(dialect: &Dialect, cases: Vec<Case>) -> Vec<Vec<Case>> {
-    if !dialect.takes_one_case() {
-        return cases.chunks(CASES_PER_FILE).map(<[Case]>::to_vec).collect();
-    }
+pub fn one_per_file(cases: &[Case]) -> Vec<Vec<Case>> {
     let step = (2 * cases.len()).div_ceil(SINGLE_RUNS).max(1);
-    let kept = cases.into_iter().enumerate();
-    kept.filter(|(at, _)| *at < SINGLE_RUNS / 2 || at % step == 0).map(|(_, it)| vec![it]).collect()
-}
-
-pub fn as_cases(rows: &[Row]) -> Vec<Case> {
-    rows.iter().cloned().map(Case::from).collect()
+    let kept = cases.iter().enumerate().filter(|(at, _)| *at < SINGLE_RUNS / 2 || at % step == 0);
+    kept.map(|(_, case)| vec![case.clone()]).collect()
 }
 
 impl Suite {
-    pub fn new(
-        game: &Game,
-        solver: &Solver,
-        region: &Region,
-        question: Question,
-        dialect: &Dialect,
-    ) -> Result<Self> {
-        if !game.is_problem() && game.given().is_ok() {
-            let cases = solver.test_cases(region, question)?;
-            let files = [&cases.small, &cases.large].map(|rows| files_of(dialect, as_cases(rows)));
-            return Ok(Self { files: files.concat(), source: Source::Positions(cases) });
+    pub fn new(mut tests: TestFiles, dialect: &Dialect) -> Self {
+        if dialect.takes_one_case() {
+            let (small, large): (Vec<_>, Vec<_>) =
+                tests.files.concat().into_iter().partition(|case| case.basis == Basis::Searched);
+            tests.files = [one_per_file(&small), one_per_file(&large)].concat();
         }
-        let tests = solver.test_files(region, question)?;
-        let files = match dialect.takes_one_case() {
-            true => files_of(dialect, tests.files.concat()),
-            false => tests.files.clone(),
-        };
-        Ok(Self { files, source: Source::Problem(tests) })
+        Self(tests)
     }
 
     fn cases(&self) -> impl Iterator<Item = &Case> {
-        self.files.iter().flatten()
+        self.0.files.iter().flatten()
     }
 
     /// What a program that passes is right at. If that says too little, it is an error.
@@ -68,17 +39,9 @@ impl Suite {
         let on_basis = |basis| self.cases().filter(|case| case.basis == basis).collect::<Vec<_>>();
         let [searched, proved, conjectured] =
             [Basis::Searched, Basis::Proved, Basis::Conjectured].map(on_basis);
-        let (is_complete, kind) = match &self.source {
-            Source::Positions(cases) => {
-                cases.require_enough()?;
-                (cases.is_complete, "small positions")
-            }
-            Source::Problem(tests) => {
-                tests.require_enough()?;
-                (tests.is_complete, "searched cases")
-            }
-        };
-        let mut report = format!("right at {} {kind} {}", searched.len(), extent(&searched));
+        self.0.require_enough()?;
+        let mut report =
+            format!("right at {} searched cases {}", searched.len(), extent(&searched));
         if !proved.is_empty() {
             report += &format!(", and at {} large ones {}", proved.len(), extent(&proved));
         }
@@ -89,11 +52,8 @@ impl Suite {
                 extent(&conjectured)
             );
         }
-        if proved.is_empty() && conjectured.is_empty() && !is_complete {
-            report += match self.source {
-                Source::Positions(_) => ". No rule is proved, so no large ones were tried",
-                Source::Problem(_) => ". No rule was found, so none beyond search were tried",
-            };
+        if proved.is_empty() && conjectured.is_empty() && !self.0.is_complete {
+            report += ". No rule is proved, so none beyond search were tried";
         }
         Ok(report)
     }
@@ -101,16 +61,16 @@ impl Suite {
     /// Writes `01.in`, `01.ans` and so on. A different file of such a name is never replaced.
     pub fn save(&self, dialect: &Dialect, folder: &Path, allows_conjectures: bool) -> Result {
         let is_guess = |case: &Case| case.basis == Basis::Conjectured;
-        let first_guess = self.files.iter().position(|file| file.iter().any(is_guess));
+        let first_guess = self.0.files.iter().position(|file| file.iter().any(is_guess));
         if first_guess.is_some() && !allows_conjectures {
             return Err(Failure::Unsettled(
                 "nothing was saved: the large cases have only conjectured answers, and an .ans file cannot say so\n\
                  hint: --allow-conjectures saves them all the same, and --exact leaves them out".into(),
             ));
         }
-        let digits = self.files.len().to_string().len().max(2);
+        let digits = self.0.files.len().to_string().len().max(2);
         let mut texts = Vec::new();
-        for (number, cases) in (1..).zip(&self.files) {
+        for (number, cases) in (1..).zip(&self.0.files) {
             let name = |ending| folder.join(format!("{number:0digits$}.{ending}"));
             let answers =
                 cases.iter().enumerate().map(|(at, case)| dialect.answer(case, at) + "\n");
@@ -129,7 +89,7 @@ impl Suite {
         std::fs::create_dir_all(folder)
             .map_err(|error| nimwit::Error::from(error).at(folder.display()))?;
         texts.iter().try_for_each(|(path, text)| save(path, text.as_bytes()))?;
-        let (cases, files) = (self.cases().count(), self.files.len());
+        let (cases, files) = (self.cases().count(), self.0.files.len());
         output::warn(&format!("saved {cases} positions as {files} tests in {}", folder.display()));
         if let Some(first) = first_guess {
             output::warn(&format!(

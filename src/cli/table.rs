@@ -3,6 +3,7 @@
 use super::arguments::{Format, Plot, Table};
 use super::bfile;
 use super::failure::{Failure, Result};
+use super::load::region;
 use super::output::{self, say};
 use super::roles::{self, Role};
 use super::save::save;
@@ -26,8 +27,10 @@ pub fn run(arguments: &Table) -> Result {
     }
     let started = Instant::now();
     let mut weakest: Option<Basis> = None;
-    let mut rows =
-        solver.table(&area.region(), asked.question())?.enumerate().map(|(index, row)| {
+    let mut rows = solver
+        .table(&region(&area.max, &area.condition), asked.question())?
+        .enumerate()
+        .map(|(index, row)| {
             if index % 4096 == 4095 && started.elapsed() > rules.limits.time {
                 return Err(Failure::Unsettled(format!(
                     "the time ran out after {index} rows; raise --time"
@@ -38,11 +41,7 @@ pub fn run(arguments: &Table) -> Result {
             })?)
         });
     if rules.json {
-        return rows.try_for_each(|row| {
-            let Row { given, outcome, grundy, basis, .. } = row?;
-            let (given, grundy) = (game.fields(&given)?, grundy.map(|value| value.to_string()));
-            say!("{}", json!({"given": given, "outcome": outcome.as_str(), "grundy": grundy, "basis": basis.as_str()}))
-        });
+        return rows.try_for_each(|row| output::json(&row?.spelt(&game)?));
     }
     let mut column = if asked.grundy { "grundy" } else { "outcome" }.to_owned();
     while names.contains(&column) {
@@ -91,7 +90,10 @@ pub fn plot(arguments: &Plot) -> Result {
         }
     };
     roles::claim(output, Role::Output("--output"))?;
-    save(output, &draw(&rules.load()?.1.plot(&area.region(), asked.question())?))?;
+    save(
+        output,
+        &draw(&rules.load()?.1.plot(&region(&area.max, &area.condition), asked.question())?),
+    )?;
     if rules.json { say!("{}", json!({"output": output.to_string_lossy()})) } else { Ok(()) }
 }
 

@@ -1,14 +1,11 @@
 //! Tries someone's own solution on a suite, and makes a case that it fails on small.
 
-use super::check::Conclusion;
 use super::failure::{Failure, Result};
 use super::output;
 use super::program::{Program, ProgramFailure};
-use super::suite::{Source, Suite, as_cases, files_of};
-use nimwit::{Basis, Case, Game, Question, Region, Row, Solver, TestCases, Verdict};
-use std::time::Instant;
+use super::suite::{Suite, one_per_file};
+use nimwit::{Basis, Case, Game, Region, Solver, Verdict};
 
-const SHRINKING_ROUNDS: usize = 40;
 /// The most fields of a position that a report shows.
 const SHOWN_FIELDS: usize = 40;
 
@@ -16,8 +13,19 @@ pub struct Trial<'a> {
     pub game: &'a Game,
     pub solver: &'a Solver,
     pub region: &'a Region,
-    pub question: Question,
     pub program: Program<'a>,
+}
+
+/// What came of a program.
+#[derive(serde::Serialize)]
+pub struct Conclusion {
+    pub verdict: Verdict,
+    /// The fields of a position, with `+` between the parts of a sum.
+    counterexample: Option<Vec<String>>,
+    pub report: String,
+    /// A whole test file that it fails on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input: Option<String>,
 }
 
 /// A file whose last case the program fails on.
@@ -31,28 +39,24 @@ impl Fault {
         &self.file[self.file.len() - 1]
     }
 
-    fn is_hang(&self) -> bool {
-        matches!(self.failure, ProgramFailure::Hangs(_))
+    /// Whether the whole run is at fault, so that no one case can be blamed.
+    fn is_of_run(&self) -> bool {
+        matches!(self.failure, ProgramFailure::Hangs(_) | ProgramFailure::Floods)
     }
 }
 
 impl Trial<'_> {
     pub fn run(&self, suite: &Suite) -> Result<Conclusion> {
-        let Some(fault) = self.first_fault(&suite.files)? else {
+        let Some(fault) = self.first_fault(&suite.0.files)? else {
             let report = format!("tested: the program is {}.", suite.passed()?);
             return Ok(Conclusion {
                 verdict: Verdict::Tested,
                 counterexample: None,
                 input: None,
-                limits: None,
                 report,
             });
         };
-        let fault = match &suite.source {
-            Source::Positions(cases) => self.shrink_position(fault, cases)?,
-            Source::Problem(_) => self.shrink_case(fault)?,
-        };
-        self.refutation(&fault)
+        self.refutation(&self.shrink(fault)?)
     }
 
     fn first_fault(&self, files: &[Vec<Case>]) -> Result<Option<Fault>> {
@@ -68,33 +72,14 @@ impl Trial<'_> {
         self.first_fault(&[vec![case.clone()]])
     }
 
-    /// By the positions that a proved rule points to.
-    fn shrink_position(&self, mut fault: Fault, cases: &TestCases) -> Result<Fault> {
-        let started = Instant::now();
-        let mut rows = cases.large.clone();
-        for _ in 0..SHRINKING_ROUNDS {
-            let is_it = |row: &&Row| row.given == fault.case().parts[0];
-            let Some(row) = rows.iter().find(is_it) else { break };
-            if fault.is_hang() || started.elapsed() > self.program.time / 2 {
-                break;
-            }
-            rows = self.solver.smaller_cases(row, self.region, self.question)?;
-            match self.first_fault(&files_of(self.program.dialect, as_cases(&rows)))? {
-                Some(smaller) if !smaller.is_hang() => fault = smaller,
-                _ => break,
-            }
-        }
-        fault.file.drain(..fault.file.len() - 1);
-        Ok(fault)
-    }
-
     /// A fault that needs the earlier cases of its file keeps them.
-    fn shrink_case(&self, fault: Fault) -> Result<Fault> {
-        let alone = if fault.is_hang() { None } else { self.alone(fault.case())? };
+    fn shrink(&self, fault: Fault) -> Result<Fault> {
+        let alone = if fault.is_of_run() { None } else { self.alone(fault.case())? };
         let Some(alone) = alone else { return Ok(fault) };
         let fails = |file: &[Case]| {
-            let files = files_of(self.program.dialect, file.to_vec());
-            let found = self.first_fault(&files).ok().flatten().filter(|found| !found.is_hang());
+            let takes_one = self.program.dialect.takes_one_case();
+            let files = if takes_one { one_per_file(file) } else { vec![file.to_vec()] };
+            let found = self.first_fault(&files).ok().flatten().filter(|found| !found.is_of_run());
             Ok(found.and_then(|found| file.iter().position(|case| case == found.case())))
         };
         let smallest = self.solver.shrink_case(alone.case().clone(), self.region, fails)?;
@@ -124,7 +109,7 @@ impl Trial<'_> {
             "refuted: at `{position}` the answer is {expected} ({}), but the program {failure}",
             case.basis
         );
-        if index > 0 && !fault.is_hang() {
+        if index > 0 && !fault.is_of_run() {
             report += &format!(
                 ". That is case {} of its file, and alone it is answered rightly",
                 index + 1
@@ -137,7 +122,6 @@ impl Trial<'_> {
             verdict: Verdict::Refuted,
             counterexample: Some(fields),
             input: Some(self.program.dialect.input(&fault.file)?),
-            limits: None,
             report,
         })
     }

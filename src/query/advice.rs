@@ -1,7 +1,6 @@
 //! How to win: finding advice, and checking someone's own.
 
-use super::cases::LEAST_TESTED;
-use super::{Check, Solver, Verdict};
+use super::{Check, LEAST_TESTED, Solver};
 use crate::plan::Goal;
 use crate::report::AdviceReport;
 use crate::{Basis, Question, Region, Result};
@@ -21,7 +20,7 @@ const FITTED_LENGTHS: usize = 4;
 const TESTED_LENGTHS: usize = 7;
 
 /// The answer of [`Solver::winning_move`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct WinningMove {
     /// Such as `take: x == lowbit(n)`, as [`Solver::check_move`] reads it.
@@ -79,12 +78,12 @@ impl Solver {
         let advice = Advice::read(game, advice, meter)?;
         let report =
             self.examine_advice(&advice, &region.read(game, meter)?.within_limits(game), meter)?;
-        let (verdict, counterexample) = match &report {
-            AdviceReport::Proved(theorem) => (Verdict::from(theorem), None),
-            AdviceReport::Refuted(bad) => (Verdict::Refuted, Some(bad.rules.given_of(&bad.state))),
-            AdviceReport::Tested { .. } => (Verdict::Tested, None),
+        let (theorem, counterexample) = match &report {
+            AdviceReport::Proved(theorem) => (Some(theorem), None),
+            AdviceReport::Refuted(bad) => (None, Some(bad.rules.given_of(&bad.state))),
+            AdviceReport::Tested { .. } => (None, None),
         };
-        Ok(Check::new(game, verdict, counterexample, report.words(game)))
+        Check::new(game, theorem, counterexample, report.words(game))
     }
 
     /// The smallest positions of the set length, or else of each of the first.

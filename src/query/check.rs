@@ -1,7 +1,6 @@
 //! Checking someone's claim about a game.
 
-use super::Solver;
-use super::cases::LEAST_TESTED;
+use super::{LEAST_TESTED, Solver};
 use crate::plan::{Engine, Goal};
 use crate::report::{CheckReport, ClaimTests, ConjectureAgreement, Samples, within_limits};
 use crate::{Argument, Game, Int, Position, Question, Region, Result};
@@ -10,7 +9,7 @@ use base::budget::{Meter, Turn};
 use base::error::{Cause, Limit, Recover};
 use base::outcome::{Tally, Value};
 use guess::{Attempt, Demand, Sampler};
-use kernel::{Comparison, Exact, Exhaustion, Rule, Scope, Theorem, restate};
+use kernel::{Comparison, Exact, Exhaustion, Rule, Scope, Statement, Theorem, restate};
 use policy::{Task, WorkLimits};
 use rules::problem::{Quantity, Sizes};
 use rules::{Bounds, Expr, Rules, Type};
@@ -22,7 +21,8 @@ const LARGE_SAMPLES: usize = 20_000;
 const LENGTHS_CHECKED: usize = 10;
 
 /// What came of checking a claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
     /// It is true at every position asked about.
@@ -51,29 +51,41 @@ impl From<&Theorem> for Verdict {
 }
 
 /// The answer of [`Solver::check`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Check {
     /// Whether the claim stands.
     pub verdict: Verdict,
     /// The given numbers of a position where it is false. Unless the report says otherwise, it is
     /// the smallest: with the least sum, then first in dictionary order.
+    #[serde(skip)]
     pub counterexample: Option<Vec<Int>>,
+    /// The same as [`Game::fields`] gives it, where a word is one string.
+    #[serde(rename = "counterexample")]
+    pub fields: Option<Vec<String>>,
     /// In plain words: the true answer there with play that shows it, or how far the claim holds.
     pub report: String,
     /// The game's `limits`, if they left any position out. The report names them too.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub limits: Option<String>,
 }
 
 impl Check {
+    /// A claim is proved by a theorem, refuted by the given numbers of a position, or else tested.
     pub(super) fn new(
         game: &Game,
-        verdict: Verdict,
+        theorem: Option<&Theorem>,
         counterexample: Option<Vec<Int>>,
         report: String,
-    ) -> Self {
-        let limits = game.problem().narrowing(game.any_rules());
-        Self { verdict, counterexample, report: within_limits(report, limits.as_deref()), limits }
+    ) -> Result<Self> {
+        let unproved = if counterexample.is_some() { Verdict::Refuted } else { Verdict::Tested };
+        let verdict = theorem.map_or(unproved, Verdict::from);
+        let fields = counterexample.as_ref().map(|given| game.fields(given)).transpose()?;
+        // A proved period holds beyond the limits too.
+        let is_period = theorem.is_some_and(|it| matches!(it.statement(), Statement::Period(..)));
+        let limits = game.problem().narrowing(game.any_rules()).filter(|_| !is_period);
+        let report = within_limits(report, limits.as_deref());
+        Ok(Self { verdict, counterexample, fields, report, limits })
     }
 }
 
@@ -120,14 +132,14 @@ impl Solver {
             let report = self.conclude(self.examine(&rules, claim, &bounds, meter)?, meter)?;
             (rules, report)
         };
-        let (verdict, counterexample) = match &report {
-            CheckReport::Proved(theorem) => (Verdict::from(theorem), None),
+        let words = report.words(game, &rules);
+        match &report {
+            CheckReport::Proved(theorem) => Check::new(game, Some(theorem), None, words),
             CheckReport::Refuted { found, .. } => {
-                (Verdict::Refuted, Some(rules.given_of(&found.state)))
+                Check::new(game, None, Some(rules.given_of(&found.state)), words)
             }
-            CheckReport::Tested(_) => (Verdict::Tested, None),
-        };
-        Ok(Check::new(game, verdict, counterexample, report.words(game, &rules)))
+            CheckReport::Tested(_) => Check::new(game, None, None, words),
+        }
     }
 
     fn examine<'a>(

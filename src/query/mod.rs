@@ -3,7 +3,6 @@
 mod advice;
 mod answer;
 mod best_move;
-mod cases;
 mod check;
 mod checkpoints;
 mod contest;
@@ -18,6 +17,7 @@ mod moves;
 mod period;
 mod plot;
 mod prove;
+mod serialise;
 mod table;
 mod verify;
 
@@ -27,11 +27,10 @@ use crate::{Budget, Game, Int, Result};
 pub use advice::WinningMove;
 pub use answer::Answer;
 use base::budget::{Account, Meter, Remainder};
-pub use cases::TestCases;
 pub use check::{Check, Verdict};
 pub use contest::{Judged, Judging, TestFiles};
-pub use count::Count;
-pub use emit::Program;
+pub use count::{Count, CountOptions};
+pub use emit::{EmitOptions, Program};
 pub use legal_moves::LegalMoves;
 pub use moves::Moves;
 pub use prove::Proof;
@@ -41,6 +40,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 pub use table::{Row, Rows};
 pub use verify::{Verification, verify};
+
+/// Passing fewer positions than this says too little, unless the region has no more.
+const LEAST_TESTED: usize = 100;
 
 /// Answers questions about one game, and keeps what it finds for the next. Clones share that.
 ///

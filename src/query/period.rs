@@ -1,6 +1,6 @@
 //! Checking a claimed period.
 
-use super::{Check, Solver, Verdict};
+use super::{Check, Solver};
 use crate::plan::{Engine, Goal};
 use crate::report::PeriodReport;
 use crate::{Int, Question, Result};
@@ -93,18 +93,11 @@ impl Solver {
             }
         };
         let report = self.with_engine(rules.length, meter, examine)?;
-        let (verdict, counterexample) = match &report {
-            PeriodReport::Proved(theorem) => (Verdict::from(theorem), None),
-            PeriodReport::Refuted([(heap, _), _]) => (Verdict::Refuted, Some(vec![heap.clone()])),
-            PeriodReport::Tested { .. } => (Verdict::Tested, None),
+        let (theorem, counterexample) = match &report {
+            PeriodReport::Proved(theorem) => (Some(theorem), None),
+            PeriodReport::Refuted([(heap, _), _]) => (None, Some(vec![heap.clone()])),
+            PeriodReport::Tested { .. } => (None, None),
         };
-        let report = report.to_string();
-        Ok(match verdict {
-            // A proved period holds beyond the limits too.
-            Verdict::Refuted | Verdict::Tested => {
-                Check::new(self.game(), verdict, counterexample, report)
-            }
-            _ => Check { verdict, counterexample, report, limits: None },
-        })
+        Check::new(self.game(), theorem, counterexample, report.to_string())
     }
 }

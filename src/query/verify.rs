@@ -3,7 +3,7 @@
 use crate::{Budget, Result, report};
 
 /// What came of checking a certificate.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Verification {
     /// Whether the certificate proves its rule for its game.

@@ -2,7 +2,7 @@
 
 use crate::failure;
 use crate::request::Rules;
-use nimwit::{Basis, Check, Count, Game, Int, Move, Position, Question, Region, Result, Solver};
+use nimwit::{Basis, Game, Int, Move, Position, Question, Region, Result, Solver};
 use serde_json::{Value, json};
 
 /// A page can show no more rows than this.
@@ -39,22 +39,10 @@ pub fn describe(rules: &Rules) -> Result<Value> {
 
 pub fn prove(solver: &Solver, question: Question) -> Result<Value> {
     let proof = solver.prove(question)?;
-    Ok(json!({
-        "basis": proof.basis().map(Basis::as_str),
-        "formula": proof.formula(),
-        "formulaBasis": proof.formula_basis().map(Basis::as_str),
-        "provedWhere": proof.proved_where(),
-        "provedFromLength": proof.proved_from_length(),
-        "tested": proof.tested(),
-        "report": proof.to_string(),
-        "hints": failure::hints(&proof.remedies()),
-        "certificate": proof.certificate().ok(),
-    }))
-}
-
-pub fn advise(solver: &Solver) -> Result<Value> {
-    let advice = solver.winning_move()?;
-    Ok(json!(advice.map(|it| json!({"formula": it.formula, "basis": it.basis.as_str()}))))
+    let mut reply = json!(proof);
+    reply["hints"] = json!(failure::hints(&proof.remedies()));
+    reply["certificate"] = json!(proof.certificate().ok());
+    Ok(reply)
 }
 
 /// The rows that were found before a failure are kept beside it.
@@ -65,21 +53,12 @@ pub fn table(game: &Game, solver: &Solver, region: &Region, question: Question) 
         match row {
             Ok(row) => {
                 basis = Some(row.basis.min(basis.unwrap_or(row.basis)));
-                rows.push(json!({
-                    "given": game.fields(&row.given)?,
-                    "outcome": row.outcome.as_str(),
-                    "grundy": row.grundy.as_ref().map(Int::to_string),
-                }));
+                rows.push(row.spelt(game)?);
             }
             Err(error) => failure = Some(failure::describe(&error)),
         }
     }
-    Ok(json!({
-        "rows": rows,
-        "basis": basis.map(Basis::as_str),
-        "isCut": found.next().is_some(),
-        "failure": failure,
-    }))
+    Ok(json!({"rows": rows, "basis": basis, "isCut": found.next().is_some(), "failure": failure}))
 }
 
 pub fn solve(
@@ -100,34 +79,11 @@ pub fn solve(
     }
     let are_all_listed = moves.len() < most_moves && failure.is_none();
     let count = if are_all_listed { Some(moves.len().into()) } else { answer.move_count()? };
-    Ok(json!({
-        "outcome": answer.outcome().as_str(),
-        "grundy": answer.grundy().map(Int::to_string),
-        "basis": answer.basis().as_str(),
-        "tested": answer.tested(),
-        "provedWhere": answer.proved_where(),
-        "moveCount": count.as_ref().map(Int::to_string),
-        "moves": moves,
-        "failure": failure,
-    }))
-}
-
-pub fn checked(game: &Game, check: Check) -> Result<Value> {
-    let fields = check.counterexample.map(|given| game.fields(&given)).transpose()?;
-    Ok(json!({
-        "verdict": check.verdict.as_str(),
-        "counterexample": fields.map(|fields| fields.join(" ")),
-        "report": check.report,
-    }))
-}
-
-pub fn counted(count: Count) -> Value {
-    json!({
-        "count": count.count.to_string(),
-        "sum": count.sum.as_ref().map(Int::to_string),
-        "basis": count.basis.as_str(),
-        "tested": count.tested,
-    })
+    let mut reply = json!(answer);
+    reply["move_count"] = json!(count);
+    reply["moves"] = moves.into();
+    reply["failure"] = failure.into();
+    Ok(reply)
 }
 
 /// The answers that come before a failure are kept beside it.
@@ -145,12 +101,7 @@ pub fn judge(solver: &Solver, input: &str) -> Result<Value> {
             Err(error) => failure = Some(failure::describe(&error)),
         }
     }
-    Ok(json!({
-        "output": output,
-        "basis": basis.map(Basis::as_str),
-        "warnings": warnings,
-        "failure": failure,
-    }))
+    Ok(json!({"output": output, "basis": basis, "warnings": warnings, "failure": failure}))
 }
 
 /// TopCoder's problem asks for every winning move, which no `output` declaration can say.
@@ -159,7 +110,7 @@ pub fn judge_five_pile(input: &str) -> Value {
     let judged = nimwit::contest::five_pile::judge(input.as_bytes(), &mut output);
     json!({
         "output": String::from_utf8_lossy(&output),
-        "basis": Basis::Proved.as_str(),
+        "basis": Basis::Proved,
         "warnings": [],
         "failure": judged.err().as_ref().map(failure::describe),
     })

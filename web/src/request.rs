@@ -36,7 +36,7 @@ pub enum Ask {
     Count { region: Region, winning: bool, sum: Option<String> },
     Judge { input: String },
     JudgeFivePile { input: String },
-    Emit { language: Language, moves: PrintedMoves },
+    Emit { language: String, moves: String },
     Example,
     Play { start: String, moves: Vec<String>, computer: Option<Player> },
 }
@@ -45,22 +45,6 @@ pub enum Ask {
 pub struct Region {
     max: Option<String>,
     condition: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Language {
-    Cpp,
-    Python,
-    Rust,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum PrintedMoves {
-    None,
-    One,
-    All,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
@@ -88,26 +72,7 @@ impl Region {
     pub fn read(&self) -> Result<nimwit::Region> {
         let most = self.max.as_deref().map(str::parse::<Int>).transpose();
         let most = most.map_err(|error| error.at("the largest number"))?;
-        Ok(nimwit::Region::new(most, self.condition.as_deref()))
-    }
-}
-
-impl From<Language> for nimwit::Language {
-    fn from(language: Language) -> Self {
-        match language {
-            Language::Cpp => Self::Cpp,
-            Language::Python => Self::Python,
-            Language::Rust => Self::Rust,
-        }
-    }
-}
-
-impl From<PrintedMoves> for nimwit::PrintedMoves {
-    fn from(moves: PrintedMoves) -> Self {
-        match moves {
-            PrintedMoves::None => Self::None,
-            PrintedMoves::One => Self::One,
-            PrintedMoves::All => Self::All,
-        }
+        let region = most.map_or(nimwit::Region::everywhere(), nimwit::Region::up_to);
+        Ok(self.condition.as_deref().into_iter().fold(region, nimwit::Region::only))
     }
 }

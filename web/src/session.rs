@@ -2,7 +2,7 @@
 
 use crate::request::{Ask, Request, Rules};
 use crate::{board, budget, questions};
-use nimwit::{Game, Outcome, Question, Result, Solver};
+use nimwit::{CountOptions, EmitOptions, Game, Outcome, Question, Result, Solver};
 use serde_json::{Value, json};
 
 /// Positions share a solver, as a batch or a match does on the command line, so that a rule is
@@ -35,31 +35,30 @@ impl Session {
             Ask::Describe => questions::describe(&rules),
             Ask::Fields => Ok(json!(game.field_names()?)),
             Ask::Prove => questions::prove(&solver, question),
-            Ask::Advise => questions::advise(&solver),
+            Ask::Advise => Ok(json!(solver.winning_move()?)),
             Ask::Table { region } => questions::table(&game, &solver, &region.read()?, question),
             Ask::Plot { region } => Ok(json!(solver.plot(&region.read()?, question)?.svg())),
             Ask::Solve { position, most_moves } => {
                 questions::solve(&game, &solver, &position, question, most_moves)
             }
             Ask::Check { claim, is_move: true, region } => {
-                questions::checked(&game, solver.check_move(&claim, &region.read()?)?)
+                Ok(json!(solver.check_move(&claim, &region.read()?)?))
             }
             Ask::Check { claim, region, .. } => {
-                questions::checked(&game, solver.check(&claim, question, &region.read()?)?)
+                Ok(json!(solver.check(&claim, question, &region.read()?)?))
             }
             Ask::Count { region, winning, sum } => {
                 let outcome = if winning { Outcome::Win } else { Outcome::Lose };
-                Ok(questions::counted(solver.count(&region.read()?, outcome, sum.as_deref())?))
+                let options = CountOptions::new(outcome).sum(sum.as_deref());
+                Ok(json!(solver.count(&region.read()?, &options)?))
             }
             Ask::Judge { input } => questions::judge(&solver, &input),
             Ask::JudgeFivePile { input } => Ok(questions::judge_five_pile(&input)),
             Ask::Emit { language, moves } => {
-                let program = solver.emit_with_moves(language.into(), question, moves.into())?;
-                Ok(json!({
-                    "source": program.source,
-                    "basis": program.basis.as_str(),
-                    "warnings": program.warnings,
-                }))
+                let options =
+                    EmitOptions::named(&language, Some(&*moves).filter(|it| *it != "none"));
+                let options = options.ok_or_else(|| std::io::Error::other("no such language"))?;
+                Ok(json!(solver.emit(&options.question(question))?))
             }
             Ask::Example => board::example(&rules),
             Ask::Play { start, moves, computer } => {

@@ -5,6 +5,7 @@ pub mod error;
 pub mod input;
 pub mod numbers;
 pub mod outcome;
+mod serialise;
 pub mod words;
 
 pub use budget::{Budget, Progress};

@@ -140,7 +140,13 @@ impl Game {
         self.0.problem.format.is_some()
     }
 
+    /// Whether it has an `output`.
+    pub fn has_output(&self) -> bool {
+        self.0.problem.output.is_some()
+    }
+
     /// The lines of its `output`, for a win and for a loss.
+    #[doc(hidden)]
     pub fn output(&self) -> Option<[&str; 2]> {
         self.0.problem.output.as_ref().map(|lines| lines.each_ref().map(String::as_str))
     }

@@ -30,23 +30,18 @@ pub struct Bounds {
 impl Region {
     /// Every starting position whose numbers are at most `most`.
     pub fn up_to(most: impl Into<Int>) -> Self {
-        Self::new(Some(most.into()), None)
+        Self { most: Some(most.into()), condition: None }
     }
 
     /// Every starting position. It will not do for a table or a count.
     pub fn everywhere() -> Self {
-        Self::new(None, None)
-    }
-
-    /// A region from a bound and a condition that may each be left out.
-    pub fn new(most: Option<Int>, condition: Option<&str>) -> Self {
-        Self { most, condition: condition.map(str::to_owned) }
+        Self { most: None, condition: None }
     }
 
     /// Only the positions that meet `condition`, which is written in the rules language.
     #[must_use]
     pub fn only(self, condition: &str) -> Self {
-        Self::new(self.most, Some(condition))
+        Self { condition: Some(condition.to_owned()), ..self }
     }
 
     #[doc(hidden)]

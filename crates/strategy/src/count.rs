@@ -18,11 +18,12 @@ pub struct Totals {
     pub sum: Int,
 }
 
+/// What is counted: the starting positions of a region, or sums of them, that have an outcome.
 pub struct Counter {
-    rules: Arc<Rules>,
+    pub rules: Arc<Rules>,
     bounds: Bounds,
-    most: Int,
-    outcome: Outcome,
+    pub most: Int,
+    pub outcome: Outcome,
     summed: Option<Expr>,
 }
 
@@ -96,15 +97,22 @@ impl Counter {
     }
 
     /// Whether it only counts, over a whole box.
-    fn is_plain(&self) -> bool {
+    pub fn is_plain(&self) -> bool {
         self.bounds.condition.is_none() && self.summed.is_none()
     }
 
+    pub fn states(&self, meter: &Meter) -> Result<StartingStates> {
+        StartingStates::new(self.rules.clone(), &self.most, self.bounds.condition.clone(), meter)
+    }
+
+    /// What one position adds to the sum.
+    pub fn term(&self, state: &[Int], meter: &Meter) -> Result<Int> {
+        let term = |summed| self.rules.argument_at(Argument::Sum, summed, state, meter);
+        self.summed.as_ref().map_or(Ok(Int::ZERO), term)
+    }
+
     fn add(&self, state: &[Int], totals: &mut Totals, meter: &Meter) -> Result<()> {
-        if let Some(summed) = &self.summed {
-            totals.sum =
-                &totals.sum + &self.rules.argument_at(Argument::Sum, summed, state, meter)?;
-        }
+        totals.sum = &totals.sum + &self.term(state, meter)?;
         totals.count = &totals.count + &Int::ONE;
         Ok(())
     }
@@ -118,12 +126,7 @@ impl Counter {
         let Enumeration { states, seen, totals } = match progress {
             Some(paused) => paused,
             None => {
-                let states = StartingStates::new(
-                    self.rules.clone(),
-                    &self.most,
-                    self.bounds.condition.clone(),
-                    meter,
-                )?;
+                let states = self.states(meter)?;
                 progress.insert(Enumeration { states, seen: 0, totals: Totals::default() })
             }
         };

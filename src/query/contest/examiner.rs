@@ -1,11 +1,12 @@
 //! Draws a problem's cases, and answers them.
 
 use super::{Case, CaseRule};
+use crate::plan::Engine;
 use crate::{Basis, Int, Outcome, Question, Result, Solver};
 use base::budget::{Meter, Work};
 use base::error::Recover;
 use base::outcome::Value;
-use guess::{Drawer, Parts, Sampler, Scale};
+use guess::{Drawer, Examples, Parts, Sampler, Scale};
 use rules::expr::Type;
 use rules::{Bounds, Env};
 use rustc_hash::FxHashSet;
@@ -20,6 +21,7 @@ const NUDGES: usize = 24;
 pub(in crate::query) struct Examiner<'a> {
     pub(super) solver: &'a Solver,
     pub(in crate::query) drawer: Drawer<'a>,
+    bounds: &'a Bounds,
     question: Question,
     pub(in crate::query) rule: Option<CaseRule>,
     seen: FxHashSet<Parts>,
@@ -35,7 +37,8 @@ impl<'a> Examiner<'a> {
         meter: &Meter,
     ) -> Result<Self> {
         let drawer = Drawer::new(solver.game(), bounds, meter)?;
-        Ok(Self { solver, drawer, question, rule: None, seen: FxHashSet::default(), repeats: 0 })
+        let seen = FxHashSet::default();
+        Ok(Self { solver, drawer, bounds, question, rule: None, seen, repeats: 0 })
     }
 
     fn case(&self, parts: Parts, value: Value, basis: Basis) -> Case {
@@ -62,6 +65,28 @@ impl<'a> Examiner<'a> {
     ) -> Result<Option<Case>> {
         let Some(rule) = &self.rule else { return Ok(None) };
         Ok(rule.value(states, meter)?.map(|value| self.case(parts.clone(), value, rule.basis)))
+    }
+
+    /// Adds about `wanted` of the smallest positions. True if those are the whole region.
+    pub(super) fn add_smallest(
+        &mut self,
+        wanted: usize,
+        cases: &mut Vec<Case>,
+        meter: &Meter,
+    ) -> Result<bool> {
+        let (rules, allowance) = (self.solver.game().rules()?, policy::SMALL_TEST_CASES);
+        let mut examples = Examples::none(rules.clone());
+        let search = |engine: &mut Engine| {
+            let search = &mut engine.known.search;
+            examples.search(search, self.question, self.bounds, wanted, allowance, meter)
+        };
+        self.solver.with_engine(rules.length, meter, search).unless_unsettled()?;
+        for example in examples.list {
+            let parts = vec![rules.given_of(&example.state)];
+            self.seen.insert(parts.clone());
+            cases.push(self.case(parts, example.value, Basis::Searched));
+        }
+        Ok(examples.complete_to >= Some(self.bounds.sampling_bound()))
     }
 
     /// Adds about `wanted` searched cases of growing size, for as long as search keeps up.
@@ -140,39 +165,38 @@ impl<'a> Examiner<'a> {
         Ok(())
     }
 
+    /// Draws from the rule, where a case is one position of a fixed length.
+    pub(super) fn sampler(&self, meter: &Meter) -> Result<Option<Sampler>> {
+        let game = self.solver.game();
+        let mut opening = game.problem().format.iter().flat_map(|format| &format.opening);
+        let shares_variable = opening.any(|item| item.variable().is_some());
+        if game.lacks_length() || game.problem().has_sums() || shares_variable {
+            return Ok(None);
+        }
+        let bounds = self.bounds.clone().within_limits(game);
+        let finding = self.rule.as_ref().and_then(|rule| rule.proof.finding());
+        finding.map(|finding| Sampler::new(finding.rule(), &bounds, meter)).transpose()
+    }
+
+    /// The greatest number of any case, where the limits give none too.
+    fn greatest(&self) -> Int {
+        let variables = self.solver.game().any_rules().given_variables();
+        variables
+            .map(|(it, _)| self.drawer.range(&self.drawer.sizes, it).1)
+            .max()
+            .unwrap_or_default()
+    }
+
     /// Adds the large positions that the rule's automaton points to, which are lost as often as won.
     pub(super) fn add_sampled(
         &mut self,
         wanted: usize,
-        region: &Bounds,
         cases: &mut Vec<Case>,
         meter: &Meter,
     ) -> Result<()> {
-        let game = self.solver.game();
-        let Some(finding) = self.rule.as_ref().and_then(|rule| rule.proof.finding()) else {
-            return Ok(());
-        };
-        let has_opening = game
-            .problem()
-            .format
-            .iter()
-            .flat_map(|format| &format.opening)
-            .any(|item| item.variable().is_some());
-        if game.lacks_length() || game.problem().has_sums() || has_opening {
-            return Ok(());
-        }
-        let rules = finding.rule().rules();
-        let most = rules
-            .given_variables()
-            .map(|(variable, _)| self.drawer.range(&self.drawer.sizes, variable).1)
-            .max();
-        let bounds = region.clone().within_limits(game);
-        let states = Sampler::new(finding.rule(), &bounds, meter)?.draw(
-            &most.unwrap_or_default(),
-            wanted,
-            meter,
-        )?;
-        for state in states {
+        let Some(mut sampler) = self.sampler(meter)? else { return Ok(()) };
+        let rules = self.solver.game().any_rules();
+        for state in sampler.draw(&self.greatest(), wanted, meter)? {
             let parts = vec![rules.given_of(&state)];
             if let Some(states) =
                 self.drawer.states(&parts, meter)?.filter(|_| self.seen.insert(parts.clone()))
@@ -186,7 +210,7 @@ impl<'a> Examiner<'a> {
     /// A case that differs in one number and that the rule calls lost, or else the same case.
     fn lost_near(&mut self, won: Case, states: &Parts, meter: &Meter) -> Result<Case> {
         let hints = self.hints(states, meter)?;
-        let changeable = self.changeable(&won.parts[0]);
+        let (changeable, greatest) = (self.changeable(&won.parts[0]), self.greatest());
         let size: usize = won.parts.iter().map(Vec::len).sum();
         for _ in 0..if changeable.is_empty() {
             0
@@ -205,7 +229,8 @@ impl<'a> Examiner<'a> {
                 4 => &*number + hint,
                 _ => &*number + &Int::of(rng.i64(-3..=3)),
             };
-            if let Some(states) = self.drawer.states(&parts, meter)?
+            if *number <= greatest
+                && let Some(states) = self.drawer.states(&parts, meter)?
                 && let Some(lost) = self
                     .by_rule(&parts, &states, meter)?
                     .filter(|case| case.outcome == Outcome::Lose)

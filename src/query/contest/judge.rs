@@ -12,16 +12,17 @@ use std::io::Read;
 const MOST_OUTSIDE: usize = 3;
 
 /// The answer to one case of a test file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Judged {
-    /// What a solution prints for it.
+    /// What a solution prints for it, without the last line break.
     pub line: String,
-    /// Whether the player to move wins.
-    pub outcome: Outcome,
+    /// Whether the player to move wins, if the case gives a starting position.
+    pub outcome: Option<Outcome>,
     /// What the answer rests on.
     pub basis: Basis,
     /// In plain words: that it is outside the limits, or is the first to rest on a conjecture.
+    #[serde(skip)]
     pub warnings: Vec<String>,
 }
 
@@ -104,7 +105,8 @@ impl<R: Read> Judging<R> {
             warnings.push(Warning::Conjectured { case: number, tested });
         }
         let warnings = warnings.iter().map(Warning::to_string).collect();
-        Ok(Judged { line: game.problem().answer(outcome, number), outcome, basis, warnings })
+        let line = game.problem().answer(outcome, number);
+        Ok(Judged { line, outcome: Some(outcome), basis, warnings })
     }
 
     /// Search goes first, while it keeps up. With a conjecture comes how far it was tested.

@@ -1,4 +1,4 @@
-//! Makes a case smaller while a solution still disagrees with it, until search can decide it.
+//! Test-case shrinking: makes a case smaller while a solution still disagrees with it, until search can decide it.
 
 use super::{Case, Examiner};
 use crate::{Basis, Int, Question, Region, Result, Solver};
@@ -34,6 +34,8 @@ fn stretches(count: usize) -> Vec<Range<usize>> {
 
 /// One way to make a case smaller.
 enum Change {
+    /// A position that the rule points to, by its given numbers.
+    To(Vec<Int>),
     DropParts(Range<usize>),
     /// In one part, these places.
     DropElements(usize, Range<usize>),
@@ -64,10 +66,12 @@ impl Keep {
 impl Change {
     /// How many numbers or parts it touches.
     fn reach(&self) -> usize {
-        let (Change::DropParts(stretch)
-        | Change::DropElements(_, stretch)
-        | Change::Lower { numbers: stretch, .. }) = self;
-        stretch.len()
+        match self {
+            Change::To(given) => given.len(),
+            Change::DropParts(stretch)
+            | Change::DropElements(_, stretch)
+            | Change::Lower { numbers: stretch, .. } => stretch.len(),
+        }
     }
 }
 
@@ -140,6 +144,7 @@ impl Examiner<'_> {
     ) -> Result<Option<Case>> {
         let mut parts = case.parts.clone();
         match change {
+            Change::To(given) => parts = vec![given],
             Change::DropParts(stretch) => drop(parts.drain(stretch)),
             Change::DropElements(part, stretch) => drop(parts[part].drain(stretch)),
             Change::Lower { numbers, keep } => {
@@ -164,7 +169,13 @@ impl Examiner<'_> {
         let above_least = self.above_least(&case.parts);
         let most_cases = self.drawer.sizes.cases.up_to(usize::MAX).1;
         let per_file = (NUMBERS_PER_RUN / case.size().0.max(1)).clamp(1, most_cases.max(1));
-        let mut changes = self.changes(&case.parts, above_least.len()).into_iter().peekable();
+        // A fault at lost positions is seldom kept by a blind change, since those are rare.
+        let (game, mut sampled) = (self.solver.game(), Vec::new());
+        if let Some(mut sampler) = self.sampler(meter)? {
+            sampled = sampler.below(&game.start(case.parts[0].clone(), meter)?, meter)?;
+        }
+        let sampled = sampled.iter().map(|state| Change::To(game.any_rules().given_of(state)));
+        let mut changes = sampled.chain(self.changes(&case.parts, above_least.len())).peekable();
         while changes.peek().is_some() {
             let mut file = Vec::new();
             for change in changes.by_ref().take(per_file) {

@@ -1,5 +1,6 @@
 //! Writing a solution: from a rule, from a table of the whole of the limits, or as search itself.
 
+mod options;
 mod rule;
 mod search;
 mod speed;
@@ -14,6 +15,7 @@ use crate::{Basis, Error, Question, Result};
 use base::budget::{Meter, Work};
 use base::error::{Limit, Recover};
 use emit::{Body, Language, Magnitudes, MoveFinder, PrintedMoves, Solution};
+pub use options::EmitOptions;
 use rules::Bounds;
 use rules::problem::{Quantity, Sizes};
 use strategy::WinningChoices;
@@ -26,13 +28,13 @@ const MOST_TRIED: f64 = 3e6;
 const SMALL_CASES: usize = 400;
 
 /// The answer of [`Solver::emit`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Program {
-    /// Its first comment gives the basis, and the range of inputs that it is right for.
-    pub source: String,
     /// [`Basis::Searched`] where it holds a table of the whole of the limits, or searches itself.
     pub basis: Basis,
+    /// Its first comment gives the basis, and the range of inputs that it is right for.
+    pub source: String,
     /// In plain words: that it is likely to be too slow.
     pub warnings: Vec<String>,
 }
@@ -52,17 +54,8 @@ impl Solver {
     /// A self-contained solution. It follows the game's `input` and `output`, or else reads one
     /// position a line and prints `win` or `lose`, or the Grundy value. A game with no `limits`
     /// needs a rule. If there is no program, the error is [`crate::ErrorKind::Unsettled`].
-    pub fn emit(&self, language: Language, question: Question) -> Result<Program> {
-        self.emit_with_moves(language, question, PrintedMoves::None)
-    }
-
-    /// As [`Self::emit`], for a solution that prints winning moves too.
-    pub fn emit_with_moves(
-        &self,
-        language: Language,
-        question: Question,
-        printed: PrintedMoves,
-    ) -> Result<Program> {
+    pub fn emit(&self, options: &EmitOptions) -> Result<Program> {
+        let &EmitOptions { language, question, moves: printed } = options;
         let (game, meter) = (self.game(), &self.meter());
         game.any_rules().admit(question)?;
         let mut emission = Emission::new(self, language, question, printed, meter)?;

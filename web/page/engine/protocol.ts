@@ -1,4 +1,5 @@
 // What the page asks of the library, and what comes back. `web/src` is the other side.
+// The library's own results have the fields of the command line's JSON.
 // A number of a game is a string, since JavaScript rounds above 2^53.
 
 export type Basis = "proved" | "searched" | "conjectured";
@@ -46,9 +47,9 @@ export interface Description {
 export interface Proof {
   basis: Basis | null;
   formula: string | null;
-  formulaBasis: Basis | null;
-  provedWhere: string | null;
-  provedFromLength: number | null;
+  formula_basis: Basis | null;
+  proved_where: string | null;
+  proved_from_length: string | null;
   tested: string | null;
   report: string;
   hints: string[];
@@ -77,16 +78,16 @@ export interface Answer {
   outcome: Outcome;
   grundy: string | null;
   basis: Basis;
-  tested: string | null;
-  provedWhere: string | null;
-  moveCount: string | null;
+  tested?: string;
+  proved_where?: string;
+  move_count: string | null;
   moves: Move[];
   failure: Failure | null;
 }
 
 export interface Check {
   verdict: "proved" | "refuted" | "tested";
-  counterexample: string | null;
+  counterexample: string[] | null;
   report: string;
 }
 

@@ -20,7 +20,7 @@ export function Claim({ game, form, workspace, change }: PanelProps): JSX.Elemen
       : null,
     TYPING_MILLISECONDS,
   );
-  const counterexample = valueOf(job)?.counterexample ?? null;
+  const counterexample = valueOf(job)?.counterexample?.join(" ") ?? null;
   const aboutPositions = workspace.grundy ? "The Grundy value is" : "The player to move wins when";
 
   return (

@@ -14,15 +14,16 @@ interface Props {
   isBroken: boolean;
 }
 
-function extentOf({ provedWhere, provedFromLength }: Proof, length: number | undefined): string {
-  const least = provedFromLength ? ` of length ${provedFromLength} or more` : "";
+function extentOf(proof: Proof, length: number | undefined): string {
+  const { proved_where: provedWhere, proved_from_length: from } = proof;
+  const least = Number(from) > 0 ? ` of length ${from ?? ""} or more` : "";
   const lengths = length === undefined ? least : ` of length ${length}`;
   return `for every position${lengths}${provedWhere ? ` where ${provedWhere}` : ""}`;
 }
 
 /** A formula has a basis of its own: an automaton may be proved and its formula only guessed. */
 function Finding(props: Pick<Props, "grundy" | "length"> & { proof: Proof }): JSX.Element {
-  const { basis, formula, formulaBasis, tested, report, hints } = props.proof;
+  const { basis, formula, formula_basis: formulaBasis, tested, report, hints } = props.proof;
   const extent = extentOf(props.proof, props.length);
   return (
     <>

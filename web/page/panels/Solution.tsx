@@ -17,7 +17,7 @@ interface Props {
   delay?: number;
 }
 
-function movesTitle({ moveCount, moves }: Answer): string {
+function movesTitle({ move_count: moveCount, moves }: Answer): string {
   if (moveCount === null) return `At least ${moves.length} winning moves`;
   if (moveCount === "0") return "No move wins.";
   const first = moveCount === String(moves.length) ? "" : `, the first ${moves.length}`;
@@ -45,8 +45,8 @@ export function Solution({ game, position, grundy, delay }: Props): JSX.Element 
           </p>
           <BasisLine
             basis={answer.basis}
-            proved={answer.provedWhere ? `wherever ${answer.provedWhere}` : undefined}
-            tested={answer.tested}
+            proved={answer.proved_where ? `wherever ${answer.proved_where}` : undefined}
+            tested={answer.tested ?? null}
           />
           {(answer.outcome === "lose" || answer.moves.length > 0) && <p>{movesTitle(answer)}</p>}
           <ul class="moves">
@@ -56,7 +56,7 @@ export function Solution({ game, position, grundy, delay }: Props): JSX.Element 
               </li>
             ))}
           </ul>
-          {answer.moves.length === FIRST_MOVES && answer.moveCount !== String(FIRST_MOVES) && (
+          {answer.moves.length === FIRST_MOVES && answer.move_count !== String(FIRST_MOVES) && (
             <button type="button" onClick={() => expand(position)}>
               Show more moves
             </button>

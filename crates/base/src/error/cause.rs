@@ -403,7 +403,7 @@ pub enum Misuse {
     SumWithWinIf,
     ForeignPosition,
     ForeignMove,
-    ForeignRow,
+    ForeignCase,
     UnboundedRegion,
     NegativeBound,
     NoSuchPeriod,

@@ -329,7 +329,7 @@ fn misuse(misuse: &Misuse) -> String {
         Misuse::NoInput => "the game does not say how a test file is laid out; add a line such as `input \"t: n / p[n]\"`",
         Misuse::ForeignPosition => "the position belongs to another game",
         Misuse::ForeignMove => "the move belongs to another position",
-        Misuse::ForeignRow => "the row belongs to another game",
+        Misuse::ForeignCase => "the case belongs to another game",
         Misuse::UnboundedRegion => "the region needs a largest number",
         Misuse::NoSuchPeriod => "a period is at least 1, and needs a game whose positions give one number",
         Misuse::NegativeBound => "the largest number of the region is negative",

@@ -40,7 +40,7 @@ impl Game {
         }
         for part in parts.iter().copied().flatten() {
             if self.rules_for_given(part.len())?.given.len() != part.len() {
-                return Err(base::error::Misuse::ForeignRow.into());
+                return Err(base::error::Misuse::ForeignCase.into());
             }
         }
         if let Some(format) = &self.problem().format {
