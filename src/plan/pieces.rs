@@ -6,7 +6,7 @@ use crate::{Game, Int, Question, Result};
 use base::budget::Meter;
 use base::error::Recover;
 use guess::{Finding, Knowledge, Method, formula_for_piece};
-use kernel::{Decomposition, ProvedPiece, Theorem};
+use kernel::{Decomposition, Theorem};
 use std::sync::Arc;
 
 /// The pieces are taken one after another, since all are needed.
@@ -14,7 +14,8 @@ pub(super) struct PieceSearch {
     game: Game,
     decomposition: Arc<Decomposition>,
     question: Question,
-    proved: Vec<ProvedPiece>,
+    /// Each with the same as a formula, if one was proved too.
+    proved: Vec<(Arc<Theorem>, Option<Arc<Theorem>>)>,
     /// For the next piece.
     engine: Option<(Engine, Run)>,
     has_failed: bool,
@@ -65,7 +66,7 @@ impl PieceSearch {
             [] => formula_for_piece(finding, &engine.common.formulas, meter)?,
             _ => None,
         };
-        self.proved.push(ProvedPiece { theorem, formula });
+        self.proved.push((theorem, formula));
         self.engine = None;
         Ok(true)
     }

@@ -2,13 +2,13 @@
 
 use super::Solver;
 use crate::plan::Engine;
-use crate::report::{NoRule, ProofReport};
-use crate::{Question, Result};
+use crate::report::{LONGEST_LISTED, NoRule, ProofReport};
+use crate::{Game, Question, Result};
 use base::budget::{Meter, Work};
 use base::error::Recover;
 use guess::{
-    Attempt, Coverage, Effort, Finding, Flaw, FormulaSearch, LengthsOpen, Reason, Rejection,
-    StatedFormula, refutation,
+    Attempt, Coverage, Effort, Finding, Flaw, FormulaSearch, Guess, Reason, Rejection, WhyUnproved,
+    refutation,
 };
 use kernel::{Comparison, Rule, Theorem, restate};
 use logic::unprovable;
@@ -67,21 +67,24 @@ impl Solver {
         Ok(None)
     }
 
-    /// `None` if the allowance is not enough.
     pub(super) fn prove_by_summaries(
         &self,
         formula: &Expr,
         least_length: usize,
         allowance: Work,
         meter: &Meter,
-    ) -> Result<Option<Result<Theorem, LengthsOpen>>> {
+    ) -> Result<Result<Theorem, WhyUnproved>> {
         let (rules, proofs) = (self.game().any_rules(), &self.shared.common.formulas.proofs);
         let verdict =
             meter.attempt(allowance, || proofs.prove(rules, formula, least_length, meter));
         let own = |theorem: Arc<Theorem>| {
-            theorem.at_length(theorem.rule().rules()).ok_or(LengthsOpen::Doubt)
+            theorem.at_length(theorem.rule().rules()).ok_or(WhyUnproved::LooseSummaries)
         };
-        Ok(verdict.unless_unsettled()?.flatten().map(|verdict| verdict.and_then(own)))
+        Ok(verdict
+            .unless_unsettled()?
+            .flatten()
+            .unwrap_or(Err(WhyUnproved::Unfinished))
+            .and_then(own))
     }
 
     fn prove_formula(
@@ -107,7 +110,9 @@ impl Solver {
             while report.finding().is_none() {
                 // The lock is not held while lengths are proved, since their engines take it too.
                 let found = match meter
-                    .attempt(end.saturating_sub(meter.used()), || find(&mut search.lock(), meter))
+                    .attempt(end.saturating_sub(meter.used()), || {
+                        find(self.game(), &mut search.lock(), meter)
+                    })
                     .unless_unsettled()
                 {
                     // The rules may fail only outside the limits.
@@ -122,57 +127,48 @@ impl Solver {
                 };
                 nearest = search.lock().nearest().cloned().or(nearest);
                 if let Some(latest) = search.lock().rejection() {
-                    report = refused(latest.clone());
+                    report = refused(Some(latest.clone()));
                 }
-                let Some(found) = found.flatten() else { break };
-                let rule_at =
-                    |length| Ok(search.lock().rule(self.game().rules_of_length(length)?, &found));
-                let shortest: Arc<Rule> = rule_at(found.least_length)?;
+                let Some(guess) = found.flatten() else { break };
+                let shortest = &guess.rule;
+                let (Some(formula), Some(length)) =
+                    (shortest.as_formula(), shortest.rules().length)
+                else {
+                    break;
+                };
                 let allowance =
                     limits.proof_of_conjecture.saturating_mul(2).min(policy::PROOF_OF_EVERY_LENGTH);
-                let least = self
-                    .least_within_limits(meter)?
-                    .map_or(found.least_length, |it| it.min(found.least_length));
-                let open = match self.prove_by_summaries(&found.expr, least, allowance, meter)? {
-                    Some(Ok(theorem)) => return Ok(proved(theorem, question)),
-                    verdict => verdict.and_then(Result::err),
+                let least = self.least_within_limits(meter)?.map_or(length, |it| it.min(length));
+                let open = match self.prove_by_summaries(formula, least, allowance, meter)? {
+                    Ok(theorem) => return Ok(proved(theorem, question)),
+                    Err(open) => Some(open),
                 };
-                let tested = match found.attack_result.clone() {
-                    Ok(tested) => tested,
-                    Err(flaw) => {
-                        report = refused(Rejection { rule: shortest, reason: Reason::Flaw(flaw) });
-                        break;
-                    }
+                let Some(finding) = guess.conjecture() else {
+                    let reason = guess.flaw().cloned().map(Reason::Flaw);
+                    report =
+                        refused(reason.map(|reason| Rejection { rule: shortest.clone(), reason }));
+                    break;
                 };
-                let mut theorems = Vec::new();
-                let lengths = (found.least_length..=crate::report::LONGEST_LISTED)
-                    .filter(|_| !shortest.is_narrowed());
-                let rules = lengths.map(rule_at).collect::<Result<Vec<_>>>()?;
+                let (mut rules, mut theorems) = (Vec::new(), Vec::new());
+                for length in (length..=LONGEST_LISTED).filter(|_| !shortest.is_narrowed()) {
+                    rules.extend(
+                        shortest.at_length(self.game().rules_of_length(length)?).map(Arc::new),
+                    );
+                }
                 match self
-                    .prove_lengths(
-                        rules,
-                        &found.expr,
-                        limits.proof_of_conjecture,
-                        &mut theorems,
-                        meter,
-                    )
+                    .prove_lengths(rules, formula, limits.proof_of_conjecture, &mut theorems, meter)
                     .unless_unsettled()?
                     .flatten()
                 {
                     Some(rejection) => {
-                        report = refused(rejection.clone());
+                        report = refused(Some(rejection.clone()));
                         if search.lock().refuse(rejection, meter).unless_unsettled()?.is_none() {
                             return Ok(report);
                         }
                     }
                     None => {
-                        let formula = StatedFormula::conjectured(found.expr);
-                        report = ProofReport::EveryLength {
-                            finding: Finding::conjectured(shortest, tested),
-                            formula,
-                            theorems,
-                            open,
-                        };
+                        let (finding, formula) = (finding.clone(), finding.clone());
+                        report = ProofReport::EveryLength { finding, formula, theorems, open };
                     }
                 }
             }
@@ -220,7 +216,7 @@ impl Solver {
 
 /// The report of a theorem for every length.
 fn proved(theorem: Theorem, question: Question) -> ProofReport {
-    let formula = theorem.as_formula_for_starts(question).and_then(StatedFormula::proved);
+    let formula = theorem.as_formula_for_starts(question).map(Finding::proved);
     let finding = Finding::proved(theorem);
     match formula {
         Some(formula) => {
@@ -230,15 +226,19 @@ fn proved(theorem: Theorem, question: Question) -> ProofReport {
     }
 }
 
-fn refused(rejection: Rejection) -> ProofReport {
-    ProofReport::NoFormula(NoRule { rejection: Some(rejection), ..NoRule::default() })
+fn refused(rejection: Option<Rejection>) -> ProofReport {
+    ProofReport::NoFormula(NoRule { rejection, ..NoRule::default() })
 }
 
-fn find(search: &mut FormulaSearch, meter: &Meter) -> Result<Option<guess::FoundFormula>> {
-    while search.found().is_none() && !search.is_exhausted() {
+/// The next formula, at the least length that it speaks of.
+fn find(game: &Game, search: &mut FormulaSearch, meter: &Meter) -> Result<Option<Guess>> {
+    while !search.has_found() {
+        if search.is_exhausted() {
+            return Ok(None);
+        }
         search.step(meter)?;
     }
-    Ok(search.found().cloned())
+    Ok(search.guess(game.rules_of_length(search.least_length())?))
 }
 
 fn prove_at_length(

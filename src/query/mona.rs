@@ -36,7 +36,7 @@ fn add_lemmas(theorem: &Theorem, parts: &mut Vec<Lemmas>, meter: &Meter) -> Resu
         }
         _ => return Err(Limit::NoMonaProof.into()),
     };
-    if matches!(rule.form(), Form::Automaton(it, _) if it.set.numeration != Numeration::BINARY) {
+    if matches!(rule.form(), Form::Automaton(set, ..) if set.numeration != Numeration::BINARY) {
         return Err(Limit::NoMonaProof.into());
     }
     parts.push(Lemmas {
@@ -49,9 +49,10 @@ fn add_lemmas(theorem: &Theorem, parts: &mut Vec<Lemmas>, meter: &Meter) -> Resu
 
 /// Proves a period by induction on its automaton, if that is small enough.
 fn prove_by_automata(period: &Rule, meter: &Meter) -> Result<Option<Theorem>> {
-    let Some(mut candidate) = period.candidate(period.question(), meter)? else { return Ok(None) };
+    let question = period.question();
+    let Some(set) = period.as_automaton(question, meter)? else { return Ok(None) };
     // A period gives the empty heap a value even where that is no position.
-    candidate.set = only_positions(&candidate.set, period.rules(), meter)?.into();
-    let rule = Rule::automaton(period.rules().clone(), candidate, meter)?;
+    let set = only_positions(&set, period.rules(), meter)?.into();
+    let rule = Rule::automaton(period.rules().clone(), set, question, meter)?;
     Ok(Attempt::new(rule.into()).finish_alone(meter)?.ok())
 }

@@ -6,7 +6,7 @@ use crate::report::{NoRule, ProofReport};
 use crate::{Basis, Error, Int, Question, Remedy, Result};
 use base::budget::Meter;
 use base::error::{Limit, Recover};
-use guess::{Examples, Finding, StatedFormula, WhyUnproved, formula_for};
+use guess::{Examples, Finding, WhyUnproved, formula_for};
 use kernel::{self, Form, Repetition, Rule, Theorem};
 use logic::unprovable;
 use policy::WorkLimits;
@@ -75,7 +75,7 @@ impl Solver {
             question,
             ran_out: meter.ensure().is_err(),
             unprovable: unprovable(rules),
-            formula: report.formula().map(|formula| rules.notation(formula.expr())),
+            formula: report.formula().map(|formula| rules.notation(formula)),
             tested: report.finding().and_then(|finding| Some(finding.tested()?.to_string())),
             proved_lengths: report.proved_lengths(),
             report: report.into(),
@@ -104,7 +104,7 @@ impl Solver {
         meter: &Meter,
     ) -> Result<ProofReport> {
         // The formula for a conjecture is found before a proof that may take all the time there is.
-        let mut stated: Option<(Arc<Rule>, Option<StatedFormula>)> = None;
+        let mut stated: Option<(Arc<Rule>, Option<Arc<Finding>>)> = None;
         for limits in [WorkLimits { seeking: limits.seeking, ..policy::FAR }, limits] {
             engine.seek(Goal::rule(question, limits), meter).unless_unsettled()?;
             if let Some(finding) = engine.known.finding(question)
@@ -168,7 +168,7 @@ impl Proof {
 
     /// What the formula rests on. It can be conjectured beside a proved rule.
     pub fn formula_basis(&self) -> Option<Basis> {
-        self.report.formula().map(StatedFormula::basis)
+        self.report.as_formula().map(|formula| formula.basis())
     }
 
     /// For a take-and-break game, the least period of the Grundy values, or of the outcomes if those were asked for.

@@ -2,8 +2,9 @@
 
 use crate::{Basis, Error, Game, Int, Move, Question};
 use base::outcome::{Tally, Value};
-use guess::{BadAdvice, Finding, Flaw, Nearest, Rejection, StatedFormula, WhyUnproved};
+use guess::{BadAdvice, Finding, Flaw, Nearest, Rejection, WhyUnproved};
 use kernel::{Counterexample, Rule, Theorem};
+use rules::Expr;
 use std::sync::Arc;
 
 /// Single lengths of an array are proved, and listed, up to this one.
@@ -14,7 +15,7 @@ pub(crate) enum ProofReport {
     /// With what stands in the way of a proof, if it is a conjecture.
     Rule {
         finding: Arc<Finding>,
-        formula: Option<StatedFormula>,
+        formula: Option<Arc<Finding>>,
         obstacle: Option<WhyUnproved>,
     },
     NoRule(NoRule),
@@ -22,9 +23,9 @@ pub(crate) enum ProofReport {
     /// for some lengths, and what stands in the way of more.
     EveryLength {
         finding: Arc<Finding>,
-        formula: StatedFormula,
+        formula: Arc<Finding>,
         theorems: Vec<Theorem>,
-        open: Option<guess::LengthsOpen>,
+        open: Option<WhyUnproved>,
     },
     /// No formula for every length.
     NoFormula(NoRule),
@@ -54,7 +55,12 @@ impl ProofReport {
         }
     }
 
-    pub(crate) fn formula(&self) -> Option<&StatedFormula> {
+    pub(crate) fn formula(&self) -> Option<&Expr> {
+        self.as_formula()?.rule().as_formula()
+    }
+
+    /// The rule as a formula for the starts, which has a basis of its own.
+    pub(crate) fn as_formula(&self) -> Option<&Arc<Finding>> {
         match self {
             Self::Rule { formula, .. } => formula.as_ref(),
             Self::EveryLength { formula, .. } => Some(formula),
@@ -74,9 +80,11 @@ impl ProofReport {
                 Some(least) => (least.max(1)..=LONGEST_LISTED).collect(),
                 None => theorems.iter().filter_map(length).collect(),
             },
-            _ => {
-                self.formula().and_then(|formula| length(formula.theorem()?)).into_iter().collect()
-            }
+            _ => self
+                .as_formula()
+                .and_then(|formula| length(formula.theorem()?))
+                .into_iter()
+                .collect(),
         }
     }
 }

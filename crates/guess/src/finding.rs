@@ -62,39 +62,36 @@ impl fmt::Display for Tested {
     }
 }
 
+/// A theorem or a conjecture.
 pub struct Finding {
-    support: Support,
+    rule: Arc<Rule>,
+    theorem: Option<Arc<Theorem>>,
+    tested: Option<Tested>,
     /// It is built when moves are first asked for.
     strategy: OnceLock<Arc<Strategy>>,
 }
 
-enum Support {
-    Proof(Arc<Theorem>),
-    Tests(Arc<Rule>, Tested),
-}
-
 impl Finding {
     pub fn proved(theorem: Theorem) -> Arc<Self> {
-        Arc::new(Self { support: Support::Proof(theorem.into()), strategy: OnceLock::new() })
+        let (rule, theorem) = (theorem.rule().clone(), Some(theorem.into()));
+        Arc::new(Self { rule, theorem, tested: None, strategy: OnceLock::new() })
     }
 
-    pub fn conjectured(rule: Arc<Rule>, tested: Tested) -> Arc<Self> {
-        Arc::new(Self { support: Support::Tests(rule, tested), strategy: OnceLock::new() })
+    /// A formula that restates another finding has no tests of its own.
+    pub(crate) fn conjectured(rule: Arc<Rule>, tested: Option<Tested>) -> Arc<Self> {
+        Arc::new(Self { rule, theorem: None, tested, strategy: OnceLock::new() })
     }
 
     pub fn rule(&self) -> &Arc<Rule> {
-        match &self.support {
-            Support::Proof(theorem) => theorem.rule(),
-            Support::Tests(rule, _) => rule,
-        }
+        &self.rule
     }
 
     pub fn theorem(&self) -> Option<&Arc<Theorem>> {
-        if let Support::Proof(theorem) = &self.support { Some(theorem) } else { None }
+        self.theorem.as_ref()
     }
 
     pub fn tested(&self) -> Option<&Tested> {
-        if let Support::Tests(_, tested) = &self.support { Some(tested) } else { None }
+        self.tested.as_ref()
     }
 
     pub fn basis(&self) -> Basis {
@@ -110,9 +107,9 @@ impl Finding {
         if let Some(strategy) = self.strategy.get() {
             return Ok(strategy);
         }
-        let strategy = match &self.support {
-            Support::Proof(theorem) => Strategy::of_theorem(theorem, meter)?,
-            Support::Tests(rule, _) => Strategy::new(rule, meter)?,
+        let strategy = match &self.theorem {
+            Some(theorem) => Strategy::of_theorem(theorem, meter)?,
+            None => Strategy::new(&self.rule, meter)?,
         };
         Ok(self.strategy.get_or_init(|| strategy.into()))
     }

@@ -2,14 +2,10 @@
 
 use super::Finding;
 use super::attack::Flaw;
-use super::periods::PeriodWatch;
-use super::proving::Attempt;
-use automata::Numeration;
+use super::attempt::{Attempt, Encodings};
 use base::budget::Meter;
-use base::error::Recover;
 use base::{Error, Int, Question, Result};
 use kernel::{Objection, Rule, TakeAndBreak, Theorem};
-use logic::Encoding;
 use rules::{Expr, Rules};
 use rustc_hash::FxHashMap;
 use search::{Search, Table};
@@ -20,7 +16,9 @@ pub struct Knowledge {
     /// For the positions that are asked about.
     pub search: Search,
     /// For a take-and-break game, whose values are in `search`.
-    pub(super) watch: Option<PeriodWatch>,
+    pub(super) heap_game: Option<TakeAndBreak>,
+    /// How many heaps there will be when a period is next looked for.
+    pub(super) next_look: usize,
     outcomes: RuleSearch,
     nimbers: RuleSearch,
     pub demand: Demand,
@@ -101,6 +99,10 @@ pub enum WhyUnproved {
     OnlyStarts,
     OnlyLimits,
     OnlyRead,
+    /// For every length: the rules or the formula are not of the sort that a window describes.
+    NoWindow,
+    /// For every length: no invariant was found that bears the formula out.
+    LooseSummaries,
     Unfinished,
 }
 
@@ -125,26 +127,6 @@ pub struct Nearest {
     pub first_wrong: Vec<Int>,
 }
 
-/// The rules in each numeration so far, or why automata cannot take them.
-#[derive(Default)]
-pub(crate) struct Encodings(FxHashMap<Numeration, Result<Arc<Encoding>>>);
-
-impl Encodings {
-    pub(super) fn get(
-        &mut self,
-        rules: &Arc<Rules>,
-        numeration: Numeration,
-        meter: &Meter,
-    ) -> Result<Arc<Encoding>> {
-        if let Some(known) = self.0.get(&numeration) {
-            return known.clone();
-        }
-        let encoding = Encoding::new(rules, numeration, meter).or_obstacle()?.map(Arc::new);
-        self.0.insert(numeration, encoding.clone());
-        encoding
-    }
-}
-
 impl Knowledge {
     pub fn new(rules: Arc<Rules>, meter: &Meter) -> Result<Self> {
         let heap_game = meter
@@ -156,7 +138,8 @@ impl Knowledge {
         };
         Ok(Self {
             search,
-            watch: heap_game.map(PeriodWatch::new),
+            heap_game,
+            next_look: 0,
             outcomes: RuleSearch::new(&rules, Question::Outcome),
             nimbers: RuleSearch::new(&rules, Question::Grundy),
             demand: Demand::default(),

@@ -1,41 +1,33 @@
 //! Takes formulas for every length of an array to the kernel, once for all lengths.
 
+use super::WhyUnproved;
 use super::invariants::prove_every_length;
-use super::{Knowledge, Method, SharedFormulas};
 use base::budget::Meter;
 use base::error::Recover;
-use base::{Error, Question, Result};
+use base::{Question, Result};
 use kernel::{Failure, Theorem};
 use rules::{Expr, Rules};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// What stands in the way of a proof for every length.
-#[derive(Clone)]
-pub enum LengthsOpen {
-    /// The rules or the formula are not of the sort that a window describes.
-    NoWindow,
-    /// The formula ignores the variables that have starting values.
-    OnlyStarts,
-    Doubt,
-    Limit(Error),
-}
+type Verdict = Result<Arc<Theorem>, WhyUnproved>;
 
-type Verdict = Result<Arc<Theorem>, LengthsOpen>;
+/// A formula, and the least length that it is to be proved for.
+pub(super) type Attempted = (Expr, usize);
 
-/// A formula, and the least length that it is claimed for.
-type Claimed = (Expr, usize);
-
-/// Each claim that has been tried to the end.
+/// Each formula that has been tried to the end.
 #[derive(Default)]
-pub struct LengthProofs(Mutex<Vec<(Claimed, Verdict)>>);
+pub struct LengthProofs(Mutex<Vec<(Attempted, Verdict)>>);
 
 impl LengthProofs {
-    fn tried(&self) -> MutexGuard<'_, Vec<(Claimed, Verdict)>> {
+    fn tried(&self) -> MutexGuard<'_, Vec<(Attempted, Verdict)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn verdict(&self, claimed: &Claimed) -> Option<Verdict> {
-        self.tried().iter().find(|(tried, _)| tried == claimed).map(|(_, verdict)| verdict.clone())
+    pub(super) fn verdict(&self, attempted: &Attempted) -> Option<Verdict> {
+        self.tried()
+            .iter()
+            .find(|(tried, _)| tried == attempted)
+            .map(|(_, verdict)| verdict.clone())
     }
 
     pub fn theorem(&self, question: Question) -> Option<Arc<Theorem>> {
@@ -52,18 +44,18 @@ impl LengthProofs {
         least_length: usize,
         meter: &Meter,
     ) -> Result<Verdict> {
-        let claimed = (formula.clone(), least_length);
-        if let Some(verdict) = self.verdict(&claimed) {
+        let attempted = (formula.clone(), least_length);
+        if let Some(verdict) = self.verdict(&attempted) {
             return Ok(verdict);
         }
         let least_length = if rules.resizes { 0 } else { least_length };
         let is_set = |variable: usize| !rules.variables[variable].is_given();
         let verdict =
             match (0..rules.variables.len()).any(is_set) && !formula.reads_variable(is_set) {
-                true => Err(LengthsOpen::OnlyStarts),
+                true => Err(WhyUnproved::OnlyStarts),
                 false => verdict(rules, formula, least_length, meter)?,
             };
-        self.tried().push((claimed, verdict.clone()));
+        self.tried().push((attempted, verdict.clone()));
         Ok(verdict)
     }
 }
@@ -72,44 +64,9 @@ fn verdict(rules: &Rules, formula: &Expr, least_length: usize, meter: &Meter) ->
     Ok(match prove_every_length(rules, formula, least_length, meter).or_obstacle()? {
         Ok(Ok(theorem)) => Ok(theorem.into()),
         Ok(Err(objection)) if matches!(objection.failure, Failure::NoSummary) => {
-            Err(LengthsOpen::NoWindow)
+            Err(WhyUnproved::NoWindow)
         }
-        Ok(Err(_)) => Err(LengthsOpen::Doubt),
-        Err(limit) => Err(LengthsOpen::Limit(limit)),
+        Ok(Err(_)) => Err(WhyUnproved::LooseSummaries),
+        Err(limit) => Err(WhyUnproved::Limit(limit)),
     })
-}
-
-/// Tries each such formula as soon as it fits, since a proof is often quicker than testing.
-pub struct ProvingEveryLength {
-    pub shared: Arc<SharedFormulas>,
-    pub question: Question,
-}
-
-impl ProvingEveryLength {
-    fn theorem(&self, rules: &Arc<Rules>) -> Option<Theorem> {
-        self.shared.proofs.theorem(self.question)?.at_length(rules)
-    }
-
-    fn untried(&self) -> Option<Claimed> {
-        let is_new = |claimed: &Claimed| self.shared.proofs.verdict(claimed).is_none();
-        self.shared.fitted(self.question).into_iter().find(is_new)
-    }
-}
-
-impl Method for ProvingEveryLength {
-    fn is_ready(&self, known: &Knowledge) -> bool {
-        self.theorem(&known.rules).is_some() || self.untried().is_some()
-    }
-
-    fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()> {
-        if let Some((formula, least_length)) =
-            self.untried().filter(|_| self.theorem(&known.rules).is_none())
-        {
-            let _ = self.shared.proofs.prove(&known.rules, &formula, least_length, meter)?;
-        }
-        if let Some(theorem) = self.theorem(&known.rules) {
-            known.rule_search_mut(theorem.rule().question()).settle(theorem);
-        }
-        Ok(())
-    }
 }

@@ -3,6 +3,7 @@
 
 mod advice;
 mod attack;
+mod attempt;
 mod drawing;
 mod examples;
 mod finding;
@@ -23,21 +24,21 @@ mod testing;
 
 pub use advice::{BadAdvice, Followed, leaves_lost, leaves_lost_by};
 pub use attack::Flaw;
+pub use attempt::Attempt;
 use base::Result;
 use base::budget::Meter;
 pub use drawing::{Drawer, Parts, Scale};
 pub use examples::Examples;
 pub use finding::{Finding, Reach, Tested};
 pub use formula::{
-    Coverage, Effort, FormulaSearch, FoundFormula, SharedFormulas, StatedFormula, Synthesis,
-    formula_for, formula_for_piece, guess_advice,
+    Coverage, Effort, FormulaSearch, SharedFormulas, Synthesis, formula_for, formula_for_piece,
+    guess_advice,
 };
 pub(crate) use knowledge::RuleSearch;
 pub use knowledge::{Demand, Guess, Knowledge, Nearest, Reason, Rejection, WhyUnproved};
 pub use learning::{Learning, ThinLearning, only_positions};
-pub use lengths::{LengthsOpen, ProvingEveryLength};
 pub use periods::Periods;
-pub use proving::{Attempt, Proving, refutation};
+pub use proving::{Proving, ProvingEveryLength, refutation};
 pub use sampling::Sampler;
 pub use searching::Searching;
 pub use testing::Testing;

@@ -12,40 +12,33 @@ use std::sync::Arc;
 /// A table asks for one heap after another, and the kernels want runs of up to this many.
 const LONGEST_RUN: usize = 4096;
 
-pub(super) struct PeriodWatch {
-    game: TakeAndBreak,
-    /// How many heaps there will be at the next look.
-    next_look: usize,
-}
-
-impl PeriodWatch {
-    pub(super) fn new(game: TakeAndBreak) -> Self {
-        Self { game, next_look: 0 }
+/// The period that the latest values suggest.
+///
+/// A proof with splits needs twice the heaps in which the period shows, so looking each time
+/// they grow by half sees it coming, and the work stops at the very heap that completes it.
+fn look(
+    game: &TakeAndBreak,
+    next_look: &mut usize,
+    heaps: &Sequence,
+    meter: &Meter,
+) -> Result<Option<Repetition>> {
+    let values = heaps.values();
+    let length = values.len();
+    meter.tick(length / 16)?;
+    let (growth, window) = if game.game().splitting.is_empty() {
+        (length / 8, game.game().largest_take())
+    } else {
+        (length / 2, length / 8)
+    };
+    *next_look = length + growth + 8;
+    let Some(period) = values.recurrence(window.max(1)) else { return Ok(None) };
+    let repetition = Repetition::within(length, period, |heap| values.get(heap));
+    match game.heaps_needed(repetition) {
+        Some(needed) if needed <= length => return Ok(Some(repetition)),
+        Some(needed) => *next_look = needed.min(*next_look),
+        None => {}
     }
-
-    /// The period that the latest values suggest.
-    ///
-    /// A proof with splits needs twice the heaps in which the period shows, so looking each time
-    /// they grow by half sees it coming, and the work stops at the very heap that completes it.
-    fn look(&mut self, heaps: &Sequence, meter: &Meter) -> Result<Option<Repetition>> {
-        let values = heaps.values();
-        let length = values.len();
-        meter.tick(length / 16)?;
-        let (growth, window) = if self.game.game().splitting.is_empty() {
-            (length / 8, self.game.game().largest_take())
-        } else {
-            (length / 2, length / 8)
-        };
-        self.next_look = length + growth + 8;
-        let Some(period) = values.recurrence(window.max(1)) else { return Ok(None) };
-        let repetition = Repetition::within(length, period, |heap| values.get(heap));
-        match self.game.heaps_needed(repetition) {
-            Some(needed) if needed <= length => return Ok(Some(repetition)),
-            Some(needed) => self.next_look = self.next_look.min(needed),
-            None => {}
-        }
-        Ok(None)
-    }
+    Ok(None)
 }
 
 /// Computes heaps, either as far as the question asks or on and on.
@@ -65,26 +58,28 @@ impl Method for Periods {
     }
 
     fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()> {
-        let (Some(watch), Some(heaps)) = (&mut known.watch, known.search.heaps_mut()) else {
+        let (Some(game), Some(heaps)) = (&known.heap_game, known.search.heaps_mut()) else {
             return Ok(());
         };
         let length = heaps.values().len();
         let run = length + (length / 64).min(LONGEST_RUN);
         heaps.extend(
-            known.demand.heaps.unwrap_or(usize::MAX).max(run).min(watch.next_look),
+            known.demand.heaps.unwrap_or(usize::MAX).max(run).min(known.next_look),
             meter,
         )?;
-        if heaps.values().len() < watch.next_look {
+        if heaps.values().len() < known.next_look {
             return Ok(());
         }
-        let Some(repetition) = watch.look(heaps, meter)? else { return Ok(()) };
+        let Some(repetition) = look(game, &mut known.next_look, heaps, meter)? else {
+            return Ok(());
+        };
         if heaps.read() > 0 {
             // Nothing is proved from values that were only read, so they are computed again.
-            let guess = guess_from_read_values(&watch.game, heaps, repetition, meter)?;
+            let guess = guess_from_read_values(game, heaps, repetition, meter)?;
             heaps.discard_read();
-            watch.next_look = 0;
+            known.next_look = 0;
             known.rule_search_mut(Question::Grundy).guesses.push(guess);
-        } else if let Some(theorem) = watch.game.prove_period(heaps, repetition, meter)? {
+        } else if let Some(theorem) = game.prove_period(heaps, repetition, meter)? {
             known.rule_search_mut(Question::Grundy).settle(theorem);
         }
         Ok(())
@@ -112,7 +107,7 @@ fn guess_from_read_values(
         HeapValues::new(values.clone(), Some(repetition)),
     ));
     Ok(Guess {
-        attack_result: Some(Ok(Finding::conjectured(rule.clone(), tested))),
+        attack_result: Some(Ok(Finding::conjectured(rule.clone(), Some(tested)))),
         proof: ProofState::Blocked(WhyUnproved::OnlyRead),
         ..Guess::new(rule)
     })

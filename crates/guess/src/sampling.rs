@@ -6,7 +6,7 @@ use base::budget::Meter;
 use base::error::Recover;
 use base::{Int, Question, Result};
 use fastrand::Rng;
-use kernel::{Claim, Rule, SymbolicRegion};
+use kernel::{Form, Rule, SymbolicRegion};
 use rules::{Bounds, Rules};
 use std::sync::Arc;
 
@@ -44,11 +44,14 @@ impl Sampler {
         bounds: &Bounds,
         meter: &Meter,
     ) -> Result<Option<(Numeration, Vec<Query>)>> {
-        let Some(candidate) = rule.candidate(Question::Outcome, meter)? else { return Ok(None) };
-        let numeration = candidate.set.numeration;
+        if matches!(rule.form(), Form::Formula(_) | Form::Sum(_)) {
+            return Ok(None);
+        }
+        let Some(predicate) = rule.predicate(Question::Outcome, meter)? else { return Ok(None) };
+        let numeration = predicate.numeration();
         let unbounded = Bounds { most: None, condition: bounds.condition.clone() };
         let mut region = SymbolicRegion::new(rule.rules(), numeration, &unbounded, meter)?;
-        let lost = Claim::Automaton(candidate).loses(&region.state(), &mut region.encoder)?;
+        let lost = predicate.loses(&region.state(), &mut region.encoder)?;
         let bound = region.encoder.fresh(None)?;
         let within = Sentence::all(
             region.given.iter().map(|&track| Sentence::at_most(&track.into(), &bound.into())),

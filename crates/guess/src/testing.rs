@@ -48,8 +48,8 @@ fn test(guess: &mut Guess, table: &Table, meter: &Meter) -> Result<Option<Flaw>>
     let rule = guess.rule.clone();
     let fits = |state: &[Int], value: &Value| match (rule.form(), value) {
         // Running the automaton on a value is far quicker than finding the value that it gives.
-        (Form::Automaton(candidate, _), Value::Nimber(nimber)) => {
-            candidate.set.contains(&[state, std::slice::from_ref(nimber)].concat(), meter)
+        (Form::Automaton(set, ..), Value::Nimber(nimber)) => {
+            set.contains(&[state, std::slice::from_ref(nimber)].concat(), meter)
         }
         _ => Ok(rule
             .value(state, table.question, meter)
@@ -89,6 +89,6 @@ fn test(guess: &mut Guess, table: &Table, meter: &Meter) -> Result<Option<Flaw>>
         _ => return Ok(None),
     };
     let tested = Tested { reach: Reach::Box(most), searched, attacked, largest };
-    guess.attack_result = Some(Ok(Finding::conjectured(rule, tested)));
+    guess.attack_result = Some(Ok(Finding::conjectured(rule, Some(tested))));
     Ok(None)
 }

@@ -22,19 +22,19 @@ impl Theorem {
     /// advice, and each one that does leaves a lost position.
     pub fn bears_out(&self, advice: &Advice, bounds: &Bounds, meter: &Meter) -> Result<Corollary> {
         let rules = self.rule().rules();
-        let Some((_, claim)) =
+        let Some((_, predicate)) =
             SymbolicRegion::of_rule(self.rule(), Question::Outcome, bounds, meter)?
         else {
             return Ok(Corollary::Undecided);
         };
-        let numeration = claim.numeration();
-        let advised = claim.encoding(&Arc::new(advice.followed_in(rules)), meter)?;
+        let numeration = predicate.numeration();
+        let advised = predicate.encoding(&Arc::new(advice.followed_in(rules)), meter)?;
         let mut encoder = advised.encoder(meter)?;
         let state: Vec<Number> = slot_tracks(rules.width).into_iter().map(Number::from).collect();
         let mut asked = vec![
             advised.playing.clone(),
             encoder.is_start(rules)?,
-            claim.loses(&state, &mut encoder)?.not(),
+            predicate.loses(&state, &mut encoder)?.not(),
         ];
         asked.extend(
             bounds.condition.as_ref().map(|condition| encoder.truth(condition)).transpose()?,
@@ -44,7 +44,7 @@ impl Theorem {
         {
             asked.push(encoder.compare(Binary::Le, &state[slot], &most.clone().into())?);
         }
-        if claim.question() == Question::Grundy {
+        if predicate.question() == Question::Grundy {
             asked.push(Number::from(slot_track(rules.width)).is_zero());
         }
         let has_move = |encoding: &Encoding| {
@@ -56,7 +56,8 @@ impl Theorem {
             true.into()
         };
         let mut failures = vec![can_move.and(&has_move(&advised).not()).may];
-        for (template, wins) in advised.templates.iter().zip(claim.reaches(&advised, &mut encoder)?)
+        for (template, wins) in
+            advised.templates.iter().zip(predicate.reaches(&advised, &mut encoder)?)
         {
             failures.push(template.legal.and(&wins.not()).for_some(&template.tracks()).may);
         }
@@ -101,27 +102,29 @@ impl Theorem {
             }
             return Ok(holds());
         }
-        let Some(claim) = rule.claim(question, meter)? else {
+        let Some(predicate) = rule.predicate(question, meter)? else {
             return Ok(Corollary::Undecided);
         };
-        let encoding = Encoding::new(rules, claim.numeration(), meter)?;
+        let encoding = Encoding::new(rules, predicate.numeration(), meter)?;
         let mut encoder = encoding.encoder(meter)?;
         let heap = [Number::from(slot_track(0))];
         let later =
             [encoder.arithmetic(Binary::Add, &heap[0], &Int::from(claimed.period).into())?];
         let differs = match question {
-            Question::Outcome => {
-                claim.loses(&heap, &mut encoder)?.agrees(&claim.loses(&later, &mut encoder)?).not()
-            }
+            Question::Outcome => predicate
+                .loses(&heap, &mut encoder)?
+                .agrees(&predicate.loses(&later, &mut encoder)?)
+                .not(),
             Question::Grundy => {
                 let [before, after] =
-                    [claim.value(&heap, &mut encoder)?, claim.value(&later, &mut encoder)?];
+                    [predicate.value(&heap, &mut encoder)?, predicate.value(&later, &mut encoder)?];
                 encoder.compare(Binary::Ne, &before, &after)?
             }
         };
         let is_late =
             Sentence::at_most(&Int::from(claimed.preperiod).into(), &slot_track(0).into());
-        let set = Compiler::new(claim.numeration()).compile(&is_late.and(&differs.may), meter)?;
+        let set =
+            Compiler::new(predicate.numeration()).compile(&is_late.and(&differs.may), meter)?;
         Ok(set.witness_on(&slot_tracks(1), meter)?.map_or_else(holds, Corollary::Doubtful))
     }
 }

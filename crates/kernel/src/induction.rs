@@ -1,14 +1,14 @@
-//! Proves an automaton or a formula by induction on a ranking.
+//! Proves an automaton or a formula by well-founded induction on a ranking function.
 
 use super::checker::Checker;
 use super::obligations::Demands;
 use super::termination::Descent;
 use super::{
-    Candidate, Claim, Evidence, Failure, Measure, Objection, Obligation, Rule, Scope, Theorem,
+    Evidence, Failure, Measure, Objection, Obligation, Predicate, Rule, Scope, Theorem, track_count,
 };
 use automata::Automaton;
-use base::Result;
 use base::budget::Meter;
+use base::{Question, Result};
 use logic::{Encoding, slot_tracks};
 use rules::model::Clause;
 use rules::operator::Fold;
@@ -28,17 +28,21 @@ pub struct Induction {
 }
 
 impl Induction {
-    /// Sets out to prove a candidate for the game that is encoded.
+    /// Sets out to prove an automaton for the game that is encoded.
     pub fn new(
-        candidate: Candidate,
+        set: Arc<Automaton>,
+        question: Question,
         encoding: Arc<Encoding>,
         meter: &Meter,
     ) -> Result<Result<Self, Objection>> {
-        if !is_well_formed(&candidate, &encoding, meter)? {
+        let is_well_formed = can_be_inductive(&encoding.rules, question)
+            && set.numeration == encoding.numeration
+            && is_set(&set, track_count(encoding.rules.width, question), meter)?;
+        if !is_well_formed {
             return Ok(Err(Failure::Malformed.into()));
         }
-        let rule = Rule::automaton(encoding.rules.clone(), candidate.clone(), meter)?;
-        Self::of_claim(rule, &Claim::Automaton(candidate), encoding, meter).map(Ok)
+        let rule = Rule::automaton(encoding.rules.clone(), set.clone(), question, meter)?;
+        Self::of_predicate(rule, &Predicate::Automaton(set, question), encoding, meter).map(Ok)
     }
 
     /// Sets out to prove a formula, at the states that meet those of some conditions that no move
@@ -59,18 +63,24 @@ impl Induction {
         let requires = more.chain(rules.requires.iter().cloned()).collect();
         let within = Arc::new(Rules { requires, ..Rules::clone(rules) });
 
-        let claim = Claim::Formula(formula.clone(), rules.layout.clone());
-        if !can_be_inductive(rules, claim.question()) {
+        let predicate = Predicate::Formula(formula.clone(), rules.layout.clone());
+        if !can_be_inductive(rules, predicate.question()) {
             return Ok(Err(Failure::Malformed.into()));
         }
         let rule = Rule::formula(rules.clone(), scope, formula.clone());
-        Self::of_claim(rule, &claim, claim.encoding(&within, meter)?.into(), meter).map(Ok)
+        Self::of_predicate(rule, &predicate, predicate.encoding(&within, meter)?.into(), meter)
+            .map(Ok)
     }
 
-    fn of_claim(rule: Rule, claim: &Claim, encoding: Arc<Encoding>, meter: &Meter) -> Result<Self> {
+    fn of_predicate(
+        rule: Rule,
+        predicate: &Predicate,
+        encoding: Arc<Encoding>,
+        meter: &Meter,
+    ) -> Result<Self> {
         meter.tick(64 * encoding.templates.len())?;
         let mut encoder = encoding.encoder(meter)?;
-        let obligations = Demands::new(claim, &encoding, &mut encoder)?.obligations(&encoding);
+        let obligations = Demands::new(predicate, &encoding, &mut encoder)?.obligations(&encoding);
         let facts = encoder.facts_of_divisions();
         Ok(Self {
             rule: rule.into(),
@@ -119,16 +129,7 @@ impl Induction {
     }
 }
 
-/// Whether it is a set of numbers, on the tracks of this game's states.
-fn is_well_formed(candidate: &Candidate, encoding: &Encoding, meter: &Meter) -> Result<bool> {
-    let Candidate { set, question } = candidate;
-    let rules = &encoding.rules;
-    Ok(can_be_inductive(rules, *question)
-        && set.numeration == encoding.numeration
-        && is_set(set, Candidate::tracks(rules.width, *question), meter)?)
-}
-
-pub(super) fn can_be_inductive(rules: &Rules, question: base::Question) -> bool {
+pub(super) fn can_be_inductive(rules: &Rules, question: Question) -> bool {
     rules.admit(question).is_ok() && rules.inductive(question) == question
 }
 

@@ -16,17 +16,19 @@
 
 mod certificate;
 mod checker;
-mod claim;
 mod closure;
 mod corollary;
 mod every_length;
 mod exhaustion;
 mod heap_game;
 mod induction;
+mod measure;
 mod obligations;
 mod period;
 mod pieces;
+mod predicate;
 mod region;
+mod repetition;
 mod restate;
 #[cfg(test)]
 mod rewriting_tests;
@@ -34,6 +36,7 @@ mod rule;
 mod stored;
 mod sum;
 mod summary;
+mod summary_proof;
 mod termination;
 #[cfg(test)]
 mod tests;
@@ -43,22 +46,22 @@ mod window;
 
 pub use certificate::certificate;
 pub use checker::{Failure, Objection, Obligation};
-pub use claim::{Candidate, Claim, Transitions};
 pub use closure::Closure;
 pub use corollary::Corollary;
-pub use every_length::{EveryLength, Invariants, Order, Partner, SummaryProof};
+pub use every_length::EveryLength;
 pub use exhaustion::{Counterexample, Exact, Exhaustion};
 pub use heap_game::TakeAndBreak;
 pub use induction::Induction;
-pub use period::{HeapValues, Repetition};
+pub use measure::Measure;
 pub use pieces::Decomposition;
 pub(crate) use pieces::Piece;
+pub use predicate::{Predicate, Transitions, track_count};
 pub use region::SymbolicRegion;
+pub use repetition::{HeapValues, Repetition};
 pub use restate::{Comparison, restate};
-pub use rule::{Form, Rule, Scope};
-pub use sum::{ProvedPiece, Sum};
+pub use rule::{Form, Rule, Scope, Sum};
 pub use summary::{Join, Total};
-pub use termination::Measure;
+pub use summary_proof::{Invariants, Order, Partner, SummaryProof};
 pub use theorem::{Evidence, Statement, Theorem};
 pub use verify::{Fault, verify};
 pub use window::Window;

@@ -6,15 +6,16 @@
 //!
 //! Whatever says "there is no such move" uses the bound `may`; whatever says "there is a move" uses `must`.
 
-use super::{Candidate, Claim, Failure, Obligation};
-use automata::{Form, Linear, Numeration, Sentence};
+use super::{Failure, Obligation, Predicate};
+use automata::{Automaton, Form, Linear, Numeration, Sentence};
 use base::Int;
 use base::{Outcome, Question, Result};
 use logic::{Encoder, Encoding, Template, Truth, slot_track, slot_tracks};
 use rules::operator::Binary;
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-/// What a claim says of a game, in the parts that a proof needs.
+/// What a predicate says of a game, in the parts that a proof needs.
 pub(super) struct Demands {
     /// What must hold at each state alone.
     pub(super) at_states: Vec<Obligation>,
@@ -31,13 +32,17 @@ pub(super) struct Demands {
 
 impl Demands {
     /// The encoder is one of the encoding's.
-    pub(super) fn new(claim: &Claim, encoding: &Encoding, encoder: &mut Encoder) -> Result<Self> {
+    pub(super) fn new(
+        predicate: &Predicate,
+        encoding: &Encoding,
+        encoder: &mut Encoder,
+    ) -> Result<Self> {
         let width = encoding.rules.width;
         let state = encoder.slots()[..width].to_vec();
         let target = slot_track(width).into();
-        let (mut at_states, lost, has_smaller) = match claim {
-            Claim::Automaton(candidate) => of_automaton(candidate, encoding, encoder)?,
-            Claim::Formula(formula, _) => {
+        let (mut at_states, lost, has_smaller) = match predicate {
+            Predicate::Automaton(set, question) => of_automaton(set, *question, encoding, encoder)?,
+            Predicate::Formula(formula, _) => {
                 // Every obligation speaks only of states that exist.
                 encoder.assume(&encoding.exists);
                 let value = encoder.value(formula)?;
@@ -45,14 +50,14 @@ impl Demands {
                     encoder.hazards.drain(..).map(|(fault, _)| fault).collect();
                 faults.push(value.is_negative().may);
                 let fails = encoding.exists.may.and(&Sentence::any(faults));
-                let has_smaller = claim.compare(&state, Binary::Lt, &target, encoder)?;
-                let lost = claim.gives(&state, target, encoder)?;
+                let has_smaller = predicate.compare(&state, Binary::Lt, &target, encoder)?;
+                let lost = predicate.gives(&state, target, encoder)?;
                 (vec![Obligation::cautious(Failure::HasNoValue, fails)], lost, has_smaller)
             }
-            Claim::Sum(..) => return Err(base::error::Limit::NoAutomatonForFormula.into()),
+            Predicate::Sum(..) => return Err(base::error::Limit::NoAutomatonForFormula.into()),
         };
 
-        let needs_move = match claim.question() {
+        let needs_move = match predicate.question() {
             Question::Outcome => {
                 for (outcome, stopped) in &encoding.stops {
                     let otherwise =
@@ -73,12 +78,12 @@ impl Demands {
             }
         };
 
-        let (stays, no_move): (fn(usize) -> Failure, _) = match claim.question() {
+        let (stays, no_move): (fn(usize) -> Failure, _) = match predicate.question() {
             Question::Outcome => (Failure::LostToLost, Failure::NoWinningMove),
             Question::Grundy => (Failure::KeepsValue, Failure::MissesSmallerValue),
         };
         let lost_in_play = encoding.playing.and(&lost);
-        let reaches = claim.reaches(encoding, encoder)?;
+        let reaches = predicate.reaches(encoding, encoder)?;
         let stay = |(template, reach): (&Template, &Truth)| {
             Obligation::never(stays(template.kind), &lost_in_play.and(reach))
         };
@@ -151,15 +156,16 @@ pub(super) fn hazards(encoding: &Encoding) -> impl Iterator<Item = Obligation> {
 /// That it is a function on positions; where it holds; and where it holds for a smaller value
 /// than the one on the last track.
 fn of_automaton(
-    candidate: &Candidate,
+    set: &Arc<Automaton>,
+    question: Question,
     encoding: &Encoding,
     encoder: &mut Encoder,
 ) -> Result<(Vec<Obligation>, Truth, Truth)> {
-    let member = |tracks| Sentence::from(Form::Member(candidate.set.clone(), tracks));
-    let holds = Truth::from(member(candidate.set.tracks.clone()));
+    let member = |tracks| Sentence::from(Form::Member(set.clone(), tracks));
+    let holds = Truth::from(member(set.tracks.clone()));
     let absent = Truth::from(encoding.exists.may.not());
     let mut all = vec![Obligation::never(Failure::SpeaksOfNoPosition, &holds.and(&absent))];
-    if candidate.question == Question::Outcome {
+    if question == Question::Outcome {
         return Ok((all, holds, false.into()));
     }
     let width = encoding.rules.width;

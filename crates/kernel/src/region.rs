@@ -1,6 +1,6 @@
 //! A region of starting positions as a set of given numbers, about which automata can be asked.
 
-use super::{Claim, Rule, Scope};
+use super::{Predicate, Rule, Scope};
 use automata::{Automaton, Compiler, Linear, Numeration, Query, Sentence, Solutions, Track};
 use base::Question;
 use base::budget::Meter;
@@ -78,22 +78,22 @@ impl<'a> SymbolicRegion<'a> {
         Ok(region)
     }
 
-    /// The region with a rule's claim, if it has one and is sure to cover the region.
+    /// The region with a rule's predicate, if it has one and is sure to cover the region.
     pub fn of_rule(
         rule: &Rule,
         question: Question,
         bounds: &Bounds,
         meter: &'a Meter,
-    ) -> Result<Option<(Self, Claim)>> {
-        let Some(claim) = rule.claim(question, meter)? else { return Ok(None) };
-        let mut region = Self::new(rule.rules(), claim.numeration(), bounds, meter)?;
+    ) -> Result<Option<(Self, Predicate)>> {
+        let Some(predicate) = rule.predicate(question, meter)? else { return Ok(None) };
+        let mut region = Self::new(rule.rules(), predicate.numeration(), bounds, meter)?;
         if let Scope::Where(condition) = rule.scope() {
             let outside = region.encoder.truth(condition)?.not().and(&region.inside);
             if !region.compile(&outside.may)?.is_empty() {
                 return Ok(None);
             }
         }
-        Ok(Some((region, claim)))
+        Ok(Some((region, predicate)))
     }
 
     fn keep(&mut self, condition: &Expr) -> Result<()> {

@@ -1,6 +1,8 @@
 //! Proves a formula for starting positions, by comparing it with a theorem.
 
-use super::{Claim, Corollary, Evidence, Form, Repetition, Rule, Scope, SymbolicRegion, Theorem};
+use super::{
+    Corollary, Evidence, Form, Predicate, Repetition, Rule, Scope, SymbolicRegion, Theorem,
+};
 use automata::Sentence;
 use base::Int;
 use base::budget::Meter;
@@ -30,12 +32,12 @@ pub fn restate<'a>(
     let region = || SymbolicRegion::of_rule(theorem.rule(), restated.question(), bounds, meter);
     // Quotients and remainders may show that two formulas agree, but never where they differ.
     if !matches!(theorem.rule().form(), Form::Automaton(..) | Form::Period(_))
-        && let Some((mut dividing, claim)) = region()?
+        && let Some((mut dividing, predicate)) = region()?
     {
         dividing.encoder.allow_divisions();
         let is_same = theorem.rule().as_formula() == Some(formula);
         let differs =
-            if is_same { false.into() } else { differs(&claim, formula, &mut dividing)?.may };
+            if is_same { false.into() } else { differs(&predicate, formula, &mut dividing)?.may };
         let doubt = Sentence::any([differs, dividing.faulty()]);
         if dividing.compile(&dividing.encoder.facts_of_divisions().and(&doubt))?.is_empty() {
             return Ok(Comparison::Agrees(
@@ -44,8 +46,8 @@ pub fn restate<'a>(
             ));
         }
     }
-    let Some((mut region, claim)) = region()? else { return Ok(Comparison::Impossible) };
-    let differs = differs(&claim, formula, &mut region)?;
+    let Some((mut region, predicate)) = region()? else { return Ok(Comparison::Impossible) };
+    let differs = differs(&predicate, formula, &mut region)?;
     if region.is_impossible(differs.may.clone())? {
         Ok(Comparison::Agrees(Theorem::new(restated.into(), Evidence::Restatement), region))
     } else {
@@ -53,13 +55,13 @@ pub fn restate<'a>(
     }
 }
 
-/// The positions of a region at which a formula says something else than a claim.
-fn differs(claim: &Claim, formula: &Expr, region: &mut SymbolicRegion) -> Result<Truth> {
+/// The positions of a region at which a formula says something else than a predicate.
+fn differs(predicate: &Predicate, formula: &Expr, region: &mut SymbolicRegion) -> Result<Truth> {
     let (state, encoder) = (region.state(), &mut region.encoder);
     let differs = if formula.kind() == Type::Truth {
-        claim.loses(&state, encoder)?.agrees(&encoder.truth(formula)?)
+        predicate.loses(&state, encoder)?.agrees(&encoder.truth(formula)?)
     } else {
-        let (real, claimed) = (claim.value(&state, encoder)?, encoder.value(formula)?);
+        let (real, claimed) = (predicate.value(&state, encoder)?, encoder.value(formula)?);
         encoder.compare(Binary::Ne, &real, &claimed)?
     };
     Ok(region.inside.and(&differs))

@@ -1,13 +1,13 @@
 //! Something that gives values at once, whether or not it is proved.
 
-use super::{Candidate, Claim, HeapValues, Sum};
-use automata::Numeration;
-use automata::{Automaton, Runner};
+use super::{Decomposition, HeapValues, Predicate, track_count};
+use automata::{Automaton, Numeration, Runner};
 use base::budget::Meter;
 use base::error::Limit;
 use base::outcome::Value;
 use base::{Int, Outcome, Question, Result};
 use logic::slot_tracks;
+use rules::operator::Binary;
 use rules::{Bounds, Env, Expr, Rules, Type};
 use std::sync::Arc;
 
@@ -33,18 +33,33 @@ pub enum Scope {
 }
 
 pub enum Form {
-    Automaton(Candidate, Runner),
+    /// On the tracks of the slots. For outcomes, it accepts the lost states, and for Grundy values,
+    /// each state with its value on one more track.
+    Automaton(Arc<Automaton>, Question, Runner),
     Period(HeapValues),
     /// The Grundy value, or the condition under which the player to move wins.
     Formula(Expr),
     Sum(Sum),
 }
 
+/// A rule for each piece of a game.
+#[derive(Clone)]
+pub struct Sum {
+    pub decomposition: Arc<Decomposition>,
+    pub rules: Vec<Arc<Rule>>,
+    /// The same as Grundy values in the rules language, where that is proved too.
+    pub(super) formulas: Vec<Option<Arc<Rule>>>,
+}
+
 impl Rule {
-    pub fn automaton(rules: Arc<Rules>, candidate: Candidate, meter: &Meter) -> Result<Self> {
-        let runner =
-            Runner::new(candidate.set.clone(), candidate.question == Question::Grundy, meter)?;
-        Ok(Self { rules, scope: Scope::EveryState, form: Form::Automaton(candidate, runner) })
+    pub fn automaton(
+        rules: Arc<Rules>,
+        set: Arc<Automaton>,
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let runner = Runner::new(set.clone(), question == Question::Grundy, meter)?;
+        Ok(Self { rules, scope: Scope::EveryState, form: Form::Automaton(set, question, runner) })
     }
 
     pub fn period(rules: Arc<Rules>, values: HeapValues) -> Self {
@@ -87,7 +102,7 @@ impl Rule {
 
     pub fn question(&self) -> Question {
         match &self.form {
-            Form::Automaton(candidate, _) => candidate.question,
+            Form::Automaton(_, question, _) => *question,
             Form::Formula(formula) if formula.kind() == Type::Truth => Question::Outcome,
             Form::Formula(_) | Form::Period(_) => Question::Grundy,
             Form::Sum(sum) => sum.question(),
@@ -129,10 +144,10 @@ impl Rule {
         }
         meter.tick(4 + state.len())?;
         let number = match (&self.form, question) {
-            (Form::Automaton(_, runner), Question::Outcome) => {
+            (Form::Automaton(.., runner), Question::Outcome) => {
                 return Ok(Value::Outcome(Outcome::lost_if(runner.holds(state, meter)?)));
             }
-            (Form::Automaton(_, runner), Question::Grundy) => runner.value(state, meter)?,
+            (Form::Automaton(.., runner), Question::Grundy) => runner.value(state, meter)?,
             (Form::Period(values), _) => values.value(&state[0])?.into(),
             (Form::Sum(sum), _) => return sum.value(&self.rules, state, question, meter),
             (Form::Formula(formula), _) => {
@@ -144,35 +159,41 @@ impl Rule {
     }
 
     /// As automata can ask about it, if it covers play. It means nothing outside the scope.
-    pub fn claim(&self, question: Question, meter: &Meter) -> Result<Option<Claim>> {
+    pub fn predicate(&self, question: Question, meter: &Meter) -> Result<Option<Predicate>> {
         if !self.question().answers(question) || !self.covers_play() {
             return Ok(None);
         }
         let layout = self.rules.layout.clone();
         Ok(match &self.form {
-            Form::Formula(formula) => Some(Claim::Formula(formula.clone(), layout)),
+            Form::Formula(formula) => Some(Predicate::Formula(formula.clone(), layout)),
             Form::Sum(sum) => {
-                let mut claims = Vec::new();
+                let mut predicates = Vec::new();
                 for piece in 0..sum.rules.len() {
                     let rule = &sum.rules[piece];
                     // Exclusive or needs base 2.
                     let suits =
-                        |it: &Claim| sum.is_single() || it.numeration() == Numeration::BINARY;
-                    let claim = match rule.claim(rule.question(), meter)?.filter(suits) {
-                        None => sum.quickest(piece).claim(rule.question(), meter)?.filter(suits),
-                        claim => claim,
+                        |it: &Predicate| sum.is_single() || it.numeration() == Numeration::BINARY;
+                    let predicate = match rule.predicate(rule.question(), meter)?.filter(suits) {
+                        None => {
+                            sum.quickest(piece).predicate(rule.question(), meter)?.filter(suits)
+                        }
+                        predicate => predicate,
                     };
-                    claims.push(claim);
+                    predicates.push(predicate);
                 }
-                let claims = claims.into_iter().collect::<Option<_>>();
-                claims.map(|claims| Claim::Sum(sum.decomposition.clone(), layout, claims))
+                let predicates = predicates.into_iter().collect::<Option<_>>();
+                predicates
+                    .map(|predicates| Predicate::Sum(sum.decomposition.clone(), layout, predicates))
             }
-            _ => self.candidate(question, meter)?.map(Claim::Automaton),
+            Form::Automaton(set, own, _) => Some(Predicate::Automaton(set.clone(), *own)),
+            Form::Period(_) => {
+                self.as_automaton(question, meter)?.map(|set| Predicate::Automaton(set, question))
+            }
         })
     }
 
     /// The same rule for an array of another length, if it is of a form that has one.
-    pub(super) fn at_length(&self, rules: Arc<Rules>) -> Option<Self> {
+    pub fn at_length(&self, rules: Arc<Rules>) -> Option<Self> {
         let form = match &self.form {
             Form::Formula(formula) => Form::Formula(formula.clone()),
             Form::Sum(sum) => Form::Sum(sum.clone()),
@@ -181,12 +202,14 @@ impl Rule {
         Some(Self { rules, scope: self.scope.clone(), form })
     }
 
-    /// As an automaton that answers the question, if it is one or is a short period.
-    pub fn candidate(&self, question: Question, meter: &Meter) -> Result<Option<Candidate>> {
+    /// As an automaton for just this question, if it is one or is a short period.
+    pub fn as_automaton(
+        &self,
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Option<Arc<Automaton>>> {
         match &self.form {
-            Form::Automaton(candidate, _) if candidate.question.answers(question) => {
-                Ok(Some(candidate.clone()))
-            }
+            Form::Automaton(set, own, _) if *own == question => Ok(Some(set.clone())),
             Form::Period(values) => {
                 let Some(repetition) = values.repetition() else { return Ok(None) };
                 let states =
@@ -194,12 +217,63 @@ impl Rule {
                 if states > LARGEST_PERIODIC {
                     return Ok(None);
                 }
-                let tracks = slot_tracks(Candidate::tracks(1, question));
+                let tracks = slot_tracks(track_count(1, question));
                 let set =
                     Automaton::periodic(&values.first_round(), repetition.period, &tracks, meter)?;
-                Ok(Some(Candidate { set: set.into(), question }))
+                Ok(Some(set.into()))
             }
             _ => Ok(None),
         }
+    }
+}
+
+impl Sum {
+    /// Whether it is one game, whose rule need only give outcomes.
+    pub fn is_single(&self) -> bool {
+        !self.decomposition.fixed().is_empty()
+    }
+
+    pub(super) fn question(&self) -> Question {
+        if self.is_single() { self.rules[0].question() } else { Question::Grundy }
+    }
+
+    /// The quickest rule for the values of a piece.
+    pub(crate) fn quickest(&self, piece: usize) -> &Arc<Rule> {
+        self.formulas[piece].as_ref().unwrap_or(&self.rules[piece])
+    }
+
+    pub(super) fn value(
+        &self,
+        whole: &Rules,
+        state: &[Int],
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Value> {
+        let pieces = self.decomposition.pieces();
+        if self.is_single() {
+            return self.rules[0].value(&pieces[0].state(&whole.layout, state, 0), question, meter);
+        }
+        let values = self.values(whole, state, meter)?;
+        Ok(Value::of(values.iter().flatten().fold(Int::ZERO, |sum, value| &sum ^ value), question))
+    }
+
+    /// The Grundy value of each copy of each piece.
+    pub fn values(&self, whole: &Rules, state: &[Int], meter: &Meter) -> Result<Vec<Vec<Int>>> {
+        let of_piece = |(index, piece): (usize, &super::Piece)| {
+            let value = |copy| {
+                let own = piece.state(&whole.layout, state, copy);
+                Ok(self.quickest(index).value(&own, Question::Grundy, meter)?.number())
+            };
+            (0..piece.copies(&whole.layout)).map(value).collect()
+        };
+        self.decomposition.pieces().iter().enumerate().map(of_piece).collect()
+    }
+
+    /// The Grundy value of the whole, if each piece has a formula.
+    pub(super) fn formula(&self) -> Option<Expr> {
+        let (whole, pieces) = (self.decomposition.whole(), self.decomposition.pieces());
+        let lifted = |at: usize| pieces[at].lifted(whole, self.quickest(at).as_formula()?);
+        let each: Vec<_> = (0..pieces.len()).map(lifted).collect::<Option<_>>()?;
+        each.into_iter().reduce(|so_far, next| so_far.join(Binary::BitXor, next))
     }
 }

@@ -7,7 +7,9 @@ use base::error::{Place, Stored};
 use base::numbers::read_integer;
 use base::{Error, Result};
 use logic::{need_narrow, slot_track, slot_tracks};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::fmt::Display;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -55,6 +57,25 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Decimal<T> {
 
 pub(super) fn at_field(path: &str, cause: impl Into<Error>) -> Error {
     cause.into().within(Place::Field(path.to_owned()))
+}
+
+/// A field of an object. One that is left out is null.
+pub(super) fn field<T: DeserializeOwned>(object: &Value, name: &str) -> Result<T> {
+    let missing = |_| Stored::NotACertificate(format!("missing field `{name}`")).into();
+    object
+        .get(name)
+        .map_or_else(|| T::deserialize(&Value::Null).map_err(missing), |it| read(it, name))
+}
+
+/// The value at a path. An error names the part that is at fault.
+pub(super) fn read<T: DeserializeOwned>(value: &Value, path: &str) -> Result<T> {
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let cause = Stored::NotACertificate(error.inner().to_string());
+        match format!("{path}.{}", error.path()).replace(".[", "[").trim_matches('.') {
+            "" => cause.into(),
+            path => at_field(path, cause),
+        }
+    })
 }
 
 fn edge_name(edge: &Edge) -> String {
@@ -119,7 +140,8 @@ pub(super) fn stored_ranking(ranking: &[Measure]) -> Vec<StoredMeasure> {
     ranking.iter().map(stored).collect()
 }
 
-pub(super) fn read_ranking(ranking: &[StoredMeasure], meter: &Meter) -> Result<Vec<Measure>> {
+pub(super) fn read_ranking(proof: &Value, meter: &Meter) -> Result<Vec<Measure>> {
+    let ranking: Vec<StoredMeasure> = field(proof, "ranking")?;
     let read = |(index, measure): (usize, &StoredMeasure)| {
         let constant = read_integer(&measure.constant, meter)
             .map_err(|error| at_field(&format!("ranking[{index}].constant"), error))?;

@@ -1,31 +1,13 @@
-//! That the game ends: some natural numbers, in dictionary order, go down with every move.
+//! Termination by a lexicographic ranking function: some natural numbers, in dictionary order, go
+//! down with every move.
 
 use super::checker::Checker;
-use super::{Failure, Obligation};
+use super::{Failure, Measure, Obligation};
 use automata::Sentence;
 use base::budget::Meter;
 use base::{Int, Result};
 use logic::{Encoder, Encoding, Number, Truth};
 use rules::operator::Binary;
-
-/// The natural number `max(0, constant + the weighted sum of the state)`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Measure {
-    pub weights: Vec<i64>,
-    pub constant: Int,
-}
-
-impl Measure {
-    /// Before it is raised to 0.
-    fn at(&self, state: &[Number], encoder: &mut Encoder) -> Result<Number> {
-        let mut sum = Number::from(self.constant.clone());
-        for (&weight, number) in self.weights.iter().zip(state).filter(|(weight, _)| **weight != 0)
-        {
-            sum = encoder.plus_times(&sum, weight, number)?;
-        }
-        Ok(sum)
-    }
-}
 
 /// `max(0, high) > max(0, low)`
 fn exceeds(high: &Number, low: &Number, encoder: &mut Encoder) -> Result<Truth> {

@@ -1,17 +1,32 @@
 //! Proves again what a certificate states, with no guessing.
 
-use super::certificate::{Certificate, StoredProof, Written};
-use super::stored::at_field;
+use super::certificate::LATEST_FORMAT;
+use super::stored::{Decimal, StoredSet, at_field, field, read, read_ranking};
 use super::{
-    Decomposition, EveryLength, Failure, Form, Induction, Measure, Objection, ProvedPiece,
+    Decomposition, EveryLength, Failure, Form, Induction, Invariants, Measure, Objection,
     Repetition, TakeAndBreak, Theorem,
 };
 use base::budget::Meter;
-use base::{Argument, Budget, Result};
+use base::error::{Place, Stored};
+use base::{Argument, Budget, Question, Result};
 use logic::Encoding;
-use rules::Game;
-use rules::{Expr, Rules, Type};
+use rules::{Expr, Game, Rules, Setup, Type};
+use serde_json::Value;
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// About how many times its text the parsed JSON takes.
+const JSON_EXPANSION: usize = 24;
+
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Automaton,
+    Period,
+    Formula,
+    Summaries,
+    Sum,
+}
 
 /// What is wrong with a certificate, and the rules that that speaks of: the game's, a piece's or a window's.
 pub type Fault = (Arc<Rules>, Objection);
@@ -19,39 +34,72 @@ pub type Fault = (Arc<Rules>, Objection);
 /// The certificate's game, with its theorem or what is wrong with that. A malformed one is an error.
 pub fn verify(text: &str, budget: Budget) -> Result<(Game, Result<Theorem, Fault>)> {
     let meter = &budget.meter();
-    let Certificate { setup, proof } = Certificate::read(text, meter)?;
-    let game = setup.budget(budget).build()?;
-    let verdict = verify_statement(&game, proof, meter)?;
+    meter.afford(text.len().saturating_mul(JSON_EXPANSION))?;
+    meter.tick(text.len())?;
+    let json = serde_json::from_str(text.trim_start_matches('\u{FEFF}'));
+    let json = json.map_err(|error| Stored::NotACertificate(error.to_string()))?;
+    let game = setup(&json)?.budget(budget).build()?;
+    let verdict = verify_statement(&game, &json, meter)?;
     Ok((game, verdict))
 }
 
-fn verify_statement(
-    game: &Game,
-    proof: StoredProof,
-    meter: &Meter,
-) -> Result<Result<Theorem, Fault>> {
-    let read = |field: &str, text: &str, kind: Type| {
-        game.expression(Argument::Claim, text, kind, meter).map_err(|error| at_field(field, error))
+fn setup(json: &Value) -> Result<Setup> {
+    let found = field(json, "format")?;
+    if !(1..=LATEST_FORMAT).contains(&found) {
+        return Err(Stored::CertificateFormat { known: LATEST_FORMAT, found }.into());
+    }
+    let mut setup = Setup::new("rules", &field::<String>(json, "rules")?);
+    let fixed = field::<Option<Vec<String>>>(json, "fixed")?.unwrap_or_default();
+    for (name, value) in &field::<BTreeMap<String, String>>(json, "set")? {
+        setup = if fixed.contains(name) { setup.fix(name, value) } else { setup.set(name, value) };
+    }
+    if let Some(Decimal(length)) = field(json, "length")? {
+        setup = setup.length(length);
+    }
+    Ok(setup)
+}
+
+fn verify_statement(game: &Game, proof: &Value, meter: &Meter) -> Result<Result<Theorem, Fault>> {
+    let expression = |name: &str, text: String, kind: Type| {
+        game.expression(Argument::Claim, &text, kind, meter).map_err(|error| at_field(name, error))
     };
-    let formula = |written: &Written| -> Result<Expr> {
-        read("formula", &written.formula, if written.grundy { Type::Number } else { Type::Truth })
+    let formula = || {
+        let kind = if field(proof, "grundy")? { Type::Number } else { Type::Truth };
+        expression("formula", field(proof, "formula")?, kind)
     };
+    let number = |name| field(proof, name).map(|Decimal::<usize>(number)| number);
     let mut rules = game.any_rules().clone();
-    let verdict = match proof {
-        StoredProof::Period(repetition) => verify_period(game.rules()?, repetition, meter)?,
-        StoredProof::Automaton(candidate, ranking) => {
-            let encoding = Encoding::new(game.rules()?, candidate.set.numeration, meter)?;
-            finish(Induction::new(candidate, encoding.into(), meter)?, &ranking, meter)?
+    let verdict = match field(proof, "kind")? {
+        Kind::Period => {
+            let stated = Repetition { period: number("period")?, preperiod: number("preperiod")? };
+            verify_period(game.rules()?, stated, meter)?
         }
-        StoredProof::Formula(written, condition, ranking) => {
-            let condition = condition.map(|text| read("where", &text, Type::Truth)).transpose()?;
+        Kind::Automaton => {
+            let question =
+                if field(proof, "grundy")? { Question::Grundy } else { Question::Outcome };
+            let set = read::<StoredSet>(proof, "")?.read(meter)?;
+            let ranking = read_ranking(proof, meter)?;
+            let encoding = Encoding::new(game.rules()?, set.numeration, meter)?;
+            finish(Induction::new(set, question, encoding.into(), meter)?, &ranking, meter)?
+        }
+        Kind::Formula => {
+            let ranking = read_ranking(proof, meter)?;
+            let text: Option<String> = field(proof, "where")?;
+            let condition = text.map(|text| expression("where", text, Type::Truth)).transpose()?;
             let conditions = condition.as_ref().map_or(&[][..], Expr::conjuncts);
-            let begun =
-                Induction::of_formula(game.rules()?, &formula(&written)?, conditions, meter)?;
+            let begun = Induction::of_formula(game.rules()?, &formula()?, conditions, meter)?;
             finish(begun, &ranking, meter)?
         }
-        StoredProof::Summaries(written, least_length, invariants) => {
-            match EveryLength::new(&rules, &formula(&written)?, least_length, meter)? {
+        Kind::Summaries => {
+            let set = |name, set: StoredSet| set.read(meter).map_err(|error| at_field(name, error));
+            let idle: Vec<StoredSet> = field(proof, "idle")?;
+            let invariants = Invariants {
+                summaries: set("summaries", field(proof, "summaries")?)?,
+                partner: field(proof, "partner")?,
+                idle: idle.into_iter().map(|it| set("idle", it)).collect::<Result<_>>()?,
+                ranking: read_ranking(proof, meter)?,
+            };
+            match EveryLength::new(&rules, &formula()?, number("least_length")?, meter)? {
                 Ok(mut argument) => {
                     rules = argument.window().rules.clone();
                     argument.conclude(invariants)?
@@ -59,7 +107,7 @@ fn verify_statement(
                 Err(objection) => Err(objection),
             }
         }
-        StoredProof::Sum(statements) => return verify_sum(game, statements, meter),
+        Kind::Sum => return verify_sum(game, field(proof, "pieces")?, meter),
     };
     Ok(verdict.map_err(|objection| (rules, objection)))
 }
@@ -79,7 +127,7 @@ fn finish(
 
 fn verify_sum(
     game: &Game,
-    statements: Vec<StoredProof>,
+    statements: Vec<Value>,
     meter: &Meter,
 ) -> Result<Result<Theorem, Fault>> {
     let refusal = (game.any_rules().clone(), Failure::NotASum.into());
@@ -89,9 +137,12 @@ fn verify_sum(
         return Ok(Err(refusal));
     };
     let mut proved = Vec::new();
-    for (piece, proof) in decomposition.pieces().iter().zip(statements) {
-        match verify_statement(&game.with_rules(Rules::clone(piece.rules())), proof, meter)? {
-            Ok(theorem) => proved.push(ProvedPiece { theorem: theorem.into(), formula: None }),
+    for (index, (piece, proof)) in decomposition.pieces().iter().zip(&statements).enumerate() {
+        let verdict = verify_statement(&game.with_rules(Rules::clone(piece.rules())), proof, meter);
+        match verdict
+            .map_err(|error| error.if_input(|| Place::Field(format!("pieces[{index}]"))))?
+        {
+            Ok(theorem) => proved.push((theorem.into(), None)),
             Err(fault) => return Ok(Err(fault)),
         }
     }

@@ -7,8 +7,7 @@ use base::budget::Meter;
 use base::error::Limit;
 use base::outcome::Value;
 use base::{Int, Question, Result};
-use kernel::Claim;
-use kernel::{Candidate, Rule, Transitions};
+use kernel::{Predicate, Rule, Transitions, track_count};
 use logic::{Division, slot_tracks};
 use std::sync::{Arc, OnceLock};
 
@@ -19,7 +18,7 @@ const MOST_BEFORE_FACTORING: i64 = 1000;
 
 pub struct Automatic {
     pub(super) rule: Arc<Rule>,
-    claim: Claim,
+    predicate: Predicate,
     /// Once it is needed. `None` where the moves cannot be put into automata.
     transitions: OnceLock<Option<Transitions>>,
     /// For each kind of move, once it is needed. `None` where its automata are too large.
@@ -56,16 +55,16 @@ fn cached<'a, T>(
 }
 
 impl Automatic {
-    pub(super) fn new(rule: Arc<Rule>, claim: Claim) -> Self {
+    pub(super) fn new(rule: Arc<Rule>, predicate: Predicate) -> Self {
         let choices = rule.rules().moves.iter().map(|_| OnceLock::new()).collect();
         let glances = rule.rules().moves.iter().map(|_| OnceLock::new()).collect();
-        Self { rule, claim, transitions: OnceLock::new(), choices, glances }
+        Self { rule, predicate, transitions: OnceLock::new(), choices, glances }
     }
 
     fn choices(&self, kind: usize, meter: &Meter) -> Result<Option<(&Transitions, &[Choices])>> {
         let encode = || {
-            let encoding = Arc::new(self.claim.encoding(self.rule.rules(), meter)?);
-            Transitions::new(&self.claim, encoding.clone(), &mut encoding.encoder(meter)?)
+            let encoding = Arc::new(self.predicate.encoding(self.rule.rules(), meter)?);
+            Transitions::new(&self.predicate, encoding.clone(), &mut encoding.encoder(meter)?)
         };
         let Some(transitions) = cached(&self.transitions, encode, meter)? else { return Ok(None) };
         let choices =
@@ -105,14 +104,14 @@ impl Automatic {
 
     /// The tracks that a state and a value decide.
     fn fixed_tracks(&self, transitions: &Transitions) -> Vec<Track> {
-        let slots = slot_tracks(Candidate::tracks(self.rule.rules().width, self.claim.question()));
+        let slots = slot_tracks(track_count(self.rule.rules().width, self.predicate.question()));
         slots.into_iter().chain(transitions.divisions.iter().flat_map(Division::tracks)).collect()
     }
 
     /// The numbers on those.
     fn fixed(&self, transitions: &Transitions, state: &[Int], target: &Value) -> Vec<Int> {
         let mut numbers = state.to_vec();
-        if self.claim.question() == Question::Grundy {
+        if self.predicate.question() == Question::Grundy {
             numbers.push(target.number());
         }
         for division in &transitions.divisions {

@@ -4,7 +4,7 @@ use automata::{Automaton, Compiler, Numeration, Sentence, Track};
 use base::budget::Meter;
 use base::error::Limit;
 use base::{Question, Result};
-use kernel::{Candidate, Claim};
+use kernel::{Predicate, track_count};
 use logic::slot_tracks;
 use logic::{Encoding, Truth};
 use rules::Rules;
@@ -24,16 +24,21 @@ pub struct WinningChoices {
 
 impl WinningChoices {
     /// Where automata only bound the rules, they accept the moves that surely win. A proof shows that
-    /// a won position has one of those, if the claim is an automaton. For any other, and with
+    /// a won position has one of those, if the predicate is an automaton. For any other, and with
     /// `needs_all`, no other move may win.
-    pub fn new(rules: &Arc<Rules>, claim: &Claim, needs_all: bool, meter: &Meter) -> Result<Self> {
-        let numeration = claim.numeration();
+    pub fn new(
+        rules: &Arc<Rules>,
+        predicate: &Predicate,
+        needs_all: bool,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let numeration = predicate.numeration();
         let encoding = Arc::new(Encoding::new(rules, numeration, meter)?);
         let mut encoder = encoding.encoder(meter)?;
         let starts = encoder.is_start(rules)?.and(&encoding.playing);
         let count = rules.moves.iter().map(|kind| kind.choices.len()).max().unwrap_or(0);
         let choice_tracks = (0..count).map(|_| encoder.fresh(None)).collect::<Result<Vec<_>>>()?;
-        let reaches = claim.reaches(&encoding, &mut encoder)?;
+        let reaches = predicate.reaches(&encoding, &mut encoder)?;
         let mut compiler = Compiler::new(numeration);
         let mut kinds = Vec::new();
         for (index, kind) in rules.moves.iter().enumerate() {
@@ -61,14 +66,14 @@ impl WinningChoices {
                 wins.push(Truth::all(conditions).for_some(&template.tracks()));
             }
             let wins = Truth::any(wins);
-            if (needs_all || !matches!(claim, Claim::Automaton(_))) && !wins.is_exact() {
+            if (needs_all || !matches!(predicate, Predicate::Automaton(..))) && !wins.is_exact() {
                 doubts.push(wins.may.and(&wins.must.not()));
             }
             if !starts.is_exact() || !compiler.compile(&Sentence::any(doubts), meter)?.is_empty() {
                 return Err(Limit::NoMoves.into());
             }
             let tracks = [
-                &slot_tracks(Candidate::tracks(rules.width, claim.question()))[..],
+                &slot_tracks(track_count(rules.width, predicate.question()))[..],
                 &choice_tracks[..count],
             ]
             .concat();
@@ -79,6 +84,6 @@ impl WinningChoices {
                 .and(&Automaton::everything(numeration, ascending, meter)?, meter)?;
             kinds.push((set, tracks));
         }
-        Ok(Self { numeration, question: claim.question(), kinds })
+        Ok(Self { numeration, question: predicate.question(), kinds })
     }
 }

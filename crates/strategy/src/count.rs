@@ -157,12 +157,12 @@ impl Counter {
 
     /// Counts paths through the automaton of the positions that are wanted.
     fn by_automaton(&self, rule: &Rule, meter: &Meter) -> Result<Option<Totals>> {
-        let Some((mut region, claim)) =
+        let Some((mut region, predicate)) =
             SymbolicRegion::of_rule(rule, Question::Outcome, &self.bounds, meter)?
         else {
             return Ok(None);
         };
-        let lost = claim.loses(&region.state(), &mut region.encoder)?;
+        let lost = predicate.loses(&region.state(), &mut region.encoder)?;
         let is_rule_exact = lost.is_exact();
         region.narrow(&if self.outcome == Outcome::Lose { lost } else { lost.not() });
         let summed = self.summed.as_ref().map(|summed| region.encoder.value(summed)).transpose()?;

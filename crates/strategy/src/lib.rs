@@ -20,8 +20,8 @@ use base::{Int, Question, Result};
 pub use choices::WinningChoices;
 pub use count::{Counter, Totals};
 pub use heap::HeapLines;
-use kernel::{Claim, Theorem};
 use kernel::{Form, HeapValues, Rule};
+use kernel::{Predicate, Theorem};
 use listing::Listing;
 use local::{Local, Spots, Survey};
 use rules::Move;
@@ -48,9 +48,10 @@ impl Strategy {
     pub fn new(rule: &Arc<Rule>, meter: &Meter) -> Result<Self> {
         Ok(match rule.form() {
             _ if !rule.covers_play() => return Err(Limit::MovesNeedRule.into()),
-            Form::Automaton(candidate, _) => {
-                Self::Automatic(Automatic::new(rule.clone(), Claim::Automaton(candidate.clone())))
-            }
+            Form::Automaton(set, question, _) => Self::Automatic(Automatic::new(
+                rule.clone(),
+                Predicate::Automaton(set.clone(), *question),
+            )),
             Form::Formula(_) | Form::Sum(_) => Self::Formula(rule.clone()),
             Form::Period(values) => {
                 Self::Heap(HeapLines::new(rule.rules().clone(), meter)?.into(), values.clone())
@@ -64,8 +65,8 @@ impl Strategy {
         if matches!(rule.form(), Form::Automaton(..) | Form::Period(_)) {
             return Self::new(rule, meter);
         }
-        let claim = rule.claim(rule.question(), meter)?;
-        let automatic = claim.map(|claim| Automatic::new(rule.clone(), claim));
+        let predicate = rule.predicate(rule.question(), meter)?;
+        let automatic = predicate.map(|predicate| Automatic::new(rule.clone(), predicate));
         Ok(match (Local::new(theorem, meter)?, automatic) {
             (Some(local), automatic) => Self::Local(rule.clone(), local, automatic),
             (None, Some(automatic)) => Self::Automatic(automatic),

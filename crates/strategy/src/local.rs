@@ -61,8 +61,9 @@ impl Local {
                 let Window { rules, formula, .. } = &*proof.window;
                 let rule =
                     Arc::new(Rule::formula(rules.clone(), Scope::EveryState, formula.clone()));
-                let automatic =
-                    rule.claim(rule.question(), meter)?.map(|it| super::Automatic::new(rule, it));
+                let automatic = rule
+                    .predicate(rule.question(), meter)?
+                    .map(|it| super::Automatic::new(rule, it));
                 automatic
                     .map(|it| Self::Window(proof.window.clone(), Strategy::Automatic(it).into()))
             }

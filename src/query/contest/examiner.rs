@@ -42,8 +42,8 @@ impl<'a> Examiner<'a> {
     }
 
     fn case(&self, parts: Parts, value: Value, basis: Basis) -> Case {
-        let grundy = value.nimber().filter(|_| self.question == Question::Grundy).cloned();
-        Case::new(parts, value.outcome(), grundy, basis)
+        let value = value.answering(self.question);
+        Case::new(parts, value.outcome(), value.nimber().cloned(), basis)
     }
 
     pub(super) fn searched(
@@ -258,7 +258,7 @@ impl<'a> Examiner<'a> {
         let mut hints: Vec<_> = rule.value(states, meter)?.iter().map(Value::number).collect();
         let mut sides = Vec::new();
         if let Some(formula) = rule.proof.report.formula() {
-            formula.expr().walk(&mut |expr| {
+            formula.walk(&mut |expr| {
                 if expr.kind() == Type::Truth && expr.free_locals().is_empty() {
                     sides.extend(
                         expr.operands()

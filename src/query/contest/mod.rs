@@ -55,7 +55,8 @@ impl CaseRule {
         let Some(rule) = self.proof.finding().map(|finding| finding.rule()) else {
             return Ok(None);
         };
-        let ProofReport::EveryLength { formula, .. } = &*self.proof.report else {
+        let report = &*self.proof.report;
+        let (ProofReport::EveryLength { .. }, Some(formula)) = (report, report.formula()) else {
             return Ok(rule.value(state, self.question, meter).or_obstacle()?.ok());
         };
         let is_outside = match rule.scope() {
@@ -67,7 +68,7 @@ impl CaseRule {
             return Ok(None);
         }
         meter.tick(4 + state.len())?;
-        Env::at(rule.rules(), state).answer(formula.expr(), self.question, meter)
+        Env::at(rule.rules(), state).answer(formula, self.question, meter)
     }
 }
 

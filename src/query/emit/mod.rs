@@ -259,7 +259,7 @@ impl<'a> Emission<'a> {
         }
         let claim = finding
             .rule()
-            .claim(rules.inductive(rule.question), self.meter)?
+            .predicate(rules.inductive(rule.question), self.meter)?
             .filter(|_| !rule.game.lacks_length())
             .ok_or(Limit::NoMoves)?;
         let choices =

@@ -8,8 +8,8 @@ use base::budget::Meter;
 use base::error::{Limit, Recover};
 use base::outcome::Value;
 use emit::Body;
-use guess::{Drawer, Scale, StatedFormula};
-use kernel::{Claim, Form, Rule, SymbolicRegion};
+use guess::{Drawer, Scale};
+use kernel::{Form, Predicate, Rule, SymbolicRegion};
 use logic::slot_track;
 use rules::operator::{Binary, Fold};
 use rules::problem::Quantity;
@@ -22,13 +22,13 @@ const MOST_TRANSITIONS: usize = 200_000;
 const EMPTY_CASES: usize = 60;
 
 /// A proved table is better than a formula that only seems to say the same.
-pub(super) fn formula_of(rule: &CaseRule) -> Option<&StatedFormula> {
-    rule.proof.report.formula().filter(|formula| formula.basis() == rule.basis)
+pub(super) fn formula_of(rule: &CaseRule) -> Option<&Expr> {
+    rule.proof.report.formula().filter(|_| rule.proof.formula_basis() == Some(rule.basis))
 }
 
 pub(super) fn body_of(rule: &CaseRule, meter: &Meter) -> Result<Body> {
     match (formula_of(rule), rule.proof.finding()) {
-        (Some(formula), _) => Ok(Body::Formula(formula.expr().clone())),
+        (Some(formula), _) => Ok(Body::Formula(formula.clone())),
         (None, Some(finding)) if !rule.game.lacks_length() => {
             table(finding.rule(), rule.question, meter)
         }
@@ -94,7 +94,7 @@ fn table(rule: &Rule, question: Question, meter: &Meter) -> Result<Body> {
     {
         return Ok(Body::Period { values: values.first_round(), period: repetition.period });
     }
-    let claim = rule.claim(question, meter)?.ok_or(Limit::TableTooLarge)?;
+    let claim = rule.predicate(question, meter)?.ok_or(Limit::TableTooLarge)?;
     let (set, digits) = over_given(rule.rules(), &claim, question, meter)?;
     let next = set.table(MOST_TRANSITIONS).ok_or(Limit::TableTooLarge)?;
     Ok(Body::Automaton { numeration: set.numeration, next, accepting: set.accepting, digits })
@@ -103,7 +103,7 @@ fn table(rule: &Rule, question: Question, meter: &Meter) -> Result<Body> {
 /// A rule over the given numbers alone, and up to what power of ten its values fit a machine word.
 fn over_given(
     rules: &Rules,
-    claim: &Claim,
+    claim: &Predicate,
     question: Question,
     meter: &Meter,
 ) -> Result<(Automaton, u32)> {

@@ -104,9 +104,7 @@ impl Emission<'_> {
             if let Some(rule) = conjecture {
                 // It is the formula that is written out, if there is one.
                 let said = match formula_of(rule) {
-                    Some(formula) => {
-                        Env::at(rules, state).answer(formula.expr(), question, meter)?
-                    }
+                    Some(formula) => Env::at(rules, state).answer(formula, question, meter)?,
                     None => rule.value_of_part(state, meter)?,
                 };
                 conjecture.take_if(|_| said.as_ref() != Some(&value));

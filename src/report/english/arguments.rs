@@ -9,10 +9,10 @@ use rules::Rules;
 /// What a rule is, such as `an automaton with 4 states over base-2 digits`.
 pub(super) fn form(rule: &Rule) -> String {
     match rule.form() {
-        Form::Automaton(candidate, _) => format!(
+        Form::Automaton(set, ..) => format!(
             "an automaton with {} over {} digits",
-            super::count_of(candidate.set.states(), "state"),
-            candidate.set.numeration
+            super::count_of(set.states(), "state"),
+            set.numeration
         ),
         Form::Formula(_) => "a formula".into(),
         Form::Period(_) => "a period".into(),
@@ -148,6 +148,14 @@ pub(super) fn obstacle(rules: &Rules, obstacle: &WhyUnproved) -> String {
         }
         WhyUnproved::OnlyRead => {
             "the values were read from a checkpoint, and a proof must compute them again".into()
+        }
+        WhyUnproved::NoWindow => {
+            "it needs moves on at most two elements, and a formula of sums, counts, extremes and \
+             exclusive ors over single elements"
+                .into()
+        }
+        WhyUnproved::LooseSummaries => {
+            "the totals that the formula uses were not shown to settle it".into()
         }
         WhyUnproved::Unfinished => "it was not finished within the budget".into(),
     }

@@ -83,12 +83,12 @@ fn regular_expression(next: &[Vec<usize>], accepting: &[bool]) -> Option<String>
 
 /// `None` unless the rule is a small automaton.
 pub(super) fn pattern(rule: &Rule) -> Option<String> {
-    let Form::Automaton(candidate, _) = rule.form() else { return None };
-    let (set, rules) = (&candidate.set, rule.rules());
+    let Form::Automaton(set, ..) = rule.form() else { return None };
+    let rules = rule.rules();
     let next = set.table(MOST_COLUMNS * set.states()).filter(|_| set.states() <= MOST_STATES)?;
     let mut names: Vec<_> = (0..rules.width).map(|slot| rules.slot_name(slot)).collect();
     let numeration = set.numeration;
-    if let ([name], Question::Outcome) = (&names[..], candidate.question)
+    if let ([name], Question::Outcome) = (&names[..], rule.question())
         && let Some(pattern) = regular_expression(&next, &set.accepting)
     {
         let zero = if set.accepting[0] { "is 0 or " } else { "" };
@@ -97,7 +97,7 @@ pub(super) fn pattern(rule: &Rule) -> Option<String> {
         ));
     }
     let mut meaning = "the position is lost";
-    if candidate.question == Question::Grundy {
+    if rule.question() == Question::Grundy {
         names.push("g".into());
         meaning = "g is the Grundy value";
     }

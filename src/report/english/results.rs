@@ -5,8 +5,7 @@ use crate::report::results::*;
 use crate::{Basis, Error, Game, Int, Outcome, Question};
 use base::outcome::Value;
 use base::words::list;
-use guess::LengthsOpen;
-use guess::{Finding, Nearest, StatedFormula, WhyUnproved};
+use guess::{Finding, Nearest, WhyUnproved};
 use kernel::{Counterexample, Fault, Theorem};
 use rules::Rules;
 use std::fmt;
@@ -79,13 +78,14 @@ pub(crate) fn within_limits(verdict: String, limits: Option<&str>) -> String {
     format!("{verdict}\nOnly positions within the limits were checked: {limits}")
 }
 
-fn formula_lines(rules: &Rules, formula: &StatedFormula, question: Question) -> String {
+fn formula_lines(rules: &Rules, formula: &Finding, question: Question) -> String {
     let lead = if question == Question::Grundy {
         "The Grundy value is"
     } else {
         "The player to move wins exactly when"
     };
-    format!("{lead} ({}):\n    {}", formula.basis(), rules.notation(formula.expr()))
+    let written = formula.rule().as_formula().map(|expr| rules.notation(expr));
+    format!("{lead} ({}):\n    {}", formula.basis(), written.unwrap_or_default())
 }
 
 impl ProofReport {
@@ -112,7 +112,7 @@ impl ProofReport {
         let mut lines = match self {
             Self::Rule { finding, formula, obstacle } => rule_lines(
                 finding,
-                formula.as_ref(),
+                formula.as_deref(),
                 obstacle.as_ref().filter(|_| is_provable),
                 question,
             ),
@@ -137,14 +137,10 @@ impl ProofReport {
                     formula_lines(rules, formula, question),
                 ];
                 lines.extend(finding.tested().map(|tested| format!("It {tested}.")));
-                let why = match open {
-                    Some(LengthsOpen::NoWindow) => "it needs moves on at most two elements, and a formula of sums, counts, extremes and exclusive ors over single elements".into(),
-                    Some(LengthsOpen::OnlyStarts) => arguments::obstacle(rules, &WhyUnproved::OnlyStarts),
-                    Some(LengthsOpen::Doubt) => "the totals that the formula uses were not shown to settle it".into(),
-                    Some(LengthsOpen::Limit(limit)) => limit.to_string(),
-                    None => "it was not finished within the budget".into(),
-                };
-                lines.push(format!("In the way of a proof for every length: {why}."));
+                let why = open.as_ref().map(|why| arguments::obstacle(rules, why));
+                lines.extend(
+                    why.map(|why| format!("In the way of a proof for every length: {why}.")),
+                );
                 return lines.join("\n");
             }
             Self::NoFormula(seen) => {
@@ -184,7 +180,7 @@ impl ProofReport {
 
 fn rule_lines(
     finding: &Finding,
-    formula: Option<&StatedFormula>,
+    formula: Option<&Finding>,
     obstacle: Option<&WhyUnproved>,
     question: Question,
 ) -> Vec<String> {

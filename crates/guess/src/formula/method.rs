@@ -1,9 +1,9 @@
 //! The search for a formula, as a method for one length of the array.
 
-use super::search::{Coverage, Effort, FormulaSearch, FoundFormula, Target};
+use super::search::{Coverage, Effort, FormulaSearch, Target};
 use crate::attack::{Attack, Pitfalls};
 use crate::lengths::LengthProofs;
-use crate::{Demand, Finding, Flaw, Guess, Knowledge, Method, Reason, Rejection};
+use crate::{Demand, Flaw, Knowledge, Method, Reason, Rejection};
 use base::budget::Meter;
 use base::{Int, Question, Result};
 use kernel::Rule;
@@ -196,7 +196,7 @@ impl Method for Synthesis {
             self.status = FormulaStatus::Awaited;
             return Ok(());
         }
-        let Some(found) = search.found().cloned() else {
+        let Some(guess) = search.guess(rules.clone()) else {
             search.step(meter)?;
             if search.is_exhausted() {
                 rule_search.rejection =
@@ -205,36 +205,27 @@ impl Method for Synthesis {
             }
             return Ok(());
         };
-        if rules.length.is_some_and(|length| length < found.least_length) {
+        if rules.length.is_some_and(|length| length < search.least_length()) {
             self.status = FormulaStatus::Declined;
             return Ok(());
         }
-        let rule = search.rule(rules, &found);
+        let rule = guess.rule.clone();
         if search.target.rules.is_none()
-            && let Some(flaw) = attack_at_own_length(&rule, &found, &search.target, meter)?
+            && let Some(flaw) = attack_at_own_length(&rule, &search.target, meter)?
         {
             return search.refuse(Rejection { rule, reason: Reason::Flaw(flaw) }, meter);
         }
-        let attack_result =
-            found.attack_result.map(|tested| Finding::conjectured(rule.clone(), tested));
-        rule_search
-            .guesses
-            .push(Guess { attack_result: Some(attack_result), ..Guess::new(rule.clone()) });
+        rule_search.guesses.push(guess);
         self.status = FormulaStatus::Guessed(rule);
         Ok(())
     }
 }
 
-fn attack_at_own_length(
-    rule: &Arc<Rule>,
-    found: &FoundFormula,
-    target: &Target,
-    meter: &Meter,
-) -> Result<Option<Flaw>> {
+fn attack_at_own_length(rule: &Arc<Rule>, target: &Target, meter: &Meter) -> Result<Option<Flaw>> {
     if rule.rules().width > LONGEST_REATTACKED {
         return Ok(None);
     }
-    Attack::new(rule.rules(), Some(&found.expr), target.pitfalls.clone(), meter)?.run(
+    Attack::new(rule.rules(), rule.as_formula(), target.pitfalls.clone(), meter)?.run(
         rule,
         &Int::ZERO,
         policy::ATTACK_PER_LENGTH,

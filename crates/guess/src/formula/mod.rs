@@ -35,8 +35,8 @@ mod vocabulary;
 
 pub use advising::guess_advice;
 pub use method::{SharedFormulas, Synthesis};
-pub use restating::{StatedFormula, formula_for, formula_for_piece};
-pub use search::{Coverage, Effort, FormulaSearch, FoundFormula};
+pub use restating::{formula_for, formula_for_piece};
+pub use search::{Coverage, Effort, FormulaSearch};
 
 use mask::Mask;
 use rules::Expr;

@@ -9,11 +9,10 @@ use super::{Coverage, Effort, SharedFormulas};
 use crate::examples::{Example, Examples};
 use crate::periods::guess_repetition;
 use crate::{Finding, Sampler};
-use base::Basis;
 use base::budget::Meter;
 use base::error::Recover;
 use base::{Int, Question, Result};
-use kernel::{Comparison, Form, Rule, Theorem, restate};
+use kernel::{Comparison, Form, Rule, Scope, Theorem, restate};
 use rules::operator::Binary;
 use rules::{Bounds, Expr, StartingStates};
 use std::sync::Arc;
@@ -25,59 +24,32 @@ const MOST_SMALL_EXAMPLES: usize = 1000;
 /// A formula with at most so many characters is hard to improve on.
 const VERY_SHORT: usize = 20;
 
-/// A formula over the given variables, with the theorem that it is right, if there is one.
-#[derive(Clone)]
-pub struct StatedFormula {
-    expr: Expr,
-    theorem: Option<Arc<Theorem>>,
-}
-
-impl StatedFormula {
-    pub fn conjectured(expr: Expr) -> Self {
-        Self { expr, theorem: None }
-    }
-
-    /// The formula is the theorem's own, so that the two cannot differ.
-    pub fn proved(theorem: Theorem) -> Option<Self> {
-        Some(Self { expr: theorem.rule().as_formula()?.clone(), theorem: Some(theorem.into()) })
-    }
-
-    pub fn expr(&self) -> &Expr {
-        &self.expr
-    }
-
-    pub fn theorem(&self) -> Option<&Theorem> {
-        self.theorem.as_deref()
-    }
-    pub fn basis(&self) -> Basis {
-        self.theorem.as_deref().map_or(Basis::Conjectured, Basis::from)
-    }
-}
-
-/// A formula that answers the question as a finding does. It is proved too where automata can express it.
+/// A formula over the given variables that answers the question as a finding does. It is proved too where automata can express it.
 pub fn formula_for(
     finding: &Finding,
     question: Question,
     shared: &SharedFormulas,
     meter: &Meter,
-) -> Result<Option<StatedFormula>> {
+) -> Result<Option<Arc<Finding>>> {
     let rule = finding.rule();
     if let Some(rewritten) = finding.theorem().and_then(|it| it.as_formula_for_starts(question)) {
-        return Ok(StatedFormula::proved(rewritten));
+        return Ok(Some(Finding::proved(rewritten)));
     }
+    let scope =
+        if rule.is_narrowed() { rule.scope().clone() } else { Scope::Starts(Bounds::default()) };
+    let conjectured =
+        |expr| Finding::conjectured(Rule::formula(rule.rules().clone(), scope, expr).into(), None);
     match rule.form() {
         Form::Formula(expr)
             if rule.question() == question
                 && !expr
                     .reads_variable(|variable| !rule.rules().variables[variable].is_given()) =>
         {
-            return Ok(Some(StatedFormula::conjectured(expr.clone())));
+            return Ok(Some(conjectured(expr.clone())));
         }
         // No other formula could be compared with it outside its scope.
         Form::Formula(value) if rule.is_narrowed() => {
-            return Ok(Some(StatedFormula::conjectured(polished(
-                &value.clone().with(Binary::Ne, 0),
-            ))));
+            return Ok(Some(conjectured(polished(&value.clone().with(Binary::Ne, 0)))));
         }
         Form::Period(values)
             if values.repetition().is_some_and(|cycle| {
@@ -94,8 +66,8 @@ pub fn formula_for(
         .attempt(policy::FORMULA_FOR_RULE, || find(&mut judge, shared, meter))
         .unless_faulty()?;
     Ok(found.flatten().flatten().map(|expr| {
-        let mut proved = judge.proved.into_iter().filter_map(StatedFormula::proved);
-        proved.find(|stated| stated.expr == expr).unwrap_or(StatedFormula::conjectured(expr))
+        let proved = judge.proved.into_iter().find(|it| it.rule().as_formula() == Some(&expr));
+        proved.map_or_else(|| conjectured(expr), Finding::proved)
     }))
 }
 
@@ -108,7 +80,7 @@ pub fn formula_for_piece(
     let short = meter.attempt(policy::FORMULA_FOR_PIECE, || {
         formula_for(finding, Question::Grundy, shared, meter)
     })?;
-    if let Some(theorem) = short.flatten().and_then(|stated| stated.theorem) {
+    if let Some(theorem) = short.flatten().and_then(|stated| stated.theorem().cloned()) {
         return Ok(Some(theorem));
     }
     let (Some(theorem), 1) = (finding.theorem(), finding.rule().rules().width) else {

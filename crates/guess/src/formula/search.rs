@@ -12,7 +12,7 @@ use crate::attack::Pitfalls;
 use crate::examples::Examples;
 use crate::stretches::add_changes;
 use crate::survey::Survey;
-use crate::{Flaw, Nearest, Reason, Rejection, Tested};
+use crate::{Finding, Flaw, Guess, Nearest, Reason, Rejection, Tested};
 use base::budget::Meter;
 use base::error::Recover;
 use base::{Int, Question, Result};
@@ -57,16 +57,6 @@ pub(super) struct Target {
     pub(super) pitfalls: Pitfalls,
 }
 
-/// A formula that nothing has refuted.
-#[derive(Clone)]
-pub struct FoundFormula {
-    pub expr: Expr,
-    /// The least length at which it speaks. Below that, the rules fail.
-    pub least_length: usize,
-    /// How far it was tested, or why it is held back.
-    pub attack_result: Result<Tested, Flaw>,
-}
-
 enum Stage {
     /// Gathering examples. For a formula for every length, it holds the next length to gather.
     Gathering(usize),
@@ -74,7 +64,8 @@ enum Stage {
     Adding,
     Fitting(Box<Fitting>),
     Trying(Formula),
-    Found(FoundFormula),
+    /// Nothing has refuted it. With how far it was tested, or why it is held back.
+    Found(Expr, Result<Tested, Flaw>),
     Exhausted,
 }
 
@@ -173,16 +164,30 @@ impl FormulaSearch {
         }
     }
 
-    pub fn found(&self) -> Option<&FoundFormula> {
-        if let Stage::Found(found) = &self.stage { Some(found) } else { None }
+    pub fn has_found(&self) -> bool {
+        matches!(self.stage, Stage::Found(..))
+    }
+
+    /// What the formula that was found says at one length.
+    pub fn guess(&self, rules: Arc<Rules>) -> Option<Guess> {
+        let Stage::Found(formula, attack_result) = &self.stage else { return None };
+        let rule = self.target.rule(rules, formula);
+        let conjecture = |tested| Finding::conjectured(rule.clone(), Some(tested));
+        Some(Guess {
+            attack_result: Some(attack_result.clone().map(conjecture)),
+            ..Guess::new(rule)
+        })
+    }
+
+    /// The least length at which a formula speaks. Below that, the rules fail.
+    pub fn least_length(&self) -> usize {
+        self.least_length
     }
 
     /// A formula that fits the examples, whether or not it has been tried further.
     pub(super) fn fitted(&self) -> Option<&Expr> {
         match &self.stage {
-            Stage::Trying(Formula { expr, .. }) | Stage::Found(FoundFormula { expr, .. }) => {
-                Some(expr)
-            }
+            Stage::Trying(Formula { expr, .. }) | Stage::Found(expr, _) => Some(expr),
             _ => None,
         }
     }
@@ -203,11 +208,6 @@ impl FormulaSearch {
 
     pub fn nearest(&self) -> Option<&Nearest> {
         self.nearest.as_ref()
-    }
-
-    /// What the formula that was found says at one length.
-    pub fn rule(&self, rules: Arc<Rules>, found: &FoundFormula) -> Arc<Rule> {
-        self.target.rule(rules, &found.expr)
     }
 
     /// After an error it can be called again.
@@ -270,13 +270,9 @@ impl FormulaSearch {
                     }
                     Err(TrialFlaw { flaw, .. }) => Err(flaw),
                 };
-                self.stage = Stage::Found(FoundFormula {
-                    expr: formula.expr.clone(),
-                    least_length: self.least_length,
-                    attack_result,
-                });
+                self.stage = Stage::Found(formula.expr.clone(), attack_result);
             }
-            Stage::Found(_) | Stage::Exhausted => {}
+            Stage::Found(..) | Stage::Exhausted => {}
         }
         Ok(())
     }

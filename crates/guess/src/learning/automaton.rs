@@ -7,7 +7,7 @@ use super::Round;
 use automata::{Automaton, Numeration};
 use base::budget::{Lease, Meter};
 use base::{Question, Result};
-use kernel::Candidate;
+use kernel::track_count;
 use logic::slot_tracks;
 use rustc_hash::FxHashMap;
 use search::{ABSENT, Table};
@@ -99,7 +99,7 @@ pub(super) fn learn(
     meter: &Meter,
 ) -> Result<Option<Automaton>> {
     let Round { numeration, digits, .. } = round;
-    let tracks = Candidate::tracks(table.sides.len(), table.question);
+    let tracks = track_count(table.sides.len(), table.question);
     let columns = numeration.arity().saturating_pow(tracks as u32);
     if columns > MOST_COLUMNS {
         return Ok(None);
@@ -178,7 +178,7 @@ impl Learner<'_> {
         let (arity, width) = (self.numeration.arity(), self.table.sides.len());
         let worth = self.places[prefix.depth];
         let mut longer = Prefix { depth: prefix.depth + 1, barred: 0, ..prefix };
-        for track in 0..Candidate::tracks(width, self.table.question) {
+        for track in 0..track_count(width, self.table.question) {
             let digit = column / arity.pow(track as u32) % arity;
             longer.is_malformed |=
                 digit == self.greatest_digit() && prefix.barred >> track & 1 == 1;

@@ -12,7 +12,7 @@ use automata::{Automaton, Compiler, Numeration, Sentence};
 use automaton::{Absent, MOST_SHORT_SIDES, learn};
 use base::budget::Meter;
 use base::{Int, Question, Result};
-use kernel::{Candidate, Rule};
+use kernel::{Rule, track_count};
 use logic::{Encoder, slot_tracks};
 use rounds::{Round, rounds};
 use rules::Rules;
@@ -59,7 +59,7 @@ impl Learning {
         table: &Table,
         round: Round,
         meter: &Meter,
-    ) -> Result<Vec<Candidate>> {
+    ) -> Result<Vec<Automaton>> {
         let mut sets = Vec::new();
         sets.extend(learn(table, round, Absent::Rejected, meter)?);
         if !rules.requires.is_empty() {
@@ -72,15 +72,12 @@ impl Learning {
             let values: Vec<_> = table.values[..round.side].iter().map(present).collect();
             if let Some(repetition) = guess_repetition(&values) {
                 let first_round = &values[..repetition.preperiod + repetition.period];
-                let tracks = slot_tracks(Candidate::tracks(1, self.question));
+                let tracks = slot_tracks(track_count(1, self.question));
                 let build = || Automaton::periodic(first_round, repetition.period, &tracks, meter);
                 sets.extend(meter.attempt(policy::PERIOD_AS_AUTOMATON, build)?);
             }
         }
-        Ok(sets
-            .into_iter()
-            .map(|set| Candidate { set: set.into(), question: self.question })
-            .collect())
+        Ok(sets)
     }
 }
 
@@ -89,23 +86,22 @@ impl Screen {
     /// Wrong guesses are what make proofs explode. The side and the cells are those of its table.
     fn admit(
         &mut self,
-        mut candidate: Candidate,
+        mut set: Arc<Automaton>,
         table: Option<(usize, usize)>,
         rule_search: &mut RuleSearch,
         meter: &Meter,
     ) -> Result<()> {
         let rules = rule_search.search.rules().clone();
         if !rules.requires.is_empty() {
-            let trim = || only_positions(&candidate.set, &rules, meter);
+            let trim = || only_positions(&set, &rules, meter);
             if let Some(trimmed) = meter.attempt(policy::SCREENING, trim)? {
-                candidate.set = trimmed.into();
+                set = trimmed.into();
             }
         }
-        let set = candidate.set.clone();
         if !set.ignores_padding() || self.0.iter().any(|old| old.same_as(&set)) {
             return Ok(());
         }
-        let rule = Rule::automaton(rules.clone(), candidate, meter)?;
+        let rule = Rule::automaton(rules.clone(), set.clone(), rule_search.question, meter)?;
         match table {
             Some((side, _)) if set.states() > TINY && !spot_check(&rule, side, meter)? => {}
             _ => {
@@ -177,7 +173,7 @@ impl Method for Learning {
             Some(table) => {
                 for candidate in self.candidates(&rules, table, round, meter)? {
                     self.screen.admit(
-                        candidate,
+                        candidate.into(),
                         Some((round.side, round.cells(longest))),
                         rule_search,
                         meter,

@@ -8,7 +8,6 @@ use crate::{Knowledge, Method};
 use automata::{Automaton, Compiler, Linear, Numeration, Query, Sentence};
 use base::budget::{Lease, Meter};
 use base::{Int, Outcome, Question, Result};
-use kernel::Candidate;
 use logic::{Encoding, Number, Truth, slot_track, slot_tracks};
 use rules::operator::Binary;
 use rules::{Env, Rules};
@@ -190,12 +189,7 @@ impl Method for ThinLearning {
                 && meter.attempt(policy::SCREENING, || sieve.is_given_by(&set, meter))?
                     == Some(true)
             {
-                self.screen.admit(
-                    Candidate { set, question: Question::Outcome },
-                    None,
-                    rule_search,
-                    meter,
-                )?;
+                self.screen.admit(set, None, rule_search, meter)?;
             }
             self.numerations_tried += 1;
         }

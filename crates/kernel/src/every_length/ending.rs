@@ -1,19 +1,14 @@
-//! That a game on an array ends, at every length.
+//! That a game on an array ends, at every length. With that, the theorem follows.
 
-use super::{EveryLength, Invariants, slot};
+use super::{EveryLength, slot};
+use crate::closure::member;
 use crate::termination::Descent;
-use crate::{Failure, Measure, Objection, Obligation};
+use crate::{
+    Evidence, Failure, Invariants, Measure, Objection, Obligation, Order, SummaryProof, Theorem,
+};
 use automata::Sentence;
 use base::Result;
 use logic::{Number, Truth, slot_track};
-
-/// How a move lowers the array, if it keeps every measure and the length.
-#[derive(Clone, Copy)]
-pub enum Order {
-    Sum,
-    FromFront,
-    FromBack,
-}
 
 impl EveryLength<'_> {
     /// That a move leaves the array shorter, or else lower in an order.
@@ -41,7 +36,7 @@ impl EveryLength<'_> {
     }
 
     /// That the game ends: by measures of the whole, and then by the array itself.
-    pub(super) fn check_end(
+    fn check_end(
         &mut self,
         invariants: &Invariants,
         met: &mut Vec<Obligation>,
@@ -74,5 +69,35 @@ impl EveryLength<'_> {
             objection = found;
         }
         Ok(Err(objection))
+    }
+
+    /// The theorem, if the invariants bear the formula out. An objection speaks of the window.
+    pub fn conclude(&mut self, mut invariants: Invariants) -> Result<Result<Theorem, Objection>> {
+        let Invariants { summaries, idle, partner, .. } = &invariants;
+        let mut obligations = match self.check_summaries(summaries)? {
+            Ok(met) => met,
+            Err(objection) => return Ok(Err(objection)),
+        };
+        let closure = self.idle_prefixes(summaries, *partner)?;
+        for set in idle {
+            if !self.fits(set, &closure)? {
+                return Ok(Err(Failure::Malformed.into()));
+            }
+        }
+        let is_idle = Sentence::all(idle.iter().map(|set| member(set, &closure.tracks)));
+        let scan = [self.scan_obligation(summaries, is_idle)].into_iter();
+        let scan = scan.chain(idle.iter().flat_map(|set| closure.obligations(set)));
+        if let Some(objection) = self.checker.meet_all(scan, &mut obligations, self.meter)? {
+            return Ok(Err(objection));
+        }
+        let order;
+        (invariants.ranking, order) = match self.check_end(&invariants, &mut obligations)? {
+            Ok(end) => end,
+            Err(objection) => return Ok(Err(objection)),
+        };
+        let (window, least_length) = (self.window.clone(), self.least_length);
+        let proof = SummaryProof { window, least_length, invariants, order, obligations };
+        let theorem = Theorem::new(self.rule.clone(), Evidence::Summaries(proof));
+        Ok(Ok(theorem.at_lengths_from(Some(least_length))))
     }
 }

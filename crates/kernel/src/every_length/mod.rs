@@ -10,36 +10,14 @@ use super::checker::Checker;
 use super::closure::{Closure, member};
 use super::induction::{can_be_inductive, is_set};
 use super::obligations::{Demands, hazards};
-use super::{
-    Claim, Evidence, Failure, Measure, Objection, Obligation, Rule, Scope, Theorem, Window,
-};
+use super::{Failure, Objection, Obligation, Predicate, Rule, Scope, Window};
 use automata::{Automaton, Linear, Numeration, Sentence, Track};
 use base::budget::Meter;
 use base::{Int, Result};
-pub use ending::Order;
 use logic::{Encoder, Encoding, Site, slot_track};
 use rules::operator::Binary;
 use rules::{Expr, Rules};
-pub use scan::Partner;
 use std::sync::Arc;
-
-/// All that has to be guessed. The sets are on the tracks of the first slots.
-#[derive(Clone)]
-pub struct Invariants {
-    pub summaries: Arc<Automaton>,
-    pub partner: Partner,
-    /// Each is closed by itself, so small ones will do that say a little each.
-    pub idle: Vec<Arc<Automaton>>,
-    pub ranking: Vec<Measure>,
-}
-
-pub struct SummaryProof {
-    pub window: Arc<Window>,
-    pub least_length: usize,
-    pub invariants: Invariants,
-    pub order: Order,
-    pub obligations: Vec<Obligation>,
-}
 
 /// The argument for one formula, short of its invariants.
 pub struct EveryLength<'a> {
@@ -77,15 +55,16 @@ impl<'a> EveryLength<'a> {
         let Some(window) = Window::new(rules, formula)? else {
             return Ok(Err(Failure::NoSummary.into()));
         };
-        let claim = Claim::Formula(window.formula.clone(), window.rules.layout.clone());
+        let predicate = Predicate::Formula(window.formula.clone(), window.rules.layout.clone());
         // Play must not leave the lengths that are spoken of.
-        if !can_be_inductive(rules, claim.question()) || (rules.resizes && least_length > 0) {
+        if !can_be_inductive(rules, predicate.question()) || (rules.resizes && least_length > 0) {
             return Ok(Err(Failure::Malformed.into()));
         }
-        let encoding = Arc::new(claim.encoding(&window.rules, meter)?);
+        let encoding = Arc::new(predicate.encoding(&window.rules, meter)?);
         let mut encoder = encoding.encoder(meter)?;
         // What the demands assume of the whole must not be assumed of its parts.
-        let demands = encoder.assuming(&true.into(), |it| Demands::new(&claim, &encoding, it))?;
+        let demands =
+            encoder.assuming(&true.into(), |it| Demands::new(&predicate, &encoding, it))?;
         let conditions = rules.requires.iter().flat_map(|clause| clause.expr.conjuncts());
         let steady = Expr::all(conditions.filter(|it| rules.is_steady(it)).cloned().collect());
         let steady = encoder.truth(&steady)?.may;
@@ -262,35 +241,5 @@ impl<'a> EveryLength<'a> {
 
     fn fits(&self, set: &Automaton, closure: &Closure) -> Result<bool> {
         Ok(set.numeration == Numeration::BINARY && is_set(set, closure.tracks.len(), self.meter)?)
-    }
-
-    /// The theorem, if the invariants bear the formula out. An objection speaks of the window.
-    pub fn conclude(&mut self, mut invariants: Invariants) -> Result<Result<Theorem, Objection>> {
-        let Invariants { summaries, idle, partner, .. } = &invariants;
-        let mut obligations = match self.check_summaries(summaries)? {
-            Ok(met) => met,
-            Err(objection) => return Ok(Err(objection)),
-        };
-        let closure = self.idle_prefixes(summaries, *partner)?;
-        for set in idle {
-            if !self.fits(set, &closure)? {
-                return Ok(Err(Failure::Malformed.into()));
-            }
-        }
-        let is_idle = Sentence::all(idle.iter().map(|set| member(set, &closure.tracks)));
-        let scan = [self.scan_obligation(summaries, is_idle)].into_iter();
-        let scan = scan.chain(idle.iter().flat_map(|set| closure.obligations(set)));
-        if let Some(objection) = self.checker.meet_all(scan, &mut obligations, self.meter)? {
-            return Ok(Err(objection));
-        }
-        let order;
-        (invariants.ranking, order) = match self.check_end(&invariants, &mut obligations)? {
-            Ok(end) => end,
-            Err(objection) => return Ok(Err(objection)),
-        };
-        let (window, least_length) = (self.window.clone(), self.least_length);
-        let proof = SummaryProof { window, least_length, invariants, order, obligations };
-        let theorem = Theorem::new(self.rule.clone(), Evidence::Summaries(proof));
-        Ok(Ok(theorem.at_lengths_from(Some(least_length))))
     }
 }

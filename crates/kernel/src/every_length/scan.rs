@@ -4,19 +4,11 @@
 //! must be unable to add up to a summary that needs a winning move.
 
 use super::{EveryLength, slot};
-use crate::{Closure, Obligation};
+use crate::{Closure, Obligation, Partner};
 use automata::{Automaton, Linear, Sentence};
 use base::{Int, Question, Result};
 use logic::{Truth, slot_track};
 use std::sync::Arc;
-
-/// The earlier element that the scan tries each one with.
-#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Partner {
-    Previous,
-    Greatest,
-}
 
 impl EveryLength<'_> {
     /// That some move on a window of this size passes a test, which is given the index of its template.

@@ -1,6 +1,6 @@
 //! Rewrites rules of the whole as those of a piece.
 
-use super::{Input, Piece};
+use super::piece::{Input, Piece};
 use base::{Int, Result};
 use rules::expr::{Array, Domain, Items, Loop};
 use rules::model::{Clause, Move, Variable};

@@ -1,4 +1,4 @@
-//! A rule as automata can ask about it, and what it says about a game's moves.
+//! A rule as a predicate of the logic that automata decide, and what it says about a game's moves.
 
 use super::Decomposition;
 use automata::{Automaton, Numeration, Sentence};
@@ -10,27 +10,21 @@ use rules::operator::Binary;
 use rules::{Expr, Layout, Rules, Type};
 use std::sync::Arc;
 
-/// For outcomes, the lost states. For Grundy values, each state with its value on one more track.
+/// Unlike a rule, it has no scope and gives no values: it only makes sentences.
 #[derive(Clone)]
-pub struct Candidate {
-    /// On the tracks of the slots.
-    pub set: Arc<Automaton>,
-    pub question: Question,
-}
-
-#[derive(Clone)]
-pub enum Claim {
-    Automaton(Candidate),
+pub enum Predicate {
+    /// As in [`crate::Form::Automaton`].
+    Automaton(Arc<Automaton>, Question),
     /// About states that are laid out so. A proof must show that it fails to evaluate at none.
     Formula(Expr, Layout),
-    /// With a claim for each piece.
-    Sum(Arc<Decomposition>, Layout, Vec<Claim>),
+    /// With a predicate for each piece.
+    Sum(Arc<Decomposition>, Layout, Vec<Predicate>),
 }
 
-/// A game's moves, as a claim sees them.
+/// A game's moves, as a predicate sees them.
 pub struct Transitions {
     pub encoding: Arc<Encoding>,
-    /// For each template, at a state that exists: the move is legal, and the claim calls its
+    /// For each template, at a state that exists: the move is legal, and the predicate calls its
     /// result lost, or gives it the value on the track after the state's.
     pub reaches: Vec<Truth>,
     /// The quotients and remainders that those speak of, and what holds of them.
@@ -38,28 +32,26 @@ pub struct Transitions {
     pub facts: Sentence,
 }
 
-impl Candidate {
-    /// How many tracks one has, for states of `width` numbers.
-    pub fn tracks(width: usize, question: Question) -> usize {
-        width + usize::from(question == Question::Grundy)
-    }
+/// How many tracks the automaton of a rule has, for states of `width` numbers.
+pub fn track_count(width: usize, question: Question) -> usize {
+    width + usize::from(question == Question::Grundy)
 }
 
-impl Claim {
+impl Predicate {
     pub fn question(&self) -> Question {
         match self {
-            Self::Automaton(candidate) => candidate.question,
+            Self::Automaton(_, question) => *question,
             Self::Formula(formula, _) if formula.kind() == Type::Truth => Question::Outcome,
             Self::Formula(..) => Question::Grundy,
-            Self::Sum(_, _, claims) => claims[0].question(),
+            Self::Sum(_, _, predicates) => predicates[0].question(),
         }
     }
 
     pub fn numeration(&self) -> Numeration {
         match self {
-            Self::Automaton(candidate) => candidate.set.numeration,
+            Self::Automaton(set, _) => set.numeration,
             Self::Formula(..) => Numeration::BINARY,
-            Self::Sum(_, _, claims) => claims[0].numeration(),
+            Self::Sum(_, _, predicates) => predicates[0].numeration(),
         }
     }
 
@@ -71,21 +63,21 @@ impl Claim {
         }
     }
 
-    /// The Grundy value of a state that exists. It is one number wherever the claim is right,
+    /// The Grundy value of a state that exists. It is one number wherever the predicate is right,
     /// and a proof only uses it at states that are lower in the ranking.
     pub fn value(&self, state: &[Number], encoder: &mut Encoder) -> Result<Number> {
         match self {
-            Self::Automaton(_) => {
+            Self::Automaton(..) => {
                 let track = encoder.fresh(Some(slot_track(state.len())))?;
                 let when = self.gives(state, track.into(), encoder)?;
                 Ok(Number::defined(track.into(), vec![track], &when))
             }
             Self::Formula(formula, layout) => at(layout, state, encoder, |it| it.value(formula)),
-            Self::Sum(decomposition, layout, claims) => {
+            Self::Sum(decomposition, layout, predicates) => {
                 let mut values = Vec::new();
-                for (piece, claim) in decomposition.pieces().iter().zip(claims) {
+                for (piece, predicate) in decomposition.pieces().iter().zip(predicates) {
                     for copy in 0..piece.copies(layout) {
-                        values.push(claim.value(&piece.state(layout, state, copy), encoder)?);
+                        values.push(predicate.value(&piece.state(layout, state, copy), encoder)?);
                     }
                 }
                 exclusive_or(values, encoder)
@@ -106,17 +98,21 @@ impl Claim {
         encoder: &mut Encoder,
     ) -> Result<Truth> {
         match (self, self.question()) {
-            (Self::Automaton(candidate), Question::Outcome) => {
-                encoder.member(&candidate.set, state)
-            }
-            (Self::Automaton(candidate), Question::Grundy) => {
-                encoder.member(&candidate.set, &[state, &[value]].concat())
+            (Self::Automaton(set, _), Question::Outcome) => encoder.member(set, state),
+            (Self::Automaton(set, _), Question::Grundy) => {
+                encoder.member(set, &[state, &[value]].concat())
             }
             (Self::Formula(formula, layout), Question::Outcome) => {
                 Ok(at(layout, state, encoder, |it| it.truth(formula))?.not())
             }
-            (Self::Sum(decomposition, layout, claims), _) if !decomposition.fixed().is_empty() => {
-                claims[0].gives(&decomposition.pieces()[0].state(layout, state, 0), value, encoder)
+            (Self::Sum(decomposition, layout, predicates), _)
+                if !decomposition.fixed().is_empty() =>
+            {
+                predicates[0].gives(
+                    &decomposition.pieces()[0].state(layout, state, 0),
+                    value,
+                    encoder,
+                )
             }
             _ => self.compare(state, Binary::Eq, &value, encoder),
         }
@@ -199,8 +195,12 @@ fn exclusive_or(values: Vec<Number>, encoder: &mut Encoder) -> Result<Number> {
 
 impl Transitions {
     /// The encoder is one of the encoding's.
-    pub fn new(claim: &Claim, encoding: Arc<Encoding>, encoder: &mut Encoder) -> Result<Self> {
-        let reaches = claim.reaches(&encoding, encoder)?;
+    pub fn new(
+        predicate: &Predicate,
+        encoding: Arc<Encoding>,
+        encoder: &mut Encoder,
+    ) -> Result<Self> {
+        let reaches = predicate.reaches(&encoding, encoder)?;
         let (divisions, facts) = (encoder.divisions().to_vec(), encoder.facts_of_divisions());
         Ok(Self { encoding, reaches, divisions, facts })
     }
