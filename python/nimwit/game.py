@@ -146,7 +146,7 @@ class Game:
         claims = [claim for claim in (wins, value) if claim is not None]
         if len(claims) != 1:
             raise InputError("give one claim: wins or value")
-        return _check(*self._solver.check(claims[0], wins is None, max, where))
+        return _check(*self._solver.check(claims[0], wins is None, (max, where)))
 
     def winning_move(self) -> WinningMove | None:
         """A formula for a winning move from every won start, if a short one is found."""
@@ -155,7 +155,7 @@ class Game:
 
     def check_move(self, advice: str, *, max: int | None = None, where: str | None = None) -> Check:
         """Proves or refutes advice on how to win, such as "take: x == lowbit(n)"."""
-        return _check(*self._solver.check_move(advice, max, where))
+        return _check(*self._solver.check_move(advice, (max, where)))
 
     def check_period(self, period: int, preperiod: int = 0, *, grundy: bool = False) -> Check:
         """Proves or refutes that a game on one number repeats, from `preperiod` on."""
@@ -175,13 +175,13 @@ class Game:
 
         A game on one number that was given a `length` counts the sums of so many heaps.
         """
-        return Count(**self._solver.count(max, where, winning, sum))
+        return Count(**self._solver.count((max, where), winning, sum))
 
     def table(
         self, max: int | None = None, *, where: str | None = None, grundy: bool = False
     ) -> Iterator[Row]:
         """Every starting position whose numbers are at most `max`, lazily. A word needs no `max`."""
-        rows = iter(self._solver.table(max, where, grundy).next, None)
+        rows = iter(self._solver.table((max, where), grundy).next, None)
         return (Row(tuple(row[0]), *row[1:]) for row in rows)
 
     def judge(self, file: str | bytes) -> list[Judged]:
@@ -212,7 +212,7 @@ class Game:
 
     def plot(self, max: int, *, where: str | None = None, grundy: bool = False) -> Plot:
         """A picture of the values, for one or two free variables."""
-        return Plot(*self._solver.plot(max, where, grundy))
+        return Plot(*self._solver.plot((max, where), grundy))
 
 
 def _check(verdict: str, found: list[int] | None, report: str) -> Check:

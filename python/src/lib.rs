@@ -44,9 +44,15 @@ fn check_tuple(check: nimwit::Check) -> CheckTuple {
     (check.verdict.as_str(), check.counterexample.as_deref().map(numbers), check.report)
 }
 
-fn region(most: Option<Number>, condition: Option<String>) -> Region {
-    let region = most.map_or(Region::everywhere(), |most| Region::up_to(most.0));
-    condition.as_deref().into_iter().fold(region, Region::only)
+/// A largest number and a condition, each of which may be left out.
+#[derive(FromPyObject)]
+struct Area(Option<Number>, Option<String>);
+
+impl Area {
+    fn region(self) -> Region {
+        let region = self.0.map_or(Region::everywhere(), |most| Region::up_to(most.0));
+        self.1.as_deref().into_iter().fold(region, Region::only)
+    }
 }
 
 #[pyclass(frozen, name = "Solver")]
@@ -128,27 +134,12 @@ impl PySolver {
         released(py, || self.solver.prove(question(grundy))?.mona())
     }
 
-    fn check(
-        &self,
-        py: Python,
-        claim: &str,
-        grundy: bool,
-        most: Option<Number>,
-        condition: Option<String>,
-    ) -> PyResult<CheckTuple> {
-        released(py, || {
-            self.solver.check(claim, question(grundy), &region(most, condition)).map(check_tuple)
-        })
+    fn check(&self, py: Python, claim: &str, grundy: bool, area: Area) -> PyResult<CheckTuple> {
+        released(py, || self.solver.check(claim, question(grundy), &area.region()).map(check_tuple))
     }
 
-    fn check_move(
-        &self,
-        py: Python,
-        advice: &str,
-        most: Option<Number>,
-        condition: Option<String>,
-    ) -> PyResult<CheckTuple> {
-        released(py, || self.solver.check_move(advice, &region(most, condition)).map(check_tuple))
+    fn check_move(&self, py: Python, advice: &str, area: Area) -> PyResult<CheckTuple> {
+        released(py, || self.solver.check_move(advice, &area.region()).map(check_tuple))
     }
 
     fn check_period(
@@ -167,29 +158,14 @@ impl PySolver {
         released(py, || Ok(Fields(json!(self.solver.winning_move()?))))
     }
 
-    fn count(
-        &self,
-        py: Python,
-        most: Option<Number>,
-        condition: Option<String>,
-        winning: bool,
-        sum: Option<&str>,
-    ) -> PyResult<Fields> {
+    fn count(&self, py: Python, area: Area, winning: bool, sum: Option<&str>) -> PyResult<Fields> {
         let outcome = if winning { Outcome::Win } else { Outcome::Lose };
         let options = CountOptions::new(outcome).sum(sum).parts(self.heaps);
-        released(py, || Ok(Fields(json!(self.solver.count(&region(most, condition), &options)?))))
+        released(py, || Ok(Fields(json!(self.solver.count(&area.region(), &options)?))))
     }
 
-    fn table(
-        &self,
-        py: Python,
-        most: Option<Number>,
-        condition: Option<String>,
-        grundy: bool,
-    ) -> PyResult<PyRows> {
-        released(py, || {
-            Ok(PyRows(self.solver.table(&region(most, condition), question(grundy))?.into()))
-        })
+    fn table(&self, py: Python, area: Area, grundy: bool) -> PyResult<PyRows> {
+        released(py, || Ok(PyRows(self.solver.table(&area.region(), question(grundy))?.into())))
     }
 
     fn judge(&self, py: Python, file: &[u8]) -> PyResult<Vec<(Fields, Vec<String>)>> {
@@ -210,17 +186,9 @@ impl PySolver {
         released(py, || Ok(Fields(json!(self.solver.emit(&options.question(question(grundy)))?))))
     }
 
-    fn plot(
-        &self,
-        py: Python,
-        most: Option<Number>,
-        condition: Option<String>,
-        grundy: bool,
-    ) -> PyResult<(String, Vec<u8>)> {
+    fn plot(&self, py: Python, area: Area, grundy: bool) -> PyResult<(String, Vec<u8>)> {
         released(py, || {
-            self.solver
-                .plot(&region(most, condition), question(grundy))
-                .map(|plot| (plot.svg(), plot.png()))
+            self.solver.plot(&area.region(), question(grundy)).map(|plot| (plot.svg(), plot.png()))
         })
     }
 }

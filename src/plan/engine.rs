@@ -1,7 +1,6 @@
 //! Answers questions about a game at one length of its array, by search or from a rule.
 
-use super::Common;
-use super::scheduler::{Run, Scheduler};
+use super::scheduler::{AllLengths, Run, Scheduler};
 use crate::{Int, Question, Result};
 use base::budget::Meter;
 use base::error::{Recover, Shortfall};
@@ -47,7 +46,7 @@ impl Goal {
 
 pub(crate) struct Engine {
     pub(crate) known: Knowledge,
-    pub(super) common: Arc<Common>,
+    pub(super) common: Arc<dyn AllLengths>,
     /// The numbers that no move changes and that play depends on.
     steady: Vec<usize>,
     /// For outcomes and for Grundy values, once they are needed.
@@ -62,7 +61,11 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub(crate) fn new(rules: Arc<Rules>, common: Arc<Common>, meter: &Meter) -> Result<Self> {
+    pub(crate) fn new(
+        rules: Arc<Rules>,
+        common: Arc<dyn AllLengths>,
+        meter: &Meter,
+    ) -> Result<Self> {
         let is_steady = |&variable: &usize| {
             let is_read = |expr: &Expr| expr.reads_variable(|it| it == variable);
             rules.is_steady(&Expr::Variable(variable)) && rules.expressions_of_play().any(is_read)
@@ -330,7 +333,7 @@ impl Engine {
                 demand.play = demand.play || !rules.is_start(state, meter)?;
             }
         }
-        if let Some(limits) = self.common.formulas.limits().filter(|_| !demand.play) {
+        if let Some(limits) = self.common.formulas().limits().filter(|_| !demand.play) {
             demand.is_within_limits = true;
             for state in states {
                 demand.is_within_limits &= limits.surely_holds(rules, state, meter)?;
@@ -390,6 +393,6 @@ impl Engine {
         };
         let table =
             self.known.search.heaps().map(|heaps| HeapValues::new(heaps.values().clone(), None));
-        Ok(table.map(|table| Strategy::Heap(lines.clone(), table).into()))
+        Ok(table.map(|table| Strategy::of_heaps(lines.clone(), table).into()))
     }
 }

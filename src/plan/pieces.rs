@@ -1,16 +1,66 @@
-//! Seeks a rule for each piece of a game, with an engine of its own.
+//! Seeks a rule for each component of a disjunctive sum, with an engine of its own.
 
-use super::scheduler::Run;
-use super::{Common, Engine, Goal};
+use super::scheduler::{AllLengths, Run, Scheduler};
+use super::{Engine, Goal};
 use crate::{Game, Int, Question, Result};
 use base::budget::Meter;
 use base::error::Recover;
-use guess::{Finding, Knowledge, Method, formula_for_piece};
+use guess::{Finding, Knowledge, Method, SharedFormulas, formula_for_piece};
 use kernel::{Decomposition, Theorem};
-use std::sync::Arc;
+use policy::Task;
+use rules::Rules;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// What the engines of every length of a game's array share.
+pub(crate) struct Common {
+    pub(crate) formulas: Arc<SharedFormulas>,
+    /// `None` unless the game is a sum.
+    pieces: Mutex<Option<PieceSearch>>,
+}
+
+impl Common {
+    pub(crate) fn new(game: &Game) -> Self {
+        let decomposition = Decomposition::of_sum(game.any_rules()).ok().flatten();
+        let pieces = decomposition.map(|it| PieceSearch::new(game, it, Question::Grundy));
+        Self { formulas: SharedFormulas::new(game).into(), pieces: pieces.into() }
+    }
+
+    fn pieces(&self) -> MutexGuard<'_, Option<PieceSearch>> {
+        self.pieces.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Gives the pieces one turn, and then the theorem about their sum if there is one.
+    pub(crate) fn add_pieces(&self, meter: &Meter) -> Result<Option<Theorem>> {
+        self.pieces().as_mut().map_or(Ok(None), |search| search.step(meter))
+    }
+}
+
+impl AllLengths for Common {
+    fn formulas(&self) -> &Arc<SharedFormulas> {
+        &self.formulas
+    }
+
+    fn may_be_sum(&self) -> bool {
+        self.pieces().as_ref().is_some_and(|search| !search.has_failed)
+    }
+
+    fn theorem_for(&self, rules: &Arc<Rules>) -> Option<Theorem> {
+        match self.pieces().as_ref().and_then(PieceSearch::theorem) {
+            Some(sum) => sum.at_length(rules),
+            None => self.formulas.proofs.theorem(Question::Outcome)?.at_length(rules),
+        }
+    }
+
+    fn add_methods(self: Arc<Self>, scheduler: &mut Scheduler, question: Question) {
+        let game = self.formulas.game().clone();
+        scheduler.add(Task::ProvePieces, Adding(self));
+        scheduler
+            .add(Task::FixVariables, Fixing { game, question, values: Vec::new(), search: None });
+    }
+}
 
 /// The pieces are taken one after another, since all are needed.
-pub(super) struct PieceSearch {
+struct PieceSearch {
     game: Game,
     decomposition: Arc<Decomposition>,
     question: Question,
@@ -22,17 +72,13 @@ pub(super) struct PieceSearch {
 }
 
 impl PieceSearch {
-    pub(super) fn new(game: &Game, decomposition: Decomposition, question: Question) -> Self {
+    fn new(game: &Game, decomposition: Decomposition, question: Question) -> Self {
         let (game, decomposition) = (game.clone(), decomposition.into());
         Self { game, decomposition, question, proved: Vec::new(), engine: None, has_failed: false }
     }
 
-    pub(super) fn has_failed(&self) -> bool {
-        self.has_failed
-    }
-
     /// Gives one turn, and then the theorem about the whole if there is one.
-    pub(super) fn step(&mut self, meter: &Meter) -> Result<Option<Theorem>> {
+    fn step(&mut self, meter: &Meter) -> Result<Option<Theorem>> {
         // The rules of a piece may fail at a state that the whole never comes to.
         let goes_on = self.advance(meter).unless_faulty().or_obstacle()?;
         if !matches!(goes_on, Ok(Some(true))) {
@@ -41,7 +87,7 @@ impl PieceSearch {
         Ok(self.theorem())
     }
 
-    pub(super) fn theorem(&self) -> Option<Theorem> {
+    fn theorem(&self) -> Option<Theorem> {
         Theorem::of_pieces(self.decomposition.clone(), &self.proved)
     }
 
@@ -55,7 +101,7 @@ impl PieceSearch {
             Some(begun) => begun,
             None => {
                 let common = Common::new(&self.game.with_rules((**piece.rules()).clone()));
-                let engine = Engine::new(piece.rules().clone(), common.into(), meter)?;
+                let engine = Engine::new(piece.rules().clone(), Arc::new(common), meter)?;
                 self.engine.insert((engine, Run::new(goal.search_task, goal.limits)))
             }
         };
@@ -63,7 +109,7 @@ impl PieceSearch {
         let Some(finding) = engine.known.general_theorem(self.question) else { return Ok(goes_on) };
         let Some(theorem) = finding.theorem().cloned() else { return Ok(false) };
         let formula = match self.decomposition.fixed() {
-            [] => formula_for_piece(finding, &engine.common.formulas, meter)?,
+            [] => formula_for_piece(finding, engine.common.formulas(), meter)?,
             _ => None,
         };
         self.proved.push((theorem, formula));
@@ -73,7 +119,7 @@ impl PieceSearch {
 }
 
 /// Proves a game as a sum. All lengths share the work.
-pub(super) struct Adding(pub(super) Arc<Common>);
+struct Adding(Arc<Common>);
 
 impl Method for Adding {
     fn is_ready(&self, _: &Knowledge) -> bool {
@@ -89,7 +135,7 @@ impl Method for Adding {
 }
 
 /// Proves a game for the values that the question gives to numbers that no move changes.
-pub(super) struct Fixing {
+struct Fixing {
     game: Game,
     question: Question,
     /// The latest values, with their search if there can be one.
@@ -97,15 +143,9 @@ pub(super) struct Fixing {
     search: Option<PieceSearch>,
 }
 
-impl Fixing {
-    pub(super) fn new(game: &Game, question: Question) -> Self {
-        Self { game: game.clone(), question, values: Vec::new(), search: None }
-    }
-}
-
 impl Method for Fixing {
     fn is_ready(&self, known: &Knowledge) -> bool {
-        let is_open = self.search.as_ref().is_some_and(|search| !search.has_failed());
+        let is_open = self.search.as_ref().is_some_and(|search| !search.has_failed);
         !known.fixed.is_empty() && (known.fixed != self.values || is_open)
     }
 

@@ -1,24 +1,38 @@
-//! Shares work among the methods.
+//! Shares work among a portfolio of methods, by stride scheduling.
 //!
-//! Each turn goes to the ready method with the lowest standing. Standings depend only on counted
-//! work, so the order of the turns is the same on every machine.
+//! Each turn goes to the ready method with the least virtual time: its work divided by its weight.
+//! That depends only on counted work, so the order of the turns is the same on every machine.
 
-use super::Common;
-use super::pieces::{Adding, Fixing};
 use crate::{Error, Question, Result};
 use base::budget::{Meter, Turn, Work};
 use guess::{
-    Effort, Knowledge, Learning, Method, Periods, Proving, ProvingEveryLength, Synthesis, Testing,
-    ThinLearning,
+    Effort, Knowledge, Learning, Method, Periods, Proving, ProvingEveryLength, SharedFormulas,
+    Synthesis, Testing, ThinLearning,
 };
+use kernel::Theorem;
 use policy::{Task, WorkLimits};
+use rules::Rules;
 use std::sync::Arc;
 
+/// The work that all lengths of an array share. It is a trait, since a piece has a scheduler in turn.
+pub(crate) trait AllLengths: Send + Sync {
+    fn formulas(&self) -> &Arc<SharedFormulas>;
+
+    /// Whether the game is a sum, and a rule for each piece may yet be proved.
+    fn may_be_sum(&self) -> bool;
+
+    /// What is already proved for every length, at one of them.
+    fn theorem_for(&self, rules: &Arc<Rules>) -> Option<Theorem>;
+
+    /// Adds the methods that prove a game by its pieces.
+    fn add_methods(self: Arc<Self>, scheduler: &mut Scheduler, question: Question);
+}
+
 /// The methods that seek a rule for one question, at one length of the array.
-pub(super) struct Scheduler {
+pub(crate) struct Scheduler {
     question: Question,
     entries: Vec<Entry>,
-    /// The work of the searches that answered earlier questions. It counts towards search's standing,
+    /// The work of the searches that answered earlier questions. It counts towards search's virtual time,
     /// so that a batch of easy questions still gives the other methods turns.
     earlier_search: Work,
     /// The work on other rules since there has been a conjecture for starting positions.
@@ -63,7 +77,7 @@ impl Run {
     }
 }
 
-fn standing(task: Task, spent: Work) -> i64 {
+fn virtual_time(task: Task, spent: Work) -> i64 {
     let share = policy::share(task);
     share.start.saturating_add_unsigned(spent / share.weight)
 }
@@ -85,8 +99,8 @@ fn give_turn(
 }
 
 impl Scheduler {
-    pub(super) fn new(known: &Knowledge, question: Question, common: &Arc<Common>) -> Self {
-        let formulas = &common.formulas;
+    pub(super) fn new(known: &Knowledge, question: Question, common: &Arc<dyn AllLengths>) -> Self {
+        let formulas = common.formulas();
         let mut scheduler = Self {
             question,
             entries: Vec::new(),
@@ -103,8 +117,7 @@ impl Scheduler {
             scheduler.add(Task::HeapsAhead, Periods::Ahead);
             return scheduler;
         }
-        scheduler.add(Task::ProvePieces, Adding(common.clone()));
-        scheduler.add(Task::FixVariables, Fixing::new(formulas.game(), question));
+        common.clone().add_methods(&mut scheduler, question);
         if known.rules.length.is_some() && !common.may_be_sum() {
             scheduler.add(
                 Task::ProveEveryLength,
@@ -134,7 +147,7 @@ impl Scheduler {
         scheduler
     }
 
-    fn add(&mut self, task: Task, method: impl Method + Send + 'static) {
+    pub(super) fn add(&mut self, task: Task, method: impl Method + Send + 'static) {
         self.entries.push(Entry::new(task, method));
     }
 
@@ -163,14 +176,14 @@ impl Scheduler {
         let search = search.filter(|search| run.search < search_limit && search.is_ready(known));
         let earned = self.earlier_search / policy::share(Task::SearchNear).weight;
         let to_beat = match search {
-            Some(_) => standing(run.search_task, run.search).saturating_add_unsigned(earned),
+            Some(_) => virtual_time(run.search_task, run.search).saturating_add_unsigned(earned),
             None => i64::MAX,
         };
-        let standings = self.entries.iter().map(|entry| standing(entry.task, entry.spent)).zip(0..);
-        let is_due = |&(standing, index): &(i64, usize)| {
-            standing < to_beat && self.may_go_on(&self.entries[index], has_conjecture, known, run)
+        let times = self.entries.iter().map(|entry| virtual_time(entry.task, entry.spent)).zip(0..);
+        let is_due = |&(time, index): &(i64, usize)| {
+            time < to_beat && self.may_go_on(&self.entries[index], has_conjecture, known, run)
         };
-        match (standings.filter(is_due).min(), search) {
+        match (times.filter(is_due).min(), search) {
             (Some((_, index)), _) => self.seek(index, has_conjecture, known, run, meter)?,
             (None, Some(search)) => {
                 let allowance =

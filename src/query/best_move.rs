@@ -1,4 +1,4 @@
-//! The one move to play from a position.
+//! The one move to play from a position, found by dovetailing the kinds of move.
 
 use super::Answer;
 use super::moves::Stream;
@@ -80,9 +80,7 @@ impl Answer {
         let position = &self.solved.position;
         let walk = |part: usize, kind: usize| {
             let state = &position.parts[part];
-            let mut walk = Walk::new(position.game.rules_for(state)?, state, meter)?;
-            walk.keep_only(kind);
-            Ok::<_, crate::Error>(walk)
+            Walk::of_kind(position.game.rules_for(state)?, state, kind, meter)
         };
         let next = |part: usize, walk: &mut Walk| {
             Ok(walk.advance(|_| Ok(true), meter)?.then(|| walk.current().in_part(part)))

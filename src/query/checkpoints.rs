@@ -2,7 +2,7 @@
 
 use super::Solver;
 use crate::Result;
-use crate::report::Caveat;
+use crate::report::{WRONG_CHECKPOINT, rests_on_checkpoint};
 use base::error::Misuse;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -39,15 +39,12 @@ impl Solver {
 
     /// What a person should know about the answers so far, beside their basis: a sentence for each thing.
     pub fn caveats(&self) -> Vec<String> {
-        let mut caveats = Vec::new();
-        if self.shared.has_wrong_checkpoint.load(Relaxed) {
-            caveats.push(Caveat::WrongCheckpoint);
-        }
+        let is_wrong = self.shared.has_wrong_checkpoint.load(Relaxed);
+        let mut caveats = Vec::from_iter(is_wrong.then(|| WRONG_CHECKPOINT.to_owned()));
         for engine in self.engines().values() {
-            if let heaps @ 1.. = engine.known.search.trusted_heaps() {
-                caveats.push(Caveat::RestsOnCheckpoint { heaps });
-            }
+            let heaps = engine.known.search.trusted_heaps();
+            caveats.extend((heaps > 0).then(|| rests_on_checkpoint(heaps)));
         }
-        caveats.iter().map(Caveat::to_string).collect()
+        caveats
     }
 }

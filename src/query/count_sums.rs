@@ -9,7 +9,7 @@ use base::outcome::Value;
 use kernel::{Form, Rule};
 use rules::StartingStates;
 use search::Search;
-use strategy::{Counter, Tally, Totals};
+use strategy::{Counter, Histogram, Totals};
 
 impl Solver {
     /// From how many parts have each Grundy value.
@@ -23,7 +23,7 @@ impl Solver {
         let (rules, most) = (&each.rules, &each.most);
         let goal = Goal { question: Question::Grundy, ..goal };
         let mut states = each.states(meter)?;
-        let mut so_far = Tally::default();
+        let mut so_far = Histogram::default();
         let by_search = |search: &mut Search| {
             search.expect(most, Question::Grundy, meter)?;
             let value = |state: &[Int]| search.value(state, Question::Grundy, meter);
@@ -35,13 +35,13 @@ impl Solver {
                 && let Some(repetition) = table.repetition().filter(|_| each.is_plain())
             {
                 let least = usize::from(!rules.exists(&[Int::ZERO], meter)?);
-                return Tally::of_period(table, repetition, least, most, meter);
+                return Histogram::of_period(table, repetition, least, most, meter);
             }
             require_few(each, 1)?;
-            let mut tally = Tally::default();
+            let mut histogram = Histogram::default();
             let value = |state: &[Int]| rule.value(state, Question::Grundy, meter);
-            add_parts(each, &mut each.states(meter)?, &mut tally, value, meter)?;
-            Ok(tally)
+            add_parts(each, &mut each.states(meter)?, &mut histogram, value, meter)?;
+            Ok(histogram)
         };
         let Sourced { answer, finding } = self.with_engine(rules.length, meter, |engine| {
             engine.settle(goal, self.shared.exact, by_search, by_rule, meter)
@@ -98,17 +98,17 @@ fn require_few(each: &Counter, parts: usize) -> Result<()> {
     Ok(())
 }
 
-/// After an error, a call with the same `states` and `tally` goes on from there.
+/// After an error, a call with the same `states` and `histogram` goes on from there.
 fn add_parts(
     each: &Counter,
     states: &mut StartingStates,
-    tally: &mut Tally,
+    histogram: &mut Histogram,
     mut value_of: impl FnMut(&[Int]) -> Result<Value>,
     meter: &Meter,
 ) -> Result<()> {
     while let Some(state) = states.current(meter)? {
         let part = Totals { count: Int::ONE, sum: each.term(state, meter)? };
-        tally.add(&value_of(state)?.number(), part, meter)?;
+        histogram.add(&value_of(state)?.number(), part, meter)?;
         states.advance();
     }
     Ok(())

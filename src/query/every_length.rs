@@ -1,7 +1,7 @@
 //! One formula for every length of a `p[]` array. Where no proof covers them all, it is proved length by length.
 
 use super::Solver;
-use crate::plan::Engine;
+use crate::plan::{AllLengths, Engine};
 use crate::report::{LONGEST_LISTED, NoRule, ProofReport};
 use crate::{Game, Question, Result};
 use base::budget::{Meter, Work};

@@ -43,9 +43,7 @@ impl Solver {
         loop {
             let (part, kind, mut walk) = if let Some((part, kind)) = unopened.next() {
                 let state = &position.parts[part];
-                let mut walk = Walk::new(self.game().rules_for(state)?, state, &meter)?;
-                walk.keep_only(kind);
-                (part, kind, walk)
+                (part, kind, Walk::of_kind(self.game().rules_for(state)?, state, kind, &meter)?)
             } else if let Some(next) = waiting.pop_front() {
                 next
             } else {

@@ -1,4 +1,4 @@
-//! Play that shows who wins a position.
+//! The principal variation: play that shows who wins a position.
 
 use super::Solver;
 use crate::report::LineOfPlay;

@@ -2,7 +2,7 @@
 
 use super::{Check, Solver};
 use crate::plan::{Engine, Goal};
-use crate::report::PeriodReport;
+use crate::report::{claim, period_refuted, period_tested};
 use crate::{Int, Question, Result};
 use base::error::{Limit, Misuse, Recover};
 use base::outcome::Value;
@@ -45,15 +45,18 @@ impl Solver {
                 }))
             };
             let mut compared = 0usize;
-            let mut refutation = |heap: Int| -> Result<Option<PeriodReport>> {
+            let mut refutation = |heap: Int| -> Result<Option<Check>> {
                 meter.tick(16)?;
                 let later = &heap + &period.into();
                 let (Some(after), Some(before)) = (value(&later)?, value(&heap)?) else {
                     return Ok(None);
                 };
                 compared += 1;
-                Ok((before != after)
-                    .then(|| PeriodReport::Refuted([(heap, before), (later, after)])))
+                if before == after {
+                    return Ok(None);
+                }
+                let report = period_refuted([(&heap, before), (&later, after)]);
+                Check::new(self.game(), None, Some(vec![heap]), report).map(Some)
             };
             let derive = |theorem: &std::sync::Arc<kernel::Theorem>| {
                 meter.attempt(policy::COMPARING_FORMULA, || {
@@ -61,7 +64,9 @@ impl Solver {
                 })
             };
             match theorem.map(derive).transpose()?.flatten() {
-                Some(Corollary::Holds(corollary)) => return Ok(PeriodReport::Proved(corollary)),
+                Some(Corollary::Holds(it)) => {
+                    return Check::new(self.game(), Some(&it), None, claim(&it, false).into());
+                }
                 Some(Corollary::Doubtful(mut heap)) => {
                     if let Some(refuted) = refutation(heap.remove(0))? {
                         return Ok(refuted);
@@ -89,15 +94,9 @@ impl Solver {
                 None if compared < LEAST_COMPARED.max(period.saturating_mul(2)) => {
                     Err(Limit::TooFewChecked { checked: compared }.into())
                 }
-                None => Ok(PeriodReport::Tested { compared }),
+                None => Check::new(self.game(), None, None, period_tested(compared)),
             }
         };
-        let report = self.with_engine(rules.length, meter, examine)?;
-        let (theorem, counterexample) = match &report {
-            PeriodReport::Proved(theorem) => (Some(theorem), None),
-            PeriodReport::Refuted([(heap, _), _]) => (None, Some(vec![heap.clone()])),
-            PeriodReport::Tested { .. } => (None, None),
-        };
-        Check::new(self.game(), theorem, counterexample, report.to_string())
+        self.with_engine(rules.length, meter, examine)
     }
 }

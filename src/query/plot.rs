@@ -1,7 +1,7 @@
 //! Gathers the values of a region into a chart.
 
 use super::Solver;
-use crate::report::Caption;
+use crate::report::caption;
 use crate::{Basis, Question, Region, Result};
 use base::budget::{Lease, Meter};
 use base::error::Misuse;
@@ -61,15 +61,8 @@ impl Solver {
             }
             Ok(())
         })?;
-        let caption = Caption {
-            game,
-            question,
-            basis: weakest.unwrap_or(Basis::Searched),
-            condition: region.condition(),
-        };
-        let grundy = question == Question::Grundy;
-        Ok(Chart { title: caption.title(), subtitle: caption.subtitle(), grundy, across, marks }
-            .plot())
+        let [title, subtitle] = caption(game, region, question, weakest.unwrap_or(Basis::Searched));
+        Ok(Chart { title, subtitle, grundy: question == Question::Grundy, across, marks }.plot())
     }
 }
 

@@ -4,6 +4,6 @@ mod english;
 mod mona;
 mod results;
 
-pub(crate) use english::{advice, verification, within_limits};
+pub(crate) use english::*;
 pub(crate) use mona::{Lemmas, mona};
 pub(crate) use results::*;

@@ -1,7 +1,7 @@
 //! The results of questions, as data. `english` puts them into words.
 
-use crate::{Basis, Error, Game, Int, Move, Question};
-use base::outcome::{Tally, Value};
+use crate::{Error, Int, Move};
+use base::outcome::Tally;
 use guess::{BadAdvice, Finding, Flaw, Nearest, Rejection, WhyUnproved};
 use kernel::{Counterexample, Rule, Theorem};
 use rules::Expr;
@@ -135,21 +135,6 @@ pub(crate) enum AdviceReport {
     },
 }
 
-/// What came of checking a period.
-pub(crate) enum PeriodReport {
-    Proved(Theorem),
-    Refuted([(Int, Value); 2]),
-    Tested { compared: usize },
-}
-
-/// What a picture shows.
-pub(crate) struct Caption<'a> {
-    pub(crate) game: &'a Game,
-    pub(crate) question: Question,
-    pub(crate) basis: Basis,
-    pub(crate) condition: Option<&'a str>,
-}
-
 /// What a program rests on.
 pub(crate) enum Support<'a> {
     Rule(&'a ProofReport),
@@ -178,10 +163,4 @@ pub(crate) enum Warning {
     Slow {
         seconds: f64,
     },
-}
-
-/// Something about a solver's answers that their basis does not say.
-pub(crate) enum Caveat {
-    WrongCheckpoint,
-    RestsOnCheckpoint { heaps: usize },
 }

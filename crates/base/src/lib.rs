@@ -5,10 +5,12 @@ pub mod error;
 pub mod input;
 pub mod numbers;
 pub mod outcome;
+mod progress;
 mod serialise;
 pub mod words;
 
-pub use budget::{Budget, Progress};
+pub use budget::Budget;
 pub use error::{Argument, Error, ErrorKind, Location, Remedy, Result};
 pub use numbers::Int;
 pub use outcome::{Basis, Outcome, Question};
+pub use progress::Progress;

@@ -1,5 +1,8 @@
 //! Small pieces of English that messages share.
 
+/// What takes the place of bytes that are not text.
+pub const UNDECODED: char = char::REPLACEMENT_CHARACTER;
+
 /// A user's text in backquotes, cut short and with control characters escaped.
 pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 40;

@@ -1,4 +1,5 @@
-//! Draws the cases of a problem within its limits, of a given size and in the patterns that rules turn on.
+//! Random test generation: the cases of a problem within its limits, by rejection sampling, in the
+//! patterns that rules turn on.
 
 use super::random;
 use base::budget::Meter;

@@ -1,4 +1,4 @@
-//! Guesses the closed sets that a proof for every length needs.
+//! Invariant inference: guesses the inductive sets that a proof for every length needs.
 //!
 //! Each is built up a step at a time. A total that counts or adds would grow for ever, so it is
 //! *widened*: replaced by every number that the same few tests cannot tell from it.

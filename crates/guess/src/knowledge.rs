@@ -1,4 +1,4 @@
-//! What is known about a game at one length of its array. The methods share it.
+//! The blackboard that the methods share: what is known about a game at one length of its array.
 
 use super::Finding;
 use super::attack::Flaw;

@@ -1,4 +1,4 @@
-//! Watches the values of a take-and-break game for a period, as they are computed.
+//! Period detection in the values of a take-and-break game, as they are computed.
 
 use super::knowledge::ProofState;
 use super::{Finding, Guess, Knowledge, Method, Reach, Tested, WhyUnproved};

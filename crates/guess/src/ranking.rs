@@ -1,4 +1,4 @@
-//! The measures that a game's moves are likely to lower. The kernel checks each that is tried.
+//! Ranking-function synthesis: the measures that moves are likely to lower. The kernel checks each.
 
 use base::budget::Meter;
 use base::error::Recover;

@@ -1,4 +1,4 @@
-//! Draws large starting positions of a region, with as many lost ones as a rule can point to.
+//! Stratified sampling of large starting positions, with as many lost ones as a rule can point to.
 
 use super::random;
 use automata::{Numeration, Query, Sentence};

@@ -1,4 +1,4 @@
-//! Compares the guesses with each new table, and attacks those that have foretold one.
+//! Hold-out validation: compares the guesses with each new table, and attacks those that predicted one.
 
 use super::attack::{Attack, Flaw, Pitfalls};
 use super::examples::Example;

@@ -1,4 +1,5 @@
-//! Decides obligations: sentences that describe a counterexample, and must have no solution.
+//! The decision procedure for proof obligations: each is a sentence that describes a counterexample,
+//! and its automaton must be empty.
 
 use super::{Measure, Repetition};
 use automata::{Compiler, Sentence};

@@ -1,4 +1,4 @@
-//! A set that is built up step by step, as the summaries of arrays are, an element at a time.
+//! A least fixed point, such as the summaries of arrays, and the check of an inductive invariant for it.
 
 use super::{Failure, Obligation};
 use automata::{Automaton, Form, Sentence, Track};

@@ -1,4 +1,5 @@
-//! Compares a formula with the exact value at each position of a region, in larger and larger boxes.
+//! Proof by exhaustion: compares a formula with the exact value at each position of a region, in
+//! larger and larger boxes.
 //!
 //! This is the one part of the kernel that trusts search. No certificate comes of it.
 

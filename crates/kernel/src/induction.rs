@@ -1,8 +1,8 @@
 //! Proves an automaton or a formula by well-founded induction on a ranking function.
 
 use super::checker::Checker;
-use super::obligations::Demands;
-use super::termination::Descent;
+use super::obligations::Conditions;
+use super::termination::Ranking;
 use super::{
     Evidence, Failure, Measure, Objection, Obligation, Predicate, Rule, Scope, Theorem, track_count,
 };
@@ -24,7 +24,7 @@ pub struct Induction {
     checker: Checker,
     pending: VecDeque<Obligation>,
     met: Vec<Obligation>,
-    descent: Descent,
+    termination: Ranking,
 }
 
 impl Induction {
@@ -80,14 +80,15 @@ impl Induction {
     ) -> Result<Self> {
         meter.tick(64 * encoding.templates.len())?;
         let mut encoder = encoding.encoder(meter)?;
-        let obligations = Demands::new(predicate, &encoding, &mut encoder)?.obligations(&encoding);
+        let obligations =
+            Conditions::new(predicate, &encoding, &mut encoder)?.obligations(&encoding);
         let facts = encoder.facts_of_divisions();
         Ok(Self {
             rule: rule.into(),
             pending: obligations.into_iter().map(|it| it.given(&facts)).collect(),
             met: Vec::new(),
             checker: Checker::new(&encoding),
-            descent: Descent::new(&encoding, |_| facts.clone()),
+            termination: Ranking::new(&encoding, |_| facts.clone()),
             encoding,
         })
     }
@@ -106,12 +107,12 @@ impl Induction {
 
     /// Whether some move may still keep every measure so far.
     pub fn needs_measure(&self) -> bool {
-        !self.descent.is_complete()
+        !self.termination.is_complete()
     }
 
     /// Puts a measure at the end of the ranking, if it is of use there.
     pub fn try_measure(&mut self, measure: &Measure, meter: &Meter) -> Result<()> {
-        self.descent.extend(measure, &self.encoding, &mut self.checker, meter)
+        self.termination.extend(measure, &self.encoding, &mut self.checker, meter)
     }
 
     /// The theorem, if the rule holds and every move lowers the ranking.
@@ -119,12 +120,13 @@ impl Induction {
         if let Some(objection) = self.check_rule(meter)? {
             return Ok(Err(objection));
         }
-        let mut obligations = [&self.met[..], &self.descent.met].concat();
-        let endless = self.descent.remaining();
+        let mut obligations = [&self.met[..], &self.termination.met].concat();
+        let endless = self.termination.remaining();
         if let Some(objection) = self.checker.meet_all(endless, &mut obligations, meter)? {
             return Ok(Err(objection));
         }
-        let evidence = Evidence::Induction { ranking: self.descent.ranking.clone(), obligations };
+        let evidence =
+            Evidence::Induction { ranking: self.termination.ranking.clone(), obligations };
         Ok(Ok(Theorem::new(self.rule.clone(), evidence)))
     }
 }

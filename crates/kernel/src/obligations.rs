@@ -1,4 +1,4 @@
-//! What only the true rule of a game satisfies, provided that the game ends.
+//! The verification conditions: what only the true rule of a game satisfies, if the game ends.
 //!
 //! Exactly one set of positions has no move into itself and a move into it from everywhere else,
 //! and it is the set of lost positions. The Grundy value is `g` exactly when the game beside a Nim
@@ -16,7 +16,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// What a predicate says of a game, in the parts that a proof needs.
-pub(super) struct Demands {
+pub(super) struct Conditions {
     /// What must hold at each state alone.
     pub(super) at_states: Vec<Obligation>,
     /// That no move of a kind joins two lost positions, or fails.
@@ -30,7 +30,7 @@ pub(super) struct Demands {
     pub(super) reaches: Vec<Truth>,
 }
 
-impl Demands {
+impl Conditions {
     /// The encoder is one of the encoding's.
     pub(super) fn new(
         predicate: &Predicate,

@@ -1,4 +1,4 @@
-//! A region of starting positions as a set of given numbers, about which automata can be asked.
+//! A region of starting positions as an automatic set of given numbers.
 
 use super::{Predicate, Rule, Scope};
 use automata::{Automaton, Compiler, Linear, Numeration, Query, Sentence, Solutions, Track};

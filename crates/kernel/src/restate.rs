@@ -1,4 +1,4 @@
-//! Proves a formula for starting positions, by comparing it with a theorem.
+//! Equivalence checking: proves a formula for starting positions by comparing it with a theorem.
 
 use super::{
     Corollary, Evidence, Form, Predicate, Repetition, Rule, Scope, SymbolicRegion, Theorem,

@@ -1,4 +1,4 @@
-//! Reads folds over an array as *totals*: natural numbers that elements can be added to in any order.
+//! Reads folds over an array as *totals*: homomorphisms into commutative monoids of natural numbers.
 //! The totals of an array are its *summary*.
 
 use rules::expr::{Array, Domain, Items, Loop};

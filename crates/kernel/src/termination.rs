@@ -24,13 +24,13 @@ struct Step {
 }
 
 /// A ranking, as it is built up one measure at a time.
-pub(super) struct Descent {
+pub(super) struct Ranking {
     pub(super) ranking: Vec<Measure>,
     pub(super) met: Vec<Obligation>,
     level: Vec<Step>,
 }
 
-impl Descent {
+impl Ranking {
     /// `premise` gives what is known wherever a kind of move is made.
     pub(super) fn new(encoding: &Encoding, premise: impl Fn(usize) -> Sentence) -> Self {
         let mut level = Vec::new();

@@ -1,4 +1,4 @@
-//! A statement that is proved. Its fields are private, so no other code can make a false one.
+//! A statement that is proved. As in LCF, its fields are private, so no other code can make a false one.
 
 use super::{Measure, Obligation, Repetition, Rule, Scope};
 use base::{Basis, Question};

@@ -1,4 +1,4 @@
-//! Rewrites a game on an array of any length as one on a few numbers.
+//! Abstraction: rewrites a game on an array of any length as one on a few numbers.
 //!
 //! A move reads and changes at most two elements, and sees the others only through folds. So it is
 //! a move on a *window*: those elements and their indices, the summary of the rest, and the summary

@@ -80,7 +80,7 @@ impl Position {
         }
         let mut legal = (0..self.parts.len()).filter_map(|part| play(part).ok());
         let Some(first) = legal.next() else {
-            return play(0).map_err(|why| Illegal::InNoPart(why.into()).into());
+            return play(0).map_err(|why| Illegal::InNoPart(why.to_string()).into());
         };
         if legal.any(|other| self.parts[other.part] != self.parts[first.part]) {
             return Err(Illegal::InSeveralParts(self.write_move(&first)).into());

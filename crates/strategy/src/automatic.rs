@@ -1,14 +1,15 @@
-//! The moves to a value, from a rule that automata can ask about.
+//! The moves to a value, as the members of an automatic relation once the state is fixed.
 
-use super::glance::Glance;
 use super::listing::Listing;
+use super::uniqueness::Uniqueness;
 use automata::{Automaton, Compiler, Fixed, Lookup, Sentence, Track};
 use base::budget::Meter;
 use base::error::Limit;
 use base::outcome::Value;
 use base::{Int, Question, Result};
-use kernel::{Predicate, Rule, Transitions, track_count};
+use kernel::{Predicate, Transitions, track_count};
 use logic::{Division, slot_tracks};
+use rules::Rules;
 use std::sync::{Arc, OnceLock};
 
 /// The most candidate moves that are tried one by one just to count them.
@@ -16,15 +17,15 @@ const MOST_TRIED: i64 = 3_000_000;
 /// With more doubtful candidates than this, it is quicker to try the divisors.
 const MOST_BEFORE_FACTORING: i64 = 1000;
 
-pub struct Automatic {
-    pub(super) rule: Arc<Rule>,
+pub(super) struct Automatic {
+    rules: Arc<Rules>,
     predicate: Predicate,
     /// Once it is needed. `None` where the moves cannot be put into automata.
     transitions: OnceLock<Option<Transitions>>,
     /// For each kind of move, once it is needed. `None` where its automata are too large.
     choices: Vec<OnceLock<Option<Vec<Choices>>>>,
     /// The same, once many states are asked about. `None` where they are not exact.
-    glances: Vec<OnceLock<Option<Vec<Glance>>>>,
+    uniqueness: Vec<OnceLock<Option<Vec<Uniqueness>>>>,
 }
 
 /// The choices of one template that may reach a value, and those that must, if that differs.
@@ -55,15 +56,15 @@ fn cached<'a, T>(
 }
 
 impl Automatic {
-    pub(super) fn new(rule: Arc<Rule>, predicate: Predicate) -> Self {
-        let choices = rule.rules().moves.iter().map(|_| OnceLock::new()).collect();
-        let glances = rule.rules().moves.iter().map(|_| OnceLock::new()).collect();
-        Self { rule, predicate, transitions: OnceLock::new(), choices, glances }
+    pub(super) fn new(rules: Arc<Rules>, predicate: Predicate) -> Self {
+        let choices = rules.moves.iter().map(|_| OnceLock::new()).collect();
+        let uniqueness = rules.moves.iter().map(|_| OnceLock::new()).collect();
+        Self { rules, predicate, transitions: OnceLock::new(), choices, uniqueness }
     }
 
     fn choices(&self, kind: usize, meter: &Meter) -> Result<Option<(&Transitions, &[Choices])>> {
         let encode = || {
-            let encoding = Arc::new(self.predicate.encoding(self.rule.rules(), meter)?);
+            let encoding = Arc::new(self.predicate.encoding(&self.rules, meter)?);
             Transitions::new(&self.predicate, encoding.clone(), &mut encoding.encoder(meter)?)
         };
         let Some(transitions) = cached(&self.transitions, encode, meter)? else { return Ok(None) };
@@ -104,7 +105,7 @@ impl Automatic {
 
     /// The tracks that a state and a value decide.
     fn fixed_tracks(&self, transitions: &Transitions) -> Vec<Track> {
-        let slots = slot_tracks(track_count(self.rule.rules().width, self.predicate.question()));
+        let slots = slot_tracks(track_count(self.rules.width, self.predicate.question()));
         slots.into_iter().chain(transitions.divisions.iter().flat_map(Division::tracks)).collect()
     }
 
@@ -120,8 +121,8 @@ impl Automatic {
         numbers
     }
 
-    /// How many moves of a kind reach the value, if that is seen at a glance.
-    pub(super) fn glance(
+    /// How many moves of a kind reach the value, unless there are several.
+    pub(super) fn count_few(
         &self,
         kind: usize,
         state: &[Int],
@@ -135,11 +136,13 @@ impl Automatic {
         let build = || {
             let fixed = self.fixed_tracks(transitions);
             let chosen = |it: &Choices| transitions.encoding.templates[it.template].tracks();
-            choices.iter().map(|it| Glance::new(&it.set, &fixed, &chosen(it), meter)).collect()
+            choices.iter().map(|it| Uniqueness::new(&it.set, &fixed, &chosen(it), meter)).collect()
         };
-        let Some(glances) = cached(&self.glances[kind], build, meter)? else { return Ok(None) };
+        let Some(uniqueness) = cached(&self.uniqueness[kind], build, meter)? else {
+            return Ok(None);
+        };
         let fixed = self.fixed(transitions, state, target);
-        glances.iter().map(|glance| glance.count(&fixed, meter)).sum()
+        uniqueness.iter().map(|test| test.count(&fixed, meter)).sum()
     }
 
     /// `None` if the automata set no bound.

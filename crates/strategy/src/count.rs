@@ -1,6 +1,6 @@
-//! Counts the won or the lost positions of a region, and adds something up over them.
+//! Model counting: how many positions of a region are won or lost, and a sum over them.
 
-use super::stretch::Stretch;
+use super::progression::Progression;
 use automata::Sentence;
 use base::budget::{Activity, Meter};
 use base::error::Recover;
@@ -143,8 +143,12 @@ impl Counter {
 
     fn by_heap_values(&self, table: &HeapValues, meter: &Meter) -> Result<Totals> {
         let steps = &self.most + &Int::ONE;
-        let every_heap =
-            Stretch { table, heaps: vec![(Int::ZERO, 1)], steps: steps.clone(), holes: Vec::new() };
+        let every_heap = Progression {
+            table,
+            heaps: vec![(Int::ZERO, 1)],
+            steps: steps.clone(),
+            holes: Vec::new(),
+        };
         let zeros = every_heap.count(&Int::ZERO, meter)?;
         // The table gives the empty heap the value 0, even where it is no position.
         let count = match self.outcome {

@@ -1,6 +1,6 @@
 //! The moves to a value in a game on one heap, from a table of its values.
 
-use super::stretch::Stretch;
+use super::progression::Progression;
 use super::walk::Walk;
 use base::budget::{Lease, Meter};
 use base::{Int, Result};
@@ -43,13 +43,13 @@ impl HeapLines {
     }
 
     /// The moves of a line from one heap, if there are any, and the last choice of the first of them.
-    fn stretch<'a>(
+    fn progression<'a>(
         &self,
         table: &'a HeapValues,
         line: &Line,
         heap: &Int,
         meter: &Meter,
-    ) -> Result<Option<(Stretch<'a>, Int)>> {
+    ) -> Result<Option<(Progression<'a>, Int)>> {
         let mut env = Env::at(&self.rules, std::slice::from_ref(heap));
         let mut holes = Vec::new();
         let Some((first, last)) = line.range(&mut env, &mut holes, meter)? else { return Ok(None) };
@@ -74,7 +74,7 @@ impl HeapLines {
         holes.retain(|hole| !hole.is_negative() && *hole < steps);
         holes.sort();
         holes.dedup();
-        Ok(Some((Stretch { table, heaps, steps, holes }, first)))
+        Ok(Some((Progression { table, heaps, steps, holes }, first)))
     }
 
     /// How many moves of a kind reach the value, or `None` if they have to be tried one by one.
@@ -90,8 +90,8 @@ impl HeapLines {
         let mut total = Int::ZERO;
         for line in lines {
             meter.tick(16)?;
-            if let Some((stretch, _)) = self.stretch(table, line, heap, meter)? {
-                total = &total + &stretch.count(target, meter)?;
+            if let Some((progression, _)) = self.progression(table, line, heap, meter)? {
+                total = &total + &progression.count(target, meter)?;
             }
         }
         Ok(Some(total))
@@ -115,9 +115,9 @@ impl HeapLines {
         let lines = self.lines[place.kind].as_deref().unwrap_or_default();
         while let Some(line) = lines.get(place.line) {
             meter.tick(16)?;
-            let found = match self.stretch(table, line, heap, meter)? {
-                Some((stretch, first)) => {
-                    stretch.next(&place.step, target, meter)?.map(|step| (first, step))
+            let found = match self.progression(table, line, heap, meter)? {
+                Some((progression, first)) => {
+                    progression.next(&place.step, target, meter)?.map(|step| (first, step))
                 }
                 None => None,
             };

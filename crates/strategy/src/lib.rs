@@ -1,15 +1,15 @@
-//! Winning moves and counts, read off a rule.
+//! Strategy extraction and model counting: winning moves and counts, read off a rule.
 
 mod automatic;
 mod choices;
 mod count;
-mod glance;
 mod heap;
+mod histogram;
 mod listing;
 mod local;
-mod stretch;
+mod progression;
 mod summary;
-mod tally;
+mod uniqueness;
 mod walk;
 
 use automatic::Automatic;
@@ -20,83 +20,85 @@ use base::{Int, Question, Result};
 pub use choices::WinningChoices;
 pub use count::{Counter, Totals};
 pub use heap::HeapLines;
-use kernel::{Form, HeapValues, Rule};
-use kernel::{Predicate, Theorem};
+pub use histogram::Histogram;
+use kernel::{Evidence, Form, HeapValues, Rule, Scope, SummaryProof, Theorem};
 use listing::Listing;
-use local::{Local, Spots, Survey};
+use local::{Local, Subgame, Subgames};
 use rules::Move;
 use rules::model::Clause;
 use rules::operator::Binary;
 use rules::{Expr, Rules, Successor, Type};
+use std::ops::Range;
 use std::sync::Arc;
-pub use tally::Tally;
 pub use walk::Walk;
 
 /// A way to find the moves to a value without trying every one.
-pub enum Strategy {
-    Automatic(Automatic),
-    /// The formula narrows the domains of the choices.
-    Formula(Arc<Rule>),
-    Heap(Arc<HeapLines>, HeapValues),
-    /// Moves are found in a smaller game, at one place after another. The other way is for kinds
-    /// of move that have too many places.
-    Local(Arc<Rule>, Local, Option<Automatic>),
+pub struct Strategy {
+    /// It gives the values after a move. A formula also narrows the domains of the choices.
+    rule: Arc<Rule>,
+    automatic: Option<Automatic>,
+    /// For a take-and-break game.
+    lines: Option<Arc<HeapLines>>,
+    /// Small games in which moves are found, at one place after another, with the strategy of each.
+    /// Automata then serve only the kinds of move that have too many places.
+    local: Option<(Local, Arc<[Arc<Strategy>]>)>,
 }
 
 impl Strategy {
+    fn plain(rule: Arc<Rule>) -> Self {
+        Self { rule, automatic: None, lines: None, local: None }
+    }
+
+    fn by_automata(rule: Arc<Rule>, meter: &Meter) -> Result<Self> {
+        let predicate = rule.predicate(rule.question(), meter)?;
+        let automatic = predicate.map(|it| Automatic::new(rule.rules().clone(), it));
+        Ok(Self { automatic, ..Self::plain(rule) })
+    }
+
+    /// From the Grundy values of the first heaps of a take-and-break game.
+    pub fn of_heaps(lines: Arc<HeapLines>, values: HeapValues) -> Self {
+        let rule = Rule::period(lines.rules().clone(), values);
+        Self { lines: Some(lines), ..Self::plain(rule.into()) }
+    }
+
     /// An error if the rule does not speak of the positions after a move.
     pub fn new(rule: &Arc<Rule>, meter: &Meter) -> Result<Self> {
-        Ok(match rule.form() {
-            _ if !rule.covers_play() => return Err(Limit::MovesNeedRule.into()),
-            Form::Automaton(set, question, _) => Self::Automatic(Automatic::new(
-                rule.clone(),
-                Predicate::Automaton(set.clone(), *question),
+        match rule.form() {
+            _ if !rule.covers_play() => Err(Limit::MovesNeedRule.into()),
+            Form::Automaton(..) => Self::by_automata(rule.clone(), meter),
+            Form::Formula(_) | Form::Sum(_) => Ok(Self::plain(rule.clone())),
+            Form::Period(values) => Ok(Self::of_heaps(
+                HeapLines::new(rule.rules().clone(), meter)?.into(),
+                values.clone(),
             )),
-            Form::Formula(_) | Form::Sum(_) => Self::Formula(rule.clone()),
-            Form::Period(values) => {
-                Self::Heap(HeapLines::new(rule.rules().clone(), meter)?.into(), values.clone())
-            }
-        })
+        }
     }
 
     /// A proof shows a way to the moves too.
     pub fn of_theorem(theorem: &Theorem, meter: &Meter) -> Result<Self> {
         let rule = theorem.rule();
-        if matches!(rule.form(), Form::Automaton(..) | Form::Period(_)) {
+        if matches!(rule.form(), Form::Period(_)) || !rule.covers_play() {
             return Self::new(rule, meter);
         }
-        let predicate = rule.predicate(rule.question(), meter)?;
-        let automatic = predicate.map(|predicate| Automatic::new(rule.clone(), predicate));
-        Ok(match (Local::new(theorem, meter)?, automatic) {
-            (Some(local), automatic) => Self::Local(rule.clone(), local, automatic),
-            (None, Some(automatic)) => Self::Automatic(automatic),
-            (None, None) => Self::new(rule, meter)?,
-        })
-    }
-
-    fn automatic(&self) -> Option<&Automatic> {
-        match self {
-            Self::Automatic(automatic) | Self::Local(_, _, Some(automatic)) => Some(automatic),
+        let local = match (rule.form(), theorem.evidence()) {
+            (Form::Sum(sum), Evidence::Pieces(theorems)) => {
+                let each = theorems.iter().map(|it| Self::of_theorem(it, meter).map(Arc::new));
+                Some((Local::Pieces(sum.clone()), each.collect::<Result<_>>()?))
+            }
+            (_, Evidence::Summaries(SummaryProof { window, .. })) => {
+                let small =
+                    Rule::formula(window.rules.clone(), Scope::EveryState, window.formula.clone());
+                let small = Arc::new(Self::by_automata(small.into(), meter)?);
+                Some((Local::Window(window.clone()), [small].into()))
+            }
             _ => None,
-        }
+        };
+        Ok(Self { local, ..Self::by_automata(rule.clone(), meter)? })
     }
 
-    fn rules(&self) -> &Arc<Rules> {
-        match self {
-            Self::Automatic(Automatic { rule, .. })
-            | Self::Formula(rule)
-            | Self::Local(rule, ..) => rule.rules(),
-            Self::Heap(lines, _) => lines.rules(),
-        }
-    }
-
-    fn value(&self, state: &[Int], question: Question, meter: &Meter) -> Result<Value> {
-        match self {
-            Self::Automatic(Automatic { rule, .. })
-            | Self::Formula(rule)
-            | Self::Local(rule, ..) => rule.value(state, question, meter),
-            Self::Heap(_, values) => Ok(Value::of(values.value(&state[0])?, question)),
-        }
+    fn heaps(&self) -> Option<(&HeapLines, &HeapValues)> {
+        let Form::Period(values) = self.rule.form() else { return None };
+        Some((self.lines.as_deref()?, values))
     }
 
     /// The moves from a state to the value `target`.
@@ -106,19 +108,13 @@ impl Strategy {
         target: &Value,
         meter: &Meter,
     ) -> Result<MovesTo> {
-        let rules = match &**self {
-            Self::Automatic(Automatic { rule, .. })
-            | Self::Formula(rule)
-            | Self::Local(rule, ..) => narrowed(rule, target),
-            Self::Heap(..) => self.rules().clone(),
-        };
         Ok(MovesTo {
             strategy: self.clone(),
             state: state.to_vec(),
             target: target.clone(),
-            walk: Walk::new(rules, state, meter)?,
+            walk: Walk::new(narrowed(&self.rule, target), state, meter)?,
             source: None,
-            survey: None,
+            located: None,
         })
     }
 }
@@ -158,7 +154,7 @@ pub struct MovesTo {
     /// For the current kind, once that is begun.
     source: Option<MoveSource>,
     /// For a local strategy, once it is needed.
-    survey: Option<Arc<Survey>>,
+    located: Option<Arc<Subgames>>,
 }
 
 /// How the moves of one kind are found.
@@ -166,7 +162,7 @@ enum MoveSource {
     Walk,
     Listing(Listing),
     Lines(heap::Place),
-    Spots(Box<Spots>),
+    SubgameMoves(Box<SubgameMoves>),
 }
 
 impl MovesTo {
@@ -181,31 +177,38 @@ impl MovesTo {
     }
 
     /// The places at which a kind of move can be made, if the strategy is local and they are few.
-    fn spots(&mut self, kind: usize, meter: &Meter) -> Result<Option<Spots>> {
-        let Strategy::Local(rule, local, _) = &*self.strategy else { return Ok(None) };
-        if self.survey.is_none() {
-            self.survey =
-                local.survey(rule.rules(), &self.state, &self.target, meter)?.map(Arc::new);
+    fn subgames(&mut self, kind: usize, meter: &Meter) -> Result<Option<SubgameMoves>> {
+        let Some((local, strategies)) = &self.strategy.local else { return Ok(None) };
+        if self.located.is_none() {
+            self.located = local
+                .locate(self.strategy.rule.rules(), &self.state, &self.target, meter)?
+                .map(Arc::new);
         }
-        self.survey.clone().map_or(Ok(None), |survey| Spots::new(survey, kind, meter))
+        let Some(located) = self.located.clone() else { return Ok(None) };
+        let Some((indices, is_indexed)) = located.indices(kind, meter)? else { return Ok(None) };
+        Ok(Some(SubgameMoves {
+            located,
+            strategies: strategies.clone(),
+            kind,
+            indices,
+            is_indexed,
+            current: None,
+        }))
     }
 
     fn choose_source(&mut self, kind: usize, meter: &Meter) -> Result<MoveSource> {
-        if let Some(spots) = self.spots(kind, meter)? {
-            return Ok(MoveSource::Spots(spots.into()));
+        if let Some(subgames) = self.subgames(kind, meter)? {
+            return Ok(MoveSource::SubgameMoves(subgames.into()));
         }
-        Ok(match (&*self.strategy, self.strategy.automatic()) {
-            (_, Some(automatic)) => {
-                match automatic.listing(kind, &self.state, &self.target, meter)? {
-                    Some(listing) => MoveSource::Listing(listing),
-                    None => MoveSource::Walk,
-                }
+        let source = match (&self.strategy.automatic, &self.strategy.lines) {
+            (Some(automatic), _) => {
+                automatic.listing(kind, &self.state, &self.target, meter)?.map(MoveSource::Listing)
             }
-            (Strategy::Heap(lines, _), _) => {
-                lines.first_place(kind).map_or(MoveSource::Walk, MoveSource::Lines)
+            (None, lines) => {
+                lines.as_ref().and_then(|it| it.first_place(kind)).map(MoveSource::Lines)
             }
-            _ => MoveSource::Walk,
-        })
+        };
+        Ok(source.unwrap_or(MoveSource::Walk))
     }
 
     fn next_of_kind(&mut self, kind: usize, meter: &Meter) -> Result<Option<Move>> {
@@ -214,12 +217,12 @@ impl MovesTo {
         }
         let Self { strategy, state, target, walk, source, .. } = self;
         let is_wanted = |to: &Successor| {
-            leaves(to, target, |state, question| strategy.value(state, question, meter))
+            leaves(to, target, |state, question| strategy.rule.value(state, question, meter))
         };
-        match (source, &**strategy) {
+        match (source, strategy.heaps()) {
             (Some(MoveSource::Listing(listing)), _) => listing.next(walk, is_wanted, meter),
-            (Some(MoveSource::Spots(spots)), _) => spots.next(meter),
-            (Some(MoveSource::Lines(place)), Strategy::Heap(lines, values)) => {
+            (Some(MoveSource::SubgameMoves(subgames)), _) => subgames.next(meter),
+            (Some(MoveSource::Lines(place)), Some((lines, values))) => {
                 lines.next(values, place, walk, &state[0], &target.number(), meter)
             }
             _ => Ok(walk.advance_within_kind(is_wanted, meter)?.then(|| walk.current())),
@@ -240,15 +243,17 @@ impl MovesTo {
     pub fn count(mut self, meter: &Meter) -> Result<Int> {
         let mut total = Int::ZERO;
         while let Some(kind) = self.walk.kind() {
-            let counted = match (self.spots(kind, meter)?, &*self.strategy) {
-                (Some(spots), _) => Some(spots.count(meter)?),
-                (_, Strategy::Heap(lines, values)) => {
+            let counted = match (
+                self.subgames(kind, meter)?,
+                self.strategy.heaps(),
+                &self.strategy.automatic,
+            ) {
+                (Some(subgames), ..) => Some(subgames.count(meter)?),
+                (_, Some((lines, values)), _) => {
                     lines.count(values, kind, &self.state[0], &self.target.number(), meter)?
                 }
-                (_, strategy) => match strategy.automatic() {
-                    Some(automatic) => automatic.count(kind, &self.state, &self.target, meter)?,
-                    None => None,
-                },
+                (.., Some(automatic)) => automatic.count(kind, &self.state, &self.target, meter)?,
+                _ => None,
             };
             match counted {
                 Some(count) => total = &total + &count,
@@ -259,6 +264,76 @@ impl MovesTo {
                 }
             }
             self.next_kind();
+        }
+        Ok(total)
+    }
+}
+
+/// The moves of one kind, subgame by subgame.
+struct SubgameMoves {
+    located: Arc<Subgames>,
+    strategies: Arc<[Arc<Strategy>]>,
+    kind: usize,
+    /// The indices still to come. If the first choice is no index, there is just one.
+    indices: Range<usize>,
+    is_indexed: bool,
+    current: Option<(usize, MovesTo)>,
+}
+
+impl SubgameMoves {
+    fn count_few(&self, subgame: &Subgame, meter: &Meter) -> Result<Option<usize>> {
+        let Strategy { automatic: Some(automatic), local: None, .. } =
+            &*self.strategies[subgame.game]
+        else {
+            return Ok(None);
+        };
+        automatic.count_few(subgame.kind, &subgame.state, &subgame.target, meter)
+    }
+
+    fn moves(&self, subgame: &Subgame, meter: &Meter) -> Result<MovesTo> {
+        let mut moves =
+            self.strategies[subgame.game].moves(&subgame.state, &subgame.target, meter)?;
+        moves.keep_only(subgame.kind);
+        Ok(moves)
+    }
+
+    /// Whether there are so many subgames that a test of uniqueness is worth building.
+    fn are_many(&self) -> bool {
+        const MANY: usize = 64;
+        self.indices.end > MANY
+    }
+
+    fn next(&mut self, meter: &Meter) -> Result<Option<Move>> {
+        loop {
+            while let Some((index, moves)) = &mut self.current
+                && let Some(small) = moves.next(meter)?
+            {
+                let index = self.is_indexed.then_some(*index);
+                if let Some(found) = self.located.play(self.kind, small, index, meter)? {
+                    return Ok(Some(found));
+                }
+            }
+            let Some(index) = self.indices.next() else { return Ok(None) };
+            self.current = match self.located.subgame(self.kind, index, meter)? {
+                Some(subgame) if self.are_many() && self.count_few(&subgame, meter)? == Some(0) => {
+                    None
+                }
+                Some(subgame) => Some((index, self.moves(&subgame, meter)?)),
+                None => None,
+            };
+        }
+    }
+
+    fn count(self, meter: &Meter) -> Result<Int> {
+        let mut total = Int::ZERO;
+        for index in self.indices.clone() {
+            let Some(subgame) = self.located.subgame(self.kind, index, meter)? else { continue };
+            let count = match if self.are_many() { self.count_few(&subgame, meter)? } else { None }
+            {
+                Some(count) => count.into(),
+                None => self.moves(&subgame, meter)?.count(meter)?,
+            };
+            total = &total + &count;
         }
         Ok(total)
     }

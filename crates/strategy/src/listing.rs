@@ -1,4 +1,4 @@
-//! Turns the members of automata into real moves, in order.
+//! Turns the members of automata into real moves, in order, by a k-way merge.
 
 use super::walk::Walk;
 use automata::Ascending;

@@ -1,4 +1,4 @@
-//! Finds the moves to a value by trying each legal move.
+//! Move generation: finds the moves to a value by trying each legal move.
 
 use base::budget::Meter;
 use base::{Int, Result};
@@ -24,6 +24,13 @@ impl Walk {
         let has_stopped = rules.stop(&mut cursor.odometer.env, meter)?.is_some();
         let end = if has_stopped { 0 } else { rules.moves.len() };
         Ok(Self { rules, cursor, to: Successor::default(), end })
+    }
+
+    /// Through one kind of move alone.
+    pub fn of_kind(rules: Arc<Rules>, state: &[Int], kind: usize, meter: &Meter) -> Result<Self> {
+        let mut walk = Self::new(rules, state, meter)?;
+        walk.keep_only(kind);
+        Ok(walk)
     }
 
     /// Leaves out every other kind of move.

@@ -1,4 +1,4 @@
-//! Draws a problem's cases, and answers them.
+//! The test oracle: draws a problem's cases, and answers them.
 
 use super::{Case, CaseRule};
 use crate::plan::Engine;

@@ -13,7 +13,7 @@ use super::contest::{CaseRule, Examiner};
 use crate::report::{Support, Warning};
 use crate::{Basis, Error, Question, Result};
 use base::budget::{Meter, Work};
-use base::error::{Limit, Recover};
+use base::error::{Cause, Limit, Recover};
 use emit::{Body, Language, Magnitudes, MoveFinder, PrintedMoves, Solution};
 pub use options::EmitOptions;
 use rules::Bounds;
@@ -72,7 +72,7 @@ impl Solver {
             Some(program) => Ok(program),
             None => {
                 emission.failures.extend(meter.ensure().err());
-                Err(Limit::NoProgram(emission.failures).into())
+                Err(Cause::NoProgram(emission.failures).into())
             }
         }
     }

@@ -2,11 +2,10 @@
 
 use super::count_of;
 use super::theorems::claim;
-use crate::report::results::{AdviceReport, PeriodReport};
+use crate::report::results::AdviceReport;
 use crate::{Basis, Game, Int};
 use base::outcome::Value;
 use guess::BadAdvice;
-use std::fmt;
 
 pub(crate) fn advice(formula: &str, basis: Basis, has_limits: bool) -> String {
     let scope = if has_limits { " from a start within the limits" } else { "" };
@@ -45,23 +44,14 @@ impl AdviceReport {
     }
 }
 
-impl fmt::Display for PeriodReport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let side = |(heap, value): &(Int, Value)| match value {
-            Value::Nimber(nimber) => format!("{heap} has the value {nimber}"),
-            _ if value.is_lost() => format!("{heap} is lost"),
-            _ => format!("{heap} is won"),
-        };
-        match self {
-            Self::Proved(theorem) => f.write_str(claim(theorem, false)),
-            Self::Refuted([before, after]) => {
-                write!(f, "refuted: {}, but {}", side(before), side(after))
-            }
-            Self::Tested { compared } => write!(
-                f,
-                "tested, not proved: the period holds at the first {}",
-                count_of(*compared, "number")
-            ),
-        }
-    }
+pub(crate) fn period_refuted(sides: [(&Int, Value); 2]) -> String {
+    let [before, after] = sides.map(|(heap, value)| match value.nimber() {
+        Some(nimber) => format!("{heap} has the value {nimber}"),
+        None => format!("{heap} is {}", if value.is_lost() { "lost" } else { "won" }),
+    });
+    format!("refuted: {before}, but {after}")
+}
+
+pub(crate) fn period_tested(compared: usize) -> String {
+    format!("tested, not proved: the period holds at the first {}", count_of(compared, "number"))
 }

@@ -1,4 +1,4 @@
-//! An automaton in a form that can be read: a pattern of digits, or a table.
+//! An automaton in a form that can be read: a regular expression, by state elimination, or a table.
 
 use crate::Question;
 use kernel::{Form, Rule};

@@ -6,7 +6,10 @@ mod digits;
 mod results;
 mod theorems;
 
-pub(crate) use advice::advice;
+pub(crate) use advice::{advice, period_refuted, period_tested};
 pub(super) use arguments::failure;
 use base::words::{count_of, quoted};
-pub(crate) use results::{verification, within_limits};
+pub(crate) use results::{
+    WRONG_CHECKPOINT, caption, rests_on_checkpoint, verification, within_limits,
+};
+pub(crate) use theorems::claim;

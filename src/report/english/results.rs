@@ -2,7 +2,7 @@
 
 use super::{arguments, quoted};
 use crate::report::results::*;
-use crate::{Basis, Error, Game, Int, Outcome, Question};
+use crate::{Basis, Error, Game, Int, Outcome, Question, Region};
 use base::outcome::Value;
 use base::words::list;
 use guess::{Finding, Nearest, WhyUnproved};
@@ -10,18 +10,13 @@ use kernel::{Counterexample, Fault, Theorem};
 use rules::Rules;
 use std::fmt;
 
-impl fmt::Display for Caveat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Caveat::WrongCheckpoint => {
-                f.write_str("the checkpoint's values are wrong, so they were computed again")
-            }
-            Caveat::RestsOnCheckpoint { heaps } => write!(
-                f,
-                "searched answers rest on the {heaps} values that were read from the checkpoint, of which only some were checked"
-            ),
-        }
-    }
+pub(crate) const WRONG_CHECKPOINT: &str =
+    "the checkpoint's values are wrong, so they were computed again";
+
+pub(crate) fn rests_on_checkpoint(heaps: usize) -> String {
+    format!(
+        "searched answers rest on the {heaps} values that were read from the checkpoint, of which only some were checked"
+    )
 }
 
 impl fmt::Display for Support<'_> {
@@ -383,15 +378,15 @@ fn claim_tests(rules: &Rules, tests: &ClaimTests) -> String {
     }
 }
 
-impl Caption<'_> {
-    pub(crate) fn title(&self) -> String {
-        let name = self.game.name().rsplit(['/', '\\']).next().unwrap_or_default();
-        let what =
-            if self.question == Question::Grundy { "Grundy values" } else { "lost positions" };
-        format!("{name}: {what} ({})", self.basis)
-    }
-
-    pub(crate) fn subtitle(&self) -> String {
-        self.condition.map_or(self.game.description(), |condition| format!("where {condition}"))
-    }
+/// The title of a picture, and its subtitle.
+pub(crate) fn caption(
+    game: &Game,
+    region: &Region,
+    question: Question,
+    basis: Basis,
+) -> [String; 2] {
+    let name = game.name().rsplit(['/', '\\']).next().unwrap_or_default();
+    let what = if question == Question::Grundy { "Grundy values" } else { "lost positions" };
+    let subtitle = region.condition().map_or(game.description(), |it| format!("where {it}"));
+    [format!("{name}: {what} ({basis})"), subtitle]
 }

@@ -7,7 +7,7 @@ use rules::Rules;
 use std::sync::Arc;
 
 /// The verdict on a claim that a theorem states.
-pub(super) fn claim(theorem: &Theorem, has_limits: bool) -> &'static str {
+pub(crate) fn claim(theorem: &Theorem, has_limits: bool) -> &'static str {
     let is_narrowed = matches!(theorem.rule().scope(), Scope::Starts(it) if !it.is_everywhere())
         || (has_limits && theorem.rule().rules().length.is_some());
     match theorem.statement() {

@@ -3,14 +3,12 @@
 //! Work is counted in steps, and is the only currency in which it is shared out. Nothing outside
 //! this file can ask how much time is left, so no decision can depend on it.
 
-use super::{Account, Activity, MEBIBYTE, Progress};
+use super::allowance::MEBIBYTE;
+use super::{Account, Activity, Budget, Progress, Work};
 use crate::error::{Cause, Resource};
 use crate::{Error, Result};
 use std::cell::Cell;
 use std::time::Duration;
-
-/// A number of steps.
-pub type Work = u64;
 
 /// Roughly how long a step takes.
 const NANOSECONDS_PER_STEP: u64 = 10;
@@ -63,8 +61,33 @@ pub struct Meter {
     progress: Cell<Progress>,
 }
 
+impl Budget {
+    /// A meter for one question that shares its memory with no other.
+    #[doc(hidden)]
+    pub fn meter(&self) -> Meter {
+        Account::new(self.clone()).meter()
+    }
+}
+
+impl Account {
+    /// The meter for a new question.
+    pub fn meter(&self) -> Meter {
+        self.resume(Remainder { time: self.budget().time, work: self.budget().work })
+    }
+
+    /// For work that is bounded by the input and by memory alone.
+    pub fn untimed(&self) -> Meter {
+        self.resume(Remainder { time: Duration::MAX, work: Work::MAX })
+    }
+
+    /// The meter for the rest of a question.
+    pub fn resume(&self, remainder: Remainder) -> Meter {
+        Meter::new(self.clone(), remainder)
+    }
+}
+
 impl Meter {
-    pub(super) fn new(account: Account, allowed: Remainder) -> Self {
+    fn new(account: Account, allowed: Remainder) -> Self {
         let meter = Self {
             account,
             allowed,
@@ -84,14 +107,14 @@ impl Meter {
     /// For work that has been paid for in another way.
     pub fn unlimited() -> Self {
         static ACCOUNT: std::sync::LazyLock<Account> = std::sync::LazyLock::new(|| {
-            Account::new(super::Budget::default().time(Duration::MAX).memory(usize::MAX))
+            Account::new(Budget::default().time(Duration::MAX).memory(usize::MAX))
         });
         ACCOUNT.meter()
     }
 
     /// The default memory and no deadline, for tests.
     pub fn ample() -> Self {
-        super::Budget::default().time(Duration::MAX).meter()
+        Budget::default().time(Duration::MAX).meter()
     }
 
     pub(super) fn account(&self) -> &Account {

@@ -1,111 +1,14 @@
 //! Time, work, memory, progress and cancelling.
 
+mod allowance;
+mod lease;
 mod memory;
 mod meter;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use memory::BIG_BYTES;
-pub use memory::{Account, Lease};
-pub use meter::{Meter, Remainder, Turn, Work};
-use std::fmt;
-use std::sync::Arc;
-use std::time::Duration;
-
-const MEBIBYTE: usize = 1 << 20;
-
-type Watcher = Arc<dyn Fn(&Progress) -> bool + Send + Sync>;
-type Clock = Arc<dyn Fn() -> Duration + Send + Sync>;
-
-/// What one question may spend: 10 seconds and 2048 MiB unless told.
-///
-/// The solver takes the same steps in the same order whatever the time allowed. A limit on time
-/// or on work only cuts that sequence short.
-#[derive(Clone)]
-pub struct Budget {
-    time: Duration,
-    work: Work,
-    bytes: usize,
-    watcher: Option<Watcher>,
-    clock: Option<Clock>,
-}
-
-impl Default for Budget {
-    fn default() -> Self {
-        Self {
-            time: Duration::from_secs(10),
-            work: Work::MAX,
-            bytes: 2048 * MEBIBYTE,
-            watcher: None,
-            clock: None,
-        }
-    }
-}
-
-impl Budget {
-    /// Sets the time for each position or question.
-    #[must_use]
-    pub fn time(self, time: Duration) -> Self {
-        Self { time, ..self }
-    }
-
-    /// Also limits each question to this many steps of work, so that it ends at the same point on
-    /// every machine. A step takes roughly 10 ns. Later versions may count them differently.
-    #[must_use]
-    pub fn work(self, steps: u64) -> Self {
-        Self { work: steps, ..self }
-    }
-
-    /// Sets the memory, in MiB.
-    #[must_use]
-    pub fn memory(self, mebibytes: usize) -> Self {
-        Self { bytes: mebibytes.saturating_mul(MEBIBYTE), ..self }
-    }
-
-    /// Calls `watcher` about ten times a second during long work, on the thread that asked.
-    /// When it returns false, the work ends with [`crate::ErrorKind::Cancelled`].
-    #[must_use]
-    pub fn watch(self, watcher: impl Fn(&Progress) -> bool + Send + Sync + 'static) -> Self {
-        Self { watcher: Some(Arc::new(watcher)), ..self }
-    }
-
-    /// Supplies the clock, as the time since any fixed moment. The default is the system's, or on
-    /// `wasm32-unknown-unknown`, which has none, an estimate from the work done.
-    #[must_use]
-    pub fn clock(self, now: impl Fn() -> Duration + Send + Sync + 'static) -> Self {
-        Self { clock: Some(Arc::new(now)), ..self }
-    }
-
-    /// A meter for one question that shares its memory with no other.
-    #[doc(hidden)]
-    pub fn meter(&self) -> Meter {
-        Account::new(self.clone()).meter()
-    }
-}
-
-impl fmt::Debug for Budget {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Budget({:?}, {} MiB)", self.time, self.bytes / MEBIBYTE)
-    }
-}
-
-/// How far long work has got. It displays as a phrase such as `1200 positions searched`.
-#[derive(Clone, Copy, Debug)]
-pub struct Progress {
-    #[doc(hidden)]
-    pub count: usize,
-    pub(crate) activity: Activity,
-}
-
-/// What a [`Progress`] counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Activity {
-    NothingYet,
-    SearchingPositions,
-    ReachingPositions,
-    CountingPositions,
-    CheckingPositions,
-    ComputingHeaps,
-    BuildingStates,
-    BuildingTerms,
-}
+pub use crate::progress::{Activity, Progress};
+pub use allowance::{Budget, Work};
+pub use lease::Lease;
+pub use memory::Account;
+pub use meter::{Meter, Remainder, Turn};

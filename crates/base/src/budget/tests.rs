@@ -3,6 +3,7 @@
 use super::*;
 use crate::{ErrorKind, Result};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 fn endless(meter: &Meter) -> Result<()> {
     loop {

@@ -1,60 +1,299 @@
 //! Mistakes in a text of the rules language, each with what to write instead.
 
-use super::english::BASE_CASE;
-use crate::error::{Expected, FormatMistake, Found, Meaning, Misused, Named, Syntax, Unknown};
-use crate::input::UNDECODED;
-use crate::words::{count_of, quoted};
+use crate::words::{UNDECODED, count_of, quoted};
+use thiserror::Error;
 
 pub(super) const NOT_UTF8: &str =
     "unexpected bytes that are not text (U+FFFD); save the file as UTF-8";
+pub(super) const BASE_CASE: &str =
+    "give it a case that every call comes to, as in `def f(n) = if n <= 0 then 0 else f(n - 1)`";
+
+/// A word that is not known, and the nearest one that is.
+#[derive(Clone, Debug, Error)]
+#[error("{}{}", quoted(.typed), suggestion(self))]
+pub struct Unknown {
+    pub typed: String,
+    pub nearest: Option<String>,
+}
+
+/// Text that is not in the rules language.
+#[derive(Clone, Debug, Error)]
+pub enum Syntax {
+    #[error("{}", character(*.0))]
+    Character(char),
+    /// A symbol of another language.
+    #[error("`{0}` is not in the language: {hint}", hint = instead_of(.0))]
+    Foreign(&'static str),
+    /// The name in `p.sort()`.
+    #[error(
+        "there are no methods such as {}: {}",
+        quoted(&format!(".{}", .0)),
+        instead_of_method(.0)
+    )]
+    Method(String),
+    #[error(
+        "a slice is written `p[a..b]`, `p[..b]` or `p[a..]`, and a list backwards `reversed(p)`"
+    )]
+    ColonInSlice,
+    #[error("this `{0}` is not closed on its line")]
+    UnclosedQuote(char),
+    #[error("`'A'` is one letter; write a word in double quotes, as in `\"AB\"`")]
+    NotOneLetter,
+    /// A variable that is `sorted` or `of` some letters, and no array.
+    #[error("only an array is `sorted` or `of` letters; write `{0}[]`")]
+    NeedsBrackets(String),
+    #[error("{}", unexpected(*.expected, .found))]
+    Unexpected { expected: Expected, found: Found },
+    #[error("expected `normal` or `misere`{}", suggestion(.0))]
+    UnknownEnding(Unknown),
+    #[error("an array is chosen as in `x[i] in 0..=3 for i in 0..len(p)`")]
+    ArrayChoice,
+    #[error("a domain is `a..b` (without `b`), `a..=b`, `{{a, b, c}}`, a list or a set parameter")]
+    Domain,
+    #[error("`^` is exclusive or; for a power, write `**`, as in `10**6`")]
+    CaretAsPower,
+    #[error("{} is not a number; to multiply, write `2 * x`", quoted(.0))]
+    NotANumber(String),
+    #[error("expressions nest at most {most} deep")]
+    TooDeep { most: usize },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Error)]
+pub enum Expected {
+    #[error("`{0}`")]
+    Symbol(&'static str),
+    #[error("`,` or `{0}`")]
+    CommaOr(&'static str),
+    #[error("a declaration, such as `state`, `move`, `require`, `def` or `limits`")]
+    Declaration,
+    #[error("an expression")]
+    Expression,
+    #[error("an operator or the end")]
+    OperatorOrEnd,
+    #[error("`normal` or `misere`")]
+    Ending,
+    #[error("the move's result, such as `{{ n -= 1 }}`")]
+    Result,
+    #[error("`=`, `+=` or `-=`")]
+    Assignment,
+    #[error("a text in double quotes")]
+    Text,
+    #[error(transparent)]
+    Name(Named),
+}
+
+/// What a name is expected for.
+#[derive(Clone, Copy, Debug, PartialEq, Error)]
+pub enum Named {
+    #[error("a name for the parameter")]
+    Parameter,
+    #[error("a name for a state variable")]
+    Variable,
+    #[error("a name for the move")]
+    Move,
+    #[error("a name for a choice, as in `x in 1..=3`")]
+    Choice,
+    #[error("a name for the loop's variable")]
+    LoopVariable,
+    #[error("a name for the function")]
+    Function,
+    #[error("a name for an argument")]
+    Argument,
+    #[error("the name of a state variable")]
+    Target,
+}
+
+#[derive(Clone, Debug)]
+pub enum Found {
+    End,
+    Reserved(&'static str),
+    Symbol {
+        text: &'static str,
+        after_number: bool,
+    },
+    /// With the nearest reserved word.
+    Name(Unknown),
+    Literal(String),
+}
+
+/// Text that parses, but has no meaning.
+#[derive(Clone, Debug, Error)]
+pub enum Meaning {
+    #[error("{}", unknown_name(.0))]
+    UnknownName(Unknown),
+    #[error("{}", unknown_function(.0))]
+    UnknownFunction(Unknown),
+    #[error("there is no built-in game {0}")]
+    UnknownGame(Unknown),
+    #[error("the game has no move {0}")]
+    UnknownMove(Unknown),
+    #[error("the game has no parameter or starting value {0}")]
+    UnknownSetting(Unknown),
+    /// A name that is known, and what is wrong with this use of it.
+    #[error("{name} {1}", name = quoted(.0))]
+    Misused(String, Misused),
+    #[error("expected a condition, found a number; compare it, as in `x != 0`")]
+    ExpectedCondition,
+    #[error(
+        "expected a number, found a condition; join conditions with `and` or `or`, or write `if \
+         c then 1 else 0`"
+    )]
+    ExpectedNumber,
+    #[error("expected a list; for one of a single number or letter, write `[x]`")]
+    ExpectedList,
+    #[error(
+        "expected a number, found a list; pick an element, as in `p[0]`, or fold it, as in \
+         `sum(p)`"
+    )]
+    ListAsNumber,
+    #[error("expected a condition, found a list; write `len(p) > 0`, or `any(x > 0 for x in p)`")]
+    ListAsCondition,
+    #[error("lists are compared two at a time; join the comparisons with `and`")]
+    ChainOfLists,
+    /// A letter of the alphabet, without its quotes.
+    #[error("unknown name `{0}`; for the letter, write `'{0}'`")]
+    BareLetter(char),
+    #[error("the game has no letters: declare a word, as in `state s[] of \"AB\"`")]
+    NoAlphabet,
+    #[error("a game has one alphabet; give every word the same letters")]
+    SecondAlphabet,
+    #[error(
+        "an alphabet lists from 1 to {most} different letters with no spaces, as in `of \"AB\"`"
+    )]
+    Alphabet { most: usize },
+    #[error("{} takes {}, not {found}", quoted(.name), count_of(*.wanted, "argument"))]
+    ArgumentCount { name: String, wanted: usize, found: usize },
+    #[error("a game has at most {most} `def`s")]
+    TooManyDefs { most: usize },
+    #[error("there is no `state`: declare the variables of a position, as in `state n`")]
+    NoState,
+    #[error("the ending is declared twice")]
+    EndingTwice,
+    /// `input` or `output`.
+    #[error("`{0}` is declared twice")]
+    DeclaredTwice(&'static str),
+    #[error("`output` needs two different lines of text, as in `output \"Alice\", \"Bob\"`")]
+    OutputLines,
+    #[error("`limits` speaks of the given variables, and not of one with a starting value")]
+    LimitOnStartingValue,
+    #[error(transparent)]
+    Format(FormatMistake),
+    #[error("a `p[]` array must be the last of the given variables")]
+    FreeArrayNotLast,
+    #[error("an array's length is from 0 to {most}")]
+    ArrayLength { most: usize },
+    #[error("a position holds at most {most} numbers")]
+    TooWide { most: usize },
+    #[error("at most {most} choices and loop variables can be in use at once")]
+    TooManyLocals { most: usize },
+    #[error("a split is played as a sum, and a game with `win if` has no sums")]
+    SplitWithWinIf,
+    #[error(
+        "the game has no parameter or starting value {}; it is given in the position",
+        quoted(.0)
+    )]
+    SettingIsGiven(String),
+    #[error("expected one number")]
+    ExpectedOneNumber,
+    #[error(
+        "{} is not an octal code, which is 0 or 4, a point, and up to 64 digits from 0 to 7, as \
+         in `octal:0.77`",
+        quoted(.0)
+    )]
+    OctalCode(String),
+    #[error("`subtract:` takes positive amounts below 2^63, as in `subtract:1,3,4`")]
+    Amounts,
+}
+
+#[derive(Clone, Copy, Debug, Error)]
+pub enum Misused {
+    #[error("is declared twice")]
+    DeclaredTwice,
+    #[error("is already declared; give the choice a new name")]
+    ChoiceNameTaken,
+    #[error("has no value yet at this point")]
+    NoValueYet,
+    #[error("cannot decide its own indices")]
+    OwnIndex,
+    #[error("is a set; use it after `in`")]
+    SetAsNumber,
+    #[error("is an array; pick an element, as in `p[0]`")]
+    ArrayAsNumber,
+    #[error("is not an array")]
+    NotAnArray,
+    #[error("is not a list or a set; write a range, such as `1..=n` or `0..len(p)`")]
+    NotASet,
+    #[error("is not a state variable, so it cannot be assigned")]
+    NotAssignable,
+    #[error("is assigned twice in one block")]
+    AssignedTwice,
+    #[error("takes one number")]
+    TakesOneNumber,
+    #[error("takes an array or a list")]
+    TakesAList,
+    #[error("takes no `default`; only `min` and `max` do")]
+    TakesNoDefault,
+    #[error("cannot be assigned; replace the whole array, as in `p = p[..a] + [x] + p[b..]`")]
+    SliceAssigned,
+    #[error(
+        "is an array; change an element, as in `p[i] -= 1`, or leave some out, as in `p = [y for \
+         y in p if y != x]`"
+    )]
+    ArrayLowered,
+    #[error("belongs to the position, which a `def` cannot see; pass it as an argument")]
+    StateInDef,
+    #[error("is defined later, and a `def` may call only itself and earlier ones")]
+    DefinedLater,
+    #[error("never ends, since it always calls itself; {BASE_CASE}")]
+    AlwaysCallsItself,
+    #[error("must call itself with arguments of the types that it was given")]
+    OtherTypes,
+    #[error("is called with too many different types of argument")]
+    TooManyTypes,
+}
+
+/// What is wrong with an `input`. A `String` is a name or a symbol in it.
+#[derive(Clone, Debug, Error)]
+pub enum FormatMistake {
+    /// `None` for its end.
+    #[error(
+        "{} is out of place; a format has names, `p[n]`, `(a k /)[n]` and `/`, as in `t: n / p[n]`",
+        .0.as_deref().map_or("the end".into(), quoted)
+    )]
+    Unexpected(Option<String>),
+    #[error(
+        "before `:` comes `eof`, `zeros`, or a name for the number of cases that no variable \
+         has, as in `t: n`"
+    )]
+    Head,
+    #[error("the parts of a sum are written `(a k /)[n]`, where `n` comes before them")]
+    Group,
+    #[error("a case has one sum; if each part gives several variables, write `(a k /)[n]`")]
+    SecondSum,
+    #[error("a case must begin with a number or a word")]
+    EmptyCase,
+    #[error("{} is not a given variable of the game", quoted(.0))]
+    NotGiven(String),
+    #[error("{} is read twice", quoted(.0))]
+    Twice(String),
+    #[error("the format leaves out the variable {}", quoted(.0))]
+    Missing(String),
+    #[error("{} needs a count before it, as in `n / {name}[n]`", quoted(.0), name = .0)]
+    NeedsLength(String),
+    #[error("{} is not an earlier count or number", quoted(.0))]
+    UnknownLength(String),
+    #[error("a format has at most {most} names and symbols")]
+    TooLong { most: usize },
+}
 
 fn suggestion(unknown: &Unknown) -> String {
     unknown.nearest.as_ref().map_or(String::new(), |name| format!("; did you mean `{name}`?"))
 }
 
-pub(super) fn with_suggestion(unknown: &Unknown) -> String {
-    quoted(&unknown.typed) + &suggestion(unknown)
-}
-
-pub(super) fn syntax(syntax: &Syntax) -> String {
-    match syntax {
-        Syntax::Character(UNDECODED) => NOT_UTF8.into(),
-        Syntax::Character(found) => {
-            format!("unexpected character `{}` (U+{:04X})", found.escape_debug(), *found as u32)
-        }
-        Syntax::Foreign(symbol) => {
-            format!("`{symbol}` is not in the language: {}", instead_of(symbol))
-        }
-        Syntax::Method(name) => format!(
-            "there are no methods such as {}: {}",
-            quoted(&format!(".{name}")),
-            instead_of_method(name)
-        ),
-        Syntax::ColonInSlice => {
-            "a slice is written `p[a..b]`, `p[..b]` or `p[a..]`, and a list backwards `reversed(p)`"
-                .into()
-        }
-        Syntax::UnclosedQuote(quote) => format!("this `{quote}` is not closed on its line"),
-        Syntax::NotOneLetter => {
-            "`'A'` is one letter; write a word in double quotes, as in `\"AB\"`".into()
-        }
-        Syntax::NeedsBrackets(name) => {
-            format!("only an array is `sorted` or `of` letters; write `{name}[]`")
-        }
-        Syntax::Unexpected { expected, found } => unexpected(*expected, found),
-        Syntax::UnknownEnding(word) => format!("expected `normal` or `misere`{}", suggestion(word)),
-        Syntax::ArrayChoice => "an array is chosen as in `x[i] in 0..=3 for i in 0..len(p)`".into(),
-        Syntax::Domain => {
-            "a domain is `a..b` (without `b`), `a..=b`, `{a, b, c}`, a list or a set parameter"
-                .into()
-        }
-        Syntax::CaretAsPower => {
-            "`^` is exclusive or; for a power, write `**`, as in `10**6`".into()
-        }
-        Syntax::NotANumber(text) => {
-            format!("{} is not a number; to multiply, write `2 * x`", quoted(text))
-        }
-        Syntax::TooDeep { most } => format!("expressions nest at most {most} deep"),
+fn character(found: char) -> String {
+    match found {
+        UNDECODED => NOT_UTF8.into(),
+        _ => format!("unexpected character `{}` (U+{:04X})", found.escape_debug(), found as u32),
     }
 }
 
@@ -96,27 +335,6 @@ fn instead_of_method(name: &str) -> &'static str {
 }
 
 fn unexpected(expected: Expected, found: &Found) -> String {
-    let wanted = match expected {
-        Expected::Symbol(symbol) => &format!("`{symbol}`"),
-        Expected::CommaOr(close) => &format!("`,` or `{close}`"),
-        Expected::Declaration => {
-            "a declaration, such as `state`, `move`, `require`, `def` or `limits`"
-        }
-        Expected::Text => "a text in double quotes",
-        Expected::Name(Named::Function) => "a name for the function",
-        Expected::Name(Named::Argument) => "a name for an argument",
-        Expected::Expression => "an expression",
-        Expected::OperatorOrEnd => "an operator or the end",
-        Expected::Ending => "`normal` or `misere`",
-        Expected::Result => "the move's result, such as `{ n -= 1 }`",
-        Expected::Assignment => "`=`, `+=` or `-=`",
-        Expected::Name(Named::Parameter) => "a name for the parameter",
-        Expected::Name(Named::Variable) => "a name for a state variable",
-        Expected::Name(Named::Move) => "a name for the move",
-        Expected::Name(Named::Choice) => "a name for a choice, as in `x in 1..=3`",
-        Expected::Name(Named::LoopVariable) => "a name for the loop's variable",
-        Expected::Name(Named::Target) => "the name of a state variable",
-    };
     let shown = match found {
         Found::End => "the end".into(),
         Found::Reserved(text) | Found::Symbol { text, .. } => quoted(text),
@@ -143,106 +361,15 @@ fn unexpected(expected: Expected, found: &Found) -> String {
         },
         _ => "",
     };
-    format!("expected {wanted}, found {shown}{hint}")
+    format!("expected {expected}, found {shown}{hint}")
 }
 
-pub(super) fn meaning(meaning: &Meaning) -> String {
-    match meaning {
-        Meaning::UnknownName(name) => match &*name.typed.to_lowercase() {
-            "true" | "false" => {
-                format!(
-                    "unknown name {}; write a comparison, such as `0 == 0`",
-                    quoted(&name.typed)
-                )
-            }
-            _ => format!("unknown name {}", with_suggestion(name)),
-        },
-        Meaning::UnknownFunction(name) => unknown_function(name),
-        Meaning::UnknownMove(name) => format!("the game has no move {}", with_suggestion(name)),
-        Meaning::UnknownGame(name) => {
-            format!("there is no built-in game {}", with_suggestion(name))
-        }
-        Meaning::UnknownSetting(name) => {
-            format!("the game has no parameter or starting value {}", with_suggestion(name))
-        }
-        Meaning::SettingIsGiven(name) => format!(
-            "the game has no parameter or starting value {}; it is given in the position",
-            quoted(name)
-        ),
-        Meaning::Misused(name, how @ Misused::AlwaysCallsItself) => {
-            format!("{} {}; {BASE_CASE}", quoted(name), misused(*how))
-        }
-        Meaning::Misused(name, how) => format!("{} {}", quoted(name), misused(*how)),
-        Meaning::ExpectedCondition => {
-            "expected a condition, found a number; compare it, as in `x != 0`".into()
-        }
-        Meaning::ExpectedNumber => {
-            "expected a number, found a condition; join conditions with `and` or \
-             `or`, or write `if c then 1 else 0`"
-                .into()
-        }
-        Meaning::ExpectedList => "expected a list; for one of a single number or letter, write `[x]`".into(),
-        Meaning::ListAsNumber => "expected a number, found a list; pick an element, as in `p[0]`, or fold it, as in `sum(p)`".into(),
-        Meaning::ListAsCondition => "expected a condition, found a list; write `len(p) > 0`, or `any(x > 0 for x in p)`".into(),
-        Meaning::ChainOfLists => "lists are compared two at a time; join the comparisons with `and`".into(),
-        Meaning::BareLetter(letter) => format!("unknown name `{letter}`; for the letter, write `'{letter}'`"),
-        Meaning::NoAlphabet => "the game has no letters: declare a word, as in `state s[] of \"AB\"`".into(),
-        Meaning::SecondAlphabet => "a game has one alphabet; give every word the same letters".into(),
-        Meaning::Alphabet { most } => {
-            format!("an alphabet lists from 1 to {most} different letters with no spaces, as in `of \"AB\"`")
-        }
-        Meaning::ArgumentCount { name, wanted, found } => {
-            format!("{} takes {}, not {found}", quoted(name), count_of(*wanted, "argument"))
-        }
-        Meaning::TooManyDefs { most } => format!("a game has at most {most} `def`s"),
-        Meaning::NoState => {
-            "there is no `state`: declare the variables of a position, as in `state n`".into()
-        }
-        Meaning::DeclaredTwice(word) => format!("`{word}` is declared twice"),
-        Meaning::OutputLines => "`output` needs two different lines of text, as in `output \"Alice\", \"Bob\"`".into(),
-        Meaning::LimitOnStartingValue => "`limits` speaks of the given variables, and not of one with a starting value".into(),
-        Meaning::Format(mistake) => format_mistake(mistake),
-        Meaning::EndingTwice => "the ending is declared twice".into(),
-
-        Meaning::FreeArrayNotLast => "a `p[]` array must be the last of the given variables".into(),
-        Meaning::ArrayLength { most } => format!("an array's length is from 0 to {most}"),
-        Meaning::TooWide { most } => format!("a position holds at most {most} numbers"),
-        Meaning::TooManyLocals { most } => {
-            format!("at most {most} choices and loop variables can be in use at once")
-        }
-        Meaning::SplitWithWinIf => "a split is played as a sum, and a game with `win if` has no sums".into(),
-        Meaning::ExpectedOneNumber => "expected one number".into(),
-        Meaning::OctalCode(code) => format!(
-            "{} is not an octal code, which is 0 or 4, a point, and up to 64 digits from 0 to 7, as in `octal:0.77`",
-            quoted(code)
-        ),
-        Meaning::Amounts => {
-            "`subtract:` takes positive amounts below 2^63, as in `subtract:1,3,4`".into()
-        }
-    }
-}
-
-fn format_mistake(mistake: &FormatMistake) -> String {
-    match mistake {
-        FormatMistake::Unexpected(found) => format!(
-            "{} is out of place; a format has names, `p[n]`, `(a k /)[n]` and `/`, as in `t: n / p[n]`",
-            found.as_deref().map_or("the end".into(), quoted)
-        ),
-        FormatMistake::Head => {
-            "before `:` comes `eof`, `zeros`, or a name for the number of cases that no variable has, as in `t: n`".into()
-        }
-        FormatMistake::Group => "the parts of a sum are written `(a k /)[n]`, where `n` comes before them".into(),
-        FormatMistake::SecondSum => {
-            "a case has one sum; if each part gives several variables, write `(a k /)[n]`".into()
-        }
-        FormatMistake::EmptyCase => "a case must begin with a number or a word".into(),
-        FormatMistake::NotGiven(name) => format!("{} is not a given variable of the game", quoted(name)),
-        FormatMistake::Twice(name) => format!("{} is read twice", quoted(name)),
-        FormatMistake::Missing(name) => format!("the format leaves out the variable {}", quoted(name)),
-        FormatMistake::NeedsLength(name) => format!("{} needs a count before it, as in `n / {name}[n]`", quoted(name)),
-        FormatMistake::UnknownLength(name) => format!("{} is not an earlier count or number", quoted(name)),
-        FormatMistake::TooLong { most } => format!("a format has at most {most} names and symbols"),
-    }
+fn unknown_name(name: &Unknown) -> String {
+    let hint = match &*name.typed.to_lowercase() {
+        "true" | "false" => "; write a comparison, such as `0 == 0`",
+        _ => &suggestion(name),
+    };
+    format!("unknown name {}{hint}", quoted(&name.typed))
 }
 
 fn unknown_function(name: &Unknown) -> String {
@@ -261,37 +388,4 @@ fn unknown_function(name: &Unknown) -> String {
         _ => &suggestion(name),
     };
     format!("unknown function {}{hint}", quoted(&name.typed))
-}
-
-fn misused(how: Misused) -> &'static str {
-    match how {
-        Misused::DeclaredTwice => "is declared twice",
-        Misused::ChoiceNameTaken => "is already declared; give the choice a new name",
-        Misused::NoValueYet => "has no value yet at this point",
-        Misused::OwnIndex => "cannot decide its own indices",
-        Misused::SetAsNumber => "is a set; use it after `in`",
-        Misused::ArrayAsNumber => "is an array; pick an element, as in `p[0]`",
-        Misused::NotAnArray => "is not an array",
-        Misused::NotASet => "is not a list or a set; write a range, such as `1..=n` or `0..len(p)`",
-        Misused::NotAssignable => "is not a state variable, so it cannot be assigned",
-        Misused::AssignedTwice => "is assigned twice in one block",
-        Misused::TakesOneNumber => "takes one number",
-        Misused::TakesAList => "takes an array or a list",
-        Misused::TakesNoDefault => "takes no `default`; only `min` and `max` do",
-        Misused::SliceAssigned => {
-            "cannot be assigned; replace the whole array, as in `p = p[..a] + [x] + p[b..]`"
-        }
-        Misused::ArrayLowered => {
-            "is an array; change an element, as in `p[i] -= 1`, or leave some out, as in `p = [y for y in p if y != x]`"
-        }
-        Misused::StateInDef => {
-            "belongs to the position, which a `def` cannot see; pass it as an argument"
-        }
-        Misused::DefinedLater => {
-            "is defined later, and a `def` may call only itself and earlier ones"
-        }
-        Misused::AlwaysCallsItself => "never ends, since it always calls itself",
-        Misused::OtherTypes => "must call itself with arguments of the types that it was given",
-        Misused::TooManyTypes => "is called with too many different types of argument",
-    }
 }

@@ -1,13 +1,15 @@
-//! The one error type of the library. It is data, which `english` and `mistakes` put into words.
+//! The one error type of the library. It is data, and each cause stands beside its message.
 
-mod cause;
-mod english;
+mod faults;
+mod limits;
 mod mistakes;
 mod place;
 
-pub use cause::*;
-pub use place::{Argument, Location};
-pub use place::{Excerpt, Origin, Place};
+use crate::progress::{Activity, Progress};
+pub use faults::*;
+pub use limits::*;
+pub use mistakes::*;
+pub use place::{Argument, Excerpt, Location, Origin, Place};
 use std::{fmt, io};
 
 /// A result whose error is this crate's [`Error`].
@@ -68,6 +70,65 @@ struct Details {
     shortfall: Option<Shortfall>,
 }
 
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Cause {
+    #[error(transparent)]
+    Syntax(Syntax),
+    #[error(transparent)]
+    Meaning(Meaning),
+    #[error(transparent)]
+    Fault(Fault),
+    #[error(transparent)]
+    Reading(Reading),
+    #[error(transparent)]
+    Illegal(Illegal),
+    #[error(transparent)]
+    Misuse(Misuse),
+    #[error(transparent)]
+    Stored(Stored),
+    #[error(transparent)]
+    Limit(Limit),
+    /// For a problem: why each way to a program has failed.
+    #[error("no program was written, since each way to one failed:{}", bulleted(.0))]
+    NoProgram(Vec<Error>),
+    #[error("not settled within {0}{so_far}", so_far = so_far(.1))]
+    Spent(Resource, Progress),
+    /// A part of the work has used its allowance. The meter catches this.
+    #[error("not settled within the work allowed for it")]
+    EndOfTurn,
+    /// A `def` has called itself too deeply for the machine's stack. Its outermost call catches this.
+    #[error("not settled within the work allowed for it")]
+    CallPutOff,
+    #[error("cancelled")]
+    Cancelled,
+    #[error("{1}")]
+    Io(io::ErrorKind, String),
+}
+
+fn bulleted(reasons: &[Error]) -> String {
+    reasons.iter().map(|why| format!("\n- {}", why.to_string().replace('\n', "\n  "))).collect()
+}
+
+fn so_far(progress: &Progress) -> String {
+    if progress.activity == Activity::NothingYet {
+        String::new()
+    } else {
+        format!(", with {progress}")
+    }
+}
+
+macro_rules! errors_from {
+    ($($Group:ident)*) => {$(
+        impl From<$Group> for Error {
+            #[cold]
+            fn from(cause: $Group) -> Self {
+                Cause::$Group(cause).into()
+            }
+        }
+    )*};
+}
+errors_from!(Syntax Meaning Fault Reading Illegal Misuse Stored Limit);
+
 impl From<Cause> for Error {
     #[cold]
     fn from(cause: Cause) -> Self {
@@ -83,10 +144,40 @@ impl From<io::Error> for Error {
 
 impl std::error::Error for Error {}
 
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut marked = None;
+        let mut title = String::new();
+        for each in self.0.places.iter().rev() {
+            title += &format!("{}: ", place::place(each));
+            if let Place::Text { excerpt: Some(excerpt), location, .. } = each {
+                marked = Some((excerpt, location.line));
+            }
+        }
+        title += &self.cause();
+        match marked {
+            Some((excerpt, line)) => f.write_str(&place::with_excerpt(title, excerpt, line))?,
+            None => f.write_str(&title)?,
+        }
+        self.0.shortfall.map_or(Ok(()), |shortfall| write!(f, "\n{shortfall}"))
+    }
+}
+
 impl Error {
     /// What sort of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
-        self.0.cause.kind()
+        match self.0.cause {
+            Cause::Limit(_) | Cause::NoProgram(_) | Cause::Spent(..) => ErrorKind::Unsettled,
+            Cause::EndOfTurn | Cause::CallPutOff => ErrorKind::Unsettled,
+            Cause::Cancelled => ErrorKind::Cancelled,
+            Cause::Io(kind, _) => ErrorKind::Io(kind),
+            _ => ErrorKind::Input,
+        }
+    }
+
+    /// The message without its place.
+    pub fn cause(&self) -> String {
+        self.0.cause.to_string()
     }
 
     /// Where it is in the rules, or in the text of [`Error::argument`] if there is one.
@@ -108,7 +199,7 @@ impl Error {
 
     /// What the caller could change.
     pub fn remedies(&self) -> Vec<Remedy> {
-        if let Cause::Limit(Limit::NoProgram(reasons)) = &self.0.cause {
+        if let Cause::NoProgram(reasons) = &self.0.cause {
             // A contest's limits are not the user's to change, so that comes last.
             let time = reasons.iter().any(Error::is_deadline).then_some(Remedy::MoreTime);
             let others = [Remedy::SeeTable, Remedy::CheckClaim, Remedy::NarrowLimits];
@@ -173,11 +264,6 @@ impl Error {
     }
 
     #[doc(hidden)]
-    pub fn shortfall(&self) -> Option<Shortfall> {
-        self.0.shortfall
-    }
-
-    #[doc(hidden)]
     pub fn is_input(&self) -> bool {
         self.kind() == ErrorKind::Input
     }
@@ -185,7 +271,10 @@ impl Error {
     /// Whether it blocks one way to an answer, and leaves the budget for others.
     #[doc(hidden)]
     pub fn is_obstacle(&self) -> bool {
-        matches!(self.0.cause, Cause::Limit(_) | Cause::Spent(Resource::Memory { .. }, _))
+        matches!(
+            self.0.cause,
+            Cause::Limit(_) | Cause::NoProgram(_) | Cause::Spent(Resource::Memory { .. }, _)
+        )
     }
 
     /// Whether the time or the work of the whole question has run out.

@@ -1,5 +1,7 @@
 //! Where an error happened.
 
+use crate::words::quoted;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::ops::Range;
 
 /// A stretch of a text in the rules language. Lines and columns count from 1, in characters.
@@ -97,5 +99,45 @@ impl From<Origin> for Place {
             Origin::Rules(name) => Place::Named(name),
             Origin::Argument(argument) => Place::Argument(argument),
         }
+    }
+}
+
+pub(super) fn with_excerpt(title: String, excerpt: &Excerpt, line: usize) -> String {
+    let mark = AnnotationKind::Primary.span(excerpt.mark.clone());
+    let snippet = Snippet::source(&excerpt.text).line_start(line).annotation(mark);
+    let group = Group::with_title(Level::ERROR.no_name().primary_title(title));
+    Renderer::plain().render(&[group.element(snippet)])
+}
+
+fn argument(argument: Argument) -> &'static str {
+    match argument {
+        Argument::Claim => "the claim",
+        Argument::Condition => "the condition",
+        Argument::Sum => "the sum",
+        Argument::Setting => "the setting",
+        Argument::Limits => "the limits",
+        Argument::Input => "the input format",
+    }
+}
+
+pub(super) fn place(place: &Place) -> String {
+    match place {
+        Place::Named(name) => name.clone(),
+        Place::Line(line) => format!("line {line}"),
+        Place::Case(number) => format!("case {number}"),
+        Place::Item(name) => format!("reading {name}"),
+        Place::Argument(which) => argument(*which).into(),
+        Place::Setting(name) => format!("the setting of {}", quoted(name)),
+        Place::Text { origin, location, has_lines, .. } => {
+            let name = match origin {
+                Origin::Rules(name) => name,
+                Origin::Argument(which) => argument(*which),
+            };
+            if *has_lines { format!("{name}: line {}", location.line) } else { name.into() }
+        }
+        Place::State(state) => format!("at {state}"),
+        Place::Move { call, state } => format!("in move {call} at {state}"),
+        Place::Field(path) => format!("the certificate's {}", quoted(path)),
+        Place::WritingCheckpoint => "writing the checkpoint".into(),
     }
 }

@@ -6,11 +6,9 @@ mod lines;
 
 use crate::Result;
 use crate::error::Reading;
+pub use crate::words::UNDECODED;
 pub use fields::{fields, plain, plain_char};
 pub use lines::Lines;
-
-/// What takes the place of bytes that are not text.
-pub const UNDECODED: char = char::REPLACEMENT_CHARACTER;
 
 /// Reads a whole text of at most `longest` bytes. Every line of the result ends in `\n`.
 pub fn read_text(source: impl std::io::Read, longest: usize) -> Result<String> {

@@ -1,15 +1,15 @@
 //! The integer type, and the operations that take linear time.
 
-use crate::budget::BIG_BYTES;
-use crate::error::Reading;
-use crate::{Error, Result};
 use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use std::borrow::{Borrow, Cow};
 use std::cmp::Ordering;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{fmt, ops};
+
+/// The bytes in big integers. They move freely between owners, so they are counted for the process.
+pub(crate) static BIG_BYTES: AtomicUsize = AtomicUsize::new(0);
 
 /// An integer of any size.
 ///
@@ -295,15 +295,6 @@ macro_rules! conversions {
             #[inline]
             fn from(value: $Primitive) -> Self {
                 i64::try_from(value).map_or_else(|_| Self::from_big(value), Self::of)
-            }
-        }
-
-        impl TryFrom<&Int> for $Primitive {
-            type Error = Error;
-
-            fn try_from(value: &Int) -> Result<Self> {
-                let too_large = |_| Reading::DoesNotFit(stringify!($Primitive)).into();
-                Self::try_from(&*value.big()).map_err(too_large)
             }
         }
     )*};

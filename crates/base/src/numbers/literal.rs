@@ -1,4 +1,4 @@
-//! Numbers as people write them.
+//! Conversions that can fail: from numbers as people write them, and to machine integers.
 
 use super::Int;
 use super::costly::afford_product;
@@ -64,3 +64,18 @@ pub fn read_integer(text: &str, meter: &Meter) -> Result<Int> {
         None => read_natural(text, meter),
     }
 }
+
+macro_rules! narrowings {
+    ($($Primitive:ty)*) => {$(
+        impl TryFrom<&Int> for $Primitive {
+            type Error = Error;
+
+            fn try_from(value: &Int) -> Result<Self> {
+                let too_large = |_| Reading::DoesNotFit(stringify!($Primitive)).into();
+                Self::try_from(&*value.big()).map_err(too_large)
+            }
+        }
+    )*};
+}
+
+narrowings!(i32 u32 i64 u64 i128 u128 usize);

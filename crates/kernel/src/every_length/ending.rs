@@ -2,7 +2,7 @@
 
 use super::{EveryLength, slot};
 use crate::closure::member;
-use crate::termination::Descent;
+use crate::termination::Ranking;
 use crate::{
     Evidence, Failure, Invariants, Measure, Objection, Obligation, Order, SummaryProof, Theorem,
 };
@@ -42,7 +42,7 @@ impl EveryLength<'_> {
         met: &mut Vec<Obligation>,
     ) -> Result<Result<(Vec<Measure>, Order), Objection>> {
         let premises = self.premises(&invariants.summaries);
-        let mut descent = Descent::new(&self.encoding, |case| premises[case].clone());
+        let mut termination = Ranking::new(&self.encoding, |case| premises[case].clone());
         let places = self.window.places;
         let mut of_whole = self.beside_numbers(&self.wholes());
         of_whole.retain(|track| *track != slot_track(places.length));
@@ -52,7 +52,7 @@ impl EveryLength<'_> {
             if weighed
                 .all(|(at, _)| at < self.window.rules.width && of_whole.contains(&slot_track(at)))
             {
-                descent.extend(measure, &self.encoding, &mut self.checker, self.meter)?;
+                termination.extend(measure, &self.encoding, &mut self.checker, self.meter)?;
             }
         }
         // Sorting keeps only the sum.
@@ -60,11 +60,11 @@ impl EveryLength<'_> {
         let orders = [Order::Sum, Order::FromFront, Order::FromBack];
         let mut objection = Failure::Malformed.into();
         for &order in &orders[..if is_sorted { 1 } else { 3 }] {
-            let endless = descent.remaining_unless(|after| self.is_lower(order, after))?;
+            let endless = termination.remaining_unless(|after| self.is_lower(order, after))?;
             let mut ends = Vec::new();
             let Some(found) = self.checker.meet_all(endless, &mut ends, self.meter)? else {
-                met.extend(descent.met.into_iter().chain(ends));
-                return Ok(Ok((descent.ranking, order)));
+                met.extend(termination.met.into_iter().chain(ends));
+                return Ok(Ok((termination.ranking, order)));
             };
             objection = found;
         }

@@ -9,7 +9,7 @@ mod scan;
 use super::checker::Checker;
 use super::closure::{Closure, member};
 use super::induction::{can_be_inductive, is_set};
-use super::obligations::{Demands, hazards};
+use super::obligations::{Conditions, hazards};
 use super::{Failure, Objection, Obligation, Predicate, Rule, Scope, Window};
 use automata::{Automaton, Linear, Numeration, Sentence, Track};
 use base::budget::Meter;
@@ -26,7 +26,7 @@ pub struct EveryLength<'a> {
     least_length: usize,
     encoding: Arc<Encoding>,
     encoder: Encoder<'a>,
-    demands: Demands,
+    conditions: Conditions,
     /// What holds of the numbers that no move changes.
     steady: Sentence,
     /// By the size of a window: that its elements and its rest make up the whole.
@@ -62,11 +62,11 @@ impl<'a> EveryLength<'a> {
         }
         let encoding = Arc::new(predicate.encoding(&window.rules, meter)?);
         let mut encoder = encoding.encoder(meter)?;
-        // What the demands assume of the whole must not be assumed of its parts.
-        let demands =
-            encoder.assuming(&true.into(), |it| Demands::new(&predicate, &encoding, it))?;
-        let conditions = rules.requires.iter().flat_map(|clause| clause.expr.conjuncts());
-        let steady = Expr::all(conditions.filter(|it| rules.is_steady(it)).cloned().collect());
+        // What the conditions assume of the whole must not be assumed of its parts.
+        let conditions =
+            encoder.assuming(&true.into(), |it| Conditions::new(&predicate, &encoding, it))?;
+        let required = rules.requires.iter().flat_map(|clause| clause.expr.conjuncts());
+        let steady = Expr::all(required.filter(|it| rules.is_steady(it)).cloned().collect());
         let steady = encoder.truth(&steady)?.may;
 
         let places = window.places;
@@ -83,7 +83,7 @@ impl<'a> EveryLength<'a> {
             checker: Checker::new(&encoding),
             encoding,
             encoder,
-            demands,
+            conditions,
             steady,
             links: [true, true, true].map(Sentence::from),
             next_partner,
@@ -225,7 +225,7 @@ impl<'a> EveryLength<'a> {
         all.extend(closure.obligations(summaries));
         let array = self.is_array(summaries).and(&self.encoder.facts_of_divisions());
         let premises = self.premises(summaries);
-        let Demands { at_states, of_moves, .. } = &self.demands;
+        let Conditions { at_states, of_moves, .. } = &self.conditions;
         for obligation in at_states.iter().chain(of_moves).cloned().chain(hazards(&self.encoding)) {
             let premise = match obligation.failure {
                 Failure::LostToLost(case)

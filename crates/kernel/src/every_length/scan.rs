@@ -23,18 +23,18 @@ impl EveryLength<'_> {
     fn lacks_move(&self, size: usize) -> Sentence {
         let is_needed = |template: usize| {
             let legal = &self.encoding.templates[template].legal;
-            self.demands.reaches[template].or(&self.needs_any_move().and(legal))
+            self.conditions.reaches[template].or(&self.needs_any_move().and(legal))
         };
         self.some_move(size, is_needed).not().may
     }
 
     fn needs_any_move(&self) -> Truth {
-        self.demands.lost_in_play.and(&self.encoding.rules.misere.into())
+        self.conditions.lost_in_play.and(&self.encoding.rules.misere.into())
     }
 
     /// That the whole needs a move, and has none that touches no element.
     fn needs_element(&self, summaries: &Arc<Automaton>) -> Sentence {
-        let needs = self.demands.needs_move.or(&self.needs_any_move()).may;
+        let needs = self.conditions.needs_move.or(&self.needs_any_move()).may;
         Sentence::all([
             self.is_array(summaries),
             needs,
@@ -135,6 +135,6 @@ impl EveryLength<'_> {
         }
         let fails = Sentence::all(conditions);
         let prefix = self.rests();
-        Obligation::cautious(self.demands.no_move.clone(), Sentence::exists(&prefix, fails))
+        Obligation::cautious(self.conditions.no_move.clone(), Sentence::exists(&prefix, fails))
     }
 }

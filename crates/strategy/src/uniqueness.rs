@@ -1,4 +1,4 @@
-//! Tells quickly whether a state has no choices that reach a value, one, or more.
+//! Whether a state has no choices that reach a value, one, or more, by a self-product of the automaton.
 
 use automata::{Automaton, Compiler, Form, Sentence, Track};
 use base::budget::Meter;
@@ -6,7 +6,7 @@ use base::error::Limit;
 use base::{Int, Result};
 use std::sync::Arc;
 
-pub(super) struct Glance {
+pub(super) struct Uniqueness {
     some: Test,
     several: Test,
 }
@@ -21,7 +21,7 @@ impl Test {
     }
 }
 
-impl Glance {
+impl Uniqueness {
     /// The set is on some of the `fixed` and `chosen` tracks.
     pub(super) fn new(
         set: &Arc<Automaton>,

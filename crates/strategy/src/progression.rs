@@ -1,4 +1,4 @@
-//! Scans a table of heap values along a line, and jumps over the rounds of its period.
+//! Scans a table of heap values along arithmetic progressions, and jumps over the rounds of its period.
 
 use base::budget::Meter;
 use base::{Int, Result};
@@ -10,7 +10,7 @@ const SHORTEST_RUN: usize = 64;
 const LONGEST_RUN: usize = 1 << 16;
 
 /// Some heaps that change together: at step `s`, each is `base + slope * s`, with a slope of -1, 0 or 1.
-pub(super) struct Stretch<'a> {
+pub(super) struct Progression<'a> {
     pub(super) table: &'a HeapValues,
     pub(super) heaps: Vec<(Int, i64)>,
     pub(super) steps: Int,
@@ -18,16 +18,16 @@ pub(super) struct Stretch<'a> {
     pub(super) holes: Vec<Int>,
 }
 
-impl Stretch<'_> {
+impl Progression<'_> {
     /// At how many steps the heaps' values have the exclusive or `target`.
     pub(super) fn count(&self, target: &Int, meter: &Meter) -> Result<Int> {
         let between = |from: &Int, to: &Int| -> Result<Int> {
             let mut count = 0u64;
-            let tally = |_: &Int, _| {
+            let add = |_: &Int, _| {
                 count += 1;
                 ControlFlow::Continue(())
             };
-            self.scan(from.clone()..to.clone(), target, tally, meter)?;
+            self.scan(from.clone()..to.clone(), target, add, meter)?;
             Ok(count.into())
         };
         let mut total = match self.periodic_middle() {

@@ -1,4 +1,4 @@
-//! Counts sums of several parts, from how many parts have each Grundy value.
+//! Counts sums of several parts by XOR convolution of the histogram of their Grundy values.
 
 use super::Totals;
 use base::budget::{Lease, Meter};
@@ -7,18 +7,18 @@ use base::{Int, Outcome, Result};
 use kernel::{HeapValues, Repetition};
 
 /// For each Grundy value, the parts that have it. Its length is a power of two.
-pub struct Tally {
+pub struct Histogram {
     by_value: Vec<Totals>,
     lease: Lease,
 }
 
-impl Default for Tally {
+impl Default for Histogram {
     fn default() -> Self {
         Self { by_value: vec![Totals::default()], lease: Lease::default() }
     }
 }
 
-impl Tally {
+impl Histogram {
     pub fn add(&mut self, value: &Int, parts: Totals, meter: &Meter) -> Result<()> {
         let value = u32::try_from(value).map_err(|_| Limit::TooManyPositions)? as usize;
         if value >= self.by_value.len() {
@@ -40,7 +40,7 @@ impl Tally {
         most: &Int,
         meter: &Meter,
     ) -> Result<Self> {
-        let mut tally = Self::default();
+        let mut histogram = Self::default();
         let start = preperiod.max(least);
         for heap in (least..start + period).map(Int::from).take_while(|heap| heap <= most) {
             meter.tick(4 + most.words())?;
@@ -48,9 +48,9 @@ impl Tally {
             if heap >= start.into() {
                 count = &count + &(most - &heap).div_mod(&period.into()).unwrap_or_default().0;
             }
-            tally.add(&table.value(&heap)?.into(), Totals { count, sum: Int::ZERO }, meter)?;
+            histogram.add(&table.value(&heap)?.into(), Totals { count, sum: Int::ZERO }, meter)?;
         }
-        Ok(tally)
+        Ok(histogram)
     }
 
     /// The ordered sums of so many of these parts that have an outcome. Each part adds to the total.

@@ -1,0 +1,169 @@
+//! Why a sound question is not settled: a spent budget, or something that a method cannot do.
+
+use super::mistakes::BASE_CASE;
+use crate::Int;
+use crate::words::count_of;
+use std::time::Duration;
+use thiserror::Error;
+
+#[derive(Clone, Copy, Debug, Error)]
+pub enum Resource {
+    #[error("{} s", .0.as_secs_f64())]
+    Time(Duration),
+    #[error("{0} steps of work")]
+    Work(u64),
+    #[error("{mebibytes} MiB")]
+    Memory { mebibytes: usize },
+}
+
+/// Why no rule answered where search ran out.
+#[derive(Clone, Copy, Debug, Error)]
+pub enum Shortfall {
+    #[error("No rule was found that fits the small positions.")]
+    NoRule,
+    #[error(
+        "No rule was found, every way to seek one has been tried, and this is far beyond search."
+    )]
+    OutOfReach,
+    #[error(
+        "A rule fits the small positions but is not proved, and only exact answers may be given."
+    )]
+    OnlyConjecture,
+}
+
+/// A part of the language that the prover cannot take.
+#[derive(Clone, Copy, Debug, Error)]
+pub enum Construct {
+    #[error("an array that changes its length, or has it from a starting value")]
+    ChangingLength,
+    #[error("a `sorted` array")]
+    SortedArray,
+    #[error("a word")]
+    Word,
+    #[error("a split under `ending misere`")]
+    MisereSplit,
+    #[error("parts that are made by `for`")]
+    PartsByLoop,
+    #[error("a list, such as a slice, `[a, b]` or the `p` of `x in p`")]
+    List,
+    #[error("`default =`")]
+    Default,
+    #[error(
+        "a call of a `def`, unless that is short and its arguments are numbers that cannot fail"
+    )]
+    Def,
+}
+
+/// Something that a method cannot do, however long it is given.
+#[derive(Clone, Debug, Error)]
+pub enum Limit {
+    #[error("{} is probably prime, but too large to be sure of", .0.brief())]
+    ProbablePrime(Int),
+    #[error("too many positions to search")]
+    TooManyPositions,
+    #[error("`{name}` calls itself more than {most} deep, and may never end; {BASE_CASE}")]
+    CallsTooDeep { name: String, most: usize },
+    #[error("the prover cannot yet take {0}")]
+    Unprovable(Construct),
+    #[error("too many numbers at once for an automaton")]
+    TooManyTracks,
+    #[error("an automaton has grown too large")]
+    AutomatonTooLarge,
+    #[error("a coefficient is too large for digits that follow a recurrence")]
+    LargeCoefficient,
+    #[error("a relation has no form in these digits")]
+    NoRelation,
+    #[error("more than {most} numbers at once cannot be listed")]
+    TooManyToList { most: usize },
+    #[error("a proof covers at most {most} numbers in a position")]
+    TooWideToProve { most: usize },
+    #[error("the rules are too intricate to put into automata")]
+    TooIntricate,
+    #[error("automata cannot express a loop that is long or whose length varies")]
+    VaryingLoop,
+    #[error("a game with splits needs a rule for its Grundy values")]
+    SplitsNeedValues,
+    #[error("automata can only bound the formula, and the bounds are too loose")]
+    NoAutomatonForFormula,
+    #[error("the region has no bound")]
+    UnboundedRegion,
+    /// A rule was asked about a state outside its scope.
+    #[error("the rule does not cover this position")]
+    OutOfScope,
+    #[error("the rule gives no value here")]
+    RuleHasNoValue,
+    #[error("there are too many moves to try")]
+    TooManyMoves,
+    #[error("the rule covers only starting positions, and none was found for those after a move")]
+    MovesNeedRule,
+    #[error("nothing was checked: no position of the region was found and solved")]
+    NoPositionToCheck,
+    #[error(
+        "only {} of the region could be solved, which is too few to call a test",
+        count_of(*.checked, "position")
+    )]
+    TooFewChecked { checked: usize },
+    #[error("nothing was proved, so there is no certificate")]
+    NoCertificate,
+    #[error("MONA can only confirm a proof by automata in base 2, and none was found")]
+    NoMonaProof,
+    /// With the report of the attempt to find one.
+    #[error("there is no rule to write out: {0}")]
+    NoRuleToWrite(String),
+    #[error("the source would have {bytes} bytes, and judges take {most}")]
+    SourceTooLong { bytes: usize, most: usize },
+    /// A case within the limits at which the formula is wrong.
+    #[error("the rule that was guessed is wrong at {0}")]
+    WrongWithinLimits(String),
+    /// A case within the limits that a written-out search would not finish.
+    #[error("search is likely to be far too slow{}", slow_at(.0.as_deref()))]
+    SearchTooSlow(Option<String>),
+    #[error("the limits hold too much to search for a table")]
+    LimitsTooWide,
+    #[error("no rule is sought for sums of this game under the misère ending")]
+    NoRuleForSums,
+    /// The rule, as it is written.
+    #[error("the rule `{0}` is likely to be far too slow at the limits")]
+    RuleTooSlow(String),
+    #[error("the cases that could be solved ({won} won, {lost} lost) are too few to call a test")]
+    TooFewCases { won: usize, lost: usize },
+    #[error("search cannot be written out, since the limits do not bound every number and length")]
+    NoLimits,
+    /// A limit, and the variable that it lets be negative.
+    #[error(
+        "the limit `{limit}` lets `{name}` be negative, and a position holds only natural \
+         numbers; if it is never negative, add a limit that says so"
+    )]
+    AllowsNegatives { limit: String, name: String },
+    /// A limit that may hide a bound on a variable.
+    #[error(
+        "nothing plainly bounds `{name}`, and the limit `{limit}` is not understood as a bound; \
+         add one that compares it, or its `max`, with a number"
+    )]
+    UnclearBound { limit: String, name: String },
+    /// The longest play that the rules and the limits leave possible.
+    #[error(
+        "search could run out of memory, since nothing shows that play is shorter than {0:.0e} \
+         moves"
+    )]
+    PlayTooLong(f64),
+    #[error("search is likely to need more memory than judges allow")]
+    SearchTooLarge,
+    #[error("no quick way to the winning moves was found")]
+    NoMoves,
+    #[error("no position within the limits was found")]
+    NoCase,
+    #[error("the rule is too large to write out as a table")]
+    TableTooLarge,
+    #[error("no automaton expresses the starting values, so the rule cannot be written out")]
+    StartsNotExpressible,
+    #[error("its numbers can pass 128 bits, which only Python holds")]
+    FormulaOverflows,
+    /// A part of a formula that the code writer has no form for.
+    #[error("`{0}` cannot be written out as code")]
+    NoCodeFor(&'static str),
+}
+
+fn slow_at(case: Option<&str>) -> String {
+    case.map_or(" for a whole file".into(), |case| format!(", or to overflow, as at {case}"))
+}
