@@ -62,11 +62,17 @@ pub(crate) use say;
 
 /// Prints a line of JSON.
 pub fn json(value: &impl Serialize) -> Result {
-    write(&(to_json(value)? + "\n"))
+    let mut line = String::new();
+    push_json(&mut line, value)?;
+    write(&(line + "\n"))
 }
 
-pub fn to_json(value: &impl Serialize) -> Result<String> {
-    serde_json::to_string(value).map_err(|error| failure(error.into()))
+/// It writes in place, since a batch prints millions of values.
+pub fn push_json(text: &mut String, value: &impl Serialize) -> Result {
+    let mut bytes = std::mem::take(text).into_bytes();
+    serde_json::to_writer(&mut bytes, value).map_err(io::Error::from)?;
+    *text = String::from_utf8(bytes).map_err(io::Error::other)?;
+    Ok(())
 }
 
 pub fn flush() -> Result {

@@ -94,7 +94,8 @@ impl Printer<'_> {
             let shown = position.iter().map(|part| self.game.describe(part));
             let shown = self.has_words.then(|| shown.collect());
             let head = Head { position, answer: &answer, move_count, shown, moves: [] };
-            self.text += output::to_json(&head)?.trim_end_matches(JSON_END);
+            output::push_json(&mut self.text, &head)?;
+            self.text.truncate(self.text.len() - JSON_END.len());
         } else {
             self.text_head(&answer, count.as_ref());
         }
@@ -139,7 +140,7 @@ impl Printer<'_> {
             };
             if rules.json {
                 self.text += if index > 0 { "," } else { "" };
-                self.text += &output::to_json(&answer.spelt(&found))?;
+                output::push_json(&mut self.text, &answer.spelt(&found))?;
             } else {
                 self.text += if !self.batch {
                     "\n  "
