@@ -127,7 +127,9 @@ class Game:
             asked = [_integers(position)]
         answer = self._solver.solve(asked, grundy)
         parts = tuple(map(tuple, answer.position()))
-        return Answer(parts, **{"tested": None, **answer.fields()}, _game=self, _asked=asked)
+        fields = answer.fields()
+        fields.setdefault("tested", None)
+        return Answer(parts, **fields, _game=self, _asked=asked)
 
     def prove(self, *, grundy: bool = False) -> Proof:
         """Finds the rule that decides every position, and proves it. Failing to is no error."""
