@@ -2,6 +2,7 @@
 
 use super::failure::{Failure, Result};
 use nimwit::Progress;
+use serde::Serialize;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -58,6 +59,21 @@ macro_rules! say {
     ($($format:tt)*) => { $crate::output::write(&(format!($($format)*) + "\n")) };
 }
 pub(crate) use say;
+
+/// Prints a line of JSON.
+pub fn json(value: &impl Serialize) -> Result {
+    let mut line = String::new();
+    push_json(&mut line, value)?;
+    write(&(line + "\n"))
+}
+
+/// It writes in place, since a batch prints millions of values.
+pub fn push_json(text: &mut String, value: &impl Serialize) -> Result {
+    let mut bytes = std::mem::take(text).into_bytes();
+    serde_json::to_writer(&mut bytes, value).map_err(io::Error::from)?;
+    *text = String::from_utf8(bytes).map_err(io::Error::other)?;
+    Ok(())
+}
 
 pub fn flush() -> Result {
     screen().flush()

@@ -1,14 +1,14 @@
-//! Proves an automaton or a formula by induction on a ranking.
+//! Proves an automaton or a formula by well-founded induction on a ranking function.
 
 use super::checker::Checker;
-use super::obligations::Demands;
-use super::termination::Descent;
+use super::obligations::Conditions;
+use super::termination::Ranking;
 use super::{
-    Candidate, Claim, Evidence, Failure, Measure, Objection, Obligation, Rule, Scope, Theorem,
+    Evidence, Failure, Measure, Objection, Obligation, Predicate, Rule, Scope, Theorem, track_count,
 };
 use automata::Automaton;
-use base::Result;
 use base::budget::Meter;
+use base::{Question, Result};
 use logic::{Encoding, slot_tracks};
 use rules::model::Clause;
 use rules::operator::Fold;
@@ -24,21 +24,25 @@ pub struct Induction {
     checker: Checker,
     pending: VecDeque<Obligation>,
     met: Vec<Obligation>,
-    descent: Descent,
+    termination: Ranking,
 }
 
 impl Induction {
-    /// Sets out to prove a candidate for the game that is encoded.
+    /// Sets out to prove an automaton for the game that is encoded.
     pub fn new(
-        candidate: Candidate,
+        set: Arc<Automaton>,
+        question: Question,
         encoding: Arc<Encoding>,
         meter: &Meter,
     ) -> Result<Result<Self, Objection>> {
-        if !is_well_formed(&candidate, &encoding, meter)? {
+        let is_well_formed = can_be_inductive(&encoding.rules, question)
+            && set.numeration == encoding.numeration
+            && is_set(&set, track_count(encoding.rules.width, question), meter)?;
+        if !is_well_formed {
             return Ok(Err(Failure::Malformed.into()));
         }
-        let rule = Rule::automaton(encoding.rules.clone(), candidate.clone(), meter)?;
-        Self::of_claim(rule, &Claim::Automaton(candidate), encoding, meter).map(Ok)
+        let rule = Rule::automaton(encoding.rules.clone(), set.clone(), question, meter)?;
+        Self::of_predicate(rule, &Predicate::Automaton(set, question), encoding, meter).map(Ok)
     }
 
     /// Sets out to prove a formula, at the states that meet those of some conditions that no move
@@ -59,25 +63,32 @@ impl Induction {
         let requires = more.chain(rules.requires.iter().cloned()).collect();
         let within = Arc::new(Rules { requires, ..Rules::clone(rules) });
 
-        let claim = Claim::Formula(formula.clone(), rules.layout.clone());
-        if !can_be_inductive(rules, claim.question()) {
+        let predicate = Predicate::Formula(formula.clone(), rules.layout.clone());
+        if !can_be_inductive(rules, predicate.question()) {
             return Ok(Err(Failure::Malformed.into()));
         }
         let rule = Rule::formula(rules.clone(), scope, formula.clone());
-        Self::of_claim(rule, &claim, claim.encoding(&within, meter)?.into(), meter).map(Ok)
+        Self::of_predicate(rule, &predicate, predicate.encoding(&within, meter)?.into(), meter)
+            .map(Ok)
     }
 
-    fn of_claim(rule: Rule, claim: &Claim, encoding: Arc<Encoding>, meter: &Meter) -> Result<Self> {
+    fn of_predicate(
+        rule: Rule,
+        predicate: &Predicate,
+        encoding: Arc<Encoding>,
+        meter: &Meter,
+    ) -> Result<Self> {
         meter.tick(64 * encoding.templates.len())?;
         let mut encoder = encoding.encoder(meter)?;
-        let obligations = Demands::new(claim, &encoding, &mut encoder)?.obligations(&encoding);
+        let obligations =
+            Conditions::new(predicate, &encoding, &mut encoder)?.obligations(&encoding);
         let facts = encoder.facts_of_divisions();
         Ok(Self {
             rule: rule.into(),
             pending: obligations.into_iter().map(|it| it.given(&facts)).collect(),
             met: Vec::new(),
             checker: Checker::new(&encoding),
-            descent: Descent::new(&encoding, |_| facts.clone()),
+            termination: Ranking::new(&encoding, |_| facts.clone()),
             encoding,
         })
     }
@@ -96,12 +107,12 @@ impl Induction {
 
     /// Whether some move may still keep every measure so far.
     pub fn needs_measure(&self) -> bool {
-        !self.descent.is_complete()
+        !self.termination.is_complete()
     }
 
     /// Puts a measure at the end of the ranking, if it is of use there.
     pub fn try_measure(&mut self, measure: &Measure, meter: &Meter) -> Result<()> {
-        self.descent.extend(measure, &self.encoding, &mut self.checker, meter)
+        self.termination.extend(measure, &self.encoding, &mut self.checker, meter)
     }
 
     /// The theorem, if the rule holds and every move lowers the ranking.
@@ -109,26 +120,18 @@ impl Induction {
         if let Some(objection) = self.check_rule(meter)? {
             return Ok(Err(objection));
         }
-        let mut obligations = [&self.met[..], &self.descent.met].concat();
-        let endless = self.descent.remaining();
+        let mut obligations = [&self.met[..], &self.termination.met].concat();
+        let endless = self.termination.remaining();
         if let Some(objection) = self.checker.meet_all(endless, &mut obligations, meter)? {
             return Ok(Err(objection));
         }
-        let evidence = Evidence::Induction { ranking: self.descent.ranking.clone(), obligations };
+        let evidence =
+            Evidence::Induction { ranking: self.termination.ranking.clone(), obligations };
         Ok(Ok(Theorem::new(self.rule.clone(), evidence)))
     }
 }
 
-/// Whether it is a set of numbers, on the tracks of this game's states.
-fn is_well_formed(candidate: &Candidate, encoding: &Encoding, meter: &Meter) -> Result<bool> {
-    let Candidate { set, question } = candidate;
-    let rules = &encoding.rules;
-    Ok(can_be_inductive(rules, *question)
-        && set.numeration == encoding.numeration
-        && is_set(set, Candidate::tracks(rules.width, *question), meter)?)
-}
-
-pub(super) fn can_be_inductive(rules: &Rules, question: base::Question) -> bool {
+pub(super) fn can_be_inductive(rules: &Rules, question: Question) -> bool {
     rules.admit(question).is_ok() && rules.inductive(question) == question
 }
 

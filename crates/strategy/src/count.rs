@@ -1,6 +1,6 @@
-//! Counts the won or the lost positions of a region, and adds something up over them.
+//! Model counting: how many positions of a region are won or lost, and a sum over them.
 
-use super::stretch::Stretch;
+use super::progression::Progression;
 use automata::Sentence;
 use base::budget::{Activity, Meter};
 use base::error::Recover;
@@ -18,11 +18,12 @@ pub struct Totals {
     pub sum: Int,
 }
 
+/// What is counted: the starting positions of a region, or sums of them, that have an outcome.
 pub struct Counter {
-    rules: Arc<Rules>,
+    pub rules: Arc<Rules>,
     bounds: Bounds,
-    most: Int,
-    outcome: Outcome,
+    pub most: Int,
+    pub outcome: Outcome,
     summed: Option<Expr>,
 }
 
@@ -96,15 +97,22 @@ impl Counter {
     }
 
     /// Whether it only counts, over a whole box.
-    fn is_plain(&self) -> bool {
+    pub fn is_plain(&self) -> bool {
         self.bounds.condition.is_none() && self.summed.is_none()
     }
 
+    pub fn states(&self, meter: &Meter) -> Result<StartingStates> {
+        StartingStates::new(self.rules.clone(), &self.most, self.bounds.condition.clone(), meter)
+    }
+
+    /// What one position adds to the sum.
+    pub fn term(&self, state: &[Int], meter: &Meter) -> Result<Int> {
+        let term = |summed| self.rules.argument_at(Argument::Sum, summed, state, meter);
+        self.summed.as_ref().map_or(Ok(Int::ZERO), term)
+    }
+
     fn add(&self, state: &[Int], totals: &mut Totals, meter: &Meter) -> Result<()> {
-        if let Some(summed) = &self.summed {
-            totals.sum =
-                &totals.sum + &self.rules.argument_at(Argument::Sum, summed, state, meter)?;
-        }
+        totals.sum = &totals.sum + &self.term(state, meter)?;
         totals.count = &totals.count + &Int::ONE;
         Ok(())
     }
@@ -118,12 +126,7 @@ impl Counter {
         let Enumeration { states, seen, totals } = match progress {
             Some(paused) => paused,
             None => {
-                let states = StartingStates::new(
-                    self.rules.clone(),
-                    &self.most,
-                    self.bounds.condition.clone(),
-                    meter,
-                )?;
+                let states = self.states(meter)?;
                 progress.insert(Enumeration { states, seen: 0, totals: Totals::default() })
             }
         };
@@ -140,8 +143,12 @@ impl Counter {
 
     fn by_heap_values(&self, table: &HeapValues, meter: &Meter) -> Result<Totals> {
         let steps = &self.most + &Int::ONE;
-        let every_heap =
-            Stretch { table, heaps: vec![(Int::ZERO, 1)], steps: steps.clone(), holes: Vec::new() };
+        let every_heap = Progression {
+            table,
+            heaps: vec![(Int::ZERO, 1)],
+            steps: steps.clone(),
+            holes: Vec::new(),
+        };
         let zeros = every_heap.count(&Int::ZERO, meter)?;
         // The table gives the empty heap the value 0, even where it is no position.
         let count = match self.outcome {
@@ -154,12 +161,12 @@ impl Counter {
 
     /// Counts paths through the automaton of the positions that are wanted.
     fn by_automaton(&self, rule: &Rule, meter: &Meter) -> Result<Option<Totals>> {
-        let Some((mut region, claim)) =
+        let Some((mut region, predicate)) =
             SymbolicRegion::of_rule(rule, Question::Outcome, &self.bounds, meter)?
         else {
             return Ok(None);
         };
-        let lost = claim.loses(&region.state(), &mut region.encoder)?;
+        let lost = predicate.loses(&region.state(), &mut region.encoder)?;
         let is_rule_exact = lost.is_exact();
         region.narrow(&if self.outcome == Outcome::Lose { lost } else { lost.not() });
         let summed = self.summed.as_ref().map(|summed| region.encoder.value(summed)).transpose()?;

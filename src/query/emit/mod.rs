@@ -1,5 +1,6 @@
 //! Writing a solution: from a rule, from a table of the whole of the limits, or as search itself.
 
+mod options;
 mod rule;
 mod search;
 mod speed;
@@ -12,9 +13,10 @@ use super::contest::{CaseRule, Examiner};
 use crate::report::{Support, Warning};
 use crate::{Basis, Error, Question, Result};
 use base::budget::{Meter, Work};
-use base::error::{Limit, Recover};
+use base::error::{Cause, Limit, Recover};
 use emit::{Body, Language, MoveFinder, PrintedMoves, Solution};
 use ir::Magnitudes;
+pub use options::EmitOptions;
 use rules::Bounds;
 use rules::problem::{Quantity, Sizes};
 use strategy::WinningChoices;
@@ -27,13 +29,13 @@ const MOST_TRIED: f64 = 3e6;
 const SMALL_CASES: usize = 400;
 
 /// The answer of [`Solver::emit`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Program {
-    /// Its first comment gives the basis, and the range of inputs that it is right for.
-    pub source: String,
     /// [`Basis::Searched`] where it holds a table of the whole of the limits, or searches itself.
     pub basis: Basis,
+    /// Its first comment gives the basis, and the range of inputs that it is right for.
+    pub source: String,
     /// In plain words: that it is likely to be too slow.
     pub warnings: Vec<String>,
 }
@@ -53,17 +55,8 @@ impl Solver {
     /// A self-contained solution. It follows the game's `input` and `output`, or else reads one
     /// position a line and prints `win` or `lose`, or the Grundy value. A game with no `limits`
     /// needs a rule. If there is no program, the error is [`crate::ErrorKind::Unsettled`].
-    pub fn emit(&self, language: Language, question: Question) -> Result<Program> {
-        self.emit_with_moves(language, question, PrintedMoves::None)
-    }
-
-    /// As [`Self::emit`], for a solution that prints winning moves too.
-    pub fn emit_with_moves(
-        &self,
-        language: Language,
-        question: Question,
-        printed: PrintedMoves,
-    ) -> Result<Program> {
+    pub fn emit(&self, options: &EmitOptions) -> Result<Program> {
+        let &EmitOptions { language, question, moves: printed } = options;
         let (game, meter) = (self.game(), &self.meter());
         game.any_rules().admit(question)?;
         let mut emission = Emission::new(self, language, question, printed, meter)?;
@@ -80,7 +73,7 @@ impl Solver {
             Some(program) => Ok(program),
             None => {
                 emission.failures.extend(meter.ensure().err());
-                Err(Limit::NoProgram(emission.failures).into())
+                Err(Cause::NoProgram(emission.failures).into())
             }
         }
     }
@@ -266,7 +259,7 @@ impl<'a> Emission<'a> {
         }
         let claim = finding
             .rule()
-            .claim(rules.inductive(rule.question), self.meter)?
+            .predicate(rules.inductive(rule.question), self.meter)?
             .filter(|_| !rule.game.lacks_length())
             .ok_or(Limit::NoMoves)?;
         let choices =
