@@ -2,10 +2,10 @@
 
 use super::alphabet::Alphabet;
 use super::eval::Env;
-use super::expr::{Array, Def, Expr, Type};
+use super::expr::{Array, Def, Expr, Type, ascending};
 use super::layout::Layout;
 use super::model::{Clause, Extent, Rules, Variable, WIDEST};
-use super::resolve::{Globals, Referent, Resolver, ascending};
+use super::resolve::{Globals, Referent, Resolver};
 use super::source::{Source, Span, unknown};
 use super::syntax::{self, Declaration, Name, Param};
 use base::budget::Meter;

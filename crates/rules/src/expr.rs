@@ -3,18 +3,12 @@
 //! Rules, claims, synthesised formulas and emitted programs all use this one tree. It names
 //! variables and not places in a state, so it means the same for every length of an array.
 
-use super::operator::{Binary, Fold, Unary, binding, truth};
+use super::operator::{Binary, Fold, Unary, binding};
+pub use super::types::Type;
+use super::types::truth;
 use super::view::View;
 use base::Int;
 use std::sync::Arc;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Type {
-    Number,
-    Truth,
-    /// Of integers.
-    List,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
@@ -128,6 +122,12 @@ pub enum Domain {
     List(Expr),
     /// The filter `if COND`, as a loop that has one turn or none.
     When(Expr),
+}
+
+pub(super) fn ascending(mut members: Vec<Int>) -> Arc<[Int]> {
+    members.sort();
+    members.dedup();
+    members.into()
 }
 
 impl Items {

@@ -4,8 +4,7 @@
 //! language that `emit` writes. Intervals know what the row says of its result, automata know
 //! nothing of it, and synthesis does not try it.
 
-use super::expr::Type;
-use super::operator::truth;
+use super::types::{Type, truth};
 use base::budget::Meter;
 use base::error::{Fault, Quantity};
 use base::numbers::is_prime;

@@ -6,7 +6,7 @@
 //! While an expression is evaluated, the locals have the slots after the state's.
 
 use super::expr::{Array, Expr};
-use super::model::{Extent, Variable};
+use super::state::{Extent, Variable};
 use base::Int;
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,5 +1,6 @@
 //! Cuts a text into tokens.
 
+use super::operator::Binary;
 use super::source::{Source, Span};
 use base::Result;
 use base::error::Syntax;
@@ -9,13 +10,11 @@ pub(crate) const RESERVED: [&str; 16] = [
     "in", "and", "or", "not", "divides",
 ];
 
-/// Longer symbols come before their prefixes.
-const SYMBOLS: [&str; 30] = [
-    "..=", "..", "**", "<<", ">>", "<=", ">=", "==", "!=", "+=", "-=", "(", ")", "[", "]", "{",
-    "}", ",", "=", "<", ">", "+", "-", "*", "/", "%", "&", "|", "^", ";",
-];
+/// The symbols that are no operators.
+const PUNCTUATION: [&str; 13] =
+    ["..=", "..", "+=", "-=", "(", ")", "[", "]", "{", "}", ",", "=", ";"];
 
-/// Symbols of other languages. Longer ones come before their prefixes here too.
+/// Symbols of other languages. Longer ones come before their prefixes.
 const FOREIGN: [&str; 27] = [
     "&&", "||", "//", "/*", "===", "<>", "≠", "=<", "≤", "=>", "≥", "×", "...", "…", "..<", "*=",
     "/=", "%=", "^=", "|=", "&=", "<<=", ">>=", "!", ".", "?", ":",
@@ -105,7 +104,8 @@ fn as_python(rest: &str, before: &[Token]) -> Option<Syntax> {
 
 /// The symbol that the text begins with, or else the length of what is wrong, and what that is.
 fn symbol(rest: &str, first: char) -> Result<&'static str, (usize, Syntax)> {
-    let ours = SYMBOLS.into_iter().find(|symbol| rest.starts_with(symbol));
+    let symbols = PUNCTUATION.into_iter().chain(Binary::ALL.iter().map(|op| op.text()));
+    let ours = symbols.filter(|symbol| rest.starts_with(symbol)).max_by_key(|symbol| symbol.len());
     let is_longer = |form: &&str| form.len() > ours.map_or(0, str::len) && rest.starts_with(form);
     if let Some(form) = FOREIGN.into_iter().find(is_longer) {
         return Err((form.len(), Syntax::Foreign(form)));

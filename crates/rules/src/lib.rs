@@ -1,14 +1,13 @@
 //! The rules language: from text to a checked game, and what that game means.
 //!
 //! Text passes through `lexer`, `parser`, `resolve` and `declare`, and becomes the typed trees of
-//! `expr` inside the `model`. `eval`, `lists`, `calls`, `moves` and `starts` give those their meaning.
+//! `expr` inside the `model`. `eval`, `moves` and `starts` give those their meaning, `problem` has
+//! the limits and the format around them, and `game` is what users of the library hold.
 
-mod advice;
 mod alphabet;
 mod bits;
+mod bounds;
 mod build;
-mod builtin;
-mod calls;
 mod canonical;
 mod constants;
 mod declare;
@@ -18,10 +17,8 @@ pub mod expr;
 mod function;
 mod game;
 pub mod interval;
-mod invariants;
 mod layout;
 mod lexer;
-mod lists;
 pub mod model;
 mod moves;
 mod narrow;
@@ -29,39 +26,32 @@ mod notation;
 pub mod operator;
 mod parser;
 mod piles;
-mod play;
-mod position;
 pub mod problem;
 #[cfg(test)]
 mod random;
 mod ranges;
-mod region;
 mod resolve;
 mod rewrite;
-mod setup;
 mod shown;
 mod source;
 mod starts;
+mod state;
 mod successor;
 mod syntax;
-mod variables;
+mod types;
 pub mod view;
 
-pub use advice::Advice;
 pub use bits::BitTest;
+pub use bounds::Bounds;
 pub use constants::Constants;
 pub use eval::{Env, Members, element_at};
 pub use exact::ExactValues;
 pub use expr::{Expr, Type};
-pub use game::Game;
+pub use game::{
+    Advice, Case, CaseReader, Game, Given, Move, Part, Position, Region, Setup, Variable,
+};
 pub use layout::Layout;
 pub use model::Rules;
 pub use moves::{Cursor, Odometer};
-pub use position::{Move, Part, Position};
-pub use problem::Case;
-pub use region::Bounds;
-pub use region::Region;
-pub use setup::Setup;
 pub use starts::StartingStates;
 pub use successor::Successor;
-pub use variables::Variable;

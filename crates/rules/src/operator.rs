@@ -1,7 +1,8 @@
 //! The binary operators and the folds of the language: their spelling, binding and meaning.
 
-use super::expr::Type;
 pub use super::function::Unary;
+use super::types::Type;
+pub use super::types::truth;
 use base::budget::Meter;
 use base::error::{Fault, Quantity};
 use base::{Error, Int, Result};
@@ -58,12 +59,6 @@ spelled!(
         All "all", Any "any", Count "count", Len "len",
     }
 );
-
-/// Truth values are held as 0 and 1. The resolver keeps them from mixing with numbers.
-#[inline]
-pub fn truth(holds: bool) -> Int {
-    Int::of(holds.into())
-}
 
 impl Binary {
     pub fn gives(self) -> Type {

@@ -1,9 +1,9 @@
 //! Plays one move: what it leaves, or which rule it breaks.
 
-use super::eval::{Env, slot_at};
+use super::eval::{Env, Numbers, slot_at};
 use super::layout::assemble;
-use super::lists::{Numbers, sort};
 use super::model::{Assignment, Clause, Move, Part, Rules};
+use super::view::sort;
 use base::budget::Meter;
 use base::error::{Fault, Quantity};
 use base::outcome::Value;

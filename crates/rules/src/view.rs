@@ -1,7 +1,6 @@
 //! The functions that look at a list, or at a number, in another way. Each gives a list.
 
-use super::expr::Type;
-use super::lists::sort;
+use super::types::Type;
 use base::budget::Meter;
 use base::numbers::prime_factors;
 use base::{Int, Result};
@@ -65,4 +64,11 @@ impl View {
             Self::PrimeFactors => prime_factors(number, meter)?,
         })
     }
+}
+
+pub(crate) fn sort(numbers: &mut [Int], meter: &Meter) -> Result<()> {
+    const COMPARISONS_PER_STEP: usize = 4;
+    meter.tick(numbers.len() * numbers.len().max(1).ilog2() as usize / COMPARISONS_PER_STEP)?;
+    numbers.sort();
+    Ok(())
 }

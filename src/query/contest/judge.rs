@@ -5,7 +5,7 @@ use crate::report::Warning;
 use crate::{Basis, ErrorKind, Int, Outcome, Position, Question, Result, Solver};
 use base::budget::{Meter, Work};
 use base::error::{Misuse, Recover, Shortfall};
-use rules::problem::{CaseReader, Given};
+use rules::{CaseReader, Given};
 use std::io::Read;
 
 /// So many cases outside the limits are named.

@@ -62,8 +62,9 @@ impl<'a> Magnitudes<'a> {
                 Extent::Free if any_length => sizes.of(Quantity::Length).up_to(LONGEST_ARRAY).1,
                 _ => rules.layout.slots(index).len(),
             };
-            let low = end(size.least.clone());
-            let high = size.most.clone().map_or(power_of_ten(digits), End::At).max(low.clone());
+            let Interval { low, high } = size.interval();
+            let high =
+                if high == End::Above { power_of_ten(digits) } else { high }.max(low.clone());
             Bound { range: Interval { low, high }, length: end(length) }
         };
         let variables: Vec<_> = rules.variables.iter().enumerate().map(bound).collect();

@@ -1,6 +1,5 @@
 //! Finds the bound that a limit such as `bit_length(n) <= 100` implies, by bisection with interval arithmetic.
 
-use super::Size;
 use crate::Rules;
 use crate::expr::Expr;
 use crate::interval::{End, Interval};
@@ -11,22 +10,18 @@ use base::budget::Meter;
 /// A longer bound is not sought.
 const MOST_BITS: usize = 4096;
 
-/// The greatest value in one slot at which a limit may hold. `slots` are the sizes of the numbers
+/// The greatest value in one slot at which a limit may hold. `slots` are the ranges of the numbers
 /// of a state, and then of the format's counts. The limit must read no array.
 pub(super) fn implied_bound(
     limit: &Expr,
     rules: &Rules,
-    slots: &[Size],
+    slots: Vec<Interval>,
     slot: usize,
     meter: &Meter,
 ) -> Option<Int> {
-    let interval = |size: &Size| Interval {
-        low: End::At(size.least.clone()),
-        high: size.most.clone().map_or(End::Above, End::At),
-    };
-    let mut ranges = Ranges::new(&rules.layout, slots.iter().map(interval).collect(), meter);
+    let mut ranges = Ranges::new(&rules.layout, slots, meter);
     let mut fails_from = |least: &Int| {
-        ranges.set(slot, interval(&Size { least: least.clone(), most: None }));
+        ranges.set(slot, Interval { low: End::At(least.clone()), high: End::Above });
         ranges.range(limit).is_some_and(|holds| holds.is_false())
     };
     let powers = (0..=MOST_BITS.ilog2()).map(|log| Int::ONE.shifted_left(1 << log));

@@ -1,27 +1,24 @@
 //! The problem around a game: `limits`, `input` and `output`. None of it changes who wins.
 
 mod assumptions;
-mod case;
+mod counts;
 mod format;
 mod intervals;
-mod reader;
 mod sizes;
 mod writer;
 
+use super::bounds::Bounds;
 use super::eval::Env;
 use super::expr::{Expr, Items};
 use super::model::Rules;
 use super::operator::{Binary, Fold, binding};
-use super::region::Bounds;
 use super::resolve::{Globals, Resolver};
 use super::source::{Source, Span};
 use super::syntax::{self, Name, Shape};
 use base::budget::Meter;
 use base::error::{Meaning, Recover};
 use base::{Int, Outcome, Result};
-pub use case::Case;
 pub use format::{Format, Head, Item, Length};
-pub use reader::{CaseReader, Given};
 pub use sizes::{Quantity, Size, Sizes};
 use std::sync::Arc;
 

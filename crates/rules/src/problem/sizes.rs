@@ -5,6 +5,7 @@
 use super::intervals::implied_bound;
 use super::{Head, Length, Problem};
 use crate::expr::{Array, Domain, Expr, Items, Loop, Type};
+use crate::interval::{End, Interval};
 use crate::operator::{Binary, Fold};
 use crate::{Env, Rules};
 use base::Int;
@@ -49,6 +50,13 @@ pub struct Sizes {
 impl Size {
     pub fn exactly(number: Int) -> Self {
         Self { least: number.clone(), most: Some(number) }
+    }
+
+    pub fn interval(&self) -> Interval {
+        Interval {
+            low: End::At(self.least.clone()),
+            high: self.most.clone().map_or(End::Above, End::At),
+        }
     }
 
     /// Both ends, with `usual` for an upper one that is missing.
@@ -241,8 +249,8 @@ impl Sizes {
                 _ => limit.reads_local(|read| Quantity::Count(read) == quantity),
             };
             if is_read && self.of(quantity).most.is_none() {
-                let sizes: Vec<_> = slots.iter().map(|&each| self.of(each).clone()).collect();
-                self.of_mut(quantity).most = implied_bound(limit, rules, &sizes, slot, meter);
+                let ranges = slots.iter().map(|&each| self.of(each).interval()).collect();
+                self.of_mut(quantity).most = implied_bound(limit, rules, ranges, slot, meter);
                 self.follow_through();
             }
         }

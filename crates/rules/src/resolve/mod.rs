@@ -6,7 +6,7 @@ mod lists;
 mod moves;
 
 use super::alphabet::Alphabet;
-use super::expr::{Array, Def, Domain, Expr, Items, List, Loop, Type};
+use super::expr::{Array, Def, Domain, Expr, Items, List, Loop, Type, ascending};
 use super::operator::{Binary, Fold, Unary, binding};
 use super::parser::DEEPEST;
 use super::source::{Source, Span, unknown};
@@ -366,10 +366,4 @@ fn set_of(members: Vec<Expr>) -> Domain {
         Some(constants) => Domain::Constants(ascending(constants)),
         None => Domain::Set(members),
     }
-}
-
-pub(super) fn ascending(mut members: Vec<Int>) -> Arc<[Int]> {
-    members.sort();
-    members.dedup();
-    members.into()
 }

@@ -1,8 +1,8 @@
 //! Reads the cases of a test file one at a time. Line breaks count as spaces.
 
-use super::format::{Format, Head, Item, Length};
-use crate::Game;
+use super::Game;
 use crate::alphabet::EMPTY_WORD;
+use crate::problem::{Format, Head, Item, Length};
 use base::budget::Meter;
 use base::error::{Place, Reading};
 use base::input::{Lines, plain_char};

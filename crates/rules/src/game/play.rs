@@ -1,11 +1,11 @@
 //! Making a move that someone names, or saying which rule it breaks.
 
-use super::model::{self, Choice, Rules};
-use super::moves::Odometer;
-use super::shown::brief_list;
-use super::source::unknown;
-use super::successor::{Breach, Successor};
-use super::{Env, Members, Move, Position};
+use crate::model::{self, Choice, Rules};
+use crate::moves::Odometer;
+use crate::shown::brief_list;
+use crate::source::unknown;
+use crate::successor::{Breach, Successor};
+use crate::{Env, Members, Move, Position};
 use base::budget::Meter;
 use base::error::Illegal;
 use base::{Int, Result};

@@ -3,14 +3,13 @@
 //! A `def` that calls itself remembers its results. A call that would nest too deeply is put off:
 //! the calls around it are given up, it is worked out from the top, and they are made again.
 
-use super::eval::Env;
-use super::expr::{Def, Expr, Type};
-use super::lists::Numbers;
+use super::Env;
+use super::lists::Datum;
+use crate::expr::{Def, Expr, Type};
+use base::Result;
 use base::budget::{Lease, Meter};
 use base::error::{Cause, Fault, Limit};
-use base::{Int, Result};
 use rustc_hash::FxHashMap;
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// How deeply the bodies of the calls on the machine's stack may nest, all together.
@@ -21,50 +20,8 @@ const STEPS_PER_CALL: usize = 12;
 /// About what a remembered call takes, beside its lists.
 const BYTES_PER_CALL: usize = 160;
 
-/// An argument or a result. A truth value is a number.
-#[derive(Clone, Debug)]
-pub(super) enum Datum {
-    Number(Int),
-    List(Numbers),
-}
-
-impl Datum {
-    pub(super) fn into_number(self) -> Int {
-        if let Datum::Number(number) = self { number } else { Int::ZERO }
-    }
-
-    pub(super) fn into_list(self) -> Numbers {
-        if let Datum::List(list) = self { list } else { Numbers::default() }
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + if let Datum::List(list) = self { list.uncounted_bytes() } else { 0 }
-    }
-}
-
-impl PartialEq for Datum {
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Datum::Number(a), Datum::Number(b)) => a == b,
-            (Datum::List(a), Datum::List(b)) => a.is(b) || **a == **b,
-            _ => false,
-        }
-    }
-}
-
-impl Eq for Datum {}
-
-impl Hash for Datum {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        match self {
-            Datum::Number(number) => number.hash(hasher),
-            Datum::List(list) => hasher.write_u64(list.fingerprint()),
-        }
-    }
-}
-
 /// The calls that one `def` has made of itself, below one call from outside.
-pub(super) struct Recursion {
+pub(crate) struct Recursion {
     def: Arc<Def>,
     /// `None` for a call that has begun and has no result yet.
     results: FxHashMap<Vec<Datum>, Option<Datum>>,
@@ -76,7 +33,7 @@ pub(super) struct Recursion {
 impl Env {
     /// The result of an [`Expr::Call`] or an [`Expr::Recur`].
     #[inline(never)]
-    pub(super) fn call(&mut self, call: &Expr, meter: &Meter) -> Result<Datum> {
+    pub(crate) fn call(&mut self, call: &Expr, meter: &Meter) -> Result<Datum> {
         let mut arguments = Vec::new();
         for argument in call.operands() {
             arguments.push(self.datum(argument, meter)?);

@@ -1,10 +1,10 @@
 //! Positions and moves, and positions as people write them.
 
 use super::Game;
-use super::alphabet::EMPTY_WORD;
-use super::layout::Layout;
-use super::model::Extent;
-use super::successor::Successor;
+use crate::alphabet::EMPTY_WORD;
+use crate::layout::Layout;
+use crate::model::Extent;
+use crate::successor::Successor;
 use base::budget::{Lease, Meter};
 use base::error::{Misuse, Reading};
 use base::input::{fields, plain, plain_char};

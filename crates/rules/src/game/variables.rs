@@ -1,7 +1,7 @@
 //! A state taken apart, for those who draw it.
 
 use super::Game;
-use super::layout::Layout;
+use crate::layout::Layout;
 use base::Int;
 
 /// A state variable of a game.

@@ -1,24 +1,15 @@
-//! The starting positions that a question is about.
+//! A region of starting positions, once it has been read.
 
 use super::eval::Env;
-use super::expr::{Expr, Items, Type};
-use super::model::Variable;
+use super::expr::{Expr, Items};
+use super::model::{Rules, Variable};
 use super::operator::{Binary, Fold};
-use super::{Game, Rules};
 use base::budget::Meter;
 use base::error::{Misuse, Place, Recover};
 use base::{Argument, Int, Result};
 
 /// How large sampled numbers get in a region with no bound: the usual limit of a contest.
 const LARGEST_SAMPLED: u64 = 10u64.pow(18);
-
-/// The starting positions whose numbers are at most some bound, and which meet a condition.
-/// The bound does not apply to the letters of a word.
-#[derive(Clone, Debug)]
-pub struct Region {
-    most: Option<Int>,
-    condition: Option<String>,
-}
 
 /// A region whose condition has been read.
 #[derive(Clone, Debug, Default)]
@@ -27,42 +18,9 @@ pub struct Bounds {
     pub condition: Option<Expr>,
 }
 
-impl Region {
-    /// Every starting position whose numbers are at most `most`.
-    pub fn up_to(most: impl Into<Int>) -> Self {
-        Self { most: Some(most.into()), condition: None }
-    }
-
-    /// Every starting position. It will not do for a table or a count.
-    pub fn everywhere() -> Self {
-        Self { most: None, condition: None }
-    }
-
-    /// Only the positions that meet `condition`, which is written in the rules language.
-    #[must_use]
-    pub fn only(self, condition: &str) -> Self {
-        Self { condition: Some(condition.to_owned()), ..self }
-    }
-
-    #[doc(hidden)]
-    pub fn condition(&self) -> Option<&str> {
-        self.condition.as_deref()
-    }
-
-    #[doc(hidden)]
-    pub fn read(&self, game: &Game, meter: &Meter) -> Result<Bounds> {
-        if self.most.as_ref().is_some_and(Int::is_negative) {
-            return Err(Misuse::NegativeBound.into());
-        }
-        let read = |text| game.expression(Argument::Condition, text, Type::Truth, meter);
-        let condition = self.condition().map(read).transpose()?;
-        Ok(Bounds { most: self.most.clone(), condition }.with_every_letter(game.any_rules()))
-    }
-}
-
 impl Bounds {
     /// A user's bound is on numbers, and leaves letters free.
-    fn with_every_letter(mut self, rules: &Rules) -> Self {
+    pub(crate) fn with_every_letter(mut self, rules: &Rules) -> Self {
         let (words, numbers): (Vec<_>, Vec<_>) =
             rules.given_variables().partition(|(_, variable)| variable.is_word);
         if words.is_empty() {
@@ -87,15 +45,6 @@ impl Bounds {
         }
         self
     }
-    /// Only as much of it as lies within the game's `limits`.
-    pub fn within_limits(self, game: &Game) -> Self {
-        let Some(Bounds { most, condition }) = game.limits().cloned() else { return self };
-        let conditions = condition.into_iter().chain(self.condition).collect();
-        Self {
-            most: self.most.into_iter().chain(most).min(),
-            condition: Some(Expr::all(conditions)),
-        }
-    }
 
     /// The conditions that `and` joins at the top, however they are bracketed.
     pub fn conditions(&self) -> Vec<&Expr> {
@@ -114,10 +63,7 @@ impl Bounds {
     pub fn fixed_values(&self) -> Vec<(usize, Int)> {
         let fixed = |condition: &Expr| match condition {
             Expr::Binary(Binary::Eq, both) => match &**both {
-                [Expr::Variable(variable), Expr::Const(value)]
-                | [Expr::Const(value), Expr::Variable(variable)] => {
-                    Some((*variable, value.clone()))
-                }
+                [Expr::Variable(variable), Expr::Const(value)] => Some((*variable, value.clone())),
                 _ => None,
             },
             _ => None,

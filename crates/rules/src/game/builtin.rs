@@ -1,13 +1,13 @@
 //! The games under `games/`, embedded in the program, and the families `octal:` and `subtract:`.
 
-use super::source::unknown;
+use crate::source::unknown;
 use base::error::Meaning;
 use base::input::{fields, plain};
 use base::{Int, Result};
 
 macro_rules! games {
     ($($name:literal)*) => {
-        &[$(($name, include_str!(concat!("../games/", $name, ".game")))),*]
+        &[$(($name, include_str!(concat!("../../games/", $name, ".game")))),*]
     };
 }
 
@@ -20,11 +20,11 @@ const GAMES: &[(&str, &str)] = games! {
     "three-pile-wythoff" "thrice-the-last" "two-row-chomp" "unbalanced-nim" "wythoff"
 };
 
-pub(super) fn names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     GAMES.iter().map(|(name, _)| *name)
 }
 
-pub(super) fn text(name: &str) -> Result<String> {
+pub(crate) fn text(name: &str) -> Result<String> {
     match name.split_once(':') {
         Some(("octal", code)) => return octal(code),
         Some(("subtract", list)) => return subtraction(list),

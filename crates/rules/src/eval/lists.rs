@@ -1,11 +1,11 @@
 //! Evaluates the expressions that make lists.
 
-use super::calls::Datum;
-use super::eval::Env;
-use super::expr::{Array, Expr, Items, List, Type};
+use super::Env;
+use crate::expr::{Array, Expr, Items, List, Type};
+use crate::view::sort;
 use base::budget::{Lease, Meter};
 use base::{Int, Result};
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
@@ -42,17 +42,17 @@ impl Builder {
 }
 
 impl Numbers {
-    pub(super) fn is(&self, other: &Numbers) -> bool {
+    pub(crate) fn is(&self, other: &Numbers) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// Its hash, which is kept, since a `def` may pass one long list down many calls.
-    pub(super) fn fingerprint(&self) -> u64 {
+    pub(crate) fn fingerprint(&self) -> u64 {
         *self.0.fingerprint.get_or_init(|| rustc_hash::FxBuildHasher.hash_one(&self.0.numbers))
     }
 
     /// The memory that it may hold and has not counted.
-    pub(super) fn uncounted_bytes(&self) -> usize {
+    pub(crate) fn uncounted_bytes(&self) -> usize {
         size_of::<Builder>() + size_of::<Int>() * self.len().min(UNCOUNTED)
     }
 }
@@ -68,6 +68,48 @@ impl Deref for Numbers {
 impl std::fmt::Debug for Numbers {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.0.numbers.fmt(f)
+    }
+}
+
+/// An argument or a result. A truth value is a number.
+#[derive(Clone, Debug)]
+pub(crate) enum Datum {
+    Number(Int),
+    List(Numbers),
+}
+
+impl Datum {
+    pub(crate) fn into_number(self) -> Int {
+        if let Datum::Number(number) = self { number } else { Int::ZERO }
+    }
+
+    pub(crate) fn into_list(self) -> Numbers {
+        if let Datum::List(list) = self { list } else { Numbers::default() }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + if let Datum::List(list) = self { list.uncounted_bytes() } else { 0 }
+    }
+}
+
+impl PartialEq for Datum {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Datum::Number(a), Datum::Number(b)) => a == b,
+            (Datum::List(a), Datum::List(b)) => a.is(b) || **a == **b,
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Datum {}
+
+impl Hash for Datum {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match self {
+            Datum::Number(number) => number.hash(hasher),
+            Datum::List(list) => hasher.write_u64(list.fingerprint()),
+        }
     }
 }
 
@@ -93,7 +135,7 @@ impl Env {
     }
 
     /// Looks at a list, without copying an array of the state.
-    pub(super) fn with_list<T>(
+    pub(crate) fn with_list<T>(
         &mut self,
         expr: &Expr,
         meter: &Meter,
@@ -163,11 +205,4 @@ impl Env {
 
 fn clamped(bound: &Int) -> usize {
     if bound.is_negative() { 0 } else { bound.index().unwrap_or(usize::MAX) }
-}
-
-pub(super) fn sort(numbers: &mut [Int], meter: &Meter) -> Result<()> {
-    const COMPARISONS_PER_STEP: usize = 4;
-    meter.tick(numbers.len() * numbers.len().max(1).ilog2() as usize / COMPARISONS_PER_STEP)?;
-    numbers.sort();
-    Ok(())
 }

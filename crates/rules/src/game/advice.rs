@@ -1,9 +1,9 @@
 //! Advice on how to win: for some kinds of move, a condition on its choices and on the state.
 
-use super::model::{Clause, Move};
-use super::operator::Fold;
-use super::source::unknown;
-use super::{Expr, Game, Rules};
+use crate::model::{Clause, Move};
+use crate::operator::Fold;
+use crate::source::unknown;
+use crate::{Expr, Game, Rules};
 use base::budget::Meter;
 use base::error::{Meaning, Place};
 use base::{Argument, Error, Result};
@@ -17,7 +17,7 @@ pub struct Advice {
 
 /// The names of a kind's locals. Only the choices of one number can be read.
 fn names(kind: &Move) -> Vec<String> {
-    let is_number = |choice: &&super::model::Choice| !choice.is_named && choice.elements.is_none();
+    let is_number = |choice: &&crate::model::Choice| !choice.is_named && choice.elements.is_none();
     let name = |choice| Some(choice).filter(is_number).map_or(String::new(), |it| it.name.clone());
     kind.choices.iter().map(name).collect()
 }

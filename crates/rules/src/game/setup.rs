@@ -1,11 +1,11 @@
 //! The text of some rules with its options, and how a game is built from them.
 
-use super::declare::{declare, make_parameters};
-use super::parser::{parse_condition, parse_rules};
-use super::problem::{Problem, Written};
-use super::source::{Source, Span};
-use super::syntax::{Declaration, Name};
 use super::{Game, builtin};
+use crate::declare::{declare, make_parameters};
+use crate::parser::{parse_condition, parse_rules};
+use crate::problem::{Problem, Written};
+use crate::source::{Source, Span};
+use crate::syntax::{Declaration, Name};
 use base::budget::{Account, Meter};
 use base::error::{Meaning, Origin, Reading, Syntax};
 use base::input::UNDECODED;
@@ -23,12 +23,12 @@ use std::sync::Arc;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Setup {
-    pub(super) name: String,
-    pub(super) text: String,
-    pub(super) settings: Vec<(String, String)>,
+    pub(crate) name: String,
+    pub(crate) text: String,
+    pub(crate) settings: Vec<(String, String)>,
     /// The names among those that may be given variables.
-    pub(super) fixable: Vec<String>,
-    pub(super) length: Option<usize>,
+    pub(crate) fixable: Vec<String>,
+    pub(crate) length: Option<usize>,
     limits: Option<String>,
     input: Option<String>,
     output: Option<[String; 2]>,
@@ -176,7 +176,7 @@ impl Setup {
     }
 }
 
-pub(super) fn checked_source(origin: Origin, text: &str) -> Result<Source> {
+pub(crate) fn checked_source(origin: Origin, text: &str) -> Result<Source> {
     if text.len() > Setup::LONGEST_TEXT + 1 {
         return Err(
             Error::from(Reading::TextTooLong { most: Setup::LONGEST_TEXT }).within(origin.into())

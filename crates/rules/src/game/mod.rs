@@ -1,20 +1,37 @@
 //! A game, as users of the library hold it.
 
-use super::builtin;
-use super::declare::globals_of;
-use super::expr::{Expr, Type};
-use super::model::Rules;
-use super::parser::{parse_condition, parse_expression};
-use super::problem::{Format, Item, Problem};
-use super::region::Bounds;
-use super::resolve::{Globals, Resolver};
-use super::setup::{Setup, checked_source};
+mod advice;
+mod builtin;
+mod case;
+mod describe;
+mod play;
+mod position;
+mod reader;
+mod region;
+mod setup;
+mod variables;
+
+use crate::bounds::Bounds;
+use crate::declare::globals_of;
+use crate::expr::{Expr, Type};
+use crate::model::Rules;
+use crate::parser::{parse_condition, parse_expression};
+use crate::problem::{Format, Item, Problem};
+use crate::resolve::{Globals, Resolver};
+pub use advice::Advice;
 use base::budget::{Account, Meter};
 use base::error::{Misuse, Origin};
 use base::{Argument, Error, Int, Result};
+pub use case::Case;
+pub use position::{Move, Part, Position};
+pub use reader::{CaseReader, Given};
+pub use region::Region;
 use rustc_hash::FxHashMap;
+pub use setup::Setup;
+use setup::checked_source;
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex, PoisonError};
+pub use variables::Variable;
 
 /// How many lengths of a `p[]` array keep their layout.
 const MOST_LENGTHS_KEPT: usize = 32;
@@ -51,7 +68,7 @@ struct Shared {
 }
 
 impl Game {
-    pub(super) fn new(
+    pub(crate) fn new(
         setup: Setup,
         account: Account,
         globals: Globals,

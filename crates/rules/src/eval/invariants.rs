@@ -1,19 +1,19 @@
-//! Keeps what a loop would work out again and again, such as `min(p)` in `count(x == min(p) for x in p)`.
+//! Loop-invariant code motion as the evaluator runs: it keeps what a loop would work out again and again, such as `min(p)` in `count(x == min(p) for x in p)`.
 
-use super::calls::Datum;
-use super::eval::Env;
-use super::expr::Expr;
+use super::Env;
+use super::lists::Datum;
+use crate::expr::Expr;
 use base::Result;
 
 /// In a state of at most so many numbers, that is quicker than looking it up.
 const SHORT_STATE: usize = 24;
 
 /// By the address of each costly expression that the loop has met: its value, unless that varies.
-pub(super) type Invariants = Vec<(usize, Option<Datum>)>;
+pub(crate) type Invariants = Vec<(usize, Option<Datum>)>;
 
 impl Env {
     /// Runs a loop. What it keeps is dropped when the outermost one ends, since the state may then change.
-    pub(super) fn looping<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn looping<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
         if self.invariants.is_some() || self.layout.width() <= SHORT_STATE {
             return run(self);
         }
@@ -25,7 +25,7 @@ impl Env {
 
     /// The value of an expression inside [`Self::looping`].
     #[inline(never)]
-    pub(super) fn kept(
+    pub(crate) fn kept(
         &mut self,
         expr: &Expr,
         evaluate: impl FnOnce(&mut Self) -> Result<Datum>,

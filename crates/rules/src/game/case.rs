@@ -1,6 +1,6 @@
 //! A case of a test file, and how it is written.
 
-use crate::Game;
+use super::Game;
 use base::{Basis, Int, Outcome, Result};
 
 /// A starting position of a problem, with its answer.

@@ -1,35 +1,41 @@
-//! Evaluates expressions.
+//! The reference evaluator: a tree-walking interpreter on integers of any size.
 
-use super::calls::{Datum, Recursion};
-use super::expr::{Array, Domain, Expr, Items, Loop, Type};
-use super::invariants::Invariants;
-use super::layout::Layout;
-use super::lists::{Numbers, sort};
-use super::model::{Clause, Rules};
-use super::operator::{Binary, Fold, truth};
-use super::resolve::ascending;
-use super::source::Span;
+mod calls;
+mod invariants;
+mod lists;
+
+use crate::expr::{Array, Domain, Expr, Items, Loop, Type, ascending};
+use crate::layout::Layout;
+use crate::model::{Clause, Rules};
+use crate::operator::{Binary, Fold};
+use crate::source::Span;
+use crate::types::truth;
+use crate::view::sort;
 use base::budget::Meter;
 use base::error::{Fault, Recover};
 use base::outcome::Value;
 use base::{Error, Int, Outcome, Question, Result};
+use calls::Recursion;
+use invariants::Invariants;
+use lists::Datum;
+pub(crate) use lists::Numbers;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// The values of a state's variables and of the locals.
 #[derive(Default)]
 pub struct Env {
-    pub(super) layout: Layout,
+    pub(crate) layout: Layout,
     pub slots: Vec<Int>,
     /// By local, the indices and values of each array choice so far.
-    pub(super) chosen: Vec<(usize, Vec<(Int, Int)>)>,
+    pub(crate) chosen: Vec<(usize, Vec<(Int, Int)>)>,
     /// By local, the lists that have names.
     named: Vec<Numbers>,
     /// In the body of a `def`: how deeply the calls around it nest, and those that it has made of itself.
-    pub(super) nesting: usize,
-    pub(super) recursion: Option<Box<Recursion>>,
+    pub(crate) nesting: usize,
+    pub(crate) recursion: Option<Box<Recursion>>,
     /// While a loop runs in a long state.
-    pub(super) invariants: Option<Invariants>,
+    pub(crate) invariants: Option<Invariants>,
 }
 
 /// The members of a domain that are still to come, in ascending order.
@@ -53,7 +59,7 @@ impl Iterator for Members {
 }
 
 impl Members {
-    pub(super) fn only(member: Int) -> Self {
+    pub(crate) fn only(member: Int) -> Self {
         Members::Range { next: member.clone(), last: member }
     }
 
@@ -63,7 +69,7 @@ impl Members {
     }
 
     /// The memory that it owns. A list of constants belongs to the rules.
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         match self {
             Members::List(members, _) if Arc::strong_count(members) == 1 => size_of_val(&**members),
             _ => 0,
@@ -79,12 +85,12 @@ impl Members {
 }
 
 #[cold]
-pub(super) fn out_of_range(index: &Int, length: usize) -> Error {
+pub(crate) fn out_of_range(index: &Int, length: usize) -> Error {
     Fault::IndexOutOfRange { index: index.clone(), length }.into()
 }
 
 #[inline]
-pub(super) fn slot_at(slots: &Range<usize>, index: &Int) -> Result<usize> {
+pub(crate) fn slot_at(slots: &Range<usize>, index: &Int) -> Result<usize> {
     index
         .index()
         .and_then(|index| slots.clone().nth(index))
@@ -154,15 +160,15 @@ impl Env {
 
     /// The numbers of a state variable.
     #[inline]
-    pub(super) fn variable(&self, variable: usize) -> &[Int] {
+    pub(crate) fn variable(&self, variable: usize) -> &[Int] {
         &self.slots[self.layout.slots(variable)]
     }
 
-    pub(super) fn named(&self, local: usize) -> &Numbers {
+    pub(crate) fn named(&self, local: usize) -> &Numbers {
         &self.named[local]
     }
 
-    pub(super) fn set_named(&mut self, local: usize, list: Numbers) {
+    pub(crate) fn set_named(&mut self, local: usize, list: Numbers) {
         if self.named.len() <= local {
             self.named.resize(local + 1, list.clone());
         }
@@ -170,7 +176,7 @@ impl Env {
     }
 
     /// About how much memory it owns and has not counted.
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let named: usize = self.named.iter().map(Numbers::uncounted_bytes).sum();
         size_of::<Int>() * self.slots.capacity() + named
     }
@@ -189,11 +195,11 @@ impl Env {
         self.slots[slot] = value;
     }
 
-    pub(super) fn elements(&self, local: usize) -> &[(Int, Int)] {
+    pub(crate) fn elements(&self, local: usize) -> &[(Int, Int)] {
         self.chosen.iter().find(|(array, _)| *array == local).map_or(&[], |(_, elements)| elements)
     }
 
-    pub(super) fn elements_mut(&mut self, local: usize) -> &mut Vec<(Int, Int)> {
+    pub(crate) fn elements_mut(&mut self, local: usize) -> &mut Vec<(Int, Int)> {
         let at = self.chosen.iter().position(|(array, _)| *array == local).unwrap_or_else(|| {
             self.chosen.push((local, Vec::new()));
             self.chosen.len() - 1
@@ -312,7 +318,7 @@ impl Env {
     }
 
     /// Passes each item to `take`, until that returns false.
-    pub(super) fn each_item(
+    pub(crate) fn each_item(
         &mut self,
         items: &Items,
         meter: &Meter,
@@ -409,7 +415,7 @@ impl Env {
 
 impl Rules {
     /// The value of a declaration at the state in `env`. An error says where, and at what state.
-    pub(super) fn value_of(
+    pub(crate) fn value_of(
         &self,
         expr: &Expr,
         span: Span,
@@ -420,7 +426,7 @@ impl Rules {
     }
 
     /// Says in which declaration, and at what state, an error arose.
-    pub(super) fn locate(&self, error: Error, span: Span, env: &Env) -> Error {
+    pub(crate) fn locate(&self, error: Error, span: Span, env: &Env) -> Error {
         error.if_input(|| self.place(env.state())).if_input(|| self.source.place(span))
     }
 
