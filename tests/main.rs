@@ -11,6 +11,7 @@ mod formulas;
 mod golden;
 mod heaps;
 mod huge_counts;
+mod invariance;
 mod judge;
 mod language;
 mod lists;
