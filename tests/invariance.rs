@@ -21,7 +21,10 @@ fn tokens(text: &str) -> Vec<String> {
         for c in word.chars() {
             let longer = format!("{}{c}", found.last().unwrap());
             let is_name = longer.chars().all(|c| c.is_alphanumeric() || c == '_');
-            if !(is_name || longer.len() == 1 || is_in("== != <= >= << >> ** += -= .. ..=", &longer)) {
+            if !(is_name
+                || longer.len() == 1
+                || is_in("== != <= >= << >> ** += -= .. ..=", &longer))
+            {
                 found.push(String::new());
             }
             found.last_mut().unwrap().push(c);
@@ -42,7 +45,10 @@ fn pieces(tokens: &mut std::iter::Peekable<impl Iterator<Item = String>>) -> Vec
                 parts.reverse();
             }
             format!("{token}{}{}", parts.join(", "), &")]}"[at..=at])
-        } else if token.starts_with(char::is_alphabetic) && !is_fixed && tokens.peek().is_none_or(|next| next != "(") {
+        } else if token.starts_with(char::is_alphabetic)
+            && !is_fixed
+            && tokens.peek().is_none_or(|next| next != "(")
+        {
             format!("v{}", token.chars().rev().collect::<String>())
         } else {
             token
@@ -52,22 +58,32 @@ fn pieces(tokens: &mut std::iter::Peekable<impl Iterator<Item = String>>) -> Vec
 }
 
 fn commuted(pieces: &[String]) -> String {
-    let separates = |piece: &str| is_in(DECLARATIONS, piece) || is_in(SEPARATORS, piece) || piece.starts_with('{');
+    let separates = |piece: &str| {
+        is_in(DECLARATIONS, piece) || is_in(SEPARATORS, piece) || piece.starts_with('{')
+    };
     if let Some(at) = pieces.iter().position(|piece| separates(piece)) {
-        return [commuted(&pieces[..at]), pieces[at].clone(), commuted(&pieces[at + 1..])].join(" ");
+        return [commuted(&pieces[..at]), pieces[at].clone(), commuted(&pieces[at + 1..])]
+            .join(" ");
     }
-    let Some(level) = LEVELS.iter().find(|level| pieces.iter().any(|piece| is_in(level, piece))) else {
+    let Some(level) = LEVELS.iter().find(|level| pieces.iter().any(|piece| is_in(level, piece)))
+    else {
         return pieces.join(" ");
     };
     let mut operands: Vec<_> = pieces.split(|piece| is_in(level, piece)).map(commuted).collect();
-    let mut operators: Vec<_> = pieces.iter().filter(|piece| is_in(level, piece)).cloned().collect();
+    let mut operators: Vec<_> =
+        pieces.iter().filter(|piece| is_in(level, piece)).cloned().collect();
     let commutes = operators.iter().all(|operator| !is_in("divides << >> - / %", operator));
     if commutes && operands.iter().all(|operand| !operand.is_empty()) {
-        let mirrored = |it: &String| if it.contains('<') { it.replace('<', ">") } else { it.replace('>', "<") };
+        let mirrored = |it: &String| {
+            if it.contains('<') { it.replace('<', ">") } else { it.replace('>', "<") }
+        };
         operands.reverse();
         operators = operators.iter().rev().map(mirrored).collect();
     }
-    operators.iter().zip(&operands[1..]).fold(operands[0].clone(), |text, (op, it)| format!("{text} {op} {it}"))
+    operators
+        .iter()
+        .zip(&operands[1..])
+        .fold(operands[0].clone(), |text, (op, it)| format!("{text} {op} {it}"))
 }
 
 fn rewritten(game: &Game) -> Game {
@@ -82,7 +98,16 @@ fn rewritten(game: &Game) -> Game {
 /// Its basis, its type of number, and the words that show its method and its memo.
 fn kind_of_program(game: &Game, moves: PrintedMoves) -> Option<String> {
     let program = by_work(game, 150).emit(&EmitOptions::new(Language::Cpp).moves(moves)).ok()?;
-    let words = ["__int128", "NEXT[", "repeat with period", "search(", "put_off", "map<", "divisors(", "packed("];
+    let words = [
+        "__int128",
+        "NEXT[",
+        "repeat with period",
+        "search(",
+        "put_off",
+        "map<",
+        "divisors(",
+        "packed(",
+    ];
     let found = words.map(|word| program.source.contains(word).then_some(word));
     let memo = program.source.lines().find(|line| line.contains("memo = std::"));
     Some(format!("{} {found:?} {memo:?}", program.basis))
@@ -90,7 +115,9 @@ fn kind_of_program(game: &Game, moves: PrintedMoves) -> Option<String> {
 
 #[test]
 fn the_rewriting_changes_what_it_should() {
-    let game = Game::parse("state n  move a(x in 1..=min(n, 3)) if 2 * x < n + 1 { n -= x }  move b { n = n - 1 }");
+    let game = Game::parse(
+        "state n  move a(x in 1..=min(n, 3)) if 2 * x < n + 1 { n -= x }  move b { n = n - 1 }",
+    );
     let text = rewritten(&game.unwrap()).text().replace(' ', "");
     assert_eq!(text, "statevn\nmovevb{vn=vn-1}\nmovea(vxin1..=min(3,vn))if1+vn>vx*2{vn-=vx}");
 }
@@ -102,7 +129,9 @@ fn rewritten_games_have_the_same_values() {
         let values = |game: &Game| {
             let table = |question| exact(game).table(&Region::up_to(most), question);
             let rows = table(Question::Grundy).or_else(|_| table(Question::Outcome)).unwrap();
-            rows.map(Result::unwrap).map(|row| (row.given, row.outcome, row.grundy)).collect::<Vec<_>>()
+            rows.map(Result::unwrap)
+                .map(|row| (row.given, row.outcome, row.grundy))
+                .collect::<Vec<_>>()
         };
         let expected = values(&game);
         assert!(expected.len() > 20 && values(&rewritten(&game)) == expected, "{}", game.name());

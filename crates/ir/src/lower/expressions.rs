@@ -13,8 +13,10 @@ const MOST_COMPARED: usize = 2;
 impl Lowering<'_> {
     pub(super) fn op(&mut self, expr: &Expr) -> Result<Op> {
         self.count_node()?;
-        if let Some((_, value)) = self.names.available.iter().rfind(|(known, _)| known == expr) {
-            return Ok(value.clone());
+        let hoisted = self.names.available.iter().rfind(|(known, ..)| known == expr);
+        if let Some((value, fails)) = hoisted.map(|it| (it.1.clone(), it.2.clone())) {
+            self.give_up_if(fails);
+            return Ok(value);
         }
         match expr {
             Expr::Const(number) => Ok(Op::Number(number.clone())),

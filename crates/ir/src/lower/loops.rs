@@ -80,12 +80,13 @@ impl<'a> Lowering<'a> {
             && expr.free_locals().into_iter().all(is_bound)
             && is_harmless(expr, &[])
         {
-            let outer = std::mem::replace(&mut self.names.is_speculative, true);
+            let fails = self.define("fails", Op::Truth(false));
+            let outer = self.names.speculation.replace(fails.clone());
             let value = self.op(expr)?;
-            self.names.is_speculative = outer;
+            self.names.speculation = outer;
             let name = if let Expr::Fold(fold, _) = expr { total_name(*fold) } else { "elements" };
             let value = self.named(name, value);
-            self.names.available.push((expr.clone(), value));
+            self.names.available.push((expr.clone(), value, fails.op()));
         }
         Ok(())
     }
@@ -187,14 +188,11 @@ impl<'a> Lowering<'a> {
     #[inline(never)]
     pub(super) fn total(&mut self, fold: Fold, whole: &Items) -> Result<Op> {
         let zero = Expr::number(0);
-        let needs_item = fold.of_nothing().is_none();
+        let may_fail = fold.of_nothing().is_none() && !matches!(whole, Items::OrElse(_));
         let (items, default) = match whole {
             Items::OrElse(both) => (&both.0, Some(&both.1)),
             // Where the rules would not evaluate it, any value will do.
-            _ if needs_item && self.names.is_speculative && !self.is_checked() => {
-                (whole, Some(&zero))
-            }
-            _ => (whole, None),
+            _ => (whole, self.names.speculation.as_ref().filter(|_| may_fail).map(|_| &zero)),
         };
         if self.has_generators() {
             let mut operands = vec![match items {
@@ -229,10 +227,11 @@ impl<'a> Lowering<'a> {
             })?;
         }
         let is_empty = total.op().join(Binary::Eq, start);
+        if may_fail {
+            self.give_up_if(is_empty.clone());
+        }
         if let Some(default) = default {
             self.when(is_empty, &mut |this| this.op(default).map(|it| this.add(total.set(it))))?;
-        } else if needs_item && self.is_checked() {
-            self.add(is_empty.then([Stmt::GiveUp]));
         }
         Ok(total.op())
     }

@@ -39,12 +39,12 @@ pub type Write<'w, 'a> = &'w mut dyn FnMut(&mut Lowering<'a>) -> Result<()>;
 #[derive(Clone, Default)]
 struct Names {
     locals: Vec<Option<Op>>,
-    /// Expressions whose values are in variables already.
-    available: Vec<(Expr, Op)>,
+    /// Expressions that have been hoisted, each with its value and whether the rules fail in it.
+    available: Vec<(Expr, Op, Op)>,
     /// In the body of a `def`: the function that it calls again, or else the value of that call.
     own_call: Option<Op>,
-    /// Whether the code may be run where the rules would not evaluate it.
-    is_speculative: bool,
+    /// In code that may be run where the rules would not evaluate it: the variable that notes a fault.
+    speculation: Option<Var>,
 }
 
 pub struct Lowering<'a> {
@@ -95,6 +95,14 @@ impl<'a> Lowering<'a> {
         matches!(self.target, Target::Program { has_generators: true, .. })
     }
 
+    /// Where the rules fail, our own search gives up.
+    fn give_up_if(&mut self, is_faulty: Op) {
+        if self.is_checked() && is_faulty != Op::Truth(false) {
+            let note = self.names.speculation.as_ref().map(|fails| fails.set(Op::Truth(true)));
+            self.add(is_faulty.then([note.unwrap_or(Stmt::GiveUp)]));
+        }
+    }
+
     fn count_node(&mut self) -> Result<()> {
         self.nodes += 1;
         if self.nodes > MOST_NODES { refuse("move") } else { Ok(()) }
@@ -102,7 +110,7 @@ impl<'a> Lowering<'a> {
 
     fn bind(&mut self, local: usize, value: Op) {
         let Names { locals, available, .. } = &mut self.names;
-        available.retain(|(expr, _)| !expr.free_locals().contains(&local));
+        available.retain(|(expr, ..)| !expr.free_locals().contains(&local));
         locals.resize(locals.len().max(local + 1), None);
         locals[local] = Some(value);
     }

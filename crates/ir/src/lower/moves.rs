@@ -223,12 +223,6 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    fn give_up_if(&mut self, is_faulty: Op) {
-        if self.is_checked() {
-            self.add(is_faulty.then([Stmt::GiveUp]));
-        }
-    }
-
     /// Lowers something about another state.
     fn at<T>(&mut self, state: &[Op], write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outer = std::mem::replace(&mut self.state, state.to_vec());
