@@ -1,4 +1,5 @@
-//! The automata of comparisons and of bit operations.
+//! The automata of the atomic formulas: linear comparisons, by the Boudet-Comon construction, bit
+//! operations and periodic sequences.
 
 use super::automaton::Automaton;
 use super::diagram::Track;

@@ -1,4 +1,4 @@
-//! Lists the members of a set in order, lazily.
+//! Lazy enumeration of the members of a set in lexicographic order, with no backtracking.
 
 use super::solutions::{Solutions, charged};
 use base::budget::{Lease, Meter};

@@ -1,4 +1,5 @@
-//! The automaton type, and what can be asked of one without building another.
+//! Minimal deterministic finite automata (DFAs), and what can be asked of one without building
+//! another.
 
 use super::diagram::{Builder, Diagram, Edge, Track};
 use super::minimisation::States;
@@ -21,7 +22,7 @@ pub struct Automaton {
 }
 
 impl Automaton {
-    /// Merges the states that no word tells apart. All of them must be reachable.
+    /// Minimises the states. All of them must be reachable.
     pub(super) fn minimal(
         numeration: Numeration,
         tracks: Vec<Track>,
@@ -102,9 +103,9 @@ impl Automaton {
         Some(moved)
     }
 
-    /// As [`Self::contains`], in base 2 for machine words.
-    fn contains_words(&self, numbers: &[Int], meter: &Meter) -> Result<bool> {
-        let words: Vec<_> = numbers.iter().filter_map(Int::small).collect();
+    /// As [`Self::contains`], in base 2 for numbers that fit an `i64`.
+    fn contains_small(&self, numbers: &[Int], meter: &Meter) -> Result<bool> {
+        let small: Vec<_> = numbers.iter().filter_map(Int::small).collect();
         let length = numbers.iter().map(Int::bit_length).max().unwrap_or(0);
         meter.tick(5 + length * (1 + numbers.len()) / 4)?;
         let mut state = 0;
@@ -118,7 +119,7 @@ impl Automaton {
                 while self.tracks[at.get()] < track {
                     at.set(at.get() + 1);
                 }
-                (words[at.get()] >> place & 1) as usize
+                (small[at.get()] >> place & 1) as usize
             });
         }
         Ok(self.accepting[state])
@@ -127,7 +128,7 @@ impl Automaton {
     /// Whether the set holds these numbers, one for each track in order.
     pub fn contains(&self, numbers: &[Int], meter: &Meter) -> Result<bool> {
         if self.numeration == Numeration::BINARY && numbers.iter().all(|it| it.small().is_some()) {
-            return self.contains_words(numbers, meter);
+            return self.contains_small(numbers, meter);
         }
         let digits = numbers
             .iter()

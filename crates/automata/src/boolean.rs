@@ -1,7 +1,7 @@
-//! Intersection, union and complement.
+//! Intersection and union by the product construction, and complement.
 
 use super::automaton::{Automaton, ascending};
-use super::diagram::{Builder, Edge, Numbered, Target};
+use super::diagram::{Builder, Edge, Interner, Target};
 use super::numeration::LARGEST_BASE;
 use base::Result;
 use base::budget::Meter;
@@ -30,7 +30,7 @@ impl Automaton {
         let mut product = Product {
             sides: [self, other],
             sinks: [self.sink(decisive), other.sink(decisive)],
-            pairs: Numbered::starting_with(Some([0, 0])),
+            pairs: Interner::starting_with(Some([0, 0])),
             known: FxHashMap::default(),
             built: Builder::new(self.numeration.arity(), meter),
         };
@@ -55,7 +55,7 @@ struct Product<'a> {
     sides: [&'a Automaton; 2],
     sinks: [Option<Edge>; 2],
     /// `None` stands for every pair in which one side has settled the answer for good.
-    pairs: Numbered<Option<[usize; 2]>>,
+    pairs: Interner<Option<[usize; 2]>>,
     known: FxHashMap<[Edge; 2], Edge>,
     built: Builder<'a>,
 }

@@ -1,11 +1,12 @@
-//! From a sentence to the automaton of the tuples that satisfy it.
+//! The decision procedure for Büchi arithmetic: from a sentence to the automaton of the tuples that
+//! satisfy it. Quantifiers are removed by bucket elimination, in minimum-degree order.
 
 use super::automaton::{Automaton, ascending};
 use super::diagram::Track;
 use super::linear::Linear;
 use super::logic::{Form, Sentence};
 use super::numeration::Numeration;
-use super::reversal::Backwards;
+use super::reversal::MsdFirst;
 use base::Int;
 use base::Result;
 use base::budget::Meter;
@@ -33,7 +34,7 @@ pub struct Compiler {
     /// By the form with its tracks renumbered, since the same few comparisons recur on many tracks.
     comparisons: FxHashMap<(Linear, bool), Automaton>,
     /// As `compiled`.
-    backwards: FxHashMap<usize, (Sentence, Backwards)>,
+    backwards: FxHashMap<usize, (Sentence, MsdFirst)>,
 }
 
 impl Compiler {

@@ -1,4 +1,4 @@
-//! Shared decision diagrams, which lead from a column of digits to a state.
+//! Shared multi-terminal decision diagrams, which lead from a column of digits to a state.
 
 use base::Result;
 use base::budget::{Lease, Meter};
@@ -10,7 +10,7 @@ use std::hash::{BuildHasher, Hash};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Track(pub u32);
 
-/// A [`Target`] in one word.
+/// A [`Target`] in 32 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Edge(u32);
 
@@ -98,7 +98,7 @@ impl Diagram {
     }
 }
 
-/// Builds a diagram in which equal nodes are one, and no node has all its branches alike.
+/// Builds a reduced diagram by hash-consing: equal nodes are one, and no node has all its branches alike.
 pub(super) struct Builder<'a> {
     pub(super) diagram: Diagram,
     known: HashTable<u32>,
@@ -147,13 +147,13 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// Numbers things in the order in which they are met.
-pub(super) struct Numbered<T> {
+/// Numbers things in the order in which they are met, so that `items` is a breadth-first worklist.
+pub(super) struct Interner<T> {
     pub(super) items: Vec<T>,
     numbers: FxHashMap<T, usize>,
 }
 
-impl<T: Clone + Eq + Hash> Numbered<T> {
+impl<T: Clone + Eq + Hash> Interner<T> {
     pub(super) fn starting_with(first: T) -> Self {
         Self { items: vec![first.clone()], numbers: [(first, 0)].into_iter().collect() }
     }

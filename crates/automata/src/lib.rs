@@ -22,6 +22,7 @@ mod numeration;
 mod partition;
 mod predecessors;
 mod projection;
+mod reachability;
 mod recurrences;
 mod reversal;
 mod runner;
@@ -29,7 +30,6 @@ mod sampling;
 mod solutions;
 #[cfg(test)]
 mod tests;
-mod witness;
 
 pub use ascending::Ascending;
 pub use automaton::Automaton;

@@ -55,6 +55,10 @@ impl Linear {
         self.terms.keys().next().copied().filter(|&track| *self == track.into())
     }
 
+    pub fn last_track(&self) -> Option<Track> {
+        self.terms.keys().next_back().copied()
+    }
+
     /// Whether its signs show that it is at least `least`, whatever the tracks hold.
     pub fn surely_at_least(&self, least: i64) -> bool {
         self.constant >= Int::of(least) && !self.terms.values().any(Int::is_negative)

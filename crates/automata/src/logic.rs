@@ -1,4 +1,4 @@
-//! First-order sentences about natural numbers, of the kind that automata decide.
+//! First-order formulas of Presburger arithmetic, extended by relations that automata recognise.
 
 use super::automaton::{Automaton, ascending};
 use super::diagram::Track;

@@ -1,18 +1,19 @@
 //! A query that is asked again and again, as by a batch of positions.
 //!
-//! A column of the fixed numbers takes a set of states to another. Those sets are tabulated, with
-//! the steps between them, so that a layer of the members' graph is looked up and not worked out.
+//! A column of the fixed numbers takes a set of states to another. The subset construction
+//! tabulates those sets, with the steps between them, so that each layer of the members' graph is
+//! one lookup.
 
 use super::ascending::Ascending;
 use super::automaton::Automaton;
-use super::diagram::Track;
+use super::diagram::{Interner, Track};
 use super::numeration::Numeration;
 use super::runner::bit_columns;
 use super::solutions::{Query, Solutions, Step, charged};
 use base::budget::{Lease, Meter};
 use base::error::Recover;
 use base::{Int, Result};
-use rustc_hash::FxHashMap;
+
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -146,14 +147,13 @@ impl Table {
     fn new(query: &Query, tracks: usize, meter: &Meter) -> Result<Option<Self>> {
         let arity = query.set.numeration.arity();
         let Some(columns) = column_count(query.set.numeration, tracks) else { return Ok(None) };
-        let mut sets = vec![vec![0]];
-        let mut indices = FxHashMap::from_iter([(vec![0], 0)]);
+        let mut sets = Interner::starting_with(vec![0]);
         let mut next_row = Vec::new();
         let mut transitions = Vec::new();
         let mut steps = Vec::new();
         let mut is_shared = Vec::new();
-        while let Some(states) = sets.get(transitions.len() / columns) {
-            if sets.len() * columns > MOST_TRANSITIONS || steps.len() > MOST_STEPS {
+        while let Some(states) = sets.items.get(transitions.len() / columns) {
+            if sets.items.len() * columns > MOST_TRANSITIONS || steps.len() > MOST_STEPS {
                 return Ok(None);
             }
             let column = transitions.len() % columns;
@@ -184,11 +184,7 @@ impl Table {
             });
 
             let next: Vec<usize> = by_end.iter().map(|alike| alike[0].to as usize).collect();
-            let index = *indices.entry(next.clone()).or_insert(sets.len());
-            if index == sets.len() {
-                sets.push(next);
-            }
-            next_row.push((index * columns) as u16);
+            next_row.push((sets.number(next) * columns) as u16);
         }
         let subset = |states: &Vec<usize>| Subset {
             accepting: (0..states.len() as u32)
@@ -196,7 +192,7 @@ impl Table {
                 .collect(),
             is_growing: states.iter().any(|&state| query.growing[state]),
         };
-        let subsets = sets.iter().map(subset).collect();
+        let subsets = sets.items.iter().map(subset).collect();
         let _lease = Lease::of(32 * (transitions.len() + steps.len()), meter)?;
         Ok(Some(Self { columns, subsets, next_row, transitions, steps, is_shared, _lease }))
     }
@@ -252,7 +248,7 @@ impl Path<'_> {
         Some(digits)
     }
 
-    /// `None` if it may not fit a machine word.
+    /// `None` if it may not fit a `u64`.
     fn count(&self, meter: &Meter) -> Result<Option<u64>> {
         let mut counts = vec![1u64];
         let mut next = Vec::new();

@@ -1,7 +1,8 @@
-//! Building an automaton by exploring a machine, a table or a stored diagram.
+//! Building an automaton by breadth-first exploration of a state machine, a table or a stored
+//! diagram.
 
 use super::automaton::{Automaton, ascending};
-use super::diagram::{Builder, Edge, Numbered, Target, Track};
+use super::diagram::{Builder, Edge, Interner, Target, Track};
 use super::numeration::{LARGEST_BASE, Numeration};
 use base::Result;
 use base::budget::Meter;
@@ -28,7 +29,7 @@ impl Automaton {
         let mut explorer = Explorer {
             tracks: &tracks,
             read,
-            states: Numbered::starting_with(start),
+            states: Interner::starting_with(start),
             known: FxHashMap::default(),
             built: Builder::new(numeration.arity(), meter),
         };
@@ -127,7 +128,7 @@ struct Explorer<'a, S, R> {
     tracks: &'a [Track],
     read: R,
     /// The machine's states between columns.
-    states: Numbered<S>,
+    states: Interner<S>,
     known: FxHashMap<(usize, S), Edge>,
     built: Builder<'a>,
 }

@@ -1,4 +1,4 @@
-//! Finding the states that no word tells apart.
+//! DFA minimisation, by partition refinement.
 //!
 //! This is Moore's refinement with Hopcroft's rule. When a class splits, only the smaller side gets
 //! a new number, and the next round looks only at what leads into that side. A state is so

@@ -1,4 +1,5 @@
-//! Ways of writing a number as digits.
+//! Numeration systems: integer bases, and greedy representations in a linear recurrence, such as
+//! Zeckendorf's.
 
 use base::budget::Meter;
 use base::{Int, Result};
@@ -70,7 +71,7 @@ impl Numeration {
             }
         };
         if let Some(small) = number.small() {
-            let digits = self.digits_of_word(small as u64);
+            let digits = self.digits_of_small(small as u64);
             meter.tick(digits.len().saturating_sub(1) + digits.len() * (self.arity() / 2))?;
             return Ok(digits);
         }
@@ -100,7 +101,7 @@ impl Numeration {
         Ok(digits)
     }
 
-    /// As [`Self::places`], as far as they fit a machine word.
+    /// As [`Self::places`], as far as they fit a `u64`.
     fn small_places(self) -> impl Iterator<Item = u64> {
         let (a, b) = match self {
             Self::Base(base) => (u128::from(base), 0),
@@ -111,7 +112,7 @@ impl Numeration {
         places.map_while(|(place, _)| place.try_into().ok())
     }
 
-    fn digits_of_word(self, mut rest: u64) -> Vec<u8> {
+    fn digits_of_small(self, mut rest: u64) -> Vec<u8> {
         let mut places = Vec::with_capacity(2 * u64::BITS as usize);
         places.extend(self.small_places().take_while(|&place| place <= rest));
         let mut digits = vec![0; places.len()];

@@ -1,4 +1,4 @@
-//! A partition of states into classes that can be split.
+//! A refinable partition of the states, for minimisation.
 
 use std::ops::Range;
 

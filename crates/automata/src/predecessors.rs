@@ -1,6 +1,5 @@
-//! Following transitions backwards.
+//! The reverse of the transition graph, in compressed sparse row form.
 
-use super::automaton::Automaton;
 use super::diagram::{Diagram, Edge, Target, Track};
 use base::Result;
 use base::budget::{Lease, Meter};
@@ -97,31 +96,5 @@ fn list_of(target: Edge, states: usize) -> usize {
     match target.target() {
         Target::State(state) => state,
         Target::Node(node) => states + node,
-    }
-}
-
-impl Automaton {
-    /// For each state, the fewest columns that lead from it into `goal`.
-    /// Tracks that are not `free` read 0.
-    pub(super) fn distances(
-        &self,
-        goal: &[bool],
-        free: impl Fn(Track) -> bool,
-        meter: &Meter,
-    ) -> Result<Vec<Option<usize>>> {
-        let predecessors = Predecessors::new(&self.diagram, &self.transitions, free, meter)?;
-        let mut distances = vec![None; self.states()];
-        let mut visited = vec![false; self.diagram.len()];
-        let mut frontier: Vec<_> = (0..self.states()).filter(|&state| goal[state]).collect();
-        let mut distance = 0;
-        while !frontier.is_empty() {
-            for &state in &frontier {
-                distances[state] = Some(distance);
-            }
-            frontier = predecessors.walk(&frontier, &mut visited, meter)?.states;
-            frontier.retain(|&state| distances[state].is_none());
-            distance += 1;
-        }
-        Ok(distances)
     }
 }

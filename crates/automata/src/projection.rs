@@ -1,7 +1,7 @@
-//! "There is a number such that": removing tracks, by the subset construction.
+//! Existential quantification: projects tracks away, and determinises by the subset construction.
 
 use super::automaton::Automaton;
-use super::diagram::{Builder, Edge, Numbered, Target, Track};
+use super::diagram::{Builder, Edge, Interner, Target, Track};
 use super::numeration::LARGEST_BASE;
 use base::Result;
 use base::budget::{Meter, Work};
@@ -14,7 +14,8 @@ const PATIENCE_PER_STATE: Work = 2000;
 impl Automaton {
     /// The tuples that some numbers on the `removed` tracks complete to a member.
     pub(crate) fn project(&self, removed: &[Track], meter: &Meter) -> Result<Self> {
-        let ends_well = self.ends_well(removed, meter)?;
+        // A removed number may be longer than all that remain.
+        let can_accept = self.coreachable(&self.accepting, removed, meter)?;
         // The two directions take turns, with more work each time.
         let started = meter.used();
         let mut patience = LEAST_PATIENCE + PATIENCE_PER_STATE * self.states() as Work;
@@ -23,7 +24,7 @@ impl Automaton {
             removed,
             rejecting_sink: self.sink(false),
             accepting_sink: self.sink(true),
-            sets: Numbered::starting_with(vec![Edge::state(0)]),
+            sets: Interner::starting_with(vec![Edge::state(0)]),
             known: FxHashMap::default(),
             built: Builder::new(self.numeration.arity(), meter),
         };
@@ -41,7 +42,7 @@ impl Automaton {
                 Target::State(state) => Some(state),
                 Target::Node(_) => None,
             });
-            accepting.push(states.clone().any(|state| ends_well[state]));
+            accepting.push(states.clone().any(|state| can_accept[state]));
             meter.note(transitions.len(), base::budget::Activity::BuildingStates);
             transitions.push(subsets.unite(states.map(|state| self.transitions[state]).collect())?);
         }
@@ -55,7 +56,7 @@ struct Subsets<'a> {
     removed: &'a [Track],
     rejecting_sink: Option<Edge>,
     accepting_sink: Option<Edge>,
-    sets: Numbered<Vec<Edge>>,
+    sets: Interner<Vec<Edge>>,
     known: FxHashMap<Vec<Edge>, Edge>,
     built: Builder<'a>,
 }

@@ -1,10 +1,10 @@
 //! The automata of comparisons, where the places follow a recurrence.
 //!
 //! A carry may then go down as well as up. So a machine follows the form from the highest digit,
-//! and the subset construction turns it round.
+//! and the subset construction reverses it.
 
 use super::automaton::Automaton;
-use super::diagram::{Numbered, Track};
+use super::diagram::{Interner, Track};
 use super::linear::Linear;
 use super::machine::Symbol;
 use super::numeration::Numeration;
@@ -39,9 +39,9 @@ impl Automaton {
             i64::from(a) * coefficients.iter().map(|&each| pick(each, 0)).sum::<i64>()
         };
         let weights = extreme(i64::min)..=extreme(i64::max);
-        let backward = Backward::new([a.into(), b.into()], weights.clone(), constant, meter)?;
+        let backward = MsdMachine::new([a.into(), b.into()], weights.clone(), constant, meter)?;
         let holds = |value: i64| if equal { value + constant == 0 } else { value + constant <= 0 };
-        let (next, accepting) = backward.turned_round(holds, meter)?;
+        let (next, accepting) = backward.reversed(holds, meter)?;
         let read = |&(state, weight): &(usize, i64), symbol| {
             Ok(match symbol {
                 Symbol::Digit(index, digit) => (state, weight + coefficients[index] * digit as i64),
@@ -99,7 +99,7 @@ impl Automaton {
 
 /// A machine that follows a linear form from the highest digit down. All that it needs of a column
 /// is its weight: the sum of each digit times its coefficient.
-struct Backward {
+struct MsdMachine {
     /// By state: the form's value, and what it would gain if every digit stood one place higher.
     pairs: Vec<(i64, i64)>,
     /// By state, and by weight from the least.
@@ -107,7 +107,7 @@ struct Backward {
     _lease: Lease,
 }
 
-impl Backward {
+impl MsdMachine {
     fn new(
         [a, b]: [i64; 2],
         weights: RangeInclusive<i64>,
@@ -130,7 +130,7 @@ impl Backward {
                 (value, gain)
             }
         };
-        let mut pairs = Numbered::starting_with((0, 0));
+        let mut pairs = Interner::starting_with((0, 0));
         let mut next = Vec::new();
         let mut lease = Lease::default();
         while let Some(&pair) = pairs.items.get(next.len()) {
@@ -145,13 +145,13 @@ impl Backward {
 
     /// The transitions by weight of a machine that reads from the lowest digit, and which of its
     /// states accept. Each is the set of states here from which the digits so far would be accepted.
-    fn turned_round(
+    fn reversed(
         &self,
         holds: impl Fn(i64) -> bool,
         meter: &Meter,
     ) -> Result<(Vec<Vec<usize>>, Vec<bool>)> {
         let start: Vec<bool> = self.pairs.iter().map(|&(value, _)| holds(value)).collect();
-        let mut sets = Numbered::starting_with(start);
+        let mut sets = Interner::starting_with(start);
         let mut next = Vec::new();
         let mut lease = Lease::default();
         while let Some(set) = sets.items.get(next.len()).cloned() {

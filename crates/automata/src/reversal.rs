@@ -1,10 +1,10 @@
-//! Automata that read from the highest digit down.
+//! Automata that read the most significant digit (MSD) first, and Brzozowski's double reversal.
 //!
 //! Read from the lowest digit, removing a track from some inequalities leads to very many sets of
 //! states. Read from the highest it leads to few. So a question may be decided in that direction,
-//! or the result reversed again, which makes no state twice (Brzozowski).
+//! or the result reversed again, which gives a minimal automaton.
 
-use super::diagram::Numbered;
+use super::diagram::Interner;
 use super::{Automaton, Edge, Numeration, Track};
 use base::budget::{Lease, Meter};
 use base::{Int, Result};
@@ -79,7 +79,7 @@ fn reversed(
 }
 
 /// A set whose words are read from the highest digit.
-pub(super) struct Backwards {
+pub(super) struct MsdFirst {
     numeration: Numeration,
     /// The first is the lowest digit of a column's number.
     tracks: Vec<Track>,
@@ -87,15 +87,8 @@ pub(super) struct Backwards {
 }
 
 impl Automaton {
-    /// By state, whether some more digits on the `removed` tracks alone lead to a member. A removed
-    /// number may be longer than all that remain.
-    pub(super) fn ends_well(&self, removed: &[Track], meter: &Meter) -> Result<Vec<bool>> {
-        let distances = self.distances(&self.accepting, |track| removed.contains(&track), meter)?;
-        Ok(distances.iter().map(Option::is_some).collect())
-    }
-
     /// What [`Self::project`] gives, read backwards.
-    pub(super) fn backwards(&self, removed: &[Track], meter: &Meter) -> Result<Backwards> {
+    pub(super) fn backwards(&self, removed: &[Track], meter: &Meter) -> Result<MsdFirst> {
         let (arity, dead) = (self.numeration.arity(), self.sink(false));
         let all_columns = arity.saturating_pow(self.tracks.len() as u32);
         if all_columns.saturating_mul(self.states()) > MOST_TRANSITIONS {
@@ -118,13 +111,14 @@ impl Automaton {
                 }
             }
         }
-        let table = reversed(&arrivals, &self.ends_well(removed, meter)?, columns, meter)?;
+        let accepting = self.coreachable(&self.accepting, removed, meter)?;
+        let table = reversed(&arrivals, &accepting, columns, meter)?;
         // Minimising does not mind which way words are read.
         let least = table.automaton(self.numeration, &tracks, meter)?;
         let rows = least.table(usize::MAX).unwrap_or_default().into_iter();
         let next = rows.map(|row| row.into_iter().map(|state| state as u32).collect()).collect();
         let table = Table { next, accepting: least.accepting.clone(), ..table };
-        Ok(Backwards { numeration: self.numeration, tracks, table })
+        Ok(MsdFirst { numeration: self.numeration, tracks, table })
     }
 }
 
@@ -136,7 +130,7 @@ fn digit(column: usize, arity: usize, tracks: &[Track], track: Track) -> usize {
         .map_or(0, |place| column / arity.pow(place as u32) % arity)
 }
 
-impl Backwards {
+impl MsdFirst {
     pub(super) fn forwards(&self, meter: &Meter) -> Result<Automaton> {
         let mut arrivals = vec![Vec::new(); self.table.next.len()];
         for (state, row) in (0..).zip(&self.table.next) {
@@ -172,7 +166,7 @@ impl Backwards {
                 && self.table.next[state as usize].iter().all(|&next| next == state)
         };
 
-        let mut seen = Numbered::starting_with(vec![0u32; sets.len()]);
+        let mut seen = Interner::starting_with(vec![0u32; sets.len()]);
         // For each tuple of states but the first, the one before it and the column between.
         let (mut origins, mut lease) = (Vec::new(), Lease::default());
         let mut at = 0;

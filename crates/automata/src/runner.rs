@@ -1,4 +1,4 @@
-//! Running one automaton on many tuples.
+//! Table-driven execution of one automaton on many tuples.
 
 use super::{Automaton, Numeration, Query};
 use base::budget::Meter;
@@ -96,7 +96,7 @@ fn two_column_table(set: &Automaton) -> Option<Vec<u32>> {
     Some(after_two.map(|&state| (state << (2 * tracks)) as u32).collect())
 }
 
-/// Up to eight machine words as columns of bits, and how many columns matter.
+/// Up to eight numbers that fit an `i64`, as columns of bits, and how many columns matter.
 pub(super) fn bit_columns(numbers: &[Int]) -> Option<([u8; 64], usize)> {
     let mut columns = [0; 64];
     let mut any = 0;

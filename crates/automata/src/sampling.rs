@@ -1,4 +1,4 @@
-//! Members of a set drawn at random, for tests.
+//! Uniform sampling of the members of a set, by counting paths, for test cases.
 
 use super::solutions::{Solutions, Step};
 use base::budget::Meter;

@@ -1,4 +1,5 @@
-//! The members of a set with some numbers fixed: counted and added up.
+//! The members of a set with some numbers fixed, as the paths of a trellis: a graph with a layer
+//! for each column. Dynamic programming counts them and adds them up.
 
 use super::automaton::Automaton;
 use super::diagram::{Edge, Target, Track};
@@ -8,7 +9,7 @@ use base::error::Limit;
 use base::{Int, Result};
 use std::sync::Arc;
 
-/// The digits of the free tracks in a column share a word, four bits each.
+/// The digits of the free tracks in a column share a `u64`, four bits each.
 const MOST_FREE: usize = 16;
 
 /// Bytes rounded down to 64 KiB, so that a small question never touches the shared account.
@@ -78,15 +79,11 @@ impl Query {
         // A free track that the set ignores must still hold a well-formed number.
         let well_formed = Automaton::everything(set.numeration, tracks, meter)?;
         let set = Arc::new(set.and(&well_formed, meter)?);
-        let reach = |goal: &[bool]| -> Result<Vec<bool>> {
-            let distances = set.distances(goal, |track| free.contains(&track), meter)?;
-            Ok(distances.iter().map(Option::is_some).collect())
-        };
         let mut query = Self {
             set: set.clone(),
             roles,
             free: free.len(),
-            alive: reach(&set.accepting)?,
+            alive: set.coreachable(&set.accepting, free, meter)?,
             growing: Vec::new(),
             dead: set.sink(false),
         };
@@ -97,7 +94,7 @@ impl Query {
                 meter.tick(1 + query.roles.len() / 2)
             })?;
         }
-        query.growing = reach(&grows_now)?;
+        query.growing = set.coreachable(&grows_now, free, meter)?;
         Ok(query)
     }
 
@@ -204,8 +201,7 @@ impl Solutions {
     }
 
     pub fn count(&self, meter: &Meter) -> Result<Int> {
-        let (count, _) = self.count_and_sum(None, meter)?;
-        Ok(count)
+        Ok(self.count_and_sum(None, meter)?.0)
     }
 
     /// How many members there are, and the sum of one free number over them.

@@ -1,4 +1,5 @@
-//! Reads a judge's input: a fixed count of numbers on each line.
+//! Parses a judge's input, a fixed count of numbers on each line: a SIMD fast path, and a general
+//! one.
 
 use super::decimal::{Converter, WIDTH};
 use base::error::{ContestLine, Reading};
@@ -8,7 +9,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x32, u8x64};
 
 /// The most cases in a batch: few enough that every step stays in the fastest cache.
 pub(super) const BATCH: usize = 256;
-/// How much of the text a tidy line may look at.
+/// How much of the text the fast path may look at.
 const WINDOW: usize = 160;
 /// Room for the line ends that are written past a full batch.
 const SPARE_ENDS: usize = 128;
@@ -69,7 +70,7 @@ impl<const N: usize> Cases<N> {
         // With the ends known first, the processor works on several lines at once.
         for &end in find_line_ends(simd, text, &mut self.line_ends) {
             let digits = &mut all_digits[count * N * WIDTH..];
-            if tidy_line::<N>(simd, &text[at..], digits).is_some() {
+            if fast_line::<N>(simd, &text[at..], digits).is_some() {
                 count += 1;
             } else {
                 match any_line::<N>(&text[at..end], expected) {
@@ -123,7 +124,7 @@ fn find_line_ends<'a>(simd: impl Simd, text: &[u8], ends: &'a mut [usize]) -> &'
 /// Copies out the digits of a line as programs write it.
 /// Such a line has one kind of gap, no leading zeros, numbers below 10^19, and perhaps braces.
 #[inline(always)]
-fn tidy_line<const N: usize>(simd: impl Simd, text: &[u8], digits: &mut [u8]) -> Option<()> {
+fn fast_line<const N: usize>(simd: impl Simd, text: &[u8], digits: &mut [u8]) -> Option<()> {
     let text = text.first_chunk::<WINDOW>()?;
     let digits = digits.first_chunk_mut::<WINDOW>()?;
     let braced = text[0] == b'{';
@@ -199,7 +200,7 @@ mod tests {
             let padded = format!("{line}\n{:WINDOW$}", "");
             let mut digits = [0; WINDOW];
             let simd = fearless_simd::Fallback::new();
-            if tidy_line::<3>(simd, padded.as_bytes(), &mut digits).is_some() {
+            if fast_line::<3>(simd, padded.as_bytes(), &mut digits).is_some() {
                 let mut case = [0; 3];
                 Converter::default().read(&digits, &mut case);
                 assert_eq!(

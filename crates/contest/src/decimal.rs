@@ -1,6 +1,6 @@
 //! Decimal conversion of many numbers at once, which is most of a judge's work.
 //!
-//! Each step is a flat loop from one width to the next, so that the compiler vectorises it.
+//! Each step is a flat loop from one width to the next, so that the compiler auto-vectorises it.
 
 /// Every number has this many digits here, with zeros in front.
 pub(super) const WIDTH: usize = 24;

@@ -1,4 +1,5 @@
-//! Takes a judge's input through in blocks of whole lines, on two cores when there is much of it.
+//! Streams a judge's input in blocks of whole lines, on two threads when there is much of it.
+//! Tickets keep the output in order.
 
 use super::cases::Cases;
 use base::input::Lines;

@@ -1,7 +1,7 @@
 //! Takes formulas for every length of an array to the kernel, once for all lengths.
 
 use super::invariants::prove_every_length;
-use super::{Knowledge, Method, SharedFormulas};
+
 use base::budget::Meter;
 use base::error::Recover;
 use base::{Error, Question, Result};
@@ -23,7 +23,7 @@ pub enum LengthsOpen {
 type Verdict = Result<Arc<Theorem>, LengthsOpen>;
 
 /// A formula, and the least length that it is claimed for.
-type Claimed = (Expr, usize);
+pub(crate) type Claimed = (Expr, usize);
 
 /// Each claim that has been tried to the end.
 #[derive(Default)]
@@ -34,7 +34,7 @@ impl LengthProofs {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn verdict(&self, claimed: &Claimed) -> Option<Verdict> {
+    pub(crate) fn verdict(&self, claimed: &Claimed) -> Option<Verdict> {
         self.tried().iter().find(|(tried, _)| tried == claimed).map(|(_, verdict)| verdict.clone())
     }
 
@@ -77,39 +77,4 @@ fn verdict(rules: &Rules, formula: &Expr, least_length: usize, meter: &Meter) ->
         Ok(Err(_)) => Err(LengthsOpen::Doubt),
         Err(limit) => Err(LengthsOpen::Limit(limit)),
     })
-}
-
-/// Tries each such formula as soon as it fits, since a proof is often quicker than testing.
-pub struct ProvingEveryLength {
-    pub shared: Arc<SharedFormulas>,
-    pub question: Question,
-}
-
-impl ProvingEveryLength {
-    fn theorem(&self, rules: &Arc<Rules>) -> Option<Theorem> {
-        self.shared.proofs.theorem(self.question)?.at_length(rules)
-    }
-
-    fn untried(&self) -> Option<Claimed> {
-        let is_new = |claimed: &Claimed| self.shared.proofs.verdict(claimed).is_none();
-        self.shared.fitted(self.question).into_iter().find(is_new)
-    }
-}
-
-impl Method for ProvingEveryLength {
-    fn is_ready(&self, known: &Knowledge) -> bool {
-        self.theorem(&known.rules).is_some() || self.untried().is_some()
-    }
-
-    fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()> {
-        if let Some((formula, least_length)) =
-            self.untried().filter(|_| self.theorem(&known.rules).is_none())
-        {
-            let _ = self.shared.proofs.prove(&known.rules, &formula, least_length, meter)?;
-        }
-        if let Some(theorem) = self.theorem(&known.rules) {
-            known.rule_search_mut(theorem.rule().question()).settle(theorem);
-        }
-        Ok(())
-    }
 }

@@ -29,13 +29,13 @@ pub use drawing::{Drawer, Parts, Scale};
 pub use examples::Examples;
 pub use finding::{Finding, Reach, Tested};
 pub use formula::{
-    Coverage, Effort, FormulaSearch, FoundFormula, SharedFormulas, StatedFormula, Synthesis,
-    formula_for, formula_for_piece, guess_advice,
+    Coverage, Effort, FormulaSearch, FoundFormula, ProvingEveryLength, SharedFormulas,
+    StatedFormula, Synthesis, formula_for, formula_for_piece, guess_advice,
 };
 pub(crate) use knowledge::RuleSearch;
 pub use knowledge::{Demand, Guess, Knowledge, Nearest, Reason, Rejection, WhyUnproved};
 pub use learning::{Learning, ThinLearning, only_positions};
-pub use lengths::{LengthsOpen, ProvingEveryLength};
+pub use lengths::LengthsOpen;
 pub use periods::Periods;
 pub use proving::{Attempt, Proving, refutation};
 pub use sampling::Sampler;

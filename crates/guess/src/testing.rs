@@ -1,6 +1,6 @@
 //! Compares the guesses with each new table, and attacks those that have foretold one.
 
-use super::attack::{Attack, Flaw, Pitfalls};
+use super::attack::{Attack, Flaw, Regressions};
 use super::examples::Example;
 use super::{Finding, Guess, Knowledge, Method, Reach, Reason, Tested};
 use base::budget::Meter;
@@ -71,7 +71,7 @@ fn test(guess: &mut Guess, table: &Table, meter: &Meter) -> Result<Option<Flaw>>
             (tested.attacked, tested.largest.clone())
         }
         None if guess.attack_result.is_none() && guess.learned_from.is_some_and(has_foretold) => {
-            let mut attack = Attack::new(rule.rules(), None, Pitfalls::default(), meter)?;
+            let mut attack = Attack::new(rule.rules(), None, Regressions::default(), meter)?;
             attack.note_box(&rule, &most, meter)?;
             let flaw = match attack.run(&rule, &most, policy::ATTACK, meter)? {
                 Some(flaw) => Some(flaw),
@@ -83,7 +83,7 @@ fn test(guess: &mut Guess, table: &Table, meter: &Meter) -> Result<Option<Flaw>>
                     guess.attack_result = Some(Err(flaw));
                     return Ok(None);
                 }
-                None => (attack.tally(), attack.largest().clone()),
+                None => (attack.tally, attack.largest.clone()),
             }
         }
         _ => return Ok(None),

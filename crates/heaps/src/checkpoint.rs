@@ -1,11 +1,11 @@
 //! The values so far as bytes, from which a later run goes on. `docs/formats.md` describes them.
 
 use super::HeapGame;
-use super::sequence::{Sequence, Storage, Values};
-use base::budget::{Meter, Work};
+use super::values::{Storage, Values};
+use base::budget::Meter;
 use base::error::{Place, Stored as Unreadable};
 use base::{Error, Result};
-use std::sync::Arc;
+
 use std::time::Duration;
 
 const MAGIC: &str = "nimwit checkpoint ";
@@ -14,17 +14,13 @@ const LEAST_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Saving waits this many times as long as it took, so that it has little of the time.
 const REST_AFTER_SAVING: u32 = 20;
-/// The work spent on computing a checkpoint's first values again.
-const RECOMPUTING: Work = 5_000_000;
-/// How many later ones are compared with the values before them.
-const SPOT_CHECKS: usize = 8;
 
-type Write = Box<dyn FnMut(&[u8]) -> std::io::Result<()> + Send>;
+pub(super) type Write = Box<dyn FnMut(&[u8]) -> std::io::Result<()> + Send>;
 
 /// Writes checkpoints now and then.
 pub(super) struct Saver {
     write: Write,
-    saved: usize,
+    pub(super) saved: usize,
     /// On the meter's clock. It is set when work begins.
     due: Option<Duration>,
 }
@@ -41,6 +37,10 @@ fn game_line(game: &HeapGame) -> String {
 }
 
 impl Saver {
+    pub(super) fn new(write: Write) -> Self {
+        Self { write, saved: 0, due: None }
+    }
+
     pub(super) fn save_if_due(
         &mut self,
         game: &HeapGame,
@@ -79,7 +79,7 @@ impl Saver {
     }
 }
 
-fn read(game: &HeapGame, bytes: &[u8]) -> Result<Storage> {
+pub(super) fn read(game: &HeapGame, bytes: &[u8]) -> Result<Storage> {
     let rest = bytes.strip_prefix(MAGIC.as_bytes()).ok_or(Unreadable::NotACheckpoint)?;
     if !rest.starts_with(format!("{FORMAT}\n").as_bytes()) {
         return Err(Unreadable::CheckpointFormat { known: FORMAT }.into());
@@ -110,69 +110,4 @@ fn read(game: &HeapGame, bytes: &[u8]) -> Result<Storage> {
             data.as_chunks().0.iter().map(|&quad| u32::from_le_bytes(quad)).collect(),
         ),
     })
-}
-
-/// Whether a heap's value is the least that no move from it reaches.
-fn follows(game: &HeapGame, values: &Values, heap: usize, meter: &Meter) -> Result<bool> {
-    let stored = values.get(heap);
-    let mut reached = rustc_hash::FxHashSet::default();
-    if game.clearing.contains(&heap) {
-        reached.insert(0);
-    }
-    meter.tick(game.shrinking.len() + game.splitting.len() * heap / 4)?;
-    for total in game.shrinking.iter().filter(|&&take| take < heap).map(|take| heap - take) {
-        reached.insert(values.get(total));
-    }
-    for total in game.splitting.iter().filter_map(|&take| heap.checked_sub(take)) {
-        reached.extend(
-            (1..=game.largest_small_part(total))
-                .map(|part| values.get(part) ^ values.get(total - part)),
-        );
-    }
-    Ok((0..).find(|value| !reached.contains(value)) == Some(stored))
-}
-
-impl Sequence {
-    /// Goes on from a checkpoint, if there is one, and from now on hands new ones to `write`.
-    /// False if its values are seen to be wrong, and so are left aside.
-    pub fn keep_checkpoints(
-        &mut self,
-        saved: Option<&[u8]>,
-        write: Write,
-        meter: &Meter,
-    ) -> Result<bool> {
-        let mut saver = Saver { write, saved: 0, due: None };
-        let mut is_sound = true;
-        if let Some(bytes) = saved {
-            let stored = Values(Arc::new(read(self.game(), bytes)?));
-            is_sound = self.seems_right(&stored, meter)?;
-            if is_sound {
-                saver.saved = stored.len();
-                if stored.len() > self.values().len() {
-                    self.adopt(stored);
-                }
-            }
-        }
-        self.saver = Some(saver);
-        Ok(is_sound)
-    }
-
-    /// Computes the first values again, and tests a few later ones. A forgery could still pass.
-    fn seems_right(&mut self, stored: &Values, meter: &Meter) -> Result<bool> {
-        meter.attempt(RECOMPUTING, || self.extend(stored.len(), meter))?;
-        let computed = self.values().len().min(stored.len());
-        if (0..computed).any(|heap| self.values().get(heap) != stored.get(heap)) {
-            return Ok(false);
-        }
-        let spot_check = || {
-            let step = (stored.len() - computed).div_ceil(SPOT_CHECKS).max(1);
-            for heap in (computed..stored.len()).rev().step_by(step) {
-                if !follows(self.game(), stored, heap, meter)? {
-                    return Ok(false);
-                }
-            }
-            Ok(true)
-        };
-        Ok(meter.attempt(RECOMPUTING, spot_check)? != Some(false))
-    }
 }

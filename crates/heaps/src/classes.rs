@@ -1,4 +1,4 @@
-//! Dividing values into a common class and a rare one.
+//! The sparse space of rare values and its common coset, chosen by a Walsh-Hadamard transform.
 //!
 //! A heap is common when its value has an odd number of the bits of a mask, perhaps flipped by the
 //! heap's parity. A split into two common heaps then has a value that would be rare for the whole.

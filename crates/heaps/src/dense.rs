@@ -1,9 +1,9 @@
-//! The value of a heap from all its splits.
+//! The mex of a heap over all its splits, in quadratic time for the sequence.
 //!
 //! The first splits are marked one by one, which finds nearly every value. Only the few still
 //! missing are looked for in the rest, many splits to an instruction.
 
-use super::{HeapGame, Value, both};
+use super::{HeapGame, Value, both, push_below};
 use fearless_simd::{Level, dispatch};
 use std::ops::{Range, RangeInclusive};
 
@@ -118,13 +118,7 @@ impl Reached {
     /// Goes through the splits of `heap` whose smaller part is at least `first`, until the least
     /// value that is not marked is known to be missing from them. Returns that value.
     #[inline(always)]
-    fn settle<T: Value>(
-        &mut self,
-        game: &HeapGame,
-        values: &[T],
-        heap: usize,
-        first: usize,
-    ) -> usize {
+    fn mex<T: Value>(&mut self, game: &HeapGame, values: &[T], heap: usize, first: usize) -> usize {
         let takes = &game.splitting[..game.splitting.partition_point(|&take| take < heap)];
         let strides = (heap / 2 + 1).saturating_sub(first).div_ceil(STRIDE);
         let stride = |at: usize, take: usize| {
@@ -216,18 +210,17 @@ impl Dense {
         if game.splitting.is_empty() {
             return reached.missing_from(0);
         }
-        dispatch!(self.level, _ => reached.settle(game, values, values.len(), 1))
+        dispatch!(self.level, _ => reached.mex(game, values, values.len(), 1))
     }
 
-    /// Adds some values below `ceiling`, at most `most`. It stops early at a value that is not
-    /// below, and returns it.
+    /// Adds at most `most` values, by [`push_below`].
     pub(super) fn extend<T: Value>(
         &mut self,
         game: &HeapGame,
         values: &mut Vec<T>,
         ceiling: usize,
         most: usize,
-    ) -> Option<usize> {
+    ) -> Result<(), usize> {
         let start = values.len();
         let count = most.min(Self::BLOCK);
         let shared = !game.splitting.is_empty()
@@ -246,12 +239,9 @@ impl Dense {
                 Some(far) => self.finish(game, values, far),
                 None => self.next(game, values, ceiling),
             };
-            if value >= ceiling {
-                return Some(value);
-            }
-            values.push(T::of(value));
+            push_below(values, value, ceiling)?;
         }
-        None
+        Ok(())
     }
 
     /// Goes through the splits of a block's heaps that need none of the block's own values.
@@ -264,8 +254,7 @@ impl Dense {
     ) -> Vec<FarSplits> {
         let each = heaps.map(|heap| {
             let mut reached = Reached::new(ceiling);
-            let missing =
-                dispatch!(self.level, _ => reached.settle(game, values, heap, Self::BLOCK));
+            let missing = dispatch!(self.level, _ => reached.mex(game, values, heap, Self::BLOCK));
             FarSplits { reached, missing }
         });
         each.collect()
@@ -283,7 +272,7 @@ impl Dense {
         if reached.marks[missing] == 0 {
             return missing;
         }
-        dispatch!(self.level, _ => reached.settle(game, values, heap, Self::BLOCK))
+        dispatch!(self.level, _ => reached.mex(game, values, heap, Self::BLOCK))
     }
 }
 

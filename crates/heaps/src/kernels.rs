@@ -1,11 +1,11 @@
-//! Which kernel adds the next values.
+//! Chooses the kernel that adds the next values, and rolls back speculation that fails.
 
 use super::classes::{Classes, counts};
 use super::dense::{Dense, split_to};
 use super::sparse::{HIGHEST_CEILING, Rare, Sparse};
 use super::totals::Totals;
 use super::witnesses::{LANES, REACH, Witnesses};
-use super::{HeapGame, Value, both};
+use super::{HeapGame, Value, both, push_below};
 use fearless_simd::{Level, dispatch};
 
 /// Below this many heaps, classes do not pay.
@@ -59,8 +59,12 @@ impl Kernels {
         if self.totals.is_some() { 2 } else { self.game.splitting.len() }
     }
 
-    /// Adds some values, up to `length` in all. It stops at one that is not below the ceiling, and returns it.
-    pub(super) fn extend<T: Value>(&mut self, values: &mut Vec<T>, length: usize) -> Option<usize> {
+    /// Adds some values, up to `length` in all, by [`push_below`].
+    pub(super) fn extend<T: Value>(
+        &mut self,
+        values: &mut Vec<T>,
+        length: usize,
+    ) -> Result<(), usize> {
         if values.len() >= self.review.heaps || self.rare_count() > self.review.rare {
             self.choose_classes(values);
         }
@@ -105,69 +109,67 @@ impl Kernels {
         self.review = Review { heaps: 2 * values.len(), rare: 2 * self.rare_count() + 8 };
     }
 
-    /// Supposes one stretch of heaps while the stretch before it is confirmed, until a supposition fails.
+    /// Speculates on one stretch of heaps while the stretch before it is verified, until a heap is rare.
     fn extend_sparsely<T: Value>(
         &mut self,
         sparse: &mut Sparse,
         witnesses: &mut Witnesses,
         values: &mut Vec<T>,
         end: usize,
-    ) -> Option<usize> {
+    ) -> Result<(), usize> {
         let Self { ref game, level, ceiling, .. } = *self;
         let cost = sparse.rare.len() + ceiling;
         let end = end.min(values.len() + LANES + 48 * EFFORT / cost);
         let longest_stretch = LANES + 4 * EFFORT / cost;
-        let mut confirmed = values.len();
+        let mut verified = values.len();
         // Whether the heap after `values` has no common value below the ceiling.
         let mut stuck = false;
-        while confirmed < end && !(stuck && confirmed == values.len()) {
+        while verified < end && !(stuck && verified == values.len()) {
             // Rare heaps come in clusters, and each wastes the stretches after it, so a stretch is
             // short when the last rare heap is near.
-            let calm = confirmed - sparse.rare.last().map_or(0, |rare| rare.heap);
+            let calm = verified - sparse.rare.last().map_or(0, |rare| rare.heap);
             let goal = end.min(values.len() + (calm / 8).clamp(LANES, longest_stretch));
-            let pending = confirmed..values.len();
-            let first = confirmed.saturating_sub(REACH + LANES);
+            let pending = verified..values.len();
+            let first = verified.saturating_sub(REACH + LANES);
             let shared = pending.len() * cost > EFFORT / 16;
             let window = values[first..].to_vec();
-            let suppose = || {
+            let speculate = || {
                 if !stuck {
-                    sparse.suppose(level, game, values, ceiling, goal)
+                    sparse.speculate(level, game, values, ceiling, goal)
                 }
             };
-            let ((), doubts) =
-                both(shared, suppose, || witnesses.doubts(level, &window, first, pending.clone()));
-            confirmed = pending.end;
+            let ((), unverified) = both(shared, speculate, || {
+                witnesses.unverified(level, &window, first, pending.clone())
+            });
+            verified = pending.end;
             stuck |= values.len() < goal;
-            if let Some(rare) = self.first_rare(doubts, witnesses, values) {
+            if let Some(rare) = self.first_rare(unverified, witnesses, values) {
                 values.truncate(rare.heap);
                 values.push(T::of(rare.value));
                 sparse.rare.push(rare);
-                return None;
+                return Ok(());
             }
         }
         if !stuck {
-            return None;
+            return Ok(());
         }
         let heap = values.len();
         let value = self.dense.next(game, values, ceiling);
-        if value >= ceiling {
-            return Some(value);
-        }
-        values.push(T::of(value));
+        push_below(values, value, ceiling)?;
         if !sparse.classes.is_common(heap, value) {
             sparse.rare.push(Rare { heap, value });
         }
-        None
+        Ok(())
     }
 
-    /// The first doubt that is borne out: a heap with a value that none of its moves reaches.
+    /// The first of these heaps that has no move to the value beside it.
     fn first_rare<T: Value>(
         &self,
-        doubts: Vec<Rare>,
+        unverified: Vec<Rare>,
         witnesses: &mut Witnesses,
         values: &[T],
     ) -> Option<Rare> {
-        for doubt @ Rare { heap, value } in doubts {
+        for suspect @ Rare { heap, value } in unverified {
             let split =
                 dispatch!(self.level, _ => split_to(&self.game, values, heap, T::of(value)));
             if let Some((part, take)) = split {
@@ -180,7 +182,7 @@ impl Kernels {
             let mut reached = false;
             self.game.each_unsplit(&values[..heap], |unsplit| reached |= unsplit == value);
             if !reached {
-                return Some(doubt);
+                return Some(suspect);
             }
         }
         None

@@ -1,8 +1,8 @@
-//! The Grundy values of take-and-break games, heap by heap, with vector kernels.
+//! The Grundy values of take-and-break games, such as octal games, heap by heap, with SIMD kernels.
 //!
 //! `dense` works for any such game, and `totals` takes its place where many takes split. Most games
-//! have a far faster way, in `sparse`: their values fall into a common class and a rare one, and a
-//! common value can only come from a split with a rare part.
+//! have a far faster way, the sparse-space method, in `sparse`. Their values fall into a *common*
+//! class and a *rare* one, and a common value can only come from a split with a rare part.
 
 mod checkpoint;
 mod classes;
@@ -13,10 +13,12 @@ mod sparse;
 #[cfg(test)]
 mod tests;
 mod totals;
+mod values;
 mod witnesses;
 
-pub use sequence::{Sequence, Values};
+pub use sequence::Sequence;
 use std::ops::BitXor;
+pub use values::Values;
 
 /// Which takes may leave no heap, one heap, or two. Each list is ascending.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -83,6 +85,12 @@ macro_rules! value {
 }
 
 value!(u8 u16 u32);
+
+/// Appends a value, unless it is not below the ceiling. Then it is the error, and the caller widens its tables.
+#[inline(always)]
+fn push_below<T: Value>(values: &mut Vec<T>, value: usize, ceiling: usize) -> Result<(), usize> {
+    (value < ceiling).then(|| values.push(T::of(value))).ok_or(value)
+}
 
 /// Runs two jobs, on two cores if that is `worthwhile`.
 fn both<A, B: Send>(

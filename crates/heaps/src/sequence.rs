@@ -1,57 +1,18 @@
-//! A game's values so far.
+//! A game's nim-sequence so far, which can be extended, saved and resumed.
 
-use super::checkpoint::Saver;
+use super::checkpoint::{self, Saver, Write};
 use super::kernels::Kernels;
+use super::values::{Storage, Values, with_values};
 use super::{HeapGame, Value};
 use base::Result;
-use base::budget::{Activity, Lease, Meter};
+use base::budget::{Activity, Lease, Meter, Work};
 use fearless_simd::Level;
 use std::sync::Arc;
 
-#[derive(Clone)]
-pub(super) enum Storage {
-    Bytes(Vec<u8>),
-    Pairs(Vec<u16>),
-    Quads(Vec<u32>),
-}
-
-/// Evaluates an expression with `$values` bound to the vector inside.
-macro_rules! with_values {
-    ($stored:expr, $values:ident => $body:expr) => {
-        match $stored {
-            Storage::Bytes($values) => $body,
-            Storage::Pairs($values) => $body,
-            Storage::Quads($values) => $body,
-        }
-    };
-}
-
-impl Storage {
-    pub(super) fn bytes(&self) -> &[u8] {
-        with_values!(self, values => bytemuck::cast_slice(values))
-    }
-
-    pub(super) fn width(&self) -> usize {
-        fn of<T>(_: &[T]) -> usize {
-            size_of::<T>()
-        }
-        with_values!(self, values => of(values))
-    }
-
-    /// Adds a value, in a wider type if it needs one.
-    fn push(&mut self, value: usize) {
-        match self {
-            Storage::Bytes(values) if value > u8::MAX.into() => {
-                *self = Storage::Pairs(values.iter().map(|&v| v.into()).collect())
-            }
-            Storage::Pairs(values) if value > u16::MAX.into() => {
-                *self = Storage::Quads(values.iter().map(|&v| v.into()).collect())
-            }
-            _ => {}
-        }
-        with_values!(self, values => values.push(Value::of(value)));
-    }
-}
+/// The work spent on computing a checkpoint's first values again.
+const RECOMPUTING: Work = 5_000_000;
+/// How many later ones are compared with the values before them.
+const SPOT_CHECKS: usize = 8;
 
 /// The values of the heaps from 0 on.
 pub struct Sequence {
@@ -59,67 +20,8 @@ pub struct Sequence {
     /// How many of them were read from a checkpoint. All that follow rest on those.
     read: usize,
     kernels: Kernels,
-    pub(super) saver: Option<Saver>,
+    saver: Option<Saver>,
     lease: Lease,
-}
-
-/// The values of the first heaps, as they stood when this was taken.
-#[derive(Clone)]
-pub struct Values(pub(super) Arc<Storage>);
-
-impl Values {
-    #[expect(clippy::len_without_is_empty, reason = "nothing asks whether there are none")]
-    pub fn len(&self) -> usize {
-        with_values!(&*self.0, values => values.len())
-    }
-
-    #[inline]
-    pub fn get(&self, heap: usize) -> u32 {
-        with_values!(&*self.0, values => values[heap].index() as u32)
-    }
-
-    /// The least shift at which the last `length` values stand earlier too.
-    pub fn recurrence(&self, length: usize) -> Option<usize> {
-        let (bytes, width) = (self.0.bytes(), self.0.width());
-        let (last, mut end) =
-            (bytes.len().checked_sub(length * width)?, bytes.len().checked_sub(width)?);
-        // Searching forwards is far faster, and usually there is nothing to find.
-        memchr::memmem::find(&bytes[..end], &bytes[last..])?;
-        loop {
-            let found = memchr::memmem::rfind(&bytes[..end], &bytes[last..])?;
-            if found % width == 0 {
-                return Some((last - found) / width);
-            }
-            end = found + length * width - 1;
-        }
-    }
-
-    /// Visits each step below `count` at which the values of some heaps, each moving by its slope of
-    /// -1, 0 or 1, have the exclusive or `target`, until `visit` returns false.
-    pub fn each_match(
-        &self,
-        heaps: &[(usize, i64)],
-        count: usize,
-        target: u32,
-        mut visit: impl FnMut(usize) -> bool,
-    ) {
-        with_values!(&*self.0, values => {
-            let mut sums = vec![0; count];
-            for &(heap, slope) in heaps {
-                match slope {
-                    0 => sums.iter_mut().for_each(|sum| *sum ^= values[heap]),
-                    1 => sums.iter_mut().zip(&values[heap..heap + count]).for_each(|(sum, value)| *sum ^= value),
-                    _ => sums.iter_mut().zip(values[heap + 1 - count..=heap].iter().rev()).for_each(|(sum, value)| *sum ^= value),
-                }
-            }
-            for (first, sums) in (0..).step_by(64).zip(sums.chunks(64)) {
-                let matches = |sum: &&_| Value::index(**sum) == target as usize;
-                if sums.iter().filter(matches).count() > 0 && !(first..).zip(sums).filter(|(_, sum)| matches(sum)).all(|(step, _)| visit(step)) {
-                    return;
-                }
-            }
-        })
-    }
 }
 
 impl Sequence {
@@ -185,7 +87,7 @@ impl Sequence {
             let shared = Arc::strong_count(&self.values.0) > 1;
             meter.afford(if shared { bytes } else { 0 })?;
             let stored = Arc::make_mut(&mut self.values.0);
-            if let Some(value) =
+            if let Err(value) =
                 with_values!(&mut *stored, values => self.kernels.extend(values, length))
             {
                 meter.afford(if value >> (8 * stored.width()) > 0 { 2 * bytes } else { 0 })?;
@@ -205,4 +107,67 @@ impl Sequence {
     pub fn save(&mut self) -> Result<()> {
         self.saver.as_mut().map_or(Ok(()), |saver| saver.save(&self.kernels.game, &self.values))
     }
+
+    /// Goes on from a checkpoint, if there is one, and from now on hands new ones to `write`.
+    /// False if its values are seen to be wrong, and so are left aside.
+    pub fn keep_checkpoints(
+        &mut self,
+        saved: Option<&[u8]>,
+        write: Write,
+        meter: &Meter,
+    ) -> Result<bool> {
+        let mut saver = Saver::new(write);
+        let mut is_sound = true;
+        if let Some(bytes) = saved {
+            let stored = Values(Arc::new(checkpoint::read(self.game(), bytes)?));
+            is_sound = self.seems_right(&stored, meter)?;
+            if is_sound {
+                saver.saved = stored.len();
+                if stored.len() > self.values().len() {
+                    self.adopt(stored);
+                }
+            }
+        }
+        self.saver = Some(saver);
+        Ok(is_sound)
+    }
+
+    /// Computes the first values again, and tests a few later ones. A forgery could still pass.
+    fn seems_right(&mut self, stored: &Values, meter: &Meter) -> Result<bool> {
+        meter.attempt(RECOMPUTING, || self.extend(stored.len(), meter))?;
+        let computed = self.values().len().min(stored.len());
+        if (0..computed).any(|heap| self.values().get(heap) != stored.get(heap)) {
+            return Ok(false);
+        }
+        let spot_check = || {
+            let step = (stored.len() - computed).div_ceil(SPOT_CHECKS).max(1);
+            for heap in (computed..stored.len()).rev().step_by(step) {
+                if !follows(self.game(), stored, heap, meter)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        };
+        Ok(meter.attempt(RECOMPUTING, spot_check)? != Some(false))
+    }
+}
+
+/// Whether a heap's value is the least that no move from it reaches.
+fn follows(game: &HeapGame, values: &Values, heap: usize, meter: &Meter) -> Result<bool> {
+    let stored = values.get(heap);
+    let mut reached = rustc_hash::FxHashSet::default();
+    if game.clearing.contains(&heap) {
+        reached.insert(0);
+    }
+    meter.tick(game.shrinking.len() + game.splitting.len() * heap / 4)?;
+    for total in game.shrinking.iter().filter(|&&take| take < heap).map(|take| heap - take) {
+        reached.insert(values.get(total));
+    }
+    for total in game.splitting.iter().filter_map(|&take| heap.checked_sub(take)) {
+        reached.extend(
+            (1..=game.largest_small_part(total))
+                .map(|part| values.get(part) ^ values.get(total - part)),
+        );
+    }
+    Ok((0..).find(|value| !reached.contains(value)) == Some(stored))
 }

@@ -1,5 +1,6 @@
-//! Supposes that each heap is common. Its value is then the least common one that no split with a
-//! rare part reaches, which needs only a few splits. `witnesses` confirms the supposition later.
+//! The sparse-space method, run speculatively: each heap is taken to be common. Its value is then
+//! the least common one that no split with a rare part reaches, which needs only a few splits.
+//! `witnesses` verifies that later.
 
 use super::classes::Classes;
 use super::{HeapGame, Value};
@@ -43,8 +44,8 @@ impl Sparse {
         Some(Self { classes, rare, marks: Box::new([[0; _]; BLOCK]) })
     }
 
-    /// Adds supposed values until there are `end`, or one would not be below `ceiling`.
-    pub(super) fn suppose<T: Value>(
+    /// Adds speculative values until there are `end`, or one would not be below `ceiling`.
+    pub(super) fn speculate<T: Value>(
         &mut self,
         level: Level,
         game: &HeapGame,
@@ -54,19 +55,19 @@ impl Sparse {
     ) {
         match ceiling.div_ceil(64) {
             1 => {
-                dispatch!(level, simd => self.suppose_in::<T, 1>(simd, game, values, ceiling, end))
+                dispatch!(level, simd => self.speculate_in::<T, 1>(simd, game, values, ceiling, end))
             }
             2 => {
-                dispatch!(level, simd => self.suppose_in::<T, 2>(simd, game, values, ceiling, end))
+                dispatch!(level, simd => self.speculate_in::<T, 2>(simd, game, values, ceiling, end))
             }
             4 => {
-                dispatch!(level, simd => self.suppose_in::<T, 4>(simd, game, values, ceiling, end))
+                dispatch!(level, simd => self.speculate_in::<T, 4>(simd, game, values, ceiling, end))
             }
             8 => {
-                dispatch!(level, simd => self.suppose_in::<T, 8>(simd, game, values, ceiling, end))
+                dispatch!(level, simd => self.speculate_in::<T, 8>(simd, game, values, ceiling, end))
             }
             _ => {
-                dispatch!(level, simd => self.suppose_in::<T, { HIGHEST_CEILING / 64 }>(simd, game, values, ceiling, end))
+                dispatch!(level, simd => self.speculate_in::<T, { HIGHEST_CEILING / 64 }>(simd, game, values, ceiling, end))
             }
         }
     }
@@ -83,7 +84,7 @@ impl Sparse {
 
     /// With sets of values that are `WORDS` long. The heaps are larger than any take.
     #[inline(always)]
-    fn suppose_in<T: Value, const WORDS: usize>(
+    fn speculate_in<T: Value, const WORDS: usize>(
         &mut self,
         simd: impl Simd,
         game: &HeapGame,

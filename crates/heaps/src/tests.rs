@@ -84,7 +84,7 @@ fn values_widen_past_two_bytes() {
         ..HeapGame::default()
     });
     sequence
-        .adopt(Values(std::sync::Arc::new(sequence::Storage::Pairs((0..=u16::MAX - 9).collect()))));
+        .adopt(Values(std::sync::Arc::new(values::Storage::Pairs((0..=u16::MAX - 9).collect()))));
     sequence.extend(65_540, &Meter::ample()).unwrap();
     assert_eq!(
         [65_535, 65_536, 65_537].map(|heap| sequence.values().get(heap)),

@@ -1,10 +1,10 @@
-//! The value of a heap in a game where many takes may split it.
+//! The mex of a heap in a game where many takes may split it, with a sliding window of option sets.
 //!
 //! Each take leaves a total to split, and neighbouring heaps leave the same totals. So the values
 //! that a total's splits reach are found once, and kept while some heap can still leave it.
 
 use super::dense::mark_splits;
-use super::{HeapGame, Value, both};
+use super::{HeapGame, Value, both, push_below};
 use fearless_simd::{Level, dispatch};
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -29,7 +29,7 @@ pub(super) struct Totals {
 }
 
 impl Totals {
-    /// With fewer takes that split, it is quicker to scan each for the few values in doubt.
+    /// With fewer takes that split, it is quicker to scan each for the few values still missing.
     const FEWEST_TAKES: usize = 4;
 
     /// `None` for a game that another kernel suits better.
@@ -38,15 +38,14 @@ impl Totals {
         suits.then(|| Self { level, latest: VecDeque::new(), end: 0 })
     }
 
-    /// Adds some values below `ceiling`, at most `most`. It stops early at a value that is not
-    /// below, and returns it. It must not be used again under another ceiling.
+    /// Adds at most `most` values, by [`push_below`]. It must not be used again under another ceiling.
     pub(super) fn extend<T: Value>(
         &mut self,
         game: &HeapGame,
         values: &mut Vec<T>,
         ceiling: usize,
         most: usize,
-    ) -> Option<usize> {
+    ) -> Result<(), usize> {
         let start = values.len();
         let width = ceiling.max(CHUNK);
         let reach = game.splitting.last().copied().unwrap_or(0);
@@ -73,12 +72,9 @@ impl Totals {
             unsplit.fill(0);
             game.each_unsplit(values, |value| unsplit[value] = 1);
             let value = dispatch!(self.level, _ => self.least_missing(game, &unsplit));
-            if value >= ceiling {
-                return Some(value);
-            }
-            values.push(T::of(value));
+            push_below(values, value, ceiling)?;
         }
-        None
+        Ok(())
     }
 
     /// For each total, what its splits reach when the smaller part is at least `least`.

@@ -1,4 +1,4 @@
-//! Confirms that heaps which were supposed common reach every rare value below their own.
+//! Verifies the sparse-space method: that heaps taken to be common reach every rare value below their own.
 //!
 //! A split with a small part of value `a` reaches `v` when the other part has the value `a ^ v`.
 //! So for each `v` the small parts are picked whose `a ^ v` is among the most frequent values. A few
@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use std::cmp::Reverse;
 use std::ops::Range;
 
-/// Heaps confirmed side by side.
+/// Heaps verified side by side.
 pub(super) const LANES: usize = 64;
 /// Witnesses tried between looks at what is left.
 const ROUND: usize = 12;
@@ -66,33 +66,33 @@ impl Witnesses {
 
     /// Each heap with a rare value below its own that no witness shows it to reach, in order.
     /// `values` begins at the heap `first`, which is 0 or at least [`REACH`] before `heaps`.
-    pub(super) fn doubts<T: Value>(
+    pub(super) fn unverified<T: Value>(
         &self,
         level: Level,
         values: &[T],
         first: usize,
         heaps: Range<usize>,
     ) -> Vec<Rare> {
-        let mut doubts = Vec::new();
+        let mut unverified = Vec::new();
         for start in heaps.clone().step_by(LANES) {
             // The last group overlaps the one before it.
             let group = start.min(heaps.end - LANES);
             let values = &values[..group + LANES - first];
-            dispatch!(level, simd => self.doubt_group(simd, values, group, start, &mut doubts));
+            dispatch!(level, simd => self.verify_group(simd, values, group, start, &mut unverified));
         }
-        doubts.sort_unstable();
-        doubts
+        unverified.sort_unstable();
+        unverified
     }
 
     /// The group is the end of `values`, and begins at the heap `group`. Heaps before `start` are passed over.
     #[inline(always)]
-    fn doubt_group<T: Value>(
+    fn verify_group<T: Value>(
         &self,
         simd: impl Simd,
         values: &[T],
         group: usize,
         start: usize,
-        doubts: &mut Vec<Rare>,
+        unverified: &mut Vec<Rare>,
     ) {
         let at = values.len() - LANES;
         let zero = T::default();
@@ -133,7 +133,7 @@ impl Witnesses {
                 // Reading single lanes would otherwise keep the loop above from being vectorised.
                 let open = std::hint::black_box(open);
                 for lane in (0..LANES).filter(|&lane| open[lane] != zero) {
-                    doubts.push(Rare { heap: group + lane, value: target });
+                    unverified.push(Rare { heap: group + lane, value: target });
                 }
             }
         }

@@ -1,8 +1,10 @@
-//! The operators, on symbolic numbers.
+//! The operators, on symbolic numbers: exact in linear arithmetic where they can be, and else
+//! approximated.
 
+use super::bounds::keeps_natural;
 use super::number::{Extreme, complement};
 use super::powers::logarithm_of_sum;
-use super::{Encoder, Hazard, Number, Truth};
+use super::{Encoder, Hazard, Number, Truth, too_intricate};
 use automata::{Form, Linear, Numeration, Sentence, Track};
 use base::error::Recover;
 use base::numbers::divisors;
@@ -23,11 +25,6 @@ fn number(value: i64) -> Number {
 /// Undoes [`Encoder::by_sign`].
 fn with_sign(negative: bool, track: Track) -> Linear {
     if negative { complement(&track.into()) } else { track.into() }
-}
-
-/// The last track of a form, beside which to put new ones.
-fn near(form: &Linear) -> Option<Track> {
-    form.terms.keys().next_back().copied()
 }
 
 impl Encoder<'_> {
@@ -71,12 +68,16 @@ impl Encoder<'_> {
             Binary::Gt => self.at_most(b, 1, a)?,
             Binary::Ne => self.compare(Binary::Eq, a, b)?.not(),
             Binary::Divides => self.divides(a, b)?,
-            _ if [a, b].iter().any(|it| it.extreme.is_some() || it.logarithm.is_some()) => {
+            Binary::Eq
+                if [a, b].iter().any(|it| it.extreme.is_some() || it.logarithm.is_some()) =>
+            {
                 self.at_most(a, 0, b)?.and(&self.at_most(b, 0, a)?)
             }
-            _ => self.plus_times(a, -1, b)?.is_zero(),
+            Binary::Eq => self.plus_times(a, -1, b)?.is_zero(),
+            _ if op.may_fail() => return Err(too_intricate()),
+            _ => self.bounded_predicate(op.text(), a, b)?,
         };
-        self.admit(&compared.may)?;
+        self.charge_for(&compared.may)?;
         Ok(compared)
     }
 
@@ -96,7 +97,7 @@ impl Encoder<'_> {
                 let Some(left) = self.by_variable(Binary::Mod, d, x)? else { return Ok(bounded) };
                 let by_zero = x.is_zero();
                 let exact = by_zero.and(&d.is_zero()).or(&by_zero.not().and(&left.is_zero()));
-                Ok(bounded.sharpened(&exact))
+                Ok(bounded.refined(&exact))
             }
         }
     }
@@ -155,7 +156,7 @@ impl Encoder<'_> {
             let track = match form.as_track() {
                 Some(track) => track,
                 None => {
-                    let track = self.fresh(near(form))?;
+                    let track = self.fresh(form.last_track())?;
                     fresh.push(track);
                     track
                 }
@@ -191,7 +192,7 @@ impl Encoder<'_> {
     /// The quotient, or the remainder, by a positive constant.
     fn divided(&mut self, a: &Number, by: &Int, remainder: bool) -> Result<Number> {
         let result = self.by_sign(a, |this, negative, a| {
-            let quotient = this.fresh(near(a))?;
+            let quotient = this.fresh(a.last_track())?;
             let rest = a.plus_times(&-by, &quotient.into());
             let when = Sentence::at_most(&Linear::default(), &rest)
                 .and(&Sentence::below(&rest, &by.clone().into()));
@@ -214,6 +215,8 @@ impl Encoder<'_> {
             Binary::Shl | Binary::Shr | Binary::Pow => {
                 self.hazard(&b.is_negative(), Hazard::NegativeShift)?
             }
+            // Its errors would go unseen.
+            _ if op.may_fail() => return Err(too_intricate()),
             _ => {}
         }
         if let Some(by_power) = self.by_power(op, a, b)? {
@@ -226,7 +229,7 @@ impl Encoder<'_> {
                 this.apply(op, &left, &right)
             })
         })?;
-        Ok(result.natural_if(a.natural && b.natural))
+        Ok(result.natural_if(keeps_natural(op.text(), a, b)))
     }
 
     fn scaled(&mut self, number: &Number, by: &Int) -> Result<Number> {

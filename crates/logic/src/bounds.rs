@@ -1,4 +1,4 @@
-//! What is known of the operations that automata cannot express.
+//! The operations that automata cannot express, as uninterpreted functions with a few axioms.
 //!
 //! Each fact is written in the rules language, over the operands `x` and `d` and the result `r`.
 
@@ -82,6 +82,15 @@ fn parse(fact: &str) -> Result<Expr> {
     operands()?.expression(Argument::Claim, fact, Type::Truth, &Budget::default().meter())
 }
 
+fn known_result(name: &str) -> Option<&'static str> {
+    RESULTS.iter().find(|(listed, _)| *listed == name).map(|(_, fact)| *fact)
+}
+
+/// Each operation in [`RESULTS`] takes natural numbers to a natural number. Nothing is known of others.
+pub(super) fn keeps_natural(name: &str, x: &Number, d: &Number) -> bool {
+    x.natural && d.natural && known_result(name).is_some()
+}
+
 impl Encoder<'_> {
     fn fact(&mut self, text: &str, slots: Vec<Number>) -> Result<Truth> {
         self.meter.tick(STEPS_PER_BYTE * text.len())?;
@@ -106,48 +115,42 @@ impl Encoder<'_> {
         Ok(Truth { may: self.fact(may, slots.clone())?.may, must: self.fact(must, slots)?.must })
     }
 
-    /// Every operation on two numbers that comes here takes natural numbers to a natural number.
     pub(super) fn bounded_operation(
         &mut self,
         name: &'static str,
         x: &Number,
         d: &Number,
     ) -> Result<Number> {
-        self.bounded_result(name, x, d, x.natural && d.natural)
+        self.bounded.insert(name);
+        self.constrained_by(known_result(name).unwrap_or(TRUE), x, d, keeps_natural(name, x, d))
     }
 
     pub(super) fn bounded_function(&mut self, op: Unary, x: &Number) -> Result<Number> {
-        self.bounded_result(op.text(), x, &Int::ZERO.into(), op.is_never_negative())
+        self.bounded.insert(op.text());
+        let known = known_result(op.text()).unwrap_or(TRUE);
+        self.constrained_by(known, x, &Int::ZERO.into(), op.is_never_negative())
     }
 
     pub(super) fn bounded_power(&mut self, base: &Number, exponent: &Number) -> Result<Number> {
         self.bounded.insert(Binary::Pow.text());
-        self.meeting(POWER, base, exponent, true)
+        self.constrained_by(POWER, base, exponent, true)
     }
 
-    /// `natural` says that the result is never negative.
-    fn bounded_result(
+    /// Any result that meets what is known of it. `natural` says that it is never negative.
+    fn constrained_by(
         &mut self,
-        name: &'static str,
+        known: &str,
         x: &Number,
         d: &Number,
         natural: bool,
     ) -> Result<Number> {
-        self.bounded.insert(name);
-        let known =
-            RESULTS.iter().find(|(listed, _)| *listed == name).map_or(TRUE, |(_, fact)| fact);
-        self.meeting(known, x, d, natural)
-    }
-
-    /// Any result that meets what is known of it.
-    fn meeting(&mut self, known: &str, x: &Number, d: &Number, natural: bool) -> Result<Number> {
         let track = self.fresh(x.near())?;
         let mut cases = Vec::new();
         for form in signed_forms(track, natural) {
             let when = self.fact(known, vec![x.clone(), d.clone(), form.clone().into()])?.may;
             cases.push(Case { hidden: vec![track], when, form });
         }
-        Ok(Number { cases: cases.into(), exact: false, natural, extreme: None, logarithm: None })
+        Ok(Number::of_cases(cases.into(), false, natural))
     }
 }
 

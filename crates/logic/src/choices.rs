@@ -1,7 +1,8 @@
-//! The choices of a move. Each is put on a track, or is split into one case for each value.
+//! The choices of a move. Each becomes a symbolic variable on a track, or is removed by a case
+//! split on its values.
 
 use super::expressions::{Ranging, SymbolicDomain};
-use super::moves::MOST_TEMPLATES;
+
 use super::{Encoder, Hazard, Number, SymbolicEnv, Truth, WIDEST, slot_track, too_intricate};
 use automata::Numeration;
 use automata::Track;
@@ -10,6 +11,7 @@ use rules::expr::{Expr, Items, Loop};
 use rules::model::{Choice, Move, Rules};
 use rules::operator::{Binary, Fold, Unary};
 
+pub(super) const MOST_TEMPLATES: usize = 4096;
 /// The most cases that a choice is split into, where it is used in a way that needs a constant.
 const MOST_NEEDED_VALUES: usize = 1024;
 /// The same limit for any other choice.
@@ -34,9 +36,9 @@ pub enum Pick {
     Exponent(Track),
 }
 
-/// A template with only its first choices made.
+/// A draft of a template, with only its first choices made.
 #[derive(Clone)]
-pub(super) struct Draft {
+pub(super) struct PartialTemplate {
     pub(super) scope: SymbolicEnv,
     pub(super) picks: Vec<Pick>,
     pub(super) conditions: Vec<Truth>,
@@ -73,8 +75,8 @@ impl Encoder<'_> {
         rules: &Rules,
         kind: &Move,
         choice: &Choice,
-        drafts: Vec<Draft>,
-    ) -> Result<Vec<Draft>> {
+        drafts: Vec<PartialTemplate>,
+    ) -> Result<Vec<PartialTemplate>> {
         let needs_constant = self.wants_constant(kind, choice.local)?;
         let most = if needs_constant {
             MOST_NEEDED_VALUES
@@ -109,11 +111,8 @@ impl Encoder<'_> {
         const STEPS_PER_NODE: usize = 4;
         let reads = |expr: &Expr| expr.reads_local(|read| read == local);
         let expressions = kind.expressions();
-        let mut nodes = 0;
-        for expr in &expressions {
-            expr.walk(&mut |_| nodes += 1);
-        }
-        self.meter.tick(STEPS_PER_NODE * nodes)?;
+        self.meter
+            .tick(STEPS_PER_NODE * expressions.iter().map(|expr| expr.size()).sum::<usize>())?;
         Ok(kind.shaping_expressions().into_iter().any(reads)
             || expressions.iter().any(|expr| expr.contains(&|node| is_nonlinear(node, &reads))))
     }
@@ -147,9 +146,9 @@ impl Encoder<'_> {
         choice: &Choice,
         loops: &[Loop],
         elements: &[Element],
-        mut draft: Draft,
+        mut draft: PartialTemplate,
         needs_constant: bool,
-    ) -> Result<Vec<Draft>> {
+    ) -> Result<Vec<PartialTemplate>> {
         let most = if needs_constant {
             MOST_NEEDED_ELEMENT_VALUES
         } else if elements.len() <= FEW_ELEMENTS {
@@ -182,10 +181,10 @@ impl Encoder<'_> {
     fn choose_number(
         &mut self,
         choice: &Choice,
-        draft: Draft,
+        draft: PartialTemplate,
         treatment: Treatment,
         element: Option<&Element>,
-    ) -> Result<Vec<Draft>> {
+    ) -> Result<Vec<PartialTemplate>> {
         self.scope = draft.scope.clone();
         let domain = self.members(&choice.domain)?;
         let near = element.and_then(|element| element.near);
@@ -193,8 +192,8 @@ impl Encoder<'_> {
         for Alternative { pick, value, within } in self.alternatives(&domain, treatment, near)? {
             // A draft has a copy of the slots, and a pick and a condition for each number chosen.
             let numbers = draft.scope.slots.len() + 2 * draft.picks.len();
-            self.pay_for_numbers(numbers)?;
-            self.admit(&within.may)?;
+            self.charge_for_numbers(numbers)?;
+            self.charge_for(&within.may)?;
             let mut longer = draft.clone();
             longer.scope.assume(&within);
             match (element, longer.scope.chosen.last_mut()) {

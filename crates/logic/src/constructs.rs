@@ -31,16 +31,12 @@ pub fn need_provable_shape(rules: &Rules) -> Result<()> {
 
 /// Why nothing can be proved of a game, if its text shows that.
 pub fn unprovable(rules: &Rules) -> Option<Error> {
-    let mut found = need_provable_shape(rules).err();
     let requires = rules.requires.iter().map(|clause| &clause.expr);
+    let mut found = None;
     for expr in rules.expressions_of_play().chain(requires) {
-        expr.walk(&mut |part| {
-            if found.is_none() {
-                found = construct_of(part).map(refusal);
-            }
-        });
+        expr.walk(&mut |part| found = found.take().or_else(|| construct_of(part)));
     }
-    found
+    need_provable_shape(rules).err().or(found.map(refusal))
 }
 
 /// What this node itself is, if the encoder cannot take it.

@@ -1,4 +1,4 @@
-//! Division by a variable, which no automaton can do.
+//! Division by a variable, which no automaton can do, linearised with auxiliary variables.
 //!
 //! A number `n` of the state gets two more tracks, for its quotient `q` and remainder `r` by a
 //! modulus `M` that is linear in other numbers of the state. Whatever lies within a few `M` of `n`
@@ -130,7 +130,7 @@ impl Encoder<'_> {
         if self.divisions().len() == MOST_DIVISIONS {
             return Ok(None);
         }
-        let near = known.terms.keys().next_back().copied();
+        let near = known.last_track();
         let unknown = match is_product {
             true => Unknown::Product(self.fresh(near)?),
             false => Unknown::Parts { quotient: self.fresh(near)?, remainder: self.fresh(near)? },

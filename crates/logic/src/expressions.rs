@@ -1,4 +1,5 @@
-//! Expressions, evaluated symbolically in the order and with the short cuts of the evaluator.
+//! Symbolic evaluation of expressions, in the order and with the short circuits of the evaluator. A
+//! loop over constants is unrolled, and any other in `all` or `any` becomes a quantifier.
 
 use super::constructs::{construct_of, refusal};
 use super::{BYTES_PER_SENTENCE, Encoder, Hazard, Number, Truth, too_intricate};
@@ -61,6 +62,7 @@ impl Encoder<'_> {
         self.meter.tick(STEPS_PER_NODE)?;
         construct_of(expr).map_or(Ok(()), |construct| Err(refusal(construct)))
     }
+
     pub fn value(&mut self, expr: &Expr) -> Result<Number> {
         self.enter(expr)?;
         if let Expr::Binary(op, both) = expr
@@ -110,8 +112,10 @@ impl Encoder<'_> {
                 let members = self.members(domain)?;
                 self.is_among(&member, &members)
             }
-            Expr::Fold(fold, items) => self.quantified(*fold == Fold::All, items),
-            _ => unreachable!("every other expression is a number"),
+            Expr::Fold(fold @ (Fold::All | Fold::Any), items) => {
+                self.quantified(*fold == Fold::All, items)
+            }
+            _ => Err(too_intricate()),
         }
     }
 
@@ -131,7 +135,7 @@ impl Encoder<'_> {
         }
         if let [Expr::Binary(Binary::Div, divided), Expr::Const(constant)] = both
             && divided[1].as_constant().is_none()
-            && op != Binary::Divides
+            && op.opposite().is_some()
         {
             let (dividend, by) = (self.value(&divided[0])?, self.value(&divided[1])?);
             return self.compare_quotient(op, &dividend, &by, constant);
@@ -148,7 +152,7 @@ impl Encoder<'_> {
         for (op, right) in links {
             let right = self.assuming(&so_far, |this| this.value(right))?;
             so_far = so_far.and(&self.compare(*op, &left, &right)?);
-            self.admit(&so_far.may)?;
+            self.charge_for(&so_far.may)?;
             left = right;
         }
         Ok(so_far)
@@ -329,7 +333,7 @@ impl Encoder<'_> {
         } else {
             self.truth(item)?.not()
         };
-        self.admit(&condition.may)?;
+        self.charge_for(&condition.may)?;
         self.assume(&condition);
         so_far.push(condition);
         Ok(())
@@ -363,7 +367,8 @@ impl Encoder<'_> {
                 return self.extreme(fold == Fold::Max, numbers);
             }
             Fold::Gcd if numbers.len() == 1 => return self.function(Unary::Abs, &numbers[0]),
-            _ => {}
+            Fold::Gcd | Fold::Xor | Fold::Sum | Fold::Count => {}
+            _ => return Err(too_intricate()),
         }
         let mut numbers = numbers.into_iter();
         let mut so_far = numbers.next().unwrap_or(Int::ZERO.into());
@@ -372,8 +377,7 @@ impl Encoder<'_> {
                 (Fold::Gcd, Some((a, b))) => a.gcd(b, self.meter)?.into(),
                 (Fold::Gcd, None) => self.bounded_operation(fold.text(), &so_far, &next)?,
                 (Fold::Xor, _) => self.arithmetic(Binary::BitXor, &so_far, &next)?,
-                (Fold::Sum | Fold::Count, _) => self.plus_times(&so_far, 1, &next)?,
-                _ => return Err(too_intricate()),
+                _ => self.plus_times(&so_far, 1, &next)?,
             };
         }
         Ok(so_far)

@@ -1,6 +1,8 @@
-//! The rules of a game as sentences that automata decide.
+//! Symbolic execution of the rules of a game, into sentences that automata decide.
 //!
-//! What automata cannot express is bounded from both sides, never guessed: see [`Truth`] and [`Number`].
+//! What automata cannot express is over- and under-approximated, never guessed: see [`Truth`] and
+//! [`Number`]. That is also the default for an operator or function that the encoder does not know.
+//! If no approximation would be sound, the encoder refuses.
 
 mod arithmetic;
 mod bounds;
@@ -91,7 +93,7 @@ struct SymbolicEnv {
     slots: Vec<Number>,
     /// By local, the indices and numbers of each array choice.
     chosen: Vec<(usize, Vec<(Int, Number)>)>,
-    /// Conditions that hold whenever evaluation gets here.
+    /// The path condition: what holds whenever evaluation gets here.
     path: Vec<Sentence>,
 }
 
@@ -180,7 +182,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// Pays for a new sentence.
-    fn admit(&mut self, sentence: &Sentence) -> Result<()> {
+    fn charge_for(&mut self, sentence: &Sentence) -> Result<()> {
         self.meter.tick(STEPS_PER_SENTENCE + sentence.free().len())?;
         self.lease
             .add(BYTES_PER_SENTENCE + BYTES_PER_FREE_TRACK * sentence.free().len(), self.meter)?;
@@ -188,7 +190,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// Pays for copies of numbers.
-    fn pay_for_numbers(&mut self, count: usize) -> Result<()> {
+    fn charge_for_numbers(&mut self, count: usize) -> Result<()> {
         self.meter.tick(count)?;
         self.lease.add(2 * size_of::<Number>() * count, self.meter)
     }
@@ -217,7 +219,7 @@ impl<'a> Encoder<'a> {
             self.meter.tick(self.scope.path.len())?;
             self.lease.add(size_of_val(&*self.scope.path), self.meter)?;
             let reached = Sentence::all(self.scope.path.iter().chain([&condition.may]).cloned());
-            self.admit(&reached)?;
+            self.charge_for(&reached)?;
             self.hazards.push((reached, what));
         }
         Ok(())
@@ -260,7 +262,7 @@ impl<'a> Encoder<'a> {
             Sentence::exists(&fresh, Sentence::all(ties.iter().cloned().chain([claim])))
         };
         let may = possibly(inside.clone());
-        self.admit(&may)?;
+        self.charge_for(&may)?;
         let exact = numbers.iter().all(Number::is_exact);
         Ok(if exact { may.into() } else { Truth { may, must: possibly(inside.not()).not() } })
     }

@@ -1,6 +1,7 @@
-//! A whole game: which positions exist, which have stopped, and every move.
+//! A whole game as a symbolic transition system: which positions exist, which have stopped, and
+//! every move.
 
-use super::choices::{Draft, Pick};
+use super::choices::{MOST_TEMPLATES, PartialTemplate, Pick};
 use super::{
     Division, Encoder, Hazard, Number, Truth, need_provable_shape, slot_track, too_intricate,
 };
@@ -11,8 +12,6 @@ use rules::Expr;
 use rules::model::{Part, Rules};
 use rules::operator::Binary;
 use std::sync::Arc;
-
-pub(super) const MOST_TEMPLATES: usize = 4096;
 
 pub struct Encoding {
     pub rules: Arc<Rules>,
@@ -97,15 +96,18 @@ impl Encoding {
             let holds = encoder.truth(&clause.expr)?;
             stops.push((*outcome, playing.and(&holds)));
             playing = playing.and(&holds.not());
-            encoder.admit(&playing.may)?;
+            encoder.charge_for(&playing.may)?;
             encoder.assume(&holds.not());
             collect(&mut encoder, Site::Stop(*outcome));
         }
         let outside = encoder.scope.clone();
         for (index, kind) in rules.moves.iter().enumerate() {
             meter.tick(outside.slots.len() + outside.path.len())?;
-            let mut drafts =
-                vec![Draft { scope: outside.clone(), picks: Vec::new(), conditions: Vec::new() }];
+            let mut drafts = vec![PartialTemplate {
+                scope: outside.clone(),
+                picks: Vec::new(),
+                conditions: Vec::new(),
+            }];
             for choice in &kind.choices {
                 drafts = encoder.choose(rules, kind, choice, drafts)?;
             }
@@ -164,9 +166,14 @@ impl Encoder<'_> {
     }
 
     /// `None` for a template that is plainly never legal.
-    fn finish(&mut self, rules: &Rules, index: usize, draft: Draft) -> Result<Option<Template>> {
+    fn finish(
+        &mut self,
+        rules: &Rules,
+        index: usize,
+        draft: PartialTemplate,
+    ) -> Result<Option<Template>> {
         let kind = &rules.moves[index];
-        let Draft { scope, picks, mut conditions } = draft;
+        let PartialTemplate { scope, picks, mut conditions } = draft;
         self.scope = scope;
         let numbers =
             kind.choices.iter().filter(|choice| choice.elements.is_none() && !choice.is_named);
@@ -207,7 +214,7 @@ impl Encoder<'_> {
 
     /// A part's state and number of copies.
     fn part(&mut self, rules: &Rules, part: &Part) -> Result<(Vec<Number>, Number)> {
-        self.pay_for_numbers(rules.width + 1)?;
+        self.charge_for_numbers(rules.width + 1)?;
         let mut state = self.scope.slots[..rules.width].to_vec();
         let mut assigned = vec![Truth::from(false); rules.width];
         for assignment in &part.assignments {
@@ -225,7 +232,7 @@ impl Encoder<'_> {
                     }
                     this.hazard(&assigned[slot].and(&here), Hazard::AssignedTwice)?;
                     assigned[slot] = assigned[slot].or(&here);
-                    this.admit(&assigned[slot].may)?;
+                    this.charge_for(&assigned[slot].may)?;
                     let options = vec![(here.not(), state[slot].clone()), (here, number.clone())];
                     state[slot] = this.select(options)?;
                 }

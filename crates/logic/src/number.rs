@@ -1,4 +1,4 @@
-//! What a number becomes.
+//! Symbolic numbers, as guarded unions of linear forms.
 
 use super::{Encoder, Truth};
 use automata::{Linear, Sentence, Track};
@@ -25,7 +25,7 @@ pub struct Number {
     /// Whether the real value is known not to be negative.
     pub(super) natural: bool,
     pub(super) extreme: Option<Extreme>,
-    pub(super) logarithm: Option<super::powers::Logarithm>,
+    pub(super) logarithm: Option<Logarithm>,
 }
 
 /// What a number is the maximum or minimum of. Comparing with each argument is far cheaper.
@@ -35,11 +35,16 @@ pub(super) struct Extreme {
     pub(super) arguments: Arc<[Number]>,
 }
 
+/// A number that is `offset` plus the logarithm of a power of two.
+#[derive(Clone)]
+pub(super) struct Logarithm {
+    pub(super) power: Arc<Number>,
+    pub(super) offset: i64,
+}
+
 impl From<Linear> for Number {
     fn from(form: Linear) -> Self {
-        let natural = form.surely_at_least(0);
-        let case = Case { hidden: Vec::new(), when: true.into(), form };
-        Self { cases: [case].into(), exact: true, natural, extreme: None, logarithm: None }
+        Self::defined(form, Vec::new(), &true.into())
     }
 }
 
@@ -56,17 +61,15 @@ impl From<Int> for Number {
 }
 
 impl Number {
+    pub(super) fn of_cases(cases: Arc<[Case]>, exact: bool, natural: bool) -> Self {
+        Self { cases, exact, natural, extreme: None, logarithm: None }
+    }
+
     /// The number `form`, where `when` says what the new `hidden` tracks hold.
     pub fn defined(form: Linear, hidden: Vec<Track>, when: &Truth) -> Self {
         let natural = form.surely_at_least(0);
         let case = Case { hidden, when: when.may.clone(), form };
-        Self {
-            cases: [case].into(),
-            exact: when.is_exact(),
-            natural,
-            extreme: None,
-            logarithm: None,
-        }
+        Self::of_cases([case].into(), when.is_exact(), natural)
     }
 
     pub fn is_exact(&self) -> bool {
@@ -106,7 +109,7 @@ impl Number {
 
     /// A track that it depends on, beside which to put new ones.
     pub(super) fn near(&self) -> Option<Track> {
-        self.cases.iter().filter_map(|case| case.form.terms.keys().next_back().copied()).max()
+        self.cases.iter().filter_map(|case| case.form.last_track()).max()
     }
 
     /// Whether one of the values that it may have meets the claim.
@@ -186,7 +189,7 @@ impl Encoder<'_> {
     fn gather(&mut self, cases: Vec<Case>, exact: bool, natural: bool) -> Result<Number> {
         let mut groups: Vec<(Case, Vec<Sentence>)> = Vec::new();
         for case in cases.into_iter().filter(|case| !case.when.is(false)) {
-            self.admit(&case.when)?;
+            self.charge_for(&case.when)?;
             self.meter.tick(groups.len())?;
             // A track that the form does not mention can be quantified away at once.
             let (hidden, unmentioned): (Vec<_>, Vec<_>) =
@@ -200,7 +203,7 @@ impl Encoder<'_> {
         }
         let join = |(case, conditions)| Case { when: Sentence::any(conditions), ..case };
         let cases = groups.into_iter().map(join).collect();
-        let mut number = Number { cases, exact, natural, extreme: None, logarithm: None };
+        let mut number = Number::of_cases(cases, exact, natural);
         if number.cases.len() > MOST_CASES {
             let track = self.fresh(number.near())?;
             let case = |form: Linear| Case {

@@ -1,23 +1,17 @@
-//! Shifts by a variable amount. Automata cannot tie `k` to `1 << k`, but in base 2 they know the
-//! powers of two. So an exponent is held as its power, and is itself only bounded.
+//! Shifts by a variable amount, by a change of variable. Automata cannot tie `k` to `1 << k`, but
+//! in base 2 they know the powers of two. So an exponent is held as its power, and is itself only
+//! approximated.
 
+use super::number::Logarithm;
 use super::{Encoder, Number, Truth};
 use automata::{Numeration, Track};
 use base::{Int, Result};
 use rules::Expr;
 use rules::operator::{Binary, Unary};
-use std::sync::Arc;
 
 /// The most bits by which a variable power is shifted, and a constant one.
 const LONGEST_SHIFT: i64 = 8;
 const LONGEST_CONSTANT_SHIFT: u64 = 256;
-
-/// A number that is `offset` plus the logarithm of a power of two.
-#[derive(Clone)]
-pub(super) struct Logarithm {
-    power: Arc<Number>,
-    offset: i64,
-}
 
 impl Number {
     fn as_logarithm(&self) -> Option<Logarithm> {

@@ -1,4 +1,4 @@
-//! What a condition becomes.
+//! Symbolic conditions, in three-valued logic: an over-approximation and an under-approximation.
 
 use automata::{Sentence, Track};
 
@@ -64,7 +64,7 @@ impl Truth {
     }
 
     /// The tighter of two bounds on one condition.
-    pub(super) fn sharpened(&self, other: &Self) -> Self {
+    pub(super) fn refined(&self, other: &Self) -> Self {
         let must = Sentence::any([self.must.clone(), other.must.clone()]);
         Self { may: self.may.and(&other.may), must }
     }

@@ -1,4 +1,4 @@
-//! Where everything in a chart goes.
+//! Lays out a chart as a display list: binned data, axes and a legend.
 
 use super::{Anchor, Colour, INK, Label, Patch, Plot, WHITE};
 

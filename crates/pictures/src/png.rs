@@ -1,4 +1,4 @@
-//! Draws a plot as pixels, with an embedded font.
+//! Rasterises a plot, with an embedded font.
 
 use super::{Anchor, Colour, INK, Label, Patch, Plot, WHITE};
 use ab_glyph::{Font, FontRef, ScaleFont, point};

@@ -1,4 +1,4 @@
-//! The policy: how work is shared among the methods, and how much each job is worth.
+//! The policy of the algorithm portfolio: how work is shared among the methods, and each job's budget.
 //!
 //! Every figure is counted work, never time. So a question takes the same steps on every machine,
 //! and a deadline only cuts them short. No figure here bears on whether an exact answer is right.
@@ -38,7 +38,7 @@ pub enum Task {
     ThoroughFormula,
 }
 
-/// A task's standing is `start + work done / weight`, and the lowest standing goes next.
+/// For stride scheduling: a task's standing is `start + work done / weight`, and the lowest goes next.
 pub struct Share {
     pub start: i64,
     pub weight: Work,

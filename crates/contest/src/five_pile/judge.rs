@@ -1,4 +1,5 @@
-//! The contest's input and output, many positions at a time.
+//! The contest's input and output, in batches laid out as a structure of arrays, with branchless
+//! printing.
 
 use super::{SPANS, winning_amounts};
 use crate::cases::BATCH;

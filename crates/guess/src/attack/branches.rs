@@ -1,4 +1,4 @@
-//! The branches of a formula, and which of them the tests have brought into play.
+//! Branch coverage of a formula.
 
 use base::budget::Meter;
 use base::error::Recover;
@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 pub(super) type Branch = (usize, Int);
 
 #[derive(Default)]
-pub(super) struct Branches {
+pub(super) struct BranchCoverage {
     /// The parts of the formula whose value decides what the rest does.
     switches: Vec<Expr>,
     /// Those that some position takes, and those that a tested one does.
@@ -20,7 +20,7 @@ pub(super) struct Branches {
     tested: BTreeSet<Branch>,
 }
 
-impl Branches {
+impl BranchCoverage {
     pub(super) fn of(formula: &Expr) -> Self {
         let mut branches = Self::default();
         branches.collect(formula);

@@ -1,13 +1,14 @@
-//! Which values the subexpressions have been seen to take, and which of those a test has had.
+//! Value coverage: which classes of value each subexpression has been seen to take, and which of
+//! those a test has had.
 
-use super::Flaw;
 use super::watches::{self, SMALL, Watch};
+use super::{Flaw, bounds_of};
 use crate::random;
 use base::budget::Meter;
 use base::error::Recover;
 use base::{Int, Result};
 use fastrand::Rng;
-use kernel::{Rule, Scope};
+use kernel::Rule;
 use rules::{Expr, Odometer, Rules, Successor};
 use std::collections::BTreeSet;
 
@@ -154,8 +155,7 @@ impl Coverage {
             return Ok(Some(Flaw::CaseUntested(None)));
         }
         let rules = rule.rules();
-        let most =
-            if let Scope::Starts(bounds) = rule.scope() { bounds.most.as_ref() } else { None };
+        let most = bounds_of(rule).and_then(|bounds| bounds.most.as_ref());
         let is_missed = |index: usize, watch: &Watch| {
             let has = |class| self.tested.contains(&(index, class));
             let reads = |test: &dyn Fn(usize) -> bool| watch.expr.reads_variable(test);

@@ -1,18 +1,18 @@
 //! Coverage-guided fuzzing: drives each subexpression to its extremes and through its small values.
 //!
-//! For each class of each subexpression's values, positions are kept that the rule calls won and
-//! lost, with a legal move and without. New ones are mutations of those, most often of the latest and the extreme.
-//! Finding them costs far less than testing them, so it is done first.
+//! For each class of each subexpression's values, the corpus keeps positions that the rule calls
+//! won and lost, with a legal move and without. New inputs are mutations of those, most often of
+//! the latest and the extreme. Finding them costs far less than testing them, so it is done first.
 
 use super::coverage::{Aim, Observation};
-use super::local::fails_at_a_glance;
+use super::local::fails_quick_check;
 use super::mutation::{Mutator, quotient};
-use super::probes::{Prober, Scale};
-use super::{Attack, Flaw, Probe, Tester, claimed};
+use super::probes::Scale;
+use super::{Attack, Flaw, Probe, Tester, bounds_of, is_claimed_lost};
 use base::budget::{Meter, Work};
 use base::error::Recover;
 use base::{Int, Result};
-use kernel::Scope;
+
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -22,7 +22,7 @@ const BITS: usize = 62;
 const WIDE_BITS: usize = 256;
 /// Fresh positions have numbers of up to so many bits.
 const SEED_BITS: [usize; 6] = [2, 4, 8, 14, 30, WIDE_BITS];
-/// The search for new classes ends after so many mutations in vain, or the first if all is linear or none was found.
+/// The search for new classes ends after so many fruitless mutations, or the first if all is linear or none was found.
 const PATIENCE: [usize; 2] = [300, 4000];
 /// Half of the mutations are of so many of the latest finds.
 const LATEST: usize = 6;
@@ -36,7 +36,7 @@ const MOST_FAILURES: usize = 4;
 
 /// What tells apart the inputs that are kept for one watch.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Sort {
+struct Bucket {
     class: i64,
     is_lost: bool,
     is_legal: bool,
@@ -60,10 +60,10 @@ impl Input {
 struct Fuzzer<'a, 'r> {
     attack: &'a mut Attack,
     tester: &'a mut Tester<'r>,
-    prober: &'a mut Prober<'r>,
+
     mutator: Mutator,
-    /// By watch, and then by sort and residue.
-    corpus: Vec<BTreeMap<(Sort, Int), Rc<Input>>>,
+    /// By watch, and then by bucket and residue.
+    corpus: Vec<BTreeMap<(Bucket, Int), Rc<Input>>>,
     /// Those that had a new feature, in order.
     finds: Vec<Rc<Input>>,
     /// Whether what it sees must be tested.
@@ -71,18 +71,13 @@ struct Fuzzer<'a, 'r> {
 }
 
 impl Attack {
-    pub(super) fn fuzz<'r>(
+    pub(super) fn fuzz(
         &mut self,
-        tester: &mut Tester<'r>,
-        prober: &mut Prober<'r>,
+        tester: &mut Tester,
         allowance: Work,
         meter: &Meter,
     ) -> Result<Option<Flaw>> {
-        let limit = if let Scope::Starts(bounds) = tester.rule.scope() {
-            bounds.most.clone()
-        } else {
-            None
-        };
+        let limit = bounds_of(tester.rule).and_then(|bounds| bounds.most.clone());
         let constants: Vec<_> = self.constants().filter(|it| **it > Int::ONE).cloned().collect();
         let beyond_constants = constants.last().map_or(Int::ZERO, |it| it.shifted_left(2));
         let up_to = |bits| (&Int::ONE.shifted_left(bits) - &Int::ONE).max(beyond_constants.clone());
@@ -98,15 +93,8 @@ impl Attack {
         for (most, allowance, is_binding) in rounds.into_iter().chain(wide) {
             let corpus = (0..self.coverage.len()).map(|_| BTreeMap::new()).collect();
             let mutator = Mutator { most, constants: constants.clone() };
-            let mut fuzzer = Fuzzer {
-                attack: self,
-                tester,
-                prober,
-                mutator,
-                corpus,
-                finds: Vec::new(),
-                is_binding,
-            };
+            let mut fuzzer =
+                Fuzzer { attack: self, tester, mutator, corpus, finds: Vec::new(), is_binding };
             if let Some(flaw) = fuzzer.run(allowance, meter)? {
                 return Ok(Some(flaw));
             }
@@ -127,7 +115,7 @@ impl Fuzzer<'_, '_> {
             true => [allowance / 3; 2],
             false => [allowance / 10; 2],
         };
-        if let Some(flaw) = meter.attempt(seeking, || self.seek(meter))?.flatten() {
+        if let Some(flaw) = meter.attempt(seeking, || self.explore(meter))?.flatten() {
             return Ok(Some(flaw));
         }
         if let Some(flaw) = meter.attempt(policy::ATTACK, || self.test_cases(meter))?.flatten() {
@@ -136,22 +124,22 @@ impl Fuzzer<'_, '_> {
         Ok(meter.attempt(testing, || self.test_the_rest(testing, meter))?.flatten())
     }
 
-    fn seek(&mut self, meter: &Meter) -> Result<Option<Flaw>> {
-        let mut in_vain = 0;
-        while in_vain
+    fn explore(&mut self, meter: &Meter) -> Result<Option<Flaw>> {
+        let mut fruitless = 0;
+        while fruitless
             < PATIENCE[usize::from(!self.attack.coverage.is_linear() && !self.finds.is_empty())]
         {
-            in_vain += 1;
+            fruitless += 1;
             let Some(input) = self.next_input(meter)? else { continue };
             let input = Rc::new(input);
             let is_new = self.keep(input.clone());
-            in_vain = if is_new { 0 } else { in_vain };
+            fruitless = if is_new { 0 } else { fruitless };
             // Any one move can refute a lost position, so a few are tried at once.
             if (input.is_lost || is_new) && self.tester.is_local {
                 let (Input { state, aim, .. }, rng) = (&*input, &mut self.attack.rng);
-                let glance = || fails_at_a_glance(self.tester.rule, state, aim.clone(), rng, meter);
-                if meter.attempt(policy::ONE_PROBE, glance).unless_faulty()? == Some(Some(true)) {
-                    self.attack.pitfalls.add(input.probe());
+                let check = || fails_quick_check(self.tester.rule, state, aim.clone(), rng, meter);
+                if meter.attempt(policy::ONE_PROBE, check).unless_faulty()? == Some(Some(true)) {
+                    self.attack.regressions.add(input.probe());
                     return Ok(Some(Flaw::BreaksRules(state.clone())));
                 }
             }
@@ -162,8 +150,9 @@ impl Fuzzer<'_, '_> {
     fn test_cases(&mut self, meter: &Meter) -> Result<Option<Flaw>> {
         let mut cases = Vec::new();
         for (watch, kept) in self.corpus.iter().enumerate() {
-            cases
-                .extend(kept.iter().map(|((sort, _), input)| ((watch, sort.class), input.clone())));
+            cases.extend(
+                kept.iter().map(|((bucket, _), input)| ((watch, bucket.class), input.clone())),
+            );
         }
         meter.tick(16 * cases.len())?;
         cases.retain(|(feature, _)| self.attack.coverage.is_due(*feature));
@@ -184,13 +173,13 @@ impl Fuzzer<'_, '_> {
 
     /// Tests what was kept, first for the conditions of the rules, and then mutations of it.
     fn test_the_rest(&mut self, allowance: Work, meter: &Meter) -> Result<Option<Flaw>> {
-        // Each has a rank: 0 for the first of each sort of a condition, and more for its other residues.
+        // Each has a rank: 0 for the first of each bucket of a condition, and more for its other residues.
         let mut kept = Vec::new();
         for (watch, inputs) in self.corpus.iter().enumerate() {
             let mut rank = if self.attack.coverage.is_condition_of_rules(watch) { 0 } else { 1 };
             let (first, mut last) = (rank, None);
-            for ((sort, _), input) in inputs {
-                rank = if last.replace(sort) == Some(sort) { rank + 1 } else { first };
+            for ((bucket, _), input) in inputs {
+                rank = if last.replace(bucket) == Some(bucket) { rank + 1 } else { first };
                 kept.push((rank, input.clone()));
             }
         }
@@ -250,9 +239,9 @@ impl Fuzzer<'_, '_> {
         let residue =
             input.size.div_mod(&Int::of(MODULUS)).filter(|_| has_residues).unwrap_or_default().1;
         for &(watch, class) in &input.found.features {
-            let sort = Sort { class, is_lost: input.is_lost, is_legal: input.found.is_legal };
+            let bucket = Bucket { class, is_lost: input.is_lost, is_legal: input.found.is_legal };
             let is_condition = self.attack.coverage.is_condition_of_rules(watch);
-            let key = (sort, if is_condition { residue.clone() } else { Int::ZERO });
+            let key = (bucket, if is_condition { residue.clone() } else { Int::ZERO });
             let kept = self.corpus[watch].entry(key).or_insert_with(|| {
                 is_new = true;
                 input.clone()
@@ -285,11 +274,8 @@ impl Fuzzer<'_, '_> {
     /// `None` if it is no position, or takes too long to look at.
     fn next_input(&mut self, meter: &Meter) -> Result<Option<Input>> {
         meter.tick(32)?;
-        Ok(meter
-            .attempt(policy::ONE_PROBE, || self.make_input(meter))
-            .unless_faulty()?
-            .flatten()
-            .flatten())
+        let made = meter.attempt(policy::ONE_PROBE, || self.make_input(meter));
+        Ok(made.unless_faulty()?.flatten().flatten())
     }
 
     fn make_input(&mut self, meter: &Meter) -> Result<Option<Input>> {
@@ -308,18 +294,17 @@ impl Fuzzer<'_, '_> {
                 let mut aim = if rng.u8(..8) == 0 { any_move } else { parent.aim.clone() };
                 for _ in 0..1 + rng.usize(..4) / 3 {
                     let is_choice = !aim.1.is_empty() && rng.u8(..4) == 0;
-                    self.mutator.mutate(
-                        if is_choice { &mut aim.1 } else { &mut numbers },
-                        rng,
-                        meter,
-                    )?;
+                    let mutated = if is_choice { &mut aim.1 } else { &mut numbers };
+                    self.mutator.mutate(mutated, rng, meter)?;
                 }
                 (numbers, aim)
             }
             None => {
                 let most = Int::ONE.shifted_left(SEED_BITS[rng.usize(..SEED_BITS.len())]);
                 let scale = Scale::UpTo(most.min(self.mutator.most.clone()));
-                let Some(numbers) = self.prober.numbers(&scale, meter)? else { return Ok(None) };
+                let Some(numbers) = self.tester.prober.numbers(&scale, meter)? else {
+                    return Ok(None);
+                };
                 (numbers, any_move)
             }
         };
@@ -327,18 +312,14 @@ impl Fuzzer<'_, '_> {
         if is_made_lost {
             numbers = self.next_lost(&numbers, meter)?.unwrap_or(numbers);
         }
-        let Some(start) = self.prober.position(&numbers, meter)? else { return Ok(None) };
+        let Some(start) = self.tester.prober.position(&numbers, meter)? else { return Ok(None) };
         // A search from the start tests the middle of the game too.
-        let later = self.prober.played_on(start.clone(), meter)?;
+        let later = self.tester.prober.played_on(start.clone(), meter)?;
         let Attack { coverage, rng, .. } = self.attack;
         let found = coverage.observe(rules, &later, &mut aim, |_| true, rng, meter)?;
         let state = if rule.covers_play() { later } else { start };
-        let is_lost = self.is_lost(&state, meter)?;
+        let is_lost = is_claimed_lost(self.tester.rule, &state, meter)?;
         Ok(Some(Input { size: Int::total(&numbers), numbers, state, aim, is_lost, found }))
-    }
-
-    fn is_lost(&self, state: &[Int], meter: &Meter) -> Result<bool> {
-        Ok(claimed(self.tester.rule, state, meter)?.is_some_and(|value| value.is_lost()))
     }
 
     /// Steps one number on to where the rule says lost. Each stride keeps something of it: its high
@@ -356,8 +337,8 @@ impl Fuzzer<'_, '_> {
         };
         let mut numbers = numbers.to_vec();
         for _ in 0..constant.unwrap_or(0).max(fewest) {
-            let Some(state) = self.prober.position(&numbers, meter)? else { break };
-            if self.is_lost(&state, meter)? {
+            let Some(state) = self.tester.prober.position(&numbers, meter)? else { break };
+            if is_claimed_lost(self.tester.rule, &state, meter)? {
                 return Ok(Some(numbers));
             }
             numbers[at] = self.mutator.within(&(&numbers[at] + &step));
@@ -387,7 +368,7 @@ impl Fuzzer<'_, '_> {
             Int::ONE.shifted_left(if rng.bool() { 0 } else { rng.usize(..=old.bit_length()) });
         all[at] = self.mutator.within(&(&old + &step));
         let (numbers, mut aim) = apart(&all);
-        if let Some(state) = self.prober.position(&numbers, meter)? {
+        if let Some(state) = self.tester.prober.position(&numbers, meter)? {
             let (rules, is_it) = (self.tester.rule.rules(), |watch| watch == features[which].0);
             let moved = coverage.observe(rules, &state, &mut aim, is_it, rng, meter)?.values.pop();
             let way = match moved.filter(|moved| moved != value) {

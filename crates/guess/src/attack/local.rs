@@ -1,4 +1,4 @@
-//! Tests a rule at one position against the rules themselves, however large the position is.
+//! The test oracle that needs no search: whether a rule meets the mex recurrence at one position.
 //!
 //! These are the two halves of the argument for a rule: no move keeps the value, and some move
 //! reaches each smaller one. Where there are too many moves to try, only the first half is tested.
@@ -32,6 +32,8 @@ pub(super) enum LocalResult {
 
 pub(super) struct LocalTest<'a> {
     rule: &'a Rule,
+    state: &'a [Int],
+    meter: &'a Meter,
     /// The rule's value at the state, and those after the moves so far.
     claimed: Value,
     reached: FxHashSet<Value>,
@@ -43,9 +45,11 @@ pub(super) struct LocalTest<'a> {
 }
 
 impl<'a> LocalTest<'a> {
-    fn new(rule: &'a Rule) -> Self {
+    fn new(rule: &'a Rule, state: &'a [Int], meter: &'a Meter) -> Self {
         Self {
             rule,
+            state,
+            meter,
             claimed: Value::LOST,
             reached: FxHashSet::default(),
             offered: Vec::new(),
@@ -57,22 +61,21 @@ impl<'a> LocalTest<'a> {
     /// The allowance is for trying moves in order. The move that is aimed at is tried whatever that is.
     pub(super) fn run(
         rule: &'a Rule,
-        state: &[Int],
+        state: &'a [Int],
         aim: Option<Aim>,
         allowance: Work,
         rng: &mut Rng,
-        meter: &Meter,
+        meter: &'a Meter,
     ) -> Result<Self> {
-        let mut test = Self::new(rule);
-        let verdict =
-            test.decide(state, aim, allowance, rng, meter).unless_faulty().or_obstacle()?;
+        let mut test = Self::new(rule, state, meter);
+        let verdict = test.decide(aim, allowance, rng).unless_faulty().or_obstacle()?;
         test.verdict = verdict.ok().flatten().unwrap_or(LocalResult::Untestable);
         Ok(test)
     }
 
     /// The verdict, if it takes no moves.
-    fn begin(&mut self, state: &[Int], meter: &Meter) -> Result<Option<LocalResult>> {
-        let rules = self.rule.rules();
+    fn begin(&mut self) -> Result<Option<LocalResult>> {
+        let (rules, state, meter) = (self.rule.rules(), self.state, self.meter);
         if !rules.exists(state, meter)? {
             return Ok(Some(LocalResult::Untestable));
         }
@@ -87,29 +90,21 @@ impl<'a> LocalTest<'a> {
         Ok(rules.stop(&mut Env::at(rules, state), meter)?.map(verdict))
     }
 
-    fn decide(
-        &mut self,
-        state: &[Int],
-        aim: Option<Aim>,
-        allowance: Work,
-        rng: &mut Rng,
-        meter: &Meter,
-    ) -> Result<LocalResult> {
-        let rules = self.rule.rules();
-        if let Some(verdict) = self.begin(state, meter)? {
+    fn decide(&mut self, aim: Option<Aim>, allowance: Work, rng: &mut Rng) -> Result<LocalResult> {
+        let (rules, meter) = (self.rule.rules(), self.meter);
+        if let Some(verdict) = self.begin()? {
             return Ok(verdict);
         }
         if let Some(aim) = aim.filter(|_| !rules.moves.is_empty()) {
-            self.try_one(aim, state, rng, meter)?;
+            self.try_one(aim, rng)?;
         }
         let mut tried_all = true;
         for kind in 0..rules.moves.len() {
-            let in_order = || self.try_in_order(kind, state, meter);
             let share = allowance / rules.moves.len() as Work;
-            if meter.attempt(share, in_order)? != Some(true) {
+            if meter.attempt(share, || self.try_in_order(kind))? != Some(true) {
                 tried_all = false;
                 for _ in 0..DRAWN_MOVES {
-                    self.try_one((kind, Vec::new()), state, rng, meter)?;
+                    self.try_one((kind, Vec::new()), rng)?;
                 }
             }
             if self.verdict != LocalResult::Plausible {
@@ -120,46 +115,43 @@ impl<'a> LocalTest<'a> {
             return Ok(LocalResult::Plausible);
         }
         let question = self.claimed.question();
-        let least_missing =
-            (0..).map(|number| Value::of(number, question)).take(self.reached.len() + 1);
-        let expected = match least_missing.into_iter().find(|value| !self.reached.contains(value)) {
-            _ if rules.misere && self.offered.is_empty() => Value::of(1, question),
-            Some(value) => value,
-            None => Value::of(1, question),
-        };
+        let values = (0..).map(|number| Value::of(number, question));
+        let mex = values.take(self.reached.len() + 1).find(|value| !self.reached.contains(value));
+        let is_misere_end = rules.misere && self.offered.is_empty();
+        let expected = mex.filter(|_| !is_misere_end).unwrap_or(Value::of(1, question));
         Ok(if expected == self.claimed { LocalResult::Follows } else { LocalResult::Wrong })
     }
 
     /// False if the value after some move is not known.
-    fn try_in_order(&mut self, kind: usize, state: &[Int], meter: &Meter) -> Result<bool> {
-        let mut walk = Walk::new(self.rule.rules().clone(), state, meter)?;
+    fn try_in_order(&mut self, kind: usize) -> Result<bool> {
+        let mut walk = Walk::new(self.rule.rules().clone(), self.state, self.meter)?;
         walk.keep_only(kind);
         let mut all_known = true;
-        while self.verdict == LocalResult::Plausible && walk.advance(|_| Ok(true), meter)? {
-            all_known &= self.consider(kind, walk.result(), meter)?;
+        while self.verdict == LocalResult::Plausible && walk.advance(|_| Ok(true), self.meter)? {
+            all_known &= self.consider(kind, walk.result())?;
         }
         Ok(all_known)
     }
 
-    fn try_one(&mut self, aim: Aim, state: &[Int], rng: &mut Rng, meter: &Meter) -> Result<()> {
+    fn try_one(&mut self, aim: Aim, rng: &mut Rng) -> Result<()> {
         let (kind, mut to) = (aim.0, Successor::default());
         if self.verdict == LocalResult::Plausible
-            && random::try_move(self.rule.rules(), aim, state, &mut to, rng, meter)?
+            && random::try_move(self.rule.rules(), aim, self.state, &mut to, rng, self.meter)?
         {
-            self.consider(kind, &to, meter)?;
+            self.consider(kind, &to)?;
         }
         Ok(())
     }
 
     /// Takes one legal move into account. False if the value after it is not known.
-    fn consider(&mut self, kind: usize, to: &Successor, meter: &Meter) -> Result<bool> {
+    fn consider(&mut self, kind: usize, to: &Successor) -> Result<bool> {
         if self.offered.last() != Some(&kind) {
             self.offered.push(kind);
         }
         let question = self.claimed.question();
         let (mut has_values, mut is_known) = (true, true);
         let after = to.value(|part| {
-            let Some(value) = super::claimed_after(self.rule, part, meter)? else {
+            let Some(value) = super::claimed_after(self.rule, part, self.meter)? else {
                 is_known = false;
                 return Ok(Value::LOST);
             };
@@ -178,35 +170,39 @@ impl<'a> LocalTest<'a> {
                 self.verdict = LocalResult::Follows;
             }
         }
-        meter.afford(128 * self.reached.len())?;
+        self.meter.afford(128 * self.reached.len())?;
         self.reached.insert(after);
         Ok(true)
     }
 }
 
 /// Whether a stop, the move that is aimed at or one of each other kind refutes a rule at a position.
-pub(super) fn fails_at_a_glance(
+pub(super) fn fails_quick_check(
     rule: &Rule,
     state: &[Int],
     aim: Aim,
     rng: &mut Rng,
     meter: &Meter,
 ) -> Result<bool> {
-    let mut test = LocalTest::new(rule);
-    if let Some(verdict) = test.begin(state, meter)? {
+    let mut test = LocalTest::new(rule, state, meter);
+    if let Some(verdict) = test.begin()? {
         return Ok(verdict == LocalResult::Wrong);
     }
     for kind in 0..rule.rules().moves.len() {
         let choices = if kind == aim.0 { aim.1.clone() } else { Vec::new() };
-        test.try_one((kind, choices), state, rng, meter)?;
+        test.try_one((kind, choices), rng)?;
     }
     Ok(test.verdict == LocalResult::Wrong)
 }
 
+/// A thorough test of one state.
+pub(super) fn examine(rule: &Rule, state: &[Int], meter: &Meter) -> Result<LocalResult> {
+    Ok(LocalTest::run(rule, state, None, policy::OBJECTION, &mut Rng::with_seed(1), meter)?.verdict)
+}
+
 /// Whether the rules refute a rule at the state where its proof stuck.
 pub(crate) fn is_seen_wrong(rule: &Rule, state: &[Int], meter: &Meter) -> Result<bool> {
-    let test = LocalTest::run(rule, state, None, policy::OBJECTION, &mut Rng::with_seed(1), meter)?;
-    Ok(test.verdict == LocalResult::Wrong)
+    Ok(examine(rule, state, meter)? == LocalResult::Wrong)
 }
 
 /// False if a rule is soon seen to be wrong among numbers a few times `side`, and then larger ones.

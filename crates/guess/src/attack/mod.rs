@@ -1,9 +1,11 @@
-//! Attacks a guess before it may be shown as a conjecture. It is better to give no answer than a wrong one.
+//! Falsification testing, or *attack*: a guess must survive it to be shown as a conjecture. It is
+//! better to give no answer than a wrong one.
 //!
-//! The probes are larger than any position that the guess was fitted to, lie near each constant of
-//! the rules, and are lost as well as won. Fuzzing then looks for the rare values of each subexpression.
-//! A guess that survives is still held back if some move, constant or case of the rules, or some
-//! branch of the formula, never came into play.
+//! A *probe* is a test input. The probes are larger than any position that the guess was fitted to,
+//! lie near each constant of the rules (boundary-value testing), and are lost as well as won.
+//! Coverage-guided fuzzing then looks for the rare values of each subexpression. A guess that
+//! survives is still held back if the tests did not cover some move, constant or case of the rules,
+//! or some branch of the formula.
 
 mod branches;
 mod coverage;
@@ -19,16 +21,16 @@ use base::budget::{Meter, Work};
 use base::error::{Cause, Limit, Recover};
 use base::outcome::{Tally, Value};
 use base::{Int, Result};
-use branches::{Branch, Branches};
+use branches::{Branch, BranchCoverage};
 use coverage::{Aim, Coverage};
 use fastrand::Rng;
 use kernel::{Rule, Scope};
 use local::{LocalResult, LocalTest};
 pub(super) use local::{is_seen_wrong, spot_check};
-use offered::Offered;
+use offered::MoveCoverage;
 use probes::{Prober, Scale};
 use rules::operator::{Binary, Fold};
-use rules::{Constants, Env, Expr, Rules};
+use rules::{Bounds, Constants, Env, Expr, Rules};
 use rustc_hash::FxHashSet;
 use search::Search;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -74,10 +76,19 @@ fn claimed(rule: &Rule, state: &[Int], meter: &Meter) -> Result<Option<Value>> {
     }
 }
 
-/// The same after a move. The outer `None` is for a state of which the rule says nothing.
+fn is_claimed_lost(rule: &Rule, state: &[Int], meter: &Meter) -> Result<bool> {
+    Ok(claimed(rule, state, meter)?.is_some_and(|value| value.is_lost()))
+}
+
+/// The bounds of a rule that speaks only of starting positions.
+fn bounds_of(rule: &Rule) -> Option<&Bounds> {
+    if let Scope::Starts(bounds) = rule.scope() { Some(bounds) } else { None }
+}
+
+/// A rule's value after a move. The outer `None` is for a state of which the rule says nothing.
 /// With no starting values, a formula for the starts speaks of any length that its bounds allow.
 fn claimed_after(rule: &Rule, state: &[Int], meter: &Meter) -> Result<Option<Option<Value>>> {
-    let (Scope::Starts(bounds), Some(formula)) = (rule.scope(), rule.as_formula()) else {
+    let (Some(bounds), Some(formula)) = (bounds_of(rule), rule.as_formula()) else {
         return claimed(rule, state, meter).map(Some);
     };
     let rules = rule.rules();
@@ -91,23 +102,24 @@ fn claimed_after(rule: &Rule, state: &[Int], meter: &Meter) -> Result<Option<Opt
 /// An attack on one guess, at one length of the array or at several.
 pub(super) struct Attack {
     constants: Constants,
-    offered: Offered,
-    branches: Branches,
+    offered: MoveCoverage,
+    branches: BranchCoverage,
     coverage: Coverage,
-    pitfalls: Pitfalls,
+    regressions: Regressions,
     /// The probes that were tested, and their largest number and length.
-    tally: Tally,
-    largest: Int,
-    longest: usize,
+    pub(super) tally: Tally,
+    pub(super) largest: Int,
+    pub(super) longest: usize,
     rng: Rng,
 }
 
-/// The probes that have refuted guesses about one game. Synthesis may restate a wrong formula in
+/// A regression corpus: the probes that have refuted guesses about one game.
+/// Synthesis may restate a wrong formula in
 /// many ways, and without these one of them would get past by luck.
 #[derive(Clone, Default)]
-pub(crate) struct Pitfalls(Arc<Mutex<Vec<Probe>>>);
+pub(crate) struct Regressions(Arc<Mutex<Vec<Probe>>>);
 
-impl Pitfalls {
+impl Regressions {
     fn add(&self, probe: Probe) {
         let mut probes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         probes.retain(|old| old.state != probe.state);
@@ -133,6 +145,7 @@ struct Tester<'a> {
     rule: &'a Arc<Rule>,
     /// Whether the rule speaks of what moves leave, so that it can be tested with no search.
     is_local: bool,
+    prober: Prober<'a>,
     search: Search,
     seen: FxHashSet<Vec<Int>>,
 }
@@ -141,38 +154,24 @@ impl Attack {
     pub(super) fn new(
         rules: &Rules,
         formula: Option<&Expr>,
-        pitfalls: Pitfalls,
+        regressions: Regressions,
         meter: &Meter,
     ) -> Result<Self> {
         let mut constants = Constants::of_rules(rules, meter)?;
-        let mut branches = Branches::default();
         if let Some(formula) = formula {
             constants.add(formula, meter)?;
-            branches = Branches::of(formula);
         }
         Ok(Self {
             constants,
-            offered: Offered::none(rules),
-            branches,
+            offered: MoveCoverage::none(rules),
+            branches: formula.map(BranchCoverage::of).unwrap_or_default(),
             coverage: Coverage::new(rules, formula, meter)?,
-            pitfalls,
+            regressions,
             tally: Tally::default(),
             largest: Int::ZERO,
             longest: 0,
             rng: Rng::with_seed(1),
         })
-    }
-
-    pub(super) fn tally(&self) -> Tally {
-        self.tally
-    }
-
-    pub(super) fn largest(&self) -> &Int {
-        &self.largest
-    }
-
-    pub(super) fn longest(&self) -> usize {
-        self.longest
     }
 
     pub(super) fn constants(&self) -> impl DoubleEndedIterator<Item = &Int> {
@@ -224,64 +223,70 @@ impl Attack {
         allowance: Work,
         meter: &Meter,
     ) -> Result<Option<Flaw>> {
-        let scales = self.scales(fitted);
-        let share = allowance / scales.len() as Work;
-        let mut prober = Prober::new(rule, meter)?;
         let rules = rule.rules();
-        let mut tester = Tester {
-            rule,
-            is_local: rule.covers_play()
-                || !(rules.has_starting_values() || rules.has_misere_splits()),
-            search: Search::new(rules.clone()),
-            seen: FxHashSet::default(),
+        let is_local =
+            rule.covers_play() || !(rules.has_starting_values() || rules.has_misere_splits());
+        let prober = Prober::new(rule, meter)?;
+        let search = Search::new(rules.clone());
+        let tester = &mut Tester { rule, is_local, prober, search, seen: FxHashSet::default() };
+        let mut flaw = meter.attempt(allowance, || self.replay(tester, meter))?.flatten();
+        let scales = self.scales(fitted);
+        for scale in &scales {
+            if flaw.is_none() {
+                flaw = self.test_scale(tester, scale, allowance / scales.len() as Work, meter)?;
+            }
+        }
+        if flaw.is_none() {
+            flaw = self.fuzz(tester, allowance, meter)?;
+        }
+        flaw.map(|flaw| with_example(rule, flaw, meter)).transpose()
+    }
+
+    /// Tests the probes that refuted earlier guesses.
+    fn replay(&mut self, tester: &mut Tester, meter: &Meter) -> Result<Option<Flaw>> {
+        for probe in self.regressions.of_width(tester.rule.rules().width) {
+            if tester.rule.covers(&probe.state, meter).unless_faulty()? == Some(true)
+                && let Some(flaw) =
+                    self.test(tester, probe, &mut Vec::new(), policy::ONE_PROBE, meter)?
+            {
+                return Ok(Some(flaw));
+            }
+        }
+        Ok(None)
+    }
+
+    fn test_scale(
+        &mut self,
+        tester: &mut Tester,
+        scale: &Scale,
+        share: Work,
+        meter: &Meter,
+    ) -> Result<Option<Flaw>> {
+        let mut probes = Vec::new();
+        let make = || {
+            for _ in 0..PROBES_PER_SCALE {
+                let Some(state) = tester.prober.probe(scale, meter)? else { continue };
+                if tester.seen.insert(state.clone()) {
+                    probes.push(self.probe_at(tester.rule.rules(), state, meter)?);
+                }
+            }
+            Ok(())
         };
-        let retry = || {
-            for probe in self.pitfalls.of_width(rules.width) {
-                if rule.covers(&probe.state, meter).unless_faulty()? == Some(true)
-                    && let Some(flaw) =
-                        self.test(&mut tester, probe, &mut Vec::new(), policy::ONE_PROBE, meter)?
-                {
+        meter.attempt(share, make)?;
+        // Probes are taken from the end, so those that bring a new branch into play go there.
+        probes.sort_by_key(|probe| self.branches.has_untested(&probe.taken));
+        // Few probes at a constant can show a fault, so all must get a turn, however short.
+        let sure_of_turn = if matches!(scale, Scale::UpTo(_)) { 8 } else { 2 * PROBES_PER_SCALE };
+        let each = (share / sure_of_turn as Work).min(policy::ONE_PROBE);
+        let test_all = || {
+            while let Some(probe) = probes.pop() {
+                if let Some(flaw) = self.test(tester, probe, &mut probes, each, meter)? {
                     return Ok(Some(flaw));
                 }
             }
             Ok(None)
         };
-        if let Some(flaw) = meter.attempt(allowance, retry)?.flatten() {
-            return with_example(rule, flaw, meter).map(Some);
-        }
-        for scale in &scales {
-            let mut probes = Vec::new();
-            let make = || {
-                for _ in 0..PROBES_PER_SCALE {
-                    let Some(state) = prober.probe(scale, meter)? else { continue };
-                    if tester.seen.insert(state.clone()) {
-                        probes.push(self.probe_at(rules, state, meter)?);
-                    }
-                }
-                Ok(())
-            };
-            meter.attempt(share, make)?;
-            // Probes are taken from the end, so those that bring a new branch into play go there.
-            probes.sort_by_key(|probe| self.branches.has_untested(&probe.taken));
-            // Few probes at a constant can show a fault, so all must get a turn, however short.
-            let sure_of_turn =
-                if matches!(scale, Scale::UpTo(_)) { 8 } else { 2 * PROBES_PER_SCALE };
-            let each = (share / sure_of_turn as Work).min(policy::ONE_PROBE);
-            let test_all = || {
-                while let Some(probe) = probes.pop() {
-                    let flaw = self.test(&mut tester, probe, &mut probes, each, meter)?;
-                    if flaw.is_some() {
-                        return Ok(flaw);
-                    }
-                }
-                Ok(None)
-            };
-            if let Some(flaw) = meter.attempt(share, test_all)?.flatten() {
-                return with_example(rule, flaw, meter).map(Some);
-            }
-        }
-        let flaw = self.fuzz(&mut tester, &mut prober, allowance, meter)?;
-        flaw.map(|flaw| with_example(rule, flaw, meter)).transpose()
+        Ok(meter.attempt(share, test_all)?.flatten())
     }
 
     fn scales(&self, fitted: &Int) -> Vec<Scale> {
@@ -325,7 +330,7 @@ impl Attack {
             true => self.test_locally(tester, probe.clone(), waiting, allowance, meter)?,
             false => self.test_by_search(tester, probe.clone(), 2 * allowance, meter)?,
         };
-        Ok(flaw.inspect(|_| self.pitfalls.add(probe)))
+        Ok(flaw.inspect(|_| self.regressions.add(probe)))
     }
 
     fn test_locally(
@@ -351,11 +356,8 @@ impl Attack {
             && lost_successor.is_none()
             && value.as_ref().is_some_and(|value| !value.is_lost())
         {
-            match meter
-                .attempt(allowance, || winning_move(rule, &probe.state, meter))
-                .unless_faulty()?
-                .flatten()
-            {
+            let found = meter.attempt(allowance, || winning_move(rule, &probe.state, meter));
+            match found.unless_faulty()?.flatten() {
                 Some(Some(part)) => lost_successor = part,
                 Some(None) if !rules.misere || !test.offered.is_empty() => {
                     verdict = LocalResult::Wrong
@@ -466,16 +468,12 @@ fn is_upper_limit(condition: &Expr) -> bool {
 
 /// Adds the constants that stand in one operation with the length of an array, or a count.
 fn constants_beside_length(expr: &Expr, found: &mut Constants, meter: &Meter) -> Result<()> {
-    let operands = expr.operands();
     let is_length = |expr: &&Expr| matches!(expr, Expr::Fold(Fold::Len | Fold::Count, _));
-    let has_length = operands.iter().any(is_length);
-    for operand in operands {
-        if has_length && operand.is_closed() {
-            found.add(operand, meter)?;
-        }
-        constants_beside_length(operand, found, meter)?;
-    }
-    Ok(())
+    let mut beside = Vec::new();
+    expr.walk(&mut |node| {
+        beside.extend(Some(node.operands()).filter(|it| it.iter().any(is_length)))
+    });
+    beside.concat().iter().filter(|it| it.is_closed()).try_for_each(|it| found.add(it, meter))
 }
 
 /// By a formula: `None` if no move wins, and else the part that the first winning move leaves, if it leaves one.

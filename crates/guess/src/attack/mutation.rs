@@ -1,4 +1,5 @@
-//! Changes to the numbers of a probe that move arithmetic functions of them, where chance would not.
+//! The fuzzer's mutation operators. They change arithmetic functions of the numbers where chance
+//! would not, with the constants of the rules as a dictionary.
 
 use crate::random;
 use base::budget::Meter;

@@ -1,7 +1,7 @@
-//! Which kinds of move the tested positions have offered.
+//! Move coverage: which kinds of move the tested positions have offered.
 
 use super::Flaw;
-use super::local::{LocalResult, LocalTest};
+use super::local::{LocalResult, examine};
 use automata::{Compiler, Numeration, Sentence};
 use base::budget::{Meter, Work};
 use base::error::Recover;
@@ -14,9 +14,9 @@ use std::sync::Arc;
 use strategy::Walk;
 
 /// By kind of move.
-pub(super) struct Offered(Vec<bool>);
+pub(super) struct MoveCoverage(Vec<bool>);
 
-impl Offered {
+impl MoveCoverage {
     pub(super) fn none(rules: &Rules) -> Self {
         Self(vec![false; rules.moves.len()])
     }
@@ -109,15 +109,7 @@ impl Offered {
             match meter.attempt(policy::UNOFFERED_MOVES, || where_legal(&encoding, kind, meter))? {
                 Some(None) => continue,
                 Some(Some(state)) if matches!(rule.scope(), Scope::EveryState) => {
-                    let test = LocalTest::run(
-                        rule,
-                        &state,
-                        None,
-                        policy::OBJECTION,
-                        &mut fastrand::Rng::with_seed(1),
-                        meter,
-                    )?;
-                    match test.verdict {
+                    match examine(rule, &state, meter)? {
                         LocalResult::Wrong => return Ok(Some(Flaw::BreaksRules(state))),
                         LocalResult::Untestable => {}
                         _ => self.mark_at(rule.rules(), &state, policy::ONE_PROBE, meter)?,

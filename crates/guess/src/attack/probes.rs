@@ -1,5 +1,7 @@
-//! Makes the positions at which a rule is attacked.
+//! Generates test inputs: random positions of a given size, and positions at the boundaries that
+//! the constants of the rules suggest.
 
+use super::{bounds_of, is_claimed_lost};
 use crate::random;
 use base::budget::Meter;
 use base::error::Recover;
@@ -45,11 +47,7 @@ impl<'a> Prober<'a> {
         let mut prober =
             Self { rule, rules, latest: None, first: None, made: 0, pinned: None, rng };
         if !rules.requires.is_empty() || rule.is_narrowed() {
-            let condition = if let Scope::Starts(bounds) = rule.scope() {
-                bounds.condition.clone()
-            } else {
-                None
-            };
+            let condition = bounds_of(rule).and_then(|bounds| bounds.condition.clone());
             let first = || {
                 let most = Int::from(64 + 2 * rules.width);
                 let mut states = StartingStates::new(rules.clone(), &most, condition, meter)?;
@@ -211,7 +209,7 @@ impl<'a> Prober<'a> {
         let free: Vec<_> = (0..numbers.len()).filter(|&index| Some(index) != self.pinned).collect();
         for tried in 0..if free.is_empty() { 0 } else { NEIGHBOURS } {
             if let Some(state) = self.position(&neighbour, meter)?
-                && super::claimed(self.rule, &state, meter)?.is_some_and(|value| value.is_lost())
+                && is_claimed_lost(self.rule, &state, meter)?
             {
                 return Ok(Some(neighbour));
             }

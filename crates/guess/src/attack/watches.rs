@@ -1,5 +1,6 @@
-//! The subexpressions of the rules and of a formula, each in a form that has one value at a
-//! position and the choices of a move.
+//! The fuzzer's instrumentation. A *watch* is a subexpression of the rules or of a formula, or a
+//! branch distance, closed over its loops so that it has one value at a position and the choices of
+//! a move.
 
 use base::budget::Meter;
 use base::{Int, Result};
@@ -73,7 +74,7 @@ pub(super) fn collect(
         collector.kind = Some(index);
         collector.visit_move(kind)?;
     }
-    // `require` holds at every position, and the formula's own cases are the `Branches`.
+    // `require` holds at every position, and the formula's own cases are the `BranchCoverage`.
     (collector.kind, collector.is_in_rules) = (None, false);
     for expr in rules.requires.iter().map(|clause| &clause.expr).chain(formula) {
         collector.visit(expr)?;
@@ -244,7 +245,9 @@ fn is_linear(node: &Expr) -> bool {
         Expr::Binary(Div, both) => both[1].is_closed(),
         Expr::Binary(op, _) => matches!(op, Add | Sub) || op.opposite().is_some(),
         Expr::Chain(_, links) => links.iter().all(|(op, _)| op.opposite().is_some()),
-        Expr::Fold(fold, _) => !matches!(fold, Fold::Count | Fold::Gcd | Fold::Xor),
+        Expr::Fold(fold, _) => {
+            matches!(fold, Fold::Sum | Fold::Min | Fold::Max | Fold::Len | Fold::All | Fold::Any)
+        }
         _ => !is_sparse(node),
     }
 }

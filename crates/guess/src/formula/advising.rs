@@ -1,11 +1,12 @@
-//! Guesses advice on how to win: a term for a move's last choice, and if need be a condition.
+//! Strategy synthesis: a term for a winning move's last choice, and if need be a guard, chosen by
+//! greedy set cover of the won examples.
 
 use super::fitting::Fitting;
-use super::plans::Plan;
+use super::grammar::{Grammar, Subject};
 use super::points::Point;
-use super::style::polished;
+use super::sketches::Sketch;
+use super::style::simplified;
 use super::terms::Terms;
-use super::vocabulary::{Subject, Vocabulary};
 use super::{Formula, SAMPLES};
 use crate::Examples;
 use crate::advice::leaves_lost;
@@ -57,7 +58,7 @@ pub fn guess_advice(
                 kind,
                 openings,
                 uncovered: &uncovered,
-                vocabulary: vocabulary(rules, kind, any_length, meter)?,
+                grammar: grammar(rules, kind, any_length, meter)?,
             };
             if let Some((condition, covered)) = adviser.advise(may_test, meter)? {
                 advice.add(kind, condition);
@@ -112,46 +113,35 @@ fn last_choice(rules: &Rules, kind: usize) -> Option<usize> {
     rules.moves[kind].choices.iter().rposition(|choice| !choice.is_named)
 }
 
-/// The words with no loops, whose locals would clash with the choices, and the earlier choices.
-fn vocabulary(
-    rules: &Rules,
-    kind: usize,
-    any_length: bool,
-    meter: &Meter,
-) -> Result<Arc<Vocabulary>> {
-    let mut vocabulary =
-        Vocabulary::new(rules, Subject { any_length, whole_state: false }, false, meter)?;
-    vocabulary.views.clear();
-    vocabulary.words.retain(|word| !word.expr.has_loops());
+/// The terminals with no loops, whose locals would clash with the choices, and the earlier choices.
+fn grammar(rules: &Rules, kind: usize, any_length: bool, meter: &Meter) -> Result<Arc<Grammar>> {
+    let mut grammar =
+        Grammar::new(rules, Subject { any_length, whole_state: false }, false, meter)?;
+    grammar.views.clear();
+    grammar.terminals.retain(|terminal| !terminal.expr.has_loops());
     let kind_of_move = &rules.moves[kind];
-    for choice in kind_of_move
-        .choices
-        .iter()
-        .take(last_choice(rules, kind).unwrap_or(0))
-        .filter(|it| !it.is_named)
-    {
+    let earlier = &kind_of_move.choices[..last_choice(rules, kind).unwrap_or(0)];
+    for choice in earlier.iter().filter(|it| !it.is_named) {
         let local = Expr::Local(choice.local);
         let is_index = |it: &&rules::model::Assignment| it.index.as_ref() == Some(&local);
         let elements = kind_of_move
             .assignments()
             .filter(is_index)
             .map(|it| Expr::whole(rules.array(it.variable)).at(Expr::Local(choice.local)));
-        let mut words: Vec<_> = elements.map(|element| Formula::new(element, 1)).collect();
+        let mut terminals: Vec<_> = elements.map(|element| Formula::new(element, 1)).collect();
         // The sum and the exclusive or of the other elements.
-        if let Some(element) = words.first().map(|word| word.expr.clone())
+        if let Some(element) = terminals.first().map(|terminal| terminal.expr.clone())
             && let Some(array) = element.array()
         {
             for (fold, undo) in [(Fold::Sum, Binary::Sub), (Fold::Xor, Binary::BitXor)] {
-                words.push(Formula::new(
-                    Expr::whole(array).folded(fold).join(undo, element.clone()),
-                    2,
-                ));
+                let others = Expr::whole(array).folded(fold).join(undo, element.clone());
+                terminals.push(Formula::new(others, 2));
             }
         }
-        words.push(Formula::new(local, 1));
-        vocabulary.words.splice(..0, words);
+        terminals.push(Formula::new(local, 1));
+        grammar.terminals.splice(..0, terminals);
     }
-    Ok(vocabulary.into())
+    Ok(grammar.into())
 }
 
 struct Adviser<'a> {
@@ -159,7 +149,7 @@ struct Adviser<'a> {
     kind: usize,
     openings: &'a [Opening],
     uncovered: &'a BTreeSet<usize>,
-    vocabulary: Arc<Vocabulary>,
+    grammar: Arc<Grammar>,
 }
 
 impl Adviser<'_> {
@@ -179,12 +169,10 @@ impl Adviser<'_> {
         let mut conditions: Vec<_> =
             last.map(|last| Expr::Local(last).join(Binary::Eq, term)).into_iter().collect();
         if points.iter().any(|point| point.value.is_lost()) {
-            let plans = if may_test {
-                vec![Plan::whole(self.vocabulary.clone(), TERMS)]
-            } else {
-                Vec::new()
-            };
-            let Some(test) = Fitting::new(self.rules.clone(), points, plans).finish(meter)? else {
+            let sketches =
+                Vec::from_iter(may_test.then(|| Sketch::whole(self.grammar.clone(), TERMS)));
+            let Some(test) = Fitting::new(self.rules.clone(), points, sketches).finish(meter)?
+            else {
                 return Ok(None);
             };
             conditions.push(test.expr);
@@ -199,13 +187,13 @@ impl Adviser<'_> {
         fastrand::Rng::with_seed(1).shuffle(&mut order);
         let (mut samples, mut sampled) = (Vec::new(), Vec::new());
         for opening in order.into_iter().cycle().take(SAMPLES) {
-            samples.extend(opening.point.sample(self.rules, &self.vocabulary, meter)?);
+            samples.extend(opening.point.sample(self.rules, &self.grammar, meter)?);
             sampled.push(opening);
         }
         if samples.len() < SAMPLES {
             return Ok(None);
         }
-        let mut terms = Terms::new(self.vocabulary.clone(), TERMS);
+        let mut terms = Terms::new(self.grammar.clone(), TERMS);
         let (mut best, mut judged) = ((0, None), 0);
         let wanted: Vec<bool> = sampled
             .iter()
@@ -226,6 +214,6 @@ impl Adviser<'_> {
             }
             judged = terms.len();
         }
-        Ok(best.1.map(|term| polished(&terms.expr(term))))
+        Ok(best.1.map(|term| simplified(&terms.expr(term))))
     }
 }

@@ -1,22 +1,22 @@
-//! The bodies and the filters of the folds over one view, built by size.
+//! Bottom-up enumeration of the bodies and the filters of the folds over one view.
 //!
-//! Each has a value for every element of every sample, and one is kept for each distinct set of values.
+//! Each has a value for every element of every sample. Of those that are observationally
+//! equivalent, only the first is kept.
 
+use super::grammar::Grammar;
 use super::operations::{NATURAL, Operation, SAFE, is_within};
-use super::vocabulary::Vocabulary;
+use super::syntax::INDEX;
 use super::{Formula, Sample};
 use base::budget::{Lease, Meter};
-use rules::Expr;
-
 use base::{Int, Result};
+use rules::Expr;
 use rules::operator::{Binary, Fold, Unary};
 use rules::view::View;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::hash::BuildHasher;
 
-/// What stands for the element and for its index, until a fold is written out.
+/// What stands for the element, until a fold is written out.
 pub(super) const ELEMENT: Expr = Expr::Local(2);
-pub(super) const INDEX: Expr = Expr::Local(0);
 
 /// Each with the size that it adds.
 const OPERATIONS: [(Operation, usize); 7] = [
@@ -74,64 +74,50 @@ impl Body {
         matches!(&self.formula.expr, Expr::Binary(Binary::Add | Binary::Sub, both) if both[1].free_locals().is_empty())
     }
 
-    fn derived(&self, expr: Expr, size: usize, values: Vec<i32>) -> Self {
+    fn new(expr: Expr, size: usize, values: Vec<i32>) -> Self {
         let reads_index = expr.reads_local(|local| Expr::Local(local) == INDEX);
-        Self {
-            formula: Formula::new(expr, size),
-            is_natural: is_within(&values, NATURAL),
-            values,
-            reads_index,
-            depth: self.depth + 1,
-        }
+        let is_natural = is_within(&values, NATURAL);
+        Self { formula: Formula::new(expr, size), values, reads_index, is_natural, depth: 0 }
+    }
+
+    fn derived(&self, expr: Expr, size: usize, values: Vec<i32>) -> Self {
+        Self { depth: self.depth + 1, ..Self::new(expr, size, values) }
     }
 }
 
 impl Bodies {
     pub(super) fn new(
-        vocabulary: &Vocabulary,
+        grammar: &Grammar,
         view: usize,
         samples: &[Sample],
         meter: &Meter,
     ) -> Result<Self> {
         let spread = |value: &dyn Fn(&Sample, usize) -> i32| -> Vec<i32> {
-            let each = |sample| (0..Sample::length(sample, view)).map(move |at| value(sample, at));
-            samples.iter().flat_map(each).collect()
+            let places =
+                samples.iter().flat_map(|it| (0..it.views[view].len()).map(move |at| (it, at)));
+            places.map(|(sample, at)| value(sample, at)).collect()
         };
-        let body = |expr: Expr, size, values: Vec<i32>| Body {
-            is_natural: is_within(&values, NATURAL),
-            reads_index: expr.reads_local(|local| Expr::Local(local) == INDEX),
-            formula: Formula::new(expr, size),
-            values,
-            depth: 0,
-        };
-        let element = body(ELEMENT, 0, spread(&|sample, at| sample.views[view][at]));
-        let index = body(INDEX, 1, spread(&|_, at| at as i32));
+        let element = Body::new(ELEMENT, 0, spread(&|sample, at| sample.views[view][at]));
+        let index = Body::new(INDEX, 1, spread(&|_, at| at as i32));
         let mut constants = vec![(0, 0), (1, 0), (2, 0)];
         constants.extend(
-            vocabulary.constants.iter().filter(|(_, size)| *size <= 2).map(|&(it, _)| (it, 1)),
+            grammar.constants.iter().filter(|(_, size)| *size <= 2).map(|&(it, _)| (it, 1)),
         );
         let mut taken = FxHashSet::default();
         constants.retain(|(constant, _)| taken.insert(*constant));
         let mut operands = Vec::new();
         for (constant, size) in constants {
-            operands.push(body(
-                Expr::number(constant.into()),
-                size,
-                vec![constant; index.values.len()],
-            ));
+            operands.push(Body::new(Expr::number(constant.into()), size, spread(&|_, _| constant)));
         }
-        for &(word, size) in &vocabulary.parameters {
-            operands.push(body(
-                vocabulary.words[word].expr.clone(),
-                size,
-                spread(&|sample, _| sample.words[word]),
-            ));
+        for &(terminal, size) in &grammar.parameters {
+            let values = spread(&|sample, _| sample.terminals[terminal]);
+            operands.push(Body::new(grammar.terminals[terminal].expr.clone(), size, values));
         }
         operands.push(index.clone());
-        operands.push(body(INDEX.with(Binary::Add, 1), 2, spread(&|_, at| at as i32 + 1)));
+        operands.push(Body::new(INDEX.with(Binary::Add, 1), 2, spread(&|_, at| at as i32 + 1)));
         meter.tick(operands.len() * index.values.len() / 4)?;
         let ends = samples.iter().scan(0, |end, sample| {
-            *end += sample.length(view);
+            *end += sample.views[view].len();
             Some(*end)
         });
         let starts = [0].into_iter().chain(ends).collect();
@@ -146,9 +132,9 @@ impl Bodies {
         };
         this.add(element, false, meter)?;
         this.add(index, false, meter)?;
-        let letters = (0..vocabulary.views[view].letters.unwrap_or(0))
+        let letters = (0..grammar.views[view].letters.unwrap_or(0))
             .map(|letter| ELEMENT.with(Binary::Eq, letter));
-        let sets = vocabulary.sets.iter().map(|set| ELEMENT.among(set.to_vec()));
+        let sets = grammar.sets.iter().map(|set| ELEMENT.among(set.to_vec()));
         for test in letters.chain(sets) {
             let values = tabulated(&test, &this.bodies[0].values, meter)?;
             this.add(this.bodies[0].derived(test, 1, values), true, meter)?;
@@ -157,15 +143,10 @@ impl Bodies {
     }
 
     /// Builds all up to a size. After an error it can be called again.
-    pub(super) fn grow_to(
-        &mut self,
-        size: usize,
-        vocabulary: &Vocabulary,
-        meter: &Meter,
-    ) -> Result<()> {
+    pub(super) fn grow_to(&mut self, size: usize, grammar: &Grammar, meter: &Meter) -> Result<()> {
         while self.built <= size {
             for at in 0..self.bodies.len() {
-                for body in self.larger(&self.bodies[at], vocabulary, meter)? {
+                for body in self.larger(&self.bodies[at], grammar, meter)? {
                     self.add(body, false, meter)?;
                 }
             }
@@ -180,13 +161,10 @@ impl Bodies {
     }
 
     /// The bodies of the next size that have one more operation than this one.
-    fn larger(&self, body: &Body, vocabulary: &Vocabulary, meter: &Meter) -> Result<Vec<Body>> {
+    fn larger(&self, body: &Body, grammar: &Grammar, meter: &Meter) -> Result<Vec<Body>> {
         let mut found = Vec::new();
-        let Some(added) = self
-            .built
-            .checked_sub(body.formula.size)
-            .filter(|_| body.depth == 0 || (body.depth < DEEPEST && body.is_natural))
-        else {
+        let may_grow = body.depth == 0 || (body.depth < DEEPEST && body.is_natural);
+        let (Some(added), true) = (self.built.checked_sub(body.formula.size), may_grow) else {
             return Ok(found);
         };
         let expr = || body.formula.expr.clone();
@@ -198,13 +176,9 @@ impl Bodies {
                 let is_plain = match operation {
                     Operation::Product => operand.reads_index,
                     Operation::Xor => !is_constant,
-                    Operation::Remainder
-                        if operand.formula.expr.contains(&|it| it.array().is_some()) =>
-                    {
-                        false
-                    }
+                    Operation::Remainder if reads_array(&operand.formula.expr) => false,
                     Operation::Remainder | Operation::Quotient => {
-                        is_constant || !vocabulary.is_provable
+                        is_constant || !grammar.is_provable
                     }
                     _ => true,
                 };
@@ -212,24 +186,21 @@ impl Bodies {
                 if let Some(values) =
                     is_plain.then(|| operation.apply_to(&body.values, &operand.values)).flatten()
                 {
-                    found.push(body.derived(
-                        operation.expr(expr(), operand.formula.expr.clone()),
-                        self.built,
-                        values,
-                    ));
+                    let expr = operation.expr(expr(), operand.formula.expr.clone());
+                    found.push(body.derived(expr, self.built, values));
                 }
             }
         }
         if (body.reads_index && body.depth > 0) || !body.is_natural {
             return Ok(found);
         }
-        let is_allowed = |function: Unary| function == Unary::Lowbit || !vocabulary.is_provable;
+        let is_allowed = |function: Unary| function == Unary::Lowbit || !grammar.is_provable;
         let mut functions: Vec<_> = FUNCTIONS
             .into_iter()
             .filter(|&(function, size)| size == added && is_allowed(function))
             .map(|(function, _)| Expr::unary(function, ELEMENT))
             .collect();
-        if vocabulary.has_factors && added == 1 {
+        if grammar.has_factors && added == 1 {
             let factors = ELEMENT.viewed(View::PrimeFactors);
             functions.extend(
                 [factors.clone(), factors.viewed(View::Distinct)]
@@ -249,7 +220,7 @@ impl Bodies {
         let mut found = Vec::new();
         let expr = &body.formula.expr;
         // A fold that is added to the element might as well be on the other side, with no loop.
-        if body.is_shifted() && expr.contains(&|part| part.array().is_some()) {
+        if body.is_shifted() && reads_array(expr) {
             return Ok(found);
         }
         // Every second place, and a class of remainders, are as plain as any test.
@@ -280,11 +251,8 @@ impl Bodies {
                         | (i32::from(a > b) & allowed[2])
                 };
                 let values = body.values.iter().zip(&operand.values).map(holds).collect();
-                found.push(body.derived(
-                    expr.clone().join(relation, operand.formula.expr.clone()),
-                    size,
-                    values,
-                ));
+                let test = expr.clone().join(relation, operand.formula.expr.clone());
+                found.push(body.derived(test, size, values));
             }
         }
         Ok(found)
@@ -292,15 +260,20 @@ impl Bodies {
 
     fn add(&mut self, body: Body, is_filter: bool, meter: &Meter) -> Result<()> {
         meter.tick(40 + body.values.len() / 8)?;
-        let is_steady = body.depth > 0 && body.values.iter().all(|value| *value == body.values[0]);
+        let is_invariant =
+            body.depth > 0 && body.values.iter().all(|value| *value == body.values[0]);
         let hash = FxBuildHasher.hash_one((is_filter, &body.values));
-        if !is_steady && !self.seen.contains(&hash) && is_within(&body.values, SAFE) {
+        if !is_invariant && !self.seen.contains(&hash) && is_within(&body.values, SAFE) {
             self.lease.add(256 + size_of_val(&*body.values), meter)?;
             self.seen.insert(hash);
             if is_filter { &mut self.filters } else { &mut self.bodies }.push(body);
         }
         Ok(())
     }
+}
+
+fn reads_array(expr: &Expr) -> bool {
+    expr.contains(&|part| part.array().is_some())
 }
 
 /// An expression in [`ELEMENT`] alone, at each of some values.
@@ -316,10 +289,4 @@ fn tabulated(function: &Expr, values: &[i32], meter: &Meter) -> Result<Vec<i32>>
         results.push(known[&value]);
     }
     Ok(results)
-}
-
-impl Sample {
-    fn length(&self, view: usize) -> usize {
-        self.views[view].len()
-    }
 }

@@ -1,6 +1,7 @@
-//! Joins terms into numbers that fit the samples.
+//! Divide-and-conquer synthesis of a number: one term, two joined by an invertible operation, or a
+//! decision list of terms.
 
-use super::decisions::{Cover, Decisions};
+use super::decisions::{Cover, DecisionLearner};
 use super::operations::Operation;
 use super::{Formula, Mask, Row};
 use base::{Int, Result};
@@ -17,20 +18,20 @@ const LARGEST_MODULUS: i32 = 8;
 const TERMS_PER_REMAINDER: usize = 3000;
 
 /// `if … then … else if …`
-fn ladder(cases: Vec<(Formula, Formula)>, last: Formula) -> Formula {
+fn decision_list(cases: Vec<(Formula, Formula)>, last: Formula) -> Formula {
     cases.into_iter().rev().fold(last, |rest, (condition, then)| {
         let size = condition.size + then.size + 1 + rest.size;
         Formula::new(condition.expr.choosing(then.expr, rest.expr), size)
     })
 }
 
-impl Decisions<'_> {
+impl DecisionLearner<'_> {
     /// Numbers that have these values.
     pub(super) fn numbers(&self, values: &Row) -> Result<Vec<Formula>> {
         let mut found: Vec<_> = self.combined(values)?.into_iter().collect();
         let right = self.right(values)?;
         found.extend(self.by_cases(&right)?);
-        let variables = self.terms.by_size[1].clone().filter(|&term| self.terms.is_word(term));
+        let variables = self.terms.by_size[1].clone().filter(|&term| self.terms.is_terminal(term));
         for variable in variables {
             self.meter.tick(8 * TERMS_PER_REMAINDER)?;
             found.extend(
@@ -43,8 +44,8 @@ impl Decisions<'_> {
     /// The term that is right at the most samples, for its size.
     pub(super) fn nearest_number(&self, values: &Row) -> Result<Option<Formula>> {
         let right = self.right(values)?;
-        let demerit = |&term: &usize| (!right[term]).count() + 4 * self.terms.size_of(term);
-        Ok((0..right.len()).min_by_key(demerit).map(|term| self.terms.formula(term)))
+        let cost = |&term: &usize| (!right[term]).count() + 4 * self.terms.size_of(term);
+        Ok((0..right.len()).min_by_key(cost).map(|term| self.terms.formula(term)))
     }
 
     /// For each term, the samples at which it has the value.
@@ -77,7 +78,7 @@ impl Decisions<'_> {
                 (2 + members.len(), number.clone().with(Binary::Mod, modulus.into()));
             cases.push((Formula::new(remainder.among(members), size), self.terms.formula(term)));
         }
-        Some(ladder(cases, self.terms.formula(last)))
+        Some(decision_list(cases, self.terms.formula(last)))
     }
 
     /// The value as one term, or as two joined by an operation that can be undone.
@@ -100,13 +101,8 @@ impl Decisions<'_> {
             for (operation, row) in lefts {
                 let Some(left) = terms.find(&row) else { continue };
                 let size = terms.size_of(left) + terms.size_of(right) + 1;
-                best = self.easier(
-                    best,
-                    Some(Formula {
-                        size,
-                        expr: operation.expr(terms.expr(left), terms.expr(right)),
-                    }),
-                );
+                let expr = operation.expr(terms.expr(left), terms.expr(right));
+                best = self.easier(best, expr, size);
             }
         }
         Ok(best)
@@ -118,7 +114,7 @@ impl Decisions<'_> {
         let mut cases: Vec<(Formula, Formula)> = Vec::new();
         while cases.len() < MOST_CASES {
             if let Some(last) = right.iter().position(|right| care.is_within(*right)) {
-                return Ok(Some(ladder(cases, self.terms.formula(last))));
+                return Ok(Some(decision_list(cases, self.terms.formula(last))));
             }
             let Some((term, cover)) = self.best_case(right, care)? else { break };
             cases.push((self.test(cover.test), self.terms.formula(term)));

@@ -1,4 +1,4 @@
-//! Comparisons of two terms, with one kept for each way of dividing the samples.
+//! The predicates for decision learning: comparisons of two terms, up to observational equivalence.
 
 use super::terms::Terms;
 use super::{Formula, Mask, Sample};
@@ -9,11 +9,11 @@ use rules::operator::Binary;
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 
-/// A word of at least this size is compared with 0 and 1 alone, since there are so many.
-const LARGE_WORD: usize = 5;
-/// About how many comparisons are plain by their size, and how many more for being about one word.
+/// A terminal of at least this size is compared with 0 and 1 alone, since there are so many.
+const LARGE_TERMINAL: usize = 5;
+/// About how many comparisons are plain by their size, and how many more for being about one terminal.
 const SMALLEST_PLAIN: usize = 8000;
-const WORDS_PLAIN: usize = 50_000;
+const TERMINALS_PLAIN: usize = 50_000;
 
 #[derive(Clone, Copy)]
 pub(super) enum Relation {
@@ -24,7 +24,7 @@ pub(super) enum Relation {
     PositiveAtMost,
     /// Of the first term.
     Even,
-    /// One of the vocabulary's conditions, whose index is in the place of the first term.
+    /// One of the grammar's conditions, whose index is in the place of the first term.
     Condition,
 }
 
@@ -88,21 +88,17 @@ impl Comparisons {
         meter: &Meter,
     ) -> Result<()> {
         let size = terms.size();
-        for (index, condition) in
-            terms.vocabulary.conditions.iter().enumerate().filter(|_| size == 1)
+        for (index, condition) in terms.grammar.conditions.iter().enumerate().filter(|_| size == 1)
         {
-            let comparison = Comparison {
-                relation: Relation::Condition,
-                terms: [index; 2],
-                size: condition.size,
-            };
+            let (relation, size) = (Relation::Condition, condition.size);
+            let comparison = Comparison { relation, terms: [index; 2], size };
             self.add(Mask::of(|at| samples[at].conditions[index]), comparison, meter)?;
         }
         let least_two = [0, 1].map(|constant| terms.find(&[constant; super::SAMPLES]));
-        for word in terms.by_size[size].clone().filter(|&term| terms.is_word(term)) {
-            self.add_parity(terms, word, meter)?;
+        for terminal in terms.by_size[size].clone().filter(|&term| terms.is_terminal(term)) {
+            self.add_parity(terms, terminal, meter)?;
             for constant in least_two.into_iter().flatten().filter(|_| size > 1) {
-                self.compare(terms, word, constant, meter)?;
+                self.compare(terms, terminal, constant, meter)?;
             }
         }
         self.add_pairs(terms, meter)?;
@@ -111,11 +107,13 @@ impl Comparisons {
 
     /// The pairs whose sizes add up to one more than the newest, until there are too many.
     fn add_pairs(&mut self, terms: &Terms, meter: &Meter) -> Result<()> {
-        let (total, most) =
-            (terms.size() + 1, self.all.len().min(3 * terms.words()) + 1000 + 4 * terms.built());
+        let (total, most) = (
+            terms.size() + 1,
+            self.all.len().min(3 * terms.terminals()) + 1000 + 4 * terms.built(),
+        );
         for small in 1..=total / 2 {
             for a in terms.by_size[total - small].clone() {
-                if terms.is_word(a) && total - small >= LARGE_WORD {
+                if terms.is_terminal(a) && total - small >= LARGE_TERMINAL {
                     continue;
                 }
                 if self.all.len() > most {
@@ -139,12 +137,12 @@ impl Comparisons {
         let mut order: Vec<usize> = (0..self.all.len()).collect();
         order.sort_by_key(|&index| self.all[index].size);
         let rest = order.split_off(order.len().min(SMALLEST_PLAIN + terms.built() / 2));
-        let is_of_word = |index: &usize| {
+        let is_of_terminal = |index: &usize| {
             let Comparison { relation, terms: [a, b], .. } = self.all[*index];
             matches!(relation, Relation::Condition)
-                || (terms.is_word(a) && (a == b || terms.is_constant(b)))
+                || (terms.is_terminal(a) && (a == b || terms.is_constant(b)))
         };
-        order.extend(rest.into_iter().filter(is_of_word).take(WORDS_PLAIN));
+        order.extend(rest.into_iter().filter(is_of_terminal).take(TERMINALS_PLAIN));
         self.plain = order.into_iter().map(|index| (self.masks[index], index)).collect();
         Ok(())
     }
@@ -155,11 +153,8 @@ impl Comparisons {
         // Of a term that is only ever 0 or 1, a person would not ask that.
         let size =
             terms.size() + if row.iter().all(|value| (0..=1).contains(value)) { 4 } else { 3 };
-        self.add(
-            Mask::of(|at| row[at] & 1 == 0),
-            Comparison { relation: Relation::Even, terms: [term; 2], size },
-            meter,
-        )
+        let comparison = Comparison { relation: Relation::Even, terms: [term; 2], size };
+        self.add(Mask::of(|at| row[at] & 1 == 0), comparison, meter)
     }
 
     /// `b` is no larger than `a`.
@@ -220,7 +215,7 @@ impl Comparison {
             Relation::AtMost => a().join(Binary::Le, b()),
             Relation::Below => a().join(Binary::Lt, b()),
             Relation::Even => a().with(Binary::Mod, 2).with(Binary::Eq, 0),
-            Relation::Condition => terms.vocabulary.conditions[self.terms[0]].expr.clone(),
+            Relation::Condition => terms.grammar.conditions[self.terms[0]].expr.clone(),
             Relation::PositiveAtMost => {
                 Expr::Chain(Expr::number(0).into(), vec![(Binary::Lt, a()), (Binary::Le, b())])
             }

@@ -1,4 +1,5 @@
-//! Joins comparisons into conditions that fit the samples.
+//! Decision-list and decision-tree learning: joins comparisons into a condition that fits the
+//! samples, by sequential covering with a small beam.
 
 use super::comparisons::{Comparison, Comparisons, Relation, Test};
 use super::terms::Terms;
@@ -22,7 +23,7 @@ const DEEP_CONDITIONS: usize = 24;
 /// Every two of the first terms are compared. They are this share of the most that may be built.
 const PAIRED_SHARE: usize = 50;
 
-pub(super) struct Decisions<'a> {
+pub(super) struct DecisionLearner<'a> {
     pub(super) rules: &'a Rules,
     pub(super) terms: &'a Terms,
     pub(super) comparisons: &'a Comparisons,
@@ -53,7 +54,7 @@ fn listing(term: Formula, lost: u64, won: u64) -> Formula {
     Formula::new(if lists_won { is_listed } else { is_listed.negated() }, size)
 }
 
-impl Decisions<'_> {
+impl DecisionLearner<'_> {
     /// Conditions that hold on exactly these samples.
     pub(super) fn conditions(&self, wanted: Mask) -> Result<Vec<Formula>> {
         if wanted.is_empty() || wanted == Mask::ALL {
@@ -84,9 +85,11 @@ impl Decisions<'_> {
         self.comparisons.formula(self.terms, test)
     }
 
-    /// The easier to read.
-    pub(super) fn easier(&self, a: Option<Formula>, b: Option<Formula>) -> Option<Formula> {
-        a.into_iter().chain(b).min_by_key(|formula| formula.difficulty(self.rules))
+    /// The easier to read of the best so far and a new formula.
+    pub(super) fn easier(&self, best: Option<Formula>, expr: Expr, size: usize) -> Option<Formula> {
+        best.into_iter()
+            .chain([Formula::new(expr, size)])
+            .min_by_key(|it| it.difficulty(self.rules))
     }
 
     /// One test that agrees with `wanted` on the samples in `care`.
@@ -122,11 +125,11 @@ impl Decisions<'_> {
                 if !(mask & barred).is_empty() || covered.is_empty() {
                     continue;
                 }
-                let demerit =
+                let cost =
                     100 + 8 * self.comparisons.size(index) - covered.percent_of(allowed & care);
-                let place = best.partition_point(|(other, _)| *other <= demerit);
+                let place = best.partition_point(|(other, _)| *other <= cost);
                 if place < count && best.iter().all(|(_, other)| other.covered != covered) {
-                    best.insert(place, (demerit, Cover { test: Test { index, holds }, covered }));
+                    best.insert(place, (cost, Cover { test: Test { index, holds }, covered }));
                     best.truncate(count);
                 }
             }
@@ -149,10 +152,7 @@ impl Decisions<'_> {
                 }
                 let Some(rest) = self.joined(wanted, care & !covered, more - 1)? else { continue };
                 let size = first.size + 1 + rest.size;
-                best = self.easier(
-                    best,
-                    Some(Formula::new(Expr::joined(fold, [first.expr, rest.expr]), size)),
-                );
+                best = self.easier(best, Expr::joined(fold, [first.expr, rest.expr]), size);
             }
         }
         Ok(best)
@@ -163,13 +163,11 @@ impl Decisions<'_> {
         let mut found = Vec::new();
         let is_balanced =
             |(mask, _): &&(Mask, usize)| (10..=90).contains(&mask.percent_of(Mask::ALL));
-        let conditions = self.comparisons.plain.iter().filter(is_balanced).take(IF_CONDITIONS);
+        let plain = &self.comparisons.plain;
+        let conditions = plain.iter().filter(is_balanced).take(IF_CONDITIONS);
         // Divisibility is what cases most often turn on, and it is not among the very smallest tests.
-        let parities = self
-            .comparisons
-            .plain
-            .iter()
-            .filter(|(_, index)| self.comparisons.is_divisibility(*index, self.terms));
+        let parities =
+            plain.iter().filter(|(_, index)| self.comparisons.is_divisibility(*index, self.terms));
         let parities = parities.take(DEEP_CONDITIONS).map(|condition| (condition, 1));
         let conditions =
             conditions.enumerate().map(|(at, it)| (it, usize::from(at < DEEP_CONDITIONS)));
@@ -196,8 +194,7 @@ impl Decisions<'_> {
             let are_parities =
                 [index, other.index].iter().all(|&it| self.comparisons.is_parity(it));
             let size = first.size + second.size + if are_parities { 0 } else { 6 };
-            best = self
-                .easier(best, Some(Formula::new(first.expr.join(Binary::Ne, second.expr), size)));
+            best = self.easier(best, first.expr.join(Binary::Ne, second.expr), size);
         }
         Ok(best)
     }
@@ -206,9 +203,9 @@ impl Decisions<'_> {
     fn paired(&self, wanted: Mask) -> Result<Option<Formula>> {
         const HEAD: usize = u32::BITS as usize;
         let terms = self.terms;
-        let first = |is_word: bool| {
+        let first = |is_terminal: bool| {
             (0..terms.len())
-                .filter(move |&term| terms.is_word(term) == is_word)
+                .filter(move |&term| terms.is_terminal(term) == is_terminal)
                 .take(terms.most / PAIRED_SHARE / 2)
         };
         let mut paired: Vec<usize> = first(true).chain(first(false)).collect();
@@ -226,10 +223,10 @@ impl Decisions<'_> {
                         .fold(0u32, |bits, at| bits | u32::from(holds(left[at], right[at])) << at)
                 };
                 let (below, equal) = (bits(|a, b| a < b), bits(|a, b| a == b));
-                for (relation, head) in [
-                    (Relation::Below, below),
-                    (Relation::Equal, equal),
-                    (Relation::AtMost, below | equal),
+                for (relation, op, head) in [
+                    (Relation::Below, Binary::Lt, below),
+                    (Relation::Equal, Binary::Eq, equal),
+                    (Relation::AtMost, Binary::Le, below | equal),
                 ] {
                     let holds = head == wanted.head();
                     if !holds && head != !wanted.head() {
@@ -237,19 +234,12 @@ impl Decisions<'_> {
                     }
                     self.meter.tick(40)?;
                     let pair = [paired[a], paired[b]];
-                    let whole =
-                        Mask::relating(&terms.rows[pair[0]], &terms.rows[pair[1]], |a, b| {
-                            match relation {
-                                Relation::Below => a < b,
-                                Relation::Equal => a == b,
-                                _ => a <= b,
-                            }
-                        });
+                    let relates = |a: i32, b: i32| op.apply_small(a.into(), b.into()) == Some(1);
+                    let whole = Mask::relating(&terms.rows[pair[0]], &terms.rows[pair[1]], relates);
                     if whole == if holds { wanted } else { !wanted } {
                         let size = terms.size_of(pair[0]) + terms.size_of(pair[1]) + 2;
-                        return Ok(Some(
-                            Comparison { relation, terms: pair, size }.formula(terms, holds),
-                        ));
+                        let comparison = Comparison { relation, terms: pair, size };
+                        return Ok(Some(comparison.formula(terms, holds)));
                     }
                 }
             }
@@ -271,12 +261,8 @@ impl Decisions<'_> {
             }
             Some(sets)
         };
-        let found = self
-            .terms
-            .rows
-            .iter()
-            .enumerate()
-            .find_map(|(term, row)| Some((term, values_by_outcome(row)?)));
+        let mut rows = self.terms.rows.iter().enumerate();
+        let found = rows.find_map(|(term, row)| Some((term, values_by_outcome(row)?)));
         let Some((term, [lost, won])) = found else { return Ok(None) };
         // Values that alternate over at least two rounds are a remainder, and not a list.
         let largest = (lost | won).checked_ilog2().unwrap_or(0);

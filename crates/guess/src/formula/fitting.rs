@@ -1,9 +1,10 @@
-//! Fits a formula to some points, by one plan after another.
+//! Counterexample-guided inductive synthesis (CEGIS): fits a formula to some points, by one sketch
+//! after another.
 
 use super::Formula;
-use super::plans::Plan;
-use super::points::{Point, misfits, pool};
-use super::synthesiser::{SampleFit, Synthesiser};
+use super::points::{Point, counterexamples, pool};
+use super::sketches::Sketch;
+use super::synthesiser::{Synthesiser, Verdict};
 use crate::examples::Example;
 use base::Result;
 use base::budget::Meter;
@@ -12,33 +13,29 @@ use std::sync::Arc;
 
 /// How many of the points at which a formula is wrong become samples, and among how many they are spread.
 const COUNTEREXAMPLES: usize = 4;
-const MISFITS_SOUGHT: usize = 24;
+const COUNTEREXAMPLES_SOUGHT: usize = 24;
 
-/// What a judge other than the points says of a formula.
-pub(super) enum ExampleFit {
-    Fits,
-    /// With an example that shows it, if there is one.
-    Fails(Option<Example>),
-}
+/// What a verifier other than the points says of a formula.
+pub(super) type ExampleFit = Verdict<Option<Example>>;
 
 pub(super) struct Fitting {
     rules: Arc<Rules>,
     points: Vec<Point>,
     /// Those still to be tried. The current one is last.
-    plans: Vec<Plan>,
-    /// For the current plan, with the points that it fits.
+    sketches: Vec<Sketch>,
+    /// For the current sketch, with the points that it fits.
     current: Option<(Synthesiser, Vec<Point>)>,
-    /// The formula that came nearest, by the last plan for one expression that failed.
+    /// The formula that came nearest, by the last sketch for one expression that failed.
     pub(super) nearest: Option<Expr>,
 }
 
 impl Fitting {
-    pub(super) fn new(rules: Arc<Rules>, points: Vec<Point>, mut plans: Vec<Plan>) -> Self {
-        plans.reverse();
-        Self { rules, points, plans, current: None, nearest: None }
+    pub(super) fn new(rules: Arc<Rules>, points: Vec<Point>, mut sketches: Vec<Sketch>) -> Self {
+        sketches.reverse();
+        Self { rules, points, sketches, current: None, nearest: None }
     }
 
-    /// All its steps at once, with no other judge.
+    /// All its steps at once, with no other verifier.
     pub(super) fn finish(mut self, meter: &Meter) -> Result<Option<Formula>> {
         loop {
             if let Some(found) = self.step(|_| Ok(ExampleFit::Fits), meter)? {
@@ -53,67 +50,67 @@ impl Fitting {
         mut further: impl FnMut(&Expr) -> Result<ExampleFit>,
         meter: &Meter,
     ) -> Result<Option<Option<Formula>>> {
-        let Some(plan) = self.plans.last() else { return Ok(Some(None)) };
+        let Some(sketch) = self.sketches.last() else { return Ok(Some(None)) };
         let rules = &self.rules;
         if self.current.is_none() {
-            self.current = begin(rules, plan, &self.points, meter)?;
+            self.current = begin(rules, sketch, &self.points, meter)?;
         }
         if let Some((synthesiser, points)) = &mut self.current {
-            let judge = |formula: &Expr| {
-                let wrong = misfits(rules, formula, points, MISFITS_SOUGHT, meter)?;
+            let verifier = |formula: &Expr| {
+                let wrong = counterexamples(rules, formula, points, COUNTEREXAMPLES_SOUGHT, meter)?;
                 let step = wrong.len().div_ceil(COUNTEREXAMPLES).max(1);
                 let mut wrong: Vec<Point> = wrong.into_iter().step_by(step).cloned().collect();
                 if wrong.is_empty() {
-                    match if plan.is_whole() { further(formula)? } else { ExampleFit::Fits } {
-                        ExampleFit::Fits => return Ok(SampleFit::Fits),
+                    match if sketch.is_whole() { further(formula)? } else { ExampleFit::Fits } {
+                        ExampleFit::Fits => return Ok(Verdict::Fits),
                         ExampleFit::Fails(example) => {
                             wrong.extend(example.as_ref().map(Point::from))
                         }
                     }
                 }
-                let samples =
-                    wrong.iter().map(|point| point.sample(rules, &plan.vocabulary, meter));
-                Ok(SampleFit::Fails(samples.filter_map(Result::transpose).collect::<Result<_>>()?))
+                let samples = wrong.iter().map(|point| point.sample(rules, &sketch.grammar, meter));
+                Ok(Verdict::Fails(samples.filter_map(Result::transpose).collect::<Result<_>>()?))
             };
-            if !synthesiser.step(rules, judge, meter)? {
+            if !synthesiser.step(rules, verifier, meter)? {
                 return Ok(None);
             }
             match synthesiser.best().cloned() {
-                Some(formula) if plan.is_whole() => return Ok(Some(Some(formula))),
+                Some(formula) if sketch.is_whole() => return Ok(Some(Some(formula))),
                 Some(main) => {
-                    if let Some(whole) = plan.complete(rules, main, &self.points, meter)?
-                        && misfits(rules, &whole.expr, &self.points, 1, meter)?.is_empty()
+                    let fit = |points, sketch| {
+                        Self::new(rules.clone(), points, vec![sketch]).finish(meter)
+                    };
+                    if let Some(whole) = sketch.complete(rules, main, &self.points, fit, meter)?
+                        && counterexamples(rules, &whole.expr, &self.points, 1, meter)?.is_empty()
                         && matches!(further(&whole.expr)?, ExampleFit::Fits)
                     {
                         return Ok(Some(Some(whole)));
                     }
                 }
-                None if plan.is_whole() => {
-                    self.nearest = synthesiser.nearest(rules, meter)?;
-                }
+                None if sketch.is_whole() => self.nearest = synthesiser.nearest(rules, meter)?,
                 None => {}
             }
         }
         self.current = None;
-        self.plans.pop();
+        self.sketches.pop();
         Ok(None)
     }
 }
 
 fn begin(
     rules: &Rules,
-    plan: &Plan,
+    sketch: &Sketch,
     all: &[Point],
     meter: &Meter,
 ) -> Result<Option<(Synthesiser, Vec<Point>)>> {
-    let points = plan.main_points(rules, all, meter)?;
+    let points = sketch.main_points(rules, all, meter)?;
     let Some(question) = points.first().map(|point| point.value.question()) else {
         return Ok(None);
     };
     let mut samples = Vec::new();
     for point in pool(rules, &points, meter)? {
-        samples.extend(point.sample(rules, &plan.vocabulary, meter)?);
+        samples.extend(point.sample(rules, &sketch.grammar, meter)?);
     }
-    Ok(Synthesiser::new(plan.vocabulary.clone(), &samples, question, plan.reach)
+    Ok(Synthesiser::new(sketch.grammar.clone(), &samples, question, sketch.limits)
         .map(|it| (it, points)))
 }

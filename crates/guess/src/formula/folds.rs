@@ -1,13 +1,15 @@
-//! The numbers that sum up a view: a fold of a body, perhaps over the elements that pass a filter.
+//! Enumerates the aggregates of a view: a fold of a body, perhaps over the elements that pass a
+//! filter.
 
-use super::bodies::{Bodies, Body, ELEMENT, INDEX};
+use super::bodies::{Bodies, Body, ELEMENT};
+use super::grammar::Grammar;
 use super::operations::{SAFE, gcd};
-use super::vocabulary::Vocabulary;
+use super::syntax::{INDEX, fold_or, indices, length};
 use super::{Row, SAMPLES, Sample};
 use base::Result;
 use base::budget::Meter;
 use rules::Expr;
-use rules::expr::{Domain, Items, List};
+use rules::expr::{Domain, List};
 use rules::operator::{Binary, Fold};
 
 const FOLDS: [Fold; 4] = [Fold::Sum, Fold::Xor, Fold::Max, Fold::Min];
@@ -20,7 +22,7 @@ const LARGEST_FILTERING: usize = 2;
 
 /// A number that is made from a view. Bodies and filters are given by their indices.
 #[derive(Clone, Copy)]
-pub(super) struct Summary {
+pub(super) struct Aggregate {
     view: usize,
     shape: Shape,
 }
@@ -46,30 +48,30 @@ pub(super) struct Folds {
 }
 
 impl Folds {
-    /// The summaries of one size.
+    /// The aggregates of one size.
     pub(super) fn of_size(
         &mut self,
         size: usize,
-        vocabulary: &Vocabulary,
+        grammar: &Grammar,
         samples: &[Sample],
         meter: &Meter,
-    ) -> Result<Vec<Summary>> {
+    ) -> Result<Vec<Aggregate>> {
         let mut found = Vec::new();
-        for (view, viewed) in vocabulary.views.iter().enumerate() {
+        for (view, viewed) in grammar.views.iter().enumerate() {
             if view == self.by_view.len() {
-                self.by_view.push(Bodies::new(vocabulary, view, samples, meter)?);
+                self.by_view.push(Bodies::new(grammar, view, samples, meter)?);
             }
             let Some(inner) = size.checked_sub(viewed.list.size + 1) else { continue };
             let bodies = &mut self.by_view[view];
             let largest = if viewed.list.size == 0 { LARGEST_OVER_LIST } else { LARGEST_OVER_VIEW };
             // The test for every second place is smaller than its own body.
-            bodies.grow_to(inner.clamp(inner.min(1) * 2, largest), vocabulary, meter)?;
+            bodies.grow_to(inner.clamp(inner.min(1) * 2, largest), grammar, meter)?;
             let is_new = |shape: &Shape| match bodies.minds_order(*shape) {
                 // The loop of such a view would take the local of the index.
                 true => !viewed.list.expr.has_loops(),
                 false => !viewed.is_reordered,
             };
-            let is_allowed = |shape: &Shape| !vocabulary.is_provable || shape.is_provable();
+            let is_allowed = |shape: &Shape| !grammar.is_provable || shape.is_provable();
             let mut shapes = bodies.shapes(inner);
             let mixes_letters = |shape| {
                 viewed.letters.is_some()
@@ -77,25 +79,20 @@ impl Folds {
             };
             shapes.retain(|&shape| !bodies.is_roundabout(shape) && !mixes_letters(shape));
             meter.tick(shapes.len())?;
-            found.extend(
-                shapes
-                    .into_iter()
-                    .filter(is_new)
-                    .filter(is_allowed)
-                    .map(|shape| Summary { view, shape }),
-            );
+            shapes.retain(|shape| is_new(shape) && is_allowed(shape));
+            found.extend(shapes.into_iter().map(|shape| Aggregate { view, shape }));
         }
         Ok(found)
     }
 
     /// `None` if it has no value at some sample.
-    pub(super) fn row(&self, summary: Summary, meter: &Meter) -> Result<Option<Row>> {
-        let bodies = &self.by_view[summary.view];
+    pub(super) fn row(&self, aggregate: Aggregate, meter: &Meter) -> Result<Option<Row>> {
+        let bodies = &self.by_view[aggregate.view];
         meter.tick(SAMPLES / 2 + bodies.starts[SAMPLES] / 10)?;
         let mut row = [0; SAMPLES];
         for (at, ends) in bodies.starts.windows(2).enumerate() {
             match bodies
-                .value(summary.shape, ends[0]..ends[1])
+                .value(aggregate.shape, ends[0]..ends[1])
                 .and_then(|it| i32::try_from(it).ok())
             {
                 Some(value) if SAFE.contains(&value) => row[at] = value,
@@ -105,17 +102,17 @@ impl Folds {
         Ok(Some(row))
     }
 
-    pub(super) fn expr(&self, summary: Summary, vocabulary: &Vocabulary) -> Expr {
+    pub(super) fn expr(&self, aggregate: Aggregate, grammar: &Grammar) -> Expr {
         let (bodies, list) =
-            (&self.by_view[summary.view], &vocabulary.views[summary.view].list.expr);
-        let length = || list.clone().folded(Fold::Len);
+            (&self.by_view[aggregate.view], &grammar.views[aggregate.view].list.expr);
+
         let each = |body: &Body, filter: Option<&Body>| {
             // Automata take a loop over indices, and none over elements.
             let by_index = list.as_whole().is_some()
                 || body.reads_index
                 || filter.is_some_and(|it| it.reads_index);
             let (domain, element) = match by_index {
-                true => (Domain::below(Expr::number(0), length()), list.clone().at(INDEX)),
+                true => (indices(list), list.clone().at(INDEX)),
                 false => (Domain::List(list.clone()), INDEX),
             };
             let written = |body: &Body| {
@@ -123,8 +120,8 @@ impl Folds {
             };
             written(body).for_each(domain, filter.map(written))
         };
-        match summary.shape {
-            Shape::Length => length(),
+        match aggregate.shape {
+            Shape::Length => length(list),
             Shape::Element(at @ 0..)
                 if bodies.starts.windows(2).any(|ends| ends[1] - ends[0] <= at as usize) =>
             {
@@ -132,11 +129,11 @@ impl Folds {
                 Expr::list(List::Join(vec![list.clone(), zeros])).at(Expr::number(at.into()))
             }
             Shape::Element(at @ 0..) => list.clone().at(Expr::number(at.into())),
-            Shape::Element(at) => list.clone().at(length().with(Binary::Add, at.into())),
+            Shape::Element(at) => list.clone().at(length(list).with(Binary::Add, at.into())),
             Shape::Count(filter) => Expr::Fold(Fold::Count, each(&bodies.filters[filter], None)),
             Shape::First(filter) => {
-                let indices = each(&bodies.bodies[1], Some(&bodies.filters[filter]));
-                Expr::Fold(Fold::Min, Items::OrElse((indices, length()).into()))
+                let passing = each(&bodies.bodies[1], Some(&bodies.filters[filter]));
+                fold_or(Fold::Min, passing, length(list))
             }
             Shape::Fold { fold, body, filter } => {
                 let items = match (body, filter) {
@@ -146,7 +143,7 @@ impl Folds {
                 let may_be_empty =
                     filter.is_some() || bodies.starts.windows(2).any(|ends| ends[0] == ends[1]);
                 match may_be_empty && fold.of_nothing().is_none() {
-                    true => Expr::Fold(fold, Items::OrElse((items, Expr::number(0)).into())),
+                    true => fold_or(fold, items, Expr::number(0)),
                     false => Expr::Fold(fold, items),
                 }
             }
@@ -182,14 +179,10 @@ impl Bodies {
             _ => Vec::new(),
         };
         shapes.extend(sized(&self.filters, Some(size)).into_iter().map(Shape::Count));
+        let may_xor = |body: usize, fold: Fold| fold != Fold::Xor || self.bodies[body].is_natural;
         for body in sized(&self.bodies, Some(size)) {
-            let folds = FOLDS.into_iter().filter(|&fold| {
-                if fold == Fold::Xor {
-                    self.bodies[body].is_natural
-                } else {
-                    !self.bodies[body].is_shifted()
-                }
-            });
+            let is_new = |fold: Fold| fold == Fold::Xor || !self.bodies[body].is_shifted();
+            let folds = FOLDS.into_iter().filter(|&fold| may_xor(body, fold) && is_new(fold));
             shapes.extend(folds.map(|fold| Shape::Fold { fold, body, filter: None }));
         }
         shapes.extend(sized(&self.filters, size.checked_sub(1)).into_iter().map(Shape::First));
@@ -203,9 +196,7 @@ impl Bodies {
                     .filter(|&body| added == 0 || body <= 1);
                 for body in bodies {
                     for filter in sized(&self.filters, Some(filter_size)).into_iter().map(Some) {
-                        let folds = folds
-                            .into_iter()
-                            .filter(|&fold| fold != Fold::Xor || self.bodies[body].is_natural);
+                        let folds = folds.into_iter().filter(|&fold| may_xor(body, fold));
                         shapes.extend(folds.map(|fold| Shape::Fold { fold, body, filter }));
                     }
                 }

@@ -1,4 +1,4 @@
-//! A set of samples.
+//! A bit set of samples.
 
 use super::{Row, SAMPLES};
 use std::ops::{BitAnd, BitOr, BitXor, Not};
@@ -40,7 +40,7 @@ impl Mask {
         a | b | c | d == 0
     }
 
-    /// Whether it has all of `other` or none of it. The first word nearly always shows that it has not.
+    /// Whether it has all of `other` or none of it. The first `u64` nearly always shows that it has not.
     #[inline(always)]
     pub(super) fn has_all_or_none(self, other: Self) -> bool {
         let first = self.0[0] & other.0[0];

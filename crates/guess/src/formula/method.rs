@@ -1,7 +1,8 @@
-//! The search for a formula, as a method for one length of the array.
+//! Formula synthesis as a method that the scheduler can run for one length of the array.
 
-use super::search::{Coverage, Effort, FormulaSearch, FoundFormula, Target};
-use crate::attack::{Attack, Pitfalls};
+use super::search::{FormulaSearch, FoundFormula};
+use super::target::{Coverage, Effort, Target};
+use crate::attack::{Attack, Regressions};
 use crate::lengths::LengthProofs;
 use crate::{Demand, Finding, Flaw, Guess, Knowledge, Method, Reason, Rejection};
 use base::budget::Meter;
@@ -21,10 +22,6 @@ const LONGEST_REATTACKED: usize = 100;
 pub struct SharedSearch(Arc<Mutex<FormulaSearch>>);
 
 impl SharedSearch {
-    fn new(target: Target) -> Self {
-        Self(Arc::new(Mutex::new(FormulaSearch::new(target))))
-    }
-
     pub fn lock(&self) -> MutexGuard<'_, FormulaSearch> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -34,7 +31,7 @@ impl SharedSearch {
 pub struct SharedFormulas {
     game: Game,
     searches: Mutex<Vec<(Purpose, SharedSearch)>>,
-    pitfalls: Pitfalls,
+    regressions: Regressions,
     pub proofs: LengthProofs,
 }
 
@@ -45,7 +42,7 @@ impl SharedFormulas {
         Self {
             game: game.clone(),
             searches: Mutex::default(),
-            pitfalls: Pitfalls::default(),
+            regressions: Regressions::default(),
             proofs: LengthProofs::default(),
         }
     }
@@ -65,6 +62,13 @@ impl SharedFormulas {
         self.game.limits()
     }
 
+    fn search(&self, rules: Option<Arc<Rules>>, purpose: Purpose) -> SharedSearch {
+        let (question, effort, coverage) = purpose;
+        let (game, regressions) = (self.game.clone(), self.regressions.clone());
+        let target = Target { game, rules, coverage, question, effort, regressions };
+        SharedSearch(Arc::new(Mutex::new(FormulaSearch::new(target))))
+    }
+
     /// `None` for a game with no `p[]` array.
     pub fn get(
         &self,
@@ -76,15 +80,7 @@ impl SharedFormulas {
         let mut searches = self.searches.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (question, effort, coverage);
         if searches.iter().all(|(stored_key, _)| *stored_key != key) {
-            let target = Target {
-                game: self.game.clone(),
-                rules: None,
-                coverage,
-                question,
-                effort,
-                pitfalls: self.pitfalls.clone(),
-            };
-            searches.push((key, SharedSearch::new(target)));
+            searches.push((key, self.search(None, key)));
         }
         searches.iter().find(|(stored_key, _)| *stored_key == key).map(|(_, search)| search.clone())
     }
@@ -110,15 +106,7 @@ impl SharedFormulas {
             searches.extend(self.get(question, effort, coverage));
             let leaves_length = covers_play && rules.resizes && rules.length.is_some();
             if rules.width <= WIDEST_FITTED && !leaves_length {
-                let target = Target {
-                    game: self.game.clone(),
-                    rules: Some(rules.clone()),
-                    coverage,
-                    question,
-                    effort,
-                    pitfalls: self.pitfalls.clone(),
-                };
-                searches.push(SharedSearch::new(target));
+                searches.push(self.search(Some(rules.clone()), (question, effort, coverage)));
             }
         }
         searches
@@ -234,7 +222,7 @@ fn attack_at_own_length(
     if rule.rules().width > LONGEST_REATTACKED {
         return Ok(None);
     }
-    Attack::new(rule.rules(), Some(&found.expr), target.pitfalls.clone(), meter)?.run(
+    Attack::new(rule.rules(), Some(&found.expr), target.regressions.clone(), meter)?.run(
         rule,
         &Int::ZERO,
         policy::ATTACK_PER_LENGTH,

@@ -1,9 +1,10 @@
-//! Looks for a short formula that fits a game.
+//! Syntax-guided synthesis of a short formula that fits a game.
 //!
-//! A `vocabulary` holds the game's variables, `views` of its arrays, and the words that `patterns`
-//! and `sequences` find in a table. `synthesiser` builds `terms` and `folds` by size, and joins
-//! their `comparisons` into `decisions`. `fitting` runs it for one of several `plans` after another,
-//! and judges what it proposes. `search` gathers the examples, and puts the result on `trial`.
+//! A `grammar` has the game's variables, `views` of its arrays, and the terminals that `patterns`
+//! and `sequences` find in a table. `synthesiser` enumerates `terms` and `folds` bottom up, and
+//! learns `decisions` over their `comparisons`. `fitting` runs it for one of several `sketches`
+//! after another, in a counterexample-guided loop. `search` gathers the examples of a `target`, and
+//! `trial` validates the result.
 
 mod advising;
 mod bodies;
@@ -12,31 +13,36 @@ mod comparisons;
 mod decisions;
 mod fitting;
 mod folds;
+mod grammar;
 mod mask;
 mod method;
 mod operations;
 mod patterns;
-mod plans;
 mod points;
+mod proving;
 mod recursions;
 mod reductions;
 mod restating;
 mod search;
 mod sequences;
+mod sketches;
 mod style;
 mod sums;
+mod syntax;
 mod synthesiser;
+mod target;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod trial;
 mod views;
-mod vocabulary;
 
 pub use advising::guess_advice;
 pub use method::{SharedFormulas, Synthesis};
+pub use proving::ProvingEveryLength;
 pub use restating::{StatedFormula, formula_for, formula_for_piece};
-pub use search::{Coverage, Effort, FormulaSearch, FoundFormula};
+pub use search::{FormulaSearch, FoundFormula};
+pub use target::{Coverage, Effort};
 
 use mask::Mask;
 use rules::Expr;
@@ -46,7 +52,7 @@ const SAMPLES: usize = 256;
 /// A term's value at each sample.
 type Row = [i32; SAMPLES];
 
-/// A formula, with its size by the costs of the vocabulary and the operations.
+/// A formula, with its size by the costs of the grammar and the operations.
 #[derive(Clone)]
 struct Formula {
     size: usize,
@@ -59,11 +65,11 @@ impl Formula {
     }
 }
 
-/// A position, as the value of each word, condition and view of a vocabulary, and the value that
+/// A position, as the value of each terminal, condition and view of a grammar, and the value that
 /// the formula must have.
 #[derive(Clone, PartialEq)]
 struct Sample {
-    words: Vec<i32>,
+    terminals: Vec<i32>,
     conditions: Vec<bool>,
     views: Vec<Vec<i32>>,
     value: i32,

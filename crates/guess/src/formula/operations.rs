@@ -1,4 +1,6 @@
-//! The operations that terms are built with.
+//! The operators of the grammar, with their costs, symmetry breaking and vectorised evaluation.
+//!
+//! An operator of the language that is not listed here is never tried.
 
 use super::{Row, SAMPLES};
 use rules::Expr;

@@ -1,9 +1,11 @@
-//! Words that the table of a game on a few numbers suggests, and that no short term gives.
+//! Feature discovery: terminals that the table of a game on a few numbers suggests, and that no
+//! short term gives. They come from periods, Beatty sequences and lines of irrational slope.
 
 use super::Formula;
+use super::grammar::Grammar;
 use super::points::Grid;
 use super::sequences::{add_sequences, lowest_term};
-use super::vocabulary::Vocabulary;
+use super::syntax::linear_form;
 use crate::periods::guess_repetition;
 use base::Result;
 use base::budget::Meter;
@@ -15,23 +17,21 @@ use rustc_hash::FxHashMap;
 /// How many cells are looked at.
 const CELLS: usize = 4000;
 
-pub(super) fn add_patterns(vocabulary: &mut Vocabulary, grid: &Grid, meter: &Meter) -> Result<()> {
-    if let [number] = &grid.axes[..] {
-        add_period(vocabulary, grid);
-        return if vocabulary.is_provable {
-            Ok(())
-        } else {
-            add_sequences(vocabulary, number, grid, meter)
-        };
+pub(super) fn add_patterns(grammar: &mut Grammar, grid: &Grid, meter: &Meter) -> Result<()> {
+    if grid.axes.len() == 1 {
+        add_period(grammar, grid);
     }
-    if vocabulary.is_provable {
+    if grammar.is_provable {
         return Ok(());
     }
+    if let [number] = &grid.axes[..] {
+        return add_sequences(grammar, number, grid, meter);
+    }
     for axis in 0..grid.axes.len() {
-        add_modulus(vocabulary, grid, axis, meter)?;
+        add_modulus(grammar, grid, axis, meter)?;
     }
     let [a, b] = &grid.axes[..] else { return Ok(()) };
-    vocabulary.words.extend(lowest_term(grid, meter)?);
+    grammar.terminals.extend(lowest_term(grid, meter)?);
     let symmetric = symmetric_pair(grid, meter)?;
     let cell = |(numbers, value): &(Vec<i64>, i64)| match symmetric {
         Some(_) => (numbers[0].min(numbers[1]), numbers[0].max(numbers[1]), *value == 0),
@@ -40,13 +40,13 @@ pub(super) fn add_patterns(vocabulary: &mut Vocabulary, grid: &Grid, meter: &Met
     let cells: Vec<_> =
         grid.cells.iter().map(cell).filter(|&(a, b, _)| a.max(b) < 1 << 20).collect();
     let pair = symmetric.clone().unwrap_or([a.clone(), b.clone()]);
-    vocabulary.conditions.extend(conic(&pair, &cells, meter)?);
+    grammar.conditions.extend(conic(&pair, &cells, meter)?);
     if symmetric.is_some() {
         let distance = Expr::unary(Unary::Abs, a.clone().join(Binary::Sub, b.clone()));
-        vocabulary
-            .words
+        grammar
+            .terminals
             .extend(pair.into_iter().chain([distance.clone()]).map(|it| Formula::new(it, 2)));
-        vocabulary.words.extend(ray(&distance, &cells, meter)?);
+        grammar.terminals.extend(ray(&distance, &cells, meter)?);
     }
     Ok(())
 }
@@ -66,22 +66,17 @@ pub(super) fn symmetric_pair(grid: &Grid, meter: &Meter) -> Result<Option<[Expr;
 }
 
 /// The period of the first values, as a constant.
-fn add_period(vocabulary: &mut Vocabulary, grid: &Grid) {
-    let in_a_row = grid
-        .cells
-        .iter()
-        .zip(grid.least(0)..)
-        .take_while(|((numbers, _), next)| numbers[0] == *next);
-    let values: Vec<_> = in_a_row.map(|((_, value), _)| *value).collect();
+fn add_period(grammar: &mut Grammar, grid: &Grid) {
+    let values: Vec<_> = grid.consecutive().map(|(_, value)| value).collect();
     if let Some(period @ 4..) =
         guess_repetition(&values).and_then(|it| i32::try_from(it.period).ok())
     {
-        vocabulary.constants.insert(0, (period, 1));
+        grammar.constants.insert(0, (period, 1));
     }
 }
 
 /// Finds a period of one number that is a linear form in the others, for many of their values.
-fn add_modulus(vocabulary: &mut Vocabulary, grid: &Grid, axis: usize, meter: &Meter) -> Result<()> {
+fn add_modulus(grammar: &mut Grammar, grid: &Grid, axis: usize, meter: &Meter) -> Result<()> {
     const LEAST_LINES: usize = 3;
     const WEIGHTS: i64 = 4;
     let others: Vec<usize> = (0..grid.axes.len()).filter(|&other| other != axis).collect();
@@ -118,19 +113,16 @@ fn add_modulus(vocabulary: &mut Vocabulary, grid: &Grid, axis: usize, meter: &Me
         }
     }
     let Some((weights, constant)) = best.1 else { return Ok(()) };
-    let terms = others.iter().zip(weights).filter(|(_, weight)| *weight > 0);
-    let sum = terms
-        .map(|(&other, weight)| grid.axes[other].clone().with(Binary::Mul, weight))
-        .reduce(|a, b| a.join(Binary::Add, b));
-    let Some(modulus) = sum.map(|sum| sum.with(Binary::Add, constant)) else { return Ok(()) };
-    // A word must have a value at every sample.
+    let axes = others.iter().map(|&other| grid.axes[other].clone());
+    let modulus = linear_form(weights.into_iter().zip(axes), constant);
+    // A terminal must have a value at every sample.
     let is_positive = |(numbers, _): &(Vec<i64>, i64)| {
         constant > 0 || others.iter().all(|&other| numbers[other] + constant > 0)
     };
     if grid.cells.iter().all(is_positive) {
         for (op, size) in [(Binary::Mod, 2), (Binary::Div, 3)] {
-            vocabulary
-                .words
+            grammar
+                .terminals
                 .push(Formula::new(grid.axes[axis].clone().join(op, modulus.clone()), size));
         }
     }

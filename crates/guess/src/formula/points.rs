@@ -1,7 +1,7 @@
-//! The positions that a formula is fitted to.
+//! The training examples of a formula, and stratified sampling of them.
 
 use super::Sample;
-use super::vocabulary::Vocabulary;
+use super::grammar::{Grammar, Subject};
 use crate::examples::{Example, Examples};
 use base::budget::Meter;
 use base::error::Recover;
@@ -24,6 +24,14 @@ pub(super) struct Point {
     pub(super) state: Vec<Int>,
     pub(super) locals: Vec<Int>,
     pub(super) value: Value,
+}
+
+/// The points of a game, and what a formula for them may speak of.
+#[derive(Clone, Copy)]
+pub(super) struct Data<'a> {
+    pub(super) rules: &'a Rules,
+    pub(super) subject: Subject,
+    pub(super) points: &'a [Point],
 }
 
 impl From<&Example> for Point {
@@ -65,31 +73,32 @@ impl Point {
         Ok(value.as_ref() == Some(&self.value))
     }
 
-    /// `None` if a word is an error here, or a number is too large.
+    /// `None` if a terminal is an error here, or a number is too large.
     pub(super) fn sample(
         &self,
         rules: &Rules,
-        vocabulary: &Vocabulary,
+        grammar: &Grammar,
         meter: &Meter,
     ) -> Result<Option<Sample>> {
         let small = |number: &Int| {
             i32::try_from(number).ok().filter(|number| number.unsigned_abs() < LARGEST_SAMPLED)
         };
         let mut env = self.env(rules, meter)?;
-        let (mut words, mut conditions, mut views) = (Vec::new(), Vec::new(), Vec::new());
-        for word in &vocabulary.words {
-            words.push(env.value(&word.expr, meter).unless_faulty()?.as_ref().and_then(small));
+        let (mut terminals, mut conditions, mut views) = (Vec::new(), Vec::new(), Vec::new());
+        for terminal in &grammar.terminals {
+            terminals
+                .push(env.value(&terminal.expr, meter).unless_faulty()?.as_ref().and_then(small));
         }
-        for condition in &vocabulary.conditions {
+        for condition in &grammar.conditions {
             conditions.push(env.holds(&condition.expr, meter).unless_faulty()?);
         }
-        for view in &vocabulary.views {
+        for view in &grammar.views {
             let list = env.list(&view.list.expr, meter).unless_faulty()?;
             views.push(list.and_then(|list| list.iter().map(small).collect()));
         }
         let complete = || {
             Some(Sample {
-                words: words.into_iter().collect::<Option<_>>()?,
+                terminals: terminals.into_iter().collect::<Option<_>>()?,
                 conditions: conditions.into_iter().collect::<Option<_>>()?,
                 views: views.into_iter().collect::<Option<_>>()?,
                 value: small(&self.value.number())?,
@@ -100,7 +109,7 @@ impl Point {
 }
 
 /// The points at which a formula is wrong or is an error, up to `most` of them.
-pub(super) fn misfits<'a>(
+pub(super) fn counterexamples<'a>(
     rules: &Rules,
     formula: &Expr,
     points: &'a [Point],
@@ -125,10 +134,8 @@ pub(super) fn pool<'a>(
     meter.tick(4 * points.len())?;
     let mut sides: BTreeMap<_, Vec<&Point>> = BTreeMap::new();
     for point in points {
-        sides
-            .entry((rules.length_in(&point.state), point.value.is_lost()))
-            .or_default()
-            .push(point);
+        let side = (rules.length_in(&point.state), point.value.is_lost());
+        sides.entry(side).or_default().push(point);
     }
     let mut ranked = Vec::new();
     let (lengths, smallest) = (sides.len().div_ceil(2), SMALLEST.max(64 / sides.len().max(1)));
@@ -174,12 +181,18 @@ impl Grid {
         self.values.get(numbers).copied()
     }
 
+    /// On one axis: the numbers and values of the first cells, up to a gap.
+    pub(super) fn consecutive(&self) -> impl Iterator<Item = (i64, i64)> {
+        let cells = self.cells.iter().zip(self.least(0)..);
+        cells.map_while(|((numbers, value), next)| (numbers[0] == next).then_some((next, *value)))
+    }
+
     pub(super) fn least(&self, axis: usize) -> i64 {
         self.cells.iter().map(|(numbers, _)| numbers[axis]).min().unwrap_or(0)
     }
 }
 
-/// `None` if one of the expressions is an error there, or is no machine word.
+/// `None` if one of the expressions is an error there, or is no machine integer.
 pub(super) fn numbers_at(
     rules: &Rules,
     exprs: &[Expr],

@@ -1,9 +1,9 @@
-//! Finds a smaller position whose value tells something of the value of each position.
+//! Recursive sketches: finds a smaller position whose value predicts the value of each position.
 
 use super::Formula;
+use super::grammar::Grammar;
 use super::patterns::symmetric_pair;
 use super::points::{Grid, Point, numbers_at};
-use super::vocabulary::Vocabulary;
 use base::budget::Meter;
 use base::{Int, Question, Result};
 use rules::expr::Def;
@@ -24,7 +24,7 @@ pub(super) struct Recursion {
     pub(super) step: Vec<Expr>,
     /// Where there is none, and what the formula for those places may read.
     pub(super) base: Expr,
-    pub(super) plain: Arc<Vocabulary>,
+    pub(super) plain: Arc<Grammar>,
 }
 
 /// Steps that shrink one number by a share of itself, each with the terms that come with it.
@@ -63,8 +63,8 @@ pub(super) fn recursions(
     grid: &Arc<Grid>,
     points: &[Point],
     meter: &Meter,
-) -> Result<Vec<(Recursion, Vocabulary)>> {
-    let mut plain = Vocabulary::of_constants(rules, meter)?;
+) -> Result<Vec<(Recursion, Grammar)>> {
+    let mut plain = Grammar::of_constants(rules, meter)?;
     let mut divisors: Vec<i64> = plain
         .constants
         .iter()
@@ -74,7 +74,7 @@ pub(super) fn recursions(
     divisors.sort_unstable();
     divisors.dedup();
     let axes = symmetric_pair(grid, meter)?.map_or(grid.axes.clone(), Vec::from);
-    plain.words = axes.iter().map(|axis| Formula::new(axis.clone(), 1)).collect();
+    plain.terminals = axes.iter().map(|axis| Formula::new(axis.clone(), 1)).collect();
     let plain = Arc::new(plain);
     let mut ranked = Vec::new();
     for (step, companions) in steps(&axes, &divisors) {
@@ -83,16 +83,16 @@ pub(super) fn recursions(
         else {
             continue;
         };
-        let mut vocabulary = (*plain).clone();
-        vocabulary.words.extend(companions.into_iter().map(|it| Formula::new(it, 1)));
+        let mut grammar = (*plain).clone();
+        grammar.terminals.extend(companions.into_iter().map(|it| Formula::new(it, 1)));
         match points[0].value.question() {
             Question::Outcome => {
-                vocabulary.conditions.push(Formula::new(AFTER.with(Binary::Ne, 0), 2))
+                grammar.conditions.push(Formula::new(AFTER.with(Binary::Ne, 0), 2))
             }
-            Question::Grundy => vocabulary.words.push(Formula::new(AFTER, 1)),
+            Question::Grundy => grammar.terminals.push(Formula::new(AFTER, 1)),
         }
         let recursion = Recursion { grid: grid.clone(), step, base, plain: plain.clone() };
-        ranked.push((surprise, (recursion, vocabulary)));
+        ranked.push((surprise, (recursion, grammar)));
     }
     ranked.sort_by_key(|(surprise, _)| *surprise);
     Ok(ranked.into_iter().map(|(_, it)| it).take(MOST_RECURSIONS).collect())

@@ -1,11 +1,12 @@
-//! Finds a few numbers that settle the value of a position, such as the counts of odd and of even
-//! elements. The game is then treated as one on those.
+//! Finds a functional dependency: a few numbers that determine the value of a position, such as the
+//! counts of odd and of even elements. The game is then treated as one on those.
 
-use super::points::{Point, numbers_at};
-use super::vocabulary::Subject;
+use super::points::{Data, Point, numbers_at};
+use super::syntax::{INDEX, count, indices};
+
 use base::Result;
 use base::budget::Meter;
-use rules::expr::{Domain, Items};
+use rules::expr::Items;
 use rules::operator::{Binary, Fold};
 use rules::{Expr, Rules};
 use rustc_hash::FxHashMap;
@@ -16,24 +17,15 @@ const MOST_LETTERS: usize = 4;
 const LEAST_SHARED: usize = 3;
 
 /// The first list of numbers, among some plain ones, at which no two points differ in value.
-pub(super) fn reduction(
-    rules: &Rules,
-    subject: Subject,
-    points: &[Point],
-    meter: &Meter,
-) -> Result<Option<Vec<Expr>>> {
+pub(super) fn reduction(data: Data, meter: &Meter) -> Result<Option<Vec<Expr>>> {
+    let Data { rules, subject, points } = data;
     let candidates = match (subject.numbers(rules), rules.free_array()) {
         (Some(numbers), _) => of_pair(&numbers),
         (None, Some(array)) if !subject.whole_state => {
-            let scalars = rules
-                .given_variables()
-                .filter(|(_, it)| !it.is_array())
-                .map(|(index, _)| Expr::Variable(index));
-            let scalars: Vec<_> = scalars.collect();
-            of_array(rules, array)
-                .into_iter()
-                .map(|counts| [counts, scalars.clone()].concat())
-                .collect()
+            let scalars = rules.given_variables().filter(|(_, it)| !it.is_array());
+            let scalars: Vec<_> = scalars.map(|(index, _)| Expr::Variable(index)).collect();
+            let with_scalars = |counts| [counts, scalars.clone()].concat();
+            of_array(rules, array).into_iter().map(with_scalars).collect()
         }
         _ => Vec::new(),
     };
@@ -77,13 +69,8 @@ fn of_pair(numbers: &[Expr]) -> Vec<Vec<Expr>> {
 fn of_array(rules: &Rules, array: usize) -> Vec<Vec<Expr>> {
     let whole = Expr::whole(rules.array(array));
     let fold = |fold| whole.clone().folded(fold);
-    let element = || whole.clone().at(Expr::Local(0));
-    let count = |test: Expr| {
-        Expr::Fold(
-            Fold::Count,
-            test.for_each(Domain::below(Expr::number(0), fold(Fold::Len)), None),
-        )
-    };
+    let element = || whole.clone().at(INDEX);
+    let count = |test: Expr| count(test, indices(&whole));
     let classes = |class: Expr, number: usize| {
         (0..number as i64).map(|it| count(class.clone().with(Binary::Eq, it))).collect()
     };

@@ -1,10 +1,11 @@
-//! Finds a formula for the starting positions that says what an automaton or a period says.
+//! Synthesis with a rule as the oracle: a formula for the starting positions that says what an
+//! automaton or a period says.
 
 use super::fitting::{ExampleFit, Fitting};
-use super::plans::Plan;
-use super::points::{misfits, points_of};
-use super::style::polished;
-use super::vocabulary::Subject;
+use super::grammar::Subject;
+use super::points::{Data, counterexamples, points_of};
+use super::sketches::Sketch;
+use super::style::simplified;
 use super::{Coverage, Effort, SharedFormulas};
 use crate::examples::{Example, Examples};
 use crate::periods::guess_repetition;
@@ -75,7 +76,7 @@ pub fn formula_for(
         }
         // No other formula could be compared with it outside its scope.
         Form::Formula(value) if rule.is_narrowed() => {
-            return Ok(Some(StatedFormula::conjectured(polished(
+            return Ok(Some(StatedFormula::conjectured(simplified(
                 &value.clone().with(Binary::Ne, 0),
             ))));
         }
@@ -88,13 +89,13 @@ pub fn formula_for(
         }
         _ => {}
     }
-    let mut judge = Judge { finding, question, sampler: None, proved: Vec::new() };
+    let mut verifier = Verifier { finding, question, sampler: None, proved: Vec::new() };
     // Starting values that fail at some position are for `solve` to report there.
     let found = meter
-        .attempt(policy::FORMULA_FOR_RULE, || find(&mut judge, shared, meter))
+        .attempt(policy::FORMULA_FOR_RULE, || find(&mut verifier, shared, meter))
         .unless_faulty()?;
     Ok(found.flatten().flatten().map(|expr| {
-        let mut proved = judge.proved.into_iter().filter_map(StatedFormula::proved);
+        let mut proved = verifier.proved.into_iter().filter_map(StatedFormula::proved);
         proved.find(|stated| stated.expr == expr).unwrap_or(StatedFormula::conjectured(expr))
     }))
 }
@@ -123,30 +124,30 @@ pub fn formula_for_piece(
     Ok(meter.attempt(policy::FORMULA_FOR_PIECE, listed)?.flatten().map(Arc::new))
 }
 
-fn find(judge: &mut Judge, shared: &SharedFormulas, meter: &Meter) -> Result<Option<Expr>> {
-    let groups = [judge.examples(meter)?];
+fn find(verifier: &mut Verifier, shared: &SharedFormulas, meter: &Meter) -> Result<Option<Expr>> {
+    let groups = [verifier.examples(meter)?];
     // One formula for every length is the more useful, and often the plainer. But the search for it
     // is slow to fail, so a very short one for this length is taken before it has ended.
-    let at_once = || for_every_length(judge, &groups, shared, meter);
+    let at_once = || for_every_length(verifier, &groups, shared, meter);
     let finished = meter.attempt(policy::EVERY_LENGTH_AT_ONCE, at_once)?;
     if let Some(Some(formula)) = finished {
         return Ok(Some(formula));
     }
-    let for_this_length = for_one_length(judge, &groups, meter)?;
+    let for_this_length = for_one_length(verifier, &groups, meter)?;
     let is_short = |formula: &Expr| groups[0].rules.notation(formula).len() <= VERY_SHORT;
     if finished.is_some() || for_this_length.as_ref().is_some_and(is_short) {
         return Ok(for_this_length);
     }
-    Ok(for_every_length(judge, &groups, shared, meter)?.or(for_this_length))
+    Ok(for_every_length(verifier, &groups, shared, meter)?.or(for_this_length))
 }
 
 fn for_every_length(
-    judge: &mut Judge,
+    verifier: &mut Verifier,
     groups: &[Examples],
     shared: &SharedFormulas,
     meter: &Meter,
 ) -> Result<Option<Expr>> {
-    let Some(search) = shared.get(judge.question, Effort::Quick, Coverage::Starts) else {
+    let Some(search) = shared.get(verifier.question, Effort::Quick, Coverage::Starts) else {
         return Ok(None);
     };
     let mut search = search.lock();
@@ -154,27 +155,31 @@ fn for_every_length(
         search.step(meter)?;
     }
     let Some(formula) = search.fitted() else { return Ok(None) };
-    let fits = misfits(&groups[0].rules, formula, &points_of(groups), 1, meter)?.is_empty()
-        && matches!(judge.judge(formula, meter)?, ExampleFit::Fits);
+    let fits = counterexamples(&groups[0].rules, formula, &points_of(groups), 1, meter)?.is_empty()
+        && matches!(verifier.verify(formula, meter)?, ExampleFit::Fits);
     Ok(fits.then(|| formula.clone()))
 }
 
-fn for_one_length(judge: &mut Judge, groups: &[Examples], meter: &Meter) -> Result<Option<Expr>> {
-    let subject = Subject { any_length: false, whole_state: false };
+fn for_one_length(
+    verifier: &mut Verifier,
+    groups: &[Examples],
+    meter: &Meter,
+) -> Result<Option<Expr>> {
     let (rules, points) = (&groups[0].rules, points_of(groups));
-    let provable = Plan::provable(rules, subject, &points, policy::QUICK_TERMS, meter)?;
-    let others = Plan::all(rules, subject, &points, policy::QUICK_TERMS / 4, meter)?;
+    let data = Data { rules, subject: Subject::STARTS, points: &points };
+    let provable = Sketch::provable(data, policy::QUICK_TERMS, meter)?;
+    let others = Sketch::all(data, policy::QUICK_TERMS / 4, meter)?;
     let mut fitting =
         Fitting::new(rules.clone(), points, provable.into_iter().chain(others).collect());
     loop {
-        if let Some(found) = fitting.step(|formula| judge.judge(formula, meter), meter)? {
+        if let Some(found) = fitting.step(|formula| verifier.verify(formula, meter), meter)? {
             return Ok(found.map(|formula| formula.expr));
         }
     }
 }
 
 /// Compares formulas with a finding.
-struct Judge<'a> {
+struct Verifier<'a> {
     finding: &'a Finding,
     question: Question,
     /// Draws large positions. It is built on first use.
@@ -182,7 +187,7 @@ struct Judge<'a> {
     proved: Vec<Theorem>,
 }
 
-impl Judge<'_> {
+impl Verifier<'_> {
     fn rule(&self) -> &Rule {
         self.finding.rule()
     }
@@ -234,17 +239,17 @@ impl Judge<'_> {
     }
 
     /// By automata where they can tell, and else on large samples.
-    fn judge(&mut self, formula: &Expr, meter: &Meter) -> Result<ExampleFit> {
-        if let Some(Some(judgement)) =
+    fn verify(&mut self, formula: &Expr, meter: &Meter) -> Result<ExampleFit> {
+        if let Some(Some(verdict)) =
             meter.attempt(policy::COMPARING_FORMULA, || self.by_automata(formula, meter))?
         {
-            return Ok(judgement);
+            return Ok(verdict);
         }
         let mut large = [Examples::none(self.rule().rules().clone())];
         let count =
             if formula.contains(&|part| matches!(part, Expr::Call(..))) { 200 } else { 2000 };
         self.add_drawn(Int::of(1 << 62), count, &mut large[0], meter)?;
-        Ok(match misfits(&large[0].rules, formula, &points_of(&large), 1, meter)?.first() {
+        Ok(match counterexamples(&large[0].rules, formula, &points_of(&large), 1, meter)?.first() {
             Some(point) => ExampleFit::Fails(Some(Example {
                 state: point.state.clone(),
                 value: point.value.clone(),

@@ -1,61 +1,30 @@
-//! The search for one formula: gather examples, fit a formula, try it, and fit again if it fails.
+//! The outer loop of synthesis: gather examples, fit a formula, validate it, and fit again if it
+//! fails.
 
 use super::Formula;
 use super::fitting::{ExampleFit, Fitting};
-use super::plans::Plan;
-use super::points::{Grid, misfits, points_of};
+use super::grammar::Subject;
+use super::points::{Data, Grid, counterexamples, points_of};
 use super::sequences::stretches;
+use super::sketches::Sketch;
 use super::sums::as_sum;
+use super::target::{Coverage, EXAMPLES_PER_LENGTH, Effort, FITTED_LENGTHS, Target};
 use super::trial::{Trial, TrialFlaw};
-use super::vocabulary::Subject;
-use crate::attack::Pitfalls;
+
 use crate::examples::Examples;
 use crate::stretches::add_changes;
-use crate::survey::Survey;
+
 use crate::{Flaw, Nearest, Reason, Rejection, Tested};
+use base::Result;
 use base::budget::Meter;
 use base::error::Recover;
-use base::{Int, Question, Result};
-use kernel::{Rule, Scope};
-use rules::Game;
-use rules::{Bounds, Expr, Rules};
-use search::Search;
+use kernel::Rule;
+
+use rules::{Expr, Rules};
+
 use std::sync::Arc;
 
-/// The longest array whose smallest positions a formula for every length is fitted to.
-pub(super) const FITTED_LENGTHS: usize = 6;
-/// The largest number in those arrays.
-const FITTED_NUMBERS: i64 = 64;
-pub(super) const EXAMPLES_PER_LENGTH: usize = 250;
 const MOST_REFITS: usize = 3;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Effort {
-    Quick,
-    Thorough,
-}
-
-/// Where a formula must hold.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Coverage {
-    /// At the starting positions within the game's limits.
-    Limits,
-    Starts,
-    /// In the middle of a game too.
-    Play,
-}
-
-/// What a formula is sought for.
-#[derive(Clone)]
-pub(super) struct Target {
-    pub(super) game: Game,
-    /// `None` for every length of the `p[]` array.
-    pub(super) rules: Option<Arc<Rules>>,
-    pub(super) coverage: Coverage,
-    pub(super) question: Question,
-    pub(super) effort: Effort,
-    pub(super) pitfalls: Pitfalls,
-}
 
 /// A formula that nothing has refuted.
 #[derive(Clone)]
@@ -87,77 +56,6 @@ pub struct FormulaSearch {
     refused: Vec<Expr>,
     rejection: Option<Rejection>,
     nearest: Option<Nearest>,
-}
-
-impl Target {
-    pub(super) fn rule(&self, rules: Arc<Rules>, formula: &Expr) -> Arc<Rule> {
-        let scope = if self.coverage == Coverage::Play {
-            Scope::Reachable
-        } else {
-            Scope::Starts(self.bounds())
-        };
-        Arc::new(Rule::formula(rules, scope, formula.clone()))
-    }
-
-    fn bounds(&self) -> Bounds {
-        self.game
-            .limits()
-            .filter(|_| self.coverage == Coverage::Limits)
-            .cloned()
-            .unwrap_or_default()
-    }
-
-    /// Random positions of every shape. Each seed gives others.
-    pub(super) fn survey(
-        &self,
-        seed: u64,
-        is_thorough: bool,
-        meter: &Meter,
-    ) -> Result<Vec<Examples>> {
-        if self.coverage == Coverage::Play {
-            return Ok(Vec::new());
-        }
-        let (draws, allowance) =
-            if is_thorough { (24, policy::SURVEY) } else { (8, policy::QUICK_SURVEY) };
-        // One length takes the place of many.
-        let (draws, allowance) =
-            if self.rules.is_some() { (4 * draws, allowance / 3) } else { (draws, allowance) };
-        Survey { game: &self.game, question: self.question, draws, seed }.run(
-            self.rules.as_ref(),
-            allowance,
-            meter,
-        )
-    }
-
-    /// The smallest positions of one length, with their values.
-    pub(super) fn examples(
-        &self,
-        rules: Arc<Rules>,
-        wanted: usize,
-        held_out: bool,
-        meter: &Meter,
-    ) -> Result<Examples> {
-        let (most, allowance) = match (&self.rules, self.effort) {
-            (Some(_), Effort::Thorough) if held_out => (None, policy::HELD_OUT_EXAMPLES),
-            (Some(_), _) => (None, policy::EXAMPLES),
-            (None, Effort::Quick) => {
-                (Some(Int::of(FITTED_NUMBERS)), policy::QUICK_EXAMPLES_PER_LENGTH)
-            }
-            (None, Effort::Thorough) => {
-                (Some(Int::of(FITTED_NUMBERS)), policy::EXAMPLES_PER_LENGTH)
-            }
-        };
-        let mut bounds = self.bounds();
-        bounds.most = bounds.most.into_iter().chain(most).min();
-        let mut search = Search::new(rules.clone());
-        let mut examples = Examples::none(rules);
-        examples.search(&mut search, self.question, &bounds, wanted, allowance, meter)?;
-        if self.coverage == Coverage::Play {
-            meter
-                .attempt(allowance / 4, || examples.add_play(&mut search, self.question, meter))?;
-        }
-        Ok(examples)
-    }
 }
 
 impl FormulaSearch {
@@ -216,38 +114,22 @@ impl FormulaSearch {
             &mut Stage::Gathering(length) => self.gather(length, meter)?,
             Stage::Adding => {
                 let Target { game, coverage, .. } = &self.target;
-                self.stage = match as_sum(
-                    game,
-                    &points_of(&self.groups),
-                    *coverage == Coverage::Limits,
-                    meter,
-                )? {
+                let is_limited = *coverage == Coverage::Limits;
+                self.stage = match as_sum(game, &points_of(&self.groups), is_limited, meter)? {
                     Some(formula) => Stage::Trying(formula),
                     None => self.fitting(meter)?,
                 };
             }
             Stage::Fitting(fitting) => {
-                let is_new = |formula: &Expr| {
-                    Ok(if self.refused.contains(formula) {
-                        ExampleFit::Fails(None)
-                    } else {
-                        ExampleFit::Fits
-                    })
+                let is_new = |formula: &Expr| match self.refused.contains(formula) {
+                    true => Ok(ExampleFit::Fails(None)),
+                    false => Ok(ExampleFit::Fits),
                 };
                 match fitting.step(is_new, meter)? {
                     Some(Some(formula)) => self.stage = Stage::Trying(formula),
                     Some(None) => {
-                        if let Some(formula) = self.listed_stretches(meter)? {
-                            self.stage = Stage::Trying(formula);
-                            return Ok(());
-                        }
-                        let Stage::Fitting(fitting) = &self.stage else { return Ok(()) };
                         let nearest = fitting.nearest.clone();
-                        self.nearest = nearest
-                            .map(|formula| self.weigh(formula, meter))
-                            .transpose()?
-                            .flatten();
-                        self.give_up();
+                        self.last_resort(nearest, meter)?;
                     }
                     None => {}
                 }
@@ -262,10 +144,10 @@ impl FormulaSearch {
                 };
                 let attack_result = match trial.run(meter)? {
                     Ok(tested) => Ok(tested),
-                    Err(TrialFlaw { rule, flaw, misfits })
+                    Err(TrialFlaw { rule, flaw, counterexamples })
                         if flaw.is_refutation() || matches!(flaw, Flaw::BranchUntested) =>
                     {
-                        self.groups.extend(misfits);
+                        self.groups.extend(counterexamples);
                         return self.refuse(Rejection { rule, reason: Reason::Flaw(flaw) }, meter);
                     }
                     Err(TrialFlaw { flaw, .. }) => Err(flaw),
@@ -302,7 +184,18 @@ impl FormulaSearch {
         Ok(())
     }
 
-    /// The last resort for a game on one number, within its limits.
+    /// When every sketch has failed: tries a list of stretches, or else gives up with the nearest formula.
+    fn last_resort(&mut self, nearest: Option<Expr>, meter: &Meter) -> Result<()> {
+        if let Some(formula) = self.listed_stretches(meter)? {
+            self.stage = Stage::Trying(formula);
+        } else {
+            self.nearest = nearest.map_or(Ok(None), |formula| self.weigh(formula, meter))?;
+            self.give_up();
+        }
+        Ok(())
+    }
+
+    /// For a game on one number, within its limits.
     fn listed_stretches(&self, meter: &Meter) -> Result<Option<Formula>> {
         let (Some(rules), Some(most)) =
             (&self.target.rules, self.target.bounds().most.and_then(|most| most.small()))
@@ -318,7 +211,7 @@ impl FormulaSearch {
     /// How far a formula is right.
     fn weigh(&self, formula: Expr, meter: &Meter) -> Result<Option<Nearest>> {
         let points = points_of(&self.groups);
-        let wrong = misfits(&self.groups[0].rules, &formula, &points, usize::MAX, meter)?;
+        let wrong = counterexamples(&self.groups[0].rules, &formula, &points, usize::MAX, meter)?;
         let (right, examples) = (points.len() - wrong.len(), points.len());
         Ok(wrong.first().map(|point| Nearest {
             formula,
@@ -384,11 +277,11 @@ impl FormulaSearch {
         let (rules, points) = (&first.rules, points_of(&self.groups));
         let terms =
             if *effort == Effort::Quick { policy::QUICK_TERMS } else { policy::THOROUGH_TERMS };
-        let mut plans = Vec::new();
+        let (data, mut sketches) = (Data { rules, subject, points: &points }, Vec::new());
         if subject.any_length && *effort == Effort::Quick && *coverage != Coverage::Limits {
-            plans.extend(Plan::provable(rules, subject, &points, terms / 2, meter)?);
+            sketches.extend(Sketch::provable(data, terms / 2, meter)?);
         }
-        plans.extend(Plan::all(rules, subject, &points, terms, meter)?);
-        Ok(Stage::Fitting(Fitting::new(rules.clone(), points, plans).into()))
+        sketches.extend(Sketch::all(data, terms, meter)?);
+        Ok(Stage::Fitting(Fitting::new(rules.clone(), points, sketches).into()))
     }
 }

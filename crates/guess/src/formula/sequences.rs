@@ -1,12 +1,14 @@
-//! Words for a game on one number whose value seldom changes, at places that follow a law.
+//! Sequence guessing, for a game on one number whose value seldom changes: fits a quadratic or a
+//! linear recurrence to the places where it does.
 
 use super::Formula;
+use super::grammar::Grammar;
 use super::points::Grid;
-use super::vocabulary::Vocabulary;
+use super::syntax::{INDEX, count, linear_form};
 use base::budget::Meter;
 use base::{Int, Question, Result};
 use rules::expr::{Def, Domain};
-use rules::operator::{Binary, Fold, Unary};
+use rules::operator::{Binary, Unary};
 use rules::{Expr, Type};
 
 /// So many of the first terms may break the law, and so many must follow it.
@@ -25,7 +27,7 @@ struct Recurrence {
 }
 
 pub(super) fn add_sequences(
-    vocabulary: &mut Vocabulary,
+    grammar: &mut Grammar,
     number: &Expr,
     grid: &Grid,
     meter: &Meter,
@@ -45,20 +47,13 @@ pub(super) fn add_sequences(
     }
     for ends in stretches {
         meter.tick(100_000)?;
-        vocabulary.words.extend(law(number, &ends).map(|word| Formula::new(word, 2)));
+        grammar.terminals.extend(law(number, &ends).map(|terminal| Formula::new(terminal, 2)));
     }
     for is_lost in [true, false] {
-        let in_a_row = grid
-            .cells
-            .iter()
-            .zip(grid.least(0)..)
-            .take_while(|((numbers, _), next)| numbers[0] == *next);
-        let rare: Vec<i64> =
-            in_a_row.filter(|((_, value), _)| (*value == 0) == is_lost).map(|(_, at)| at).collect();
+        let rare = grid.consecutive().filter(|(_, value)| (*value == 0) == is_lost);
+        let rare: Vec<i64> = rare.map(|(at, _)| at).collect();
         meter.tick(50_000)?;
-        vocabulary
-            .conditions
-            .extend(Recurrence::of(&rare).map(|it| Formula::new(it.has(number), 4)));
+        grammar.conditions.extend(Recurrence::of(&rare).map(|it| Formula::new(it.has(number), 4)));
     }
     Ok(())
 }
@@ -75,9 +70,8 @@ pub(super) fn stretches(grid: &Grid, most: i64, question: Question) -> Option<Fo
         return None;
     }
     let ends: Vec<_> = changes.iter().map(|pair| Int::of(pair[1].0[0])).collect();
-    let has_passed = number.clone().join(Binary::Ge, Expr::Local(0));
-    let passed =
-        Expr::Fold(Fold::Count, has_passed.for_each(Domain::List(Expr::constants(&ends)), None));
+    let has_passed = number.clone().join(Binary::Ge, INDEX);
+    let passed = count(has_passed, Domain::List(Expr::constants(&ends)));
     let values: Vec<_> = [grid.cells[0].1]
         .into_iter()
         .chain(changes.iter().map(|pair| pair[1].1))
@@ -195,15 +189,8 @@ impl Recurrence {
         let names: &[&str] =
             if self.earlier == 0 { &["n", "term"] } else { &["n", "earlier", "term"] };
         let term = Expr::Local(names.len() - 1);
-        let parts = [(self.last, term.clone()), (self.earlier, Expr::Local(1))];
-        let parts = parts
-            .into_iter()
-            .filter(|(factor, _)| *factor > 0)
-            .map(|(factor, it)| it.with(Binary::Mul, factor));
-        let next = parts
-            .reduce(|a, b| a.join(Binary::Add, b))
-            .unwrap_or(Expr::number(0))
-            .with(Binary::Add, self.constant);
+        let next =
+            linear_form([(self.last, term.clone()), (self.earlier, Expr::Local(1))], self.constant);
         let arguments = |number: Expr, earlier: Expr, term: Expr| match self.earlier {
             0 => vec![number, term],
             _ => vec![number, earlier, term],

@@ -1,4 +1,4 @@
-//! Among formulas that say the same, the one that a person would write.
+//! The ranking function for formulas, and peephole rewrites to the form that a person would write.
 
 use super::Formula;
 use rules::expr::{Domain, Items, List, Loop};
@@ -131,8 +131,8 @@ fn in_order(expr: &Expr) -> Option<Expr> {
 }
 
 /// The same formula in its usual spelling.
-pub(super) fn polished(expr: &Expr) -> Expr {
-    let expr = expr.map(&mut polished);
+pub(super) fn simplified(expr: &Expr) -> Expr {
+    let expr = expr.map(&mut simplified);
     if let Some((number, is_odd)) = parity(&expr) {
         return has_parity(number.clone(), is_odd);
     }
@@ -156,7 +156,7 @@ pub(super) fn polished(expr: &Expr) -> Expr {
         }
         (Expr::Fold(Fold::Count, Items::Each(test, loops)), Binary::Eq | Binary::Le) => Expr::Fold(
             Fold::All,
-            Items::Each(polished(&test.clone().negated()).into(), loops.clone()),
+            Items::Each(simplified(&test.clone().negated()).into(), loops.clone()),
         ),
         _ => expr,
     }

@@ -1,13 +1,15 @@
-//! Finds that an array is really a sum: of its elements, of the runs of a letter, or of that letter's places.
+//! Sprague-Grundy decomposition: finds that an array is a disjunctive sum of its elements, of the
+//! runs of a letter, or of that letter's places.
 //!
 //! The value of each size of part follows from the moves of a lone part, if smaller ones add up as
 //! supposed. So a table of them reaches far beyond search, and the examples then test the supposition.
 
 use super::Formula;
 use super::fitting::Fitting;
-use super::plans::Plan;
-use super::points::{Point, misfits};
-use super::vocabulary::Subject;
+use super::grammar::Subject;
+use super::points::{Data, Point, counterexamples};
+use super::sketches::Sketch;
+use super::syntax::{INDEX, indices};
 use crate::periods::guess_repetition;
 use base::budget::Meter;
 use base::error::Recover;
@@ -82,13 +84,13 @@ impl<'a> Sum<'a> {
         let whole = Expr::whole(game.any_rules().array(0));
         let sizes = match parts {
             Parts::Elements => whole.clone(),
-            Parts::Runs(letter) => Expr::list(List::View(
-                View::RunsOf,
-                vec![whole.clone(), Expr::Const(letter.into())],
-            )),
+            Parts::Runs(letter) => {
+                let arguments = vec![whole.clone(), Expr::Const(letter.into())];
+                Expr::list(List::View(View::RunsOf, arguments))
+            }
             Parts::Places(letter) => {
                 let is_it = has_letter(&whole, letter);
-                Expr::list(List::Of(Expr::Local(0).for_each(indices(&whole), Some(is_it))))
+                Expr::list(List::Of(INDEX.for_each(indices(&whole), Some(is_it))))
             }
         };
         Self { game, parts, whole, sizes, values: Vec::new() }
@@ -149,18 +151,15 @@ impl<'a> Sum<'a> {
             return Ok(None);
         }
         for point in points {
-            if self
-                .value(rules, &point.state, meter)?
-                .is_some_and(|it| Value::of(it, question) != point.value)
-            {
+            let value = self.value(rules, &point.state, meter)?;
+            if value.is_some_and(|it| Value::of(it, question) != point.value) {
                 return Ok(None);
             }
         }
         let sizes = Sizes::new(self.game.problem(), rules, meter)?;
-        let quantity = if matches!(self.parts, Parts::Elements) {
-            Quantity::Value(0)
-        } else {
-            Quantity::Length
+        let quantity = match self.parts {
+            Parts::Elements => Quantity::Value(0),
+            _ => Quantity::Length,
         };
         let most = sizes.of(quantity).most.as_ref().and_then(Int::index);
         let needed = most.filter(|_| is_limited).map_or(usize::MAX, |most| most.saturating_add(1));
@@ -169,14 +168,14 @@ impl<'a> Sum<'a> {
         let items = match self.parts {
             // Then the rule is the parity of a count, which is better said so.
             _ if of_part.expr.is_closed() => return Ok(None),
-            Parts::Elements | Parts::Runs(_) if of_part.expr == Expr::Local(0) => {
+            Parts::Elements | Parts::Runs(_) if of_part.expr == INDEX => {
                 self.sizes.clone().into_items()
             }
             Parts::Elements => {
-                let element = self.whole.clone().at(Expr::Local(0));
+                let element = self.whole.clone().at(INDEX);
                 of_part
                     .expr
-                    .replace(&|it| (*it == Expr::Local(0)).then(|| element.clone()))
+                    .replace(&|it| (*it == INDEX).then(|| element.clone()))
                     .for_each(indices(&self.whole), None)
             }
             Parts::Places(letter) => {
@@ -186,14 +185,14 @@ impl<'a> Sum<'a> {
         };
         let value = Expr::Fold(Fold::Xor, items);
         let whole = if question == Question::Grundy { value } else { value.with(Binary::Ne, 0) };
-        let fits = misfits(rules, &whole, points, 1, meter)?.is_empty();
+        let fits = counterexamples(rules, &whole, points, 1, meter)?.is_empty();
         Ok(fits.then(|| Formula::new(whole, of_part.size + 4)))
     }
 
-    /// In local 0: a short formula, or a period, or the whole table if it has all the sizes that are needed.
+    /// In [`INDEX`]: a short formula, or a period, or the whole table if it has all the sizes that are needed.
     fn value_of_part(&self, needed: usize, meter: &Meter) -> Result<Option<Formula>> {
         const SHORT: usize = 14;
-        let size = || Expr::Local(0);
+
         let heap = Game::parse("state n")?.any_rules().clone();
         let point = |(size, &value): (usize, &u32)| Point {
             state: vec![size.into()],
@@ -201,37 +200,32 @@ impl<'a> Sum<'a> {
             value: Value::of(value, Question::Grundy),
         };
         let points: Vec<_> = self.values.iter().enumerate().map(point).collect();
-        let (subject, fitted) = (
-            Subject { any_length: false, whole_state: false },
-            &points[..points.len().min(FITTED_SIZES)],
-        );
-        let mut plans = Plan::all(&heap, subject, fitted, policy::QUICK_TERMS / 4, meter)?;
-        plans.truncate(1);
-        let short = Fitting::new(heap, points.clone(), plans)
+        let fitted = &points[..points.len().min(FITTED_SIZES)];
+        let data = Data { rules: &heap, subject: Subject::STARTS, points: fitted };
+        let mut sketches = Sketch::all(data, policy::QUICK_TERMS / 4, meter)?;
+        sketches.truncate(1);
+        let short = Fitting::new(heap, points.clone(), sketches)
             .finish(meter)?
             .filter(|it| it.size <= SHORT && !it.expr.has_loops());
-        if let Some(Formula { size: cost, expr }) =
-            short.filter(|_| points.len() >= 4 * FIRST_SIZES)
-        {
-            return Ok(Some(Formula::new(
-                expr.replace(&|it| (*it == Expr::Variable(0)).then(size)),
-                cost,
-            )));
+        let is_ample = points.len() >= 4 * FIRST_SIZES;
+        if let Some(Formula { size, expr }) = short.filter(|_| is_ample) {
+            let expr = expr.replace(&|it| (*it == Expr::Variable(0)).then_some(INDEX));
+            return Ok(Some(Formula::new(expr, size)));
         }
         let table = |length: usize| {
             Expr::constants(&self.values[..length].iter().map(|&it| it.into()).collect::<Vec<_>>())
         };
         if self.values.len() >= needed {
-            return Ok(Some(Formula::new(table(needed).at(size()), 4)));
+            return Ok(Some(Formula::new(table(needed).at(INDEX), 4)));
         }
-        Ok(guess_repetition(&self.values).filter(|_| points.len() >= 4 * FIRST_SIZES).map(|it| {
+        Ok(guess_repetition(&self.values).filter(|_| is_ample).map(|it| {
             let (start, period) = (it.preperiod as i64, it.period as i64);
             let later =
-                size().with(Binary::Add, -start).with(Binary::Mod, period).with(Binary::Add, start);
+                INDEX.with(Binary::Add, -start).with(Binary::Mod, period).with(Binary::Add, start);
             let index = if start == 0 {
                 later
             } else {
-                size().with(Binary::Lt, start).choosing(size(), later)
+                INDEX.with(Binary::Lt, start).choosing(INDEX, later)
             };
             Formula::new(table(it.preperiod + it.period).at(index), 6)
         }))
@@ -239,9 +233,5 @@ impl<'a> Sum<'a> {
 }
 
 fn has_letter(list: &Expr, letter: usize) -> Expr {
-    list.clone().at(Expr::Local(0)).with(Binary::Eq, letter as i64)
-}
-
-fn indices(list: &Expr) -> Domain {
-    Domain::below(Expr::number(0), list.clone().folded(Fold::Len))
+    list.clone().at(INDEX).with(Binary::Eq, letter as i64)
 }

@@ -1,13 +1,14 @@
-//! Finds the plainest formula that a judge accepts, one size of terms at a time.
+//! Bottom-up enumerative synthesis: finds the plainest formula that a verifier accepts, one size of
+//! terms at a time.
 //!
-//! Terms are compared on a few samples only. When a formula fails elsewhere, the position where it
-//! failed takes the place of a sample, and the terms are built again.
+//! Terms are compared on a few samples only. When a formula fails elsewhere, the counterexample
+//! takes the place of a sample, and the terms are enumerated again.
 
 use super::comparisons::Comparisons;
-use super::decisions::Decisions;
-use super::style::polished;
+use super::decisions::DecisionLearner;
+use super::grammar::Grammar;
+use super::style::simplified;
 use super::terms::Terms;
-use super::vocabulary::Vocabulary;
 use super::{Formula, Mask, Row, SAMPLES, Sample};
 use base::budget::{Activity, Meter};
 use base::{Question, Result};
@@ -16,18 +17,18 @@ use std::sync::Arc;
 
 /// How many samples may be replaced.
 const MOST_REPLACED: usize = SAMPLES / 3;
-/// How many formulas of each size are put to the judge.
-const JUDGED: usize = 4;
+/// How many formulas of each size are put to the verifier.
+const VERIFIED: usize = 4;
 
-pub(super) enum SampleFit {
+pub(super) enum Verdict<Counterexamples> {
     Fits,
-    /// With those of the positions where it fails that are small enough to be samples.
-    Fails(Vec<Sample>),
+    /// With those counterexamples that are known, and small enough to be of use.
+    Fails(Counterexamples),
 }
 
 /// How far a synthesis goes.
 #[derive(Clone, Copy)]
-pub(super) struct Reach {
+pub(super) struct SizeLimits {
     /// About how many terms may be built.
     pub(super) terms: usize,
     /// The largest formula that is accepted.
@@ -36,7 +37,7 @@ pub(super) struct Reach {
 
 pub(super) struct Synthesiser {
     question: Question,
-    reach: Reach,
+    limits: SizeLimits,
     samples: Vec<Sample>,
     terms: Terms,
     comparisons: Comparisons,
@@ -52,15 +53,15 @@ pub(super) struct Synthesiser {
 impl Synthesiser {
     /// `pool` has the smallest positions first. `None` if it is empty.
     pub(super) fn new(
-        vocabulary: Arc<Vocabulary>,
+        grammar: Arc<Grammar>,
         pool: &[Sample],
         question: Question,
-        reach: Reach,
+        limits: SizeLimits,
     ) -> Option<Self> {
         Some(Self {
-            terms: Terms::new(vocabulary, reach.terms),
+            terms: Terms::new(grammar, limits.terms),
             question,
-            reach,
+            limits,
             samples: first_samples(pool)?,
             comparisons: Comparisons::default(),
             has_new_terms: false,
@@ -79,7 +80,7 @@ impl Synthesiser {
     pub(super) fn step(
         &mut self,
         rules: &Rules,
-        mut judge: impl FnMut(&Expr) -> Result<SampleFit>,
+        mut verifier: impl FnMut(&Expr) -> Result<Verdict<Vec<Sample>>>,
         meter: &Meter,
     ) -> Result<bool> {
         if !self.has_new_terms && !self.terms.grow(&self.samples, meter)? {
@@ -89,14 +90,14 @@ impl Synthesiser {
         meter.note(self.terms.len(), Activity::BuildingTerms);
         let mut counterexamples = Vec::new();
         for (difficulty, formula) in self.proposals(rules, meter)? {
-            match judge(&formula.expr)? {
-                SampleFit::Fits => {
+            match verifier(&formula.expr)? {
+                Verdict::Fits => {
                     self.best = Some((difficulty, formula));
                     counterexamples.clear();
                     break;
                 }
-                SampleFit::Fails(samples) if samples.is_empty() => self.refused.push(formula.expr),
-                SampleFit::Fails(samples) => counterexamples.extend(samples),
+                Verdict::Fails(samples) if samples.is_empty() => self.refused.push(formula.expr),
+                Verdict::Fails(samples) => counterexamples.extend(samples),
             }
         }
         if !counterexamples.is_empty() {
@@ -106,27 +107,32 @@ impl Synthesiser {
         // Larger terms can only give a shorter formula while the one in hand is larger still.
         let is_good_enough = |best: &Formula| {
             best.size <= self.terms.size() + 3
-                || (self.terms.built() > self.reach.terms / 8 && best.size <= 3 * self.terms.size())
+                || (self.terms.built() > self.limits.terms / 8
+                    && best.size <= 3 * self.terms.size())
         };
         Ok(self.best().is_some_and(is_good_enough))
+    }
+
+    fn won(&self) -> Mask {
+        Mask::of(|at| self.samples[at].value != 0)
     }
 
     fn values(&self) -> Row {
         std::array::from_fn(|at| self.samples[at].value)
     }
 
-    fn decisions<'a>(&'a self, rules: &'a Rules, meter: &'a Meter) -> Decisions<'a> {
-        Decisions { rules, terms: &self.terms, comparisons: &self.comparisons, meter }
+    fn decisions<'a>(&'a self, rules: &'a Rules, meter: &'a Meter) -> DecisionLearner<'a> {
+        DecisionLearner { rules, terms: &self.terms, comparisons: &self.comparisons, meter }
     }
 
     /// A short formula that is right at many of the samples.
     pub(super) fn nearest(&self, rules: &Rules, meter: &Meter) -> Result<Option<Expr>> {
         let decisions = self.decisions(rules, meter);
         let nearest = match self.question {
-            Question::Outcome => decisions.nearest(Mask::of(|at| self.samples[at].value != 0)),
+            Question::Outcome => decisions.nearest(self.won()),
             Question::Grundy => decisions.nearest_number(&self.values())?,
         };
-        Ok(nearest.map(|formula| polished(&formula.expr)))
+        Ok(nearest.map(|formula| simplified(&formula.expr)))
     }
 
     /// The formulas that fit the samples and are easier to read than the best so far, the easiest first.
@@ -134,17 +140,15 @@ impl Synthesiser {
         self.comparisons.extend(&self.terms, &self.samples, meter)?;
         let decisions = self.decisions(rules, meter);
         let found = match self.question {
-            Question::Outcome => {
-                decisions.conditions(Mask::of(|at| self.samples[at].value != 0))?
-            }
+            Question::Outcome => decisions.conditions(self.won())?,
             Question::Grundy => decisions.numbers(&self.values())?,
         };
         let to_beat = self.best.as_ref().map_or(usize::MAX, |(difficulty, _)| *difficulty);
         let mut proposals = Vec::new();
         for Formula { size, expr } in found {
-            let formula = Formula::new(polished(&expr), size);
+            let formula = Formula::new(simplified(&expr), size);
             let difficulty = formula.difficulty(rules);
-            if size <= self.reach.size
+            if size <= self.limits.size
                 && difficulty < to_beat
                 && !self.refused.contains(&formula.expr)
             {
@@ -152,7 +156,7 @@ impl Synthesiser {
             }
         }
         proposals.sort_by_key(|(difficulty, _)| *difficulty);
-        proposals.truncate(JUDGED);
+        proposals.truncate(VERIFIED);
         Ok(proposals)
     }
 
@@ -166,11 +170,11 @@ impl Synthesiser {
             }
         }
         self.terms_discarded += self.terms.built();
-        self.terms = Terms::new(self.terms.vocabulary.clone(), self.reach.terms);
+        self.terms = Terms::new(self.terms.grammar.clone(), self.limits.terms);
         self.comparisons = Comparisons::default();
         self.has_new_terms = false;
         (before + 1..MOST_REPLACED).contains(&self.replaced)
-            && self.terms_discarded <= 2 * self.reach.terms
+            && self.terms_discarded <= 2 * self.limits.terms
     }
 }
 

@@ -1,8 +1,9 @@
-//! Numeric terms, built by size, with one kept for each distinct row of values.
+//! The term bank: numeric terms, enumerated bottom up by size. Terms with the same values at every
+//! sample are observationally equivalent, and only the first is kept.
 
-use super::folds::{Folds, Summary};
+use super::folds::{Aggregate, Folds};
+use super::grammar::Grammar;
 use super::operations::{FUNCTIONS, NATURAL, OPERATIONS, Operands, Operation, SAFE, is_within};
-use super::vocabulary::Vocabulary;
 use super::{Formula, Row, SAMPLES, Sample};
 use base::budget::{Lease, Meter};
 use base::{Int, Result};
@@ -21,22 +22,22 @@ const LARGEST_FOLD: usize = 4;
 const TERMS_FOR_FOLDS: usize = 8000;
 
 #[derive(Clone, Copy)]
-enum Recipe {
-    Word(usize),
-    Summary(Summary),
+enum Production {
+    Terminal(usize),
+    Aggregate(Aggregate),
     Constant,
     Function(Unary, usize),
     Operation(Operation, usize, usize),
 }
 
 pub(super) struct Terms {
-    pub(super) vocabulary: Arc<Vocabulary>,
-    /// About how many may be built by operations. Words and folds come on top.
+    pub(super) grammar: Arc<Grammar>,
+    /// About how many may be built by operations. Terminals and folds come on top.
     pub(super) most: usize,
     built: usize,
     folds: Folds,
     pub(super) rows: Vec<Row>,
-    recipes: Vec<Recipe>,
+    productions: Vec<Production>,
     /// The terms of each size.
     pub(super) by_size: Vec<Range<usize>>,
     by_row: HashTable<usize>,
@@ -44,14 +45,14 @@ pub(super) struct Terms {
 }
 
 impl Terms {
-    pub(super) fn new(vocabulary: Arc<Vocabulary>, most: usize) -> Self {
+    pub(super) fn new(grammar: Arc<Grammar>, most: usize) -> Self {
         Self {
-            vocabulary,
+            grammar,
             most,
             built: 0,
             folds: Folds::default(),
             rows: Vec::new(),
-            recipes: Vec::new(),
+            productions: Vec::new(),
             by_size: vec![Range::default()],
             by_row: HashTable::new(),
             lease: Lease::default(),
@@ -67,17 +68,17 @@ impl Terms {
         self.built
     }
 
-    pub(super) fn words(&self) -> usize {
+    pub(super) fn terminals(&self) -> usize {
         self.len() - self.built
     }
 
     /// By a constant.
     pub(super) fn is_remainder(&self, term: usize) -> bool {
-        matches!(self.recipes[term], Recipe::Operation(Operation::Remainder, _, by) if self.is_constant(by))
+        matches!(self.productions[term], Production::Operation(Operation::Remainder, _, by) if self.is_constant(by))
     }
 
-    pub(super) fn is_word(&self, term: usize) -> bool {
-        matches!(self.recipes[term], Recipe::Word(_) | Recipe::Summary(_))
+    pub(super) fn is_terminal(&self, term: usize) -> bool {
+        matches!(self.productions[term], Production::Terminal(_) | Production::Aggregate(_))
     }
 
     /// The largest size built so far.
@@ -90,7 +91,7 @@ impl Terms {
     }
 
     pub(super) fn is_constant(&self, term: usize) -> bool {
-        matches!(self.recipes[term], Recipe::Constant)
+        matches!(self.productions[term], Production::Constant)
     }
 
     pub(super) fn find(&self, row: &Row) -> Option<usize> {
@@ -98,12 +99,12 @@ impl Terms {
     }
 
     pub(super) fn expr(&self, term: usize) -> Expr {
-        match self.recipes[term] {
-            Recipe::Word(word) => self.vocabulary.words[word].expr.clone(),
-            Recipe::Summary(summary) => self.folds.expr(summary, &self.vocabulary),
-            Recipe::Constant => Expr::number(self.rows[term][0].into()),
-            Recipe::Function(function, operand) => Expr::unary(function, self.expr(operand)),
-            Recipe::Operation(operation, a, b) => operation.expr(self.expr(a), self.expr(b)),
+        match self.productions[term] {
+            Production::Terminal(terminal) => self.grammar.terminals[terminal].expr.clone(),
+            Production::Aggregate(aggregate) => self.folds.expr(aggregate, &self.grammar),
+            Production::Constant => Expr::number(self.rows[term][0].into()),
+            Production::Function(function, operand) => Expr::unary(function, self.expr(operand)),
+            Production::Operation(operation, a, b) => operation.expr(self.expr(a), self.expr(b)),
         }
     }
 
@@ -117,22 +118,28 @@ impl Terms {
         let size = self.size() + 1;
         let first = self.by_size[size - 1].end;
         let largest_fold = LARGEST_FOLD + (self.most / TERMS_FOR_FOLDS).max(1).ilog2() as usize;
-        let has_folds = size <= largest_fold && !self.vocabulary.views.is_empty();
+        let has_folds = size <= largest_fold && !self.grammar.views.is_empty();
         let is_under_way = self.len() > first;
         if (self.built >= self.most && !has_folds && !is_under_way) || size > LARGEST_SIZE {
             return Ok(false);
         }
-        let vocabulary = self.vocabulary.clone();
-        for &(constant, _) in vocabulary.constants.iter().filter(|(_, cost)| *cost == size) {
-            self.add([constant; SAMPLES], Recipe::Constant, meter)?;
+        let grammar = self.grammar.clone();
+        for &(constant, _) in grammar.constants.iter().filter(|(_, cost)| *cost == size) {
+            self.add([constant; SAMPLES], Production::Constant, meter)?;
         }
-        for (word, _) in vocabulary.words.iter().enumerate().filter(|(_, word)| word.size == size) {
-            self.add(std::array::from_fn(|at| samples[at].words[word]), Recipe::Word(word), meter)?;
+        for (terminal, _) in
+            grammar.terminals.iter().enumerate().filter(|(_, terminal)| terminal.size == size)
+        {
+            self.add(
+                std::array::from_fn(|at| samples[at].terminals[terminal]),
+                Production::Terminal(terminal),
+                meter,
+            )?;
         }
         if has_folds {
-            for summary in self.folds.of_size(size, &vocabulary, samples, meter)? {
-                if let Some(row) = self.folds.row(summary, meter)? {
-                    self.add(row, Recipe::Summary(summary), meter)?;
+            for aggregate in self.folds.of_size(size, &grammar, samples, meter)? {
+                if let Some(row) = self.folds.row(aggregate, meter)? {
+                    self.add(row, Production::Aggregate(aggregate), meter)?;
                 }
             }
         }
@@ -143,7 +150,7 @@ impl Terms {
             }
         }
         for (function, added, is_provable) in FUNCTIONS {
-            if size > added && (is_provable || !vocabulary.is_provable) {
+            if size > added && (is_provable || !grammar.is_provable) {
                 self.apply(function, size - added, meter)?;
             }
         }
@@ -169,11 +176,11 @@ impl Terms {
                     order: a.cmp(&b),
                 };
                 meter.tick(1)?;
-                if operation.suits(operands, self.vocabulary.is_provable)
+                if operation.suits(operands, self.grammar.is_provable)
                     && let Some(row) = operation.apply(&self.rows[a], &self.rows[b])
                 {
                     meter.tick(operation.work())?;
-                    self.add(row, Recipe::Operation(operation, a, b), meter)?;
+                    self.add(row, Production::Operation(operation, a, b), meter)?;
                 }
             }
         }
@@ -188,17 +195,17 @@ impl Terms {
                     let result = function.apply(&Int::of((*value).into()), meter)?;
                     *value = i32::try_from(&result).unwrap_or(i32::MAX);
                 }
-                self.add(row, Recipe::Function(function, operand), meter)?;
+                self.add(row, Production::Function(function, operand), meter)?;
             }
         }
         Ok(())
     }
 
-    fn add(&mut self, row: Row, recipe: Recipe, meter: &Meter) -> Result<()> {
+    fn add(&mut self, row: Row, production: Production, meter: &Meter) -> Result<()> {
         meter.tick(40)?;
-        let is_built = matches!(recipe, Recipe::Function(..) | Recipe::Operation(..));
-        let is_steady = row.iter().all(|&value| value == row[0]);
-        if (is_steady && !matches!(recipe, Recipe::Constant | Recipe::Word(_)))
+        let is_built = matches!(production, Production::Function(..) | Production::Operation(..));
+        let is_invariant = row.iter().all(|&value| value == row[0]);
+        if (is_invariant && !matches!(production, Production::Constant | Production::Terminal(_)))
             || !is_within(&row, SAFE)
             || self.find(&row).is_some()
         {
@@ -209,7 +216,7 @@ impl Terms {
         let rehash = |&term: &usize| FxBuildHasher.hash_one(self.rows[term]);
         self.by_row.insert_unique(FxBuildHasher.hash_one(row), self.rows.len(), rehash);
         self.rows.push(row);
-        self.recipes.push(recipe);
+        self.productions.push(production);
         self.built += usize::from(is_built);
         Ok(())
     }

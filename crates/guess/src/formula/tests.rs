@@ -1,7 +1,7 @@
 use super::folds::Folds;
+use super::grammar::{Grammar, Subject};
 use super::points::Point;
-use super::style::polished;
-use super::vocabulary::{Subject, Vocabulary};
+use super::style::simplified;
 use super::{Mask, SAMPLES};
 use base::budget::Meter;
 use base::outcome::Value;
@@ -18,7 +18,7 @@ fn a_mask_holds_the_samples_that_it_was_made_of() {
     assert_eq!(mask.count(), flags.iter().filter(|&&flag| flag).count());
 }
 
-/// Each fold is written out, polished as a test would be, and read back before it is evaluated.
+/// Each fold is written out, simplified as a test would be, and read back before it is evaluated.
 #[test]
 fn every_fold_has_the_values_of_its_text() {
     let meter = &Meter::unlimited();
@@ -30,7 +30,7 @@ fn every_fold_has_the_values_of_its_text() {
         let game = Game::parse(rules).unwrap();
         let rules = game.any_rules();
         let subject = Subject { any_length: true, whole_state: false };
-        let vocabulary = Vocabulary::new(rules, subject, false, meter).unwrap();
+        let grammar = Grammar::new(rules, subject, false, meter).unwrap();
         let rng = &mut fastrand::Rng::with_seed(most as u64);
         let mut point = |_| {
             let given = (0..rng.usize(2..9)).map(|_| Int::of(rng.i64(0..=most))).collect();
@@ -41,14 +41,14 @@ fn every_fold_has_the_values_of_its_text() {
             }
         };
         let points: Vec<_> = (0..SAMPLES).map(&mut point).collect();
-        let sample = |point: &Point| point.sample(rules, &vocabulary, meter).unwrap().unwrap();
+        let sample = |point: &Point| point.sample(rules, &grammar, meter).unwrap().unwrap();
         let samples: Vec<_> = points.iter().map(sample).collect();
         let (mut folds, mut compared) = (Folds::default(), 0);
         for size in 1..=7 {
-            let summaries = folds.of_size(size, &vocabulary, &samples, meter).unwrap();
-            for &summary in summaries.iter().step_by(1 + summaries.len() / 400) {
-                let Some(row) = folds.row(summary, meter).unwrap() else { continue };
-                let text = rules.notation(&polished(&folds.expr(summary, &vocabulary)));
+            let aggregates = folds.of_size(size, &grammar, &samples, meter).unwrap();
+            for &aggregate in aggregates.iter().step_by(1 + aggregates.len() / 400) {
+                let Some(row) = folds.row(aggregate, meter).unwrap() else { continue };
+                let text = rules.notation(&simplified(&folds.expr(aggregate, &grammar)));
                 let read = game.expression(Argument::Claim, &text, Type::Number, meter).unwrap();
                 for (point, value) in points.iter().zip(row).take(24) {
                     assert_eq!(
@@ -78,6 +78,6 @@ fn formulas_get_their_usual_spelling() {
         ("sum(gaps(p)) == 0", "p[len(p) - 1] == p[0]"),
     ] {
         let read = game.expression(Argument::Claim, text, Type::Truth, &Meter::ample()).unwrap();
-        assert_eq!(game.any_rules().notation(&polished(&read)), expected);
+        assert_eq!(game.any_rules().notation(&simplified(&read)), expected);
     }
 }

@@ -1,8 +1,9 @@
-//! Tries a fitted formula on what it was not fitted to, and weighs it against the evidence.
+//! Validation of a fitted formula: held-out examples, attack, and a description-length test of the
+//! evidence.
 
 use super::Formula;
 use super::points::Point;
-use super::search::{Coverage, EXAMPLES_PER_LENGTH, FITTED_LENGTHS, Target};
+use super::target::{Coverage, EXAMPLES_PER_LENGTH, FITTED_LENGTHS, Target};
 use crate::attack::Attack;
 use crate::examples::Examples;
 use crate::{Flaw, Reach, Tested};
@@ -26,13 +27,13 @@ const LONGER_LENGTHS: [usize; 4] = [15, 16, 24, 41];
 /// A constant of the rules up to this is tried as a length too, and so is its double, for a period.
 const LONGEST_ATTACKED: usize = 300;
 /// The least number of positions, beyond those fitted, that a conjecture must be right at.
-const LEAST_FORETOLD: usize = 200;
+const LEAST_PREDICTED: usize = 200;
 /// Where search gets to only a few positions, there must be so many for each unit of the formula's
 /// size, and they must go so many times as far as its constants.
 const POSITIONS_PER_SIZE: usize = 5;
 const BEYOND_CONSTANTS: i64 = 4;
 /// So many of the examples that refute a formula are kept for the next.
-const MISFITS_KEPT: usize = 8;
+const COUNTEREXAMPLES_KEPT: usize = 8;
 /// The evidence must hold this many bits for each unit of the formula's size.
 const BITS_PER_SIZE: usize = 2;
 
@@ -50,12 +51,12 @@ pub(super) struct TrialFlaw {
     pub(super) rule: Arc<Rule>,
     pub(super) flaw: Flaw,
     /// Further examples at which it is wrong.
-    pub(super) misfits: Vec<Examples>,
+    pub(super) counterexamples: Vec<Examples>,
 }
 
 impl TrialFlaw {
     fn new(rule: Arc<Rule>, flaw: Flaw) -> Self {
-        Self { rule, flaw, misfits: Vec::new() }
+        Self { rule, flaw, counterexamples: Vec::new() }
     }
 }
 
@@ -84,14 +85,14 @@ impl Trial<'_> {
         let Trial { target, formula, fitted, .. } = *self;
         let first = self.rule(&fitted[0].rules);
         let held_out = self.held_out(meter)?;
-        let misfits = self.misfits(&held_out, meter)?;
-        if let Some(group) = misfits.first() {
+        let counterexamples = self.counterexamples(&held_out, meter)?;
+        if let Some(group) = counterexamples.first() {
             let (rule, flaw) = (self.rule(&group.rules), Flaw::WrongAt(group.list[0].clone()));
-            return Ok(Err(TrialFlaw { rule, flaw, misfits }));
+            return Ok(Err(TrialFlaw { rule, flaw, counterexamples }));
         }
 
         let mut attack =
-            Attack::new(first.rules(), Some(&formula.expr), target.pitfalls.clone(), meter)?;
+            Attack::new(first.rules(), Some(&formula.expr), target.regressions.clone(), meter)?;
         for group in fitted.iter().chain(&held_out) {
             attack.note_examples(&group.rules, &group.list, meter)?;
         }
@@ -119,10 +120,10 @@ impl Trial<'_> {
         };
         let tested = self.tested(&held_out, &attack);
         let all = tested.searched.plus(tested.attacked);
-        let has_foretold = all.total().saturating_sub(smallest(fitted).total()) >= LEAST_FORETOLD;
-        let is_thin = !(has_foretold || self.is_plain_for_few(&tested, meter)?)
+        let has_predicted = all.total().saturating_sub(smallest(fitted).total()) >= LEAST_PREDICTED;
+        let is_thin = !(has_predicted || self.is_plain_for_few(&tested, meter)?)
             || bits_of_evidence(all).max(surprises(fitted)) < BITS_PER_SIZE * formula.size
-            || (target.rules.is_none() && attack.longest() < self.longest_needed(meter)?);
+            || (target.rules.is_none() && attack.longest < self.longest_needed(meter)?);
         Ok(match gap {
             Some(flaw) => Err(TrialFlaw::new(first, flaw)),
             None if is_thin => Err(TrialFlaw::new(first, Flaw::TooLittleEvidence(all))),
@@ -146,23 +147,19 @@ impl Trial<'_> {
     /// Tests must go beyond the lengths whose smallest positions were fitted, unless the limits do not.
     fn longest_needed(&self, meter: &Meter) -> Result<usize> {
         let game = &self.target.game;
-        let longest = Sizes::new(game.problem(), game.any_rules(), meter)?
-            .of(Quantity::Length)
-            .up_to(usize::MAX)
-            .1;
-        Ok((FITTED_LENGTHS + 1).min(if self.target.coverage == Coverage::Limits {
-            longest
-        } else {
-            usize::MAX
-        }))
+        let sizes = Sizes::new(game.problem(), game.any_rules(), meter)?;
+        let is_limited = self.target.coverage == Coverage::Limits;
+        let longest =
+            if is_limited { sizes.of(Quantity::Length).up_to(usize::MAX).1 } else { usize::MAX };
+        Ok(longest.min(FITTED_LENGTHS + 1))
     }
 
-    fn misfits(&self, groups: &[Examples], meter: &Meter) -> Result<Vec<Examples>> {
+    fn counterexamples(&self, groups: &[Examples], meter: &Meter) -> Result<Vec<Examples>> {
         let mut found = Vec::new();
         for Examples { rules, list, .. } in groups {
             let mut wrong = Examples::none(rules.clone());
             for example in list {
-                if wrong.list.len() < MISFITS_KEPT
+                if wrong.list.len() < COUNTEREXAMPLES_KEPT
                     && !Point::from(example).is_fitted_by(rules, &self.formula.expr, meter)?
                 {
                     wrong.push(example.clone(), meter)?;
@@ -192,12 +189,8 @@ impl Trial<'_> {
         if let Some(rules) = &self.target.rules {
             let starts = self.fitted[0].list.len()
                 / if self.target.coverage == Coverage::Play { 2 } else { 1 };
-            return Ok(vec![self.target.examples(
-                rules.clone(),
-                HELD_OUT_FACTOR * starts,
-                true,
-                meter,
-            )?]);
+            let wanted = HELD_OUT_FACTOR * starts;
+            return Ok(vec![self.target.examples(rules.clone(), wanted, true, meter)?]);
         }
         let mut groups = Vec::new();
         for length in self.least_length..=FITTED_LENGTHS + 2 {
@@ -251,11 +244,11 @@ impl Trial<'_> {
                 let boxes = || held_out.iter().filter(|group| group.complete_to.is_some());
                 let searched = boxes().filter_map(|group| group.rules.length).collect();
 
-                (Reach::Lengths { searched, longest: attack.longest() }, smallest(held_out))
+                (Reach::Lengths { searched, longest: attack.longest }, smallest(held_out))
             }
         };
         let drawn = held_out.iter().filter(|group| group.complete_to.is_none());
-        let attacked = drawn.fold(attack.tally(), |sum, group| sum.plus(group.tally()));
-        Tested { reach, searched, attacked, largest: attack.largest().clone() }
+        let attacked = drawn.fold(attack.tally, |sum, group| sum.plus(group.tally()));
+        Tested { reach, searched, attacked, largest: attack.largest.clone() }
     }
 }

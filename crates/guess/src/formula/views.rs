@@ -1,7 +1,8 @@
-//! The ways of looking at a list, for folds to run over. Each is an order, perhaps a function of
-//! that, and perhaps the reverse of that.
+//! The list transformations of the grammar, for folds to run over. Each is an order, perhaps a
+//! function of that, and perhaps the reverse of that.
 
 use super::Formula;
+use super::syntax::{INDEX, count, fold_or, indices, length};
 use rules::expr::{Domain, Items, List, Loop};
 use rules::operator::{Binary, Fold, Unary};
 use rules::{Expr, view::View};
@@ -26,17 +27,26 @@ pub(super) struct Viewed {
     pub(super) letters: Option<i64>,
 }
 
+/// Whether a view has the list's own elements or new ones, and whether an earlier view has the same.
+#[derive(Clone, Copy)]
+enum Elements {
+    Own,
+    Reordered,
+    New,
+    NewReordered,
+}
+use Elements::*;
+
 fn reversed(list: &Expr) -> Expr {
     Expr::list(List::Reversed(list.clone()))
 }
 
 /// For each binary place, how many elements have a 1 there.
 fn columns(list: &Expr) -> Expr {
-    let digit = Expr::Local(1).join(Binary::Shr, Expr::Local(0)).with(Binary::Mod, 2);
+    let digit = Expr::Local(1).join(Binary::Shr, INDEX).with(Binary::Mod, 2);
     let each =
         Items::Each(digit.into(), vec![Loop { local: 1, domain: Domain::List(list.clone()) }]);
-    let greatest =
-        Expr::Fold(Fold::Max, Items::OrElse((list.clone().into_items(), Expr::number(0)).into()));
+    let greatest = fold_or(Fold::Max, list.clone().into_items(), Expr::number(0));
     let places = Domain::below(Expr::number(0), Expr::unary(Unary::BitLength, greatest));
     Expr::list(List::Of(Expr::Fold(Fold::Sum, each).for_each(places, None)))
 }
@@ -44,12 +54,11 @@ fn columns(list: &Expr) -> Expr {
 impl Source {
     pub(super) fn views(&self) -> Vec<Viewed> {
         let mut views = Vec::new();
-        let mut add = |list: Expr, size: usize, is_reordered: bool, keeps_letters: bool| {
-            let list = Formula::new(list, self.list.size + size);
+        let mut add = |list: Expr, size: usize, elements: Elements| {
             views.push(Viewed {
-                list,
-                is_reordered,
-                letters: self.letters.filter(|_| keeps_letters),
+                list: Formula::new(list, self.list.size + size),
+                is_reordered: matches!(elements, Reordered | NewReordered),
+                letters: self.letters.filter(|_| matches!(elements, Own | Reordered)),
             });
         };
         let whole = &self.list.expr;
@@ -57,54 +66,42 @@ impl Source {
             true => (whole.clone(), 0),
             false => (Expr::list(List::Sorted(whole.clone())), 1),
         };
-        add(whole.clone(), 0, false, true);
-        add(reversed(whole), 1, true, true);
-        add(whole.clone().viewed(View::Counts), 1, false, false);
+        add(whole.clone(), 0, Own);
+        add(reversed(whole), 1, Reordered);
+        add(whole.clone().viewed(View::Counts), 1, New);
         let distinct = whole.clone().viewed(View::Distinct);
-        add(distinct.clone(), 2, false, true);
-        let last = whole.clone().folded(Fold::Len).with(Binary::Sub, 1);
+        add(distinct.clone(), 2, Own);
+        let last = length(whole).with(Binary::Sub, 1);
         for (start, end) in [(Some(Expr::number(1)), None), (None, Some(last))] {
-            add(Expr::list(List::Slice { list: whole.clone(), start, end }), 2, false, true);
+            add(Expr::list(List::Slice { list: whole.clone(), start, end }), 2, Own);
         }
         if !self.is_sorted {
-            add(whole.clone().viewed(View::Runs), 1, false, false);
+            add(whole.clone().viewed(View::Runs), 1, New);
             for order in [whole.clone(), reversed(whole)] {
-                add(
-                    order.viewed(View::Gaps),
-                    1 + usize::from(self.letters.is_some()),
-                    false,
-                    false,
-                );
+                add(order.viewed(View::Gaps), 1 + usize::from(self.letters.is_some()), New);
             }
             for value in 0..self.letters.filter(|&letters| letters <= FEW_LETTERS).unwrap_or(2) {
                 let runs = List::View(View::RunsOf, vec![whole.clone(), Expr::number(value)]);
                 let (runs, size) = (Expr::list(runs), if self.letters.is_some() { 1 } else { 2 });
-                add(runs.clone(), size, false, false);
-                add(reversed(&Expr::list(List::Sorted(runs))), size + 1, true, false);
+                add(runs.clone(), size, New);
+                add(reversed(&Expr::list(List::Sorted(runs))), size + 1, NewReordered);
             }
             for rest in [0, 1] {
-                let is_its_turn = Expr::Local(0).with(Binary::Mod, 2).with(Binary::Eq, rest);
-                let indices = Domain::below(Expr::number(0), whole.clone().folded(Fold::Len));
-                add(
-                    Expr::list(List::Of(
-                        whole.clone().at(Expr::Local(0)).for_each(indices, Some(is_its_turn)),
-                    )),
-                    2,
-                    false,
-                    true,
-                );
+                let is_its_turn = INDEX.with(Binary::Mod, 2).with(Binary::Eq, rest);
+                let alternate = whole.clone().at(INDEX).for_each(indices(whole), Some(is_its_turn));
+                add(Expr::list(List::Of(alternate)), 2, Own);
             }
         }
         if self.letters.is_some() {
             return views;
         }
         if !self.is_sorted {
-            add(ascending.clone(), 1, true, false);
-            add(reversed(&ascending), 2, true, false);
+            add(ascending.clone(), 1, Reordered);
+            add(reversed(&ascending), 2, Reordered);
         }
-        add(columns(whole), 2, false, false);
-        add(reversed(&distinct), 3, true, false);
-        add(reversed(&whole.clone().viewed(View::Counts)), 3, true, false);
+        add(columns(whole), 2, New);
+        add(reversed(&distinct), 3, Reordered);
+        add(reversed(&whole.clone().viewed(View::Counts)), 3, NewReordered);
         let from_zero =
             |list: &Expr| Expr::list(List::Join(vec![Expr::constants(&[0.into()]), list.clone()]));
         for (order, size) in [
@@ -113,8 +110,8 @@ impl Source {
             (from_zero(&distinct), 3),
         ] {
             let gaps = order.viewed(View::Gaps);
-            add(gaps.clone(), size, false, false);
-            add(reversed(&gaps), size + 1, true, false);
+            add(gaps.clone(), size, New);
+            add(reversed(&gaps), size + 1, NewReordered);
         }
         views
     }
@@ -122,20 +119,17 @@ impl Source {
     /// Counts over windows: of the places that differ from their mirror image, and of each short word.
     pub(super) fn windows(&self) -> Vec<Formula> {
         let (whole, size) = (&self.list.expr, self.list.size);
-        let length = || whole.clone().folded(Fold::Len);
-        let count = |test: Expr, end: Expr| {
-            Expr::Fold(Fold::Count, test.for_each(Domain::below(Expr::number(0), end), None))
-        };
-        let at = |offset: i64| whole.clone().at(Expr::Local(0).with(Binary::Add, offset));
-        let mirror =
-            whole.clone().at(length().with(Binary::Sub, 1).join(Binary::Sub, Expr::Local(0)));
-        let unlike_mirror = count(at(0).join(Binary::Ne, mirror), length().with(Binary::Div, 2));
-        let mut words = Vec::new();
+        let count = |test: Expr, end: Expr| count(test, Domain::below(Expr::number(0), end));
+        let at = |offset: i64| whole.clone().at(INDEX.with(Binary::Add, offset));
+        let mirror = whole.clone().at(length(whole).with(Binary::Sub, 1).join(Binary::Sub, INDEX));
+        let unlike_mirror =
+            count(at(0).join(Binary::Ne, mirror), length(whole).with(Binary::Div, 2));
+        let mut terminals = Vec::new();
         if !self.is_sorted {
-            words.push(Formula::new(unlike_mirror, size + 3));
+            terminals.push(Formula::new(unlike_mirror, size + 3));
         }
         let Some(letters) = self.letters.filter(|&letters| letters <= FEW_LETTERS) else {
-            return words;
+            return terminals;
         };
         for width in [2, 3] {
             for word in 0..letters.pow(width) {
@@ -143,10 +137,10 @@ impl Source {
                     at(place.into()).with(Binary::Eq, word / letters.pow(place) % letters)
                 };
                 let matches = Expr::all((0..width).map(letter).collect());
-                let end = length().with(Binary::Sub, i64::from(width) - 1);
-                words.push(Formula::new(count(matches, end), size + width as usize));
+                let end = length(whole).with(Binary::Sub, i64::from(width) - 1);
+                terminals.push(Formula::new(count(matches, end), size + width as usize));
             }
         }
-        words
+        terminals
     }
 }

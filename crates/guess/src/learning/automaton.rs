@@ -1,9 +1,10 @@
-//! Guesses an automaton from a table.
+//! Infers an automaton from a table by state merging, as in the Trakhtenbrot-Barzdin algorithm.
 //!
 //! Prefixes of low digits are walked breadth first. One is merged into the first earlier one that
-//! has the same *signature*: that agrees with it on every continuation that the table holds.
+//! has the same *signature*: that agrees with it on every suffix that the table holds. This
+//! approximates the Myhill-Nerode equivalence.
 
-use super::Round;
+use super::rounds::Round;
 use automata::{Automaton, Numeration};
 use base::budget::{Lease, Meter};
 use base::{Question, Result};
@@ -22,7 +23,7 @@ const REJECTED: u32 = ABSENT - 1;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Absent {
     Rejected,
-    EitherWay,
+    DontCare,
 }
 
 /// The low digits of each number of a state, and of a value.
@@ -41,7 +42,7 @@ struct Prefix {
 
 /// Higher digits for each number of a state.
 #[derive(Clone, Copy, Default)]
-struct Continuation {
+struct Suffix {
     /// What they add to a cell.
     cell: usize,
     /// The tracks on which they begin with the greatest digit.
@@ -49,7 +50,7 @@ struct Continuation {
     short: [u32; MOST_SHORT_SIDES],
 }
 
-/// The signatures of the automaton's states so far, all for the same continuations.
+/// The signatures of the automaton's states so far, all for the same suffixes.
 struct Signatures {
     absent: Absent,
     all: Vec<Vec<u32>>,
@@ -76,7 +77,7 @@ impl Signatures {
         Ok(self.all.iter().position(fits))
     }
 
-    /// Matching either way is a scan and not a look-up, so it is allowed fewer.
+    /// Matching with don't-cares is a scan and not a look-up, so it is allowed fewer.
     fn is_full(&self) -> bool {
         self.all.len() >= if self.absent == Absent::Rejected { 3000 } else { 300 }
     }
@@ -118,15 +119,13 @@ pub(super) fn learn(
             .product::<usize>();
         meter.tick(count * (depth + 1) / 2)?;
         let lease = Lease::of(
-            size_of::<Continuation>() * (depth + 1) * count + 8 * columns * states.len(),
+            size_of::<Suffix>() * (depth + 1) * count + 8 * columns * states.len(),
             meter,
         )?;
-        let continuations: Vec<_> =
-            (0..=depth).map(|shift| learner.continuations(digits - depth, shift)).collect();
+        let suffixes: Vec<_> =
+            (0..=depth).map(|shift| learner.suffixes(digits - depth, shift)).collect();
         let signature_of = |prefix: &Prefix| {
-            meter
-                .tick(4 + count / 2)
-                .map(|()| learner.signature(prefix, &continuations[prefix.depth]))
+            meter.tick(4 + count / 2).map(|()| learner.signature(prefix, &suffixes[prefix.depth]))
         };
         let mut signatures =
             Signatures { absent, all: Vec::new(), first_with: FxHashMap::default(), lease };
@@ -150,8 +149,7 @@ pub(super) fn learn(
             break;
         }
     }
-    let accepts =
-        |state: usize| learner.signature(&states[state], &[Continuation::default()]) == [0];
+    let accepts = |state: usize| learner.signature(&states[state], &[Suffix::default()]) == [0];
     let transition = |state: usize, column: usize| next[state * columns + column];
     Automaton::of_table(numeration, &slot_tracks(tracks), transition, accepts, meter)?
         .canonical(meter)
@@ -195,7 +193,7 @@ impl Learner<'_> {
     }
 
     /// Each tuple of at most `length` digits, moved `shift` places up.
-    fn continuations(&self, length: usize, shift: usize) -> Vec<Continuation> {
+    fn suffixes(&self, length: usize, shift: usize) -> Vec<Suffix> {
         // A number moved up, and whether its lowest digit is the greatest.
         let moved = |mut rest: usize| {
             let (mut moved, mut digit) = (0, 0);
@@ -207,10 +205,10 @@ impl Learner<'_> {
             (moved, usize::from(digit == self.greatest_digit()))
         };
         let numbers: Vec<_> = (0..self.places[length]).map(moved).collect();
-        let mut tuples = vec![Continuation::default()];
+        let mut tuples = vec![Suffix::default()];
         for (slot, &side) in self.table.sides.iter().enumerate() {
             let stride = self.stride(slot);
-            let longer = |tuple: Continuation| {
+            let longer = |tuple: Suffix| {
                 numbers.iter().take(side).map(move |&(moved, is_greatest)| {
                     let mut longer = tuple;
                     longer.cell += moved * stride;
@@ -224,22 +222,22 @@ impl Learner<'_> {
         tuples
     }
 
-    /// For each continuation, the high digits that the value needs for the whole to be a member.
-    fn signature(&self, prefix: &Prefix, continuations: &[Continuation]) -> Vec<u32> {
-        let entry = |continuation: &Continuation| {
-            if prefix.is_malformed || prefix.barred & continuation.greatest != 0 {
+    /// For each suffix, the high digits that the value needs for the whole to be a member.
+    fn signature(&self, prefix: &Prefix, suffixes: &[Suffix]) -> Vec<u32> {
+        let entry = |suffix: &Suffix| {
+            if prefix.is_malformed || prefix.barred & suffix.greatest != 0 {
                 return REJECTED;
             }
             let is_inside = |(at, &slot): (usize, &usize)| {
-                ((prefix.short[at] + continuation.short[at]) as usize) < self.table.sides[slot]
+                ((prefix.short[at] + suffix.short[at]) as usize) < self.table.sides[slot]
             };
-            let value = self.table.values.get(prefix.cell + continuation.cell);
+            let value = self.table.values.get(prefix.cell + suffix.cell);
             match value
                 .copied()
                 .filter(|_| self.short.iter().enumerate().all(is_inside))
                 .unwrap_or(ABSENT)
             {
-                ABSENT if self.absent == Absent::EitherWay => ABSENT,
+                ABSENT if self.absent == Absent::DontCare => ABSENT,
                 ABSENT => REJECTED,
                 value if self.table.question == Question::Grundy => {
                     self.high_digits(value, prefix).unwrap_or(REJECTED)
@@ -248,7 +246,7 @@ impl Learner<'_> {
                 _ => REJECTED,
             }
         };
-        continuations.iter().map(entry).collect()
+        suffixes.iter().map(entry).collect()
     }
 
     /// The value without its low digits, if those are the prefix's.

@@ -1,4 +1,5 @@
-//! Searches larger and larger tables, and guesses an automaton from each.
+//! Passive automaton learning: searches larger and larger tables, and infers an automaton from
+//! each.
 
 mod automaton;
 mod rounds;
@@ -63,7 +64,7 @@ impl Learning {
         let mut sets = Vec::new();
         sets.extend(learn(table, round, Absent::Rejected, meter)?);
         if !rules.requires.is_empty() {
-            sets.extend(learn(table, round, Absent::EitherWay, meter)?);
+            sets.extend(learn(table, round, Absent::DontCare, meter)?);
         }
         // A sequence shows its period long before it shows the automaton of that period.
         if table.sides == [table.side] && round.numeration == Numeration::BINARY {
@@ -127,11 +128,10 @@ fn longest_sides(rules: &Rules, meter: &Meter) -> Result<Vec<usize>> {
     let exists = Encoder::new(Numeration::BINARY, &rules.layout, meter)?.exists(rules)?.may;
     let mut compiler = Compiler::new(Numeration::BINARY);
     let mut longest = vec![usize::MAX; rules.width];
-    for (slot, track) in slot_tracks(rules.width)
-        .into_iter()
-        .enumerate()
-        .filter(|(_, track)| exists.free().contains(track))
-    {
+    for (slot, track) in slot_tracks(rules.width).into_iter().enumerate() {
+        if !exists.free().contains(&track) {
+            continue;
+        }
         for side in SHORT_SIDES.into_iter().rev() {
             let is_beyond = Sentence::at_most(&Int::from(side).into(), &track.into());
             if !compiler.compile(&exists.and(&is_beyond), meter)?.is_empty() {
@@ -175,25 +175,19 @@ impl Method for Learning {
         let Some(&round) = self.rounds.last() else { return Ok(()) };
         match rule_search.table.as_ref().filter(|table| table.side >= round.side) {
             Some(table) => {
+                let size = Some((round.side, round.cells(longest)));
                 for candidate in self.candidates(&rules, table, round, meter)? {
-                    self.screen.admit(
-                        candidate,
-                        Some((round.side, round.cells(longest))),
-                        rule_search,
-                        meter,
-                    )?;
+                    self.screen.admit(candidate, size, rule_search, meter)?;
                 }
                 self.rounds.pop();
             }
             None => {
                 let table = match &mut self.growing {
                     Some(table) => table,
-                    None => self.growing.insert(Table::new(
-                        round.sides(longest),
-                        round.side,
-                        self.question,
-                        meter,
-                    )?),
+                    None => {
+                        let sides = round.sides(longest);
+                        self.growing.insert(Table::new(sides, round.side, self.question, meter)?)
+                    }
                 };
                 table.fill(&mut rule_search.search, meter)?;
                 rule_search.table = self.growing.take();

@@ -1,4 +1,4 @@
-//! The order in which numerations get tables to learn from.
+//! Iterative deepening over numerations: the order in which each gets a table to learn from.
 
 use automata::Numeration;
 

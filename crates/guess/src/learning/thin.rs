@@ -1,7 +1,8 @@
-//! Follows a thin set of lost positions far beyond any table, in a game on two numbers.
+//! A sieve for a *thin* set of lost positions, one with few members in each row, in a game on two
+//! numbers. It follows the set far beyond any table, and learns an automaton from it.
 //!
-//! It supposes that what a move may take from each number is the same everywhere, as in Wythoff's
-//! game. Where that is false the guess is wrong, and the kernel says so.
+//! It assumes an invariant game, such as Wythoff's: what a move may take from each number is the
+//! same everywhere. Where that is false the guess is wrong, and the kernel says so.
 
 use super::{Screen, words};
 use crate::{Knowledge, Method};
@@ -190,12 +191,8 @@ impl Method for ThinLearning {
                 && meter.attempt(policy::SCREENING, || sieve.is_given_by(&set, meter))?
                     == Some(true)
             {
-                self.screen.admit(
-                    Candidate { set, question: Question::Outcome },
-                    None,
-                    rule_search,
-                    meter,
-                )?;
+                let candidate = Candidate { set, question: Question::Outcome };
+                self.screen.admit(candidate, None, rule_search, meter)?;
             }
             self.numerations_tried += 1;
         }

@@ -1,7 +1,7 @@
-//! Guesses an automaton from a list of all its members within a square.
+//! Infers an automaton by state merging, from a list of all its members within a square.
 //!
-//! As from a table, a prefix is merged into the first earlier one with the same continuations.
-//! Here a set of those is known by the sum of their hashes.
+//! As from a table, a prefix is merged into the first earlier one with the same suffixes. Here a
+//! set of suffixes is known by the sum of their hashes.
 
 use automata::{Automaton, Numeration};
 use base::Result;
@@ -46,7 +46,7 @@ struct Prefix<'a> {
 }
 
 impl Prefix<'_> {
-    /// Of its continuations by at most so many columns.
+    /// Of its suffixes of at most so many columns.
     fn signature(&self, columns: usize) -> u64 {
         let short = self.words.iter().filter(|word| word.columns.len() <= self.depth + columns);
         short.map(|word| word.hashes[self.depth.min(word.columns.len())]).fold(0, u64::wrapping_add)

@@ -1,6 +1,8 @@
-//! What formulas are built from: a game's variables, views of its arrays, and constants.
+//! The weighted grammar of formulas. Its terminals are a game's variables, views of its arrays, and
+//! constants.
 
 use super::Formula;
+use super::syntax::fold_or;
 use super::views::{Source, Viewed};
 use base::budget::Meter;
 use base::{Int, Result};
@@ -11,19 +13,19 @@ use rules::view::View;
 use rules::{Constants, Expr, Rules};
 use std::sync::Arc;
 
-/// The elements of an array that are words by themselves.
+/// The elements of an array that are terminals by themselves.
 const MOST_ELEMENTS: usize = 8;
-/// So many numbers get words and views of their own.
+/// So many numbers get terminals and views of their own.
 const MOST_EXAMINED: usize = 3;
 
 #[derive(Clone, Default)]
-pub(super) struct Vocabulary {
-    pub(super) words: Vec<Formula>,
+pub(super) struct Grammar {
+    pub(super) terminals: Vec<Formula>,
     pub(super) conditions: Vec<Formula>,
     /// Each with its size.
     pub(super) constants: Vec<(i32, usize)>,
     pub(super) views: Vec<Viewed>,
-    /// The words that the body of a fold may read, by index, each with its size there. They have no loops.
+    /// The terminals that the body of a fold may read, by index, each with its size there. They have no loops.
     pub(super) parameters: Vec<(usize, usize)>,
     /// The sets that the rules test a number for.
     pub(super) sets: Vec<Arc<[Int]>>,
@@ -36,13 +38,16 @@ pub(super) struct Vocabulary {
 /// What a formula may speak of.
 #[derive(Clone, Copy)]
 pub(super) struct Subject {
-    /// Only words that mean something for every length of the `p[]` array.
+    /// Only terminals that mean something for every length of the `p[]` array.
     pub(super) any_length: bool,
     /// The variables with starting values too.
     pub(super) whole_state: bool,
 }
 
 impl Subject {
+    /// The starting positions of one length.
+    pub(super) const STARTS: Self = Self { any_length: false, whole_state: false };
+
     fn variables(self, rules: &Rules) -> impl Iterator<Item = usize> {
         (0..rules.variables.len())
             .filter(move |&index| self.whole_state || rules.variables[index].is_given())
@@ -65,7 +70,7 @@ impl Subject {
     }
 }
 
-impl Vocabulary {
+impl Grammar {
     /// Only constants: small numbers, and those that the rules suggest.
     pub(super) fn of_constants(rules: &Rules, meter: &Meter) -> Result<Self> {
         let of_rules = Constants::of_rules(rules, meter)?.0;
@@ -90,37 +95,37 @@ impl Vocabulary {
         is_provable: bool,
         meter: &Meter,
     ) -> Result<Self> {
-        let mut vocabulary = Self { is_provable, ..Self::of_constants(rules, meter)? };
+        let mut grammar = Self { is_provable, ..Self::of_constants(rules, meter)? };
         if !is_provable {
-            vocabulary.learn_from_rules(rules);
+            grammar.learn_from_rules(rules);
         }
         let (arrays, scalars): (Vec<_>, Vec<_>) =
             subject.variables(rules).partition(|&index| rules.variables[index].is_array());
         let scalars: Vec<Expr> = scalars.into_iter().map(Expr::Variable).collect();
         for scalar in &scalars {
-            vocabulary.add_parameter(scalar.clone(), 1, 0);
+            grammar.add_parameter(scalar.clone(), 1, 0);
         }
         if scalars.len() > 2 {
             let of_all = |fold| Formula::new(Expr::Fold(fold, Items::List(scalars.clone())), 3);
-            vocabulary.words.extend([Fold::Xor, Fold::Sum, Fold::Min, Fold::Max].map(of_all));
+            grammar.terminals.extend([Fold::Xor, Fold::Sum, Fold::Min, Fold::Max].map(of_all));
         }
         for scalar in scalars.iter().take(MOST_EXAMINED) {
             if !arrays.is_empty() {
-                vocabulary.add_parameter(scalar.clone().with(Binary::Add, 1), 3, 1);
+                grammar.add_parameter(scalar.clone().with(Binary::Add, 1), 3, 1);
             } else if !is_provable {
-                vocabulary.examine(scalar);
+                grammar.examine(scalar);
             }
         }
         if scalars.len() > 2 && !is_provable {
             let ascending =
                 Expr::list(List::Sorted(Expr::list(List::Of(Items::List(scalars.clone())))));
             let middle = |at: usize| Formula::new(ascending.clone().at(Expr::Const(at.into())), 3);
-            vocabulary.words.extend((1..scalars.len() - 1).take(MOST_EXAMINED).map(middle));
+            grammar.terminals.extend((1..scalars.len() - 1).take(MOST_EXAMINED).map(middle));
         }
         for array in arrays {
-            vocabulary.add_array(rules, array, subject);
+            grammar.add_array(rules, array, subject);
         }
-        Ok(vocabulary)
+        Ok(grammar)
     }
 
     fn learn_from_rules(&mut self, rules: &Rules) {
@@ -149,8 +154,8 @@ impl Vocabulary {
     }
 
     fn add_parameter(&mut self, expr: Expr, size: usize, size_in_body: usize) {
-        self.parameters.push((self.words.len(), size_in_body));
-        self.words.push(Formula::new(expr, size));
+        self.parameters.push((self.terminals.len(), size_in_body));
+        self.terminals.push(Formula::new(expr, size));
     }
 
     /// What kind of number a variable is, and the shape of its factorisation.
@@ -163,18 +168,12 @@ impl Vocabulary {
         }
         if self.has_factors {
             let factors = number.clone().viewed(View::PrimeFactors);
-            let least = Expr::Fold(
-                Fold::Min,
-                Items::OrElse((factors.clone().into_items(), Expr::number(1)).into()),
-            );
+            let least = fold_or(Fold::Min, factors.clone().into_items(), Expr::number(1));
             // The greatest proper divisor.
-            self.words.push(Formula::new(number.clone().join(Binary::Div, least), 2));
+            self.terminals.push(Formula::new(number.clone().join(Binary::Div, least), 2));
             for (list, size) in [(factors.clone(), 0), (factors.viewed(View::Counts), 2)] {
-                self.views.push(Viewed {
-                    list: Formula::new(list, size + 1),
-                    is_reordered: false,
-                    letters: None,
-                });
+                let list = Formula::new(list, size + 1);
+                self.views.push(Viewed { list, is_reordered: false, letters: None });
             }
         }
     }
@@ -194,7 +193,7 @@ impl Vocabulary {
         } else {
             let element = |at: usize| whole.clone().at(Expr::Const(at.into()));
             let size = if length <= 3 { 1 } else { 2 };
-            self.words
+            self.terminals
                 .extend((0..length.min(MOST_ELEMENTS)).map(|at| Formula::new(element(at), size)));
         }
         for (fold, size) in
@@ -211,13 +210,11 @@ impl Vocabulary {
         let letters = variable.is_word.then(|| rules.alphabet.len() as i64);
         let source =
             Source { list: Formula::new(whole, 0), is_sorted: variable.is_sorted, letters };
-        self.views.extend(source.views().into_iter().take(if self.is_provable {
-            1
-        } else {
-            usize::MAX
-        }));
-        if !self.is_provable {
-            self.words.extend(source.windows());
+        let mut views = source.views();
+        match self.is_provable {
+            true => views.truncate(1),
+            false => self.terminals.extend(source.windows()),
         }
+        self.views.extend(views);
     }
 }

@@ -1,11 +1,47 @@
-//! A shortest member of a set.
+//! Distances to a set of states, by backward breadth-first search, and a shortest member.
 
 use super::automaton::Automaton;
 use super::diagram::{Edge, Target, Track};
+use super::predecessors::Predecessors;
 use base::budget::Meter;
 use base::{Int, Result};
 
 impl Automaton {
+    /// For each state, the fewest columns that lead from it into `goal`.
+    /// Tracks that are not `free` read 0.
+    pub(super) fn distances(
+        &self,
+        goal: &[bool],
+        free: impl Fn(Track) -> bool,
+        meter: &Meter,
+    ) -> Result<Vec<Option<usize>>> {
+        let predecessors = Predecessors::new(&self.diagram, &self.transitions, free, meter)?;
+        let mut distances = vec![None; self.states()];
+        let mut visited = vec![false; self.diagram.len()];
+        let mut frontier: Vec<_> = (0..self.states()).filter(|&state| goal[state]).collect();
+        let mut distance = 0;
+        while !frontier.is_empty() {
+            for &state in &frontier {
+                distances[state] = Some(distance);
+            }
+            frontier = predecessors.walk(&frontier, &mut visited, meter)?.states;
+            frontier.retain(|&state| distances[state].is_none());
+            distance += 1;
+        }
+        Ok(distances)
+    }
+
+    /// By state, whether `goal` can be reached with digits other than 0 on the `free` tracks alone.
+    pub(super) fn coreachable(
+        &self,
+        goal: &[bool],
+        free: &[Track],
+        meter: &Meter,
+    ) -> Result<Vec<bool>> {
+        let distances = self.distances(goal, |track| free.contains(&track), meter)?;
+        Ok(distances.iter().map(Option::is_some).collect())
+    }
+
     /// The numbers on some tracks of a member with the fewest digits. A track that the set ignores has 0.
     pub fn witness_on(&self, tracks: &[Track], meter: &Meter) -> Result<Option<Vec<Int>>> {
         if self.is_empty() {

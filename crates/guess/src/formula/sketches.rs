@@ -1,13 +1,14 @@
-//! The shapes that a formula may have: one expression, or exceptions and then one, or a recursion.
+//! Sketches, which are formulas with a hole for synthesis to fill: one expression, or exceptions
+//! and then one, or a recursion.
 
 use super::Formula;
-use super::fitting::Fitting;
+
+use super::grammar::Grammar;
 use super::patterns::add_patterns;
-use super::points::{Grid, Point, misfits, numbers_at};
+use super::points::{Data, Grid, Point, counterexamples, numbers_at};
 use super::recursions::{Recursion, recursions};
 use super::reductions::reduction;
-use super::synthesiser::Reach;
-use super::vocabulary::{Subject, Vocabulary};
+use super::synthesiser::SizeLimits;
 use base::budget::Meter;
 use base::{Int, Result};
 use logic::need_provable_shape;
@@ -24,63 +25,51 @@ const MOST_AXES: usize = 4;
 const MOST_LISTED: usize = 6;
 const FIRST_POSITIONS: i64 = 32;
 
-pub(super) struct Plan {
-    pub(super) vocabulary: Arc<Vocabulary>,
-    pub(super) reach: Reach,
+pub(super) struct Sketch {
+    pub(super) grammar: Arc<Grammar>,
+    pub(super) limits: SizeLimits,
     shape: Shape,
 }
 
 enum Shape {
     Whole,
     /// Conditions under which another formula may hold, the narrowest first. The last takes in them all.
-    Exceptions(Vec<Expr>, Arc<Vocabulary>),
+    Exceptions(Vec<Expr>, Arc<Grammar>),
     /// The values of one number, up to this, that may be listed.
     Listed(Expr, i64),
     Recursion(Box<Recursion>),
 }
 
-impl Plan {
-    pub(super) fn whole(vocabulary: impl Into<Arc<Vocabulary>>, terms: usize) -> Self {
-        let vocabulary = vocabulary.into();
-        let size = if vocabulary.is_provable { LARGEST_PROVABLE } else { LARGEST };
-        Self { vocabulary, reach: Reach { terms, size }, shape: Shape::Whole }
+impl Sketch {
+    pub(super) fn whole(grammar: impl Into<Arc<Grammar>>, terms: usize) -> Self {
+        let grammar = grammar.into();
+        let size = if grammar.is_provable { LARGEST_PROVABLE } else { LARGEST };
+        Self { grammar, limits: SizeLimits { terms, size }, shape: Shape::Whole }
     }
 
     /// Within what automata can express, if they can take the game. That can then be proved.
-    pub(super) fn provable(
-        rules: &Rules,
-        subject: Subject,
-        points: &[Point],
-        terms: usize,
-        meter: &Meter,
-    ) -> Result<Option<Self>> {
-        if need_provable_shape(rules).is_err() {
+    pub(super) fn provable(data: Data, terms: usize, meter: &Meter) -> Result<Option<Self>> {
+        if need_provable_shape(data.rules).is_err() {
             return Ok(None);
         }
-        let mut vocabulary = Vocabulary::new(rules, subject, true, meter)?;
-        if let Some(grid) = grid(rules, subject, points, meter)? {
-            add_patterns(&mut vocabulary, &grid, meter)?;
+        let mut grammar = Grammar::new(data.rules, data.subject, true, meter)?;
+        if let Some(grid) = grid(data, meter)? {
+            add_patterns(&mut grammar, &grid, meter)?;
         }
-        Ok(Some(Self::whole(vocabulary, terms)))
+        Ok(Some(Self::whole(grammar, terms)))
     }
 
-    /// Every other plan, the plainest first.
-    pub(super) fn all(
-        rules: &Rules,
-        subject: Subject,
-        points: &[Point],
-        terms: usize,
-        meter: &Meter,
-    ) -> Result<Vec<Self>> {
-        let mut vocabulary = Vocabulary::new(rules, subject, false, meter)?;
-        let grid = grid(rules, subject, points, meter)?.map(Arc::new);
+    /// Every other sketch, the plainest first.
+    pub(super) fn all(data: Data, terms: usize, meter: &Meter) -> Result<Vec<Self>> {
+        let Data { rules, subject, points } = data;
+        let mut grammar = Grammar::new(rules, subject, false, meter)?;
+        let grid = grid(data, meter)?.map(Arc::new);
         if let Some(grid) = &grid {
-            add_patterns(&mut vocabulary, grid, meter)?;
+            add_patterns(&mut grammar, grid, meter)?;
         }
-        let vocabulary = Arc::new(vocabulary);
-        let mut plans: Vec<_> =
-            Self::reduced(rules, subject, points, terms / 2, meter)?.into_iter().collect();
-        plans.push(Self::whole(vocabulary.clone(), terms));
+        let grammar = Arc::new(grammar);
+        let mut sketches: Vec<_> = Self::reduced(data, terms / 2, meter)?.into_iter().collect();
+        sketches.push(Self::whole(grammar.clone(), terms));
         let shape = match (&grid, rules.free_array()) {
             (Some(grid), _) if grid.axes.len() == 1 => {
                 let last = grid.least(0) + FIRST_POSITIONS.min(grid.cells.len() as i64 / 4);
@@ -91,46 +80,38 @@ impl Plan {
                     |axis: usize| grid.axes[axis].clone().with(Binary::Eq, grid.least(axis));
                 let mut edges: Vec<_> = (0..grid.axes.len()).map(at_least).collect();
                 edges.push(Expr::joined(Fold::Any, edges.clone()));
-                Some(Shape::Exceptions(edges, vocabulary.clone()))
+                Some(Shape::Exceptions(edges, grammar.clone()))
             }
             (None, Some(array)) => {
                 let length = Expr::whole(rules.array(array)).folded(Fold::Len);
                 let edges = vec![length.clone().with(Binary::Eq, 1), length.with(Binary::Le, 2)];
-                Some(Shape::Exceptions(edges, vocabulary.clone()))
+                Some(Shape::Exceptions(edges, grammar.clone()))
             }
             (None, None) => None,
         };
-        plans.extend(
-            shape.map(|shape| Self { shape, ..Self::whole(vocabulary.clone(), terms / 3) }),
-        );
+        sketches
+            .extend(shape.map(|shape| Self { shape, ..Self::whole(grammar.clone(), terms / 3) }));
         let are_scalars =
             |grid: &Arc<Grid>| grid.axes.iter().all(|axis| matches!(axis, Expr::Variable(_)));
         if let Some(grid) = grid.filter(are_scalars) {
-            for (recursion, vocabulary) in recursions(rules, &grid, points, meter)? {
-                plans.push(Self {
-                    shape: Shape::Recursion(recursion.into()),
-                    ..Self::whole(vocabulary, terms / 8)
-                });
+            for (recursion, grammar) in recursions(rules, &grid, points, meter)? {
+                let shape = Shape::Recursion(recursion.into());
+                sketches.push(Self { shape, ..Self::whole(grammar, terms / 8) });
             }
         }
-        Ok(plans)
+        Ok(sketches)
     }
 
     /// Over a few numbers that settle the value, if there are such.
-    fn reduced(
-        rules: &Rules,
-        subject: Subject,
-        points: &[Point],
-        terms: usize,
-        meter: &Meter,
-    ) -> Result<Option<Self>> {
-        let Some(numbers) = reduction(rules, subject, points, meter)? else { return Ok(None) };
-        let mut vocabulary = Vocabulary::of_constants(rules, meter)?;
-        vocabulary.words = numbers.iter().map(|number| Formula::new(number.clone(), 1)).collect();
+    fn reduced(data: Data, terms: usize, meter: &Meter) -> Result<Option<Self>> {
+        let Some(numbers) = reduction(data, meter)? else { return Ok(None) };
+        let mut grammar = Grammar::of_constants(data.rules, meter)?;
+        grammar.terminals = numbers.iter().map(|number| Formula::new(number.clone(), 1)).collect();
         if numbers.len() <= MOST_AXES {
-            add_patterns(&mut vocabulary, &Grid::new(rules, numbers, points, meter)?, meter)?;
+            let grid = Grid::new(data.rules, numbers, data.points, meter)?;
+            add_patterns(&mut grammar, &grid, meter)?;
         }
-        Ok(Some(Self::whole(vocabulary, terms)))
+        Ok(Some(Self::whole(grammar, terms)))
     }
 
     pub(super) fn is_whole(&self) -> bool {
@@ -166,32 +147,29 @@ impl Plan {
         }
     }
 
-    /// The formula for all the points, from that for the main ones.
+    /// The formula for all the points, from that for the main ones. `fit` finds one for the rest.
     pub(super) fn complete(
         &self,
-        rules: &Arc<Rules>,
+        rules: &Rules,
         main: Formula,
         all: &[Point],
+        fit: impl Fn(Vec<Point>, Sketch) -> Result<Option<Formula>>,
         meter: &Meter,
     ) -> Result<Option<Formula>> {
-        let or_else = |edge: &Expr, vocabulary: &Arc<Vocabulary>, main: Formula| -> Result<_> {
-            let plans = vec![Plan::whole(vocabulary.clone(), policy::QUICK_TERMS / 4)];
-            let fitting = Fitting::new(rules.clone(), meeting(rules, edge, all, meter)?, plans);
-            let join = |there: Formula| {
-                Formula::new(
-                    edge.clone().choosing(there.expr, main.expr),
-                    3 + there.size + main.size,
-                )
-            };
-            Ok(fitting.finish(meter)?.map(join))
+        let or_else = |edge: &Expr, grammar: &Arc<Grammar>, main: Formula| -> Result<_> {
+            let sketch = Sketch::whole(grammar.clone(), policy::QUICK_TERMS / 4);
+            Ok(fit(meeting(rules, edge, all, meter)?, sketch)?.map(|there| {
+                let size = 3 + there.size + main.size;
+                Formula::new(edge.clone().choosing(there.expr, main.expr), size)
+            }))
         };
         match &self.shape {
             Shape::Whole => Ok(Some(main)),
-            Shape::Exceptions(edges, vocabulary) => {
+            Shape::Exceptions(edges, grammar) => {
                 for edge in edges {
                     let others = meeting(rules, &edge.clone().negated(), all, meter)?;
-                    if misfits(rules, &main.expr, &others, 1, meter)?.is_empty() {
-                        return or_else(edge, vocabulary, main);
+                    if counterexamples(rules, &main.expr, &others, 1, meter)?.is_empty() {
+                        return or_else(edge, grammar, main);
                     }
                 }
                 Ok(None)
@@ -200,7 +178,7 @@ impl Plan {
             Shape::Recursion(recursion) => {
                 // The formula's own cases may be enough to end it.
                 let bare = recursion.written_out(rules, main.clone());
-                let fits = || Ok(misfits(rules, &bare.expr, all, 1, meter)?.is_empty());
+                let fits = || Ok(counterexamples(rules, &bare.expr, all, 1, meter)?.is_empty());
                 if meter.attempt(policy::EXAMPLES, fits)? == Some(true) {
                     return Ok(Some(bare));
                 }
@@ -211,7 +189,7 @@ impl Plan {
     }
 }
 
-fn grid(rules: &Rules, subject: Subject, points: &[Point], meter: &Meter) -> Result<Option<Grid>> {
+fn grid(Data { rules, subject, points }: Data, meter: &Meter) -> Result<Option<Grid>> {
     let axes = subject.numbers(rules).filter(|axes| (1..=MOST_AXES).contains(&axes.len()));
     axes.map(|axes| Grid::new(rules, axes, points, meter)).transpose()
 }
@@ -235,11 +213,9 @@ fn with_listed(
     meter: &Meter,
 ) -> Result<Option<Formula>> {
     let mut by_value: std::collections::BTreeMap<Int, Vec<Int>> = Default::default();
-    for point in misfits(rules, &main.expr, all, 4 * MOST_LISTED, meter)? {
-        by_value
-            .entry(point.value.number())
-            .or_default()
-            .extend(point.number(rules, number, meter)?);
+    for point in counterexamples(rules, &main.expr, all, 4 * MOST_LISTED, meter)? {
+        let at = point.number(rules, number, meter)?;
+        by_value.entry(point.value.number()).or_default().extend(at);
     }
     let (mut whole, mut listed) = (main, 0);
     for (value, mut members) in by_value {
