@@ -31,8 +31,8 @@ def cargo(*arguments: str) -> str:
 
 def embedded() -> set[tuple[str, str]]:
     """The name and version of each crate that some target links."""
-    options = ["--workspace", "--edges=normal,no-proc-macro", "--prefix=none"]
-    tree = cargo("tree", *options, *(f"--target={target}" for target in TARGETS))
+    options = ["--workspace", "--exclude=nimwit-generator", "--edges=normal,no-proc-macro"]
+    tree = cargo("tree", "--prefix=none", *options, *(f"--target={target}" for target in TARGETS))
     return set(re.findall(r"^(\S+) v(\S+)", tree, re.MULTILINE))
 
 

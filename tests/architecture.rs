@@ -13,7 +13,7 @@ fn crates() -> Vec<String> {
 fn add_sources(folder: &Path, prefix: &str, found: &mut BTreeMap<String, String>) {
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let name = format!("{prefix}/{}", entry.file_name().to_str().unwrap());
-        if name.trim_end_matches(".rs").ends_with("tests") || name == "rules/random.rs" {
+        if name.trim_end_matches(".rs").ends_with("tests") {
             continue;
         }
         if entry.path().is_dir() {

@@ -1,7 +1,7 @@
 //! Every question ends with its budget, and the clock only cuts short a sequence that work decides.
 
-use crate::support::naive::RandomGame;
 use crate::support::{builtin, solver};
+use generator::Generator;
 use nimwit::{Budget, ErrorKind, Game, Int, Language, Outcome, Question, Region, Solver};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
@@ -56,7 +56,7 @@ fn ask_everything(game: &Game, solver: &Solver, numbers: [Int; 2]) -> u64 {
 fn random_games_at_huge_positions_end_with_tiny_budgets() {
     let (finished, progress) = mpsc::channel();
     let worker = std::thread::spawn(move || {
-        let random = (0..150).map(|seed| RandomGame::new(seed, seed % 3 == 0).text());
+        let random = (0..150).map(|seed| Generator::new(seed).two_piles(seed % 3 == 0));
         let fixed = [LOST_DEADLINE, IGNORED_CHOICE].repeat(20).into_iter().map(str::to_owned);
         for (seed, text) in random.chain(fixed).enumerate() {
             let mut rng = fastrand::Rng::with_seed(seed as u64);

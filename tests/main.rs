@@ -21,6 +21,7 @@ mod programs;
 mod proofs;
 mod random_programs;
 mod search;
+mod shrinking;
 mod statements;
 mod sums;
 mod support;

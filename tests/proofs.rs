@@ -1,6 +1,6 @@
 //! Proved rules: what they answer, and that nothing false is ever proved.
 
-use crate::support::naive::{RandomGame, played};
+use crate::lists::{TwoPiles, played};
 use crate::support::{builtin, json, nimwit, prove, solver, with_rules};
 use nimwit::{Basis, Budget, Game, Int, Outcome, Question, Region, Solver};
 use std::time::Duration;
@@ -44,13 +44,13 @@ fn moves_that_no_automaton_lists_are_found_for_real() {
 
 /// Compares a proved rule with the naive solver on small positions, and with the rules on huge ones.
 fn cross_examine(
-    naive: &mut RandomGame,
+    naive: &mut TwoPiles,
     game: &Game,
     solver: &Solver,
     question: Question,
     seed: u64,
 ) {
-    let (text, mut rng) = (naive.text(), fastrand::Rng::with_seed(seed));
+    let (text, mut rng) = (naive.text, fastrand::Rng::with_seed(seed));
     let solve = |state: [i128; 2]| {
         solver.solve(&game.position_of([state.map(Int::from).to_vec()]).unwrap(), question).unwrap()
     };
@@ -109,9 +109,9 @@ fn cross_examine(
 #[ignore = "long"]
 fn proved_rules_of_random_games_are_true() {
     let mut proved = 0;
-    for seed in 0..90 {
-        let mut naive = RandomGame::new(seed, seed % 3 > 0);
-        let game = Game::parse(&naive.text()).unwrap();
+    generator::check(0..90, |seed, mut random| {
+        let text = random.two_piles(seed % 3 > 0);
+        let (game, mut naive) = (Game::parse(&text).unwrap(), TwoPiles::new(&text));
         let question = if naive.splits() || (naive.has_values() && seed % 2 == 0) {
             Question::Grundy
         } else {
@@ -126,7 +126,7 @@ fn proved_rules_of_random_games_are_true() {
             cross_examine(&mut naive, &game, &solver, question, seed);
             proved += 1;
         }
-    }
+    });
     assert!(proved >= 20, "{proved}");
 }
 

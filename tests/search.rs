@@ -1,21 +1,21 @@
 //! Exact search against a naive solver and the closed forms.
 
-use crate::support::naive::{RandomGame, played};
+use crate::lists::{TwoPiles, played};
 use crate::support::{solve, solver};
 use nimwit::{ErrorKind, Game, Int, Outcome, Question};
 
 #[test]
 fn random_games_agree_with_a_naive_solver() {
     let (mut answered, mut faulty) = (0, 0);
-    for seed in 0..400 {
-        let mut naive = RandomGame::new(seed, seed % 3 == 0);
-        let (text, mut rng) = (naive.text(), fastrand::Rng::with_seed(seed));
+    generator::check(0..400, |seed, mut random| {
+        let text = random.two_piles(seed % 3 == 0);
+        let mut naive = TwoPiles::new(&text);
         let game = Game::parse(&text).unwrap();
         let question = if naive.has_values() { Question::Grundy } else { Question::Outcome };
         let solver = solver(&game);
         for _ in 0..4 {
             let states: Vec<_> = (0..1 + usize::from(naive.has_values()))
-                .map(|_| [rng.i128(0..9), rng.i128(0..9)])
+                .map(|_| [(); 2].map(|()| random.below(9) as i128))
                 .collect();
             let context = format!("{states:?} in\n{text}");
             let position =
@@ -49,7 +49,7 @@ fn random_games_agree_with_a_naive_solver() {
             assert_eq!(answer.move_count().unwrap(), Some(expected.len().into()), "{context}");
             answered += 1;
         }
-    }
+    });
     assert!(answered > 1000 && faulty > 20, "{answered} {faulty}");
 }
 

@@ -1,4 +1,5 @@
 //! Any bytes as rules: read them, and solve small positions of whatever is accepted.
+//! After the byte [`GENERATED`], the rest are the choices of the tests' generator of games.
 //!
 //! ```sh
 //! mkdir -p fuzz/corpus/rules
@@ -6,8 +7,12 @@
 //! ```
 #![no_main]
 
+use generator::Generator;
 use nimwit::{Budget, Question, Setup, Solver};
 use std::time::Duration;
+
+/// No UTF-8 text has this byte.
+const GENERATED: u8 = 0xC0;
 
 /// Numbers, words in the alphabets of the seeds, and sums of each.
 const POSITIONS: [&str; 14] = [
@@ -29,7 +34,11 @@ const POSITIONS: [&str; 14] = [
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let budget = Budget::default().time(Duration::from_millis(20)).memory(64);
-    let Ok(text) = nimwit::input::read_text(bytes, Setup::LONGEST_TEXT) else { return };
+    let text = match bytes {
+        [GENERATED, choices @ ..] => Ok(Generator::from_bytes(choices).game()),
+        _ => nimwit::input::read_text(bytes, Setup::LONGEST_TEXT),
+    };
+    let Ok(text) = text else { return };
     let Ok(game) = Setup::new("fuzz", &text).length(2).budget(budget.clone()).build() else {
         return;
     };

@@ -192,7 +192,7 @@ fn operate(operator: &str, left: Value, right: Value) -> Result<Value> {
 fn operate_on_numbers(operator: &str, a: i128, b: i128) -> Result<Value> {
     // Numbers stay far enough below 2^127 that no sum of a list overflows.
     let checked = |result: Option<i128>| {
-        result.filter(|number| number.abs() < 1 << 100).ok_or(Failure::TooLarge).map(Number)
+        result.filter(|number| number.abs() < 1 << 120).ok_or(Failure::TooLarge).map(Number)
     };
     let remainder = || (a % b + b) % b;
     Ok(match operator {
@@ -203,6 +203,8 @@ fn operate_on_numbers(operator: &str, a: i128, b: i128) -> Result<Value> {
         "/" | "%" if b == 0 => return Err(Failure::Fault),
         "/" => Number((a - remainder()) / b),
         "%" => Number(remainder()),
+        "<<" => checked(a.checked_mul(1 << b))?,
+        ">>" => Number(a >> b),
         "^" => Number(a ^ b),
         "&" => Number(a & b),
         "|" => Number(a | b),
@@ -234,6 +236,13 @@ fn apply(function: &str, mut items: Vec<i128>) -> Result<Value> {
         "any" => Truth(items.contains(&1)),
         "abs" => Number(items[0].abs()),
         "bit_length" => Number((i128::BITS - items[0].leading_zeros()).into()),
+        "lowbit" => Number(items[0] & -items[0]),
+        "isqrt" | "popcount" if items[0] < 0 => return Err(Failure::Fault),
+        "isqrt" => Number(items[0].isqrt()),
+        "popcount" => Number(items[0].count_ones().into()),
+        "is_square" => Truth(items[0] >= 0 && items[0].isqrt().pow(2) == items[0]),
+        "is_prime" => Truth(items[0] > 1 && (2..=items[0].isqrt()).all(|d| items[0] % d != 0)),
+        "is_power_of_two" => Truth(items[0] > 0 && items[0].count_ones() == 1),
         "{}" => distinct(items).into(),
         "reversed" => items.into_iter().rev().collect::<Vec<_>>().into(),
         "sorted" => {

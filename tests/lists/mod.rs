@@ -5,15 +5,15 @@
 mod eval;
 mod moves;
 mod naive;
-mod random;
+mod piles;
 mod syntax;
-mod terms;
 
 use crate::support::{self, exact};
 use eval::Failure;
+use generator::{Generator, ListGame, check};
 use naive::{Shown, Solution};
 use nimwit::{ErrorKind, Game, Int, Outcome, Question, Solver};
-pub use random::RandomGame;
+pub use piles::{TwoPiles, played};
 use std::sync::LazyLock;
 use syntax::Rules;
 
@@ -99,7 +99,7 @@ fn refusal(text: &str, position: &str) -> String {
 }
 
 /// A position, if it reaches few states.
-fn small_position(random: &mut RandomGame) -> Option<String> {
+fn small_position(random: &mut ListGame) -> Option<String> {
     let position = random.position(4);
     let solution =
         naive::solve(&Rules::parse(&random.text()), &position, STEPS_FOR_SMALL).ok()??;
@@ -111,14 +111,14 @@ static LARGE: LazyLock<Vec<LargeCase>> =
     LazyLock::new(|| (1000..1150).filter_map(large_case).collect());
 
 struct LargeCase {
-    random: RandomGame,
+    random: ListGame,
     position: String,
     expected: Solution,
 }
 
 /// Tries greater and greater positions, for as long as each state is cheap.
 fn large_case(seed: u64) -> Option<LargeCase> {
-    let random = RandomGame::new(seed);
+    let random = ListGame::new(Generator::new(seed));
     let text = random.text();
     let rules = Rules::parse(&text);
     let mut size = 5;
@@ -161,8 +161,8 @@ fn both_solvers_find_the_known_outcomes_and_the_same_moves_in_the_contest_proble
 fn small_positions_of_random_games() {
     let mut uses = [0; CONSTRUCTS.len()];
     let (mut won, mut lost, mut misere_sums, mut refused) = (0, 0, 0, 0);
-    for seed in 0..600 {
-        let mut random = RandomGame::new(seed);
+    check(0..700, |_, generator| {
+        let mut random = ListGame::new(generator);
         let text = random.text();
         let (game, rules) = (load(&text), Rules::parse(&text));
         let solver = exact(&game);
@@ -188,7 +188,7 @@ fn small_positions_of_random_games() {
                 }
             }
         }
-    }
+    });
     assert!(won > 700 && lost > 250, "{won} {lost}");
     assert!(misere_sums > 80 && refused > 5, "{misere_sums} {refused}");
     for (count, pieces) in uses.iter().zip(CONSTRUCTS) {
@@ -211,7 +211,7 @@ fn large_positions_of_random_games() {
 }
 
 /// Puts the last move, which closes the cycle, at each place among the others.
-fn expect_cycle(random: &mut RandomGame, position: &str) {
+fn expect_cycle(random: &mut ListGame, position: &str) {
     for _ in 0..random.moves.len() {
         let words = refusal(&random.text(), position);
         assert!(words.contains("cycle"), "{words} at {position} in\n{}", random.text());
@@ -222,9 +222,9 @@ fn expect_cycle(random: &mut RandomGame, position: &str) {
 #[test]
 fn a_cycle_is_reported_whatever_the_order_of_the_moves() {
     let (mut cyclic, mut sound) = (0, 0);
-    for seed in 2000..2400 {
-        let mut random = RandomGame::new(seed);
-        let Some(position) = small_position(&mut random) else { continue };
+    check(2000..2400, |_, generator| {
+        let mut random = ListGame::new(generator);
+        let Some(position) = small_position(&mut random) else { return };
         random.add_return();
         let text = random.text();
         match naive::solve(&Rules::parse(&text), &position, STEPS_FOR_SMALL) {
@@ -239,7 +239,7 @@ fn a_cycle_is_reported_whatever_the_order_of_the_moves() {
             }
             _ => {}
         }
-    }
+    });
     assert!(cyclic > 100 && sound > 100, "{cyclic} {sound}");
 }
 
@@ -262,9 +262,9 @@ fn a_cycle_is_reported_among_many_states() {
 #[test]
 fn a_faulty_rule_is_reported_in_a_small_game_and_only_if_it_is_reached() {
     let (mut faulty, mut sound) = (0, 0);
-    for seed in 4000..4400 {
-        let mut random = RandomGame::new(seed);
-        let Some(position) = small_position(&mut random) else { continue };
+    check(4000..4400, |_, generator| {
+        let mut random = ListGame::new(generator);
+        let Some(position) = small_position(&mut random) else { return };
         random.add_fault();
         let text = random.text();
         match naive::solve(&Rules::parse(&text), &position, STEPS_FOR_SMALL) {
@@ -280,6 +280,6 @@ fn a_faulty_rule_is_reported_in_a_small_game_and_only_if_it_is_reached() {
             }
             _ => {}
         }
-    }
+    });
     assert!(faulty > 100 && sound > 100, "{faulty} {sound}");
 }

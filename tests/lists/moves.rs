@@ -71,13 +71,13 @@ impl Scope<'_> {
         Ok(state)
     }
 
-    fn load(&mut self, state: &State) {
+    pub fn load(&mut self, state: &State) {
         for (variable, value) in self.rules.variables.iter().zip(state) {
             self.values[variable.name] = value.clone();
         }
     }
 
-    fn exists(&mut self, state: &State) -> Result<bool> {
+    pub fn exists(&mut self, state: &State) -> Result<bool> {
         for condition in &self.rules.requires {
             self.load(state);
             if !self.holds(condition)? {
@@ -115,7 +115,7 @@ impl Scope<'_> {
     }
 
     /// Tries every value of a kind's bindings from the `next` on.
-    fn choose(
+    pub fn choose(
         &mut self,
         state: &State,
         kind: usize,
@@ -211,7 +211,7 @@ impl Scope<'_> {
     }
 
     /// A negative number is looked for first, since it excuses a number that is no letter.
-    fn is_offered(&mut self, played: &Move) -> Result<bool> {
+    pub fn is_offered(&mut self, played: &Move) -> Result<bool> {
         let rules = self.rules;
         let states = || played.parts.iter().map(|(state, _)| state);
         if states().flatten().flat_map(Value::numbers).any(|&number| number < 0) {

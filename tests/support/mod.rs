@@ -1,6 +1,5 @@
 //! What the test files share.
 
-pub mod naive;
 pub mod problems;
 pub mod programs;
 

@@ -1,5 +1,3 @@
-#[path = "../../rules/src/random.rs"]
-mod random;
 mod run;
 
 use super::*;
@@ -80,10 +78,10 @@ fn programs_agree_with_the_evaluator() {
     let game = Game::parse("state which, p[]").unwrap();
     let mut texts: Vec<_> = CHOSEN.iter().map(ToString::to_string).collect();
     for seed in 0..DRAWN {
-        let rng = &mut fastrand::Rng::with_seed(seed);
+        let mut random = generator::Generator::new(seed);
         let text = match seed % 3 {
-            0 => format!("if {} then 1 else 0", random::condition(rng, 1)),
-            _ => random::number(rng, 2),
+            0 => format!("if {} then 1 else 0", random.condition(1)),
+            _ => random.number(2),
         };
         if source(&game, &read(&game, &text), Language::Rust).is_ok() {
             texts.push(text);

@@ -53,22 +53,17 @@ impl Sparse {
         ceiling: usize,
         end: usize,
     ) {
+        macro_rules! with_words {
+            ($words:expr) => {
+                dispatch!(level, simd => self.speculate_in::<T, { $words }>(simd, game, values, ceiling, end))
+            };
+        }
         match ceiling.div_ceil(64) {
-            1 => {
-                dispatch!(level, simd => self.speculate_in::<T, 1>(simd, game, values, ceiling, end))
-            }
-            2 => {
-                dispatch!(level, simd => self.speculate_in::<T, 2>(simd, game, values, ceiling, end))
-            }
-            4 => {
-                dispatch!(level, simd => self.speculate_in::<T, 4>(simd, game, values, ceiling, end))
-            }
-            8 => {
-                dispatch!(level, simd => self.speculate_in::<T, 8>(simd, game, values, ceiling, end))
-            }
-            _ => {
-                dispatch!(level, simd => self.speculate_in::<T, { HIGHEST_CEILING / 64 }>(simd, game, values, ceiling, end))
-            }
+            1 => with_words!(1),
+            2 => with_words!(2),
+            4 => with_words!(4),
+            8 => with_words!(8),
+            _ => with_words!(HIGHEST_CEILING / 64),
         }
     }
 

@@ -3,15 +3,11 @@
 use super::*;
 use base::budget::Meter;
 use base::{Argument, Int};
-use fastrand::Rng;
+use generator::{FOLDS, Generator, check};
 use rules::Game;
 use rules::{Cursor, Env, Expr, Rules, Successor, Type};
 use std::collections::BTreeSet;
 use std::sync::Arc;
-
-fn one_of<'a>(rng: &mut Rng, texts: &[&'a str]) -> &'a str {
-    texts[rng.usize(..texts.len())]
-}
 
 /// A move's kind, choices and result.
 type Played = (usize, Vec<Int>, Vec<Int>);
@@ -30,35 +26,10 @@ fn moves(rules: &Rules, state: &[Int]) -> Option<Vec<Played>> {
 }
 
 /// Two numbers, and then an array.
-fn random_state(rng: &mut Rng, game: &Game) -> (Arc<Rules>, Vec<Int>) {
-    let rules = game.rules_of_length(rng.usize(..5)).unwrap();
-    let given = (0..rules.width).map(|_| Int::of(rng.i64(0..5))).collect();
+fn random_state(random: &mut Generator, game: &Game) -> (Arc<Rules>, Vec<Int>) {
+    let rules = game.rules_of_length(random.below(5)).unwrap();
+    let given = (0..rules.width).map(|_| random.below(5).into()).collect();
     (rules.clone(), rules.nearest_given(given))
-}
-
-fn random_sum(rng: &mut Rng) -> String {
-    let require = one_of(
-        rng,
-        &[
-            "",
-            "",
-            "require n <= 3 and k >= 1",
-            "require all(x != 2 for x in p)",
-            "require all(p[i] <= i + 2 for i in 1..len(p))",
-            "require sum(p) != 4",
-            "require n != k",
-        ],
-    );
-    let indices =
-        one_of(rng, &["0..len(p)", "1..len(p)", "0..len(p) - 1", "0..=len(p) - 2", "0..k"]);
-    let amounts =
-        one_of(rng, &["1..=p[i]", "1..=k", "{1, i + 1}", "1..=len(p)", "1..=n", "1..=p[0]"]);
-    let guard = one_of(rng, &["", "", "if x % 2 == 1", "if p[i] > i", "if p[i] == max(p)"]);
-    let other = one_of(rng, &["n -= 1", "n -= k + 1", "n -= 1, k += 1", "n = n / 2 - 1"]);
-    format!(
-        "state n, k, p[] {} {require} move take(i in {indices}, x in {amounts}) {guard} {{ p[i] -= x }} move other {{ {other} }}",
-        one_of(rng, &["", "", "sorted"]),
-    )
 }
 
 /// The kinds and choices of the moves of each copy of each piece, and how much they take in all.
@@ -89,15 +60,14 @@ fn taken(before: &[Int], after: &[Int]) -> Int {
 #[test]
 fn the_moves_of_the_pieces_are_those_of_the_whole() {
     let (mut sums, mut refused) = (0, 0);
-    for seed in 0..400 {
-        let rng = &mut Rng::with_seed(seed);
-        let text = random_sum(rng);
+    check(0..400, |_, mut random| {
+        let text = random.sum_of_elements();
         let game = Game::parse(&text).unwrap();
         let sum = Decomposition::of_sum(game.any_rules()).unwrap();
         sums += usize::from(sum.is_some());
         refused += usize::from(sum.is_none());
         for _ in 0..20 {
-            let (rules, state) = random_state(rng, &game);
+            let (rules, state) = random_state(&mut random, &game);
             let real =
                 moves(&rules, &state).filter(|_| rules.exists(&state, &Meter::ample()).unwrap());
             let Some(real) = real else {
@@ -113,49 +83,8 @@ fn the_moves_of_the_pieces_are_those_of_the_whole() {
                 assert_eq!(moves_of_pieces(cut, &rules, &state), real, "{text} at {state:?}");
             }
         }
-    }
+    });
     assert!(sums > 50 && refused > 50, "{sums} {refused}");
-}
-
-const FOLDS: [&str; 12] = [
-    "sum(p)",
-    "xor(p)",
-    "len(p)",
-    "max(p, default = 7)",
-    "min([x + k for x in p if x != 1], default = 0)",
-    "count(x == max(p) for x in p)",
-    "count(min(p) < p[i] for i in 0..len(p))",
-    "xor(p[i] for i in 1..len(p) - 1 if i % 2 == 1)",
-    "sum(p[i] * (len(p) - i) for i in 0..len(p))",
-    "(if all(x < 4 for x in p) then 1 else 0)",
-    "(if any(p[i] == i for i in 0..len(p)) then 2 else 0)",
-    "(if len(p) > 0 then p[len(p) - 1] else 0)",
-];
-
-fn random_window_game(rng: &mut Rng) -> String {
-    let kind = one_of(
-        rng,
-        &[
-            "(i in 0..len(p), x in 1..=p[i]) GUARD { p[i] -= x, n = x }",
-            "(i in 0..len(p), x in 1..=2) GUARD { p[i] -= x, p[i - 1] += x }",
-            "(i in 1..len(p), x in 1..=p[i]) GUARD { p[i] -= x, p[i - 1] += 1 }",
-            "(i in 0..len(p), j in 0..len(p)) GUARD { p[i] = p[j] - 1 }",
-            "(i in 0..len(p), j in 0..len(p)) GUARD { p[i] -= 1, p[j] -= 1 }",
-            "(i in 0..len(p), left = if i == 0 then 0 else p[i - 1]) GUARD { p[i] = left - 1 }",
-            "(i in 0..len(p)) GUARD { p = p[..i] + p[i + 1..] }",
-            "(i in 0..len(p) - 1) GUARD { p = p[..i] + [p[i] - p[i + 1]] + p[i + 2..] }",
-            "GUARD { p[k] -= 1 }",
-            "GUARD { p = p[1..], n += 1 }",
-            "GUARD { n -= 1 }",
-        ],
-    );
-    let guard = format!("if {} % 3 != 1", one_of(rng, &FOLDS));
-    format!(
-        "state n, k, p[] {} {} move play {}",
-        one_of(rng, &["", "", "sorted"]),
-        one_of(rng, &["", "", "require all(x != 1 for x in p)", "require sum(p) != 3"]),
-        kind.replace("GUARD", if rng.bool() { &guard } else { "" }),
-    )
 }
 
 /// The state of a window, by adding up the other elements one at a time.
@@ -209,17 +138,14 @@ fn moves_of_windows(window: &Window, state: &[Int]) -> Option<Seen> {
 #[test]
 fn the_moves_of_the_windows_are_those_of_the_whole_and_so_are_its_errors() {
     let (meter, mut compared, mut faults) = (Meter::ample(), 0, 0);
-    for seed in 0..500 {
-        let rng = &mut Rng::with_seed(seed);
-        let (text, claim) = (
-            random_window_game(rng),
-            format!("{} + 100 * {}", one_of(rng, &FOLDS), one_of(rng, &FOLDS)),
-        );
+    check(0..500, |_, mut random| {
+        let text = random.window_game();
+        let claim = format!("{} + 100 * {}", random.pick(&FOLDS), random.pick(&FOLDS));
         let game = Game::parse(&text).unwrap();
         let formula = game.expression(Argument::Claim, &claim, Type::Number, &meter).unwrap();
-        let Some(window) = Window::new(game.any_rules(), &formula).unwrap() else { continue };
+        let Some(window) = Window::new(game.any_rules(), &formula).unwrap() else { return };
         for _ in 0..12 {
-            let (rules, state) = random_state(rng, &game);
+            let (rules, state) = random_state(&mut random, &game);
             let (place, whole) =
                 (format!("{text} with {claim} at {state:?}"), window_state(&window, &state, &[]));
             let value = Env::at(&rules, &state).value(&formula, &meter).unwrap();
@@ -241,6 +167,6 @@ fn the_moves_of_the_windows_are_those_of_the_whole_and_so_are_its_errors() {
             assert_eq!(by_windows, real, "{place}");
             compared += real.len();
         }
-    }
+    });
     assert!(compared > 3000 && faults > 100, "{compared} {faults}");
 }

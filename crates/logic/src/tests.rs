@@ -1,13 +1,9 @@
 //! Symbolic evaluation against the evaluator, on random expressions.
 
-#[path = "../../rules/src/random.rs"]
-mod random;
-
 use super::*;
 use automata::Compiler;
 use base::{Argument, Budget};
-use fastrand::Rng;
-use random::condition;
+use generator::check;
 use rules::Game;
 use rules::{Env, Expr, Type};
 
@@ -51,13 +47,13 @@ fn the_real_truth_lies_between_the_bounds_and_every_error_is_a_hazard() {
     let mut skipped = 0;
     let numerations =
         [Numeration::BINARY, Numeration::BINARY, Numeration::Base(3), Numeration::FIBONACCI];
-    for seed in 0..600 {
-        let numeration = numerations[seed % 4];
-        let text = condition(&mut Rng::with_seed(seed as u64), 1 + u8::from(seed % 8 == 0));
+    check(0..600, |seed, mut random| {
+        let numeration = numerations[seed as usize % 4];
+        let text = random.condition(1 + u8::from(seed % 8 == 0));
         let expr = game.expression(Argument::Claim, &text, Type::Truth, &meter).unwrap();
         let Ok(sets) = compile(&expr, &game.any_rules().layout, numeration) else {
             skipped += 1;
-            continue;
+            return;
         };
         exact += usize::from(sets.is_exact);
         for state in (0..13).flat_map(|a| (0..13).map(move |b| [a, b].map(Int::of))) {
@@ -73,7 +69,7 @@ fn the_real_truth_lies_between_the_bounds_and_every_error_is_a_hazard() {
                 }
             }
         }
-    }
+    });
     assert!(exact > 100 && failures > 1000 && skipped < 100, "{exact} {failures} {skipped}");
 }
 
@@ -117,13 +113,12 @@ fn check_with_divisions(text: &str, assumed: &str) -> usize {
 
 #[test]
 fn quotients_and_remainders_by_a_variable_bound_the_real_ones() {
-    let rng = &mut Rng::with_seed(1);
-    let mut one_of = |texts: &[&'static str]| texts[rng.usize(..texts.len())];
     let mut met = 0;
-    for _ in 0..40 {
-        let dividend = one_of(&["a", "(a - 1)", "(a - k)", "(a + 2 * k)", "(a - b)", "(3 - a)"]);
-        let modulus = one_of(&["k", "(k + 1)", "(k - 2)"]);
-        let text = one_of(&[
+    check(0..40, |_, mut random| {
+        let dividend =
+            random.pick(&["a", "(a - 1)", "(a - k)", "(a + 2 * k)", "(a - b)", "(3 - a)"]);
+        let modulus = random.pick(&["k", "(k + 1)", "(k - 2)"]);
+        let text = random.pick(&[
             "A % M == 1",
             "A / M % 2 == 0",
             "M divides A",
@@ -132,8 +127,8 @@ fn quotients_and_remainders_by_a_variable_bound_the_real_ones() {
             "A % M < b",
         ]);
         let text = text.replace('A', dividend).replace('M', modulus);
-        met += check_with_divisions(&text, one_of(&["k >= 0", "k >= 3", "b <= a"]));
-    }
+        met += check_with_divisions(&text, random.pick(&["k >= 0", "k >= 3", "b <= a"]));
+    });
     assert!(met > 20_000, "{met}");
 }
 

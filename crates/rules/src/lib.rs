@@ -31,8 +31,7 @@ mod piles;
 mod play;
 mod position;
 pub mod problem;
-#[cfg(test)]
-mod random;
+
 mod ranges;
 mod region;
 mod resolve;

@@ -276,7 +276,7 @@ impl Writer<'_> {
 #[cfg(test)]
 mod tests {
     use crate::Game;
-    use crate::{Env, Type, random};
+    use crate::{Env, Type};
     use base::budget::Meter;
     use base::{Argument, Int};
 
@@ -284,8 +284,8 @@ mod tests {
     fn what_is_written_reads_back_with_the_same_value_at_every_length() {
         let (game, meter) = (Game::parse("state p[]").unwrap(), Meter::ample());
         let read = |text: &str| game.expression(Argument::Claim, text, Type::Truth, &meter);
-        for seed in 0..3000 {
-            let typed = random::condition(&mut fastrand::Rng::with_seed(seed), 2);
+        generator::check(0..3000, |_, mut random| {
+            let typed = random.condition(2);
             let expr = read(&typed).unwrap();
             let written = game.any_rules().notation(&expr);
             let again = read(&written).unwrap_or_else(|error| panic!("{typed}\n{error}"));
@@ -295,6 +295,6 @@ mod tests {
                 let [before, after] = [&expr, &again].map(|expr| env.value(expr, &meter).ok());
                 assert_eq!(before, after, "{typed} as {written}");
             }
-        }
+        });
     }
 }

@@ -339,7 +339,7 @@ impl StartingStates {
 mod tests {
     use super::*;
     use crate::Game;
-    use crate::{Bounds, Type, random};
+    use crate::{Bounds, Type};
     use base::budget::Turn;
 
     #[test]
@@ -348,15 +348,15 @@ mod tests {
         let game = Game::parse("state p[2], twice = 2 * p[0]  require p[0] != 7").unwrap();
         let (rules, meter) = (game.rules().unwrap(), Meter::ample());
         let mut compared = 0;
-        for seed in 0..200 {
-            let text = random::condition(&mut fastrand::Rng::with_seed(seed), 1);
+        generator::check(0..200, |_, mut random| {
+            let text = random.condition(1);
             let condition =
                 game.expression(Argument::Condition, &text, Type::Truth, &meter).unwrap();
             let bounds = Bounds { most: None, condition: Some(condition.clone()) };
             let every = (0..=MOST).flat_map(|a| (0..=MOST).map(move |b| vec![a.into(), b.into()]));
             let states = every.filter_map(|given| rules.start(given, &meter).ok());
             let judged = states.map(|state| Ok((bounds.holds(rules, &state, &meter)?, state)));
-            let Ok(judged) = judged.collect::<Result<Vec<_>>>() else { continue };
+            let Ok(judged) = judged.collect::<Result<Vec<_>>>() else { return };
             let expected: Vec<_> =
                 judged.into_iter().filter(|each| each.0).map(|each| each.1).collect();
 
@@ -376,7 +376,7 @@ mod tests {
             }
             assert_eq!(found, expected, "{text}");
             compared += 1;
-        }
+        });
         assert!(compared > 80, "{compared}");
     }
 }

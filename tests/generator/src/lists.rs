@@ -1,14 +1,15 @@
-//! The text of random games and their positions.
+//! Games with lists, words, splits and `def`s, and their positions.
 //!
 //! A game has a number `n`, an array `p` or both. Every move lowers `n`, or else the sum and
 //! length of `p` together, or else uses up some of `q`. The other variables change freely.
 
-use super::terms::Terms;
+use super::Generator;
+use super::expressions::LISTS;
 
 /// Numbers at which a packed state would need wider fields.
 const THRESHOLDS: [u128; 6] = [1 << 7, 1 << 8, 1 << 16, 1 << 32, 1 << 63, 1 << 64];
 
-/// Choices, a guard and a result, for [`Terms::fill`]. `@` is a bound on the elements of `p`,
+/// Choices, a guard and a result, for [`Generator::fill`]. `@` is a bound on the elements of `p`,
 /// and `~` is where the other variables are assigned.
 type Template = [&'static str; 3];
 
@@ -89,7 +90,7 @@ const FAULTS_BY_ARRAY: &[&str] = &[
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Array {
+pub(crate) enum Array {
     Absent,
     Fixed(usize),
     Free,
@@ -98,12 +99,12 @@ enum Array {
 }
 
 #[derive(Clone)]
-pub struct RandomGame {
-    terms: Terms,
-    has_number: bool,
-    array: Array,
+pub struct ListGame {
+    pub(crate) random: Generator,
+    pub(crate) has_number: bool,
+    pub(crate) array: Array,
     /// Empty unless `p` is a word.
-    alphabet: &'static str,
+    pub(crate) alphabet: &'static str,
     /// For each of the other variables, its name and the values that a move may give it.
     others: Vec<(&'static str, &'static [&'static str])>,
     allows_sums: bool,
@@ -111,27 +112,27 @@ pub struct RandomGame {
     pub moves: Vec<String>,
 }
 
-impl RandomGame {
-    pub fn new(seed: u64) -> Self {
-        let mut terms = Terms::new(seed);
-        let array = match terms.rng.u8(..10) {
+impl ListGame {
+    pub fn new(mut random: Generator) -> Self {
+        random.grammar = &LISTS;
+        let array = match random.below(10) {
             0 => Array::Absent,
-            1 | 2 => Array::Fixed(terms.rng.usize(2..7)),
+            1 | 2 => Array::Fixed(2 + random.below(5)),
             3 | 4 => Array::Started,
             _ => Array::Free,
         };
-        let is_word = array != Array::Absent && terms.one_in(3);
+        let is_word = array != Array::Absent && random.one_in(3);
         let mut game = Self {
-            has_number: matches!(array, Array::Absent | Array::Started) || terms.one_in(4),
+            has_number: matches!(array, Array::Absent | Array::Started) || random.one_in(4),
             array,
-            alphabet: if is_word { terms.pick(["AB", "ABC", "01", "+-", "ebad"]) } else { "" },
+            alphabet: if is_word { random.pick(&["AB", "ABC", "01", "+-", "ebad"]) } else { "" },
             others: Vec::new(),
             allows_sums: true,
             declarations: String::new(),
             moves: Vec::new(),
-            terms,
+            random,
         };
-        let splits = game.terms.one_in(3);
+        let splits = game.random.one_in(3);
         game.declare_state();
         game.declare_ending(splits);
         game.add_moves(splits);
@@ -144,7 +145,7 @@ impl RandomGame {
 
     fn fill(&mut self, template: &str, depth: u8) -> String {
         let bound = if self.alphabet.is_empty() { 5 } else { self.alphabet.len() };
-        self.terms.fill(&template.replace('@', &bound.to_string()), depth)
+        self.random.fill(&template.replace('@', &bound.to_string()), depth)
     }
 
     fn declare(&mut self, template: &str, depth: u8) {
@@ -153,18 +154,18 @@ impl RandomGame {
     }
 
     fn declare_state(&mut self) {
-        if self.terms.one_in(3) {
-            self.declarations = self.terms.defs();
+        if self.random.one_in(3) {
+            self.declarations = self.random.defs();
         }
         let letters = self.alphabet.chars().map(|letter| format!("'{letter}'"));
-        self.terms.names.numbers.extend(letters.take(2));
+        self.random.names.numbers.extend(letters.take(2));
         self.declarations += "state ";
         if self.has_number {
             self.declarations += if self.array == Array::Absent { "n" } else { "n, " };
-            self.terms.names.numbers.push("n".into());
+            self.random.names.numbers.push("n".into());
         }
         let of = if self.alphabet.is_empty() { "" } else { &format!(" of \"{}\"", self.alphabet) };
-        let sorted = self.terms.pick(["", "", " sorted"]);
+        let sorted = self.random.pick(&["", "", " sorted"]);
         match self.array {
             Array::Absent => {}
             Array::Fixed(length) => self.declare(&format!("p[{length}]{sorted}{of}"), 0),
@@ -174,44 +175,44 @@ impl RandomGame {
             }
         }
         if self.array != Array::Absent {
-            self.terms.names.lists.extend(["p".into(), "p".into()]);
+            self.random.names.lists.extend(["p".into(), "p".into()]);
         }
-        if self.terms.one_in(4) {
-            let sorted = self.terms.pick(["", " sorted"]);
+        if self.random.one_in(4) {
+            let sorted = self.random.pick(&["", " sorted"]);
             self.declare(&format!(", q[]{sorted} = [z % 3 for z in $L[..3]]"), 1);
             self.others.push(("q", &["(q + [$N % 3])[..3]", "q[1..]", "[z % 2 for z in $L[..2]]"]));
-            self.terms.names.lists.push("q".into());
+            self.random.names.lists.push("q".into());
         }
-        if self.terms.one_in(3) {
+        if self.random.one_in(3) {
             self.declare(", t = $N % 2", 1);
             self.others.push(("t", &["1 - t % 2", "$N % 3", "$N % 3", "t * 60000 % 2 ** 70 + 1"]));
-            self.terms.names.numbers.push("t".into());
+            self.random.names.numbers.push("t".into());
         }
-        if self.terms.one_in(8) {
+        if self.random.one_in(8) {
             self.declare(&format!(", r[]{of} = []"), 0);
             self.others.push(("r", &["[$N % 2]", "reversed(r + [$N % 2])[..2]", "[]"]));
-            self.terms.names.lists.push("r".into());
+            self.random.names.lists.push("r".into());
         }
-        if self.terms.one_in(10) {
-            let sorted = self.terms.pick(["", " sorted"]);
+        if self.random.one_in(10) {
+            let sorted = self.random.pick(&["", " sorted"]);
             self.declare(&format!(", f[2]{sorted} = [$k, 0]"), 0);
             self.others.push(("f", &["[f[1], $N % 2]", "reversed(f)"]));
-            self.terms.names.lists.push("f".into());
+            self.random.names.lists.push("f".into());
         }
         self.declarations += "\n";
     }
 
     fn declare_ending(&mut self, splits: bool) {
-        if self.terms.one_in(3) {
+        if self.random.one_in(3) {
             self.declarations += "ending misere\n";
         }
-        if self.terms.one_in(8) {
+        if self.random.one_in(8) {
             self.declare("require $N % 5 != 3 or $C\n", 1);
         }
-        if self.terms.one_in(4) {
+        if self.random.one_in(4) {
             self.declare("lose if $N % 5 == 2 and $C\n", 1);
         }
-        if !splits && self.terms.one_in(6) {
+        if !splits && self.random.one_in(6) {
             self.declare("win if $N % 5 == 2 and $C\n", 1);
             self.allows_sums = false;
         }
@@ -227,52 +228,52 @@ impl RandomGame {
             plain.extend([ON_NUMBER, ON_NUMBER_AND_ARRAY].concat());
             splitting.extend(SPLITTING_NUMBER);
         }
-        for index in 0..self.terms.rng.usize(2..4) {
+        for index in 0..2 + self.random.below(2) {
             let templates = if splits && index == 1 { &splitting } else { &plain };
-            let template = *self.terms.rng.choice(templates).unwrap();
+            let template = self.random.pick(templates);
             self.add_move(template);
         }
-        if self.others.iter().any(|other| other.0 == "q") && self.terms.rng.bool() {
+        if self.others.iter().any(|other| other.0 == "q") && self.random.one_in(2) {
             self.add_move(ON_SIDE_ARRAY);
         }
     }
 
     fn add_move(&mut self, [choices, guard, result]: Template) {
-        let outer = self.terms.names.clone();
+        let outer = self.random.names.clone();
         let mut bindings = vec![self.fill(choices, 1)];
         for name in ["i", "x"] {
             if choices.contains(&format!("{name} in ")) {
-                self.terms.names.numbers.extend([name.into(), name.into()]);
+                self.random.names.numbers.extend([name.into(), name.into()]);
             }
         }
-        if self.terms.one_in(3) {
+        if self.random.one_in(3) {
             bindings.push(self.named_value());
         }
-        let extra = self.terms.pick(["", "$C", "($C or $C)"]);
-        let depth = self.terms.rng.u8(1..3);
+        let extra = self.random.pick(&["", "$C", "($C or $C)"]);
+        let depth = self.random.pick(&[1, 2]);
         let guard = join([guard.to_owned(), extra.to_owned()], " and ");
         let guard = if guard.is_empty() { guard } else { format!("if {guard} ") };
         let mut others = String::new();
         for (name, values) in &self.others {
-            if self.terms.rng.bool() {
-                others += &format!(", {name} = {}", self.terms.rng.choice(*values).unwrap());
+            if self.random.one_in(2) {
+                others += &format!(", {name} = {}", self.random.pick(values));
             }
         }
         let (guard, result) =
             (self.fill(&guard, depth), self.fill(&result.replace('~', &others), 1));
         let (index, bindings) = (self.moves.len(), join(bindings, ", "));
         self.moves.push(format!("move m{index}({bindings}) {guard}{result}\n"));
-        self.terms.names = outer;
+        self.random.names = outer;
     }
 
     fn named_value(&mut self) -> String {
-        let template = self.terms.pick(["number = $N", "truth = $C", "list = $L"]);
+        let template = self.random.pick(&["number = $N", "truth = $C", "list = $L"]);
         let text = self.fill(template, 2);
         let name = template.split(' ').next().unwrap();
         let names = match name {
-            "number" => &mut self.terms.names.numbers,
-            "truth" => &mut self.terms.names.truths,
-            _ => &mut self.terms.names.lists,
+            "number" => &mut self.random.names.numbers,
+            "truth" => &mut self.random.names.truths,
+            _ => &mut self.random.names.lists,
         };
         names.extend([name.into(), name.into()]);
         text
@@ -293,45 +294,45 @@ impl RandomGame {
     }
 
     fn add_last(&mut self, templates: &[&str]) {
-        let template = self.terms.rng.choice(templates).unwrap();
+        let template = self.random.pick(templates);
         let text = self.fill(&format!("move last {template}\n"), 1);
         self.moves.push(text);
     }
 
     /// A position of one part, or at times of several. More can be reached from a greater size.
     pub fn position(&mut self, size: usize) -> String {
-        let is_sum = self.allows_sums && self.terms.one_in(3);
-        let count = if is_sum { self.terms.rng.usize(2..4) } else { 1 };
+        let is_sum = self.allows_sums && self.random.one_in(3);
+        let count = if is_sum { 2 + self.random.below(2) } else { 1 };
         let parts =
             (0..count).map(|part| self.part(if part == 0 { size } else { size.min(4) - part }));
         join(parts, " + ")
     }
 
     fn part(&mut self, size: usize) -> String {
-        let rng = &mut self.terms.rng;
+        let (random, wide) = (&mut self.random, size as u128);
         let number = match self.array {
-            Array::Absent => rng.usize(size..=size * size),
-            _ => rng.usize(size / 2..=size),
+            Array::Absent => random.between(wide, wide * wide),
+            _ => random.between(wide / 2, wide),
         };
         let number = if self.has_number { number.to_string() } else { String::new() };
         let length = match self.array {
             Array::Absent | Array::Started => return number,
             Array::Fixed(length) => length,
-            Array::Free if size < 4 => rng.usize(..=size),
+            Array::Free if size < 4 => random.below(size + 1),
             Array::Free => size,
         };
         if self.alphabet.is_empty() {
-            let most = if self.array == Array::Free { 4 } else { size as u128 };
-            let mut items: Vec<_> = (0..length).map(|_| rng.u128(..=most)).collect();
-            if (1..5).contains(&length) && rng.u8(..8) == 0 {
-                items[0] = rng.choice(THRESHOLDS).unwrap() - rng.u128(..2);
+            let most = if self.array == Array::Free { 4 } else { wide };
+            let mut items: Vec<_> = (0..length).map(|_| random.between(0, most)).collect();
+            if (1..5).contains(&length) && random.one_in(8) {
+                items[0] = random.pick(&THRESHOLDS) - random.between(0, 1);
             }
             // The brackets go round the whole part, which may hold no numbers.
             let items = items.iter().map(u128::to_string);
             return format!("[{}]", join([number].into_iter().chain(items), ", "));
         }
         let letters = self.alphabet.as_bytes();
-        let word: String = (0..length).map(|_| *rng.choice(letters).unwrap() as char).collect();
+        let word: String = (0..length).map(|_| random.pick(letters) as char).collect();
         // A lone plus would join parts.
         let word = if word.is_empty() || word == "+" { "\"\"".to_owned() } else { word };
         join([number, word], " ")
