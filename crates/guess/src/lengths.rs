@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 type Verdict = Result<Arc<Theorem>, WhyUnproved>;
 
 /// A formula, and the least length that it is to be proved for.
-pub(super) type Attempted = (Expr, usize);
+pub(crate) type Attempted = (Expr, usize);
 
 /// Each formula that has been tried to the end.
 #[derive(Default)]
@@ -23,7 +23,7 @@ impl LengthProofs {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn verdict(&self, attempted: &Attempted) -> Option<Verdict> {
+    pub(crate) fn verdict(&self, attempted: &Attempted) -> Option<Verdict> {
         self.tried()
             .iter()
             .find(|(tried, _)| tried == attempted)

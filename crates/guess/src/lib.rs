@@ -31,14 +31,14 @@ pub use drawing::{Drawer, Parts, Scale};
 pub use examples::Examples;
 pub use finding::{Finding, Reach, Tested};
 pub use formula::{
-    Coverage, Effort, FormulaSearch, SharedFormulas, Synthesis, formula_for, formula_for_piece,
-    guess_advice,
+    Coverage, Effort, FormulaSearch, ProvingEveryLength, SharedFormulas, Synthesis, formula_for,
+    formula_for_piece, guess_advice,
 };
 pub(crate) use knowledge::RuleSearch;
 pub use knowledge::{Demand, Guess, Knowledge, Nearest, Reason, Rejection, WhyUnproved};
 pub use learning::{Learning, ThinLearning, only_positions};
 pub use periods::Periods;
-pub use proving::{Proving, ProvingEveryLength, refutation};
+pub use proving::{Proving, refutation};
 pub use sampling::Sampler;
 pub use searching::Searching;
 pub use testing::Testing;

@@ -2,14 +2,11 @@
 
 use super::attack::{Flaw, is_seen_wrong};
 use super::knowledge::ProofState;
-use super::lengths::Attempted;
-use super::{Attempt, Finding, Knowledge, Method, Reason, RuleSearch, SharedFormulas, WhyUnproved};
+use super::{Attempt, Finding, Knowledge, Method, Reason, RuleSearch, WhyUnproved};
 use base::budget::Meter;
 use base::error::{Limit, Recover};
 use base::{Question, Result};
-use kernel::{Objection, Rule, Scope, Theorem};
-use rules::Rules;
-use std::sync::Arc;
+use kernel::{Objection, Rule, Scope};
 
 /// Either gives each new guess one turn, or goes on with those for which that was not enough.
 pub struct Proving {
@@ -93,39 +90,4 @@ pub fn refutation(rule: &Rule, objection: &Objection, meter: &Meter) -> Result<O
         }
         _ => None,
     })
-}
-
-/// Tries each formula for every length as soon as it fits, since a proof is often quicker than testing.
-pub struct ProvingEveryLength {
-    pub shared: Arc<SharedFormulas>,
-    pub question: Question,
-}
-
-impl ProvingEveryLength {
-    fn theorem(&self, rules: &Arc<Rules>) -> Option<Theorem> {
-        self.shared.proofs.theorem(self.question)?.at_length(rules)
-    }
-
-    fn untried(&self) -> Option<Attempted> {
-        let is_new = |attempted: &Attempted| self.shared.proofs.verdict(attempted).is_none();
-        self.shared.fitted(self.question).into_iter().find(is_new)
-    }
-}
-
-impl Method for ProvingEveryLength {
-    fn is_ready(&self, known: &Knowledge) -> bool {
-        self.theorem(&known.rules).is_some() || self.untried().is_some()
-    }
-
-    fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()> {
-        if let Some((formula, least_length)) =
-            self.untried().filter(|_| self.theorem(&known.rules).is_none())
-        {
-            let _ = self.shared.proofs.prove(&known.rules, &formula, least_length, meter)?;
-        }
-        if let Some(theorem) = self.theorem(&known.rules) {
-            known.rule_search_mut(theorem.rule().question()).settle(theorem);
-        }
-        Ok(())
-    }
 }

@@ -4,10 +4,9 @@ use super::examples::{Example, Examples};
 use super::{Drawer, Scale};
 use base::budget::{Meter, Work};
 use base::error::Recover;
-use rules::{Bounds, Rules};
-
 use base::{Int, Question, Result};
 use rules::Game;
+use rules::{Bounds, Rules};
 use rustc_hash::FxHashSet;
 use search::Search;
 use std::sync::Arc;

@@ -27,8 +27,7 @@ pub mod operator;
 mod parser;
 mod piles;
 pub mod problem;
-#[cfg(test)]
-mod random;
+
 mod ranges;
 mod resolve;
 mod rewrite;
