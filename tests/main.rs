@@ -1,6 +1,7 @@
 //! One binary for all the tests of the public API and the command line, since each costs a link.
 
 mod architecture;
+mod bounds;
 mod budgets;
 mod certificates;
 mod commands;

@@ -10,6 +10,7 @@ use base::error::Recover;
 use base::outcome::Value;
 use base::{Int, Result};
 use fastrand::Rng;
+use ir::{Options, algebra};
 use kernel::Rule;
 use rules::{Env, Successor};
 use rustc_hash::FxHashSet;
@@ -114,11 +115,13 @@ impl<'a> LocalTest<'a> {
         if !tried_all {
             return Ok(LocalResult::Plausible);
         }
+        // A value beyond the number of options cannot change their mex.
+        let (mut options, most) = (Options::default(), Int::from(self.reached.len()));
+        for value in &self.reached {
+            options.insert(value.number().min(most.clone()).small().unwrap_or_default() as u32);
+        }
         let question = self.claimed.question();
-        let values = (0..).map(|number| Value::of(number, question));
-        let mex = values.take(self.reached.len() + 1).find(|value| !self.reached.contains(value));
-        let is_misere_end = rules.misere && self.offered.is_empty();
-        let expected = mex.filter(|_| !is_misere_end).unwrap_or(Value::of(1, question));
+        let expected = Value::of(algebra(rules.misere, question).value(&options), question);
         Ok(if expected == self.claimed { LocalResult::Follows } else { LocalResult::Wrong })
     }
 
