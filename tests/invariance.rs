@@ -124,7 +124,8 @@ fn the_rewriting_changes_what_it_should() {
 
 #[test]
 fn rewritten_games_have_the_same_values() {
-    for game in Game::builtin_names().map(builtin) {
+    for name in Game::builtin_names() {
+        let game = Setup::builtin(name).unwrap().length(4).build().unwrap();
         let most = [0, 40, 12, 5, 3, 2][game.given().unwrap().len()];
         let values = |game: &Game| {
             let table = |question| exact(game).table(&Region::up_to(most), question);

@@ -328,3 +328,16 @@ mod files {
         assert_eq!(run.out, "3\na\nkept\n");
     }
 }
+
+#[test]
+fn an_error_in_a_value_that_nothing_reads_is_reported() {
+    for (choices, guard) in [
+        ("", "if len([10 / (n - 50000) for i in 0..2]) > 0"),
+        ("", "if [10 / (n - 50000 * i + 1 - i) for i in 0..2][0] >= 0"),
+        (", unread = sum(10 / (n - 50000) for i in 0..2)", ""),
+    ] {
+        let rules = format!("state n  move take(x in 1..=2{choices}) {guard} {{ n -= x }}");
+        let solved = with_rules(&rules, &["table", "GAME", "--max", "50001"], "");
+        assert!(solved.code == 2 && solved.err.contains("by zero"), "{rules}: {}", solved.err);
+    }
+}

@@ -448,3 +448,64 @@ fn a_memo_that_fills_the_memory_is_emptied() {
         assert_eq!(program.run(&input), "0\n1\n".repeat(30), "{language:?}");
     }
 }
+
+/// Every case from 1 up, after their count.
+fn cases_up_to(most: usize) -> String {
+    (1..=most).fold(format!("{most}\n"), |input, n| format!("{input}{n}\n"))
+}
+
+#[test]
+#[ignore = "long"]
+fn recursion_within_recursion_hides_no_move_from_the_bounds() {
+    let defs = "def tri(n) = if n <= 0 then 0 else tri(n - 1) + n
+        def tet(n) = if n <= 0 then 0 else tet(n - 1) + tri(n)";
+    for game in [
+        "state n, last = 0  move take(x in 1..=4) if x != last and tet(x) <= n { n -= tet(x), last = x }",
+        "state n, cap = tet(n % 2) + tet(n % 3) + tet(n % 4) + tet(n % 5) + tet(n % 6) + tet(n % 7)
+        move take(x in 1..=cap + 1) if x * x != n % 11 { n -= x }",
+    ] {
+        let rules = format!("{defs}\n{game}\nlimits 1 <= n <= 60  input \"t: n\"");
+        let judged = with_rules(&rules, &["judge", "GAME"], &cases_up_to(60));
+        assert!(judged.out.contains("lose"), "{}", judged.err);
+        assert!(
+            in_python(&rules).is_none_or(|program| program.run(&cases_up_to(60)) == judged.out)
+        );
+    }
+}
+
+#[test]
+#[ignore = "long"]
+fn a_list_that_a_def_passes_on_is_not_sorted_in_place() {
+    let rules = r#"def same(a) = a
+        state n, q[2] = [2, 1], p[2] sorted = [0, 0]
+        move take(i in 0..2) if n >= q[i] { n -= q[i] + i * 3, p = same(q) }
+        limits n <= 30  input "t: n""#;
+    agrees_with_judge(rules, &cases_up_to(30));
+}
+
+#[test]
+#[ignore = "long"]
+fn every_part_is_tested_for_signs_before_any_for_require() {
+    let rules = r#"state n, k = 1  require n / k >= 0
+        move take(x in 1..=3) if x * x != n % 11 { n -= x }
+        move odd(c in 1..=2) if n < 3 { n = n - 5 } + { k = 0 } * c
+        limits n <= 12  input "t: n""#;
+    agrees_with_judge(rules, &cases_up_to(12));
+}
+
+#[test]
+#[ignore = "long"]
+fn python_is_given_no_deeper_nesting_than_it_takes() {
+    let game = |choices: &str, amount: &str| {
+        format!(
+            "state n  move take(x in 1..=3{choices}) if x * x != n % 11 and n % 13 != {amount} {{ n -= x }}
+            limits n <= 30  input \"t: n\""
+        )
+    };
+    let operands: Vec<_> = (0..300).map(|at| format!("n + {at} - x")).collect();
+    agrees_with_judge(&game("", &format!("min({})", operands.join(", "))), &cases_up_to(30));
+
+    let choices: String = (0..22).map(|at| format!(", y{at} in x..=x")).collect();
+    let why = refusal(&game(&choices, "y21"), Language::Python, PrintedMoves::All);
+    assert!(why.contains("nest more deeply"), "{why}");
+}

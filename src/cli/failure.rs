@@ -1,10 +1,7 @@
 //! How a run ends when it gives no answer.
 
-use super::advice::explain;
-use super::output;
 use nimwit::ErrorKind;
 use std::io;
-use std::process::ExitCode;
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -38,21 +35,4 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Library(error.into())
     }
-}
-
-pub fn report(failure: Failure) -> ExitCode {
-    let (code, message) = match failure {
-        _ if failure.is_broken_pipe() => return ExitCode::SUCCESS,
-        Failure::Usage(message) => (2, format!("error: {message}")),
-        Failure::False => return ExitCode::from(1),
-        Failure::Unsettled(message) => (3, message),
-        Failure::Library(error) => match error.kind() {
-            ErrorKind::Unsettled | ErrorKind::Cancelled => (3, explain(&error)),
-            _ => (2, format!("error: {}", explain(&error))),
-        },
-    };
-    if !message.is_empty() {
-        output::warn(&message);
-    }
-    ExitCode::from(code)
 }

@@ -24,7 +24,8 @@ mod trial;
 
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
-use failure::Result;
+use failure::{Failure, Result};
+use nimwit::ErrorKind;
 use nimwit::Game;
 use output::say;
 use serde_json::json;
@@ -42,7 +43,7 @@ fn main() -> ExitCode {
         Err(failure) if !failure.is_broken_pipe() => Err(failure),
         _ => result,
     };
-    load::finish().and(result).map_or_else(failure::report, |()| ExitCode::SUCCESS)
+    load::finish().and(result).map_or_else(report, |()| ExitCode::SUCCESS)
 }
 
 fn run(command: Command) -> Result {
@@ -118,4 +119,22 @@ fn manual() -> Result {
         page += &format!(".SH \"NIMWIT {}\"\n{section}", each.get_name().to_uppercase());
     }
     output::write(&page)
+}
+
+/// Says why there is no answer, and gives the exit code.
+fn report(failure: Failure) -> ExitCode {
+    let (code, message) = match failure {
+        _ if failure.is_broken_pipe() => return ExitCode::SUCCESS,
+        Failure::Usage(message) => (2, format!("error: {message}")),
+        Failure::False => return ExitCode::from(1),
+        Failure::Unsettled(message) => (3, message),
+        Failure::Library(error) => match error.kind() {
+            ErrorKind::Unsettled | ErrorKind::Cancelled => (3, advice::explain(&error)),
+            _ => (2, format!("error: {}", advice::explain(&error))),
+        },
+    };
+    if !message.is_empty() {
+        output::warn(&message);
+    }
+    ExitCode::from(code)
 }

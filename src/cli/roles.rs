@@ -6,9 +6,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-/// Links that lead nowhere are followed so far, since they may go round.
-const MOST_LINKS: usize = 40;
-
 #[derive(Clone, Copy)]
 pub enum Role {
     Input,
@@ -37,7 +34,7 @@ pub fn claim(path: &Path, role: Role) -> Result {
     let new = Claim {
         role,
         typed: path.to_owned(),
-        real: resolved(path),
+        real: save::resolved(path),
         id: found.as_ref().and_then(save::id),
         is_added_to: save::is_stream(path),
     };
@@ -62,25 +59,4 @@ pub fn claim(path: &Path, role: Role) -> Result {
     }
     claims.push(new);
     Ok(())
-}
-
-/// Where a path leads, whether or not there is a file yet.
-pub fn resolved(path: &Path) -> PathBuf {
-    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    for _ in 0..MOST_LINKS {
-        let Ok(target) = fs::read_link(&path) else { break };
-        path.pop();
-        path.push(target);
-    }
-    // Folders that are still to be made have no links in them.
-    let existing = path.ancestors().find_map(|start| Some((start, start.canonicalize().ok()?)));
-    let Some((start, mut real)) = existing else { return path };
-    for name in path.components().skip(start.components().count()) {
-        if name == std::path::Component::ParentDir {
-            real.pop();
-        } else {
-            real.push(name);
-        }
-    }
-    real
 }

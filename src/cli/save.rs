@@ -1,15 +1,17 @@
 //! Writes a file that the user has named: an output plainly, and a checkpoint atomically.
 
 use super::failure::Result;
-use super::{output, roles};
+use super::output;
 use nimwit::Error;
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A checkpoint is written under its own name, this and so many random letters, and then renamed.
 const UNFINISHED: &str = ".unfinished-";
 const RANDOM_LETTERS: usize = 6;
+/// Links that lead nowhere are followed so far, since they may go round.
+const MOST_LINKS: usize = 40;
 
 /// A device and an inode.
 pub type FileId = (u64, u64);
@@ -27,7 +29,7 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result {
 
 /// A writer that replaces the file whole or not at all. What a killed one has left is removed first.
 pub fn atomically(path: &Path) -> impl Fn(&[u8]) -> io::Result<()> + use<> {
-    let path = roles::resolved(path);
+    let path = resolved(path);
     let folder = path.parent().unwrap_or(&path).to_owned();
     let mut prefix = path.file_name().unwrap_or_default().to_owned();
     prefix.push(UNFINISHED);
@@ -64,6 +66,27 @@ fn require_writable(path: &Path) -> io::Result<()> {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
     }
     Ok(())
+}
+
+/// Where a path leads, whether or not there is a file yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else { break };
+        path.pop();
+        path.push(target);
+    }
+    // Folders that are still to be made have no links in them.
+    let existing = path.ancestors().find_map(|start| Some((start, start.canonicalize().ok()?)));
+    let Some((start, mut real)) = existing else { return path };
+    for name in path.components().skip(start.components().count()) {
+        if name == std::path::Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(name);
+        }
+    }
+    real
 }
 
 /// Whether it names what the shell has opened, which is added to and not replaced.

@@ -3,6 +3,7 @@
 pub mod budget;
 pub mod error;
 pub mod input;
+mod int;
 pub mod numbers;
 pub mod outcome;
 mod progress;
@@ -11,6 +12,6 @@ pub mod words;
 
 pub use budget::Budget;
 pub use error::{Argument, Error, ErrorKind, Location, Remedy, Result};
-pub use numbers::Int;
+pub use int::Int;
 pub use outcome::{Basis, Outcome, Question};
 pub use progress::Progress;

@@ -195,7 +195,7 @@ List prime_factors(Number x) {
 List divisors(Number x, Number first, Number last) {
     List found;
     for (Number d = first; x == 0 && d <= last; d++) found.push_back(d);
-    for (Number d = 1, size = x < 0 ? -x : x; d * d <= size; d++) {
+    for (Number d = 1, size = x < 0 ? -x : x; d * d <= size && d <= last; d++) {
         if (size % d != 0) continue;
         if (first <= d && d <= last) found.push_back(d);
         if (d * d != size && first <= size / d && size / d <= last) found.push_back(size / d);

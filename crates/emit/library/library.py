@@ -109,7 +109,7 @@ def divisors(x: int, first: int, last: int) -> list:
     """Those from `first` to `last`, ascending. Each up to the square root gives two."""
     if x == 0:
         return list(range(first, last + 1))
-    small = [d for d in range(1, isqrt(abs(x)) + 1) if x % d == 0]
+    small = [d for d in range(1, min(isqrt(abs(x)), last) + 1) if x % d == 0]
     return sorted(d for d in {*small, *(abs(x) // d for d in small)} if first <= d <= last)
 
 

@@ -161,7 +161,7 @@ fn divisors(x: Number, first: Number, last: Number) -> Vec<Number> {
     if x == 0 {
         return (first..=last).collect();
     }
-    let small = (1..).take_while(|d: &Number| d * d <= x.abs()).filter(|d| x % d == 0);
+    let small = (1..=last).take_while(|d| d * d <= x.abs()).filter(|d| x % d == 0);
     let all = small.flat_map(|d| [d, x.abs() / d]);
     distinct(&all.filter(|d| (first..=last).contains(d)).collect::<Vec<_>>())
 }

@@ -50,7 +50,9 @@ impl Solution<'_> {
             return Ok(room);
         }
         while !room.fits_words {
-            room = self.room_for(room.digits.checked_sub(1).ok_or(Limit::FormulaOverflows)?)?;
+            let may_help = self.has_open_numbers() || !room.ceilings.is_empty();
+            let fewer = room.digits.checked_sub(1).filter(|_| may_help);
+            room = self.room_for(fewer.ok_or(Limit::FormulaOverflows)?)?;
         }
         Ok(room)
     }

@@ -292,7 +292,7 @@ impl<'a> Unroller<'a> {
             Change::Store if is_sure => {
                 *values.get_mut(index(&new[0])?).filter(|old| !old.may_fail())? = new.pop()?;
             }
-            Change::Push if is_sure => values.append(&mut new),
+            Change::Push if is_sure && !new.iter().any(Op::may_fail) => values.append(&mut new),
             Change::Set if is_sure || (values.is_empty() && var.kind.is_scalar()) => values = new,
             Change::Set if var.kind.is_scalar() => {
                 values = vec![or_else(new.pop()?, values.pop()?)]

@@ -1,7 +1,7 @@
 //! Counts the large allocations that are held against a budget.
 
 use super::Budget;
-use crate::numbers::BIG_BYTES;
+use crate::int::BIG_BYTES;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 

@@ -162,6 +162,8 @@ pub enum Limit {
     /// A part of a formula that the code writer has no form for.
     #[error("`{0}` cannot be written out as code")]
     NoCodeFor(&'static str),
+    #[error("its loops would nest more deeply than this language allows")]
+    DeepLoops,
 }
 
 fn slow_at(case: Option<&str>) -> String {

@@ -1,6 +1,6 @@
 //! Operations that can take long or grow large. Each asks the budget first, since none can be interrupted.
 
-use super::Int;
+use crate::Int;
 use crate::Result;
 use crate::budget::Meter;
 use dashu_int::ops::{Gcd, SquareRoot};

@@ -1,7 +1,7 @@
 //! Conversions that can fail: from numbers as people write them, and to machine integers.
 
-use super::Int;
 use super::costly::afford_product;
+use crate::Int;
 use crate::budget::Meter;
 use crate::error::Reading;
 use crate::input::plain;

@@ -1,7 +1,7 @@
 //! Primes and divisors. Every answer is certain; where certainty is out of reach, none is given.
 
-use super::Int;
 use super::factoring;
+use crate::Int;
 use crate::Result;
 use crate::budget::{Lease, Meter};
 use crate::error::Limit;

@@ -11,6 +11,7 @@ pub(super) const CPP: Dialect = Dialect {
     has_braces: true,
     is_strict: false,
     chains_comparisons: false,
+    deepest_loop: usize::MAX,
     gap: "\n\n",
     ending: "",
     escape: |c| match c {

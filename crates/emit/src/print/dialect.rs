@@ -27,6 +27,8 @@ pub(super) struct Dialect {
     pub(super) is_strict: bool,
     /// Whether `a < b < c` means what it does in the rules.
     pub(super) chains_comparisons: bool,
+    /// How deep its loops can nest.
+    pub(super) deepest_loop: usize,
     /// What stands between two definitions, and what follows the last.
     pub(super) gap: &'static str,
     pub(super) ending: &'static str,

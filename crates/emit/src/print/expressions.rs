@@ -327,7 +327,12 @@ impl<'a> Printer<'a> {
             P::Call(name, _) => match self.functions.iter().position(|it| it.name == *name) {
                 Some(at) => {
                     self.called.push(at);
-                    return Ok(self.call(&self.function_name(at), &codes, kind));
+                    // Only a strict language has copied what a function passes on.
+                    let holding = if self.dialect.is_strict { holding } else { Holding::Variable };
+                    return Ok(Code {
+                        holding,
+                        ..self.call(&self.function_name(at), &codes, kind)
+                    });
                 }
                 None => &**name,
             },
@@ -412,6 +417,11 @@ impl<'a> Printer<'a> {
 
     #[inline(never)]
     fn series(&mut self, fold: Fold, operands: &[Op]) -> Result<Code> {
+        let at_once = format!("{}_of_many", fold.text());
+        if self.dialect.spelling(&at_once).is_some() {
+            let codes = self.codes(operands)?;
+            return self.applied(&at_once, &codes, &Type::Number);
+        }
         let mut so_far = self.code(&operands[0])?;
         for (before, operand) in operands.iter().zip(&operands[1..]) {
             let (op, operand) = match (fold.infix(), operand) {

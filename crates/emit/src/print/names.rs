@@ -61,7 +61,8 @@ impl Names {
         let numbered = (2..).map(|number| format!("{}{number}", wishes[0]));
         let all = wishes.iter().map(ToString::to_string).chain(numbered);
         let mut all = all.map(|name| if self.reserved.contains(&name) { name + "_" } else { name });
-        let name = all.find(|name| !self.taken.contains(name)).unwrap_or_default();
+        let taken: FxHashSet<_> = self.taken.iter().collect();
+        let name = all.find(|name| !taken.contains(name)).unwrap_or_default();
         self.taken.push(name.clone());
         self.given.insert(var.clone(), name.clone());
         name

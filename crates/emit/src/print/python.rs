@@ -11,6 +11,7 @@ pub(super) const PYTHON: Dialect = Dialect {
     has_braces: false,
     is_strict: false,
     chains_comparisons: true,
+    deepest_loop: 20,
     gap: "\n\n\n",
     ending: "\n\nif __name__ == \"__main__\":\n    main()\n",
     escape: |c| match c {
@@ -68,6 +69,8 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("bit_length", "($0).bit_length()"),
     ("min", "min($*)"),
     ("max", "max($*)"),
+    ("min_of_many", "min($*)"),
+    ("max_of_many", "max($*)"),
     ("reduce sum", "sum($0)"),
     ("reduce count", "sum($0)"),
     ("reduce xor", "xor($0)"),

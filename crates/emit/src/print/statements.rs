@@ -4,6 +4,7 @@ use super::dialect::type_word;
 use super::expressions::{Code, Printer};
 use crate::comment_lines;
 use base::Result;
+use base::error::Limit;
 use ir::{Change, Op, Primitive, Stmt, Type, Uses, Var, refuse};
 use rules::operator::Fold;
 
@@ -19,9 +20,20 @@ fn variant(name: &str, var: &Var) -> String {
     format!("{name}{} {}", if var.is_shared { " shared" } else { "" }, type_word(&var.kind))
 }
 
+fn depth_of_loops(block: &[Stmt]) -> usize {
+    let depth = |stmt: &Stmt| {
+        let inner = stmt.parts().1.into_iter().map(depth_of_loops).max().unwrap_or(0);
+        inner + usize::from(matches!(stmt, Stmt::For(..) | Stmt::While(..)))
+    };
+    block.iter().map(depth).max().unwrap_or(0)
+}
+
 impl Printer<'_> {
     pub(super) fn function(&mut self, at: usize) -> Result<()> {
         let function = self.functions[at];
+        if depth_of_loops(&function.body) > self.dialect.deepest_loop {
+            return Err(Limit::DeepLoops.into());
+        }
         let header =
             self.signature(at, if &*function.name == "main" { "main" } else { "function" });
         let body = match (function.body.split_last(), self.dialect.spelling("tail")) {

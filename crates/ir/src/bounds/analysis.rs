@@ -19,8 +19,9 @@ const MOST_CALLS: u32 = 1 << 31;
 /// Widening begins after so many iterations. Within them, an argument that grows as Fibonacci
 /// numbers do meets any bound on it.
 const ROUNDS_OF_CALLS: usize = 200;
-/// How many nodes are looked at. Calls could make that exponential.
-const FUEL: usize = 2_000_000;
+/// Calls could take exponential time, so none is followed after so many nodes have been looked at.
+pub(super) const FUEL: usize = 1_000_000;
+const CALLS_REMEMBERED: usize = 64;
 
 /// Drops the tests that cannot fail, and marks where a machine's own operator will do, for any
 /// arguments. With `has_short_shifts`, no shift is by a word's width or more.
@@ -67,7 +68,9 @@ pub(super) struct Analysis<'f> {
     functions: &'f [Function],
     frame: Frame<'f>,
     has_short_shifts: bool,
-    fuel: usize,
+    pub(super) fuel: usize,
+    /// The result of each call so far, by its function and its arguments.
+    calls: Vec<(&'f str, Vec<Bound>, Bound)>,
     pub(super) peaks: Peaks,
     /// The states whose values are asked for, and how often that can happen.
     pub(super) successors: Vec<Bound>,
@@ -135,6 +138,7 @@ impl<'f> Analysis<'f> {
             frame: Frame::default(),
             has_short_shifts: false,
             fuel: FUEL,
+            calls: Vec::new(),
             peaks: Peaks::default(),
             successors: Vec::new(),
             ways: 0.0,
@@ -168,6 +172,21 @@ impl<'f> Analysis<'f> {
         self.peaks.nested_calls =
             self.peaks.nested_calls.max(counts.reduce(f64::min).unwrap_or(0.0));
         self.frame = outer;
+        result
+    }
+
+    fn remembered_call(&mut self, function: &'f Function, arguments: &[Bound]) -> Bound {
+        let mut recent = self.calls.iter().rev().take(CALLS_REMEMBERED);
+        if let Some((.., result)) = recent.find(|it| it.0 == &*function.name && it.1 == arguments) {
+            return result.clone();
+        }
+        if self.fuel == 0 {
+            let any = f64::INFINITY;
+            self.peaks = Peaks { size: any, factored: any, nested_calls: any, shift: any };
+            return Bound::anything();
+        }
+        let result = self.call(function, arguments);
+        self.calls.push((&function.name, arguments.to_vec(), result.clone()));
         result
     }
 
@@ -353,7 +372,6 @@ impl<'f> Analysis<'f> {
     fn op(&mut self, op: &mut Op) -> Bound {
         self.fuel = self.fuel.saturating_sub(1);
         let bound = match op {
-            _ if self.fuel == 0 => Bound::anything(),
             Op::Number(number) => Bound::number(Interval::point(number.clone())),
             Op::Numbers(numbers) => {
                 let [low, high] = [numbers.iter().min(), numbers.iter().max()]
@@ -516,8 +534,10 @@ impl<'f> Analysis<'f> {
                 Bound { range: between(&firsts.range.low, &lasts.range.high), ..firsts.clone() }
             }
             (P::Divisors, [number, first, last]) => {
-                self.factor(number);
-                let length = unary(Unary::Isqrt, &Bound::up_to(number.size())).high;
+                let tried = number.size().min(at_most(Binary::Pow, &last.size(), &end(2)));
+                let tried = Bound::up_to(tried);
+                self.factor(&tried);
+                let length = unary(Unary::Isqrt, &tried).high;
                 Bound { range: between(&first.range.low, &last.range.high), length }
             }
             (P::Bits(_), _) => Bound { range: Interval::up_to(end(63)), length: end(64) },
@@ -534,7 +554,7 @@ impl<'f> Analysis<'f> {
                 Some(own) if self.frame.function.is_some_and(|it| it.name == *name) => {
                     self.own_call(own, operands, bounds)
                 }
-                Some(function) => self.call(function, bounds),
+                Some(function) => self.remembered_call(function, bounds),
                 None => Bound::anything(),
             },
             _ => Bound::anything(),

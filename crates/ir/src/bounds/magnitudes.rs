@@ -1,7 +1,7 @@
 //! How large the numbers of a game can get, from a problem's limits: at the start, and by a fixed
 //! point with widening and narrowing, throughout play.
 
-use super::analysis::{Analysis, Peaks, WIDEST_SHIFT};
+use super::analysis::{Analysis, FUEL, Peaks, WIDEST_SHIFT};
 use super::{Bound, at_most, end};
 use crate::algebra::algebra;
 use crate::lower::{Lowering, Target, Write};
@@ -26,6 +26,7 @@ pub struct Magnitudes<'a> {
     pub peaks: Peaks,
     /// Ten to this power bounds an input that the limits leave open.
     digits: u32,
+    fuel: usize,
 }
 
 /// What some code gives, and the states whose values it asks for, in at most so many ways.
@@ -70,7 +71,7 @@ impl<'a> Magnitudes<'a> {
         let variables: Vec<_> = rules.variables.iter().enumerate().map(bound).collect();
         let counts = sizes.greatest_count().map(|count| end(count.clone()).as_float());
         let size = variables.iter().map(Bound::high).chain(counts).fold(0.0, f64::max);
-        Self { rules, variables, peaks: Peaks { size, ..Peaks::default() }, digits }
+        Self { rules, variables, peaks: Peaks { size, ..Peaks::default() }, digits, fuel: FUEL }
     }
 
     /// Whether no shift so far is by a word's width or more.
@@ -84,9 +85,9 @@ impl<'a> Magnitudes<'a> {
         let parameters = lowering.new_state();
         lowering.function("", parameters, Type::Nothing, write)?;
         let mut analysis = Analysis::new(&lowering.functions);
-        analysis.peaks = self.peaks.clone();
+        (analysis.peaks, analysis.fuel) = (self.peaks.clone(), self.fuel);
         let result = analysis.call(&lowering.functions[lowering.functions.len() - 1], state);
-        self.peaks = analysis.peaks;
+        (self.peaks, self.fuel) = (analysis.peaks, analysis.fuel);
         Ok(Effect { result, successors: analysis.successors, ways: analysis.ways })
     }
 

@@ -106,8 +106,12 @@ impl<'a> Lowering<'a> {
             this.when_all(conditions, &mut |this| this.choose(kind, later, trying))
         };
         if let Some(value) = choice.named_value() {
-            let value = self.value(value)?;
-            let value = self.named(&choice.name, value);
+            let (is_strict, value) = (value.may_fail(), self.value(value)?);
+            // Unrolling keeps the errors of a definition, even if nothing reads it.
+            let value = match is_strict && self.target == Target::Unrolling {
+                true => self.define(&choice.name, value).op(),
+                false => self.named(&choice.name, value),
+            };
             return go_on(self, &conditions, value);
         }
         let members = match &choice.elements {
@@ -180,15 +184,21 @@ impl<'a> Lowering<'a> {
             });
         }
         // No part is looked into until all are known to be legal, since an illegal move may lead anywhere.
-        let [parts, legal] = ["parts", "legal_parts"].map(|name| self.define(name, Op::number(0)));
-        self.each_part(kind, &mut |this, state, _| {
-            this.add(parts.accumulate(Fold::Sum, Op::number(1)));
-            this.when_legal(&[state], &mut |this| {
-                this.add(legal.accumulate(Fold::Sum, Op::number(1)));
-                Ok(())
-            })
-        })?;
-        self.when(legal.op().join(Binary::Eq, parts.op()), &mut |this| {
+        let is_legal = self.define("is_legal", Op::Truth(true));
+        let spoil_unless = |this: &mut Self, condition: Op| {
+            this.add(condition.negated().then([is_legal.set(Op::Truth(false))]));
+            Ok(())
+        };
+        self.each_part(kind, &mut |this, state, _| spoil_unless(this, this.are_natural(&[state])))?;
+        if !self.rules.requires.is_empty() {
+            self.each_part(kind, &mut |this, state, _| {
+                this.when(is_legal.op(), &mut |this| {
+                    let condition = this.meet_requires(std::slice::from_ref(&state))?;
+                    spoil_unless(this, condition)
+                })
+            })?;
+        }
+        self.when(is_legal.op(), &mut |this| {
             let sum = this.define("nim_sum", Op::number(0));
             this.each_part(kind, &mut |this, state, copies| {
                 let mut value = this.at(&state, trying.value)?;
@@ -234,19 +244,28 @@ impl<'a> Lowering<'a> {
 
     /// Adds what happens where some states have no negative number, and meet every `require`.
     fn when_legal(&mut self, states: &[Vec<Op>], write: Write<'_, 'a>) -> Result<()> {
-        let changed = states.iter().flat_map(|state| state.iter().zip(&self.state));
-        let natural = changed.filter(|(new, old)| new != old);
-        let natural = natural.map(|(new, _)| Primitive::IsNatural.of([new.clone()])).collect();
-        let requires = self.rules.requires.iter().flat_map(|clause| clause.expr.conjuncts());
-        let requires = Expr::all(requires.cloned().collect());
-        self.when(Op::fold(Fold::All, natural), &mut |this| {
-            let admits = |this: &mut Self, state: &Vec<Op>| {
-                this.apart(|this| this.at(state, |this| this.value(&requires)))
-            };
-            let tests = states.iter().map(|state| admits(this, state)).collect::<Result<_>>()?;
-            let condition = this.joined(Fold::All, tests);
+        self.when(self.are_natural(states), &mut |this| {
+            let condition = this.meet_requires(states)?;
             this.when(condition, write)
         })
+    }
+
+    fn are_natural(&self, states: &[Vec<Op>]) -> Op {
+        let pairs = states.iter().flat_map(|state| state.iter().zip(&self.state));
+        let changed = pairs.filter(|(new, old)| new != old);
+        Op::fold(
+            Fold::All,
+            changed.map(|(new, _)| Primitive::IsNatural.of([new.clone()])).collect(),
+        )
+    }
+
+    fn meet_requires(&mut self, states: &[Vec<Op>]) -> Result<Op> {
+        let requires = self.rules.requires.iter().flat_map(|clause| clause.expr.conjuncts());
+        let requires = Expr::all(requires.cloned().collect());
+        let admits =
+            |state: &Vec<Op>| self.apart(|this| this.at(state, |this| this.value(&requires)));
+        let tests = states.iter().map(admits).collect::<Result<_>>()?;
+        Ok(self.joined(Fold::All, tests))
     }
 
     /// Works out each variable of one part.

@@ -41,8 +41,9 @@ pub struct Sizes {
     /// Each says that its first side, plus 0 or 1, is at most its second. In these, an array as a
     /// list stands for every one of its elements.
     comparisons: std::sync::Arc<Vec<(Expr, i64, Expr)>>,
-    /// Whether the limits give a least length in so many words, and a least number of parts.
-    states_least: (bool, bool),
+    /// Whether the limits give these in so many words.
+    has_least_length: bool,
+    has_least_parts: bool,
     pub cases: Size,
     pub parts: Size,
 }
@@ -192,7 +193,8 @@ impl Sizes {
             length: Size::default(),
             counts: vec![Size::default(); problem.counts()],
             comparisons: comparisons.into(),
-            states_least: (false, false),
+            has_least_length: false,
+            has_least_parts: false,
             cases: Size::default(),
             parts: Size::exactly(Int::ONE),
         };
@@ -216,7 +218,7 @@ impl Sizes {
             let array = rules.free_array()?;
             format.length_before(format.items().find(|item| item.variable() == Some(array))?)
         });
-        sizes.states_least = (
+        (sizes.has_least_length, sizes.has_least_parts) = (
             has_floor(Quantity::Length) || of_array.is_some_and(is_floored),
             format.and_then(|format| format.parts()).is_some_and(|(_, count)| is_floored(count)),
         );
@@ -267,7 +269,7 @@ impl Sizes {
     /// The least length of the array that is asked about. Unless the limits speak of lengths, the empty one is not.
     pub fn least_length(&self) -> usize {
         let (least, most) = self.of(Quantity::Length).up_to(usize::MAX);
-        if most == usize::MAX && !self.states_least.0 { least.max(1) } else { least }
+        if most == usize::MAX && !self.has_least_length { least.max(1) } else { least }
     }
 
     /// The greatest bound on any count of the format.
@@ -295,7 +297,7 @@ impl Sizes {
     pub fn on_many_heaps(&self, heap: usize) -> Self {
         let mut sizes =
             Self { length: self.parts.clone(), comparisons: Default::default(), ..self.clone() };
-        sizes.states_least.0 = self.states_least.1;
+        sizes.has_least_length = self.has_least_parts;
         sizes.values[heap..].rotate_left(1);
         sizes
     }

@@ -1,45 +1,8 @@
 //! What the form of an atom shows about its value.
 
-use super::facts::{Facts, minus, plus};
+use super::facts::{Facts, length, minus, occurrences, of_member, plus};
 use rules::expr::{Array, Domain, Expr, Items, List, Loop};
 use rules::operator::{Binary, Fold, Unary};
-use rules::view::View;
-
-/// An atom for how often a value occurs in a list. It has no loop, so it is the same wherever it
-/// is made, and it is never evaluated.
-pub(super) fn occurrences(value: &Expr, list: &Expr) -> Expr {
-    Expr::Fold(Fold::Count, Items::List(vec![value.clone(), list.clone()]))
-}
-
-pub(super) fn length(list: &Expr) -> Expr {
-    match list.as_whole() {
-        Some(Array::State { length: Some(length), .. }) => Expr::Const(length.into()),
-        _ => Expr::Fold(Fold::Len, list.clone().into_items()),
-    }
-}
-
-/// Expressions that are not negative for a member of a domain.
-pub(super) fn of_member(member: &Expr, domain: &Domain) -> Vec<Expr> {
-    let between = |first: &Expr, last: &Expr| vec![minus(member, first), minus(last, member)];
-    match domain {
-        Domain::Range(first, last) => between(first, last),
-        Domain::Constants(members) if !members.is_empty() => between(
-            &Expr::Const(members[0].clone()),
-            &Expr::Const(members[members.len() - 1].clone()),
-        ),
-        Domain::List(list) if matches!(list.as_whole(), Some(Array::State { .. })) => {
-            vec![member.clone()]
-        }
-        Domain::List(list) => match list.as_list() {
-            Some(List::View(View::PrimeFactors, of)) => match of[0] {
-                Expr::Variable(_) => between(&Expr::number(2), &of[0]),
-                _ => vec![plus(member, -2)],
-            },
-            _ => Vec::new(),
-        },
-        _ => Vec::new(),
-    }
-}
 
 /// The `v` of `y OP v` or `v OP y`, where `y` is the variable of a loop and `v` does not depend on it.
 fn compared_with<'a>(condition: &'a Expr, op: Binary, each: &Loop) -> Option<&'a Expr> {

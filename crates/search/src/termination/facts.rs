@@ -3,9 +3,10 @@
 //! An expression is read as a linear form in *atoms*, which are the parts that are not linear. One
 //! atom after another is then replaced by a bound on it. False may only mean that this failed.
 
-use rules::expr::{Domain, Expr, Items, Loop, Type};
+use rules::expr::{Array, Domain, Expr, Items, List, Loop, Type};
 use rules::model::{Choice, Rules};
 use rules::operator::{Binary, Fold, Unary};
+use rules::view::View;
 use std::cell::Cell;
 
 const DEEPEST: usize = 10;
@@ -70,6 +71,42 @@ pub(super) fn plus(left: &Expr, right: i64) -> Expr {
     }
 }
 
+/// An atom for how often a value occurs in a list. It has no loop, so it is the same wherever it
+/// is made, and it is never evaluated.
+pub(super) fn occurrences(value: &Expr, list: &Expr) -> Expr {
+    Expr::Fold(Fold::Count, Items::List(vec![value.clone(), list.clone()]))
+}
+
+pub(super) fn length(list: &Expr) -> Expr {
+    match list.as_whole() {
+        Some(Array::State { length: Some(length), .. }) => Expr::Const(length.into()),
+        _ => Expr::Fold(Fold::Len, list.clone().into_items()),
+    }
+}
+
+/// Expressions that are not negative for a member of a domain.
+pub(super) fn of_member(member: &Expr, domain: &Domain) -> Vec<Expr> {
+    let between = |first: &Expr, last: &Expr| vec![minus(member, first), minus(last, member)];
+    match domain {
+        Domain::Range(first, last) => between(first, last),
+        Domain::Constants(members) if !members.is_empty() => between(
+            &Expr::Const(members[0].clone()),
+            &Expr::Const(members[members.len() - 1].clone()),
+        ),
+        Domain::List(list) if matches!(list.as_whole(), Some(Array::State { .. })) => {
+            vec![member.clone()]
+        }
+        Domain::List(list) => match list.as_list() {
+            Some(List::View(View::PrimeFactors, of)) => match of[0] {
+                Expr::Variable(_) => between(&Expr::number(2), &of[0]),
+                _ => vec![plus(member, -2)],
+            },
+            _ => Vec::new(),
+        },
+        _ => Vec::new(),
+    }
+}
+
 impl<'a> Facts<'a> {
     pub(super) fn new(rules: &'a Rules, choices: &'a [Choice]) -> Self {
         let (fuel, depth) = (Cell::new(0), Cell::new(0));
@@ -104,12 +141,10 @@ impl<'a> Facts<'a> {
     fn assume_member(&mut self, member: &Expr, domain: &Domain) {
         match domain {
             Domain::When(condition) => self.assume(condition, true),
-            Domain::List(list) => {
-                self.assume_natural(&plus(&super::bounds::occurrences(member, list), -1))
-            }
+            Domain::List(list) => self.assume_natural(&plus(&occurrences(member, list), -1)),
             _ => {}
         }
-        for bound in super::bounds::of_member(member, domain) {
+        for bound in of_member(member, domain) {
             self.assume_natural(&bound);
         }
     }

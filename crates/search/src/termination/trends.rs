@@ -1,7 +1,6 @@
 //! How one kind of move changes each measure of the state.
 
-use super::bounds::length;
-use super::facts::{Facts, minus, plus};
+use super::facts::{Facts, length, minus, plus};
 use rules::expr::{Array, Domain, Expr, Items, List};
 use rules::model::{Assignment, Move, Part, Rules};
 use rules::operator::{Binary, Fold};

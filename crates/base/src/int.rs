@@ -75,7 +75,7 @@ impl Int {
         Self(Repr::Small(value))
     }
 
-    pub(super) fn from_big(value: impl Into<IBig>) -> Self {
+    pub(crate) fn from_big(value: impl Into<IBig>) -> Self {
         let value = value.into();
         if let Ok(small) = i64::try_from(&value) {
             return Self::of(small);
@@ -85,14 +85,14 @@ impl Int {
         Self(Repr::Big(Arc::new(counted)))
     }
 
-    pub(super) fn big(&self) -> Cow<'_, IBig> {
+    pub(crate) fn big(&self) -> Cow<'_, IBig> {
         match &self.0 {
             Repr::Small(small) => Cow::Owned(IBig::from(*small)),
             Repr::Big(big) => Cow::Borrowed(&big.0),
         }
     }
 
-    pub(super) fn magnitude(&self) -> UBig {
+    pub(crate) fn magnitude(&self) -> UBig {
         (&*self.big()).unsigned_abs()
     }
 
