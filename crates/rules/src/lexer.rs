@@ -5,10 +5,16 @@ use super::source::{Source, Span};
 use base::Result;
 use base::error::Syntax;
 
-pub(crate) const RESERVED: [&str; 16] = [
+const KEYWORDS: [&str; 13] = [
     "param", "state", "require", "ending", "win", "lose", "move", "if", "then", "else", "for",
-    "in", "and", "or", "not", "divides",
+    "in", "not",
 ];
+
+/// The words that cannot be names.
+pub(crate) fn reserved() -> impl Iterator<Item = &'static str> {
+    let operators = Binary::ALL.iter().map(|op| op.text());
+    KEYWORDS.into_iter().chain(operators.filter(|text| text.starts_with(char::is_alphabetic)))
+}
 
 /// The symbols that are no operators.
 const PUNCTUATION: [&str; 13] =
@@ -56,7 +62,7 @@ pub(super) fn tokens(source: &Source) -> Result<Vec<Token>> {
             }
             _ if first.is_ascii_digit() || first.is_alphabetic() || first == '_' => {
                 let length = until(|c| !c.is_ascii_digit() && !c.is_alphabetic() && c != '_');
-                let reserved = RESERVED.into_iter().find(|&word| word == &rest[..length]);
+                let reserved = reserved().find(|&word| word == &rest[..length]);
                 let open = if first.is_ascii_digit() { Kind::Number } else { Kind::Name };
                 (Some(reserved.map_or(open, Kind::Fixed)), length)
             }

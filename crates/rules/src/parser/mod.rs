@@ -3,7 +3,7 @@
 mod declarations;
 mod expressions;
 
-use super::lexer::{Kind, RESERVED, Token, tokens};
+use super::lexer::{Kind, Token, reserved, tokens};
 use super::source::{Source, Span, unknown};
 use super::syntax::{Declaration, Def, Expr, Name};
 use base::budget::Meter;
@@ -164,9 +164,9 @@ impl<'a> Parser<'a> {
         let found = match self.peek() {
             Kind::End => Found::End,
             Kind::Fixed(";") => return self.source.error(self.here(), Syntax::Foreign(";")),
-            Kind::Fixed(word) if RESERVED.contains(&word) => Found::Reserved(word),
+            Kind::Fixed(word) if reserved().any(|it| it == word) => Found::Reserved(word),
             Kind::Fixed(text) => Found::Symbol { text, after_number },
-            Kind::Name => Found::Name(unknown(typed, RESERVED.into_iter().chain(UNRESERVED))),
+            Kind::Name => Found::Name(unknown(typed, reserved().chain(UNRESERVED))),
             Kind::Number | Kind::Letter | Kind::Text => Found::Literal(typed.to_owned()),
         };
         self.source.error(self.here(), Syntax::Unexpected { expected, found })
