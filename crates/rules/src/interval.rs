@@ -214,7 +214,6 @@ impl Interval {
             return op.apply(a, b, meter).ok().map(Self::point);
         }
         let natural = a.from(0).is_some() && b.from(0).is_some();
-        let same_bits = || a.clone().hull(b.clone()).of_same_bits();
         Some(match op {
             Eq => Self::condition(false, a.low <= b.high && b.low <= a.high),
             Ne => Self::condition(a.high < b.low || b.high < a.low, true),
@@ -234,10 +233,14 @@ impl Interval {
             And | BitAnd if natural => Self::up_to(a.high.clone().min(b.high.clone())),
             Or | BitOr | BitXor if natural => {
                 let gap = a.binary(Sub, b, meter)?.unary(Unary::Abs, meter)?;
-                Self { low: gap.low, high: a.high.plus(&b.high).min(same_bits().high) }
+                let same_bits = a.clone().hull(b.clone()).of_same_bits();
+                Self { low: gap.low, high: a.high.plus(&b.high).min(same_bits.high) }
             }
-            BitAnd | BitOr | BitXor => same_bits(),
             _ if op.may_fail() => return None,
+            _ if op.is_within_sum() => {
+                let size = Self::up_to(a.abs().high.plus(&b.abs().high));
+                size.negated().hull(size)
+            }
             _ => Self::anything(),
         })
     }

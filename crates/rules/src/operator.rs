@@ -93,6 +93,12 @@ impl Binary {
     pub fn may_fail(self) -> bool {
         matches!(self, Self::Div | Self::Mod | Self::Shl | Self::Shr | Self::Pow)
     }
+
+    /// Whether the result's absolute value is at most the sum of the operands'.
+    pub fn is_within_sum(self) -> bool {
+        matches!(self, Self::Add | Self::Sub | Self::BitOr | Self::BitXor | Self::BitAnd)
+    }
+
     pub fn binding(self) -> u8 {
         use Binary::*;
         match self {
@@ -197,6 +203,7 @@ impl Fold {
             _ => None,
         }
     }
+
     /// The result for no values, where there is one.
     pub fn of_nothing(self) -> Option<Int> {
         match self {
