@@ -101,6 +101,14 @@ impl Var {
         Stmt::Change(self.clone(), Change::Push, vec![item])
     }
 
+    pub fn has_any(&self) -> Op {
+        Op::call("has_any", Type::Truth, [self.op()])
+    }
+
+    pub fn pop(&self) -> Op {
+        Op::call("pop", self.kind.element(), [self.op()])
+    }
+
     pub fn sort(&self) -> Stmt {
         Stmt::Change(self.clone(), Change::Sort, Vec::new())
     }

@@ -29,14 +29,6 @@ struct Memoisation<'a> {
     deep: Option<[Var; 2]>,
 }
 
-fn has_any(list: &Var) -> Op {
-    Op::call("has_any", Type::Truth, [list.op()])
-}
-
-fn pop(list: &Var) -> Op {
-    Op::call("pop", list.kind.element(), [list.op()])
-}
-
 impl<'a> Context<'a> {
     pub(super) fn search(self, code: &mut Lowering<'a>, schedule: &'a Schedule) -> Result<Search> {
         let algebra = algebra(code.rules.misere, schedule.question);
@@ -211,13 +203,13 @@ impl Memoisation<'_> {
     /// Once a position is put off, so is each open one, and what they return means nothing.
     fn search_or_put_off(&self, code: &mut Lowering, [put_off, depth]: &[Var; 2]) -> Var {
         let (nothing, most) = (Op::empty(self.algebra.kind()), most_nested(self.context.language));
-        code.add(has_any(put_off).then([Stmt::Return(nothing.clone())]));
+        code.add(put_off.has_any().then([Stmt::Return(nothing.clone())]));
         let search = self.call("search", code, Some(depth.op().with(Binary::Add, 1)));
         let value =
             Primitive::Select.of([depth.op().with(Binary::Lt, most), search, nothing.clone()]);
         let value = code.define("value", value);
         let is_put_off =
-            Op::fold(Fold::Any, vec![depth.op().with(Binary::Eq, most), has_any(put_off)]);
+            Op::fold(Fold::Any, vec![depth.op().with(Binary::Eq, most), put_off.has_any()]);
         code.add(is_put_off.then([put_off.push(changing(code)), Stmt::Return(nothing)]));
         value
     }
@@ -229,15 +221,15 @@ impl Memoisation<'_> {
             let variables = changing_variables(code);
             let like: Vec<_> =
                 variables.iter().map(|&variable| self.state[variable].clone()).collect();
-            for (variable, field) in variables.into_iter().zip(code.unpack(&like, pop(&waiting))) {
+            for (variable, field) in variables.into_iter().zip(code.unpack(&like, waiting.pop())) {
                 code.state[variable] = field;
             }
             code.add(Stmt::Let(put_off.clone(), Op::empty(put_off.kind.clone())));
             code.add(value.set(self.call("look_up", code, Some(Op::number(0)))));
-            code.add(Stmt::While(has_any(put_off), vec![waiting.push(pop(put_off))]));
+            code.add(Stmt::While(put_off.has_any(), vec![waiting.push(put_off.pop())]));
             Ok(())
         })?;
-        code.add(Stmt::While(has_any(&waiting), each));
+        code.add(Stmt::While(waiting.has_any(), each));
         code.add(Stmt::Return(value.op()));
         Ok(())
     }

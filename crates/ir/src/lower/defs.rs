@@ -1,7 +1,7 @@
 //! Lowers a `def`. One that may call itself deeply becomes two loops, since a judge's stack is small.
 
 use super::{Lowering, Names, Target};
-use crate::tree::{Op, Primitive, Stmt, Type, Var, refuse};
+use crate::tree::{Op, Primitive, Stmt, Var, refuse};
 use base::{Int, Result};
 use rules::expr::{Def, Expr, Items};
 use rules::operator::{Binary, Fold};
@@ -149,7 +149,7 @@ impl Lowering<'_> {
     /// The first loop lists the arguments of each call, and the second works back from the last.
     fn by_loops(&mut self, parameters: &[Var], next: &OwnCall, step: Op) -> Result<()> {
         let first = Op::tuple(parameters.iter().map(Var::op).collect());
-        let (entry, gives) = (first.kind(), step.kind());
+        let gives = step.kind();
         let calls = self.define_shared("calls", Primitive::ListOf.of([first]));
         let listing = self.block(|this| {
             let last = calls.op().at(calls.op().length().with(Binary::Sub, 1));
@@ -166,13 +166,13 @@ impl Lowering<'_> {
         let working_back = self.block(|this| {
             let mut step = step;
             if let Op::Apply(_, arguments) = &mut step {
-                *arguments = this.unpack(parameters, Op::call("pop", entry, [calls.op()]));
+                *arguments = this.unpack(parameters, calls.pop());
                 arguments.push(result.op());
             }
             this.add(result.set(step));
             Ok(())
         })?;
-        self.add(Stmt::While(Op::call("has_any", Type::Truth, [calls.op()]), working_back));
+        self.add(Stmt::While(calls.has_any(), working_back));
         self.add(Stmt::Return(result.op()));
         Ok(())
     }
