@@ -97,7 +97,9 @@ fn rewritten(game: &Game) -> Game {
 
 /// Its basis, its type of number, and the words that show its method and its memo.
 fn kind_of_program(game: &Game, moves: PrintedMoves) -> Option<String> {
-    let program = by_work(game, 150).emit(&EmitOptions::new(Language::Cpp).moves(moves)).ok()?;
+    // A search is written only once the guessers have had their share of the work.
+    let work = if moves == PrintedMoves::None { 150 } else { 1000 };
+    let program = by_work(game, work).emit(&EmitOptions::new(Language::Cpp).moves(moves)).ok()?;
     let words = [
         "__int128",
         "NEXT[",
