@@ -4,6 +4,7 @@ use super::Solver;
 use crate::plan::{AllLengths, Engine};
 use crate::report::{LONGEST_LISTED, NoRule, ProofReport};
 use crate::{Game, Question, Result};
+use base::OrderBy;
 use base::budget::{Meter, Work};
 use base::error::Recover;
 use guess::{
@@ -201,7 +202,7 @@ impl Solver {
                 match meter.attempt(allowance, prove).unless_faulty()?.flatten() {
                     Some(AtLength::Proved(theorem)) => {
                         theorems.push(theorem);
-                        theorems.sort_by_key(|theorem| theorem.rule().rules().width);
+                        theorems.order_by(|theorem| theorem.rule().rules().width);
                     }
                     Some(AtLength::Refuted(reason)) => return Ok(Some(Rejection { rule, reason })),
                     Some(AtLength::Open) => {}

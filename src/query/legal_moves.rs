@@ -2,6 +2,7 @@
 
 use super::Solver;
 use crate::{Move, Position, Result};
+use base::OrderBy;
 use base::error::Misuse;
 use std::collections::VecDeque;
 use strategy::Walk;
@@ -62,7 +63,7 @@ impl Solver {
                 }
             }
         }
-        found.sort_by_key(|(kind, found)| (found.part, *kind));
+        found.order_by(|(kind, found)| (found.part, *kind));
         Ok(LegalMoves { moves: found.into_iter().map(|(_, found)| found).collect(), is_complete })
     }
 }

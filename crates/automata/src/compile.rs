@@ -7,10 +7,10 @@ use super::linear::Linear;
 use super::logic::{Form, Sentence};
 use super::numeration::Numeration;
 use super::reversal::MsdFirst;
-use base::Int;
 use base::Result;
 use base::budget::Meter;
 use base::error::Limit;
+use base::{Int, OrderBy};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -215,7 +215,7 @@ impl Compiler {
         mut factors: Vec<Arc<Automaton>>,
         meter: &Meter,
     ) -> Result<Arc<Automaton>> {
-        factors.sort_by_key(|factor| factor.states());
+        factors.order_by(|factor| factor.states());
         let mut factors = factors.into_iter();
         let Some(mut joined) = factors.next() else {
             return Ok(Arc::new(Automaton::constant(self.numeration, true, meter)?));

@@ -8,6 +8,7 @@ pub mod numbers;
 pub mod outcome;
 mod progress;
 mod serialise;
+mod sorting;
 pub mod words;
 
 pub use budget::Budget;
@@ -15,3 +16,4 @@ pub use error::{Argument, Error, ErrorKind, Location, Remedy, Result};
 pub use int::Int;
 pub use outcome::{Basis, Outcome, Question};
 pub use progress::Progress;
+pub use sorting::OrderBy;

@@ -4,7 +4,7 @@
 use super::random;
 use base::budget::Meter;
 use base::error::Recover;
-use base::{Int, Result};
+use base::{Int, OrderBy, Result};
 use fastrand::Rng;
 use rules::Bounds;
 use rules::Game;
@@ -219,7 +219,7 @@ impl<'a> Drawer<'a> {
         let declared = &self.game.any_rules().variables;
         let mut order = variables.to_vec();
         self.rng.shuffle(&mut order);
-        order.sort_by_key(|&variable| declared[variable].is_array());
+        order.order_by(|&variable| declared[variable].is_array());
         for variable in order {
             let (least, most) = self.range(sizes, variable);
             let span = scale.span.clone().map_or(&most - &least, |span| span.min(&most - &least));

@@ -3,7 +3,7 @@
 use super::random;
 use base::budget::{Lease, Meter, Work};
 use base::outcome::{Tally, Value};
-use base::{Int, Question, Result};
+use base::{Int, OrderBy, Question, Result};
 use rules::{Bounds, Rules, StartingStates};
 use rustc_hash::FxHashSet;
 use search::Search;
@@ -56,7 +56,7 @@ impl Examples {
         meter: &Meter,
     ) -> Result<()> {
         let grown = meter.attempt(allowance, || self.grow(search, question, bounds, wanted, meter));
-        self.list.sort_by_cached_key(|example| self.rules.size(&example.state));
+        self.list.order_by(|example| self.rules.size(&example.state));
         grown.map(drop)
     }
 

@@ -2,7 +2,7 @@
 
 use base::budget::Meter;
 use base::error::Recover;
-use base::{Int, Result};
+use base::{Int, OrderBy, Result};
 use kernel::Measure;
 use rules::{Constants, Rules};
 use rules::{Cursor, Successor};
@@ -66,7 +66,7 @@ fn fitted_weights(rules: &Rules, meter: &Meter) -> Result<Vec<Vec<i64>>> {
             .flat_map(|first| SMALL_WEIGHTS.map(move |next| [first, &[next][..]].concat()))
             .collect();
     }
-    all.sort_by_key(|weights| weights.iter().map(|weight| weight.abs()).sum::<i64>());
+    all.order_by(|weights| weights.iter().map(|weight| weight.abs()).sum::<i64>());
     let weigh = |weights: &[i64], numbers: &[i64]| {
         weights.iter().zip(numbers).map(|(a, b)| a * b).sum::<i64>()
     };

@@ -4,7 +4,7 @@ use super::random;
 use automata::{Numeration, Query, Sentence};
 use base::budget::Meter;
 use base::error::Recover;
-use base::{Int, Question, Result};
+use base::{Int, OrderBy, Question, Result};
 use fastrand::Rng;
 use kernel::{Form, Rule, SymbolicRegion};
 use rules::{Bounds, Rules};
@@ -136,7 +136,7 @@ impl Sampler {
                 states.push(state);
             }
         }
-        states.sort_by_cached_key(|state| self.rules.size(state));
+        states.order_by(|state| self.rules.size(state));
         states.dedup();
         Ok(states)
     }

@@ -9,7 +9,7 @@
 use super::{Failure, Obligation, Predicate};
 use automata::{Automaton, Form, Linear, Numeration, Sentence};
 use base::Int;
-use base::{Outcome, Question, Result};
+use base::{OrderBy, Outcome, Question, Result};
 use logic::{Encoder, Encoding, Template, Truth, slot_track, slot_tracks};
 use rules::operator::Binary;
 use std::collections::VecDeque;
@@ -95,7 +95,7 @@ impl Conditions {
     pub(super) fn obligations(self, encoding: &Encoding) -> Vec<Obligation> {
         let mut all = [self.at_states, self.of_moves].concat();
         let mut by_cost: Vec<_> = encoding.templates.iter().zip(&self.reaches).collect();
-        by_cost.sort_by_cached_key(|(template, _)| cost(template));
+        by_cost.order_by(|(template, _)| cost(template));
         let mut no_move_wins = Vec::new();
         for (template, reach) in by_cost {
             // These add nothing, but are often enough, and far cheaper to decide.

@@ -6,6 +6,7 @@
 
 use super::expr::{Array, Expr, Items, Type};
 use super::operator::{Binary, Fold};
+use base::OrderBy;
 
 impl Expr {
     /// The same node with its own operands in order. `target` is what it is assigned to.
@@ -31,7 +32,7 @@ impl Expr {
                     both.swap(0, 1);
                 }
             }
-            Expr::Fold(Fold::Min | Fold::Max, Items::List(items)) => items.sort_by_key(is_constant),
+            Expr::Fold(Fold::Min | Fold::Max, Items::List(items)) => items.order_by(is_constant),
             _ => {}
         }
         self

@@ -3,6 +3,7 @@
 use super::Examiner;
 use crate::query::LEAST_TESTED;
 use crate::{Case, Int, Question, Region, Result, Solver};
+use base::OrderBy;
 use base::error::{Limit, Recover};
 use base::outcome::Tally;
 
@@ -70,7 +71,7 @@ impl Solver {
             let small = || examiner.add_small(SMALL / share, &mut cases, meter);
             let added = meter.attempt(policy::SMALL_TEST_CASES, small).unless_unsettled()?;
             has_all_small = added.flatten().is_some();
-            cases.sort_by_cached_key(Case::size);
+            cases.order_by(Case::size);
         }
         // The rule and the large cases each have a budget, so that neither can take the other's time.
         let rule =

@@ -2,6 +2,7 @@
 
 use super::{Case, Examiner};
 use crate::{Basis, Int, Question, Region, Result, Solver};
+use base::OrderBy;
 use base::budget::Meter;
 use base::error::Recover;
 use guess::Parts;
@@ -120,7 +121,7 @@ impl Examiner<'_> {
                     .map(|each| Change::DropElements(index, shifted(each))),
             );
         }
-        changes.sort_by_key(|change| std::cmp::Reverse(change.reach()));
+        changes.order_by(|change| std::cmp::Reverse(change.reach()));
         changes
     }
 

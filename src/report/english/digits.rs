@@ -1,6 +1,7 @@
 //! An automaton in a form that can be read: a regular expression, by state elimination, or a table.
 
 use crate::Question;
+use base::OrderBy;
 use kernel::{Form, Rule};
 use std::collections::BTreeMap;
 
@@ -60,7 +61,7 @@ fn regular_expression(next: &[Vec<usize>], accepting: &[bool]) -> Option<String>
         let count = |is_it: &dyn Fn(usize, usize) -> bool| {
             edges.keys().filter(|&&(a, b)| a != b && is_it(a, b)).count()
         };
-        left.sort_by_key(|&state| count(&|a, _| a == state) * count(&|_, b| b == state));
+        left.order_by(|&state| count(&|a, _| a == state) * count(&|_, b| b == state));
         let state = left.remove(0);
         let around = edges.remove(&(state, state)).map_or(Pattern::default(), |it| it.repeated());
         let (touching, others): (Vec<_>, Vec<_>) =

@@ -11,7 +11,7 @@ use super::probes::Scale;
 use super::{Attack, Flaw, Probe, Tester, bounds_of, is_claimed_lost};
 use base::budget::{Meter, Work};
 use base::error::Recover;
-use base::{Int, Result};
+use base::{Int, OrderBy, Result};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -155,7 +155,7 @@ impl Fuzzer<'_, '_> {
         }
         meter.tick(16 * cases.len())?;
         cases.retain(|(feature, _)| self.attack.coverage.is_due(*feature));
-        cases.sort_by(|(_, a), (_, b)| a.size.cmp(&b.size));
+        cases.order_by(|(_, case)| case.size.clone());
         let mut failures = 0;
         for (feature, input) in cases {
             if failures < MOST_FAILURES && self.attack.coverage.is_due(feature) {
@@ -185,8 +185,8 @@ impl Fuzzer<'_, '_> {
         meter.tick(16 * kept.len())?;
         self.attack.rng.shuffle(&mut kept);
         match self.tester.is_local {
-            true => kept.sort_by_key(|(rank, _)| *rank),
-            false => kept.sort_by(|(_, a), (_, b)| a.size.cmp(&b.size)),
+            true => kept.order_by(|(rank, _)| *rank),
+            false => kept.order_by(|(_, case)| case.size.clone()),
         }
         let urgent = kept.iter().filter(|(rank, _)| *rank == 0).count();
         let for_urgent =

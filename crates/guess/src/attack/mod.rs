@@ -20,7 +20,7 @@ use super::examples::Example;
 use base::budget::{Meter, Work};
 use base::error::{Cause, Limit, Recover};
 use base::outcome::{Tally, Value};
-use base::{Int, Result};
+use base::{Int, OrderBy, Result};
 use branches::{Branch, BranchCoverage};
 use coverage::{Aim, Coverage};
 use fastrand::Rng;
@@ -274,7 +274,7 @@ impl Attack {
         };
         meter.attempt(share, make)?;
         // Probes are taken from the end, so those that bring a new branch into play go there.
-        probes.sort_by_key(|probe| self.branches.has_untested(&probe.taken));
+        probes.order_by(|probe| self.branches.has_untested(&probe.taken));
         // Few probes at a constant can show a fault, so all must get a turn, however short.
         let sure_of_turn = if matches!(scale, Scale::UpTo(_)) { 8 } else { 2 * PROBES_PER_SCALE };
         let each = (share / sure_of_turn as Work).min(policy::ONE_PROBE);

@@ -5,7 +5,7 @@ use super::{bounds_of, is_claimed_lost};
 use crate::random;
 use base::budget::Meter;
 use base::error::Recover;
-use base::{Int, Result};
+use base::{Int, OrderBy, Result};
 use fastrand::Rng;
 use kernel::{Rule, Scope};
 use rules::{Rules, StartingStates};
@@ -196,7 +196,7 @@ impl<'a> Prober<'a> {
         }
         match self.rng.u8(..5) {
             0 => numbers.sort(),
-            1 => numbers.sort_by(|a, b| b.cmp(a)),
+            1 => numbers.order_by(|number| -number),
             _ => return numbers,
         }
         self.pinned = None;

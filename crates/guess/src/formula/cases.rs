@@ -4,7 +4,7 @@
 use super::decisions::{Cover, DecisionLearner};
 use super::operations::Operation;
 use super::{Formula, Mask, Row};
-use base::{Int, Result};
+use base::{Int, OrderBy, Result};
 use rules::operator::Binary;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
@@ -71,7 +71,7 @@ impl DecisionLearner<'_> {
             remainders.entry(term).or_default().push(Int::of(remainder.into()));
         }
         let mut classes: Vec<_> = remainders.into_iter().collect();
-        classes.sort_by_key(|(_, members)| (members.len(), members.clone()));
+        classes.order_by(|(_, members)| (members.len(), members.clone()));
         let (last, _) = classes.pop()?;
         for (term, members) in classes {
             let (size, remainder) =
@@ -127,7 +127,7 @@ impl DecisionLearner<'_> {
     fn best_case(&self, right: &[Mask], care: Mask) -> Result<Option<(usize, Cover)>> {
         self.meter.tick(6 * right.len())?;
         let mut likely: Vec<usize> = (0..right.len()).collect();
-        likely.sort_by_cached_key(|&term| {
+        likely.order_by(|&term| {
             100 + 4 * self.terms.size_of(term) - (right[term] & care).percent_of(care)
         });
         let mut seen = FxHashSet::default();

@@ -2,8 +2,8 @@
 
 use super::terms::Terms;
 use super::{Formula, Mask, Sample};
-use base::Result;
 use base::budget::{Lease, Meter};
+use base::{OrderBy, Result};
 use rules::Expr;
 use rules::operator::Binary;
 use rustc_hash::FxHashMap;
@@ -135,7 +135,7 @@ impl Comparisons {
     fn choose_plain(&mut self, terms: &Terms, meter: &Meter) -> Result<()> {
         meter.tick(3 * self.all.len())?;
         let mut order: Vec<usize> = (0..self.all.len()).collect();
-        order.sort_by_key(|&index| self.all[index].size);
+        order.order_by(|&index| self.all[index].size);
         let rest = order.split_off(order.len().min(SMALLEST_PLAIN + terms.built() / 2));
         let is_of_terminal = |index: &usize| {
             let Comparison { relation, terms: [a, b], .. } = self.all[*index];

@@ -6,7 +6,7 @@ use crate::examples::{Example, Examples};
 use base::budget::Meter;
 use base::error::Recover;
 use base::outcome::Value;
-use base::{Int, Result};
+use base::{Int, OrderBy, Result};
 use rules::{Env, Expr, Rules};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -144,7 +144,7 @@ pub(super) fn pool<'a>(
         let spread = side.iter().enumerate().filter(|(at, _)| *at < smallest || at % step == 0);
         ranked.extend(spread.map(|(_, point)| *point).enumerate());
     }
-    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.order_by(|(rank, _)| *rank);
     Ok(ranked.into_iter().map(|(_, point)| point).collect())
 }
 

@@ -5,7 +5,7 @@ use super::grammar::Grammar;
 use super::patterns::symmetric_pair;
 use super::points::{Grid, Point, numbers_at};
 use base::budget::Meter;
-use base::{Int, Question, Result};
+use base::{Int, OrderBy, Question, Result};
 use rules::expr::Def;
 use rules::operator::{Binary, Fold};
 use rules::{Expr, Rules, Type};
@@ -94,7 +94,7 @@ pub(super) fn recursions(
         let recursion = Recursion { grid: grid.clone(), step, base, plain: plain.clone() };
         ranked.push((surprise, (recursion, grammar)));
     }
-    ranked.sort_by_key(|(surprise, _)| *surprise);
+    ranked.order_by(|(surprise, _)| *surprise);
     Ok(ranked.into_iter().map(|(_, it)| it).take(MOST_RECURSIONS).collect())
 }
 

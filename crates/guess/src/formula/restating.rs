@@ -12,7 +12,7 @@ use crate::periods::guess_repetition;
 use crate::{Finding, Sampler};
 use base::budget::Meter;
 use base::error::Recover;
-use base::{Int, Question, Result};
+use base::{Int, OrderBy, Question, Result};
 use kernel::{Comparison, Form, Rule, Scope, Theorem, restate};
 use rules::operator::Binary;
 use rules::{Bounds, Expr, StartingStates};
@@ -179,7 +179,7 @@ impl Verifier<'_> {
         while let Some(state) = starts.next(meter)?.filter(|_| states.len() < MOST_SMALL_EXAMPLES) {
             states.push(state.to_vec());
         }
-        states.sort_by_cached_key(|state| rules.size(state));
+        states.order_by(|state| rules.size(state));
         let mut examples = Examples::none(rules.clone());
         self.add(states, &mut examples, meter)?;
         // Grundy values of many large numbers are slow to read off an automaton.

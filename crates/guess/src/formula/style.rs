@@ -1,6 +1,7 @@
 //! The ranking function for formulas, and peephole rewrites to the form that a person would write.
 
 use super::Formula;
+use base::OrderBy;
 use rules::expr::{Domain, Items, List, Loop};
 use rules::operator::{Binary, Fold, Unary};
 use rules::view::View;
@@ -126,7 +127,7 @@ fn in_order(expr: &Expr) -> Option<Expr> {
         least
     };
     let mut parts = parts.clone();
-    parts.sort_by_cached_key(first_variable);
+    parts.order_by(first_variable);
     (!expr.may_fail()).then(|| Expr::Fold(*fold, Items::List(parts)))
 }
 

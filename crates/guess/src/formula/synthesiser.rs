@@ -11,7 +11,7 @@ use super::style::simplified;
 use super::terms::Terms;
 use super::{Formula, Mask, Row, SAMPLES, Sample};
 use base::budget::{Activity, Meter};
-use base::{Question, Result};
+use base::{OrderBy, Question, Result};
 use rules::{Expr, Rules};
 use std::sync::Arc;
 
@@ -155,7 +155,7 @@ impl Synthesiser {
                 proposals.push((difficulty, formula));
             }
         }
-        proposals.sort_by_key(|(difficulty, _)| *difficulty);
+        proposals.order_by(|(difficulty, _)| *difficulty);
         proposals.truncate(VERIFIED);
         Ok(proposals)
     }

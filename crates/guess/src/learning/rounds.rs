@@ -1,6 +1,7 @@
 //! Iterative deepening over numerations: the order in which each gets a table to learn from.
 
 use automata::Numeration;
+use base::OrderBy;
 
 /// Each numeration with its handicap: how many times smaller its table is than base 2's at its turn.
 /// Bases 4, 8 and 9 describe the same sets as 2 and 3.
@@ -54,6 +55,6 @@ pub(super) fn rounds(longest: &[usize]) -> Vec<Round> {
             rounds.push((cells.max(SMALL) * handicap, round));
         }
     }
-    rounds.sort_by_key(|(cost, _)| *cost);
+    rounds.order_by(|(cost, _)| *cost);
     rounds.into_iter().map(|(_, round)| round).collect()
 }

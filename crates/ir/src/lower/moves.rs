@@ -20,6 +20,9 @@ pub struct Trying<'t, 'a> {
     pub is_in_order: bool,
 }
 
+/// Adds code for a part that a move leaves, given its state, and its number of copies if that is stated.
+type WritePart<'w, 'a> = &'w mut dyn FnMut(&mut Lowering<'a>, Vec<Op>, Option<Op>) -> Result<()>;
+
 /// For each count of choices, the conditions of a move's guard that are tested once those are made.
 /// One goes before a choice only if that can neither hide an error nor bring one about.
 fn conditions_by_level(kind: &Move) -> Vec<Vec<Expr>> {
@@ -213,12 +216,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    /// For each part that a move leaves: its state, and its number of copies if that is stated.
-    fn each_part(
-        &mut self,
-        kind: &Move,
-        write: &mut dyn FnMut(&mut Self, Vec<Op>, Option<Op>) -> Result<()>,
-    ) -> Result<()> {
+    fn each_part(&mut self, kind: &Move, write: WritePart<'_, 'a>) -> Result<()> {
         kind.parts.iter().try_for_each(|part| {
             self.each(&part.loops, None, &mut |this| {
                 let state = this.state_after(part)?;

@@ -55,8 +55,7 @@ impl Env {
 
     /// Where the body of a call from here is evaluated.
     fn frame(&self, def: &Def, arguments: &[Datum]) -> Env {
-        let mut frame = Env::default();
-        frame.nesting = self.nesting + def.height;
+        let mut frame = Env { nesting: self.nesting + def.height, ..Env::default() };
         for (local, argument) in arguments.iter().enumerate() {
             match argument.clone() {
                 Datum::Number(number) => frame.set_local(local, number),

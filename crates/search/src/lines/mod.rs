@@ -47,10 +47,13 @@ impl Affine {
     #[inline]
     pub fn at(&self, state: &[Int], meter: &Meter) -> Result<Int> {
         meter.tick(self.slots.len())?;
-        let mut sum = Int::of(self.constant);
-        for &(slot, coefficient) in &self.slots {
-            sum = &sum + &(&state[slot] * &Int::of(coefficient));
-        }
+        let in_words = self.slots.iter().try_fold(self.constant, |sum, &(slot, coefficient)| {
+            sum.checked_add(state[slot].small()?.checked_mul(coefficient)?)
+        });
+        let mut sum = in_words.map(Int::of).unwrap_or_else(|| {
+            let terms = self.slots.iter().map(|&(slot, factor)| &state[slot] * &Int::of(factor));
+            terms.fold(Int::of(self.constant), |sum, term| &sum + &term)
+        });
         for (op, coefficient) in &self.others {
             sum = &sum + &(&op.evaluate(state, meter)? * &Int::of(*coefficient));
         }
