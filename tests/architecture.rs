@@ -41,7 +41,8 @@ fn without_comments(text: &str) -> String {
 }
 
 fn library() -> impl Iterator<Item = (String, String)> {
-    let files = sources().into_iter().filter(|(path, _)| !path.starts_with("nimwit/cli/"));
+    let is_command = |path: &str| path.starts_with("nimwit/cli/") || path.starts_with("arguments/");
+    let files = sources().into_iter().filter(move |(path, _)| !is_command(path));
     files.map(|(path, text)| (path, without_comments(&text)))
 }
 

@@ -1,27 +1,21 @@
 //! The `check` command.
 
-use super::arguments::Check;
 use super::dialect::Dialect;
 use super::failure::{Failure, Result};
-use super::load::region;
+use super::load::{self, region};
 use super::output::{self, say};
 use super::program::Program;
 use super::suite::Suite;
 use super::trial::Trial;
+use arguments::Check;
 use nimwit::{Game, Question, Setup, Verdict};
 use serde::Serialize;
-
-impl Check {
-    fn writes_input(&self) -> bool {
-        self.program.is_some() || self.save_tests.is_some()
-    }
-}
 
 pub fn run(arguments: &Check) -> Result {
     let (game, has_own_input) = load(arguments)?;
     // A game of a few numbers has so many small positions that a conjecture would add little.
     let is_bare = arguments.writes_input() && !game.is_problem() && game.given().is_ok();
-    let solver = arguments.rules.solver(&game, arguments.exact || is_bare)?;
+    let solver = load::solver(&arguments.rules, &game, arguments.exact || is_bare)?;
     let region = region(&arguments.max, &arguments.condition);
     note_unused(arguments);
     let checked = match arguments {
@@ -51,10 +45,12 @@ pub fn run(arguments: &Check) -> Result {
 /// The game, and whether the user gave it an `input`. With `--length`, a program for a game on one
 /// number is given that many heaps a line.
 fn load(arguments: &Check) -> Result<(Game, bool)> {
-    let setup = arguments.problem.apply(arguments.rules.setup(Setup::set)?);
+    let setup = load::with_problem(load::setup(&arguments.rules, Setup::set)?, &arguments.problem);
     let game = setup.clone().build()?;
     let has_own_input = game.has_input();
-    match arguments.rules.heaps(&game).filter(|_| arguments.writes_input() && !has_own_input) {
+    match load::heaps(&arguments.rules, &game)
+        .filter(|_| arguments.writes_input() && !has_own_input)
+    {
         Some(1) => {}
         Some(count) => {
             let sums = setup.input(&format!("eof: {}[{count}]", game.given()?[0])).build();
@@ -63,7 +59,7 @@ fn load(arguments: &Check) -> Result<(Game, bool)> {
                 false,
             ));
         }
-        None => arguments.rules.note_idle_length(&game),
+        None => load::note_idle_length(&arguments.rules, &game),
     }
     Ok((game, has_own_input))
 }

@@ -1,20 +1,20 @@
 //! The `count` command.
 
-use super::arguments::Count;
 use super::failure::Result;
-use super::load::region;
+use super::load::{self, region};
 use super::output::{self, say};
+use arguments::Count;
 use nimwit::{CountOptions, Int, Outcome, Setup};
 
 pub fn run(arguments: &Count) -> Result {
     let (outcome, kind) =
         if arguments.winning { (Outcome::Win, "winning") } else { (Outcome::Lose, "losing") };
-    let game = arguments.rules.setup(Setup::set)?.build()?;
-    let heaps = arguments.rules.heaps(&game);
+    let game = load::setup(&arguments.rules, Setup::set)?.build()?;
+    let heaps = load::heaps(&arguments.rules, &game);
     if heaps.is_none() {
-        arguments.rules.note_idle_length(&game);
+        load::note_idle_length(&arguments.rules, &game);
     }
-    let solver = arguments.rules.solver(&game, arguments.exact)?;
+    let solver = load::solver(&arguments.rules, &game, arguments.exact)?;
     let options =
         CountOptions::new(outcome).sum(arguments.sum.as_deref()).parts(heaps.unwrap_or(1));
     let counted =

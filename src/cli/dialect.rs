@@ -1,7 +1,7 @@
 //! What someone's own solution reads and prints.
 
-use super::arguments::Protocol;
 use super::failure::{Failure, Result};
+use arguments::Protocol;
 use nimwit::{Case, Game, Int, Outcome};
 
 const WINS: [&str; 6] = ["win", "yes", "first", "alice", "true", "1"];

@@ -1,9 +1,9 @@
 //! The `judge` command.
 
-use super::arguments::Judge;
 use super::failure::{Failure, Result};
 use super::load;
 use super::output::{self, say};
+use arguments::Judge;
 use nimwit::contest::{five_pile, sand};
 use std::io::{self, Read, Write};
 
@@ -43,7 +43,7 @@ pub fn run(arguments: &Judge) -> Result {
     }
     // A bare line has no place for its basis.
     let exact = arguments.exact || !(arguments.rules.json || arguments.allow_conjectures);
-    let (_, solver) = arguments.rules.load_problem(&arguments.problem, exact)?;
+    let (_, solver) = load::problem(&arguments.rules, &arguments.problem, exact)?;
     let (name, input) = open(arguments)?;
     let mut answers = solver.judge(input)?;
     while let Some(judged) = answers.next() {

@@ -1,9 +1,9 @@
 //! From the shared options to a game and its solver.
 
-use super::arguments::{GameOptions, Limits, Problem};
 use super::failure::{Failure, Result};
 use super::roles::{self, Role};
 use super::{output, save};
+use arguments::{GameOptions, Limits, Problem};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use nimwit::input::read_text;
 use nimwit::{Budget, Error, Game, Int, Region, Setup, Solver};
@@ -64,103 +64,90 @@ pub fn finish() -> Result {
     Ok(solver.save_checkpoint()?)
 }
 
-impl Limits {
-    pub fn budget(&self) -> Budget {
-        Budget::default().time(self.time).memory(self.memory).watch(output::watch)
+pub fn budget(limits: &Limits) -> Budget {
+    Budget::default().time(limits.time).memory(limits.memory).watch(output::watch)
+}
+
+pub fn game(options: &GameOptions) -> Result<(Game, Solver)> {
+    problem(options, &Problem::default(), false)
+}
+
+/// For a command that reads no position, so that `--set` may also fix a given variable.
+pub fn game_with_fixed_variables(options: &GameOptions) -> Result<(Game, Solver)> {
+    build(options, setup(options, Setup::fix)?, false)
+}
+
+pub fn problem(options: &GameOptions, problem: &Problem, exact: bool) -> Result<(Game, Solver)> {
+    build(options, with_problem(setup(options, Setup::set)?, problem), exact)
+}
+
+fn build(options: &GameOptions, setup: Setup, exact: bool) -> Result<(Game, Solver)> {
+    let game = setup.build()?;
+    note_idle_length(options, &game);
+    let solver = solver(options, &game, exact)?;
+    Ok((game, solver))
+}
+
+pub fn note_idle_length(options: &GameOptions, game: &Game) {
+    if options.length.is_some() && game.length().is_none() {
+        output::warn("note: --length has no bearing here, since the game has no `p[]` array");
     }
 }
 
-impl GameOptions {
-    pub fn load(&self) -> Result<(Game, Solver)> {
-        self.load_problem(&Problem::default(), false)
-    }
-
-    /// For a command that reads no position, so that `--set` may also fix a given variable.
-    pub fn load_fixing(&self) -> Result<(Game, Solver)> {
-        self.load_with(Setup::fix, &Problem::default(), false)
-    }
-
-    pub fn load_problem(&self, problem: &Problem, exact: bool) -> Result<(Game, Solver)> {
-        self.load_with(Setup::set, problem, exact)
-    }
-
-    fn load_with(&self, set: Setter, problem: &Problem, exact: bool) -> Result<(Game, Solver)> {
-        let game = problem.apply(self.setup(set)?).build()?;
-        self.note_idle_length(&game);
-        let solver = self.solver(&game, exact)?;
-        Ok((game, solver))
-    }
-
-    pub fn note_idle_length(&self, game: &Game) {
-        if self.length.is_some() && game.length().is_none() {
-            output::warn("note: --length has no bearing here, since the game has no `p[]` array");
-        }
-    }
-
-    /// In a game on one number, `--length` may ask about sums of so many heaps.
-    pub fn heaps(&self, game: &Game) -> Option<usize> {
-        self.length.filter(|_| game.gives_one_number())
-    }
-
-    pub fn setup(&self, set: Setter) -> Result<Setup> {
-        let (path, name) = (self.game.as_path(), self.game.to_string_lossy());
-        let is_path = name.contains(['/', '\\']) || name.ends_with(".game");
-        // A stray file, such as a compiled solution named `sand`, does not hide a built-in game.
-        let mut setup = match Setup::builtin(&name) {
-            Ok(setup) => setup,
-            Err(_) if is_path || path.exists() => {
-                Setup::new(&name, &read(path, Setup::LONGEST_TEXT)?)
-            }
-            Err(error) if name.contains(':') => return Err(error.into()),
-            Err(error) => {
-                let beside = path.with_extension("game");
-                let hint = if beside.exists() {
-                    format!("there is a file {}", beside.display())
-                } else {
-                    "nor is there such a file; `nimwit games` lists the games".to_owned()
-                };
-                return Err(Failure::Usage(format!("{error}\n({hint})")));
-            }
-        };
-        for (name, value) in &self.set {
-            setup = set(setup, name, value);
-        }
-        if let Some(length) = self.length {
-            setup = setup.length(length);
-        }
-        Ok(setup.budget(self.limits.budget()))
-    }
-
-    pub fn solver(&self, game: &Game, exact: bool) -> Result<Solver> {
-        let solver = if exact { Solver::exact } else { Solver::new };
-        let solver = solver(game, self.limits.budget());
-        if let Some(path) = &self.checkpoint {
-            roles::claim(path, Role::Output("--checkpoint"))?;
-            let most_bytes = (self.limits.memory as u64).saturating_mul(1 << 19);
-            keep_checkpoints(&solver, path, most_bytes)
-                .map_err(|error| error.at(path.display()))?;
-        }
-        Ok(solver)
-    }
+/// In a game on one number, `--length` may ask about sums of so many heaps.
+pub fn heaps(options: &GameOptions, game: &Game) -> Option<usize> {
+    options.length.filter(|_| game.gives_one_number())
 }
 
-impl Problem {
-    pub fn is_given(&self) -> bool {
-        self.condition.is_some() || self.input.is_some() || self.output.is_some()
+pub fn setup(options: &GameOptions, set: Setter) -> Result<Setup> {
+    let (path, name) = (options.game.as_path(), options.game.to_string_lossy());
+    let is_path = name.contains(['/', '\\']) || name.ends_with(".game");
+    // A stray file, such as a compiled solution named `sand`, does not hide a built-in game.
+    let mut setup = match Setup::builtin(&name) {
+        Ok(setup) => setup,
+        Err(_) if is_path || path.exists() => Setup::new(&name, &read(path, Setup::LONGEST_TEXT)?),
+        Err(error) if name.contains(':') => return Err(error.into()),
+        Err(error) => {
+            let beside = path.with_extension("game");
+            let hint = if beside.exists() {
+                format!("there is a file {}", beside.display())
+            } else {
+                "nor is there such a file; `nimwit games` lists the games".to_owned()
+            };
+            return Err(Failure::Usage(format!("{error}\n({hint})")));
+        }
+    };
+    for (name, value) in &options.set {
+        setup = set(setup, name, value);
     }
+    if let Some(length) = options.length {
+        setup = setup.length(length);
+    }
+    Ok(setup.budget(budget(&options.limits)))
+}
 
-    pub fn apply(&self, mut setup: Setup) -> Setup {
-        if let Some(condition) = &self.condition {
-            setup = setup.limits(condition);
-        }
-        if let Some(format) = &self.input {
-            setup = setup.input(format);
-        }
-        if let Some([win, lose]) = self.output.as_deref() {
-            setup = setup.output(win, lose);
-        }
-        setup
+pub fn solver(options: &GameOptions, game: &Game, exact: bool) -> Result<Solver> {
+    let solver = if exact { Solver::exact } else { Solver::new };
+    let solver = solver(game, budget(&options.limits));
+    if let Some(path) = &options.checkpoint {
+        roles::claim(path, Role::Output("--checkpoint"))?;
+        let most_bytes = (options.limits.memory as u64).saturating_mul(1 << 19);
+        keep_checkpoints(&solver, path, most_bytes).map_err(|error| error.at(path.display()))?;
     }
+    Ok(solver)
+}
+
+pub fn with_problem(mut setup: Setup, problem: &Problem) -> Setup {
+    if let Some(condition) = &problem.condition {
+        setup = setup.limits(condition);
+    }
+    if let Some(format) = &problem.input {
+        setup = setup.input(format);
+    }
+    if let Some([win, lose]) = problem.output.as_deref() {
+        setup = setup.output(win, lose);
+    }
+    setup
 }
 
 pub fn region(most: &Option<Int>, condition: &Option<String>) -> Region {

@@ -1,7 +1,6 @@
 //! The `nimwit` command: arguments, progress and printing. It uses only the library's public API.
 
 mod advice;
-mod arguments;
 mod bfile;
 mod check;
 mod count;

@@ -1,8 +1,9 @@
 //! The `play` command.
 
-use super::arguments::Play;
 use super::failure::Result;
+use super::load;
 use super::output::{self, say};
+use arguments::Play;
 use nimwit::input::Lines;
 use nimwit::{Answer, Game, Move, Outcome, Position, Question, Solver};
 use std::io::{self, IsTerminal};
@@ -26,7 +27,7 @@ enum Status {
 }
 
 pub fn run(arguments: &Play) -> Result {
-    let (game, solver) = arguments.rules.load()?;
+    let (game, solver) = load::game(&arguments.rules)?;
     let position =
         game.position(&arguments.position.join(" ")).map_err(|error| error.at("the position"))?;
     let mut play = Match { game, solver, position, history: Vec::new(), warned: false };

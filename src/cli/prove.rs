@@ -1,12 +1,12 @@
 //! The `prove`, `emit` and `verify` commands.
 
 use super::advice;
-use super::arguments::{Emit, Limits, Prove};
 use super::failure::{Failure, Result};
 use super::load;
 use super::output::{self, say};
 use super::roles::{self, Role};
 use super::save::save;
+use arguments::{Emit, Limits, Prove};
 use nimwit::{Basis, EmitOptions};
 use serde_json::json;
 use std::path::Path;
@@ -17,7 +17,7 @@ pub fn run(arguments: &Prove) -> Result {
     for (flag, path) in [("--certificate", &arguments.certificate), ("--mona", &arguments.mona)] {
         path.iter().try_for_each(|path| roles::claim(path, Role::Output(flag)))?;
     }
-    let (_, solver) = arguments.rules.load_fixing()?;
+    let (_, solver) = load::game_with_fixed_variables(&arguments.rules)?;
     let proof = solver.prove(arguments.asked.question())?;
     let is_advice_due = proof.basis().is_some() && !arguments.asked.grundy;
     let advice = if is_advice_due { solver.winning_move()? } else { None };
@@ -45,7 +45,7 @@ pub fn run(arguments: &Prove) -> Result {
 pub fn emit(arguments: &Emit) -> Result {
     let options = EmitOptions::named(&arguments.lang, arguments.moves.as_deref());
     let options = options.ok_or_else(|| Failure::Usage("no such --lang or --moves".into()))?;
-    let (_, solver) = arguments.rules.load_problem(&arguments.problem, false)?;
+    let (_, solver) = load::problem(&arguments.rules, &arguments.problem, false)?;
     let program = solver.emit(&options.question(arguments.asked.question()))?;
     for warning in &program.warnings {
         output::warn(&format!("warning: {warning}"));
@@ -59,7 +59,7 @@ pub fn emit(arguments: &Emit) -> Result {
 }
 
 pub fn verify(path: &Path, limits: &Limits, json: bool) -> Result {
-    let checked = nimwit::verify(&load::read(path, LONGEST_CERTIFICATE)?, limits.budget());
+    let checked = nimwit::verify(&load::read(path, LONGEST_CERTIFICATE)?, load::budget(limits));
     let checked = checked.map_err(|error| error.at(path.display()))?;
     if json { output::json(&checked) } else { say!("{}", checked.report) }?;
     if checked.holds { Ok(()) } else { Err(Failure::False) }

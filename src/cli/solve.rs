@@ -1,10 +1,10 @@
 //! The `solve` command.
 
 use super::advice::explain;
-use super::arguments::Solve;
 use super::failure::{Failure, Result};
 use super::lookalike::{self, Lookalike};
 use super::{load, output};
+use arguments::Solve;
 use nimwit::input::Lines;
 use nimwit::{Answer, Basis, ErrorKind, Game, Int, Move, Outcome, Position, Solver};
 use std::fmt::Write;
@@ -15,7 +15,7 @@ const LONGEST_LINE: usize = 1 << 26;
 const FOUND_FIRST: usize = 20;
 
 pub fn run(arguments: &Solve) -> Result {
-    let (game, solver) = arguments.rules.load_problem(&Default::default(), arguments.exact)?;
+    let (game, solver) = load::problem(&arguments.rules, &Default::default(), arguments.exact)?;
     let batch = arguments.position.is_empty();
     let has_words = !game.alphabet().is_empty();
     let mut printer = Printer { arguments, game, solver, batch, has_words, text: String::new() };

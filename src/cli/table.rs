@@ -1,12 +1,12 @@
 //! The `table` and `plot` commands.
 
-use super::arguments::{Format, Plot, Table};
 use super::bfile;
 use super::failure::{Failure, Result};
-use super::load::region;
+use super::load::{self, region};
 use super::output::{self, say};
 use super::roles::{self, Role};
 use super::save::save;
+use arguments::{Format, Plot, Table};
 use nimwit::{Basis, Game, Int, Outcome, Row};
 use serde_json::json;
 use std::time::Instant;
@@ -19,7 +19,7 @@ const WIDEST_COLUMN: usize = 40;
 
 pub fn run(arguments: &Table) -> Result {
     let Table { rules, area, asked, format } = arguments;
-    let (game, solver) = rules.load()?;
+    let (game, solver) = load::game(rules)?;
     let names = game.field_names()?;
     let has_words = game.gives_words();
     if *format == Format::Bfile {
@@ -92,7 +92,7 @@ pub fn plot(arguments: &Plot) -> Result {
     roles::claim(output, Role::Output("--output"))?;
     save(
         output,
-        &draw(&rules.load()?.1.plot(&region(&area.max, &area.condition), asked.question())?),
+        &draw(&load::game(rules)?.1.plot(&region(&area.max, &area.condition), asked.question())?),
     )?;
     if rules.json { say!("{}", json!({"output": output.to_string_lossy()})) } else { Ok(()) }
 }

@@ -1,7 +1,8 @@
-//! The commands and their options.
+//! The commands and their options. They are a crate of their own so that the long code that `clap`
+//! derives need not be optimised.
 
+use base::{Int, Question};
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
-use nimwit::{Int, Question};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -107,6 +108,12 @@ pub struct Problem {
     #[arg(long, num_args = 2, value_names = ["WIN", "LOSE"], allow_hyphen_values = true)]
     #[arg(action = clap::ArgAction::Set)]
     pub output: Option<Vec<String>>,
+}
+
+impl Problem {
+    pub fn is_given(&self) -> bool {
+        self.condition.is_some() || self.input.is_some() || self.output.is_some()
+    }
 }
 
 #[derive(Args)]
@@ -289,6 +296,12 @@ pub struct Check {
     pub problem: Problem,
 }
 
+impl Check {
+    pub fn writes_input(&self) -> bool {
+        self.program.is_some() || self.save_tests.is_some()
+    }
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "The program's format")]
 pub struct Protocol {
@@ -372,7 +385,7 @@ fn mebibytes(text: &str) -> Result<usize, &'static str> {
 }
 
 fn natural(text: &str) -> Result<Int, String> {
-    let number: Int = text.parse().map_err(|error: nimwit::Error| error.to_string())?;
+    let number: Int = text.parse().map_err(|error: base::Error| error.to_string())?;
     if number < Int::default() { Err("it is negative".to_owned()) } else { Ok(number) }
 }
 
