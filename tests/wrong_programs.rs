@@ -509,3 +509,18 @@ fn python_is_given_no_deeper_nesting_than_it_takes() {
     let why = refusal(&game(&choices, "y21"), Language::Python, PrintedMoves::All);
     assert!(why.contains("nest more deeply"), "{why}");
 }
+
+#[test]
+#[ignore = "long"]
+fn divisors_are_sought_no_further_than_their_range() {
+    // Trial division up to the square root would be refused as too slow.
+    let rules = r#"state n  move take(x in 1..=6) if n > 0 and x divides n { n = n / (x + 1) }
+        limits n <= 1e14 and t <= 100  input "t: n""#;
+    let input = "5\n0\n6\n35\n2799360000000\n83980800000000\n";
+    let judged = with_rules(rules, &["judge", "GAME"], input);
+    for (language, program) in programs(rules, PrintedMoves::One) {
+        let printed = program.run(input);
+        let winners = printed.lines().filter(|line| !line.starts_with("take"));
+        assert!(judged.code == 0 && winners.eq(judged.out.lines()), "{language:?}: {printed}");
+    }
+}
