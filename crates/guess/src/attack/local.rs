@@ -115,10 +115,10 @@ impl<'a> LocalTest<'a> {
         if !tried_all {
             return Ok(LocalResult::Plausible);
         }
-        // A value beyond the number of options cannot change their mex.
-        let (mut options, most) = (Options::default(), Int::from(self.reached.len()));
+        // A formula's value that is negative, or beyond the number of options, cannot change their mex.
+        let (mut options, most) = (Options::default(), self.reached.len());
         for value in &self.reached {
-            options.insert(value.number().min(most.clone()).small().unwrap_or_default() as u32);
+            options.insert(value.number().index().map_or(most, |number| number.min(most)) as u32);
         }
         let question = self.claimed.question();
         let expected = Value::of(algebra(rules.misere, question).value(&options), question);
