@@ -524,3 +524,13 @@ fn divisors_are_sought_no_further_than_their_range() {
         assert!(judged.code == 0 && winners.eq(judged.out.lines()), "{language:?}: {printed}");
     }
 }
+
+#[test]
+fn a_game_with_no_limits_and_no_rule_is_tested_only_where_all_is_searched() {
+    let rules = "state n  move a(x in 2..=3) if n > 0 and (n * n + x) % 7 != 1 { n = n / x }";
+    let game = Game::parse(rules).unwrap();
+    let solver = nimwit::Solver::exact(&game, nimwit::Budget::default().work(20_000_000));
+    let tests = solver.test_files(&nimwit::Region::everywhere(), Question::Outcome).unwrap();
+    let cases = tests.files.concat();
+    assert!(cases.iter().all(|case| case.parts[0][0] < cases.len().into()), "{}", cases.len());
+}

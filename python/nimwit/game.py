@@ -177,7 +177,7 @@ class Game:
 
         A game on one number that was given a `length` counts the sums of so many heaps.
         """
-        return Count(**self._solver.count((max, where), winning, sum))
+        return Count(*self._solver.count((max, where), winning, sum))
 
     def table(
         self, max: int | None = None, *, where: str | None = None, grundy: bool = False

@@ -70,8 +70,8 @@ fn exception(py: Python, error: &nimwit::Error) -> PyErr {
 pub struct Fields(pub Value);
 
 /// The fields whose strings are numbers.
-const NUMBERS: [&str; 7] =
-    ["count", "grundy", "period", "preperiod", "proved_from_length", "proved_lengths", "sum"];
+const NUMBERS: [&str; 5] =
+    ["grundy", "period", "preperiod", "proved_from_length", "proved_lengths"];
 
 impl<'py> IntoPyObject<'py> for Fields {
     type Target = PyAny;

@@ -1,6 +1,6 @@
 //! The native half of the Python package, which releases the interpreter lock during work. A result
-//! crosses as the fields of its JSON, or as a tuple where it holds states, whose letters Python
-//! has as numbers. The classes that users see are in `nimwit/`.
+//! crosses as the fields of its JSON, or as a tuple where it holds long numbers, or states, whose
+//! letters Python has as numbers. The classes that users see are in `nimwit/`.
 
 mod convert;
 
@@ -22,6 +22,7 @@ type MoveTuple = (String, Vec<(String, Number)>, usize, Vec<(Vec<Number>, Number
 /// The `limits`, `input` and `output` that replace the game's own.
 type ProblemTuple = (Option<String>, Option<String>, Option<(String, String)>);
 type CheckTuple = (&'static str, Option<Vec<Number>>, String);
+type CountTuple = (Number, Option<Number>, &'static str, Option<String>);
 type RowTuple = (Vec<Number>, &'static str, Option<Number>, &'static str);
 
 fn budget(time: f64, memory: usize) -> PyResult<Budget> {
@@ -158,10 +159,17 @@ impl PySolver {
         released(py, || Ok(Fields(json!(self.solver.winning_move()?))))
     }
 
-    fn count(&self, py: Python, area: Area, winning: bool, sum: Option<&str>) -> PyResult<Fields> {
+    fn count(
+        &self,
+        py: Python,
+        area: Area,
+        winning: bool,
+        sum: Option<&str>,
+    ) -> PyResult<CountTuple> {
         let outcome = if winning { Outcome::Win } else { Outcome::Lose };
         let options = CountOptions::new(outcome).sum(sum).parts(self.heaps);
-        released(py, || Ok(Fields(json!(self.solver.count(&area.region(), &options)?))))
+        let found = released(py, || self.solver.count(&area.region(), &options))?;
+        Ok((Number(found.count), found.sum.map(Number), found.basis.as_str(), found.tested))
     }
 
     fn table(&self, py: Python, area: Area, grundy: bool) -> PyResult<PyRows> {

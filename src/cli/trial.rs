@@ -5,6 +5,7 @@ use super::output;
 use super::program::{Program, ProgramFailure};
 use super::suite::{Suite, one_per_file};
 use nimwit::{Basis, Case, Game, Region, Solver, Verdict};
+use std::time::Instant;
 
 /// The most fields of a position that a report shows.
 const SHOWN_FIELDS: usize = 40;
@@ -76,7 +77,12 @@ impl Trial<'_> {
     fn shrink(&self, fault: Fault) -> Result<Fault> {
         let alone = if fault.is_of_run() { None } else { self.alone(fault.case())? };
         let Some(alone) = alone else { return Ok(fault) };
+        let started = Instant::now();
         let fails = |file: &[Case]| {
+            // The library's budget does not see the time that the program takes.
+            if started.elapsed() > self.program.time {
+                return Ok(None);
+            }
             let takes_one = self.program.dialect.takes_one_case();
             let files = if takes_one { one_per_file(file) } else { vec![file.to_vec()] };
             let found = self.first_fault(&files).ok().flatten().filter(|found| !found.is_of_run());

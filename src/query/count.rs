@@ -86,6 +86,10 @@ impl Solver {
         let read = |text| game.expression(Argument::Sum, text, Type::Number, meter);
         let summed = sum.as_deref().map(read).transpose()?;
         let bounds = region.read(game, meter)?;
+        if outcome == Outcome::Draw {
+            let sum = summed.map(|_| Int::ZERO);
+            return Ok(Count { count: Int::ZERO, sum, basis: Basis::Searched, tested: None });
+        }
         let fixed = bounds.fixed_values();
         let counter = Counter::new(rules.clone(), bounds, outcome, summed)?;
         let goal = goal(&counter.most, rules.given.len());

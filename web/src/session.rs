@@ -57,7 +57,9 @@ impl Session {
             Ask::Emit { language, moves } => {
                 let options =
                     EmitOptions::named(&language, Some(&*moves).filter(|it| *it != "none"));
-                let options = options.ok_or_else(|| std::io::Error::other("no such language"))?;
+                let options = options.ok_or_else(|| {
+                    std::io::Error::other("no such language, or no such choice of moves")
+                })?;
                 Ok(json!(solver.emit(&options.question(question))?))
             }
             Ask::Example => board::example(&rules),

@@ -28,6 +28,8 @@ pub enum Outcome {
     Win,
     /// The player to move loses.
     Lose,
+    /// Neither player wins.
+    Draw,
 }
 
 impl Outcome {
@@ -36,11 +38,12 @@ impl Outcome {
         if lost { Self::Lose } else { Self::Win }
     }
 
-    /// `"win"` or `"lose"`.
+    /// `"win"`, `"lose"` or `"draw"`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Win => "win",
             Self::Lose => "lose",
+            Self::Draw => "draw",
         }
     }
 }
@@ -56,6 +59,7 @@ impl fmt::Display for Outcome {
 pub struct Tally {
     pub won: usize,
     pub lost: usize,
+    pub drawn: usize,
 }
 
 impl Tally {
@@ -69,15 +73,17 @@ impl Tally {
         match outcome {
             Outcome::Win => self.won += 1,
             Outcome::Lose => self.lost += 1,
+            Outcome::Draw => self.drawn += 1,
         }
     }
 
     pub fn plus(self, other: Self) -> Self {
-        Self { won: self.won + other.won, lost: self.lost + other.lost }
+        let Self { won, lost, drawn } = other;
+        Self { won: self.won + won, lost: self.lost + lost, drawn: self.drawn + drawn }
     }
 
     pub fn total(self) -> usize {
-        self.won + self.lost
+        self.won + self.lost + self.drawn
     }
 }
 
@@ -141,7 +147,9 @@ impl Value {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({} won, {} lost)", count_of(self.total(), "position"), self.won, self.lost)
+        let Self { won, lost, drawn } = *self;
+        let drawn = if drawn > 0 { format!(", {drawn} drawn") } else { String::new() };
+        write!(f, "{} ({won} won, {lost} lost{drawn})", count_of(self.total(), "position"))
     }
 }
 

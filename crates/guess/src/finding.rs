@@ -90,6 +90,7 @@ impl Finding {
         self.theorem.as_ref()
     }
 
+    /// `None` for a theorem, and for a conjecture that only restates another.
     pub fn tested(&self) -> Option<&Tested> {
         self.tested.as_ref()
     }

@@ -98,7 +98,7 @@ fn guess_from_read_values(
     let lost = (0..values.len()).filter(|&heap| values.get(heap) == 0).count();
     let tested = Tested {
         reach: Reach::Heaps { read: heaps.read() },
-        searched: Tally { won: values.len() - lost, lost },
+        searched: Tally { won: values.len() - lost, lost, drawn: 0 },
         attacked: Tally::default(),
         largest: (values.len() - 1).into(),
     };

@@ -243,7 +243,7 @@ impl MisereSums {
             let outcome = match self.outcomes.get(&*after) {
                 _ if !has_move => Outcome::Lose,
                 Some(Outcome::Lose) => Outcome::Win,
-                Some(Outcome::Win) => {
+                Some(_) => {
                     frame.option += 1;
                     continue;
                 }

@@ -155,6 +155,7 @@ impl Counter {
             Outcome::Win => &steps - &zeros,
             Outcome::Lose if self.rules.exists(&[Int::ZERO], meter)? => zeros,
             Outcome::Lose => &zeros - &Int::ONE,
+            Outcome::Draw => Int::ZERO,
         };
         Ok(Totals { count, sum: Int::ZERO })
     }

@@ -77,6 +77,7 @@ impl Histogram {
             Totals { count: added.count.shifted_right(bits), sum: added.sum.shifted_right(bits) };
         Ok(match outcome {
             Outcome::Lose => lost,
+            Outcome::Draw => Totals::default(),
             Outcome::Win => of_sums(&self.by_value[0])?.combined(&lost, |all, lost| all - lost),
         })
     }

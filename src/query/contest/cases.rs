@@ -83,8 +83,11 @@ impl Solver {
         }
         let sampled = if is_exhaustive { SAMPLED_POSITIONS } else { SAMPLED / share };
         examiner.add_sampled(sampled, &mut cases, meter).unless_unsettled()?;
-        let large = || examiner.add_large(LARGE / share, &mut cases, meter);
-        meter.attempt(policy::LARGE_TEST_CASES, large).unless_unsettled()?;
+        // With no limits, nothing says that a solution must take large numbers, unless a rule does.
+        if !is_exhaustive || examiner.rule.is_some() {
+            let large = || examiner.add_large(LARGE / share, &mut cases, meter);
+            meter.attempt(policy::LARGE_TEST_CASES, large).unless_unsettled()?;
+        }
         if cases.is_empty() {
             meter.ensure()?;
             return Err(Limit::NoPositionToCheck.into());

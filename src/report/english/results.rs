@@ -319,7 +319,7 @@ fn contradiction(found: &Counterexample) -> String {
         Value::Outcome(Outcome::Win) => {
             format!("The claim says that the player to move loses, but that player wins ({basis}).")
         }
-        Value::Outcome(Outcome::Lose) => {
+        Value::Outcome(_) => {
             format!("The claim says that the player to move wins, but that player loses ({basis}).")
         }
     }

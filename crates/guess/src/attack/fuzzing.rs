@@ -59,7 +59,6 @@ impl Input {
 struct Fuzzer<'a, 'r> {
     attack: &'a mut Attack,
     tester: &'a mut Tester<'r>,
-
     mutator: Mutator,
     /// By watch, and then by bucket and residue.
     corpus: Vec<BTreeMap<(Bucket, Int), Rc<Input>>>,

@@ -115,7 +115,7 @@ impl<'a> LocalTest<'a> {
         if !tried_all {
             return Ok(LocalResult::Plausible);
         }
-        // A formula's value that is negative, or beyond the number of options, cannot change their mex.
+        // A value beyond the number of options cannot change their mex.
         let (mut options, most) = (Options::default(), self.reached.len());
         for value in &self.reached {
             options.insert(value.number().index().map_or(most, |number| number.min(most)) as u32);

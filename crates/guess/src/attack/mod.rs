@@ -113,9 +113,8 @@ pub(super) struct Attack {
     rng: Rng,
 }
 
-/// A regression corpus: the probes that have refuted guesses about one game.
-/// Synthesis may restate a wrong formula in
-/// many ways, and without these one of them would get past by luck.
+/// A regression corpus: the probes that have refuted guesses about one game. Synthesis may restate a
+/// wrong formula in many ways, and without these one of them would get past by luck.
 #[derive(Clone, Default)]
 pub(crate) struct Regressions(Arc<Mutex<Vec<Probe>>>);
 

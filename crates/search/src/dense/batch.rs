@@ -80,16 +80,15 @@ impl Batch<'_> {
 
     fn combine(&self, fold: Fold, total: Column, item: Column) -> Option<Column> {
         self.pay_for(&item)?;
-        let keeps_total = match fold {
-            Fold::Min => Binary::Le,
-            Fold::Max => Binary::Ge,
-            _ => return self.lanes.apply(fold.infix()?, total, item),
-        };
-        Some(self.lanes.select(
-            self.lanes.apply(keeps_total, total.clone(), item.clone())?,
-            total,
-            item,
-        ))
+        let (is_below, is_above) = (total.most <= item.least, item.most <= total.least);
+        match fold {
+            Fold::Min | Fold::Max if is_below || is_above => {
+                Some(if is_below == (fold == Fold::Min) { total } else { item })
+            }
+            Fold::Min => Some(self.lanes.min(total, item)),
+            Fold::Max => Some(self.lanes.max(total, item)),
+            _ => self.lanes.apply(fold.infix()?, total, item),
+        }
     }
 
     pub(super) fn and(&self, a: Column, b: Column) -> Option<Column> {

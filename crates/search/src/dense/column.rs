@@ -105,6 +105,8 @@ impl Lanes {
             }
             Eq | Ne | And | Or => (0, 1),
             Mod if are_short && b.least > 0 => (0, b.most - 1),
+            BitAnd if are_short => (0, a.most.min(b.most)),
+            BitOr | BitXor if are_short => (0, (2 << (a.most | b.most | 1).ilog2()) - 1),
             _ => {
                 let mut fails = false;
                 let numbers = self.zip(a, b, |x, y| {
@@ -131,12 +133,23 @@ impl Lanes {
             Ge => self.zip(a, b, |x, y| (x >= y).into()),
             Eq => self.zip(a, b, |x, y| (x == y).into()),
             Ne => self.zip(a, b, |x, y| (x != y).into()),
-            And => self.zip(a, b, |x, y| x & y),
-            Or => self.zip(a, b, |x, y| x | y),
+            And | BitAnd => self.zip(a, b, |x, y| x & y),
+            Or | BitOr => self.zip(a, b, |x, y| x | y),
+            BitXor => self.zip(a, b, |x, y| x ^ y),
             Mod => self.zip(a, b, |x, y| (x as u32 % y as u32).into()),
             _ => return None,
         };
         Some(Column { least, most, form: Form::Numbers(numbers) })
+    }
+
+    pub(super) fn min(self, a: Column, b: Column) -> Column {
+        let (least, most) = (a.least.min(b.least), a.most.min(b.most));
+        Column { least, most, form: Form::Numbers(self.zip(a, b, i64::min)) }
+    }
+
+    pub(super) fn max(self, a: Column, b: Column) -> Column {
+        let (least, most) = (a.least.max(b.least), a.most.max(b.most));
+        Column { least, most, form: Form::Numbers(self.zip(a, b, i64::max)) }
     }
 
     /// Lane by lane, `if_so` where the condition holds and `if_not` elsewhere.
