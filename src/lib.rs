@@ -1,4 +1,4 @@
-//! Solves two-player impartial games: rules in, proven solver out.
+//! Solves two-player games: rules in, proven solver out.
 //!
 //! Load a [`Game`], read a [`Position`], and ask a [`Solver`] within a [`Budget`].
 //! Every [`Answer`] says what it rests on.

@@ -30,11 +30,12 @@ fn summary(games: impl Iterator<Item = (String, Game)>, question: Question) -> S
 
 /// With three piles, where there is a `p[]` array.
 fn of_one_length() -> impl Iterator<Item = (String, Game)> {
-    Game::builtin_names().map(|name| (name.to_owned(), crate::support::builtin(name)))
+    crate::support::plain_builtins().map(|name| (name.to_owned(), crate::support::builtin(name)))
 }
 
 fn of_every_length() -> impl Iterator<Item = (String, Game)> {
-    let games = Game::builtin_names().map(|name| (name.to_owned(), Game::builtin(name).unwrap()));
+    let games = crate::support::plain_builtins()
+        .map(|name| (name.to_owned(), Game::builtin(name).unwrap()));
     games.filter(|(_, game)| game.given().is_err())
 }
 

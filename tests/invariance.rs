@@ -126,7 +126,7 @@ fn the_rewriting_changes_what_it_should() {
 
 #[test]
 fn rewritten_games_have_the_same_values() {
-    for name in Game::builtin_names() {
+    for name in crate::support::plain_builtins() {
         let game = Setup::builtin(name).unwrap().length(4).build().unwrap();
         let most = [0, 40, 12, 5, 3, 2][game.given().unwrap().len()];
         let values = |game: &Game| {
@@ -145,7 +145,7 @@ fn rewritten_games_have_the_same_values() {
 #[ignore = "long"]
 fn rewritten_games_get_the_same_kind_of_program() {
     let mut programs = 0;
-    for game in Game::builtin_names().map(builtin) {
+    for game in crate::support::plain_builtins().map(builtin) {
         let (other, expected) = (rewritten(&game), kind_of_program(&game, PrintedMoves::None));
         assert_eq!(kind_of_program(&other, PrintedMoves::None), expected, "{}", other.text());
         programs += usize::from(expected.is_some());

@@ -70,7 +70,7 @@ fn faults_in_evaluation_name_the_move_its_choices_and_the_position() {
     }
     let cycle =
         solve("state n  move down { n -= 1 }  move up if n == 1 { n = 3 }", "5", Question::Outcome);
-    assert!(cycle.unwrap_err().to_string().ends_with("(n = 3) -> (n = 2) -> (n = 1) -> (n = 3)"));
+    assert!(cycle.unwrap_err().to_string().contains("(n = 3) -> (n = 2) -> (n = 1) -> (n = 3)\n"));
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod contest;
 mod corpus;
 mod files;
 mod formulas;
+mod general;
 mod golden;
 mod heaps;
 mod huge_counts;

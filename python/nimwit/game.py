@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import operator
 import os
 import re
@@ -9,7 +10,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 from . import _native
 from .errors import InputError
@@ -29,6 +30,9 @@ from .results import (
 # One byte more than the longest rules, in the widest encoding, so that the excess is noticed.
 _MOST_BYTES = 2 * 2**20 + 8
 
+# A number, a word, a list, a grid or a list of edges.
+Value: TypeAlias = "int | str | Iterable[Value]"
+
 
 @dataclass(frozen=True)
 class Game:
@@ -47,7 +51,8 @@ class Game:
     exact: bool
     limits: str | None = None
     input: str | None = None
-    output: tuple[str, str] | None = None
+    output: tuple[str, ...] | None = None
+    misere: bool = False
 
     @classmethod
     def parse(
@@ -55,7 +60,7 @@ class Game:
         text: str,
         *,
         name: str = "rules",
-        set: Mapping[str, int | str | Iterable[int]] | None = None,
+        set: Mapping[str, Value] | None = None,
         length: int | None = None,
         time: float = 10,
         memory: int = 2048,
@@ -63,19 +68,21 @@ class Game:
         limits: str | None = None,
         input: str | None = None,
         output: Sequence[str] | None = None,
+        misere: bool = False,
     ) -> Game:
-        """Reads rules. `set` replaces parameters and starting values; `length` is that of `p[]`.
+        """Reads rules. `set` replaces parameters and starting values, and gives data its values.
 
-        `limits`, `input` and `output` give or replace the declarations of those names.
+        `length` is that of `p[]`. `limits`, `input` and `output` give or replace the declarations
+        of those names, and `misere` plays under that ending.
         """
         if not time > 0 or not 0 < memory < 2**63 or not 0 <= (length or 0) < 2**63:
             raise InputError("time and memory must be positive, and length not negative")
         settings = tuple((key, _setting(value)) for key, value in (set or {}).items())
-        if output is not None and (isinstance(output, str) or len(output) != 2):
-            raise InputError("output is two lines: for a win, and for a loss")
-        lines = None if output is None else (_decoded(output[0]), _decoded(output[1]))
+        if output is not None and (isinstance(output, str) or len(output) not in (2, 3)):
+            raise InputError("output is two lines, for a win and for a loss, or a third for a draw")
+        lines = None if output is None else tuple(map(_decoded, output))
         text, limits, input = _decoded(text), limits and _decoded(limits), input and _decoded(input)
-        game = cls(name, text, settings, length, time, memory, exact, limits, input, lines)
+        game = cls(name, text, settings, length, time, memory, exact, limits, input, lines, misere)
         _ = game._solver
         return game
 
@@ -91,7 +98,7 @@ class Game:
 
     @cached_property
     def _solver(self) -> _native.Solver:
-        rules = (self.name, self.text, (self.limits, self.input, self.output))
+        rules = (self.name, self.text, (self.limits, self.input, self.output), self.misere)
         budget = (self.time, self.memory)
         return _native.Solver(rules, self.settings, self.length, budget, self.exact)
 
@@ -116,10 +123,22 @@ class Game:
         """A row's `given` or a counterexample as `solve` reads it, as in "2 ABBA"."""
         return self._solver.typed(_integers(given))
 
-    def solve(self, *position: int | str | Iterable[int], grundy: bool = False) -> Answer:
-        """Solves `solve(3, 5)`, `solve(2, "ABBA")`, the sum `solve([3], [4])`, or the text "3 5"."""
+    def solve(self, *position: Value | Mapping[str, Value], grundy: bool = False) -> Answer:
+        """Solves `solve(3, 5)`, `solve(2, "ABBA")`, the sum `solve([3], [4])`, or the text "3 5".
+
+        Data is given by name, as in `solve({"a": [2, 7], "s": "AB", "g": [(1, 2), (2, 3)]})`, as
+        one such value for each name in order, or as one case in the format of `input`.
+        """
         asked: str | Sequence[Sequence[int]]
-        if any(isinstance(field, str) for field in position):
+        names = self._solver.given_names()
+        has_lists = any(isinstance(it, Iterable) and not isinstance(it, str) for it in position)
+        if len(position) == 1 and isinstance(position[0], Mapping):
+            asked = _named(position[0].items())
+        elif names is not None and has_lists:
+            if len(position) != len(names):
+                raise InputError(f"give one value for each of {', '.join(names)}, or a dictionary")
+            asked = _named(zip(names, position, strict=True))
+        elif names is not None or any(isinstance(field, str) for field in position):
             asked = " ".join(map(_field, position))
         elif position and all(isinstance(part, Iterable) for part in position):
             asked = [_integers(part) for part in position]
@@ -141,14 +160,17 @@ class Game:
         wins: str | None = None,
         *,
         value: str | None = None,
+        draws: str | None = None,
+        score: str | None = None,
         max: int | None = None,
         where: str | None = None,
     ) -> Check:
-        """Proves or refutes a claim about when the player to move `wins`, or the Grundy `value`."""
-        claims = [claim for claim in (wins, value) if claim is not None]
+        """Checks a claim: when the player to move `wins` or `draws`, the `score` or Grundy `value`."""
+        given = {"wins": wins, "value": value, "draws": draws, "score": score}
+        claims = [(claim, about) for about, claim in given.items() if claim is not None]
         if len(claims) != 1:
-            raise InputError("give one claim: wins or value")
-        return _check(*self._solver.check(claims[0], wins is None, (max, where)))
+            raise InputError("give one claim: wins, draws, score or value")
+        return _check(*self._solver.check(*claims[0], (max, where)))
 
     def winning_move(self) -> WinningMove | None:
         """A formula for a winning move from every won start, if a short one is found."""
@@ -171,13 +193,21 @@ class Game:
         *,
         where: str | None = None,
         winning: bool = False,
+        drawn: bool = False,
+        score: int | None = None,
+        all: bool = False,
         sum: str | None = None,
     ) -> Count:
-        """Counts the losing (or winning) starting positions up to `max`, and adds up `sum`.
+        """Counts the losing starting positions up to `max`, and adds up `sum`.
 
-        A game on one number that was given a `length` counts the sums of so many heaps.
+        It counts the `winning` or `drawn` ones instead, those with a `score`, or `all`. A game on
+        one number that was given a `length` counts the sums of so many heaps.
         """
-        return Count(*self._solver.count((max, where), winning, sum))
+        given = {"winning": winning, "drawn": drawn, "score": score is not None, "all": all}
+        wanted = [kind for kind, is_wanted in given.items() if is_wanted] or ["losing"]
+        if len(wanted) > 1:
+            raise InputError("give at most one of winning, drawn, score and all")
+        return Count(*self._solver.count((max, where), (wanted[0], score), sum))
 
     def table(
         self, max: int | None = None, *, where: str | None = None, grundy: bool = False
@@ -230,15 +260,34 @@ def _integers(numbers: Any) -> list[int]:
     return [operator.index(number) for number in numbers]
 
 
-def _field(value: int | str | Iterable[int]) -> str:
+def _field(value: Any) -> str:
     if isinstance(value, str):
         return value
     numbers = _integers(value) if isinstance(value, Iterable) else _integers([value])
     return " ".join(map(_native.decimal, numbers))
 
 
-def _setting(value: int | str | Iterable[int]) -> str:
-    return value if isinstance(value, str) else _field(value).replace(" ", ", ")
+def _json(value: Any) -> object:
+    """JSON rounds a long number, unless that is in quotes."""
+    if isinstance(value, str):
+        return _decoded(value)
+    if isinstance(value, Iterable):
+        return [_json(item) for item in value]
+    number = operator.index(value)
+    return number if abs(number) < 2**53 else _native.decimal(number)
+
+
+def _named(values: Iterable[tuple[str, object]]) -> str:
+    return json.dumps({name: _json(value) for name, value in values})
+
+
+def _setting(value: Value) -> str:
+    if isinstance(value, str):
+        return value
+    items = list(value) if isinstance(value, Iterable) else [value]
+    if any(isinstance(item, Iterable) for item in items):
+        return json.dumps(_json(items))
+    return _field(items).replace(" ", ", ")
 
 
 def games() -> list[str]:

@@ -1,6 +1,6 @@
 """What a game's methods return. All of it can be pickled.
 
-`win` and `lose` speak of the player to move. A `basis` is "proved", "searched" or "conjectured",
+`win`, `lose` and `draw` speak of the player to move. A `basis` is "proved", "searched" or "conjectured",
 and `tested` says how far a conjecture was tested.
 """
 
@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from .game import Game
 
 
+# Marks a field that `repr` shows only where a game has it.
+_IF_SET = {"if set": True}
+
+
 def _shown(value: object) -> str:
     if type(value) is int:
         return _native.decimal(value)
@@ -35,7 +39,9 @@ class _WithNumbers:
     """Python's own `repr` refuses an integer of more than 4,300 digits."""
 
     def __repr__(self) -> str:
-        shown = [f"{it.name}={_shown(getattr(self, it.name))}" for it in fields(self) if it.repr]
+        values = [(it, getattr(self, it.name)) for it in fields(self) if it.repr]
+        kept = [(it.name, value) for it, value in values if not it.metadata or value is not it.default]
+        shown = [f"{name}={_shown(value)}" for name, value in kept]
         return f"{type(self).__name__}({', '.join(shown)})"
 
 
@@ -49,12 +55,17 @@ class Part(_WithNumbers):
 
 @dataclass(frozen=True, repr=False)
 class Move(_WithNumbers):
-    """A move, made in the part of a sum with the index `part`, which `to` replaces."""
+    """A move, made in the part of a sum with the index `part`, which `to` replaces.
+
+    With `again`, the same player moves next. `points` is what it adds to the score.
+    """
 
     name: str
     choices: dict[str, int]
     part: int
     to: tuple[Part, ...]
+    again: bool = field(default=False, metadata=_IF_SET)
+    points: int | None = field(default=None, metadata=_IF_SET)
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,20 +80,22 @@ class Answer(_WithNumbers):
     _game: Game = field(repr=False, compare=False)
     _asked: str | Sequence[Sequence[int]] = field(repr=False, compare=False)
     proved_where: str | None = field(default=None, repr=False)
+    score: int | None = field(default=None, metadata=_IF_SET)
+    remoteness: int | None = field(default=None, metadata=_IF_SET)
 
     def _solved(self) -> _native.Answer:
         # The game remembers what it found, so this is quick, and nothing native has to be pickled.
         return self._game._solver.solve(self._asked, self.grundy is not None)
 
     def moves(self) -> Iterator[Move]:
-        """The winning moves, lazily: by part, then as in the rules, then by ascending choices."""
-        for name, choices, part, to in iter(self._solved().moves().next, None):
+        """The best moves, lazily: by part, then as in the rules, then by ascending choices."""
+        for name, choices, part, to, again, points in iter(self._solved().moves().next, None):
             parts = tuple(Part(tuple(state), copies) for state, copies in to)
-            yield Move(name, dict(choices), part, parts)
+            yield Move(name, dict(choices), part, parts, again, points)
 
     @cached_property
     def move_count(self) -> int | None:
-        """How many moves win, or None if counting them does not fit the budget."""
+        """How many moves are best, or None if counting them does not fit the budget."""
         return self._solved().move_count()
 
 
@@ -150,15 +163,20 @@ class Row(_WithNumbers):
     outcome: str
     grundy: int | None
     basis: str
+    score: int | None = field(default=None, metadata=_IF_SET)
 
 
-@dataclass(frozen=True)
-class Judged:
-    """The answer to one case of a test file, with the `line` that a solution prints for it."""
+@dataclass(frozen=True, repr=False)
+class Judged(_WithNumbers):
+    """The answer to one case of a test file, with the `line` that a solution prints for it.
+
+    Where `print` says what is asked, it has no `outcome`, and `line` may hold several lines.
+    """
 
     line: str
-    outcome: str
+    outcome: str | None
     basis: str
+    score: int | None = field(default=None, metadata=_IF_SET)
 
     def __str__(self) -> str:
         return self.line

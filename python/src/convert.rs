@@ -44,6 +44,7 @@ fn exception(py: Python, error: &nimwit::Error) -> PyErr {
         Remedy::SetLength => Some("pass `length`"),
         Remedy::SetBound => Some("pass `max`"),
         Remedy::SetInput => Some("pass `input`"),
+        Remedy::SetData => Some("give it one with `set`"),
         Remedy::NarrowLimits => Some("pass smaller `limits`"),
         Remedy::FixVariables => Some("fix the others with `where`"),
         Remedy::AllowConjecture => {
@@ -70,8 +71,15 @@ fn exception(py: Python, error: &nimwit::Error) -> PyErr {
 pub struct Fields(pub Value);
 
 /// The fields whose strings are numbers.
-const NUMBERS: [&str; 5] =
-    ["grundy", "period", "preperiod", "proved_from_length", "proved_lengths"];
+const NUMBERS: [&str; 7] = [
+    "grundy",
+    "period",
+    "preperiod",
+    "proved_from_length",
+    "proved_lengths",
+    "remoteness",
+    "score",
+];
 
 impl<'py> IntoPyObject<'py> for Fields {
     type Target = PyAny;

@@ -18,12 +18,13 @@ use std::io::Read;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-type MoveTuple = (String, Vec<(String, Number)>, usize, Vec<(Vec<Number>, Number)>);
+type MoveTuple =
+    (String, Vec<(String, Number)>, usize, Vec<(Vec<Number>, Number)>, bool, Option<Number>);
 /// The `limits`, `input` and `output` that replace the game's own.
-type ProblemTuple = (Option<String>, Option<String>, Option<(String, String)>);
+type ProblemTuple = (Option<String>, Option<String>, Option<Vec<String>>);
 type CheckTuple = (&'static str, Option<Vec<Number>>, String);
 type CountTuple = (Number, Option<Number>, &'static str, Option<String>);
-type RowTuple = (Vec<Number>, &'static str, Option<Number>, &'static str);
+type RowTuple = (Vec<Number>, &'static str, Option<Number>, &'static str, Option<Number>);
 
 fn budget(time: f64, memory: usize) -> PyResult<Budget> {
     let time = Duration::try_from_secs_f64(time.min(1e9)).ok().filter(|_| time > 0.0);
@@ -69,7 +70,7 @@ impl PySolver {
     #[new]
     fn new(
         py: Python,
-        rules: (String, String, ProblemTuple),
+        rules: (String, String, ProblemTuple, bool),
         settings: Vec<(String, String)>,
         length: Option<usize>,
         limits: (f64, usize),
@@ -90,8 +91,13 @@ impl PySolver {
         if let Some(format) = format {
             setup = setup.input(format);
         }
-        if let Some((win, lose)) = lines {
-            setup = setup.output(win, lose);
+        setup = match lines.as_deref() {
+            Some([win, lose]) => setup.output(win, lose),
+            Some([win, lose, draw]) => setup.output_with_draw(win, lose, draw),
+            _ => setup,
+        };
+        if rules.3 {
+            setup = setup.misere();
         }
         let game = released(py, || setup.build())?;
         let solver = if exact { Solver::exact(&game, budget) } else { Solver::new(&game, budget) };
@@ -109,6 +115,11 @@ impl PySolver {
 
     fn typed(&self, py: Python, given: Vec<Number>) -> PyResult<String> {
         released(py, || Ok(self.game.fields(&integers(given))?.join(" ")))
+    }
+
+    /// The names that a position gives, if it is more than a row of numbers.
+    fn given_names(&self) -> Option<Vec<String>> {
+        self.game.has_data().then(|| self.game.given_names())
     }
 
     fn alphabet(&self) -> String {
@@ -135,8 +146,14 @@ impl PySolver {
         released(py, || self.solver.prove(question(grundy))?.mona())
     }
 
-    fn check(&self, py: Python, claim: &str, grundy: bool, area: Area) -> PyResult<CheckTuple> {
-        released(py, || self.solver.check(claim, question(grundy), &area.region()).map(check_tuple))
+    /// `about` is the name of the argument that the claim came as.
+    fn check(&self, py: Python, claim: &str, about: &str, area: Area) -> PyResult<CheckTuple> {
+        let check = || match about {
+            "draws" => self.solver.check_draws(claim, &area.region()),
+            "score" => self.solver.check_score(claim, &area.region()),
+            _ => self.solver.check(claim, question(about == "value"), &area.region()),
+        };
+        released(py, check).map(check_tuple)
     }
 
     fn check_move(&self, py: Python, advice: &str, area: Area) -> PyResult<CheckTuple> {
@@ -163,11 +180,17 @@ impl PySolver {
         &self,
         py: Python,
         area: Area,
-        winning: bool,
+        wanted: (&str, Option<Number>),
         sum: Option<&str>,
     ) -> PyResult<CountTuple> {
-        let outcome = if winning { Outcome::Win } else { Outcome::Lose };
-        let options = CountOptions::new(outcome).sum(sum).parts(self.heaps);
+        let options = match wanted {
+            (_, Some(score)) => CountOptions::with_score(score.0),
+            ("winning", _) => CountOptions::new(Outcome::Win),
+            ("drawn", _) => CountOptions::new(Outcome::Draw),
+            ("all", _) => CountOptions::all(),
+            _ => CountOptions::new(Outcome::Lose),
+        };
+        let options = options.sum(sum).parts(self.heaps);
         let found = released(py, || self.solver.count(&area.region(), &options))?;
         Ok((Number(found.count), found.sum.map(Number), found.basis.as_str(), found.tested))
     }
@@ -245,7 +268,7 @@ impl PyMoves {
         Ok(next_of(py, &self.0)?.map(|found| {
             let with = found.with.into_iter().map(|(name, value)| (name, Number(value))).collect();
             let to = found.to.into_iter().map(|part| (numbers(&part.state), Number(part.copies)));
-            (found.name, with, found.part, to.collect())
+            (found.name, with, found.part, to.collect(), found.again, found.points.map(Number))
         }))
     }
 }
@@ -257,7 +280,8 @@ struct PyRows(Mutex<nimwit::Rows>);
 impl PyRows {
     fn next(&self, py: Python) -> PyResult<Option<RowTuple>> {
         Ok(next_of(py, &self.0)?.map(|row| {
-            (numbers(&row.given), row.outcome.as_str(), row.grundy.map(Number), row.basis.as_str())
+            let (grundy, score) = (row.grundy.map(Number), row.score.map(Number));
+            (numbers(&row.given), row.outcome.as_str(), grundy, row.basis.as_str(), score)
         }))
     }
 }

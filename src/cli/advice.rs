@@ -9,6 +9,7 @@ fn remedy(remedy: Remedy) -> Option<&'static str> {
         Remedy::SetLength => "ask about one length with --length",
         Remedy::SetBound => "give one with --max",
         Remedy::SetInput => "give one with --input, as in --input 't: n / p[n]'",
+        Remedy::SetData => "give it one with --set, as in --set n=5 or --set a=2,7,4",
         Remedy::NarrowLimits => "give smaller limits with --limits",
         Remedy::FixVariables => "fix the others with --where, as in --where 'k == 3'",
         Remedy::AllowConjecture => {
@@ -30,7 +31,7 @@ pub fn hint(remedies: &[Remedy]) -> Option<String> {
 /// An error's message, with the flag that it is about and what to try.
 pub fn explain(error: &Error) -> String {
     let flag = match error.argument() {
-        Some(Argument::Claim) => Some("--wins, --value or --move"),
+        Some(Argument::Claim) => Some("--wins, --draws, --score, --value or --move"),
         Some(Argument::Condition) => Some("--where"),
         Some(Argument::Sum) => Some("--sum"),
         Some(Argument::Limits) => Some("--limits"),

@@ -23,6 +23,7 @@ pub fn print(
 pub fn admit(game: &Game) -> Result {
     let why = match game.given()?.len() {
         _ if game.gives_words() => "a word".to_owned(),
+        2 if game.variables().iter().any(|it| it.is_signed) => "a `signed` one of two".to_owned(),
         1 | 2 => return Ok(()),
         count => count.to_string(),
     };
@@ -30,7 +31,12 @@ pub fn admit(game: &Game) -> Result {
 }
 
 fn value(row: Row) -> Int {
-    row.grundy.unwrap_or(u32::from(row.outcome == Outcome::Win).into())
+    let outcome = match row.outcome {
+        Outcome::Win => 1,
+        Outcome::Lose => 0,
+        Outcome::Draw => -1,
+    };
+    row.score.or(row.grundy).unwrap_or(Int::from(outcome))
 }
 
 fn print_sequence(rows: impl Iterator<Item = Result<Row>>) -> Result {

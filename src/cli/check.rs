@@ -20,6 +20,8 @@ pub fn run(arguments: &Check) -> Result {
     note_unused(arguments);
     let checked = match arguments {
         Check { wins: Some(claim), .. } => Some(solver.check(claim, Question::Outcome, &region)?),
+        Check { draws: Some(claim), .. } => Some(solver.check_draws(claim, &region)?),
+        Check { score: Some(claim), .. } => Some(solver.check_score(claim, &region)?),
         Check { value: Some(claim), .. } => Some(solver.check(claim, Question::Grundy, &region)?),
         Check { advice: Some(claim), .. } => Some(solver.check_move(claim, &region)?),
         Check { period: Some(period), preperiod, asked, .. } => {

@@ -51,7 +51,11 @@ pub fn run(arguments: &Judge) -> Result {
         for warning in &judged.warnings {
             output::warn(&format!("warning: {warning}"));
         }
-        if arguments.rules.json { output::json(&judged) } else { say!("{}", judged.line) }?;
+        if arguments.rules.json {
+            output::json(&judged)?;
+        } else if !judged.is_silent {
+            say!("{}", judged.line)?;
+        }
         if answers.would_wait() {
             output::flush()?;
         }
@@ -62,7 +66,7 @@ pub fn run(arguments: &Judge) -> Result {
 /// The fast judge of one of the two original problems, unless an option changes the problem.
 fn closed_form(arguments: &Judge) -> Option<ClosedForm> {
     let Judge { rules, problem, .. } = arguments;
-    if problem.is_given() || !rules.set.is_empty() {
+    if problem.is_given() || !rules.set.is_empty() || rules.misere {
         return None;
     }
     match rules.game.to_str()? {

@@ -35,8 +35,8 @@ pub fn decoded(source: impl Read + Send + 'static) -> nimwit::Result<Box<dyn Rea
     Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)))
 }
 
-/// The solver that keeps checkpoints, so that a last one is written however the command ends.
-static CHECKPOINTED: OnceLock<Solver> = OnceLock::new();
+/// The command's solver, so that its caveats are shown and a last checkpoint is written however it ends.
+static SOLVER: OnceLock<Solver> = OnceLock::new();
 
 fn keep_checkpoints(solver: &Solver, path: &Path, most_bytes: u64) -> nimwit::Result<()> {
     let mut saved = Vec::new();
@@ -52,12 +52,11 @@ fn keep_checkpoints(solver: &Solver, path: &Path, most_bytes: u64) -> nimwit::Re
         .into());
     }
     solver.keep_checkpoints(found.then_some(&saved), save::atomically(path))?;
-    CHECKPOINTED.get_or_init(|| solver.clone());
     Ok(())
 }
 
 pub fn finish() -> Result {
-    let Some(solver) = CHECKPOINTED.get() else { return Ok(()) };
+    let Some(solver) = SOLVER.get() else { return Ok(()) };
     for caveat in solver.caveats() {
         output::warn(&format!("note: {caveat}"));
     }
@@ -123,6 +122,9 @@ pub fn setup(options: &GameOptions, set: Setter) -> Result<Setup> {
     if let Some(length) = options.length {
         setup = setup.length(length);
     }
+    if options.misere {
+        setup = setup.misere();
+    }
     Ok(setup.budget(budget(&options.limits)))
 }
 
@@ -134,6 +136,7 @@ pub fn solver(options: &GameOptions, game: &Game, exact: bool) -> Result<Solver>
         let most_bytes = (options.limits.memory as u64).saturating_mul(1 << 19);
         keep_checkpoints(&solver, path, most_bytes).map_err(|error| error.at(path.display()))?;
     }
+    SOLVER.get_or_init(|| solver.clone());
     Ok(solver)
 }
 
@@ -144,10 +147,11 @@ pub fn with_problem(mut setup: Setup, problem: &Problem) -> Setup {
     if let Some(format) = &problem.input {
         setup = setup.input(format);
     }
-    if let Some([win, lose]) = problem.output.as_deref() {
-        setup = setup.output(win, lose);
+    match (problem.output.as_deref(), &problem.draw_output) {
+        (Some([win, lose]), Some(draw)) => setup.output_with_draw(win, lose, draw),
+        (Some([win, lose]), None) => setup.output(win, lose),
+        _ => setup,
     }
-    setup
 }
 
 pub fn region(most: &Option<Int>, condition: &Option<String>) -> Region {

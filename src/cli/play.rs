@@ -1,11 +1,12 @@
 //! The `play` command.
 
-use super::failure::Result;
+use super::failure::{Failure, Result};
 use super::load;
 use super::output::{self, say};
 use arguments::Play;
 use nimwit::input::Lines;
-use nimwit::{Answer, Game, Move, Outcome, Position, Question, Solver};
+use nimwit::{Answer, Game, Int, Move, Outcome, Position, Question, Solver};
+use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 
 const LONGEST_LINE: usize = 1 << 24;
@@ -13,10 +14,18 @@ const LONGEST_LINE: usize = 1 << 24;
 struct Match {
     game: Game,
     solver: Solver,
-    position: Position,
-    /// The positions from which the person has moved.
-    history: Vec<Position>,
+    now: Standing,
+    /// Where the person has moved from.
+    history: Vec<Standing>,
     warned: bool,
+}
+
+#[derive(Clone)]
+struct Standing {
+    position: Position,
+    /// What the moves so far have added.
+    score: Int,
+    is_persons_turn: bool,
 }
 
 /// Whether the match goes on.
@@ -28,26 +37,45 @@ enum Status {
 
 pub fn run(arguments: &Play) -> Result {
     let (game, solver) = load::game(&arguments.rules)?;
+    if arguments.position.is_empty() && !game.has_one_start() {
+        return Err(Failure::Usage(
+            "give the position to start from, as in `nimwit play nim 3 4 5`".into(),
+        ));
+    }
     let position =
         game.position(&arguments.position.join(" ")).map_err(|error| error.at("the position"))?;
-    let mut play = Match { game, solver, position, history: Vec::new(), warned: false };
+    let now =
+        Standing { position, score: Int::default(), is_persons_turn: !arguments.computer_first };
+    let mut play = Match { game, solver, now, history: Vec::new(), warned: false };
     play.answer()?;
     play.help()?;
+    play.show_data()?;
     if arguments.computer_first {
         play.show()?;
-        if play.computer_moves()? == Status::Over {
+    }
+    let mut lines = Lines::new(io::stdin(), LONGEST_LINE);
+    let mut extra_turns = HashSet::new();
+    loop {
+        let status = if play.now.is_persons_turn {
+            extra_turns.clear();
+            play.take_turn(&mut lines)?
+        } else if extra_turns.insert(play.now.position.parts().to_vec()) {
+            play.computer_moves()?
+        } else {
+            play.game_over("The computer can move again for ever, so the game never ends.")?
+        };
+        if status == Status::Over {
             return Ok(());
         }
     }
-    let mut lines = Lines::new(io::stdin(), LONGEST_LINE);
-    while play.take_turn(&mut lines)? == Status::Continues {}
-    Ok(())
 }
 
-fn game_over(person_wins: bool, stuck: &str) -> Result<Status> {
-    let winner = if person_wins { "You win." } else { "The computer wins." };
-    say!("{stuck} no move, and the game is over. {winner}")?;
-    Ok(Status::Over)
+fn draw(boards: Vec<(String, Vec<String>)>) -> Result {
+    for (name, rows) in boards {
+        say!("{name}:")?;
+        rows.iter().try_for_each(|row| say!("  {row}"))?;
+    }
+    Ok(())
 }
 
 impl Match {
@@ -56,7 +84,7 @@ impl Match {
         self.show()?;
         let answer = self.answer()?;
         let Some(best) = answer.best_move()? else {
-            return game_over(answer.outcome() == Outcome::Win, "You have");
+            return self.game_over("You have no move, and the game is over.");
         };
         loop {
             if io::stdin().is_terminal() {
@@ -65,7 +93,7 @@ impl Match {
             output::flush()?;
             let Some((_, line)) = lines.next_line()? else { return Ok(Status::Over) };
             // Moves are tried first, since a game's own move may be called `quit`.
-            let why_illegal = match self.position.read_move(&line) {
+            let why_illegal = match self.now.position.read_move(&line) {
                 Ok(played) => return self.person_moves(&played),
                 Err(why) => why,
             };
@@ -76,7 +104,7 @@ impl Match {
                 "hint" => self.hint(&answer, &best)?,
                 "undo" => match self.history.pop() {
                     Some(earlier) => {
-                        self.position = earlier;
+                        self.now = earlier;
                         return Ok(Status::Continues);
                     }
                     None => say!("There is nothing to undo.")?,
@@ -86,16 +114,49 @@ impl Match {
         }
     }
 
-    /// Plays the person's move, and the computer's reply.
     fn person_moves(&mut self, played: &Move) -> Result<Status> {
         say!("You play {}", self.game.describe_move(played))?;
-        let after = self.position.after(played)?;
-        self.history.push(std::mem::replace(&mut self.position, after));
-        self.computer_moves()
+        self.history.push(self.now.clone());
+        self.make(played)
+    }
+
+    fn make(&mut self, played: &Move) -> Result<Status> {
+        self.now = Standing {
+            position: self.now.position.after(played)?,
+            score: &self.now.score + &played.points.clone().unwrap_or_default(),
+            is_persons_turn: self.now.is_persons_turn == played.again,
+        };
+        Ok(Status::Continues)
+    }
+
+    /// The result of perfect play from here, for the player to move, and the final score if there is one.
+    fn prospects(&self, answer: &Answer) -> (Outcome, Option<Int>) {
+        let Some(score) = answer.score().map(|rest| &self.now.score + rest) else {
+            return (answer.outcome(), None);
+        };
+        (self.now.position.outcome_of_score(&score), Some(score))
+    }
+
+    fn game_over(&mut self, why: &str) -> Result<Status> {
+        let answer = self.answer()?;
+        let (outcome, score) = self.prospects(&answer);
+        let result = match if self.now.is_persons_turn { outcome } else { outcome.opposite() } {
+            Outcome::Win => "You win.",
+            Outcome::Lose => "The computer wins.",
+            Outcome::Draw => "It is a draw.",
+        };
+        if !self.now.is_persons_turn {
+            self.show_boards()?;
+        }
+        say!(
+            "{why} {}{result}",
+            score.map_or(String::new(), |score| format!("The score is {score}. "))
+        )?;
+        Ok(Status::Over)
     }
 
     fn answer(&mut self) -> Result<Answer> {
-        let answer = self.solver.solve(&self.position, Question::Outcome)?;
+        let answer = self.solver.solve(&self.now.position, Question::Outcome)?;
         if !self.warned
             && let Some(extent) = answer.tested()
         {
@@ -115,46 +176,67 @@ impl Match {
     }
 
     fn is_sum(&self) -> bool {
-        self.position.parts().len() > 1
+        self.now.position.parts().len() > 1
     }
 
     fn show(&self) -> Result {
         let mut parts = Vec::new();
-        for (index, part) in self.position.parts().iter().enumerate() {
+        for (index, part) in self.now.position.parts().iter().enumerate() {
             let state = self.game.describe(part);
             parts.push(if self.is_sum() { format!("{}: {{{state}}}", index + 1) } else { state });
         }
-        say!("Position: {}", parts.join(" + "))
+        say!("Position: {}", parts.join(" + "))?;
+        self.show_boards()?;
+        if self.game.has_score() {
+            let wish = if self.now.position.outcome_of_score(&Int::from(1)) == Outcome::Win {
+                "high"
+            } else {
+                "low"
+            };
+            let who = if self.now.is_persons_turn { "You want" } else { "The computer wants" };
+            say!("Score so far: {}. {who} it {wish}.", self.now.score)?;
+        }
+        Ok(())
+    }
+
+    fn show_boards(&self) -> Result {
+        self.now.position.parts().iter().try_for_each(|part| draw(self.game.boards(part)))
+    }
+
+    fn show_data(&self) -> Result {
+        let data = self.now.position.describe_data();
+        if !data.is_empty() {
+            say!("Data: {data}")?;
+        }
+        draw(self.now.position.boards_of_data())
     }
 
     fn hint(&self, answer: &Answer, best: &Move) -> Result {
+        let (typed, basis) = (self.now.position.write_move(best), answer.basis());
         match (answer.outcome(), answer.moves().next()) {
-            (Outcome::Win, Some(Ok(_))) => {
-                say!("Hint: `{}` wins ({}).", self.position.write_move(best), answer.basis())
+            _ if self.game.has_score() => {
+                let score = self.prospects(answer).1.unwrap_or_default();
+                say!("Hint: `{typed}` is best, for a final score of {score} ({basis}).")
             }
-            (Outcome::Win, _) => say!(
-                "Hint: you can win ({}), but the move was not found within the budget.",
-                answer.basis()
-            ),
-            _ => say!(
-                "Hint: every move loses ({}). `{}` leaves the most to play.",
-                answer.basis(),
-                self.position.write_move(best)
-            ),
+            (Outcome::Draw, _) => say!("Hint: `{typed}` draws, and no move wins ({basis})."),
+            (Outcome::Win, Some(Ok(_))) => say!("Hint: `{typed}` wins ({basis})."),
+            (Outcome::Win, _) => {
+                say!("Hint: you can win ({basis}), but the move was not found within the budget.")
+            }
+            _ => say!("Hint: every move loses ({basis}). `{typed}` leaves the most to play."),
         }
     }
 
     fn computer_moves(&mut self) -> Result<Status> {
         let answer = self.answer()?;
         let Some(played) = answer.best_move()? else {
-            return game_over(answer.outcome() == Outcome::Lose, "The computer has");
+            return self.game_over("The computer has no move, and the game is over.");
         };
         say!(
             "The computer plays `{}`: {}",
-            self.position.write_move(&played),
+            self.now.position.write_move(&played),
             self.game.describe_result(&played)
         )?;
-        self.position = self.position.after(&played)?;
-        Ok(Status::Continues)
+        self.make(&played)
     }
 }

@@ -16,9 +16,8 @@ const FOUND_FIRST: usize = 20;
 
 pub fn run(arguments: &Solve) -> Result {
     let (game, solver) = load::problem(&arguments.rules, &Default::default(), arguments.exact)?;
-    let batch = arguments.position.is_empty();
-    let has_words = !game.alphabet().is_empty();
-    let mut printer = Printer { arguments, game, solver, batch, has_words, text: String::new() };
+    let batch = arguments.position.is_empty() && !game.has_one_start();
+    let mut printer = Printer { arguments, game, solver, batch, text: String::new() };
     if !batch {
         return printer.answer(&arguments.position.join(" "), &|| "the position".to_owned());
     }
@@ -54,8 +53,6 @@ struct Printer<'a> {
     game: Game,
     solver: Solver,
     batch: bool,
-    /// Whether JSON also shows each state as people read it.
-    has_words: bool,
     text: String,
 }
 
@@ -92,7 +89,7 @@ impl Printer<'_> {
         if rules.json {
             let (position, move_count) = (position.parts(), count.as_ref());
             let shown = position.iter().map(|part| self.game.describe(part));
-            let shown = self.has_words.then(|| shown.collect());
+            let shown = self.game.shows_states().then(|| shown.collect());
             let head = Head { position, answer: &answer, move_count, shown, moves: [] };
             output::push_json(&mut self.text, &head)?;
             self.text.truncate(self.text.len() - JSON_END.len());
@@ -171,7 +168,8 @@ impl Printer<'_> {
         *text += match (self.batch, answer.outcome()) {
             (true, _) => " (",
             (false, Outcome::Win) => ": the player to move wins (",
-            (false, _) => ": the player to move loses (",
+            (false, Outcome::Lose) => ": the player to move loses (",
+            (false, Outcome::Draw) => ": neither player can force a win (",
         };
         *text += answer.basis().as_str();
         if let Some(extent) = answer.tested() {
@@ -189,16 +187,32 @@ impl Printer<'_> {
         if let Some(value) = answer.grundy() {
             let _ = write!(text, "{gap}Grundy value {value}");
         }
+        if let Some(score) = answer.score() {
+            let _ = write!(text, "{gap}score {score}");
+        }
+        if let Some(moves) = answer.remoteness().filter(|&moves| moves > 0) {
+            let _ = write!(
+                text,
+                "{gap}the game lasts {moves} move{}",
+                if moves == 1 { "" } else { "s" }
+            );
+        }
         let most = self.arguments.moves;
+        let kind = match answer.outcome() {
+            _ if answer.score().is_some() => "best",
+            Outcome::Win => "winning",
+            Outcome::Draw => "drawing",
+            Outcome::Lose => return,
+        };
         let _ = match count {
-            _ if most == 0 || answer.outcome() == Outcome::Lose => Ok(()),
-            None => write!(text, "{gap}winning moves, as far as the budget allows, not counted:"),
+            _ if most == 0 => Ok(()),
+            None => write!(text, "{gap}{kind} moves, as far as the budget allows, not counted:"),
             Some(count) if *count == Int::from(0) => write!(text, "{gap}the game is already over"),
-            Some(count) if *count == Int::from(1) => write!(text, "{gap}1 winning move:"),
+            Some(count) if *count == Int::from(1) => write!(text, "{gap}1 {kind} move:"),
             Some(count) if *count > Int::from(most) => {
-                write!(text, "{gap}{count} winning moves, the first {most}:")
+                write!(text, "{gap}{count} {kind} moves, the first {most}:")
             }
-            Some(count) => write!(text, "{gap}{count} winning moves:"),
+            Some(count) => write!(text, "{gap}{count} {kind} moves:"),
         };
     }
 }

@@ -21,7 +21,7 @@ pub fn run(arguments: &Table) -> Result {
     let Table { rules, area, asked, format } = arguments;
     let (game, solver) = load::game(rules)?;
     let names = game.field_names()?;
-    let has_words = game.gives_words();
+    let is_listed = game.gives_words() || game.variables().iter().any(|it| it.is_signed);
     if *format == Format::Bfile {
         bfile::admit(&game)?;
     }
@@ -43,11 +43,14 @@ pub fn run(arguments: &Table) -> Result {
     if rules.json {
         return rows.try_for_each(|row| output::json(&row?.spelt(&game)?));
     }
-    let mut column = if asked.grundy { "grundy" } else { "outcome" }.to_owned();
+    let mut column = match game.has_score() {
+        true => "score".to_owned(),
+        false => if asked.grundy { "grundy" } else { "outcome" }.to_owned(),
+    };
     while names.contains(&column) {
         column.push('_');
     }
-    let most = area.max.as_ref().and_then(|most| u64::try_from(most).ok()).filter(|_| !has_words);
+    let most = area.max.as_ref().and_then(|most| u64::try_from(most).ok()).filter(|_| !is_listed);
     let most = most.filter(|&most| names.len() == 1 || (names.len() == 2 && most <= WIDEST_GRID));
     match (format, &names[..], most) {
         (Format::Bfile, ..) => {
@@ -66,15 +69,18 @@ pub fn run(arguments: &Table) -> Result {
             )?;
         }
         _ => {
-            list(&game, &column, area.max.as_ref().map_or(1, |most| most.to_string().len()), rows)?
+            let digits = area.max.as_ref().map_or(1, |most| most.to_string().len());
+            list(&game, &column, digits, rows)?
         }
     }
-    let lost = match asked.grundy {
-        true => "Grundy value 0",
-        false if most.is_some() => "L",
-        false => "lose",
+    let key = match asked.grundy {
+        true => "Grundy value 0: the player to move loses",
+        false if game.has_score() => "the score under perfect play",
+        false if most.is_none() => "lose: the player to move loses",
+        false if game.may_draw() => "L: the player to move loses, D: a draw",
+        false => "L: the player to move loses",
     };
-    say!("{lost}: the player to move loses ({})", weakest.unwrap_or(Basis::Searched))
+    say!("{key} ({})", weakest.unwrap_or(Basis::Searched))
 }
 
 pub fn plot(arguments: &Plot) -> Result {
@@ -98,20 +104,24 @@ pub fn plot(arguments: &Plot) -> Result {
 }
 
 fn answer(row: &Row) -> String {
-    row.grundy.as_ref().map_or(row.outcome.to_string(), Int::to_string)
+    row.score.as_ref().or(row.grundy.as_ref()).map_or(row.outcome.to_string(), Int::to_string)
 }
 
 fn csv(game: &Game, column: &str, mut rows: impl Iterator<Item = Result<Row>>) -> Result {
+    let has_words = game.gives_words();
     let line = |cells: Vec<String>, last: &str| {
-        say!("{}{last}", cells.iter().map(|cell| csv_cell(cell) + ",").collect::<String>())
+        say!(
+            "{}{last}",
+            cells.iter().map(|cell| csv_cell(cell, has_words) + ",").collect::<String>()
+        )
     };
     line(game.field_names()?, column)?;
     rows.try_for_each(|row| row.and_then(|row| line(game.fields(&row.given)?, &answer(&row))))
 }
 
 /// A spreadsheet would take a word such as `+-+` for a formula, unless an apostrophe comes first.
-fn csv_cell(text: &str) -> String {
-    let mark = if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+fn csv_cell(text: &str, has_words: bool) -> String {
+    let mark = if has_words && text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     if text.contains(',') { format!("\"{mark}{text}\"") } else { format!("{mark}{text}") }
 }
 
@@ -151,8 +161,12 @@ fn grid(
 ) -> Result {
     let mut cells = rows.map(|row| -> Result<(u64, usize, String)> {
         let row = row?;
-        let mark = if row.outcome == Outcome::Lose { "L" } else { "." };
-        let text = row.grundy.map_or(mark.to_owned(), |value| value.to_string());
+        let mark = match row.outcome {
+            Outcome::Win => ".",
+            Outcome::Lose => "L",
+            Outcome::Draw => "D",
+        };
+        let text = row.score.or(row.grundy).map_or(mark.to_owned(), |value| value.to_string());
         let first = u64::try_from(&row.given[0])?;
         Ok(match row.given.get(1) {
             Some(second) => (first, second.try_into()?, text),

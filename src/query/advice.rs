@@ -42,6 +42,7 @@ impl Solver {
     /// # Ok::<(), nimwit::Error>(())
     /// ```
     pub fn winning_move(&self) -> Result<Option<WinningMove>> {
+        self.game().any_rules().require_plain()?;
         let (game, meter) = (self.game(), &self.meter());
         let bounds = Bounds::default().within_limits(game);
         let guess = || {
@@ -74,6 +75,8 @@ impl Solver {
     /// Checks advice such as `left: x == a - b; right: x == b - a`: that from each won starting
     /// position of a region some legal move meets the condition for its kind, and each that does wins.
     pub fn check_move(&self, advice: &str, region: &Region) -> Result<Check> {
+        self.try_samples()?;
+        self.game().any_rules().require_plain()?;
         let (game, meter) = (self.game(), &self.meter());
         let advice = Advice::read(game, advice, meter)?;
         let report =

@@ -7,6 +7,7 @@ use base::budget::Meter;
 use base::error::Misuse;
 use base::outcome::Value;
 use guess::Finding;
+use search::Evaluation;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -25,6 +26,8 @@ pub(super) struct Solved {
     /// ending, each is the outcome of the whole.
     pub(super) parts: Vec<Sourced<Value>>,
     pub(super) total: Value,
+    /// In a game that is not plain and has no Grundy values.
+    pub(super) evaluation: Option<Evaluation>,
     pub(super) rest_of_budget: RestOfBudget,
     tested: OnceLock<Option<String>>,
 }
@@ -41,20 +44,46 @@ impl Solver {
         question: Question,
         meter: &Meter,
     ) -> Result<Answer> {
+        self.answer(position, question, self.shared.exact, meter)
+    }
+
+    /// Never from a conjecture.
+    pub(super) fn solve_exactly(
+        &self,
+        position: &Position,
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Answer> {
+        self.answer(position, question, true, meter)
+    }
+
+    fn answer(
+        &self,
+        position: &Position,
+        question: Question,
+        exact: bool,
+        meter: &Meter,
+    ) -> Result<Answer> {
         if !position.game.is(self.game()) {
             return Err(Misuse::ForeignPosition.into());
         }
         self.game().any_rules().admit(question)?;
         // The position is printed with the answer.
         position.parts.iter().flatten().try_for_each(|number| number.afford_digits(meter))?;
+        let mut evaluation = None;
         let parts = match &position.parts[..] {
+            _ if !self.game().any_rules().is_plain() => {
+                let values;
+                (values, evaluation) = self.searched_whole(position, meter)?;
+                values.into_iter().map(|answer| Sourced { answer, finding: None }).collect()
+            }
             states if self.game().any_rules().misere && states.len() > 1 => {
                 vec![self.misere_sum(states, meter)?; states.len()]
             }
             [state] => vec![self.with_engine_for(state, meter, |engine| {
-                engine.value(state, question, self.shared.exact, meter)
+                engine.value(state, question, exact, meter)
             })?],
-            states => self.values_of_sum(states, meter)?,
+            states => self.values_of_sum(states, exact, meter)?,
         };
         let total = match &parts[..] {
             [] if self.game().any_rules().misere => Value::Outcome(Outcome::Win),
@@ -64,12 +93,14 @@ impl Solver {
                 parts.iter().fold(Int::ZERO, |sum, part| &sum ^ &part.answer.number()),
             ),
         };
+        let total = evaluation.as_ref().map_or(total, |whole| Value::Outcome(whole.outcome));
         let solved = Solved {
             solver: self.clone(),
             position: position.clone(),
             question,
             parts,
             total,
+            evaluation,
             rest_of_budget: RestOfBudget::new(meter),
             tested: OnceLock::new(),
         };
@@ -86,7 +117,12 @@ impl Solver {
     }
 
     /// Parts of one length are solved together, so that none has the budget to itself.
-    fn values_of_sum(&self, states: &[Vec<Int>], meter: &Meter) -> Result<Vec<Sourced<Value>>> {
+    fn values_of_sum(
+        &self,
+        states: &[Vec<Int>],
+        exact: bool,
+        meter: &Meter,
+    ) -> Result<Vec<Sourced<Value>>> {
         let mut by_length: BTreeMap<Option<usize>, Vec<usize>> = BTreeMap::new();
         for (part, state) in states.iter().enumerate() {
             by_length.entry(self.game().any_rules().length_in(state)).or_default().push(part);
@@ -95,7 +131,7 @@ impl Solver {
         for (length, members) in by_length {
             let alike: Vec<&[Int]> = members.iter().map(|&part| &states[part][..]).collect();
             let values = self.with_engine(length, meter, |engine| {
-                engine.values(&alike, Question::Grundy, self.shared.exact, meter)
+                engine.values(&alike, Question::Grundy, exact, meter)
             })?;
             for (part, answer) in members.into_iter().zip(values.answer) {
                 parts[part] = Sourced { answer, finding: values.finding.clone() };
@@ -106,9 +142,31 @@ impl Solver {
 }
 
 impl Answer {
-    /// Whether the player to move wins.
+    /// Whether the player to move wins, loses or draws. With a score, a player wins if that ends on
+    /// the side of 0 that they want.
     pub fn outcome(&self) -> Outcome {
         self.solved.total.outcome()
+    }
+
+    /// In a game with a score, what perfect play adds to it from here.
+    ///
+    /// ```
+    /// use nimwit::{Budget, Game, Int, Question, Solver};
+    ///
+    /// let game = Game::builtin("row-ends")?;
+    /// let answer = Solver::new(&game, Budget::default()).solve(&game.position("2 7 4")?, Question::Outcome)?;
+    /// assert_eq!(answer.score(), Some(&Int::from(-1)));
+    /// # Ok::<(), nimwit::Error>(())
+    /// ```
+    pub fn score(&self) -> Option<&Int> {
+        self.solved.evaluation.as_ref()?.score.as_ref()
+    }
+
+    /// How many moves the game lasts, when the winner hurries and the loser delays. It is found for
+    /// games with draws, endless play, different players or extra turns. A draw has none, and nor has
+    /// a win that takes endless play.
+    pub fn remoteness(&self) -> Option<u32> {
+        self.solved.evaluation.as_ref()?.remoteness
     }
 
     /// The Grundy value, if it was asked for.

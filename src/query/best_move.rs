@@ -14,11 +14,15 @@ const OPTIONS_PER_KIND: usize = 16;
 impl Answer {
     /// The move to play, or `None` when the game is over. It is a winning move if one is found: the
     /// first in order, unless another is found sooner. Otherwise it is a move that changes the
-    /// position little, so that the opponent has room to go wrong.
+    /// position little, so that the opponent has room to go wrong. Where the answer has a score, a draw or a
+    /// remoteness, it is a best move that wins soonest or loses latest.
     ///
     /// A game must go on, so looking for a move that does not win has a budget of its own.
     pub fn best_move(&self) -> Result<Option<Move>> {
         let solver = &self.solved.solver;
+        if self.solved.evaluation.is_some() {
+            return solver.strongest_move(&self.solved.position, &solver.meter());
+        }
         let winning = self.solved.rest_of_budget.spend(solver, |meter| self.winning_move(meter));
         match winning.unless_unsettled()?.flatten() {
             Some(found) => Ok(Some(found)),

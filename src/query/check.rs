@@ -2,7 +2,9 @@
 
 use super::{LEAST_TESTED, Solver};
 use crate::plan::{Engine, Goal};
-use crate::report::{CheckReport, ClaimTests, ConjectureAgreement, Samples, within_limits};
+use crate::report::{
+    CheckReport, ClaimTests, Claimed, ConjectureAgreement, Samples, within_limits,
+};
 use crate::{Argument, Game, Int, Position, Question, Region, Result};
 use automata::Sentence;
 use base::budget::{Meter, Turn};
@@ -19,6 +21,8 @@ use std::sync::Arc;
 const LARGE_SAMPLES: usize = 20_000;
 /// How many lengths a claim about every length is tried at.
 const LENGTHS_CHECKED: usize = 10;
+/// Of the play from a counterexample.
+pub(super) const MOVES_SHOWN: usize = 6;
 
 /// What came of checking a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -57,10 +61,11 @@ pub struct Check {
     /// Whether the claim stands.
     pub verdict: Verdict,
     /// The given numbers of a position where it is false. Unless the report says otherwise, it is
-    /// the smallest: with the least sum, then first in dictionary order.
+    /// the smallest: with the least sum, then first in dictionary order. Any data comes first.
     #[serde(skip)]
     pub counterexample: Option<Vec<Int>>,
-    /// The same as [`Game::fields`] gives it, where a word is one string.
+    /// The same as [`Game::fields`] gives it, where a word is one string. A case that was drawn at
+    /// random is one field: the JSON that [`Game::position`] reads.
     #[serde(rename = "counterexample")]
     pub fields: Option<Vec<String>>,
     /// In plain words: the true answer there with play that shows it, or how far the claim holds.
@@ -118,8 +123,15 @@ impl Solver {
     /// # Ok::<(), nimwit::Error>(())
     /// ```
     pub fn check(&self, claim: &str, question: Question, region: &Region) -> Result<Check> {
-        let (game, meter) = (self.game(), &self.meter());
+        let game = self.game();
         game.any_rules().admit(question)?;
+        if !game.any_rules().is_plain() {
+            let claimed =
+                if question == Question::Grundy { Claimed::Grundy } else { Claimed::Wins };
+            return self.check_by_search(claimed, claim, region);
+        }
+        self.try_samples()?;
+        let meter = &self.meter();
         let kind = if question == Question::Grundy { Type::Number } else { Type::Truth };
         let claim = &game.expression(Argument::Claim, claim, kind, meter)?;
         let sizes = Sizes::new(game.problem(), game.any_rules(), meter)?;
@@ -261,7 +273,7 @@ impl Solver {
         if let Some(found) = exhaustion.counterexample() {
             let position =
                 Position { game: self.game().clone(), parts: [found.state.clone()].into() };
-            let line = self.line_of_play(position, meter)?;
+            let line = self.line_of_play(position, MOVES_SHOWN, meter)?;
             return Ok(CheckReport::Refuted {
                 found: found.clone(),
                 is_smallest: is_smallest || exhaustion.is_finished(),

@@ -41,6 +41,7 @@ impl Solver {
     pub fn caveats(&self) -> Vec<String> {
         let is_wrong = self.shared.has_wrong_checkpoint.load(Relaxed);
         let mut caveats = Vec::from_iter(is_wrong.then(|| WRONG_CHECKPOINT.to_owned()));
+        caveats.extend(self.shared.samples.get().into_iter().flatten().cloned());
         for engine in self.engines().values() {
             let heaps = engine.known.search.trusted_heaps();
             caveats.extend((heaps > 0).then(|| rests_on_checkpoint(heaps)));

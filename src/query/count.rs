@@ -1,10 +1,9 @@
-//! Counting the lost or won starting positions of a region, and adding something up over them.
+//! Counting the starting positions of a region that have an outcome or a score, and adding something up over them.
 
 use super::Solver;
 use crate::plan::{Goal, Sourced};
 use crate::{Argument, Basis, Int, Outcome, Question, Region, Result};
 use base::budget::Meter;
-use base::error::Misuse;
 use guess::{Demand, Finding};
 use kernel::Rule;
 use policy::Task;
@@ -18,18 +17,35 @@ const LONGEST_UNPAID: usize = 1000;
 /// What [`Solver::count`] is to count.
 #[derive(Clone, Debug)]
 pub struct CountOptions {
-    outcome: Outcome,
-    sum: Option<String>,
-    parts: usize,
+    pub(super) wanted: Wanted,
+    pub(super) sum: Option<String>,
+    pub(super) parts: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Wanted {
+    Outcome(Outcome),
+    Score(Int),
+    All,
 }
 
 impl CountOptions {
     /// The starting positions that have this outcome.
     pub fn new(outcome: Outcome) -> Self {
-        Self { outcome, sum: None, parts: 1 }
+        Self { wanted: Wanted::Outcome(outcome), sum: None, parts: 1 }
     }
 
-    /// Also adds up an expression over them, if there is one.
+    /// The starting positions that have this score.
+    pub fn with_score(score: Int) -> Self {
+        Self { wanted: Wanted::Score(score), sum: None, parts: 1 }
+    }
+
+    /// All the starting positions, so as to add something up over them.
+    pub fn all() -> Self {
+        Self { wanted: Wanted::All, sum: None, parts: 1 }
+    }
+
+    /// Also adds up an expression over them, if there is one. It may read the `score` of a game that has one.
     #[must_use]
     pub fn sum<'a>(self, expression: impl Into<Option<&'a str>>) -> Self {
         Self { sum: expression.into().map(str::to_owned), ..self }
@@ -78,11 +94,14 @@ impl Solver {
         options: &CountOptions,
         meter: &Meter,
     ) -> Result<Count> {
-        let (game, &CountOptions { outcome, ref sum, parts }) = (self.game(), options);
+        let (game, &CountOptions { ref wanted, ref sum, parts }) = (self.game(), options);
         let rules = game.rules()?;
-        if parts != 1 && !rules.has_sums() {
-            return Err(Misuse::SumWithWinIf.into());
+        if parts != 1 {
+            rules.admit_sums()?;
         }
+        let (&Wanted::Outcome(outcome), true) = (wanted, rules.is_plain()) else {
+            return self.count_one_by_one(region, options, meter);
+        };
         let read = |text| game.expression(Argument::Sum, text, Type::Number, meter);
         let summed = sum.as_deref().map(read).transpose()?;
         let bounds = region.read(game, meter)?;

@@ -44,7 +44,7 @@ impl Solver {
         loop {
             let (part, kind, mut walk) = if let Some((part, kind)) = unopened.next() {
                 let state = &position.parts[part];
-                (part, kind, Walk::of_kind(self.game().rules_for(state)?, state, kind, &meter)?)
+                (part, kind, Walk::of_kind(position.game.rules_for(state)?, state, kind, &meter)?)
             } else if let Some(next) = waiting.pop_front() {
                 next
             } else {

@@ -7,6 +7,7 @@ mod check;
 mod checkpoints;
 mod contest;
 mod count;
+mod count_searched;
 mod count_sums;
 mod emit;
 mod every_length;
@@ -17,9 +18,11 @@ mod moves;
 mod period;
 mod plot;
 mod prove;
+mod searched_claims;
 mod serialise;
 mod table;
 mod verify;
+mod whole;
 
 use crate::plan::Common;
 use crate::plan::Engine;
@@ -35,6 +38,7 @@ pub use legal_moves::LegalMoves;
 pub use moves::Moves;
 pub use prove::Proof;
 use rustc_hash::FxHashMap;
+use search::WholeSearch;
 use std::collections::hash_map::Entry;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -70,6 +74,10 @@ struct Shared {
     common: Arc<Common>,
     /// By the length of the given `p[]` array.
     engines: Mutex<FxHashMap<Option<usize>, Engine>>,
+    /// For a game that is not plain, the search of the latest data.
+    whole: Mutex<Option<WholeSearch>>,
+    /// Once the samples have been tried: a note for each that could not be.
+    samples: OnceLock<Vec<String>>,
     has_wrong_checkpoint: AtomicBool,
     /// For misère sums, once it is asked for: the variable of each part, and a solver for all of them at once.
     on_many_heaps: OnceLock<Option<(usize, Solver)>>,
@@ -100,6 +108,8 @@ impl Solver {
             exact,
             common: Common::new(game).into(),
             engines: Mutex::default(),
+            whole: Mutex::default(),
+            samples: OnceLock::new(),
             has_wrong_checkpoint: AtomicBool::new(false),
         };
         Self { shared: shared.into() }
@@ -137,6 +147,7 @@ impl Solver {
         match self.engines().entry(length) {
             Entry::Occupied(mut engine) => work(engine.get_mut()),
             Entry::Vacant(place) => {
+                self.game().any_rules().require_plain()?;
                 let rules = self.game().rules_of_length(length.unwrap_or(0))?;
                 work(place.insert(Engine::new(rules, self.shared.common.clone(), meter)?))
             }

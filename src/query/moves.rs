@@ -1,6 +1,7 @@
-//! The winning moves of an answer.
+//! The best moves of an answer: those that win, or that keep a draw or the score.
 
 use super::Answer;
+use super::answer::Solved;
 use crate::{Int, Move, Outcome, Result};
 use base::budget::{Meter, Turn, Work};
 use base::error::{Limit, Recover};
@@ -29,12 +30,13 @@ pub struct Moves {
 }
 
 impl Answer {
-    /// The winning moves, lazily: by part, then in the order of the rules, then by ascending choices.
+    /// The best moves: those that win, or that keep a draw or the score. A lost game with no score has
+    /// none. They come lazily: by part, then in the order of the rules, then by ascending choices.
     /// If the budget ends first, the last item is an error.
     pub fn moves(&self) -> Moves {
         Moves {
             answer: self.clone(),
-            part: if self.solved.total.is_lost() { self.solved.parts.len() } else { 0 },
+            part: if self.has_no_best_move() { self.solved.parts.len() } else { 0 },
             stream: None,
             has_won: false,
             without_win: FxHashSet::default(),
@@ -42,9 +44,13 @@ impl Answer {
         }
     }
 
-    /// How many moves win, or `None` if counting them does not fit the budget.
+    fn has_no_best_move(&self) -> bool {
+        self.solved.total.is_lost() && self.score().is_none()
+    }
+
+    /// How many moves are best, or `None` if counting them does not fit the budget.
     pub fn move_count(&self) -> Result<Option<Int>> {
-        if self.solved.total.is_lost() {
+        if self.has_no_best_move() {
             return Ok(Some(Int::ZERO));
         }
         let count = |meter: &Meter| {
@@ -75,7 +81,10 @@ impl Answer {
         }
     }
 
-    fn count_moves(&self, meter: &Meter) -> Result<Int> {
+    pub(super) fn count_moves(&self, meter: &Meter) -> Result<Int> {
+        if self.has_no_best_move() {
+            return Ok(Int::ZERO);
+        }
         let mut by_state = FxHashMap::<&[Int], Int>::default();
         let mut total = Int::ZERO;
         for (part, state) in self.solved.position.parts.iter().enumerate() {
@@ -115,6 +124,7 @@ impl Answer {
         let source = &self.solved.parts[part];
         let solver = &self.solved.solver;
         match &source.finding {
+            _ if !solver.game().any_rules().is_plain() => Ok(None),
             Some(finding) if finding.rule().covers_play() => {
                 Ok(Some(finding.strategy(meter)?.clone()))
             }
@@ -146,6 +156,9 @@ impl Answer {
 
     fn advance(&self, part: usize, walk: &mut Walk, meter: &Meter) -> Result<bool> {
         let rules = self.solved.position.game.any_rules();
+        if !rules.is_plain() {
+            return walk.advance(|to| self.is_best(part, to, meter), meter);
+        }
         if rules.has_misere_splits() || (rules.misere && self.solved.parts.len() > 1) {
             return self.advance_in_misere_sum(part, walk, meter);
         }
@@ -157,6 +170,20 @@ impl Answer {
             };
             walk.advance(wins, meter)
         })
+    }
+
+    /// Whether a move keeps the value, in a game that is not plain.
+    fn is_best(&self, part: usize, to: &Successor, meter: &Meter) -> Result<bool> {
+        let Solved { solver, position, evaluation, .. } = &*self.solved;
+        let Some(whole) = evaluation else {
+            let grundy =
+                |state: &[Int]| solver.with_whole(position, meter, |it| it.grundy(state, meter));
+            return leaves(to, &self.target(part), |state, asked| {
+                Ok(Value::of(grundy(state)?, asked))
+            });
+        };
+        let after = solver.evaluate_move(position, part, to, meter)?;
+        Ok(after.outcome == whole.outcome && after.score == whole.score)
     }
 
     fn advance_in_misere_sum(&self, part: usize, walk: &mut Walk, meter: &Meter) -> Result<bool> {
@@ -195,7 +222,7 @@ impl Answer {
 }
 
 impl Moves {
-    pub(super) fn find(&mut self, meter: &Meter) -> Result<Option<Move>> {
+    pub(in crate::query) fn find(&mut self, meter: &Meter) -> Result<Option<Move>> {
         let answer = self.answer.clone();
         while let Some(state) = answer.solved.position.parts.get(self.part) {
             meter.tick(4 + state.len())?;

@@ -22,6 +22,8 @@ impl Solver {
         preperiod: usize,
         question: Question,
     ) -> Result<Check> {
+        self.try_samples()?;
+        self.game().any_rules().require_plain()?;
         let (rules, meter) = (self.game().rules()?, &self.meter());
         rules.admit(question)?;
         if rules.given.len() != 1 || period == 0 {

@@ -2,11 +2,10 @@
 
 use super::Solver;
 use crate::report::caption;
-use crate::{Basis, Question, Region, Result};
+use crate::{Basis, Int, Outcome, Question, Region, Result};
 use base::budget::{Lease, Meter};
 use base::error::Misuse;
-use guess::Finding;
-use pictures::{Axis, Chart, Marks, Plot};
+use pictures::{Axis, Chart, Marks, Plot, Values};
 use rules::{Rules, StartingStates};
 use std::collections::BTreeSet;
 
@@ -20,7 +19,6 @@ impl Solver {
         rules.admit(question)?;
         let bounds = region.read(game, meter)?;
         let bound = bounds.bound()?;
-        let most = u64::try_from(bound).map_err(|_| Misuse::PictureTooLarge)?;
         let states = || StartingStates::new(rules.clone(), bound, bounds.condition.clone(), meter);
         let free = if rules.given.len() <= 2 && bounds.condition.is_none() {
             rules.given.clone()
@@ -28,42 +26,76 @@ impl Solver {
             free_slots(rules, states()?, meter)?
         };
         let across_slot = *free.first().or(rules.given.first()).ok_or(Misuse::NothingToPlot)?;
-        let axis = |slot: usize| Axis { name: rules.slot_name(slot), most };
-        let across = axis(across_slot);
+        let axis = |slot: usize| -> Result<Axis> {
+            let least = rules.least_given(slot, bound);
+            let most = u64::try_from(&(bound - &least)).map_err(|_| Misuse::PictureTooLarge)?;
+            Ok(Axis { name: rules.slot_name(slot), least: i64::try_from(&least)?, most })
+        };
+        let across = axis(across_slot)?;
         let mut marks = match free.get(1) {
-            Some(&slot) => Marks::Map(axis(slot), vec![None; across.map_bins().pow(2)]),
+            Some(&slot) => {
+                let up = axis(slot)?;
+                let bins = up.map_bins() * across.map_bins();
+                Marks::Map(up, vec![None; bins])
+            }
             None => Marks::Points(Vec::new()),
         };
 
-        let mut weakest = None;
-        let mut states = states()?;
-        let mut lease = Lease::default();
-        self.with_engine(rules.length, meter, |engine| {
-            engine.known.search.expect(bound, question, meter)?;
-            while let Some(state) = states.next(meter)? {
-                let found = engine.value(state, question, true, meter)?;
-                let basis = Finding::basis_of(found.finding.as_ref());
+        let (mut weakest, mut lease) = (None, Lease::default());
+        let mut values = match question {
+            Question::Grundy => Values::Grundy,
+            _ if rules.may_draw() => Values::WithDraws,
+            _ => Values::Outcomes,
+        };
+        let place = |axis: &Axis, number: &Int| u64::try_from(&(number - &Int::from(axis.least)));
+        self.expect(bound, question, meter)?;
+        self.each_value(
+            (&mut states()?, usize::MAX),
+            question,
+            meter,
+            &mut |state, found, score, basis| {
                 weakest = Some(basis.min(weakest.unwrap_or(basis)));
-                let value = u32::try_from(&found.answer.number()).unwrap_or(u32::MAX);
-                let x = u64::try_from(&state[across_slot])?;
+                let value = match (score, values, found.outcome()) {
+                    // For now, it is counted from the least that there could be.
+                    (Some(score), ..) => i64::try_from(&score)
+                        .map_err(|_| Misuse::PictureTooLarge)?
+                        .abs_diff(i64::MIN),
+                    (_, Values::WithDraws, Outcome::Win) => 2,
+                    _ => u64::try_from(&found.number()).unwrap_or(u64::MAX),
+                };
+                let x = place(&across, &state[across_slot])?;
                 match &mut marks {
                     Marks::Points(points) => {
                         lease.cover(32 * points.len(), meter)?;
                         points.push((x, value));
                     }
                     Marks::Map(up, values) => {
-                        let y = u64::try_from(&state[free[1]])?;
+                        let y = place(up, &state[free[1]])?;
                         let cell =
                             &mut values[up.map_bin(y) * across.map_bins() + across.map_bin(x)];
                         *cell = Some(cell.map_or(value, |least| least.min(value)));
                     }
                 }
-            }
-            Ok(())
-        })?;
-        let [title, subtitle] = caption(game, region, question, weakest.unwrap_or(Basis::Searched));
-        Ok(Chart { title, subtitle, grundy: question == Question::Grundy, across, marks }.plot())
+                Ok(())
+            },
+        )?;
+        if game.has_score() {
+            values = Values::Scores(from_least(&mut marks));
+        }
+        let [title, subtitle] = caption(game, region, values, weakest.unwrap_or(Basis::Searched));
+        Ok(Chart { title, subtitle, values, across, marks }.plot())
     }
+}
+
+/// Counts scores from the least of them, and gives that.
+fn from_least(marks: &mut Marks) -> i64 {
+    let mut all: Vec<&mut u64> = match marks {
+        Marks::Points(points) => points.iter_mut().map(|(_, value)| value).collect(),
+        Marks::Map(_, values) => values.iter_mut().flatten().collect(),
+    };
+    let Some(least) = all.iter().map(|value| **value).min() else { return 0 };
+    all.iter_mut().for_each(|value| **value -= least);
+    i64::MIN.wrapping_add_unsigned(least)
 }
 
 /// The first two given slots that vary, provided that they decide the others.

@@ -52,6 +52,7 @@ impl Solver {
     ) -> Result<Proof> {
         let rules = self.game().any_rules();
         rules.admit(question)?;
+        rules.require_plain()?;
         // These come first, since the search for a rule may take all the time there is.
         let lost = if limits.search_despite_conjecture == policy::UNLIMITED {
             self.first_lost(meter)?

@@ -12,6 +12,12 @@ impl Serialize for Answer {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("outcome", &self.outcome())?;
         map.serialize_entry("grundy", &self.grundy())?;
+        if let Some(score) = self.score() {
+            map.serialize_entry("score", score)?;
+        }
+        if let Some(remoteness) = self.remoteness() {
+            map.serialize_entry("remoteness", &Int::from(remoteness))?;
+        }
         map.serialize_entry("basis", &self.basis())?;
         if let Some(tested) = self.tested() {
             map.serialize_entry("tested", tested)?;
@@ -49,10 +55,12 @@ impl Row {
             given: Vec<String>,
             outcome: Outcome,
             grundy: Option<Int>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            score: Option<Int>,
             basis: Basis,
         }
-        let Row { given, outcome, grundy, basis } = self;
-        Ok(Spelt { given: game.fields(&given)?, outcome, grundy, basis })
+        let Row { given, outcome, score, grundy, basis } = self;
+        Ok(Spelt { given: game.fields(&given)?, outcome, grundy, score, basis })
     }
 }
 
@@ -63,6 +71,10 @@ struct SpeltMove<'a> {
     with: &'a [(String, Int)],
     part: usize,
     to: Vec<SpeltPart<'a>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    again: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<&'a Int>,
 }
 
 #[derive(Serialize)]
@@ -78,14 +90,22 @@ fn as_map<S: Serializer>(pairs: &[(String, Int)], serializer: S) -> Result<S::Ok
 }
 
 impl Answer {
-    /// One of its moves in a form for `serde`. In a game with words, each state is also `shown`.
+    /// One of its moves in a form for `serde`. Each state is also `shown`, if the game [shows states](Game::shows_states).
     pub fn spelt<'a>(&self, found: &'a Move) -> impl Serialize + use<'a> {
         let game = &self.solved.position.game;
         let to = found.to.iter().map(|part| SpeltPart {
             state: &part.state,
             copies: &part.copies,
-            shown: (game.any_rules().alphabet.len() > 0).then(|| game.describe(&part.state)),
+            shown: game.shows_states().then(|| game.describe(&part.state)),
         });
-        SpeltMove { name: &found.name, with: &found.with, part: found.part, to: to.collect() }
+        let Move { name, with, part, again, points, .. } = found;
+        SpeltMove {
+            name,
+            with,
+            part: *part,
+            to: to.collect(),
+            again: *again,
+            points: points.as_ref(),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Every starting position in a region.
 
 use super::{RestOfBudget, Solver};
-use crate::{Basis, Int, Outcome, Question, Region, Result};
+use crate::{Basis, Int, Outcome, Position, Question, Region, Result};
 use base::budget::Meter;
 use base::outcome::Value;
 use guess::Finding;
@@ -11,14 +11,18 @@ use std::collections::VecDeque;
 /// About how many numbers of rows are found at a time.
 const BATCH: usize = 256;
 
+type Visit<'a> = &'a mut dyn FnMut(&[Int], Value, Option<Int>, Basis) -> Result<()>;
+
 /// One starting position of a table. Its answer is exact.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Row {
     /// The numbers that the position gives, as [`crate::Game::given`] names them.
     pub given: Vec<Int>,
-    /// Whether the player to move wins.
+    /// The outcome for the player to move.
     pub outcome: Outcome,
+    /// The score, in a game that has one.
+    pub score: Option<Int>,
     /// The Grundy value, if it was asked for.
     pub grundy: Option<Int>,
     /// What the answer rests on.
@@ -30,6 +34,7 @@ impl Row {
         Self {
             given: rules.given_of(state),
             outcome: value.outcome(),
+            score: None,
             grundy: value.nimber().cloned(),
             basis,
         }
@@ -70,9 +75,7 @@ impl Solver {
         rules.admit(question)?;
         let bounds = region.read(self.game(), meter)?;
         let most = bounds.bound()?;
-        self.with_engine(rules.length, meter, |engine| {
-            engine.known.search.expect(most, question, meter)
-        })?;
+        self.expect(most, question, meter)?;
         let states =
             Some(StartingStates::new(rules.clone(), most, bounds.condition.clone(), meter)?);
         Ok(Rows {
@@ -81,6 +84,53 @@ impl Solver {
             states,
             ready: VecDeque::new(),
             rest_of_budget: RestOfBudget::new(meter),
+        })
+    }
+
+    /// Says that every position whose numbers are at most `most` will be asked for.
+    pub(super) fn expect(&self, most: &Int, question: Question, meter: &Meter) -> Result<()> {
+        match self.game().rules()? {
+            rules if rules.is_plain() => self.with_engine(rules.length, meter, |it| {
+                it.known.search.expect(most, question, meter)
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Visits at most so many of the next states, each with its exact value, its score and its basis.
+    /// False when there are no more.
+    pub(super) fn each_value(
+        &self,
+        (states, most): (&mut StartingStates, usize),
+        question: Question,
+        meter: &Meter,
+        visit: Visit,
+    ) -> Result<bool> {
+        let rules = self.game().rules()?;
+        let mut each = |value: &mut dyn FnMut(&[Int]) -> Result<()>| {
+            for _ in 0..most {
+                let Some(state) = states.next(meter)? else { return Ok(false) };
+                value(state)?;
+            }
+            Ok(true)
+        };
+        if rules.is_plain() {
+            return self.with_engine(rules.length, meter, |engine| {
+                each(&mut |state| {
+                    let found = engine.value(state, question, true, meter)?;
+                    visit(state, found.answer, None, Finding::basis_of(found.finding.as_ref()))
+                })
+            });
+        }
+        each(&mut |state| {
+            let position = Position { game: self.game().clone(), parts: [state.to_vec()].into() };
+            let (mut values, whole) = self.searched_whole(&position, meter)?;
+            visit(
+                state,
+                values.remove(0).answering(question),
+                whole.and_then(|it| it.score),
+                Basis::Searched,
+            )
         })
     }
 
@@ -93,21 +143,13 @@ impl Solver {
         meter: &Meter,
     ) -> Result<bool> {
         let rules = self.game().rules()?;
-        self.with_engine(rules.length, meter, |engine| {
-            for _ in 0..BATCH.div_ceil(rules.width.max(1)) {
-                let Some(state) = states.next(meter)? else { return Ok(false) };
-                meter.tick(8 + state.len())?;
-                // A row is held while the next is found, and is then printed.
-                meter.afford(4 * size_of_val(state))?;
-                let value = engine.value(state, question, true, meter)?;
-                rows.push_back(Ok(Row::new(
-                    rules,
-                    state,
-                    &value.answer,
-                    Finding::basis_of(value.finding.as_ref()),
-                )));
-            }
-            Ok(true)
+        let most = BATCH.div_ceil(rules.width.max(1));
+        self.each_value((states, most), question, meter, &mut |state, value, score, basis| {
+            meter.tick(8 + state.len())?;
+            // A row is held while the next is found, and is then printed.
+            meter.afford(4 * size_of_val(state))?;
+            rows.push_back(Ok(Row { score, ..Row::new(rules, state, &value, basis) }));
+            Ok(())
         })
     }
 }

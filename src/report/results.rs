@@ -1,6 +1,6 @@
 //! The results of questions, as data. `english` puts them into words.
 
-use crate::{Error, Int, Move};
+use crate::{Basis, Error, Int, Move, Outcome};
 use base::outcome::Tally;
 use guess::{BadAdvice, Finding, Flaw, Nearest, Rejection, WhyUnproved};
 use kernel::{Counterexample, Rule, Theorem};
@@ -96,7 +96,38 @@ pub(crate) enum CheckReport {
     Tested(ClaimTests),
 }
 
+/// What a claim is about.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Claimed {
+    Wins,
+    Draws,
+    Grundy,
+    Score,
+}
+
+/// Which positions search has compared with a claim.
+#[derive(PartialEq)]
+pub(crate) enum Coverage {
+    All,
+    /// With the largest box that is finished.
+    UpTo(Option<Int>),
+    Drawn,
+}
+
+/// The real answer at a position, and play that shows it.
+pub(crate) struct Evidence {
+    /// The position, as a person reads it.
+    pub(crate) shown: String,
+    pub(crate) outcome: Outcome,
+    pub(crate) score: Option<Int>,
+    pub(crate) grundy: Option<Int>,
+    pub(crate) basis: Basis,
+    pub(crate) line: LineOfPlay,
+}
+
 pub(crate) struct LineOfPlay {
+    /// 1 if the second player starts it.
+    pub(crate) first_turn: usize,
     pub(crate) moves: Vec<Move>,
     pub(crate) is_over: bool,
 }
@@ -160,6 +191,8 @@ pub(crate) enum Warning {
         case: u64,
         tested: String,
     },
+    /// With its number, from 1.
+    SampleUnsettled(usize),
     Slow {
         seconds: f64,
     },

@@ -135,6 +135,11 @@ pub fn prove(game: &Game, question: Question) -> nimwit::Proof {
     solver(game).prove(question).unwrap()
 }
 
+/// The built-in games that the guesser and the prover take.
+pub fn plain_builtins() -> impl Iterator<Item = &'static str> {
+    Game::builtin_names().filter(|name| Game::builtin(name).unwrap().any_rules().is_plain())
+}
+
 /// A built-in game with three piles, if it has a `p[]` array.
 pub fn builtin(name: &str) -> Game {
     nimwit::Setup::builtin(name).unwrap().length(3).build().unwrap()

@@ -95,7 +95,7 @@ pub fn judge(solver: &Solver, input: &str) -> Result<Value> {
             Ok(judged) => {
                 basis = Some(judged.basis.min(basis.unwrap_or(judged.basis)));
                 output += &judged.line;
-                output.push('\n');
+                output += if judged.is_silent { "" } else { "\n" };
                 warnings.extend(judged.warnings);
             }
             Err(error) => failure = Some(failure::describe(&error)),

@@ -6,7 +6,7 @@ use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// Solves two-player impartial games: rules in, proven solver out
+/// Solves two-player games: rules in, proven solver out
 #[derive(Parser)]
 #[command(
     name = "nimwit",
@@ -34,8 +34,8 @@ Examples:
   echo '{1, 2, 3, 4, 5}' | nimwit judge five-pile
   nimwit judge nim --input 't: k / n[k]' --output first second tests.in")]
     Judge(Judge),
-    /// Find who wins a position, and the winning moves
-    #[command(after_help = "Example:\n  nimwit solve nim 3 4 5")]
+    /// Find who wins a position or what it scores, and the best moves
+    #[command(after_help = "Examples:\n  nimwit solve nim 3 4 5\n  nimwit solve row-ends 2 7 4")]
     Solve(Solve),
     /// List every starting position up to a size
     #[command(after_help = "Example:\n  nimwit table kayles --max 39 --grundy")]
@@ -108,6 +108,9 @@ pub struct Problem {
     #[arg(long, num_args = 2, value_names = ["WIN", "LOSE"], allow_hyphen_values = true)]
     #[arg(action = clap::ArgAction::Set)]
     pub output: Option<Vec<String>>,
+    /// With --output, the line for a draw
+    #[arg(long, value_name = "DRAW", requires = "output", allow_hyphen_values = true)]
+    pub draw_output: Option<String>,
 }
 
 impl Problem {
@@ -136,9 +139,12 @@ pub struct Judge {
 pub struct GameOptions {
     /// A .game file, the name of a built-in game, `octal:0.77` or `subtract:1,3,4`
     pub game: PathBuf,
-    /// Replace a parameter or a starting value; for `prove`, also fix a number that no move changes
+    /// Replace a parameter or a starting value, or give data its value; for `prove`, also fix a number that no move changes
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     pub set: Vec<(String, String)>,
+    /// Play under the misère ending; with a score, each player wants what the other did
+    #[arg(long)]
+    pub misere: bool,
     /// The length of a `p[]` array, where no position gives it; for `count` and `check --program`, also a number of heaps
     #[arg(long, value_name = "N")]
     pub length: Option<usize>,
@@ -189,12 +195,12 @@ pub struct Area {
 pub struct Solve {
     #[command(flatten)]
     pub rules: GameOptions,
-    /// Such as `3 4 5`, the word `ABBA` or the sum `3 5 + 4 7` [default: one a line from standard input]
+    /// Such as `3 4 5`, the word `ABBA`, the sum `3 5 + 4 7`, one case of a game with data, or JSON [default: one a line from standard input]
     #[arg(allow_negative_numbers = true)]
     pub position: Vec<String>,
     #[command(flatten)]
     pub asked: GrundyFlag,
-    /// How many winning moves to list; 0 does not count them either, and is fastest
+    /// How many best moves to list; 0 does not count them either, and is fastest
     #[arg(long, value_name = "N|all", default_value = "20", value_parser = listed)]
     pub moves: usize,
     /// Refuse a conjectured answer
@@ -238,7 +244,17 @@ pub struct Count {
     /// Count the winning positions instead
     #[arg(long)]
     pub winning: bool,
-    /// Also add up this expression over them
+    /// Count the drawn positions instead
+    #[arg(long, conflicts_with = "winning")]
+    pub drawn: bool,
+    /// Count the positions that have this score instead
+    #[arg(long, value_name = "N", value_parser = integer, allow_negative_numbers = true)]
+    #[arg(conflicts_with_all = ["winning", "drawn"])]
+    pub score: Option<Int>,
+    /// Count every position instead, as for --sum score
+    #[arg(long, conflicts_with_all = ["winning", "drawn", "score"])]
+    pub all: bool,
+    /// Also add up this expression over them; it may read `score`
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     pub sum: Option<String>,
     /// Refuse a conjectured answer
@@ -259,6 +275,14 @@ pub struct Check {
     #[arg(long, value_name = "EXPR", group = "claim", allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["program", "save_tests"])]
     pub value: Option<String>,
+    /// The claim that the game is drawn exactly when this holds
+    #[arg(long, value_name = "COND", group = "claim", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["wins", "value", "advice", "period", "program", "save_tests", "grundy"])]
+    pub draws: Option<String>,
+    /// The claim that this is the score
+    #[arg(long, value_name = "EXPR", group = "claim", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["wins", "draws", "value", "advice", "period", "program", "save_tests", "grundy"])]
+    pub score: Option<String>,
     /// The claim that a move that meets this always wins, such as `take: x == lowbit(n)`
     #[arg(long = "move", value_name = "ADVICE", group = "claim")]
     #[arg(conflicts_with_all = ["wins", "value", "program", "save_tests", "grundy", "period"])]
@@ -352,8 +376,8 @@ pub struct Plot {
 pub struct Play {
     #[command(flatten)]
     pub rules: GameOptions,
-    /// Where the game starts
-    #[arg(required = true, allow_negative_numbers = true, conflicts_with = "json")]
+    /// Where the game starts, unless it has only one start
+    #[arg(allow_negative_numbers = true, conflicts_with = "json")]
     pub position: Vec<String>,
     /// Let the computer move first
     #[arg(long)]
@@ -366,7 +390,7 @@ pub enum Format {
     Text,
     /// A header, then a row for each position
     Csv,
-    /// The OEIS format, for one variable; without --grundy, 1 is a win
+    /// The OEIS format, for one variable: a score, a Grundy value, or 1 for a win and -1 for a draw
     Bfile,
 }
 
@@ -384,8 +408,12 @@ fn mebibytes(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&mebibytes| mebibytes > 0).ok_or("expected a positive number of MiB")
 }
 
+fn integer(text: &str) -> Result<Int, String> {
+    text.parse().map_err(|error: base::Error| error.to_string())
+}
+
 fn natural(text: &str) -> Result<Int, String> {
-    let number: Int = text.parse().map_err(|error: base::Error| error.to_string())?;
+    let number = integer(text)?;
     if number < Int::default() { Err("it is negative".to_owned()) } else { Ok(number) }
 }
 

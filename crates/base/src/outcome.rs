@@ -38,6 +38,16 @@ impl Outcome {
         if lost { Self::Lose } else { Self::Win }
     }
 
+    /// The same result, for the other player.
+    #[must_use]
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Win => Self::Lose,
+            Self::Lose => Self::Win,
+            Self::Draw => Self::Draw,
+        }
+    }
+
     /// `"win"`, `"lose"` or `"draw"`.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -113,7 +123,7 @@ impl Value {
     }
 
     pub fn outcome(&self) -> Outcome {
-        Outcome::lost_if(self.is_lost())
+        if let Self::Outcome(outcome) = self { *outcome } else { Outcome::lost_if(self.is_lost()) }
     }
 
     pub fn nimber(&self) -> Option<&Int> {

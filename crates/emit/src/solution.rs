@@ -125,7 +125,7 @@ impl Solution<'_> {
 
     /// `None` where the program reads the numbers of one position from each line.
     pub(crate) fn format(&self) -> Option<Format> {
-        self.game.problem().format.clone().or_else(|| {
+        self.game.problem().format().cloned().or_else(|| {
             Format::plain(self.rules).filter(|_| {
                 self.game.gives_words() || self.rules.given_variables().next().is_none()
             })

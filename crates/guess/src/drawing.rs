@@ -99,7 +99,7 @@ impl<'a> Drawer<'a> {
                 return Ok(None);
             };
             let counts = problem
-                .format
+                .format()
                 .as_ref()
                 .map(|format| format.counts_of(rules, fewest_cases, parts, part));
             let rules = self.game.rules_for_given(part.len())?;
@@ -129,7 +129,7 @@ impl<'a> Drawer<'a> {
         let has_set_length =
             self.length.is_none_or(|length| part.len() == rules.given_outside_array() + length);
         has_set_length
-            && self.game.problem().format.iter().all(|format| format.items().all(is_right))
+            && self.game.problem().format().into_iter().all(|format| format.items().all(is_right))
     }
 
     /// A case and its states. With `like`, it has that one's values for what the cases of a file share.
@@ -163,7 +163,7 @@ impl<'a> Drawer<'a> {
     }
 
     fn parts(&mut self, scale: &Scale, like: Option<&[Int]>, meter: &Meter) -> Result<Parts> {
-        let (rules, format) = (self.game.any_rules(), self.game.problem().format.as_ref());
+        let (rules, format) = (self.game.any_rules(), self.game.problem().format());
         let variables_of =
             |items: &[Item]| items.iter().filter_map(Item::variable).collect::<Vec<_>>();
         let sum = format.and_then(|format| format.parts());

@@ -4,6 +4,7 @@
 mod advice;
 mod attack;
 mod attempt;
+mod cases;
 mod drawing;
 mod examples;
 mod finding;
@@ -27,6 +28,7 @@ pub use attack::Flaw;
 pub use attempt::Attempt;
 use base::Result;
 use base::budget::Meter;
+pub use cases::CaseDrawer;
 pub use drawing::{Drawer, Parts, Scale};
 pub use examples::Examples;
 pub use finding::{Finding, Reach, Tested};

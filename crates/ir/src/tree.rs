@@ -56,7 +56,7 @@ impl From<expr::Type> for Type {
         match kind {
             expr::Type::Number => Self::Number,
             expr::Type::Truth => Self::Truth,
-            expr::Type::List => Self::numbers(),
+            expr::Type::List | expr::Type::Grid => Self::numbers(),
         }
     }
 }

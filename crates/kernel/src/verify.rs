@@ -39,6 +39,7 @@ pub fn verify(text: &str, budget: Budget) -> Result<(Game, Result<Theorem, Fault
     let json = serde_json::from_str(text.trim_start_matches('\u{FEFF}'));
     let json = json.map_err(|error| Stored::NotACertificate(error.to_string()))?;
     let game = setup(&json)?.budget(budget).build()?;
+    game.any_rules().require_plain()?;
     let verdict = verify_statement(&game, &json, meter)?;
     Ok((game, verdict))
 }

@@ -282,8 +282,8 @@ impl CaseWriter<'_, '_> {
         let conditions = self.indices.iter().zip(self.placement).map(lies_so).chain([guard]);
         let guard = Some(Clause { expr: Expr::all(conditions.collect()), span: original.span });
         let parts = vec![Part { assignments, copies: None, loops: Vec::new() }];
-        let written =
-            Move { name: original.name.clone(), span: original.span, choices, guard, parts };
+        let (name, span) = (original.name.clone(), original.span);
+        let written = Move { name, span, choices, guard, parts, effects: Default::default() };
         Some(Draft { case: Case { kind, placement: self.placement }, written, after })
     }
 }

@@ -12,6 +12,7 @@ pub(super) fn refusal(construct: Construct) -> Error {
 
 /// Refuses a game whose states or moves are not of the sort that an encoding describes.
 pub fn need_provable_shape(rules: &Rules) -> Result<()> {
+    rules.require_plain()?;
     let has_loops = |part: &Part| !part.loops.is_empty();
     let construct = if rules.resizes {
         Construct::ChangingLength

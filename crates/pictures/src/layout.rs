@@ -21,28 +21,43 @@ const TEXT: f32 = 14.0;
 // These differ in lightness, as the ramp of Grundy values does, so no reader needs their hues.
 const LOST: Colour = [0; 3];
 const WON: Colour = [0xCF, 0xE4, 0xF3];
+const DRAWN: Colour = [0xE6, 0x9F, 0x00];
 const DOT: Colour = [0x00, 0x72, 0xB2];
 
 const LOSES: &str = "the player to move loses";
 const WINS: &str = "the player to move wins";
+const DRAWS: &str = "a draw";
 
 pub struct Axis {
     pub name: String,
-    /// It runs from 0 to this.
+    /// The number at its start. Its places count from there, up to `most`.
+    pub least: i64,
     pub most: u64,
 }
 
 pub enum Marks {
     /// For one variable: each of its values with the position's value.
-    Points(Vec<(u64, u32)>),
+    Points(Vec<(u64, u64)>),
     /// For two: the least value in each bin, row by row from the bottom, where there is a position.
-    Map(Axis, Vec<Option<u32>>),
+    Map(Axis, Vec<Option<u64>>),
+}
+
+/// What the values of the marks are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Values {
+    /// 0 for a loss, and 1 for a win.
+    Outcomes,
+    /// 0 for a loss, 1 for a draw and 2 for a win.
+    WithDraws,
+    Grundy,
+    /// How far each score is above this one.
+    Scores(i64),
 }
 
 pub struct Chart {
     pub title: String,
     pub subtitle: String,
-    pub grundy: bool,
+    pub values: Values,
     pub across: Axis,
     pub marks: Marks,
 }
@@ -67,13 +82,18 @@ impl Axis {
         self.bin(number, self.bins(Self::MAP)) as usize
     }
 
-    /// Round numbers to label.
+    fn label(&self, place: u64) -> String {
+        (i128::from(self.least) + i128::from(place)).to_string()
+    }
+
+    /// The places of round numbers.
     fn ticks(&self) -> impl Iterator<Item = u64> {
         // Long numbers leave room for fewer labels.
         let wanted = if self.most > 9_999_999 { 3 } else { 8 };
         let mut steps = (0..19).flat_map(|power| [1, 2, 5].map(|lead| lead * 10u64.pow(power)));
         let step = steps.find(|step| self.most / step <= wanted).unwrap_or(self.most);
-        (0..=self.most / step).map(move |tick| tick * step)
+        let first = (-i128::from(self.least)).rem_euclid(step.into()) as u64;
+        (0..=(self.most - first) / step).map(move |tick| first + tick * step)
     }
 }
 
@@ -99,8 +119,8 @@ impl Scale {
     }
 }
 
-/// The colour of a Grundy value.
-fn ramp(value: u32, highest: u32) -> Colour {
+/// The colour of a Grundy value, or of a score.
+fn ramp(value: u64, highest: u64) -> Colour {
     // The colours come in steps, so that neighbours join into runs.
     const STEPS: f64 = 32.0;
     // The darkest part of the ramp is left out, to keep it apart from the lost positions.
@@ -108,7 +128,7 @@ fn ramp(value: u32, highest: u32) -> Colour {
     if value == 0 {
         return LOST;
     }
-    let share = f64::from(value - 1) / f64::from(highest.saturating_sub(1).max(1));
+    let share = (value - 1) as f64 / highest.saturating_sub(1).max(1) as f64;
     let stepped = (share * STEPS).round() / STEPS;
     colorous::VIRIDIS.eval_continuous(DARKEST + (1.0 - DARKEST) * stepped).as_array()
 }
@@ -127,8 +147,8 @@ fn fitted(text: &str, most: usize) -> String {
 /// A chart's marks as coloured bins.
 struct Grid {
     up: Axis,
-    /// Whether the vertical axis runs from `lose` to `win`, in place of numbers.
-    up_is_outcome: bool,
+    /// What the vertical axis has in place of numbers, if anything.
+    up_words: &'static [&'static str],
     /// Across, and up.
     scales: [Scale; 2],
     /// Row by row from the bottom.
@@ -136,55 +156,84 @@ struct Grid {
     legend: Vec<(Colour, String)>,
 }
 
-impl Grid {
-    fn of_points(across: &Axis, points: Vec<(u64, u32)>, grundy: bool) -> Self {
-        let highest = points.iter().map(|&(_, value)| value).max().unwrap_or(0).max(1);
-        let (name, height) = if grundy { ("Grundy value", 440) } else { ("outcome", 160) };
-        let up = Axis { name: name.to_owned(), most: highest.into() };
-        let columns = Scale::new(across, 400, 800);
-        let rows = Scale::new(&up, 220, height);
-        let mut colours = vec![None; (columns.bins * rows.bins) as usize];
-        for (number, value) in points {
-            let row = up.bin(value.into(), rows.bins);
-            let column = across.bin(number, columns.bins);
-            let cell = &mut colours[(row * columns.bins + column) as usize];
-            *cell = if value == 0 { Some(LOST) } else { cell.or(Some(DOT)) };
-        }
-        let legend = vec![(LOST, LOSES.to_owned()), (DOT, WINS.to_owned())];
-        Self { up, up_is_outcome: !grundy, scales: [columns, rows], colours, legend }
+impl Values {
+    /// An axis for values up to this one.
+    fn axis(self, highest: u64) -> Axis {
+        let (name, least, most) = match self {
+            Self::Outcomes => ("outcome", 0, 1),
+            Self::WithDraws => ("outcome", 0, 2),
+            Self::Grundy => ("Grundy value", 0, highest),
+            Self::Scores(least) => ("score", least, highest),
+        };
+        Axis { name: name.to_owned(), least, most }
     }
 
-    fn of_map(across: &Axis, up: Axis, values: Vec<Option<u32>>, grundy: bool) -> Self {
-        let highest = values.iter().flatten().copied().max().unwrap_or(0);
-        let colour = |value: u32| match value {
-            0 => LOST,
-            _ if grundy => ramp(value, highest),
-            _ => WON,
+    /// The colour and the words for the outcome that a value stands for, if it does.
+    fn outcome(self, value: u64, won: Colour) -> Option<(Colour, String)> {
+        let (colour, text) = match (self, value) {
+            (Self::Scores(_), _) => return None,
+            (_, 0) => (LOST, LOSES),
+            (Self::WithDraws, 1) => (DRAWN, DRAWS),
+            _ => (won, WINS),
         };
-        let mut legend =
-            vec![(LOST, if grundy { format!("0: {LOSES}") } else { LOSES.to_owned() })];
-        // The legend shows round values, with 1 in place of 0 unless 1 is among them already.
-        let range = Axis { name: String::new(), most: highest.into() };
-        for tick in range.ticks().skip(usize::from(highest <= 8)) {
-            let value = (tick as u32).max(1);
-            let text = if grundy { format!("Grundy value {value}") } else { WINS.to_owned() };
-            legend.push((colour(value), text));
+        Some((colour, text.to_owned()))
+    }
+}
+
+impl Grid {
+    fn of_points(across: &Axis, points: Vec<(u64, u64)>, kind: Values) -> Self {
+        let up = kind.axis(points.iter().map(|&(_, value)| value).max().unwrap_or(0).max(1));
+        let up_words: &[_] = match kind {
+            Values::Outcomes => &["lose", "win"],
+            Values::WithDraws => &["lose", "draw", "win"],
+            _ => &[],
+        };
+        let columns = Scale::new(across, 400, 800);
+        let rows = Scale::new(&up, 220, if up_words.is_empty() { 440 } else { 160 });
+        let mut colours = vec![None; (columns.bins * rows.bins) as usize];
+        for (number, value) in points {
+            let row = up.bin(value, rows.bins);
+            let column = across.bin(number, columns.bins);
+            let cell = &mut colours[(row * columns.bins + column) as usize];
+            let colour = kind.outcome(value, DOT).map_or(DOT, |(colour, _)| colour);
+            *cell = if colour == LOST { Some(LOST) } else { cell.or(Some(colour)) };
         }
+        let shown = 0..up_words.len().max(2) as u64;
+        let legend = shown.filter_map(|value| kind.outcome(value, DOT)).collect();
+        Self { up, up_words, scales: [columns, rows], colours, legend }
+    }
+
+    fn of_map(across: &Axis, up: Axis, values: Vec<Option<u64>>, kind: Values) -> Self {
+        let highest = values.iter().flatten().copied().max().unwrap_or(0);
+        let range = kind.axis(highest);
+        let entry = |value: u64| match (kind, kind.outcome(value, WON)) {
+            (Values::Grundy, _) if value == 0 => (LOST, format!("0: {LOSES}")),
+            (Values::Grundy, _) => (ramp(value, highest), format!("Grundy value {value}")),
+            (_, Some(outcome)) => outcome,
+            (_, None) => (ramp(value + 1, highest + 1), format!("score {}", range.label(value))),
+        };
+        // The legend shows round values, and the least Grundy value that wins.
+        let mut shown: Vec<_> =
+            range.ticks().chain((kind == Values::Grundy).then_some(1)).collect();
+        shown.sort_unstable();
+        shown.dedup();
+        let mut legend: Vec<_> = shown.into_iter().filter(|&it| it <= highest).map(entry).collect();
+        let colour = |value: u64| entry(value).0;
         if values.contains(&None) {
             legend.push((WHITE, "no position".to_owned()));
         }
         let scales = [across, &up].map(|axis| Scale::new(axis, Axis::MAP, 640));
         let colours = values.into_iter().map(|value| value.map(colour)).collect();
-        Self { up, up_is_outcome: false, scales, colours, legend }
+        Self { up, up_words: &[], scales, colours, legend }
     }
 }
 
 impl Chart {
     pub fn plot(self) -> Plot {
-        let Chart { title, subtitle, grundy, across, marks } = self;
+        let Chart { title, subtitle, values: kind, across, marks } = self;
         let grid = match marks {
-            Marks::Points(points) => Grid::of_points(&across, points, grundy),
-            Marks::Map(up, values) => Grid::of_map(&across, up, values, grundy),
+            Marks::Points(points) => Grid::of_points(&across, points, kind),
+            Marks::Map(up, values) => Grid::of_map(&across, up, values, kind),
         };
         let [width, height] = grid.scales.map(Scale::length);
         let legend_height = LEGEND_PITCH * grid.legend.len() as u32 + 20;
@@ -238,15 +287,12 @@ impl Plot {
         for tick in across.ticks() {
             let x = LEFT + columns.middle(across, tick);
             self.ink([x, bottom], [1, TICK_LENGTH]);
-            self.label(&tick.to_string(), [x, bottom + 22], Anchor::Middle, TEXT);
+            self.label(&across.label(tick), [x, bottom + 22], Anchor::Middle, TEXT);
         }
         for tick in grid.up.ticks() {
             let y = bottom - 1 - rows.middle(&grid.up, tick);
-            let text = if grid.up_is_outcome {
-                ["lose", "win"][tick as usize].to_owned()
-            } else {
-                tick.to_string()
-            };
+            let word = grid.up_words.get(tick as usize);
+            let text = word.map_or(grid.up.label(tick), |word| (*word).to_owned());
             self.ink([LEFT - TICK_LENGTH, y], [TICK_LENGTH, 1]);
             self.label(&text, [LEFT - 10, y + 5], Anchor::End, TEXT);
         }

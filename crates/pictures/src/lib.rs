@@ -4,7 +4,7 @@ mod layout;
 mod png;
 mod svg;
 
-pub use layout::{Axis, Chart, Marks};
+pub use layout::{Axis, Chart, Marks, Values};
 
 type Colour = [u8; 3];
 

@@ -212,3 +212,10 @@ pub const MOVES_BY_FORMULA: Work = 25 * M;
 /// For each kind of move, when any one move will do. It doubles until one is found.
 pub const ANY_MOVE: Work = 2 * M;
 pub const LINE_OF_PLAY: Work = 100 * M;
+/// For a case of a `sample`. One that takes more is not checked.
+pub const SAMPLE: Work = 700 * M;
+/// For comparing a case with the limits, which only leads to a warning.
+pub const CHECKING_LIMITS: Work = 100 * M;
+/// For a claim that only search can try: in all where the positions have no end, and for each position.
+pub const SEARCHED_CLAIM: Work = 200 * M;
+pub const DRAWN_CASE: Work = 5 * M;

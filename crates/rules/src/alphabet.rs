@@ -7,6 +7,14 @@ use std::sync::Arc;
 /// How an empty word is written.
 pub(super) const EMPTY_WORD: &str = "\"\"";
 
+/// The names that may stand after `of`, each with its letters.
+pub(super) const NAMED_ALPHABETS: [(&str, &str); 4] = [
+    ("lowercase", "abcdefghijklmnopqrstuvwxyz"),
+    ("uppercase", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"),
+    ("letters", "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"),
+    ("digits", "0123456789"),
+];
+
 /// Empty for a game with no words.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Alphabet(Arc<[char]>);

@@ -3,6 +3,7 @@
 //! Rules, claims, synthesised formulas and emitted programs all use this one tree. It names
 //! variables and not places in a state, so it means the same for every length of an array.
 
+use super::intrinsic::Intrinsic;
 use super::operator::{Binary, Fold, Unary, binding};
 pub use super::types::Type;
 use super::types::truth;
@@ -33,6 +34,11 @@ pub enum Expr {
     Call(Arc<Def>, Vec<Expr>),
     /// A call of the `def` that it stands in, which gives this type.
     Recur(Type, Vec<Expr>),
+    /// A slot of the case's record.
+    Data(usize, Type),
+    /// The grid whose rows are these lists.
+    Rows(Items),
+    Apply(Intrinsic, Vec<Expr>),
 }
 
 /// The ways to make a list, apart from `if` and calls.
@@ -61,6 +67,10 @@ pub struct Def {
     pub is_recursive: bool,
     /// Of its body, counting the bodies of the other `def`s that it calls.
     pub(crate) height: usize,
+    /// As [`Expr::slots`] gives them.
+    slots: Vec<usize>,
+    /// As [`Expr::has_grids`] says.
+    has_grids: bool,
 }
 
 impl Def {
@@ -71,6 +81,8 @@ impl Def {
             gives: body.kind(),
             is_recursive: body.contains(&|expr| matches!(expr, Expr::Recur(..))),
             height: body.height(),
+            slots: body.slots(),
+            has_grids: body.has_grids(),
             body,
         }
     }
@@ -118,7 +130,7 @@ pub enum Domain {
     Set(Vec<Expr>),
     /// Ascending, without repeats.
     Constants(Arc<[Int]>),
-    /// A loop visits its elements in order, and a choice takes each distinct one.
+    /// A loop visits its elements, or the rows of a grid, in order, and a choice takes each distinct one.
     List(Expr),
     /// The filter `if COND`, as a loop that has one turn or none.
     When(Expr),
@@ -223,9 +235,30 @@ impl Expr {
         Expr::list(List::Of(Items::List(numbers.iter().cloned().map(Expr::Const).collect())))
     }
 
+    /// A list or a grid, from the numbers that hold it.
+    pub(crate) fn of_constants(numbers: &[Int], kind: Type) -> Expr {
+        let list = Expr::constants(numbers);
+        if kind == Type::Grid { Expr::Apply(Intrinsic::AsGrid, vec![list]) } else { list }
+    }
+
     /// An array as a list.
     pub fn whole(array: Array) -> Expr {
         Expr::list(List::Of(Items::Array(array)))
+    }
+
+    /// The value of a variable or a local that holds a list, or a grid as one.
+    pub(crate) fn held(array: Array, kind: Type) -> Expr {
+        let list = Expr::whole(array);
+        if kind == Type::Grid { Expr::Apply(Intrinsic::AsGrid, vec![list]) } else { list }
+    }
+
+    /// The value of a local. A truth value is held there as 0 or 1.
+    pub(crate) fn of_local(local: usize, kind: Type) -> Expr {
+        match kind {
+            Type::Number => Expr::Local(local),
+            Type::Truth => Expr::binary(Binary::Ne, Expr::Local(local), Expr::number(0)),
+            Type::List | Type::Grid => Expr::held(Array::Named(local), kind),
+        }
     }
 
     pub fn as_list(&self) -> Option<&List> {
@@ -248,7 +281,9 @@ impl Expr {
     /// What this node itself folds or lists.
     pub fn items(&self) -> Option<&Items> {
         match (self, self.as_list()) {
-            (Expr::Fold(_, items), _) | (_, Some(List::Of(items))) => Some(items.bare()),
+            (Expr::Fold(_, items) | Expr::Rows(items), _) | (_, Some(List::Of(items))) => {
+                Some(items.bare())
+            }
             _ => None,
         }
     }
@@ -264,7 +299,9 @@ impl Expr {
             Expr::Index(_) => Type::Number,
             Expr::List(_) => Type::List,
             Expr::Call(def, _) => def.gives,
-            Expr::Recur(kind, _) => *kind,
+            Expr::Recur(kind, _) | Expr::Data(_, kind) => *kind,
+            Expr::Rows(_) => Type::Grid,
+            Expr::Apply(intrinsic, _) => intrinsic.gives(),
         }
     }
 
@@ -303,7 +340,7 @@ impl Expr {
     pub fn operands(&self) -> Vec<&Expr> {
         match self {
             Expr::Const(_) | Expr::Truth(_) | Expr::Variable(_) | Expr::Local(_) => Vec::new(),
-
+            Expr::Data(..) => Vec::new(),
             Expr::Element(_, only) | Expr::Unary(_, only) => vec![only],
             Expr::Binary(_, both) | Expr::Index(both) => both.iter().collect(),
             Expr::Chain(first, links) => {
@@ -313,7 +350,7 @@ impl Expr {
                 [&**member].into_iter().chain(domain.expressions()).collect()
             }
             Expr::If(parts) => parts.iter().collect(),
-            Expr::Fold(_, items) => items.expressions(),
+            Expr::Fold(_, items) | Expr::Rows(items) => items.expressions(),
             Expr::List(list) => match &**list {
                 List::Of(items) => items.expressions(),
                 List::Slice { list, start, end } => {
@@ -322,7 +359,9 @@ impl Expr {
                 List::Join(operands) | List::View(_, operands) => operands.iter().collect(),
                 List::Sorted(list) | List::Reversed(list) => vec![list],
             },
-            Expr::Call(_, arguments) | Expr::Recur(_, arguments) => arguments.iter().collect(),
+            Expr::Call(_, arguments) | Expr::Recur(_, arguments) | Expr::Apply(_, arguments) => {
+                arguments.iter().collect()
+            }
         }
     }
 
@@ -385,7 +424,28 @@ impl Expr {
     pub fn is_closed(&self) -> bool {
         !self.reads_variable(|_| true)
             && !self.reads_local(|_| true)
-            && !self.contains(&|expr| matches!(expr, Expr::Recur(..)))
+            && !self.contains(&|expr| matches!(expr, Expr::Recur(..) | Expr::Apply(..)))
+            && self.slots().is_empty()
+    }
+
+    /// The slots of the case's record that it reads, even through a `def`, ascending.
+    pub fn slots(&self) -> Vec<usize> {
+        let mut slots = Vec::new();
+        self.walk(&mut |expr| match expr {
+            Expr::Data(slot, _) | Expr::Apply(Intrinsic::Graph(_, slot), _) => slots.push(*slot),
+            Expr::Call(def, _) => slots.extend(&def.slots),
+            _ => {}
+        });
+        slots.sort_unstable();
+        slots.dedup();
+        slots
+    }
+
+    /// Whether a value in it is a grid, even inside a `def`.
+    pub fn has_grids(&self) -> bool {
+        self.contains(&|expr| {
+            expr.kind() == Type::Grid || matches!(expr, Expr::Call(def, _) if def.has_grids)
+        })
     }
 
     pub fn has_loops(&self) -> bool {
@@ -415,6 +475,7 @@ impl Expr {
                 .and_then(|index| index.index())
                 .is_none_or(|index| index >= *length),
             Expr::Element(..) | Expr::Index(_) | Expr::Call(..) | Expr::Recur(..) => true,
+            Expr::Apply(..) => true,
             Expr::Unary(op, _) => op.refuses_negatives(),
             Expr::Binary(op, both) if op.may_fail() => {
                 !matches!(&both[1], Expr::Const(right) if *right > Int::ZERO)

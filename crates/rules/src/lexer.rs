@@ -45,11 +45,15 @@ pub(super) struct Token {
     pub(super) span: Span,
 }
 
-/// The tokens, with [`Kind::End`] last.
-pub(super) fn tokens(source: &Source) -> Result<Vec<Token>> {
-    let (mut tokens, mut start) = (Vec::<Token>::new(), 0);
-    while let Some(first) = source.text[start..].chars().next() {
-        let rest = &source.text[start..];
+/// The quotes round a text that may span lines, and hold quotes.
+pub(super) const LONG_QUOTE: &str = "\"\"\"";
+
+/// The tokens of a stretch, with [`Kind::End`] last. With `until_brace`, the first `}` that closes
+/// nothing ends them.
+pub(super) fn tokens(source: &Source, stretch: Span, until_brace: bool) -> Result<Vec<Token>> {
+    let (mut tokens, mut start, mut braces) = (Vec::<Token>::new(), stretch.start, 0);
+    while let Some(first) = source.text[start..stretch.end].chars().next() {
+        let rest = &source.text[start..stretch.end];
         let until = |stop: fn(char) -> bool| rest.find(stop).unwrap_or(rest.len());
         let (kind, length) = match first {
             ' ' | '\n' => (None, 1),
@@ -66,6 +70,7 @@ pub(super) fn tokens(source: &Source) -> Result<Vec<Token>> {
                 let open = if first.is_ascii_digit() { Kind::Number } else { Kind::Name };
                 (Some(reserved.map_or(open, Kind::Fixed)), length)
             }
+            '.' if is_field(rest) => (Some(Kind::Fixed(".")), 1),
             _ => {
                 let symbol = symbol(rest, first).map_err(|(length, cause)| {
                     let cause = as_python(rest, &tokens).unwrap_or(cause);
@@ -78,14 +83,23 @@ pub(super) fn tokens(source: &Source) -> Result<Vec<Token>> {
             tokens.push(Token { kind, span: Span { start, end: start + length } });
         }
         start += length;
+        braces += i32::from(first == '{') - i32::from(first == '}');
+        if until_brace && braces < 0 {
+            break;
+        }
     }
-    let end = tokens.last().map_or(0, |token| token.span.end);
+    let end = tokens.last().map_or(stretch.start, |token| token.span.end);
     tokens.push(Token { kind: Kind::End, span: Span { start: end, end } });
     Ok(tokens)
 }
 
 /// The length of the letter or text that `rest` begins with, quotes included.
 fn quoted_length(rest: &str, quote: char) -> Result<usize, (usize, Syntax)> {
+    if let Some(inside) = rest.strip_prefix(LONG_QUOTE) {
+        let end = inside.find(LONG_QUOTE).ok_or((3, Syntax::UnclosedLongQuote))?;
+        // The last three of a run of quotes close it.
+        return Ok(rest.len() - inside[end..].trim_start_matches('"').len());
+    }
     let inside = &rest[1..];
     let mut chars = inside.chars();
     if let ('\'', Some(letter), Some('\'')) = (quote, chars.next(), chars.next()) {
@@ -96,6 +110,12 @@ fn quoted_length(rest: &str, quote: char) -> Result<usize, (usize, Syntax)> {
         Some(end) => Err((end + 2, Syntax::NotOneLetter)),
         None => Err((1, Syntax::UnclosedQuote(quote))),
     }
+}
+
+/// Whether `rest` begins with the point of `m.x`, and not of the method in `p.sort()`.
+fn is_field(rest: &str) -> bool {
+    let after = rest[1..].trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    rest[1..].starts_with(|c: char| c.is_alphabetic() || c == '_') && !after.starts_with('(')
 }
 
 /// The mistake, if `rest` begins with the colon of `p[1:3]` or the method of `p.sort()`.

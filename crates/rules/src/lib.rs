@@ -1,22 +1,28 @@
 //! The rules language: from text to a checked game, and what that game means.
 //!
 //! Text passes through `lexer`, `parser`, `resolve` and `declare`, and becomes the typed trees of
-//! `expr` inside the `model`. `eval`, `moves` and `starts` give those their meaning, `problem` has
-//! the limits and the format around them, and `game` is what users of the library hold.
+//! `expr` inside the `model`. `eval`, `moves`, `starts` and `binding` give those their meaning,
+//! `problem` has the limits and the format around them, and `game` is what users of the library hold.
 
 mod alphabet;
+mod binding;
 mod bits;
 mod bounds;
 mod build;
 mod canonical;
 mod constants;
+mod data;
 mod declare;
 mod eval;
 mod exact;
 pub mod expr;
 mod function;
 mod game;
+mod graph;
+mod grid;
 pub mod interval;
+pub mod intrinsic;
+mod json;
 mod layout;
 mod lexer;
 pub mod model;
@@ -26,8 +32,8 @@ mod notation;
 pub mod operator;
 mod parser;
 mod piles;
+mod printed;
 pub mod problem;
-
 mod ranges;
 mod resolve;
 mod rewrite;
@@ -38,19 +44,24 @@ mod state;
 mod successor;
 mod syntax;
 mod types;
+mod value;
 pub mod view;
 
 pub use bits::BitTest;
 pub use bounds::Bounds;
 pub use constants::Constants;
+pub use data::Record;
 pub use eval::{Env, Members, element_at};
 pub use exact::ExactValues;
 pub use expr::{Expr, Type};
 pub use game::{
-    Advice, Case, CaseReader, Game, Given, Move, Part, Position, Region, Setup, Variable,
+    Advice, Case, CaseReader, Game, Instance, Move, Part, Position, Region, Setup, Variable,
 };
+pub use graph::GraphKind;
+pub use grid::GridBuilder;
 pub use layout::Layout;
 pub use model::Rules;
 pub use moves::{Cursor, Odometer};
 pub use starts::StartingStates;
 pub use successor::Successor;
+pub use value::{Datum, Numbers};

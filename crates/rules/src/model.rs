@@ -1,12 +1,14 @@
 //! A checked game.
 
 use super::alphabet::Alphabet;
+use super::data::Record;
 use super::expr::{Array, Domain, Expr, Items, Loop, Type};
+use super::grid::Grid;
 use super::layout::Layout;
 use super::operator::Fold;
 use super::source::{Source, Span};
 pub use super::state::{Clause, Extent, Variable};
-use base::error::{Meaning, Misuse, NoValues};
+use base::error::{Construct, Limit, Meaning, Misuse, NoValues};
 use base::{Int, Outcome, Question, Result};
 use std::sync::Arc;
 
@@ -19,7 +21,17 @@ pub(super) const WIDEST: usize = 1_000_000;
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub source: Arc<Source>,
+    /// Where the players are told apart, the first is `turn`.
     pub variables: Arc<[Variable]>,
+    /// Their slots in a record follow those of the variables.
+    pub data: Arc<[Variable]>,
+    /// The data of one case, as far as it is known.
+    pub values: Record,
+    pub goal: Arc<Goal>,
+    /// A part of the rules that only search and `judge` can take. A game with none is *plain*: it
+    /// is impartial, is won or lost, and is played on natural numbers.
+    pub extension: Option<Construct>,
+    pub has_signed: bool,
     pub requires: Arc<[Clause]>,
     pub stops: Arc<[(Outcome, Clause)]>,
     pub misere: bool,
@@ -38,6 +50,29 @@ pub struct Rules {
     pub given: Vec<usize>,
 }
 
+/// What the players play for, beyond the stops and `ending misere`.
+#[derive(Debug, Default)]
+pub struct Goal {
+    pub has_turn: bool,
+    pub has_score: bool,
+    /// Whether the first player wants the score low.
+    pub minimises: bool,
+    /// `ending draw`
+    pub draws_when_stuck: bool,
+    pub ending_adds: Vec<Clause>,
+    pub endless: Option<Endless>,
+    /// The slots of the data that play depends on.
+    pub(crate) data_of_play: Vec<usize>,
+}
+
+/// What play that never ends is worth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Endless {
+    Draw,
+    /// With that player's `turn`.
+    WonBy(usize),
+}
+
 #[derive(Clone, Debug)]
 pub struct Move {
     pub name: String,
@@ -46,6 +81,21 @@ pub struct Move {
     pub choices: Vec<Choice>,
     pub guard: Option<Clause>,
     pub parts: Vec<Part>,
+    pub effects: Effects,
+}
+
+/// Who has a move, and what it does beside changing the state.
+#[derive(Clone, Debug, Default)]
+pub struct Effects {
+    /// The `turn` of the only player who has it.
+    pub player: Option<usize>,
+    /// When the same player moves next.
+    pub again: Option<Expr>,
+    /// What it `adds`, or else `gains`.
+    pub points: Option<Expr>,
+    pub is_gain: bool,
+    /// The named values that are written out where they are used, which `print` may ask for.
+    pub(crate) named: Vec<(String, Expr)>,
 }
 
 #[derive(Clone, Debug)]
@@ -100,7 +150,7 @@ impl Part {
 impl Assignment {
     /// Whether it gives an array a whole list.
     pub fn replaces(&self) -> bool {
-        self.index.is_none() && self.value.kind() == Type::List
+        self.index.is_none() && self.value.kind().is_compound()
     }
 }
 
@@ -110,7 +160,8 @@ impl Rules {
         let is_free = |variable: usize| self.variables[variable].extent == Extent::Free;
         let is_resized =
             |assignment: &Assignment| assignment.replaces() && is_free(assignment.variable);
-        let length_of = |index: usize| if self.variables[index].is_given() { length } else { 0 };
+        let free_array = self.free_array();
+        let length_of = |index: usize| if Some(index) == free_array { length } else { 0 };
         let layout = Layout::new(&self.variables, length_of);
         let mut given = Vec::new();
         for (index, variable) in self.variables.iter().enumerate() {
@@ -122,25 +173,129 @@ impl Rules {
             }
         }
         Ok(Rules {
-            source: self.source.clone(),
-            variables: self.variables.clone(),
-            requires: self.requires.clone(),
-            stops: self.stops.clone(),
-            misere: self.misere,
-            moves: self.moves.clone(),
-            alphabet: self.alphabet.clone(),
-            resizes: (0..self.variables.len())
-                .any(|index| is_free(index) && !self.variables[index].is_given())
+            resizes: (0..self.variables.len()).any(|it| is_free(it) && Some(it) != free_array)
                 || self.moves.iter().flat_map(Move::assignments).any(is_resized),
             restricts_arrays: self
                 .variables
                 .iter()
                 .any(|variable| variable.is_sorted || variable.is_word),
-            length: self.free_array().map(|_| length),
+            length: free_array.map(|_| length),
             width: layout.width(),
             layout,
             given,
+            ..self.clone()
         })
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.extension.is_none()
+    }
+
+    /// Refuses a game that the guesser and the prover cannot take.
+    pub fn require_plain(&self) -> Result<()> {
+        self.extension.map_or(Ok(()), |construct| Err(Limit::OnlySearch(construct).into()))
+    }
+
+    /// The variable or the data that a slot of a record holds.
+    pub fn declared(&self, slot: usize) -> &Variable {
+        self.variables.get(slot).unwrap_or_else(|| &self.data[slot - self.variables.len()])
+    }
+
+    /// The variables and then the data, each with its slot.
+    pub fn declarations(&self) -> impl Iterator<Item = (usize, &Variable)> + Clone {
+        self.variables.iter().chain(self.data.iter()).enumerate()
+    }
+
+    /// How many slots the variables and the data have. Those of a format's counts come next.
+    pub fn slot_count(&self) -> usize {
+        self.variables.len() + self.data.len()
+    }
+
+    /// The slot of a variable or of some data.
+    pub(crate) fn slot_named(&self, name: &str) -> Option<usize> {
+        self.declarations().position(|(_, variable)| variable.name == name)
+    }
+
+    /// Some slots, with those that their declarations read, and so on.
+    pub(crate) fn with_sources(&self, mut slots: Vec<usize>) -> Vec<usize> {
+        let data = self.variables.len()..self.slot_count();
+        let mut next = 0;
+        while let Some(&slot) = slots.get(next) {
+            let read = data.contains(&slot).then(|| self.declared(slot).expressions());
+            for source in read.into_iter().flatten().flat_map(Expr::slots) {
+                if !slots.contains(&source) {
+                    slots.push(source);
+                }
+            }
+            next += 1;
+        }
+        slots
+    }
+
+    /// Whether every position has the same moves and value under both, which differ at most in their data.
+    pub fn plays_like(&self, other: &Rules) -> bool {
+        self.values.agrees_in(&self.goal.data_of_play, &other.values)
+    }
+
+    /// The slots that a case has to give: those of the data with no value, and then of the variables.
+    pub fn given_slots(&self) -> impl Iterator<Item = usize> {
+        let data_first = (self.variables.len()..self.slot_count()).chain(0..self.variables.len());
+        data_first.filter(|&slot| self.declared(slot).is_given() && self.values.get(slot).is_none())
+    }
+
+    /// The first data that is given and has no value.
+    pub fn unset_data(&self) -> Option<&Variable> {
+        let mut data = self.declarations().skip(self.variables.len());
+        data.find(|(slot, it)| it.is_given() && self.values.get(*slot).is_none()).map(|it| it.1)
+    }
+
+    /// 0 if the first player is to move, or if the players are not told apart.
+    #[inline]
+    pub fn turn(&self, state: &[Int]) -> usize {
+        usize::from(self.goal.has_turn && !state[0].is_zero())
+    }
+
+    /// Whether the player to move has a kind of move.
+    #[inline]
+    pub(crate) fn is_mover(&self, kind: &Move, state: &[Int]) -> bool {
+        kind.effects.player.is_none_or(|only| only == self.turn(state))
+    }
+
+    /// Whether any rule speaks of a draw. With a score, 0 is one.
+    pub fn may_draw(&self) -> bool {
+        let Goal { has_score, draws_when_stuck, endless, .. } = *self.goal;
+        let has_stop = self.stops.iter().any(|(outcome, _)| *outcome == Outcome::Draw);
+        has_score || draws_when_stuck || has_stop || endless == Some(Endless::Draw)
+    }
+
+    /// Whether the player with this turn wants the score high.
+    pub fn maximises(&self, turn: usize) -> bool {
+        (turn == 1) == self.goal.minimises
+    }
+
+    /// What a final score means for the player with this turn.
+    pub fn outcome_of_score(&self, score: &Int, turn: usize) -> Outcome {
+        if score.is_zero() {
+            Outcome::Draw
+        } else {
+            Outcome::lost_if(score.is_negative() == self.maximises(turn))
+        }
+    }
+
+    /// The outcome for a player who has no move, where no stop says otherwise.
+    pub fn when_stuck(&self) -> Outcome {
+        if self.goal.draws_when_stuck { Outcome::Draw } else { Outcome::lost_if(!self.misere) }
+    }
+
+    /// Whether a row of numbers can give a position: at most the last given variable has no fixed length.
+    pub fn is_flat(&self) -> bool {
+        let mut free = self.given_variables().skip_while(|(_, it)| it.extent != Extent::Free);
+        free.next().is_none_or(|(_, first)| first.lengths.is_empty()) && free.next().is_none()
+    }
+
+    /// That of every state, if they have the same. A plain game has rules of its own for each length.
+    pub fn common_width(&self) -> Option<usize> {
+        (!self.resizes && (self.is_plain() || self.length.is_none())).then_some(self.width)
     }
 
     /// Whether both come from one reading of one game, perhaps at different lengths.
@@ -160,10 +315,10 @@ impl Rules {
         self.given.len() - self.length.unwrap_or(0)
     }
 
-    /// The index of the given `p[]` array.
+    /// The index of the given `p[]` array, in a game that [`Self::is_flat`].
     pub fn free_array(&self) -> Option<usize> {
         let is_it = |variable: &Variable| variable.extent == Extent::Free && variable.is_given();
-        self.variables.iter().position(is_it)
+        self.variables.iter().position(is_it).filter(|_| self.is_flat())
     }
 
     /// Whether [`Self::layout`] is that of a state.
@@ -197,15 +352,31 @@ impl Rules {
         let layout = self.layout_of(state);
         self.variables.iter().enumerate().all(|(index, variable)| {
             let numbers = &state[layout.slots(index)];
-            (!variable.is_sorted || numbers.is_sorted())
-                && self.non_letter(index, numbers).is_none()
+            let is_sorted = || match variable.is_grid() {
+                true => Grid::of(numbers).rows().is_sorted(),
+                false => numbers.is_sorted(),
+            };
+            (!variable.is_sorted || is_sorted()) && self.non_letter(index, numbers).is_none()
         })
     }
 
     /// A number that a variable may not hold, if it is a word.
     pub(super) fn non_letter<'a>(&self, variable: usize, numbers: &'a [Int]) -> Option<&'a Int> {
-        let letters = if self.variables[variable].is_word { numbers } else { &[] };
+        let variable = self.declared(variable);
+        let letters = if variable.is_word { variable.cells(numbers) } else { &[] };
         letters.iter().find(|number| self.alphabet.letter(number).is_none())
+    }
+
+    /// The first slot of a state that holds a negative number, and may not.
+    #[inline]
+    pub(super) fn negative_slot(&self, state: &[Int]) -> Option<usize> {
+        let first = state.iter().position(Int::is_negative)?;
+        if !self.has_signed {
+            return Some(first);
+        }
+        let layout = self.layout_of(state);
+        let unsigned = (0..self.variables.len()).filter(|&it| !self.variables[it].is_signed);
+        unsigned.flat_map(|it| layout.slots(it)).find(|&slot| state[slot].is_negative())
     }
 
     /// Whether parts that are played together must be searched together.
@@ -226,15 +397,42 @@ impl Rules {
 
     /// Whether positions can be played as a sum.
     pub fn has_sums(&self) -> bool {
-        self.stops.iter().all(|(outcome, _)| *outcome == Outcome::Lose)
+        self.without_sums().is_none()
+    }
+
+    pub(crate) fn without_sums(&self) -> Option<NoValues> {
+        let has_stop = |wanted| self.stops.iter().any(|(outcome, _)| *outcome == wanted);
+        if self.goal.has_score {
+            Some(NoValues::Other(Construct::Score))
+        } else if has_stop(Outcome::Draw) || (has_stop(Outcome::Win) && self.goal.has_turn) {
+            Some(NoValues::OtherStop)
+        } else {
+            has_stop(Outcome::Win).then_some(NoValues::WinIf)
+        }
+    }
+
+    /// Refuses a sum of several parts, where that has no meaning or is surely a slip.
+    pub fn admit_sums(&self) -> Result<()> {
+        if let Some(why) = self.without_sums() {
+            return Err(Misuse::NoSums(why).into());
+        }
+        let flips = |kind: &Move, own| kind.assignments().any(|it| it.variable == own);
+        match self.variables.iter().position(|it| it.name == "turn") {
+            Some(own) if self.changes(own) && self.moves.iter().all(|kind| flips(kind, own)) => {
+                Err(Misuse::OwnTurnInSum.into())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Why the game has no Grundy values, if it has none.
     pub fn without_values(&self) -> Option<NoValues> {
-        if self.misere {
-            return Some(NoValues::Misere);
+        use Construct::*;
+        match self.extension {
+            _ if self.misere => Some(NoValues::Misere),
+            Some(it @ (Score | Endless | Draw | Players | Again)) => Some(NoValues::Other(it)),
+            _ => self.without_sums(),
         }
-        (!self.has_sums()).then_some(NoValues::WinIf)
     }
 
     /// Refuses to ask for Grundy values in a game that has none.
@@ -321,7 +519,19 @@ impl Rules {
         self.slot_name_in(&self.layout, slot)
     }
 
-    pub(super) fn slot_name_in(&self, layout: &Layout, slot: usize) -> String {
+    /// The name of a slot of one state, whatever the lengths of its arrays.
+    pub(super) fn slot_name_at(&self, state: &[Int], slot: usize) -> String {
+        let layout = self.layout_of(state);
+        let index = layout.variable_at(slot);
+        if !self.variables[index].is_grid() {
+            return self.slot_name_in(&layout, slot);
+        }
+        let grid = Grid::of(&state[layout.slots(index)]);
+        let (row, column) = grid.coordinates(slot - layout.first_slot(index));
+        format!("{}[{row}][{column}]", self.variables[index].name)
+    }
+
+    fn slot_name_in(&self, layout: &Layout, slot: usize) -> String {
         let index = layout.variable_at(slot);
         let variable = &self.variables[index];
         if variable.is_array() {
@@ -335,6 +545,19 @@ impl Rules {
 impl Move {
     pub fn splits(&self) -> bool {
         self.parts.len() > 1 || self.parts.iter().any(|part| !part.is_single())
+    }
+
+    /// What reads one of its choices or named values, once the choices are made.
+    pub(crate) fn field(&self, name: &str) -> Option<Expr> {
+        let Some(choice) = self.choices.iter().find(|choice| choice.name == name) else {
+            return self.effects.named.iter().find(|(it, _)| it == name).map(|it| it.1.clone());
+        };
+        Some(match choice.elements {
+            Some(_) => Expr::whole(Array::Chosen(choice.local)),
+            None => {
+                Expr::of_local(choice.local, choice.named_value().map_or(Type::Number, Expr::kind))
+            }
+        })
     }
 
     /// Whether some choice is found by factoring.
@@ -367,6 +590,7 @@ impl Move {
         all.extend(self.choices.iter().flat_map(|choice| choice.domain.expressions()));
         all.extend(self.assignments().map(|assignment| &assignment.value));
         all.extend(self.shaping_expressions());
+        all.extend(self.effects.again.iter().chain(&self.effects.points));
         all
     }
 

@@ -1,7 +1,7 @@
 //! Lists the legal moves of a state, lazily and in order.
 
 use super::eval::{Env, Members};
-use super::expr::{Expr, Loop, Type};
+use super::expr::{Expr, Loop};
 use super::model::{Choice, Move, Rules};
 use super::narrow::{MISSES_BEFORE_SKIP, PartialMove, Pick};
 use super::successor::Successor;
@@ -68,6 +68,9 @@ impl Odometer {
     ) -> Result<bool> {
         // The first call starts at the first choice, and a later one by changing the last.
         let mut deeper = !self.started;
+        if !rules.is_mover(kind, &self.env.slots) {
+            return Ok(false);
+        }
         self.started = true;
         loop {
             let all_chosen = deeper && !self.open_level(kind, true, meter)?;
@@ -118,7 +121,7 @@ impl Odometer {
     #[inline]
     fn values_of(&mut self, choice: &Choice, meter: &Meter) -> Result<Members> {
         match choice.named_value() {
-            Some(list) if list.kind() == Type::List => {
+            Some(list) if list.kind().is_compound() => {
                 let list = self.env.list(list, meter)?;
                 self.env.set_named(choice.local, list);
                 Ok(Members::only(Int::ZERO))
@@ -302,7 +305,7 @@ impl Odometer {
 }
 
 /// Walks the legal moves of a state, in the order of the file and then of ascending choices.
-/// It does not look at `win if` and `lose if`.
+/// It does not look at the stops.
 #[derive(Default)]
 pub struct Cursor {
     pub odometer: Odometer,

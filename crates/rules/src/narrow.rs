@@ -60,7 +60,7 @@ impl PartialMove<'_> {
     /// The first value in `next..=last` that may be legal, or one past `last`.
     pub(super) fn next_possible(&self, next: &Int, last: &Int, meter: &Meter) -> Result<Int> {
         let is_empty = |from: &Int, to: &Int| {
-            let mut ranges = Ranges::of_points(&self.env.layout, &self.env.slots, meter)?;
+            let mut ranges = Ranges::of_points(self.env, meter)?;
             let stretch = Interval::new(from.clone(), to.clone());
             Ok(self.is_surely_illegal(&mut ranges, &stretch) == Some(true))
         };
@@ -119,9 +119,13 @@ impl PartialMove<'_> {
                 Some(copies) => !ranges.range(copies)?.from(0)?.is_zero(),
                 None => true,
             };
-            illegal |= is_present && state.iter().any(Interval::is_negative);
-            // A `require` sees the result only once it is sorted and its letters are checked.
-            if self.rules.restricts_arrays {
+            let is_unsigned =
+                |slot| !self.rules.variables[self.env.layout.variable_at(slot)].is_signed;
+            let is_illegal =
+                |(slot, range): (usize, &Interval)| range.is_negative() && is_unsigned(slot);
+            illegal |= is_present && state.iter().enumerate().any(is_illegal);
+            // A `require` sees the result only once it is sorted, its letters are checked and it has its turn.
+            if self.rules.restricts_arrays || self.rules.goal.has_turn {
                 continue;
             }
             let mut after = Ranges::new(&self.env.layout, state, ranges.meter);

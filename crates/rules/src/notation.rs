@@ -153,6 +153,9 @@ impl Writer<'_> {
                 format!("{}[{}]", self.operand(&both[0], binding::ATOM), self.expr(&both[1]))
             }
             Expr::List(list) => self.made_list(list),
+            Expr::Data(..) | Expr::Rows(_) | Expr::Apply(..) => {
+                unreachable!("only formulas for games with no data and no grids are written out")
+            }
             Expr::Call(def, arguments) => {
                 format!("{}({})", self.def_name(def), self.list(arguments))
             }

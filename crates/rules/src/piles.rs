@@ -107,6 +107,7 @@ impl Lifting {
         Some(Move {
             name: kind.name.clone(),
             span: kind.span,
+            effects: Default::default(),
             choices: [which].into_iter().chain(kind.choices.iter().map(lifted)).collect(),
             guard: (!conditions.is_empty())
                 .then(|| Clause { expr: Expr::all(conditions), span: kind.span }),

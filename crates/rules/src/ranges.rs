@@ -1,11 +1,13 @@
 //! Evaluates expressions on intervals.
 
-use super::eval::element_at;
+use super::data::Record;
+use super::eval::{Env, element_at};
 use super::expr::{Array, Domain, Expr, Items, Loop};
 use super::interval::{End, Interval};
 use super::layout::Layout;
 use super::model::Rules;
 use super::operator::{Binary, Fold};
+use super::value::Datum;
 use base::budget::Meter;
 use base::{Int, Result};
 
@@ -20,6 +22,7 @@ pub(super) struct Ranges<'a> {
     pub(super) slots: Vec<Interval>,
     /// By local, the indices and ranges of each array choice so far.
     pub(super) chosen: Vec<(usize, Vec<(Int, Interval)>)>,
+    data: Option<&'a Record>,
     pub(super) meter: &'a Meter,
 }
 
@@ -47,14 +50,16 @@ impl Rules {
 
 impl<'a> Ranges<'a> {
     pub(super) fn new(layout: &'a Layout, slots: Vec<Interval>, meter: &'a Meter) -> Self {
-        Self { layout, slots, chosen: Vec::new(), meter }
+        Self { layout, slots, chosen: Vec::new(), data: None, meter }
     }
 
-    pub(super) fn of_points(layout: &'a Layout, slots: &[Int], meter: &'a Meter) -> Result<Self> {
+    pub(super) fn of_points(env: &'a Env, meter: &'a Meter) -> Result<Self> {
+        let Env { layout, slots, data, .. } = env;
         meter.tick(slots.len())?;
         // A move's result and an array's elements are copies of the same size.
         meter.afford(4 * size_of::<Interval>() * slots.len())?;
-        Ok(Self::new(layout, slots.iter().cloned().map(Interval::point).collect(), meter))
+        let points = slots.iter().cloned().map(Interval::point).collect();
+        Ok(Self { data: Some(data), ..Self::new(layout, points, meter) })
     }
 
     pub(super) fn set(&mut self, slot: usize, range: Interval) {
@@ -163,7 +168,12 @@ impl<'a> Ranges<'a> {
                 _ => Some(self.range(&parts[1])?.hull(self.range(&parts[2])?)),
             },
             Expr::Fold(fold, items) => self.fold(*fold, items),
+            Expr::Data(slot, _) => match self.data?.get(*slot)? {
+                Datum::Number(number) => Some(Interval::point(number.clone())),
+                Datum::List(_) => None,
+            },
             Expr::Index(_) | Expr::List(_) | Expr::Call(..) | Expr::Recur(..) => None,
+            Expr::Rows(_) | Expr::Apply(..) => None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Makes one expression from another.
 
 use super::expr::{Array, Domain, Expr, Items, List, Loop};
-use super::model::{Assignment, Choice, Clause, Move, Part};
+use super::model::{Assignment, Choice, Clause, Effects, Move, Part};
 
 impl Expr {
     /// A copy in which each expression that `replacement` knows is replaced, from the outside in.
@@ -32,6 +32,11 @@ impl Expr {
     pub fn map(&self, change: &mut dyn FnMut(&Expr) -> Expr) -> Expr {
         match self {
             Expr::Const(_) | Expr::Truth(_) | Expr::Variable(_) | Expr::Local(_) => self.clone(),
+            Expr::Data(..) => self.clone(),
+            Expr::Rows(rows) => Expr::Rows(rows.map(change)),
+            Expr::Apply(intrinsic, operands) => {
+                Expr::Apply(intrinsic.clone(), operands.iter().map(change).collect())
+            }
             Expr::Element(array, index) => Expr::Element(*array, change(index).into()),
             Expr::Unary(op, operand) => Expr::unary(*op, change(operand)),
             Expr::Binary(op, both) => Expr::binary(*op, change(&both[0]), change(&both[1])),
@@ -70,7 +75,15 @@ impl Move {
         }
         let guard = self.guard.as_ref().map(|guard| guard.map(change));
         let parts = self.parts.iter().map(|part| part.map(change)).collect();
-        Move { name: self.name.clone(), span: self.span, choices, guard, parts }
+        let Effects { player, again, points, is_gain, named } = &self.effects;
+        let effects = Effects {
+            player: *player,
+            again: again.as_ref().map(&mut *change),
+            points: points.as_ref().map(&mut *change),
+            is_gain: *is_gain,
+            named: named.iter().map(|(name, value)| (name.clone(), change(value))).collect(),
+        };
+        Move { name: self.name.clone(), span: self.span, choices, guard, parts, effects }
     }
 }
 

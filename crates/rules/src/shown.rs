@@ -1,13 +1,15 @@
 //! States and moves as people read them.
 
+use super::grid::Grid;
 use super::layout::Layout;
 use super::model::{Rules, Variable};
 use base::Int;
 use base::error::Place;
 
-/// How many numbers of a list, and letters of a word, a message shows.
+/// How many numbers of a list, letters of a word and rows of a grid a message shows.
 const MOST_NUMBERS_SHOWN: usize = 20;
 const MOST_LETTERS_SHOWN: usize = 60;
+const MOST_ROWS_SHOWN: usize = 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Detail {
@@ -51,8 +53,11 @@ impl Rules {
             Some(Some(layout)) => layout,
             Some(None) => return text.push_str(&format!("{state:?}")),
         };
-        for (index, variable) in self.variables.iter().enumerate() {
-            text.extend([if index > 0 { ", " } else { "" }, &variable.name, " = "]);
+        // The turn is held first, and is shown last.
+        for place in 0..self.variables.len() {
+            let index = (place + usize::from(self.goal.has_turn)) % self.variables.len();
+            let variable = &self.variables[index];
+            text.extend([if place > 0 { ", " } else { "" }, &variable.name, " = "]);
             self.push_value(text, variable, &state[layout.slots(index)], detail);
         }
     }
@@ -64,9 +69,44 @@ impl Rules {
         numbers: &[Int],
         detail: Detail,
     ) {
+        if !variable.is_grid() {
+            return self.push_row(text, variable, numbers, detail);
+        }
+        let grid = Grid::of(numbers);
+        let is_spelt =
+            variable.is_spelt && grid.height() > 0 && self.alphabet.spell(grid.cells).is_some();
+        let [open, gap, close] = if is_spelt { ["", "/", ""] } else { ["[", ", ", "]"] };
+        text.push_str(open);
+        for (index, row) in grid.rows().enumerate() {
+            text.push_str(if index > 0 { gap } else { "" });
+            if detail == Detail::Brief && index == MOST_ROWS_SHOWN {
+                text.push_str("...");
+                break;
+            }
+            self.push_row(text, variable, row, detail);
+        }
+        text.push_str(close);
+    }
+
+    /// A grid as a board, with a line for each row and its columns aligned.
+    pub(crate) fn board(&self, variable: &Variable, numbers: &[Int]) -> Vec<String> {
+        let grid = Grid::of(numbers);
+        let cell = |cell: &Int| match self.alphabet.letter(cell).filter(|_| variable.is_spelt) {
+            Some(letter) => letter.to_string(),
+            None => cell.to_string(),
+        };
+        let width = grid.cells.iter().map(|it| cell(it).chars().count()).max().unwrap_or(0);
+        let line = |row: &[Int]| {
+            row.iter().map(|it| format!("{:>width$}", cell(it))).collect::<Vec<_>>().join(" ")
+        };
+        grid.rows().map(line).collect()
+    }
+
+    /// A number, an array, or a row of a grid.
+    fn push_row(&self, text: &mut String, variable: &Variable, numbers: &[Int], detail: Detail) {
         let is_cut = detail == Detail::Brief && numbers.len() > MOST_LETTERS_SHOWN;
         let letters = if is_cut { &numbers[..MOST_LETTERS_SHOWN] } else { numbers };
-        if variable.is_word
+        if variable.is_spelt
             && let Some(word) = self.alphabet.spell(letters)
         {
             return text.extend([word.as_str(), if is_cut { " ..." } else { "" }]);

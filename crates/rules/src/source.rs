@@ -44,6 +44,8 @@ enum Within {
     /// Just after that letter, where `'` opens nothing.
     EndOfLetter,
     Text,
+    /// In `"""`, with how many quotes have just come in a row.
+    LongText(usize),
 }
 
 impl Within {
@@ -52,14 +54,20 @@ impl Within {
         match (self, c) {
             (Within::Comment, _) if !c.is_control() => Some(c),
             (_, '“' | '”' | '＂') => Some('"'),
-            (Within::Text | Within::Letter, _) if !c.is_whitespace() => plain_char(c).map(|_| c),
+            (Within::Text | Within::LongText(_) | Within::Letter, _) if !c.is_whitespace() => {
+                plain_char(c).map(|_| c)
+            }
             (_, '‘' | '’') => Some('\''),
             _ => plain_char(c),
         }
     }
 
-    fn after(self, kept: char) -> Self {
+    /// `before` is the text so far.
+    fn after(self, kept: char, before: &str) -> Self {
         match (self, kept) {
+            (Within::LongText(quotes), '"') => Within::LongText(quotes + 1),
+            (Within::LongText(_), _) => Within::LongText(0),
+            (Within::Code, '"') if before.ends_with("\"\"") => Within::LongText(0),
             (_, '\n') | (Within::Text, '"') | (Within::EndOfLetter, _) => Within::Code,
             (Within::Letter, _) => Within::EndOfLetter,
             (Within::Code, '#') => Within::Comment,
@@ -82,11 +90,14 @@ impl Source {
         };
         let mut within = Within::Code;
         for c in typed.replace("\r\n", "\n").replace('\r', "\n").chars() {
+            if matches!(within, Within::LongText(3..)) && within.keeps(c) != Some('"') {
+                within = Within::Code;
+            }
             let Some(kept) = within.keeps(c) else {
                 source.dropped.push(source.text.len());
                 continue;
             };
-            within = within.after(kept);
+            within = within.after(kept, &source.text);
             if within == Within::Comment {
                 source.first_comment.get_or_insert(source.text.len());
             } else if kept == UNDECODED {
@@ -105,6 +116,11 @@ impl Source {
         let Some(start) = self.first_undecoded else { return Ok(()) };
         let span = Span { start, end: start + UNDECODED.len_utf8() };
         Err(self.error(span, Syntax::Character(UNDECODED)))
+    }
+
+    /// The stretch of all the text.
+    pub fn span(&self) -> Span {
+        Span { start: 0, end: self.text.len() }
     }
 
     pub fn slice(&self, span: Span) -> &str {

@@ -1,15 +1,17 @@
 //! Starting positions: from the given numbers to a whole state, and all of them in a box.
 
+use super::data::Record;
 use super::eval::Env;
-use super::expr::{Expr, Type};
+use super::expr::Expr;
 use super::interval::Interval;
 use super::layout::assemble;
 use super::model::{Clause, Rules};
 use super::narrow::{MISSES_BEFORE_SKIP, first_possible};
 use super::ranges::Ranges;
+use super::value::{Datum, Numbers};
 use base::budget::{Lease, Meter};
 use base::error::{Fault, Place, Reading, Recover};
-use base::{Argument, Int, Result};
+use base::{Argument, Error, Int, Result};
 use std::sync::Arc;
 
 impl Rules {
@@ -50,6 +52,17 @@ impl Rules {
         (Int::total(&given), given)
     }
 
+    /// The least number that a slot is given, in a box with this bound.
+    #[inline]
+    pub fn least_given(&self, slot: usize, most: &Int) -> Int {
+        let variable = || &self.variables[self.layout.variable_at(slot)];
+        if self.has_signed && variable().is_signed && !variable().is_word {
+            -most
+        } else {
+            Int::ZERO
+        }
+    }
+
     /// The bound of a box that has about twice as many starting positions.
     pub fn wider(&self, most: &Int) -> Int {
         let (step, _) = most.div_mod(&self.given.len().into()).unwrap_or_default();
@@ -72,6 +85,16 @@ impl Rules {
 
     /// Fills in the starting values around the given numbers in `env`, or names the broken `require`.
     fn complete(&self, env: &mut Env, meter: &Meter) -> Result<Option<&Clause>> {
+        self.complete_around(&Record::default(), env, meter)
+    }
+
+    /// The same, where `env` also has the starting values that `given` replaces.
+    fn complete_around(
+        &self,
+        given: &Record,
+        env: &mut Env,
+        meter: &Meter,
+    ) -> Result<Option<&Clause>> {
         if self.has_starting_values() {
             for (clause, expr) in self.early_requires() {
                 if self.value_of(expr, clause.span, env, meter)?.is_zero() {
@@ -80,7 +103,7 @@ impl Rules {
             }
         }
         for (index, variable) in self.variables.iter().enumerate() {
-            let Some(start) = &variable.start else { continue };
+            let (Some(start), None) = (&variable.start, given.get(index)) else { continue };
             self.give_start(index, &start.expr, env, meter)
                 .map_err(|error| self.locate(error, start.span, env))?;
         }
@@ -95,22 +118,26 @@ impl Rules {
         env: &mut Env,
         meter: &Meter,
     ) -> Result<()> {
-        if start.kind() == Type::List {
-            let list = env.list(start, meter)?;
-            self.check_length(variable, &list)?;
-            meter.afford(2 * size_of_val(&*list))?;
-            let mut state = Vec::new();
-            let numbers_of = |index| if index == variable { &*list } else { env.variable(index) };
-            assemble(&self.variables, numbers_of, &mut state);
-            env.load(self, &state);
-        } else {
-            let value = env.value(start, meter)?;
-            env.slots[env.layout.slots(variable)].fill(value);
+        let declared = &self.variables[variable];
+        match env.datum(start, meter)? {
+            Datum::Number(value) if declared.lengths.is_empty() => {
+                env.slots[env.layout.slots(variable)].fill(value)
+            }
+            value => {
+                let list = Self::shaped(declared, value, env, meter)?.into_list();
+                self.check_length(variable, &list)?;
+                meter.afford(2 * size_of_val(&*list))?;
+                let mut state = Vec::new();
+                let numbers_of =
+                    |index| if index == variable { &*list } else { env.variable(index) };
+                assemble(&self.variables, numbers_of, &mut state);
+                env.load(self, &state);
+            }
         }
         let numbers = &mut env.slots[env.layout.slots(variable)];
         meter.tick(numbers.len())?;
-        if numbers.iter().any(Int::is_negative) {
-            return Err(Fault::NegativeStart(self.variables[variable].name.clone()).into());
+        if !declared.is_signed && numbers.iter().any(Int::is_negative) {
+            return Err(Fault::NegativeStart(declared.name.clone()).into());
         }
         self.tidy_one(variable, numbers, meter)
     }
@@ -134,9 +161,78 @@ impl Rules {
     }
 
     pub fn start(&self, given: Vec<Int>, meter: &Meter) -> Result<Vec<Int>> {
-        self.try_start(given, meter)?.map_err(|clause| {
-            let rule = self.source.slice(clause.span).to_owned();
-            Reading::NoSuchPosition { rule, written: self.source.place(clause.span).into() }.into()
+        self.try_start(given, meter)?.map_err(|clause| self.no_such_position(clause))
+    }
+
+    fn no_such_position(&self, clause: &Clause) -> Error {
+        let rule = self.source.slice(clause.span).to_owned();
+        Reading::NoSuchPosition { rule, written: self.source.place(clause.span).into() }.into()
+    }
+
+    /// At the variables that a record has values for. Any other is 0, or empty.
+    fn env_of(&self, given: &Record, meter: &Meter) -> Result<Env> {
+        let missing = (0..self.variables.len()).filter(|&index| given.get(index).is_none());
+        let longest = missing.filter_map(|index| self.variables[index].extent.length()).max();
+        let zeros = vec![Int::ZERO; longest.unwrap_or(0)];
+        let numbers_of = |index: usize| match given.get(index) {
+            Some(value) => value.numbers(),
+            None => &zeros[..self.variables[index].extent.length().unwrap_or(0)],
+        };
+        let width: usize = (0..self.variables.len()).map(|index| numbers_of(index).len()).sum();
+        meter.tick(8 + width)?;
+        meter.afford(2 * size_of::<Int>() * width)?;
+        let mut state = Vec::with_capacity(width);
+        assemble(&self.variables, numbers_of, &mut state);
+        Ok(Env { layout: self.layout_of(&state), slots: state, ..Env::of(&self.values) })
+    }
+
+    /// The state that starts from the values of a record, which may replace starting values too.
+    /// Each must be [`Self::conformed`].
+    pub(crate) fn start_from(&self, given: &Record, meter: &Meter) -> Result<Vec<Int>> {
+        let mut env = self.env_of(given, meter)?;
+        for (index, variable) in self.variables.iter().enumerate() {
+            match given.get(index) {
+                Some(value) => drop(Self::shaped(variable, value.clone(), &mut env, meter)?),
+                None if variable.is_given() => {
+                    return Err(Reading::NotGiven(variable.name.clone()).into());
+                }
+                None => {}
+            }
+        }
+        if let Some(clause) = self.complete_around(given, &mut env, meter)? {
+            return Err(self.no_such_position(clause));
+        }
+        if self.goal.has_turn && env.slots[0] > Int::ONE {
+            return Err(Fault::NoTurn(env.slots[0].clone()).into());
+        }
+        env.slots.truncate(env.layout.width());
+        Ok(env.slots)
+    }
+
+    /// Adds to a record each starting value that follows from what it has.
+    pub(crate) fn add_starting_values(&self, record: &mut Record, meter: &Meter) -> Result<()> {
+        let mut env = self.env_of(record, meter)?;
+        for (index, variable) in self.variables.iter().enumerate() {
+            let (Some(start), None) = (&variable.start, record.get(index)) else { continue };
+            if !start.expr.reads_variable(|read| record.get(read).is_none()) {
+                self.give_start(index, &start.expr, &mut env, meter)
+                    .map_err(|error| self.locate(error, start.span, &env))?;
+                record.set(index, self.value_in(index, env.variable(index), meter)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// The value of a variable that has these numbers.
+    pub(crate) fn value_in(
+        &self,
+        variable: usize,
+        numbers: &[Int],
+        meter: &Meter,
+    ) -> Result<Datum> {
+        Ok(match self.variables[variable].is_array() {
+            true => Datum::List(Numbers::of(numbers, meter)?),
+            false => Datum::Number(numbers[0].clone()),
         })
     }
 
@@ -150,7 +246,8 @@ impl Rules {
     }
 }
 
-/// The starting states whose given numbers are at most some bound, in dictionary order.
+/// The starting states whose given numbers are at most some bound, in dictionary order. A `signed`
+/// one goes as far below 0.
 ///
 /// An error leaves it where it was, so work that is paused between two states can go on.
 pub struct StartingStates {
@@ -196,7 +293,7 @@ impl StartingStates {
             }
             (condition, is_early)
         });
-        Ok(Self {
+        let mut states = Self {
             env: Env::zeroed(&rules),
             last_letter: most.clone().min(rules.alphabet.len().saturating_sub(1).into()),
             rules,
@@ -207,7 +304,11 @@ impl StartingStates {
             misses: 0,
             misses_allowed: MISSES_BEFORE_SKIP,
             _lease,
-        })
+        };
+        for &slot in &states.rules.given {
+            states.env.slots[slot] = states.least_at(slot);
+        }
+        Ok(states)
     }
 
     /// The current state. It stays the same until [`Self::advance`].
@@ -263,16 +364,21 @@ impl StartingStates {
         }
     }
 
-    /// Goes on to the next value of the first `count` given numbers. Those after them must be 0.
+    /// Goes on to the next value of the first `count` given numbers. Those after them must be least.
     fn count_up(&mut self, count: usize) {
         for &slot in self.rules.given[..count].iter().rev() {
             if self.env.slots[slot] < *self.most_at(slot) {
                 self.env.slots[slot] = &self.env.slots[slot] + &Int::ONE;
                 return self.raise_sorted();
             }
-            self.env.slots[slot] = Int::ZERO;
+            self.env.slots[slot] = self.least_at(slot);
         }
         self.stage = Stage::Finished;
+    }
+
+    #[inline]
+    fn least_at(&self, slot: usize) -> Int {
+        self.rules.least_given(slot, &self.most)
     }
 
     #[inline]
@@ -282,7 +388,7 @@ impl StartingStates {
         if is_letter { &self.last_letter } else { &self.most }
     }
 
-    /// Raises the numbers that were put back to 0 in a sorted array to the one before them.
+    /// Raises the numbers that were put back in a sorted array to the one before them.
     #[inline]
     fn raise_sorted(&mut self) {
         if !self.rules.restricts_arrays {
@@ -306,7 +412,7 @@ impl StartingStates {
                 continue;
             }
             for &later in &self.rules.given[level..] {
-                self.env.slots[later] = Int::ZERO;
+                self.env.slots[later] = self.least_at(later);
             }
             if first <= *self.most_at(slot) {
                 self.env.slots[slot] = first;
@@ -326,10 +432,10 @@ impl StartingStates {
 
     /// Whether no position has the current numbers before `level`, and one in `from..=to` there.
     fn is_surely_empty(&self, level: usize, from: &Int, to: &Int, meter: &Meter) -> Result<bool> {
-        let mut ranges = Ranges::of_points(&self.env.layout, &self.env.slots, meter)?;
+        let mut ranges = Ranges::of_points(&self.env, meter)?;
         ranges.set(self.rules.given[level], Interval::new(from.clone(), to.clone()));
         for &later in &self.rules.given[level + 1..] {
-            ranges.set(later, Interval::new(Int::ZERO, self.most.clone()));
+            ranges.set(later, Interval::new(self.least_at(later), self.most.clone()));
         }
         Ok(ranges.range(&self.early).is_some_and(|holds| holds.is_false()))
     }

@@ -1,17 +1,35 @@
-//! The variables of a state, as they are declared.
+//! The variables of a state and of the data, as they are declared.
 
 use super::expr::{Expr, Type};
+use super::graph::GraphKind;
+use super::grid::Grid;
 use super::source::Span;
+use base::Int;
 
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub name: String,
     pub span: Span,
     pub extent: Extent,
+    /// For a grid, or an array that is sized by the data: what stands in each `[]`. Its extent is
+    /// then free, and no move changes its shape.
+    pub lengths: Vec<Option<Expr>>,
     pub is_sorted: bool,
+    pub is_signed: bool,
     pub is_word: bool,
+    /// Whether it is shown in letters, as a word is, and as what starts from one is too.
+    pub is_spelt: bool,
+    pub graph: Option<Box<GraphType>>,
     /// `None` for a given variable.
     pub start: Option<Clause>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GraphType {
+    pub(crate) kind: GraphKind,
+    /// The first and the last.
+    pub(crate) vertices: [Expr; 2],
+    pub(crate) root: Option<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,15 +61,46 @@ impl Extent {
 impl Variable {
     /// One given number, which no text declares.
     pub fn number(name: String) -> Self {
-        let (span, extent) = (Span::default(), Extent::Scalar);
-        Self { name, span, extent, is_sorted: false, is_word: false, start: None }
+        Self {
+            name,
+            span: Span::default(),
+            extent: Extent::Scalar,
+            lengths: Vec::new(),
+            is_sorted: false,
+            is_signed: false,
+            is_word: false,
+            is_spelt: false,
+            graph: None,
+            start: None,
+        }
     }
+
     pub fn is_array(&self) -> bool {
         self.extent != Extent::Scalar
     }
 
+    pub fn is_grid(&self) -> bool {
+        self.lengths.len() == 2
+    }
+
     pub fn kind(&self) -> Type {
-        if self.is_array() { Type::List } else { Type::Number }
+        match self.extent {
+            Extent::Scalar => Type::Number,
+            _ if self.is_grid() => Type::Grid,
+            _ => Type::List,
+        }
+    }
+
+    /// The numbers of its value, without what a grid holds about its shape.
+    pub fn cells<'a>(&self, value: &'a [Int]) -> &'a [Int] {
+        if self.is_grid() { Grid::of(value).cells } else { value }
+    }
+
+    /// Every expression of its declaration.
+    pub(crate) fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let of_graph = self.graph.iter().flat_map(|it| it.vertices.iter().chain(&it.root));
+        let start = self.start.iter().map(|start| &start.expr);
+        self.lengths.iter().flatten().chain(of_graph).chain(start)
     }
 
     pub fn is_given(&self) -> bool {

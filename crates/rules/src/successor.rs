@@ -1,8 +1,10 @@
 //! Plays one move: what it leaves, or which rule it breaks.
 
-use super::eval::{Env, Numbers, slot_at};
+use super::eval::{Env, slot_at};
+use super::grid::Grid;
 use super::layout::assemble;
 use super::model::{Assignment, Clause, Move, Part, Rules};
+use super::value::Numbers;
 use super::view::sort;
 use base::budget::Meter;
 use base::error::{Fault, Quantity};
@@ -18,6 +20,10 @@ pub struct Successor {
     numbers: Vec<Int>,
     /// For each part: where its numbers end, and how many copies there are.
     parts: Vec<(usize, Int)>,
+    /// Whether the same player moves next.
+    pub is_again: bool,
+    /// What the move adds to the score, in a game that has one.
+    pub points: Option<Int>,
     /// For the part that is being made: the slots that have been assigned, and the arrays that
     /// have been given whole lists.
     assigned: Vec<bool>,
@@ -47,8 +53,7 @@ impl Successor {
     /// The name of the first negative number of a part.
     pub(super) fn negative_in(&self, rules: &Rules, part: usize) -> String {
         let state = self.state(part);
-        let slot = state.iter().position(Int::is_negative).unwrap_or(0);
-        rules.slot_name_in(&rules.layout_of(state), slot)
+        rules.slot_name_at(state, rules.negative_slot(state).unwrap_or(0))
     }
 
     pub fn bytes(&self) -> usize {
@@ -93,8 +98,14 @@ impl Successor {
                 env.each(&part.loops, meter, &mut add)?;
             }
         }
-        if let Some(at) = self.numbers.iter().position(Int::is_negative) {
-            return Ok(Some(Breach::Negative(self.parts.partition_point(|(end, _)| *end <= at))));
+        if self.numbers.iter().any(Int::is_negative) {
+            let is_negative = |&part: &usize| rules.negative_slot(self.state(part)).is_some();
+            if let Some(part) = (0..self.parts.len()).find(is_negative) {
+                return Ok(Some(Breach::Negative(part)));
+            }
+        }
+        if !rules.is_plain() {
+            self.pass_turn(rules, kind, env, meter)?;
         }
         if rules.restricts_arrays {
             let mut start = 0;
@@ -111,7 +122,27 @@ impl Successor {
                 }
             }
         }
+        self.points = rules.goal.has_score.then(|| points(rules, kind, env, meter)).transpose()?;
         Ok(None)
+    }
+
+    fn pass_turn(
+        &mut self,
+        rules: &Rules,
+        kind: &Move,
+        env: &mut Env,
+        meter: &Meter,
+    ) -> Result<()> {
+        let again = kind.effects.again.as_ref();
+        self.is_again = again.map_or(Ok(false), |again| env.holds(again, meter))?;
+        if rules.goal.has_turn && !self.is_again {
+            let mut start = 0;
+            for &(end, _) in &self.parts {
+                self.numbers[start] = Int::from(1 - rules.turn(&env.slots));
+                start = end;
+            }
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -178,7 +209,7 @@ impl Successor {
             None => slots.start,
         };
         if std::mem::replace(&mut self.assigned[slot], true) {
-            return Err(Fault::AssignedTwice(rules.slot_name_in(&env.layout, slot)).into());
+            return Err(Fault::AssignedTwice(rules.slot_name_at(env.state(), slot)).into());
         }
         self.numbers[start + slot] = env.value(&assignment.value, meter)?;
         Ok(())
@@ -201,6 +232,15 @@ impl Successor {
         elements.fill(true);
         let list = env.list(&assignment.value, meter)?;
         rules.check_length(variable, &list)?;
+        let (declared, old) = (&rules.variables[variable], env.variable(variable));
+        let name = || declared.name.clone();
+        if declared.is_grid() && !Grid::of(&list).has_shape_of(Grid::of(old)) {
+            return Err(Fault::Reshaped(name()).into());
+        }
+        if !declared.lengths.is_empty() && list.len() != old.len() {
+            let (length, found) = (old.len(), list.len());
+            return Err(Fault::WrongLength { name: name(), length, found }.into());
+        }
         self.replaced.push((variable, list));
         Ok(())
     }
@@ -226,6 +266,13 @@ impl Successor {
     }
 }
 
+/// What a legal move adds to the score.
+fn points(rules: &Rules, kind: &Move, env: &mut Env, meter: &Meter) -> Result<Int> {
+    let Some(points) = &kind.effects.points else { return Ok(Int::ZERO) };
+    let points = env.value(points, meter)?;
+    Ok(if kind.effects.is_gain && rules.turn(&env.slots) == 1 { -&points } else { points })
+}
+
 #[inline]
 fn state_of<'a>(numbers: &'a [Int], parts: &[(usize, Int)], part: usize) -> &'a [Int] {
     let start = if part == 0 { 0 } else { parts[part - 1].0 };
@@ -235,7 +282,7 @@ fn state_of<'a>(numbers: &'a [Int], parts: &[(usize, Int)], part: usize) -> &'a 
 impl Rules {
     /// Refuses a list of the wrong length for an array of a fixed one.
     pub(super) fn check_length(&self, variable: usize, list: &[Int]) -> Result<()> {
-        let variable = &self.variables[variable];
+        let variable = self.declared(variable);
         match variable.extent.length() {
             Some(length) if length != list.len() => {
                 let name = variable.name.clone();
@@ -258,10 +305,21 @@ impl Rules {
         numbers: &mut [Int],
         meter: &Meter,
     ) -> Result<()> {
-        if let Some(value) = self.non_letter(variable, numbers).cloned() {
-            let name = self.variables[variable].name.clone();
-            return Err(Fault::NotALetter { name, value, alphabet: self.alphabet.text() }.into());
+        self.check_letters(variable, numbers)?;
+        match self.declared(variable) {
+            declared if !declared.is_sorted => {}
+            declared if declared.is_grid() => {
+                let sorted = Grid::of(numbers).sorted(true, meter)?;
+                numbers.clone_from_slice(&sorted);
+            }
+            _ => sort(numbers, meter)?,
         }
-        if self.variables[variable].is_sorted { sort(numbers, meter) } else { Ok(()) }
+        Ok(())
+    }
+
+    pub(super) fn check_letters(&self, variable: usize, numbers: &[Int]) -> Result<()> {
+        let Some(value) = self.non_letter(variable, numbers).cloned() else { return Ok(()) };
+        let name = self.declared(variable).name.clone();
+        Err(Fault::NotALetter { name, value, alphabet: self.alphabet.text() }.into())
     }
 }

@@ -1,8 +1,9 @@
 //! The rules as they were written, before names have a meaning.
 
+use super::graph::GraphKind;
 use super::operator::{Binary, Unary};
 use super::source::Span;
-use base::{Int, Outcome};
+use base::Int;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
@@ -24,7 +25,7 @@ pub enum Shape {
     /// `'A'`
     Letter(char),
     /// `"AB"`
-    Word(String),
+    Word(Name),
     List(Items),
     /// A list, and an index.
     Element(Box<[Expr; 2]>),
@@ -35,11 +36,13 @@ pub enum Shape {
     Series(Box<Expr>, Vec<(Binary, Expr)>),
     In(Box<Expr>, Box<Domain>),
     If(Box<[Expr; 3]>),
-    /// With the value of `default =`, if there is one.
-    Call(Name, Items, Option<Box<Expr>>),
+    /// With its named arguments, such as `default = 0`.
+    Call(Name, Items, Vec<(Name, Expr)>),
+    /// `m.x`
+    Field(Box<Expr>, Name),
 }
 
-/// Expressions apart by commas, or one with loops.
+/// Expressions apart by commas, or one with loops. In `join`, the last of several may have them.
 #[derive(Clone, Debug, Default)]
 pub struct Items {
     pub items: Vec<Expr>,
@@ -86,14 +89,46 @@ pub struct Def {
 pub(crate) enum Declaration {
     Param(Name, Param),
     State(Vec<Variable>),
+    Data(Vec<Variable>),
     Require(Expr),
-    Ending { misere: bool, span: Span },
-    Stop(Outcome, Expr),
+    Ending(Ending, Span),
+    EndingAdds(Expr),
+    /// With the player who wins endless play, unless it is a draw.
+    Endless(Option<usize>, Span),
+    Minimises(Span),
+    Stop(Stop, Expr),
     Move(Move),
     Def(Arc<Def>),
     Limits(Expr),
     Input(Name),
-    Output([Name; 2]),
+    Output(Vec<Name>),
+    Print(Expr, Vec<Loop>),
+    Sample([Name; 2]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Ending {
+    Normal,
+    Misere,
+    Draw,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Stop {
+    Win,
+    Lose,
+    Draw,
+    /// `first wins if` or `second wins if`, with that player's `turn`.
+    PlayerWins(usize),
+    /// `stop if`
+    Score,
+}
+
+/// A stretch of a text that `print` prints.
+pub(crate) enum Piece {
+    Literal(String),
+    /// `{EXPR}`
+    Value(Expr),
 }
 
 #[derive(Clone, Debug)]
@@ -108,26 +143,36 @@ pub(crate) enum Param {
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub name: Name,
-    pub extent: Extent,
+    /// What stands in each `[]` after the name.
+    pub lengths: Vec<Option<Expr>>,
     pub is_sorted: bool,
+    pub is_signed: bool,
     /// For a word, its letters.
     pub alphabet: Option<Name>,
+    pub graph: Option<Graph>,
     pub start: Option<Expr>,
 }
 
+/// `tree(1..=n, root = r)`
 #[derive(Clone, Debug)]
-pub enum Extent {
-    Scalar,
-    Fixed(Expr),
-    Free,
+pub struct Graph {
+    pub kind: GraphKind,
+    pub vertices: Domain,
+    pub root: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Move {
     pub name: Name,
     pub choices: Vec<Choice>,
+    /// The `turn` of the only player who has it.
+    pub player: Option<usize>,
     pub guard: Option<Expr>,
     pub parts: Vec<Part>,
+    /// What it `gains` or `adds`, and whether that is a gain.
+    pub points: Option<(Expr, bool)>,
+    /// `again`, with its condition if it has one.
+    pub again: Option<Option<Expr>>,
 }
 
 #[derive(Clone, Debug)]
@@ -151,7 +196,7 @@ pub struct Part {
 
 #[derive(Clone, Debug)]
 pub struct Assignment {
-    /// A name or an element.
+    /// A name, an element or a cell.
     pub target: Expr,
     /// `Add` for `+=` and `Sub` for `-=`.
     pub change: Option<Binary>,
@@ -163,5 +208,30 @@ impl Declaration {
     /// The state variables that it declares.
     pub fn variables(&self) -> &[Variable] {
         if let Declaration::State(variables) = self { variables } else { &[] }
+    }
+
+    pub fn data(&self) -> &[Variable] {
+        if let Declaration::Data(variables) = self { variables } else { &[] }
+    }
+
+    /// Whether it is about how a contest asks, and not about the game.
+    pub fn is_of_problem(&self) -> bool {
+        use Declaration::*;
+        matches!(self, Limits(_) | Input(_) | Output(_) | Print(..) | Sample(_))
+    }
+
+    pub fn has_score(&self) -> bool {
+        matches!(self, Self::EndingAdds(_) | Self::Move(Move { points: Some(_), .. }))
+    }
+
+    /// Whether its form tells the two players apart.
+    pub fn names_player(&self) -> bool {
+        self.has_score()
+            || matches!(
+                self,
+                Self::Endless(Some(_), _)
+                    | Self::Stop(Stop::PlayerWins(_), _)
+                    | Self::Move(Move { player: Some(_), .. })
+            )
     }
 }

@@ -13,6 +13,7 @@ mod table;
 mod termination;
 #[cfg(test)]
 mod tests;
+mod whole;
 
 use base::budget::{Meter, Turn, Work};
 use base::outcome::Value;
@@ -29,6 +30,7 @@ use rules::Rules;
 use std::sync::Arc;
 pub use table::Table;
 pub use termination::{Span, always_lowers, longest_play};
+pub use whole::{Evaluation, WholeSearch};
 
 /// Picks among the kernels for heap games, a dense table, compiled search and the reference search,
 /// and keeps what they find.

@@ -128,7 +128,9 @@ impl MisereSums {
                 Some(None) => {
                     let open = stack.iter().filter(|waiting| waiting.is_open);
                     let path: Vec<_> = open.skip_while(|waiting| waiting.state != state).collect();
-                    return Err(cycle(&self.rules, path.len(), |at| path[at].state.clone()));
+                    return Err(cycle(&self.rules, path.len(), |at| {
+                        self.rules.describe(&path[at].state)
+                    }));
                 }
                 None => {
                     held.cover(

@@ -82,7 +82,7 @@ impl Reference {
             if rules.without_values().is_some() { Question::Outcome } else { Question::Grundy };
         Self {
             algebra: algebra(rules.misere, finest),
-            store: Store::new((!rules.resizes).then_some(rules.width)),
+            store: Store::new(rules.common_width()),
             rules,
             values: Vec::new(),
             stack: Vec::new(),
@@ -168,7 +168,8 @@ impl Reference {
                 Step::Needs(next) if self.values[next] == ON_STACK => {
                     let path =
                         &stack[stack.iter().position(|frame| frame.id == next).unwrap_or(0)..];
-                    return Err(cycle(&rules, path.len(), |at| self.store.state(path[at].id)));
+                    let shown = |at: usize| rules.describe(&self.store.state(path[at].id));
+                    return Err(cycle(&rules, path.len(), shown));
                 }
                 Step::Needs(next) => {
                     let depth = stack.len();
@@ -207,10 +208,10 @@ impl Reference {
     }
 }
 
-/// The error for a cycle of so many states.
-pub(super) fn cycle(rules: &Rules, length: usize, state_at: impl Fn(usize) -> Vec<Int>) -> Error {
-    let first: Vec<_> =
-        (0..length.min(MOST_SHOWN)).map(|at| rules.describe(&state_at(at))).collect();
-    let cycle = Fault::Cycle { omitted: length - first.len(), again: first[0].clone(), first };
-    Error::from(cycle).within(rules.source.whole())
+/// The error for a cycle of so many positions, given how each is shown.
+pub(super) fn cycle(rules: &Rules, length: usize, shown: impl Fn(usize) -> String) -> Error {
+    let first: Vec<_> = (0..length.min(MOST_SHOWN)).map(shown).collect();
+    let (omitted, again, has_score) =
+        (length - first.len(), first[0].clone(), rules.goal.has_score);
+    Error::from(Fault::Cycle { omitted, again, first, has_score }).within(rules.source.whole())
 }

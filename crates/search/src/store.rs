@@ -14,7 +14,7 @@ const BYTES_PER_STATE: usize = 24;
 const BYTES_PER_LONG_NUMBER: usize = 112;
 const NANOSECONDS_TO_REHASH: f64 = 40.0;
 
-/// The states, one after another. A long number is a negative word: the complement of its place in `long`.
+/// The states, one after another. A long or negative number is a negative word: the complement of its place in `long`.
 #[derive(Default)]
 struct Rows {
     words: Vec<i64>,
@@ -33,10 +33,14 @@ impl Rows {
     }
 }
 
+#[inline]
+fn natural_word(number: &Int) -> Option<i64> {
+    number.small().filter(|word| *word >= 0)
+}
+
 #[derive(Default)]
 pub(super) struct Store {
     rows: Rows,
-
     long: Vec<Int>,
     long_places: FxHashMap<Int, i64>,
     ids: HashTable<u32>,
@@ -57,7 +61,7 @@ impl Store {
     /// The id of a state of machine words, if it has one.
     pub(super) fn find(&mut self, state: &[Int]) -> Option<usize> {
         self.key.clear();
-        self.key.extend(state.iter().map_while(Int::small));
+        self.key.extend(state.iter().map_while(natural_word));
         if self.key.len() < state.len() {
             return None;
         }
@@ -79,7 +83,7 @@ impl Store {
     pub(super) fn id(&mut self, state: &[Int], meter: &Meter) -> Result<usize> {
         self.key.clear();
         for number in state {
-            let word = match number.small() {
+            let word = match natural_word(number) {
                 Some(word) => word,
                 None => self.long_word(number, meter)?,
             };
@@ -120,6 +124,11 @@ impl Store {
         self.long.push(number.clone());
         self.long_places.insert(number.clone(), word);
         Ok(word)
+    }
+
+    /// The first number of a state, if that is a machine word.
+    pub(super) fn first_word(&self, id: usize) -> i64 {
+        self.rows.row(id)[0]
     }
 
     pub(super) fn state(&self, id: usize) -> Vec<Int> {

@@ -49,8 +49,12 @@ impl Solver {
     /// ones by search, and large ones of every length from a rule, which may be a conjecture.
     /// A game of a few numbers with no problem around it gets every small position.
     pub fn test_files(&self, region: &Region, question: Question) -> Result<TestFiles> {
-        let meter = &self.meter();
         self.game().any_rules().admit(question)?;
+        self.try_samples()?;
+        if let Some(construct) = self.game().problem().extension {
+            return Err(Limit::NoTestsFor(construct).into());
+        }
+        let meter = &self.meter();
         let bounds = region.read(self.game(), meter)?;
         let mut examiner = Examiner::new(self, &bounds, question, meter)?;
         let (problem, rules) = (self.game().problem(), self.game().any_rules());
@@ -64,7 +68,7 @@ impl Solver {
         let (mut cases, mut has_all_small) = (Vec::new(), false);
         if is_exhaustive {
             if examiner.add_smallest(SMALLEST_POSITIONS, &mut cases, meter)? && !cases.is_empty() {
-                let files = examiner.into_files(cases);
+                let files = examiner.into_files(cases)?;
                 return Ok(TestFiles { files, is_complete: true, is_exhaustive });
             }
         } else {
@@ -97,6 +101,6 @@ impl Solver {
             && cases.len() == small
             && examiner.repeats > 10 * small
             && examiner.rule.is_some();
-        Ok(TestFiles { files: examiner.into_files(cases), is_complete, is_exhaustive })
+        Ok(TestFiles { files: examiner.into_files(cases)?, is_complete, is_exhaustive })
     }
 }

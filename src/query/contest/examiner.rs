@@ -8,7 +8,8 @@ use base::error::Recover;
 use base::outcome::Value;
 use guess::{Drawer, Examples, Parts, Sampler, Scale};
 use rules::expr::Type;
-use rules::{Bounds, Env};
+use rules::problem::{Condition, Totals};
+use rules::{Bounds, CaseReader, Env};
 use rustc_hash::FxHashSet;
 
 /// The most cases in a file, and about the most numbers in all the cases of one size.
@@ -168,7 +169,7 @@ impl<'a> Examiner<'a> {
     /// Draws from the rule, where a case is one position of a fixed length.
     pub(super) fn sampler(&self, meter: &Meter) -> Result<Option<Sampler>> {
         let game = self.solver.game();
-        let mut opening = game.problem().format.iter().flat_map(|format| &format.opening);
+        let mut opening = game.problem().format().into_iter().flat_map(|format| &format.opening);
         let shares_variable = opening.any(|item| item.variable().is_some());
         if game.lacks_length() || game.problem().has_sums() || shares_variable {
             return Ok(None);
@@ -244,7 +245,7 @@ impl<'a> Examiner<'a> {
     /// The places, among the numbers that a part gives, that no other part or case must share.
     pub(super) fn changeable(&self, part: &[Int]) -> Vec<usize> {
         let game = self.solver.game();
-        let Some(format) = &game.problem().format else { return (0..part.len()).collect() };
+        let Some(format) = game.problem().format() else { return (0..part.len()).collect() };
         let items = format.parts().map_or(&format.case[..], |(items, _)| items);
         let variables = items.iter().filter_map(|item| item.variable());
         variables
@@ -279,24 +280,27 @@ impl<'a> Examiner<'a> {
     }
 
     /// Puts cases into files that keep to the limits, each with about as many numbers as the largest case.
-    pub(super) fn into_files(self, cases: Vec<Case>) -> Vec<Vec<Case>> {
+    pub(super) fn into_files(self, cases: Vec<Case>) -> Result<Vec<Vec<Case>>> {
         let (fewest, most) = self.drawer.sizes.cases.up_to(CASES_PER_FILE);
         let most = most.min(CASES_PER_FILE.max(fewest));
         let largest = self.drawer.largest(true);
         let room = (largest.length.max(1) * largest.parts).max(CASES_PER_FILE * 20);
         let mut files: Vec<Vec<Case>> = Vec::new();
-        let mut numbers = 0;
+        let (mut numbers, mut totals) = (0, Totals::default());
         for case in cases {
+            let fits = self.keeps_totals(&case, &mut totals)?;
             let size = case.parts.iter().map(Vec::len).sum::<usize>();
             match files.last_mut() {
                 Some(file)
-                    if file.len() < fewest || (file.len() < most && numbers + size <= room) =>
+                    if file.len() < fewest
+                        || (fits && file.len() < most && numbers + size <= room) =>
                 {
                     file.push(case)
                 }
                 _ => {
+                    (numbers, totals) = Default::default();
+                    self.keeps_totals(&case, &mut totals)?;
                     files.push(vec![case]);
-                    numbers = 0;
                 }
             }
             numbers += size;
@@ -304,7 +308,21 @@ impl<'a> Examiner<'a> {
         if let Some(last) = files.last_mut().filter(|last| last.len() < fewest) {
             last.resize(fewest, last[0].clone());
         }
-        files
+        Ok(files)
+    }
+
+    /// Adds a case to the totals of its file. False if they then break a limit.
+    fn keeps_totals(&self, case: &Case, totals: &mut Totals) -> Result<bool> {
+        let (game, meter) = (self.solver.game(), &self.solver.shared.account.untimed());
+        let has_totals = game.problem().conditions.iter().any(Condition::has_total);
+        let Some(format) = game.problem().input.clone().filter(|_| has_totals) else {
+            return Ok(true);
+        };
+        let file = game.write_input(std::slice::from_ref(case))?;
+        let Some(read) = CaseReader::new(game, format, file.as_bytes()).next(meter)? else {
+            return Ok(true);
+        };
+        Ok(read.broken_limit(totals, meter)?.is_none_or(|broken| !broken.has_total()))
     }
 
     /// A searched case at which the rule is wrong, or does not speak.

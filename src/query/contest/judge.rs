@@ -1,24 +1,33 @@
 //! Answers the cases of a test file.
 
-use super::CaseRule;
+use super::answerer::{Answerer, Settled};
+use super::printing::{Printing, Watch};
 use crate::report::Warning;
-use crate::{Basis, ErrorKind, Int, Outcome, Position, Question, Result, Solver};
-use base::budget::{Meter, Work};
-use base::error::{Misuse, Recover, Shortfall};
-use rules::{CaseReader, Given};
+use crate::{Basis, Int, Outcome, Position, Result, Solver};
+use base::budget::Meter;
+use base::error::{Misuse, Recover};
+use rules::problem::Totals;
+use rules::{CaseReader, Instance};
 use std::io::Read;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// So many cases outside the limits are named.
 const MOST_OUTSIDE: usize = 3;
 
-/// The answer to one case of a test file.
+/// The answer to one case of a test file, or to one query of a case.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Judged {
-    /// What a solution prints for it, without the last line break.
+    /// What a solution prints for it, without the last line break. `print` may give several lines.
     pub line: String,
-    /// Whether the player to move wins, if the case gives a starting position.
+    /// Whether a solution prints nothing at all for it, as `print … if` may have it.
+    #[serde(skip)]
+    pub is_silent: bool,
+    /// The outcome for the player to move, unless `print` says what is asked.
     pub outcome: Option<Outcome>,
+    /// The score, in a game that has one, unless `print` says what is asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Int>,
     /// What the answer rests on.
     pub basis: Basis,
     /// In plain words: that it is outside the limits, or is the first to rest on a conjecture.
@@ -28,23 +37,24 @@ pub struct Judged {
 
 /// The iterator of [`Solver::judge`].
 pub struct Judging<R> {
-    solver: Solver,
+    judge: Judge,
     /// `None` after an error.
     reader: Option<CaseReader<R>>,
-    /// Once it has been sought.
-    rule: Option<Option<CaseRule>>,
-    /// Whether there is a conjecture that an exact solver may not use.
-    is_rule_refused: bool,
-    searched: Work,
-    /// The least size of a case that search has not finished.
-    out_of_reach: Option<usize>,
+    totals: Totals,
     outside_limits: usize,
     has_conjectured: bool,
+}
+
+/// Works out what a solution prints for each case of one file.
+pub(super) struct Judge {
+    solver: Solver,
+    answerer: Arc<Mutex<Answerer>>,
 }
 
 impl Solver {
     /// Answers a test file that is laid out as the game's `input` says, a case at a time and each
     /// within the budget. If the file is malformed or a case is not settled, the last item is an error.
+    /// If the rules disagree with a `sample`, no case is answered.
     ///
     /// ```
     /// use nimwit::{Budget, Setup, Solver};
@@ -57,18 +67,69 @@ impl Solver {
     /// ```
     pub fn judge<R: Read>(&self, input: R) -> Result<Judging<R>> {
         let game = self.game();
-        let format = game.problem().format.as_ref();
+        self.try_samples()?;
+        let format = game.problem().input.clone();
         let format = format.ok_or_else(|| crate::Error::from(Misuse::NoInput).at(game.name()))?;
         Ok(Judging {
-            solver: self.clone(),
+            judge: Judge::new(self),
             reader: Some(CaseReader::new(game, format, input)),
-            rule: None,
-            is_rule_refused: false,
-            searched: 0,
-            out_of_reach: None,
+            totals: Totals::default(),
             outside_limits: 0,
             has_conjectured: false,
         })
+    }
+}
+
+impl Judge {
+    pub(super) fn new(solver: &Solver) -> Self {
+        Self { solver: solver.clone(), answerer: Mutex::new(Answerer::new(solver)).into() }
+    }
+
+    /// With how far its rule was tested, if it is conjectured.
+    pub(super) fn case(
+        &self,
+        case: &Instance,
+        watch: Watch,
+        meter: &Meter,
+    ) -> Result<(Judged, Option<String>)> {
+        if !case.game.problem().has_prints() {
+            return self.position(case.position(&[], &[], meter)?, case.number(), watch, meter);
+        }
+        let (mut line, basis, tested) = Printing::run(case, self.answerer.clone(), watch, meter)?;
+        let is_silent = line.pop().is_none();
+        Ok((
+            Judged { line, is_silent, outcome: None, score: None, basis, warnings: Vec::new() },
+            tested,
+        ))
+    }
+
+    /// The same for a problem with no `print`, given the number of the case.
+    pub(super) fn position(
+        &self,
+        position: Position,
+        number: u64,
+        watch: Watch,
+        meter: &Meter,
+    ) -> Result<(Judged, Option<String>)> {
+        let mut answerer = self.answerer.lock().unwrap_or_else(PoisonError::into_inner);
+        let Settled { outcome, score, basis, tested } = answerer.answer(&position, meter)?;
+        let problem = self.solver.game().problem();
+        let line = match score.as_ref().filter(|_| problem.output.is_none()) {
+            Some(score) => score.afford_digits(meter).map(|()| score.to_string())?,
+            None => problem.answer(outcome, number)?,
+        };
+        watch(0, position);
+        Ok((
+            Judged {
+                line,
+                is_silent: false,
+                outcome: Some(outcome),
+                score,
+                basis,
+                warnings: Vec::new(),
+            },
+            tested,
+        ))
     }
 }
 
@@ -78,17 +139,14 @@ impl<R: Read> Judging<R> {
         self.reader.as_ref().is_some_and(CaseReader::would_wait)
     }
 
-    fn judge(&mut self, parts: Vec<Given>, number: u64) -> Result<Judged> {
-        let (game, meter) = (self.solver.game().clone(), self.solver.meter());
-        let mut warnings = Vec::new();
-        let mut states = Vec::with_capacity(parts.len());
-        for Given { numbers, counts } in parts {
-            let state = game.start(numbers, &meter)?;
-            if warnings.is_empty()
-                && self.outside_limits < MOST_OUTSIDE
-                && let Some(limit) =
-                    game.problem().broken_limit(game.any_rules(), &state, &counts, &meter)?
-            {
+    fn judge(&mut self, case: &Instance) -> Result<Judged> {
+        let (solver, number, mut warnings) = (&self.judge.solver, case.number(), Vec::new());
+        if self.outside_limits < MOST_OUTSIDE && !solver.game().problem().conditions.is_empty() {
+            // Limits can take longer than the answer does, and must not use up its budget.
+            let meter = &solver.meter();
+            let broken = meter
+                .attempt(policy::CHECKING_LIMITS, || case.broken_limit(&mut self.totals, meter));
+            if let Some(Some(limit)) = broken.unless_unsettled()?.flatten() {
                 self.outside_limits += 1;
                 let is_last = self.outside_limits == MOST_OUTSIDE;
                 warnings.push(Warning::OutsideLimits {
@@ -97,83 +155,13 @@ impl<R: Read> Judging<R> {
                     is_last,
                 });
             }
-            states.push(state);
         }
-        let (outcome, basis, tested) = self.answer(states, &meter)?;
+        let (judged, tested) = self.judge.case(case, &mut |_, _| {}, &solver.meter())?;
         if let Some(tested) = tested.filter(|_| !std::mem::replace(&mut self.has_conjectured, true))
         {
             warnings.push(Warning::Conjectured { case: number, tested });
         }
-        let warnings = warnings.iter().map(Warning::to_string).collect();
-        let line = game.problem().answer(outcome, number);
-        Ok(Judged { line, outcome: Some(outcome), basis, warnings })
-    }
-
-    /// Search goes first, while it keeps up. With a conjecture comes how far it was tested.
-    fn answer(
-        &mut self,
-        states: Vec<Vec<Int>>,
-        meter: &Meter,
-    ) -> Result<(Outcome, Basis, Option<String>)> {
-        let size = states.iter().flatten().map(|number| 1 + number.bit_length()).sum();
-        let is_rule_better = match &self.rule {
-            Some(Some(rule)) => {
-                rule.basis != Basis::Conjectured
-                    || self.out_of_reach.is_some_and(|least| size >= least)
-            }
-            _ => false,
-        };
-        if !is_rule_better {
-            let allowance = if self.searched < policy::SEARCH_PER_FILE {
-                policy::SEARCH_PER_CASE
-            } else {
-                policy::ONE_PROBE
-            };
-            let found = self.solver.search_case(&states, Question::Outcome, allowance, meter)?;
-            self.searched += meter.used();
-            match found {
-                Some(value) => return Ok((value.outcome(), Basis::Searched, None)),
-                None => self.out_of_reach = Some(size),
-            }
-        }
-        if self.rule.is_none() {
-            // The rule serves every case, so no one case pays for it.
-            let rule = self.solver.case_rule(
-                Question::Outcome,
-                policy::RULE_FOR_PROBLEM,
-                &self.solver.meter(),
-            );
-            let rule = rule.unless_faulty()?.unwrap_or(Err(None));
-            self.is_rule_refused = matches!(&rule, Err(Some(proof)) if proof.basis().is_some());
-            self.rule = Some(rule.ok());
-            return self.answer_without_search(states, &self.solver.meter());
-        }
-        self.answer_without_search(states, meter)
-    }
-
-    fn answer_without_search(
-        &self,
-        states: Vec<Vec<Int>>,
-        meter: &Meter,
-    ) -> Result<(Outcome, Basis, Option<String>)> {
-        if let Some(Some(rule)) = &self.rule
-            && let Some(value) = rule.value(&states, meter)?
-        {
-            return Ok((
-                value.outcome(),
-                rule.basis,
-                rule.proof.tested().filter(|_| !self.has_conjectured).map(str::to_owned),
-            ));
-        }
-        let position = Position { game: self.solver.game().clone(), parts: states.into() };
-        let answer = self.solver.solve_within(&position, Question::Outcome, meter);
-        let answer = answer.map_err(|error| match error.kind() {
-            ErrorKind::Unsettled if self.is_rule_refused => {
-                error.with_shortfall(Shortfall::OnlyConjecture)
-            }
-            _ => error,
-        })?;
-        Ok((answer.outcome(), answer.basis(), answer.tested().map(str::to_owned)))
+        Ok(Judged { warnings: warnings.iter().map(Warning::to_string).collect(), ..judged })
     }
 }
 
@@ -183,10 +171,8 @@ impl<R: Read> Iterator for Judging<R> {
     fn next(&mut self) -> Option<Result<Judged>> {
         let mut reader = self.reader.take()?;
         // Waiting for a person to type is no work, so reading is not timed.
-        let parts = reader.next(&self.solver.shared.account.untimed()).transpose()?;
-        let judged = parts.and_then(|parts| {
-            self.judge(parts, reader.number()).map_err(|error| reader.locate(error))
-        });
+        let case = reader.next(&self.judge.solver.shared.account.untimed()).transpose()?;
+        let judged = case.and_then(|case| self.judge(&case).map_err(|error| reader.locate(error)));
         if judged.is_ok() {
             self.reader = Some(reader);
         }

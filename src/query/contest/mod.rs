@@ -1,8 +1,11 @@
 //! Questions about a problem: a game with the limits and the format of a contest.
 
+mod answerer;
 mod cases;
 mod examiner;
 mod judge;
+mod printing;
+mod samples;
 mod shrinking;
 
 use super::{Proof, Solver};

@@ -207,8 +207,8 @@ impl Solver {
     ) -> Result<Case> {
         let meter = &self.meter();
         let question = if case.grundy.is_some() { Question::Grundy } else { Question::Outcome };
-        let bounds = region.read(self.game(), meter)?;
         self.game().write_input(std::slice::from_ref(&case))?;
+        let bounds = region.read(self.game(), meter)?;
         let mut examiner = Examiner::new(self, &bounds, question, meter)?;
         if case.basis != Basis::Searched {
             examiner.rule = self.case_rule(question, policy::RULE_FOR_PROBLEM, meter)?.ok();

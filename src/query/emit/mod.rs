@@ -57,8 +57,12 @@ impl Solver {
     /// needs a rule. If there is no program, the error is [`crate::ErrorKind::Unsettled`].
     pub fn emit(&self, options: &EmitOptions) -> Result<Program> {
         let &EmitOptions { language, question, moves: printed } = options;
+        self.game().any_rules().admit(question)?;
+        self.try_samples()?;
         let (game, meter) = (self.game(), &self.meter());
-        game.any_rules().admit(question)?;
+        if let Some(construct) = game.problem().extension {
+            return Err(Limit::NoProgramFor(construct).into());
+        }
         let mut emission = Emission::new(self, language, question, printed, meter)?;
         game.problem().require_natural(game.any_rules(), &emission.sizes)?;
         if language != Language::Python {

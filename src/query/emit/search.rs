@@ -172,7 +172,7 @@ impl Emission<'_> {
         starts.start()?;
         let ceilings = bounds.play()?;
         let key = rules.memo_key();
-        let parts = self.solver.game().problem().format.as_ref().and_then(|format| format.parts());
+        let parts = self.solver.game().problem().format().and_then(|format| format.parts());
         let of_each_part: Vec<_> =
             parts.iter().flat_map(|(items, _)| *items).filter_map(Item::variable).collect();
         let mut outside_key = (0..rules.variables.len()).filter(|variable| !key.contains(variable));

@@ -3,12 +3,14 @@
 mod advice;
 mod arguments;
 mod digits;
+mod play;
 mod results;
 mod theorems;
 
 pub(crate) use advice::{advice, period_refuted, period_tested};
 pub(super) use arguments::failure;
 use base::words::{count_of, quoted};
+pub(crate) use play::searched_claim;
 pub(crate) use results::{
     WRONG_CHECKPOINT, caption, rests_on_checkpoint, verification, within_limits,
 };

@@ -1,5 +1,6 @@
 //! The results of questions, in words.
 
+use super::play::line_of_play;
 use super::{arguments, quoted};
 use crate::report::results::*;
 use crate::{Basis, Error, Game, Int, Outcome, Question, Region};
@@ -7,6 +8,7 @@ use base::outcome::Value;
 use base::words::list;
 use guess::{Finding, Nearest, WhyUnproved};
 use kernel::{Counterexample, Fault, Theorem};
+use pictures::Values;
 use rules::Rules;
 use std::fmt;
 
@@ -51,6 +53,12 @@ impl fmt::Display for Warning {
                 write!(
                     f,
                     "the answer to case {case}, and perhaps to later ones, is conjectured, not proved: the rule {tested}"
+                )
+            }
+            Warning::SampleUnsettled(number) => {
+                write!(
+                    f,
+                    "sample {number} was not settled within the budget, so the rules were not compared with all of it"
                 )
             }
             Warning::Slow { seconds } => {
@@ -325,30 +333,6 @@ fn contradiction(found: &Counterexample) -> String {
     }
 }
 
-/// Nothing, if there was no budget left for even one move.
-fn line_of_play(game: &Game, line: &LineOfPlay, outcome: Outcome) -> String {
-    if line.moves.is_empty() && !line.is_over {
-        return String::new();
-    }
-    let player = |turn: usize| if turn.is_multiple_of(2) { "first" } else { "second" };
-    let mut text = String::from(if outcome == Outcome::Win {
-        "\nA winning line:"
-    } else {
-        "\nNo move wins. One line:"
-    });
-    for (turn, played) in line.moves.iter().enumerate() {
-        text += &format!("\n  {} player: {}", player(turn), game.describe_move(played));
-    }
-    if line.is_over {
-        text + &format!(
-            "\n  the game is over, with the {} player to move",
-            player(line.moves.len())
-        )
-    } else {
-        text + "\n  ..."
-    }
-}
-
 fn claim_tests(rules: &Rules, tests: &ClaimTests) -> String {
     let mut text =
         format!("tested, not proved: the claim is true at the smallest {}", tests.compared);
@@ -379,14 +363,14 @@ fn claim_tests(rules: &Rules, tests: &ClaimTests) -> String {
 }
 
 /// The title of a picture, and its subtitle.
-pub(crate) fn caption(
-    game: &Game,
-    region: &Region,
-    question: Question,
-    basis: Basis,
-) -> [String; 2] {
+pub(crate) fn caption(game: &Game, region: &Region, values: Values, basis: Basis) -> [String; 2] {
     let name = game.name().rsplit(['/', '\\']).next().unwrap_or_default();
-    let what = if question == Question::Grundy { "Grundy values" } else { "lost positions" };
+    let what = match values {
+        Values::Outcomes => "lost positions",
+        Values::WithDraws => "outcomes",
+        Values::Grundy => "Grundy values",
+        Values::Scores(_) => "scores",
+    };
     let subtitle = region.condition().map_or(game.description(), |it| format!("where {it}"));
     [format!("{name}: {what} ({basis})"), subtitle]
 }

@@ -6,12 +6,14 @@
 
 mod expressions;
 mod games;
+mod general;
 mod lists;
 mod problems;
 mod shrinking;
 
 use expressions::{ARITHMETIC, Grammar, Names};
 pub use games::FOLDS;
+pub use general::{GeneralGame, Goal};
 pub use lists::ListGame;
 pub use problems::Problem;
 use proptest::test_runner::{Config, RngAlgorithm, TestError, TestRng, TestRunner};

@@ -1,5 +1,6 @@
 //! What can be wrong with sound rules at some state, or with a position, a move, a file or a question.
 
+use super::limits::Construct;
 use super::mistakes::{BASE_CASE, NOT_UTF8, Unknown};
 use super::place::{Place, place};
 use crate::words::{UNDECODED, count_of, quoted};
@@ -8,6 +9,10 @@ use thiserror::Error;
 
 const NOT_FROM_THE_END: &str =
     "; an index does not count from the end, so write `p[len(p) - 1]` for the last element";
+
+const OFFER_OF_ENDLESS: &str = "if play may go on for ever, say what that is worth, with \
+    `endless draw`, `endless first` or `endless second`";
+const NO_CYCLES_WITH_SCORES: &str = "a game with a score must end, so it cannot be `endless`";
 
 /// Rules or an expression that fail at some state.
 #[derive(Clone, Debug, Error)]
@@ -53,8 +58,53 @@ pub enum Fault {
     )]
     EndlessCall(String),
     /// The first states of a cycle, how many follow them, and the one that comes again.
-    #[error("the game has a cycle, so it may never end: {} -> ({again})", path(.first, *.omitted))]
-    Cycle { first: Vec<String>, omitted: usize, again: String },
+    #[error(
+        "the game has a cycle, so it may never end: {} -> ({again})\n{}",
+        path(.first, *.omitted),
+        if *.has_score { NO_CYCLES_WITH_SCORES } else { OFFER_OF_ENDLESS }
+    )]
+    Cycle { first: Vec<String>, omitted: usize, again: String, has_score: bool },
+    #[error("`{0}` has no value here")]
+    NoValue(String),
+    #[error("the grid `{0}` cannot change its shape")]
+    Reshaped(String),
+    /// With the lengths, such as `[3][4]`.
+    #[error("`{name}` is declared as {declared}, but its value is {found}")]
+    WrongShape { name: String, declared: String, found: String },
+    #[error("`{name}` has a length of {found}, where `input` says {}", .stated.brief())]
+    WrongCount { name: String, stated: Int, found: usize },
+    #[error("{0}")]
+    Graph(GraphFault),
+    #[error("`turn` is 0 or 1, not {}", .0.brief())]
+    NoTurn(Int),
+    #[error("there is no `best_moves[{}]`: the position has {}", .0.brief(), count_of(*.1, "best move"))]
+    NoBestMove(Int, usize),
+    #[error("the move `{0}` has no choice or named value `{1}`")]
+    NoField(String, String),
+    #[error("the best moves all give one score, but differ in `{0}`")]
+    AmbiguousTotal(&'static str),
+    #[error("the game is drawn, and `output` has no third line for that")]
+    NoLineForDraw,
+    /// What a sample gives and what the rules do, near where they first differ, and play that shows it.
+    #[error(
+        "the rules disagree with this sample: it gives {expected}, and they give {found}{play}"
+    )]
+    Sample { expected: String, found: String, play: String },
+}
+
+/// A graph that is not what it is declared to be, or a number that names no part of it.
+#[derive(Clone, Debug, Error)]
+pub enum GraphFault {
+    #[error("{} is no vertex, since those are {first}..={last}", .vertex.brief())]
+    NoVertex { vertex: Int, first: i64, last: i64 },
+    #[error("{} is no end of edge {}", .vertex.brief(), .edge.brief())]
+    NoEnd { vertex: Int, edge: Int },
+    #[error("it closes a cycle, which a `{0}` does not have")]
+    Cycle(&'static str),
+    #[error("the edges make no tree, since no path joins {0} and {1}")]
+    Disconnected(i64, i64),
+    #[error("a tree has at least one vertex")]
+    Empty,
 }
 
 /// A number that must not be negative.
@@ -66,6 +116,8 @@ pub enum Quantity {
     Exponent,
     #[error("the number of copies")]
     Copies,
+    #[error("the count")]
+    Count,
     #[error("the argument of `{0}`")]
     ArgumentOf(&'static str),
 }
@@ -97,6 +149,32 @@ pub enum Reading {
     DoesNotFit(&'static str),
     #[error("{} is negative", .0.brief())]
     NegativeNumber(Int),
+    #[error("{number} is negative; to allow that, declare `{1}` as `signed` or as `data`", number = .0.brief())]
+    Unsigned(Int, String),
+    #[error(
+        "{word} has more than the one letter that is due; declare a grid as `{1}[][]`, and read it as \
+         `{1}[n][m]`",
+        word = quoted(.0)
+    )]
+    WordForLetter(String, String),
+    #[error("the line of `{name}[{row}]` has {}, and a row has {stated}", count_of(*.found, "number"))]
+    RaggedRow { name: String, row: usize, stated: usize, found: usize },
+    #[error("the format gives two different numbers of parts")]
+    TwoNumbersOfParts,
+    #[error("`{0}` is not given")]
+    NotGiven(String),
+    #[error("`{0}` has a setting, and is given here too")]
+    AlsoSet(String),
+    #[error("expected one case, found {0}")]
+    NotOneCase(&'static str),
+    /// With the JSON reader's own message.
+    #[error("not a JSON object: {0}")]
+    NotJson(String),
+    #[error("the game has no data or variable {0}")]
+    UnknownVariable(Unknown),
+    /// What a variable takes, such as `a list of numbers`.
+    #[error("expected {0}")]
+    WrongValue(&'static str),
     #[error(
         "{} starts with 0: put spaces between the elements, or to give them as one word, declare \
          the array with `of \"01\"`",
@@ -185,6 +263,10 @@ pub enum Illegal {
     InSeveralParts(String),
     #[error("`{0} if` has stopped the game there")]
     Stopped(Outcome),
+    #[error("the game is over")]
+    Over,
+    #[error("only the {0} player has that move")]
+    OtherPlayer(&'static str),
     #[error("there is no move {0}")]
     UnknownMove(Unknown),
     /// How the move is written.
@@ -213,8 +295,26 @@ pub enum Misuse {
     NoInput,
     #[error("Grundy values need the normal ending and no `win if`, and this game has {0}")]
     GrundyWithout(NoValues),
-    #[error("a game with `win if` has no sums")]
-    SumWithWinIf,
+    #[error("a game with {0} has no sums")]
+    NoSums(NoValues),
+    #[error(
+        "each part of a sum would have its own variable `turn`; leave that out of `state` and the \
+         moves, and the built-in `turn` is shared by all the parts"
+    )]
+    OwnTurnInSum,
+    #[error("the game has no score, since no move `gains` or `adds`")]
+    NoScore,
+    #[error("a game with a score has no remoteness")]
+    NoRemoteness,
+    #[error("this question needs a value for the data `{0}`")]
+    UnsetData(String),
+    #[error("the positions cannot be listed, since they give a grid, or more than one `p[]` array")]
+    Unlistable,
+    #[error(
+        "the game has no `input`, so give a position as JSON, with a value for each name, as in \
+         `{{\"a\": [2, 7], \"b\": [4]}}`"
+    )]
+    NeedsJson,
     #[error("the position belongs to another game")]
     ForeignPosition,
     #[error("the move belongs to another position")]
@@ -239,13 +339,17 @@ pub enum Misuse {
     PictureTooLarge,
 }
 
-/// Why a game has no Grundy values.
+/// Why a game has no Grundy values, or no sums.
 #[derive(Clone, Copy, Debug, Error)]
 pub enum NoValues {
     #[error("`ending misere`")]
     Misere,
     #[error("`win if`")]
     WinIf,
+    #[error("a stop other than `lose if`")]
+    OtherStop,
+    #[error(transparent)]
+    Other(Construct),
 }
 
 /// A certificate or a checkpoint that cannot be read.

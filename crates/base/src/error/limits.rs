@@ -31,9 +31,31 @@ pub enum Shortfall {
     OnlyConjecture,
 }
 
-/// A part of the language that the prover cannot take.
-#[derive(Clone, Copy, Debug, Error)]
+/// A part of the language that some method cannot take.
+#[derive(Clone, Copy, Debug, PartialEq, Error)]
 pub enum Construct {
+    #[error("a score")]
+    Score,
+    #[error("`endless`")]
+    Endless,
+    #[error("a draw")]
+    Draw,
+    #[error("rules that tell the players apart")]
+    Players,
+    #[error("`again`")]
+    Again,
+    #[error("`data`")]
+    Data,
+    #[error("a `signed` variable")]
+    Signed,
+    #[error("a grid")]
+    Grid,
+    #[error("a given variable after a `p[]` array")]
+    AfterArray,
+    #[error("`print`")]
+    Print,
+    #[error("an `input` with queries, columns or computed counts")]
+    Input,
     #[error("an array that changes its length, or has it from a starting value")]
     ChangingLength,
     #[error("a `sorted` array")]
@@ -65,6 +87,14 @@ pub enum Limit {
     CallsTooDeep { name: String, most: usize },
     #[error("the prover cannot yet take {0}")]
     Unprovable(Construct),
+    #[error(
+        "the guesser and the prover cannot yet take {0}; such a game is solved by search alone"
+    )]
+    OnlySearch(Construct),
+    #[error("a program cannot yet be written for a problem with {0}; `judge` answers its tests")]
+    NoProgramFor(Construct),
+    #[error("tests cannot yet be drawn for a problem with {0}")]
+    NoTestsFor(Construct),
     #[error("too many numbers at once for an automaton")]
     TooManyTracks,
     #[error("an automaton has grown too large")]
@@ -131,8 +161,8 @@ pub enum Limit {
     NoLimits,
     /// A limit, and the variable that it lets be negative.
     #[error(
-        "the limit `{limit}` lets `{name}` be negative, and a position holds only natural \
-         numbers; if it is never negative, add a limit that says so"
+        "the limit `{limit}` lets `{name}` be negative, and it holds only natural numbers; \
+         declare it `signed` or as `data`, or if it is never negative, add a limit that says so"
     )]
     AllowsNegatives { limit: String, name: String },
     /// A limit that may hide a bound on a variable.

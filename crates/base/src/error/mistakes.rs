@@ -37,6 +37,8 @@ pub enum Syntax {
     ColonInSlice,
     #[error("this `{0}` is not closed on its line")]
     UnclosedQuote(char),
+    #[error("this `\"\"\"` is never closed")]
+    UnclosedLongQuote,
     #[error("`'A'` is one letter; write a word in double quotes, as in `\"AB\"`")]
     NotOneLetter,
     /// A variable that is `sorted` or `of` some letters, and no array.
@@ -44,8 +46,17 @@ pub enum Syntax {
     NeedsBrackets(String),
     #[error("{}", unexpected(*.expected, .found))]
     Unexpected { expected: Expected, found: Found },
-    #[error("expected `normal` or `misere`{}", suggestion(.0))]
-    UnknownEnding(Unknown),
+    /// None of the words that may stand here.
+    #[error("expected {0}{hint}", hint = suggestion(.1))]
+    UnknownWord(Expected, Unknown),
+    #[error(
+        "a text has a lone `{0}`; write `{{EXPR}}` for a value, and `{0}{0}` for the brace itself"
+    )]
+    LoneBrace(char),
+    #[error("the vertices of a graph are a range, as in `graph(1..=n)`")]
+    Vertices,
+    #[error("a move has `gains` or `adds`, not both, and that comes before `again`")]
+    Points,
     #[error("an array is chosen as in `x[i] in 0..=3 for i in 0..len(p)`")]
     ArrayChoice,
     #[error("a domain is `a..b` (without `b`), `a..=b`, `{{a, b, c}}`, a list or a set parameter")]
@@ -70,8 +81,14 @@ pub enum Expected {
     Expression,
     #[error("an operator or the end")]
     OperatorOrEnd,
-    #[error("`normal` or `misere`")]
+    #[error("`normal`, `misere`, `draw` or `adds`")]
     Ending,
+    #[error("`draw`, `first` or `second`")]
+    Endless,
+    #[error("`first` or `second`")]
+    Player,
+    #[error("letters in double quotes, or `lowercase`, `uppercase`, `letters` or `digits`")]
+    Alphabet,
     #[error("the move's result, such as `{{ n -= 1 }}`")]
     Result,
     #[error("`=`, `+=` or `-=`")]
@@ -101,6 +118,8 @@ pub enum Named {
     Argument,
     #[error("the name of a state variable")]
     Target,
+    #[error("the name of a choice")]
+    Field,
 }
 
 #[derive(Clone, Debug)]
@@ -148,6 +167,10 @@ pub enum Meaning {
     ListAsNumber,
     #[error("expected a condition, found a list; write `len(p) > 0`, or `any(x > 0 for x in p)`")]
     ListAsCondition,
+    #[error("expected a grid, which is a list of lists")]
+    ExpectedGrid,
+    #[error("found a grid; pick a cell, as in `b[i][j]`, or a row, as in `b[i]`")]
+    UnexpectedGrid,
     #[error("lists are compared two at a time; join the comparisons with `and`")]
     ChainOfLists,
     /// A letter of the alphabet, without its quotes.
@@ -169,10 +192,21 @@ pub enum Meaning {
     NoState,
     #[error("the ending is declared twice")]
     EndingTwice,
-    /// `input` or `output`.
+    /// What a game with a score may not have.
+    #[error(
+        "a game with a score cannot have {0}; its only stop is `stop if`, and the score says who wins"
+    )]
+    BesideScore(&'static str),
+    #[error("`{0}` needs a score, and no move `gains` or `adds`")]
+    NeedsScore(&'static str),
+    #[error("`print` takes the place of `output`; keep one of them")]
+    PrintAndOutput,
+    /// `input`, `output` or `endless`.
     #[error("`{0}` is declared twice")]
     DeclaredTwice(&'static str),
-    #[error("`output` needs two different lines of text, as in `output \"Alice\", \"Bob\"`")]
+    #[error(
+        "`output` needs two different lines of text, as in `output \"Alice\", \"Bob\"`, and may have a third"
+    )]
     OutputLines,
     #[error("`limits` speaks of the given variables, and not of one with a starting value")]
     LimitOnStartingValue,
@@ -186,8 +220,9 @@ pub enum Meaning {
     TooWide { most: usize },
     #[error("at most {most} choices and loop variables can be in use at once")]
     TooManyLocals { most: usize },
-    #[error("a split is played as a sum, and a game with `win if` has no sums")]
-    SplitWithWinIf,
+    /// What rules out sums.
+    #[error("a split is played as a sum, and a game with {0} has no sums")]
+    SplitWithoutSums(String),
     #[error(
         "the game has no parameter or starting value {}; it is given in the position",
         quoted(.0)
@@ -231,6 +266,40 @@ pub enum Misused {
     TakesOneNumber,
     #[error("takes an array or a list")]
     TakesAList,
+    #[error("takes a graph first")]
+    TakesAGraph,
+    #[error("takes a `tree` first")]
+    TakesATree,
+    #[error("is a graph; write `g[v]` for the neighbours of `v`, or `vertices(g)`")]
+    GraphAsValue,
+    #[error("is an answer, which only `print` can ask for")]
+    AnswerOutsidePrint,
+    #[error("takes only variables of the state, as in `wins(n = 5)`")]
+    TakesVariables,
+    #[error("is not a state variable, so an answer cannot replace it")]
+    NotReplaceable,
+    #[error(
+        "is made of moves; write `len(best_moves)`, `best_moves[0].x` or `for m in best_moves`"
+    )]
+    MovesAsValue,
+    #[error("is no choice or named value of any move")]
+    NoField,
+    #[error("has different types in different moves; rename one of them")]
+    FieldOfTwoTypes,
+    #[error("makes a text, so it can only give what `print` prints")]
+    TextAsValue,
+    #[error("takes a separator, and then what to join")]
+    TakesSeparator,
+    #[error("belongs in `limits`, and takes one number")]
+    TotalOutsideLimits,
+    #[error(
+        "is data, which no move changes; start a state variable from it, as in `state q[] = p`"
+    )]
+    DataAssigned,
+    #[error("passes to the other player by itself; to keep it, write `again` after the result")]
+    TurnAssigned,
+    #[error("is a row of a grid, whose length never changes")]
+    RowResized,
     #[error("takes no `default`; only `min` and `max` do")]
     TakesNoDefault,
     #[error("cannot be assigned; replace the whole array, as in `p = p[..a] + [x] + p[b..]`")]
@@ -268,8 +337,27 @@ pub enum FormatMistake {
     Head,
     #[error("the parts of a sum are written `(a k /)[n]`, where `n` comes before them")]
     Group,
-    #[error("a case has one sum; if each part gives several variables, write `(a k /)[n]`")]
+    #[error("a part of a sum holds no sum; if each gives several variables, write `(a k /)[n]`")]
     SecondSum,
+    #[error(
+        "a group gives elements of arrays and graphs, or else the parts of a sum, and not both"
+    )]
+    MixedGroup,
+    #[error("{} is data, which the parts of a sum share; for one in each, declare `{name}[]`", quoted(.0), name = .0)]
+    DataInPart(String),
+    #[error("{} is a grid, so write `{name}[n][m]`, or `{name}[n][]` for words of any length", quoted(.0), name = .0)]
+    GridForm(String),
+    #[error(
+        "that would be a sum of words, and this game has no sums; for a grid, declare `{0}[][]` and \
+         write `{0}[n][m]`"
+    )]
+    SumOfWords(String),
+    #[error("{} is a graph, so write `({name} /)[m]`, `parents({name})` or `neighbours({name})`", quoted(.0), name = .0)]
+    GraphForm(String),
+    #[error("`parents` takes a `tree`, and `neighbours` a `digraph` or a `dag`")]
+    WrongGraph,
+    #[error("{} has too many counts after it", quoted(.0))]
+    TooManyCounts(String),
     #[error("a case must begin with a number or a word")]
     EmptyCase,
     #[error("{} is not a given variable of the game", quoted(.0))]
@@ -325,9 +413,9 @@ fn instead_of_method(name: &str) -> &'static str {
         "reverse" | "rev" => "write `reversed(p)`",
         "append" | "push" | "push_back" | "add" | "extend" => "write `p = p + [x]`",
         "insert" => "write `p = p[..i] + [x] + p[i..]`",
-        "pop" | "pop_back" | "remove" | "erase" => "write `p = p[..i] + p[i + 1..]`",
+        "pop" | "pop_back" | "remove" | "erase" => "write `p = without(p, i)`",
         "count" => "write `count(y == x for y in p)`",
-        "index" | "find" => "write `min(i for i in 0..len(p) if p[i] == x)`",
+        "index" | "find" => "write `index_of(p, x)`",
         "contains" => "write `x in p`",
         "back" | "last" => "write `p[len(p) - 1]`",
         _ => "functions are called as in `len(p)`",
@@ -383,6 +471,8 @@ fn unknown_function(name: &Unknown) -> String {
         "sort" => "; did you mean `sorted`?",
         "reverse" => "; did you mean `reversed`?",
         "set" | "unique" => "; did you mean `distinct`?",
+        "swap" => "; did you mean `swapped`?",
+        "index" | "find" => "; did you mean `index_of`?",
         "enumerate" | "zip" => "; write `for i in 0..len(p)`",
         "length" | "size" => "; did you mean `len`?",
         _ => &suggestion(name),

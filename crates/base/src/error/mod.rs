@@ -43,6 +43,8 @@ pub enum Remedy {
     SetBound,
     /// Give the game an `input`.
     SetInput,
+    /// Give the data a value with a setting.
+    SetData,
     /// Give the game smaller `limits`.
     NarrowLimits,
     /// Fix all but two variables with the region's condition.
@@ -129,6 +131,12 @@ macro_rules! errors_from {
 }
 errors_from!(Syntax Meaning Fault Reading Illegal Misuse Stored Limit);
 
+impl From<GraphFault> for Error {
+    fn from(fault: GraphFault) -> Self {
+        Fault::Graph(fault).into()
+    }
+}
+
 impl From<Cause> for Error {
     #[cold]
     fn from(cause: Cause) -> Self {
@@ -212,6 +220,7 @@ impl Error {
             Cause::Misuse(Misuse::NoLength) => Some(Remedy::SetLength),
             Cause::Misuse(Misuse::UnboundedRegion) => Some(Remedy::SetBound),
             Cause::Misuse(Misuse::NoInput) => Some(Remedy::SetInput),
+            Cause::Misuse(Misuse::UnsetData(_)) => Some(Remedy::SetData),
             Cause::Misuse(Misuse::TooManyAxes) => Some(Remedy::FixVariables),
             _ => None,
         };

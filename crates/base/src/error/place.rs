@@ -57,6 +57,10 @@ pub enum Place {
     /// A case of a test file, from 1, and the variable or count that is being read in it.
     Case(u64),
     Item(String),
+    /// A later case under an inner head, from 1.
+    Query(u64),
+    /// An edge of a graph: its place in the input, from 0, and its ends as they were written.
+    Edge(usize, String),
     Argument(Argument),
     Setting(String),
     Text {
@@ -125,6 +129,8 @@ pub(super) fn place(place: &Place) -> String {
         Place::Named(name) => name.clone(),
         Place::Line(line) => format!("line {line}"),
         Place::Case(number) => format!("case {number}"),
+        Place::Query(number) => format!("query {number}"),
+        Place::Edge(_, ends) => format!("the edge {}", quoted(ends)),
         Place::Item(name) => format!("reading {name}"),
         Place::Argument(which) => argument(*which).into(),
         Place::Setting(name) => format!("the setting of {}", quoted(name)),

@@ -170,6 +170,7 @@ impl<'a> File<'_, 'a> {
                 let body = code.block(|code| self.read_case(code))?;
                 code.add(Stmt::For(number.clone(), all, body));
             }
+            Head::Given(_) => return refuse("input"),
             Head::ToEnd | Head::ToZeros => {
                 return self.reader.until_end(code, &mut |code| self.read_case(code));
             }
@@ -189,6 +190,7 @@ impl<'a> File<'_, 'a> {
             Length::Fixed(length) => Op::number(length),
             Length::Count(count) => self.counts[count].op(),
             Length::Variable(variable) => self.value(code, variable),
+            Length::Computed(_) | Length::Rest => unreachable!("the format is a simple one"),
         }
     }
 
@@ -215,7 +217,7 @@ impl<'a> File<'_, 'a> {
             (&Item::Array(variable, length), _) | (&Item::Parts(_, length), Some(variable)) => {
                 (variable, Op::call("read_list", Type::numbers(), [self.length(code, length)]))
             }
-            (Item::Parts(..), None) => return refuse("(a k /)[n]"),
+            _ => return refuse("(a k /)[n]"),
         };
         self.reader.declare(code, variable, value);
         Ok(())

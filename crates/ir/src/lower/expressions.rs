@@ -35,6 +35,7 @@ impl Lowering<'_> {
             Expr::Fold(fold, Items::List(items)) => self.series(*fold, items),
             Expr::Fold(fold, items) => self.total(*fold, items),
             Expr::List(list) => self.list(list),
+            Expr::Data(..) | Expr::Rows(_) | Expr::Apply(..) => refuse("data"),
             Expr::Call(def, arguments) => self.call(def, arguments),
             Expr::Recur(_, arguments) => match self.names.own_call.clone() {
                 Some(Op::Apply(function, _)) => self.apply(function, arguments),

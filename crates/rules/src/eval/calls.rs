@@ -4,8 +4,8 @@
 //! the calls around it are given up, it is worked out from the top, and they are made again.
 
 use super::Env;
-use super::lists::Datum;
-use crate::expr::{Def, Expr, Type};
+use crate::expr::{Def, Expr};
+use crate::value::Datum;
 use base::Result;
 use base::budget::{Lease, Meter};
 use base::error::{Cause, Fault, Limit};
@@ -46,16 +46,18 @@ impl Env {
         }
     }
 
-    fn datum(&mut self, expr: &Expr, meter: &Meter) -> Result<Datum> {
-        match expr.kind() {
-            Type::List => self.list(expr, meter).map(Datum::List),
-            _ => self.value(expr, meter).map(Datum::Number),
+    /// The value of an expression of any type.
+    pub fn datum(&mut self, expr: &Expr, meter: &Meter) -> Result<Datum> {
+        if expr.kind().is_compound() {
+            self.list(expr, meter).map(Datum::List)
+        } else {
+            self.value(expr, meter).map(Datum::Number)
         }
     }
 
     /// Where the body of a call from here is evaluated.
     fn frame(&self, def: &Def, arguments: &[Datum]) -> Env {
-        let mut frame = Env { nesting: self.nesting + def.height, ..Env::default() };
+        let mut frame = Env { nesting: self.nesting + def.height, ..Env::of(&self.data) };
         for (local, argument) in arguments.iter().enumerate() {
             match argument.clone() {
                 Datum::Number(number) => frame.set_local(local, number),

@@ -1,11 +1,11 @@
 //! Loop-invariant code motion as the evaluator runs: it keeps what a loop would work out again and again, such as `min(p)` in `count(x == min(p) for x in p)`.
 
 use super::Env;
-use super::lists::Datum;
 use crate::expr::Expr;
+use crate::value::Datum;
 use base::Result;
 
-/// In a state of at most so many numbers, that is quicker than looking it up.
+/// Where the state and the data have at most so many numbers, that is quicker than looking it up.
 const SHORT_STATE: usize = 24;
 
 /// By the address of each costly expression that the loop has met: its value, unless that varies.
@@ -14,7 +14,8 @@ pub(crate) type Invariants = Vec<(usize, Option<Datum>)>;
 impl Env {
     /// Runs a loop. What it keeps is dropped when the outermost one ends, since the state may then change.
     pub(crate) fn looping<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
-        if self.invariants.is_some() || self.layout.width() <= SHORT_STATE {
+        if self.invariants.is_some() || self.layout.width().max(self.data.longest()) <= SHORT_STATE
+        {
             return run(self);
         }
         self.invariants = Some(Vec::new());

@@ -2,119 +2,14 @@
 
 use super::Env;
 use crate::expr::{Array, Expr, Items, List, Type};
+use crate::intrinsic::Intrinsic;
+use crate::value::{Builder, Datum, Numbers};
 use crate::view::sort;
-use base::budget::{Lease, Meter};
+use base::budget::Meter;
 use base::{Int, Result};
-use std::hash::{BuildHasher, Hash, Hasher};
-use std::ops::Deref;
-use std::sync::{Arc, OnceLock};
-
-/// A list of at most this many numbers is not counted against the budget by itself.
-const UNCOUNTED: usize = 256;
-
-/// The value of a list. Cloning is cheap.
-#[derive(Clone, Default)]
-pub struct Numbers(Arc<Builder>);
-
-/// A list that is being made, within the budget.
-#[derive(Default)]
-struct Builder {
-    numbers: Vec<Int>,
-    lease: Lease,
-    fingerprint: OnceLock<u64>,
-}
-
-impl Builder {
-    fn reserve(&mut self, more: usize, meter: &Meter) -> Result<()> {
-        let length = self.numbers.len() + more;
-        if length > UNCOUNTED {
-            // A vector that doubles may hold twice what it needs.
-            self.lease.cover(2 * size_of::<Int>() * length, meter)?;
-        }
-        meter.tick(more)
-    }
-
-    fn extend(&mut self, numbers: &[Int], meter: &Meter) -> Result<()> {
-        self.reserve(numbers.len(), meter)?;
-        self.numbers.extend_from_slice(numbers);
-        Ok(())
-    }
-}
-
-impl Numbers {
-    pub(crate) fn is(&self, other: &Numbers) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-
-    /// Its hash, which is kept, since a `def` may pass one long list down many calls.
-    pub(crate) fn fingerprint(&self) -> u64 {
-        *self.0.fingerprint.get_or_init(|| rustc_hash::FxBuildHasher.hash_one(&self.0.numbers))
-    }
-
-    /// The memory that it may hold and has not counted.
-    pub(crate) fn uncounted_bytes(&self) -> usize {
-        size_of::<Builder>() + size_of::<Int>() * self.len().min(UNCOUNTED)
-    }
-}
-
-impl Deref for Numbers {
-    type Target = [Int];
-
-    fn deref(&self) -> &[Int] {
-        &self.0.numbers
-    }
-}
-
-impl std::fmt::Debug for Numbers {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.numbers.fmt(f)
-    }
-}
-
-/// An argument or a result. A truth value is a number.
-#[derive(Clone, Debug)]
-pub(crate) enum Datum {
-    Number(Int),
-    List(Numbers),
-}
-
-impl Datum {
-    pub(crate) fn into_number(self) -> Int {
-        if let Datum::Number(number) = self { number } else { Int::ZERO }
-    }
-
-    pub(crate) fn into_list(self) -> Numbers {
-        if let Datum::List(list) = self { list } else { Numbers::default() }
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        size_of::<Self>() + if let Datum::List(list) = self { list.uncounted_bytes() } else { 0 }
-    }
-}
-
-impl PartialEq for Datum {
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Datum::Number(a), Datum::Number(b)) => a == b,
-            (Datum::List(a), Datum::List(b)) => a.is(b) || **a == **b,
-            _ => false,
-        }
-    }
-}
-
-impl Eq for Datum {}
-
-impl Hash for Datum {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        match self {
-            Datum::Number(number) => number.hash(hasher),
-            Datum::List(list) => hasher.write_u64(list.fingerprint()),
-        }
-    }
-}
 
 impl Env {
-    /// The value of an expression whose type is a list.
+    /// The value of an expression whose type is a list or a grid.
     pub fn list(&mut self, expr: &Expr, meter: &Meter) -> Result<Numbers> {
         const STEPS_TO_ALLOCATE: usize = 4;
         meter.tick(STEPS_TO_ALLOCATE)?;
@@ -130,19 +25,24 @@ impl Env {
                 self.kept(expr, |env| env.made(list, meter).map(Datum::List)).map(Datum::into_list)
             }
             Expr::List(list) => self.made(list, meter),
+            Expr::Data(slot, _) => Ok(self.data.value(*slot)?.clone().into_list()),
+            Expr::Rows(rows) => self.grid(rows, meter),
+            Expr::Apply(..) => Ok(self.intrinsic(expr, meter)?.into_list()),
             _ => Ok(self.call(expr, meter)?.into_list()),
         }
     }
 
-    /// Looks at a list, without copying an array of the state.
+    /// Looks at a list, without copying an array or a grid of the state.
     pub(crate) fn with_list<T>(
         &mut self,
         expr: &Expr,
         meter: &Meter,
         look: impl FnOnce(&[Int]) -> Result<T>,
     ) -> Result<T> {
-        match expr.as_whole() {
-            Some(Array::State { variable, .. }) => look(self.variable(variable)),
+        let expr = if let Expr::Apply(Intrinsic::AsGrid, only) = expr { &only[0] } else { expr };
+        match (expr, expr.as_whole()) {
+            (_, Some(Array::State { variable, .. })) => look(self.variable(variable)),
+            (Expr::Data(slot, _), _) => look(self.data.value(*slot)?.numbers()),
             _ => look(&self.list(expr, meter)?),
         }
     }
@@ -150,7 +50,7 @@ impl Env {
     fn made(&mut self, list: &List, meter: &Meter) -> Result<Numbers> {
         let mut made = Builder::default();
         self.make(list, &mut made, meter)?;
-        Ok(Numbers(made.into()))
+        Ok(made.finish())
     }
 
     /// Fills `made`, which is empty.
@@ -160,11 +60,9 @@ impl Env {
             List::Of(Items::Array(Array::State { variable, .. })) => {
                 made.extend(self.variable(*variable), meter)?;
             }
-            List::Of(items) => self.each_item(items, meter, &mut |item| {
-                made.reserve(1, meter)?;
-                made.numbers.push(item);
-                Ok(true)
-            })?,
+            List::Of(items) => {
+                self.each_item(items, meter, &mut |item| made.push(item, meter).map(|()| true))?
+            }
             List::Slice { list, start, end } => {
                 let mut bound = |written: &Option<Expr>, open: usize| match written {
                     Some(written) => self.value(written, meter).map(|bound| clamped(&bound)),
@@ -203,6 +101,6 @@ impl Env {
     }
 }
 
-fn clamped(bound: &Int) -> usize {
+pub(super) fn clamped(bound: &Int) -> usize {
     if bound.is_negative() { 0 } else { bound.index().unwrap_or(usize::MAX) }
 }

@@ -1,15 +1,20 @@
 //! The reference evaluator: a tree-walking interpreter on integers of any size.
 
 mod calls;
+mod intrinsics;
 mod invariants;
 mod lists;
 
+use crate::data::Record;
 use crate::expr::{Array, Domain, Expr, Items, Loop, Type, ascending};
-use crate::layout::Layout;
+use crate::grid::Grid;
+use crate::intrinsic::Oracle;
+use crate::layout::{Layout, assemble};
 use crate::model::{Clause, Rules};
 use crate::operator::{Binary, Fold};
 use crate::source::Span;
 use crate::types::truth;
+use crate::value::{Datum, Numbers};
 use crate::view::sort;
 use base::budget::Meter;
 use base::error::{Fault, Recover};
@@ -17,8 +22,6 @@ use base::outcome::Value;
 use base::{Error, Int, Outcome, Question, Result};
 use calls::Recursion;
 use invariants::Invariants;
-use lists::Datum;
-pub(crate) use lists::Numbers;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -27,10 +30,13 @@ use std::sync::Arc;
 pub struct Env {
     pub(crate) layout: Layout,
     pub slots: Vec<Int>,
+    pub(crate) data: Record,
+    /// In `print`, what answers its questions.
+    pub(crate) oracle: Option<Arc<dyn Oracle>>,
     /// By local, the indices and values of each array choice so far.
     pub(crate) chosen: Vec<(usize, Vec<(Int, Int)>)>,
     /// By local, the lists that have names.
-    named: Vec<Numbers>,
+    pub(crate) named: Vec<Numbers>,
     /// In the body of a `def`: how deeply the calls around it nest, and those that it has made of itself.
     pub(crate) nesting: usize,
     pub(crate) recursion: Option<Box<Recursion>>,
@@ -116,7 +122,12 @@ pub fn element_at<'a, T>(elements: &'a [(Int, T)], index: &Int) -> Option<&'a T>
 
 impl Env {
     pub fn at(rules: &Rules, state: &[Int]) -> Self {
-        Self { layout: rules.layout_of(state), slots: state.to_vec(), ..Self::default() }
+        Self { layout: rules.layout_of(state), slots: state.to_vec(), ..Self::of(&rules.values) }
+    }
+
+    /// With no state.
+    pub(crate) fn of(data: &Record) -> Self {
+        Self { data: data.clone(), ..Self::default() }
     }
 
     /// What a formula says of this state. `None` where it fails or is negative, and so says nothing.
@@ -132,11 +143,9 @@ impl Env {
 
     /// At the state whose numbers are all 0.
     pub(crate) fn zeroed(rules: &Rules) -> Self {
-        Self {
-            layout: rules.layout.clone(),
-            slots: vec![Int::ZERO; rules.width],
-            ..Self::default()
-        }
+        let (zeros, mut slots) = (vec![Int::ZERO; rules.width], Vec::new());
+        assemble(&rules.variables, |variable| &zeros[rules.layout.slots(variable)], &mut slots);
+        Self { layout: rules.layout.clone(), slots, ..Self::of(&rules.values) }
     }
 
     /// As [`Self::at`], without allocating again.
@@ -146,6 +155,9 @@ impl Env {
             self.layout = rules.layout_of(state);
         } else if !self.layout.is(&rules.layout) {
             self.layout = rules.layout.clone();
+        }
+        if !self.data.is(&rules.values) {
+            self.data = rules.values.clone();
         }
         if self.slots.len() < state.len() {
             self.slots.resize(state.len(), Int::ZERO);
@@ -229,7 +241,7 @@ impl Env {
         match expr {
             Expr::Const(_) | Expr::Variable(_) | Expr::Local(_) => self.value(expr, meter),
             Expr::Truth(holds) => Ok(truth(*holds)),
-            Expr::Binary(op @ (Binary::Eq | Binary::Ne), both) if both[0].kind() == Type::List => {
+            Expr::Binary(op @ (Binary::Eq | Binary::Ne), both) if both[0].kind().is_compound() => {
                 Ok(truth(self.are_equal(both, meter)? == (*op == Binary::Eq)))
             }
             Expr::Binary(op, both) => {
@@ -272,15 +284,26 @@ impl Env {
             Expr::Fold(Fold::Len, Items::Array(Array::Named(local))) => {
                 Ok(self.named(*local).len().into())
             }
+            Expr::Fold(Fold::Len, Items::Elements(list)) if matches!(**list, Expr::Data(..)) => {
+                self.with_list(list, meter, |list| Ok(list.len().into()))
+            }
             Expr::Fold(fold, items) if self.invariants.is_some() => self
                 .kept(expr, |env| env.fold(*fold, items, meter).map(Datum::Number))
                 .map(Datum::into_number),
             Expr::Fold(fold, items) => self.fold(*fold, items, meter),
+            Expr::Index(both) if matches!(both[0], Expr::Data(..)) => {
+                let index = self.value(&both[1], meter)?;
+                self.with_list(&both[0], meter, |list| element(list, &index))
+            }
             Expr::Index(both) => {
                 element(&self.list(&both[0], meter)?, &self.value(&both[1], meter)?)
             }
             Expr::Call(..) | Expr::Recur(..) => Ok(self.call(expr, meter)?.into_number()),
-            Expr::List(_) => unreachable!("types keep a list from standing for a number"),
+            Expr::Data(slot, _) => Ok(self.data.value(*slot)?.numbers()[0].clone()),
+            Expr::Apply(..) => Ok(self.intrinsic(expr, meter)?.into_number()),
+            Expr::List(_) | Expr::Rows(_) => {
+                unreachable!("types keep a list from standing for a number")
+            }
         }
     }
 
@@ -372,6 +395,16 @@ impl Env {
         let Some((outer, inner)) = loops.split_first() else { return body(self) };
         let list;
         let values: &mut dyn Iterator<Item = Int> = match &outer.domain {
+            Domain::List(grid) if grid.kind() == Type::Grid => {
+                for row in Grid::of(&self.list(grid, meter)?).rows() {
+                    meter.tick(1)?;
+                    self.set_named(outer.local, Numbers::of(row, meter)?);
+                    if !self.each(inner, meter, body)? {
+                        return Ok(false);
+                    }
+                }
+                return Ok(true);
+            }
             Domain::List(listed) => {
                 list = self.list(listed, meter)?;
                 &mut list.iter().cloned()
@@ -454,7 +487,14 @@ impl Rules {
         Ok(None)
     }
 
-    /// The result that `win if` or `lose if` fixes for the state in `env`.
+    /// What `ending adds` to the score, where the game ends at the state in `env`.
+    pub fn final_points(&self, env: &mut Env, meter: &Meter) -> Result<Int> {
+        self.goal.ending_adds.iter().try_fold(Int::ZERO, |total, clause| {
+            Ok(&total + &self.value_of(&clause.expr, clause.span, env, meter)?)
+        })
+    }
+
+    /// The result that a stop fixes for the state in `env`. That of `stop if` means nothing.
     pub fn stop(&self, env: &mut Env, meter: &Meter) -> Result<Option<Outcome>> {
         for (outcome, clause) in self.stops.iter() {
             if !self.value_of(&clause.expr, clause.span, env, meter)?.is_zero() {

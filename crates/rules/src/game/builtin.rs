@@ -12,12 +12,13 @@ macro_rules! games {
 }
 
 const GAMES: &[(&str, &str)] = games! {
-    "at-most-half" "bachet" "chmin-xor" "dawsons-kayles" "deleting-divisors" "divisor-nim"
-    "fibonacci-nim" "five-pile" "grundy" "increment-or-double" "kayles" "lasker" "mark-three"
-    "misere-nim" "moore" "multiplication" "nim" "no-repeated-take" "not-the-same-pile"
-    "odd-divisor" "one-more-than-last" "one-or-prime" "one-to-three" "one-two-k" "powers-of-two"
-    "range-take" "sand" "staircase" "subtract-a-square" "subtraction" "thanos" "three-pile-nim"
-    "three-pile-wythoff" "thrice-the-last" "two-row-chomp" "unbalanced-nim" "wythoff"
+    "at-most-half" "bachet" "cat-and-mouse" "chmin-xor" "chomp" "dawsons-kayles" "deleting-divisors"
+    "divisor-nim" "domineering" "fibonacci-nim" "five-pile" "grundy" "increment-or-double" "kayles"
+    "lasker" "mark-three" "misere-nim" "moore" "multiplication" "nim" "no-repeated-take"
+    "not-the-same-pile" "odd-divisor" "one-more-than-last" "one-or-prime" "one-to-three" "one-two-k"
+    "powers-of-two" "range-take" "row-ends" "sand" "staircase" "subtract-a-square" "subtraction" "thanos"
+    "three-pile-nim" "three-pile-wythoff" "thrice-the-last" "tic-tac-toe" "two-row-chomp"
+    "unbalanced-nim" "wythoff"
 };
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {

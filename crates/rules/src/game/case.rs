@@ -34,6 +34,9 @@ impl Case {
 impl Game {
     /// The text of a test file. A game with no `input` has one position a line.
     pub fn write_input(&self, cases: &[Case]) -> Result<String> {
+        if let Some(construct) = self.problem().extension {
+            return Err(base::error::Limit::NoTestsFor(construct).into());
+        }
         let parts: Vec<&[Vec<Int>]> = cases.iter().map(|case| &case.parts[..]).collect();
         if parts.iter().any(|parts| parts.is_empty()) {
             return Err(base::error::Reading::NoParts.into());
@@ -43,7 +46,7 @@ impl Game {
                 return Err(base::error::Misuse::ForeignCase.into());
             }
         }
-        if let Some(format) = &self.problem().format {
+        if let Some(format) = self.problem().format() {
             return Ok(format.write(self.any_rules(), &parts));
         }
         let line = |parts: &&[Vec<Int>]| {
@@ -55,8 +58,8 @@ impl Game {
 
     /// What a solution prints for a case, which has this number in its file, counted from 1.
     pub fn write_answer(&self, case: &Case, number: u64) -> String {
-        case.grundy
-            .as_ref()
-            .map_or_else(|| self.problem().answer(case.outcome, number), Int::to_string)
+        let line =
+            || self.problem().answer(case.outcome, number).unwrap_or(case.outcome.to_string());
+        case.grundy.as_ref().map_or_else(line, Int::to_string)
     }
 }

@@ -1,13 +1,14 @@
 //! Positions and moves of a game, as text.
 
 use super::Game;
-use super::position::{Move, Part};
+use super::position::{Move, Part, Position};
 use crate::shown::{Detail, push_number};
 use base::budget::Meter;
 use base::{Int, Result};
 
 /// Room for most moves, so that their text seldom has to grow.
 const USUAL_MOVE_LENGTH: usize = 200;
+const MOST_EDGES_SHOWN: usize = 30;
 
 impl Game {
     /// A state as a person reads it, such as `n = 4, p = [1, 2]` or `s = ABBA`.
@@ -15,6 +16,13 @@ impl Game {
         let mut text = String::new();
         self.any_rules().push_state(&mut text, state, Detail::Whole);
         text
+    }
+
+    /// Each grid of a state by name, drawn as a board with a line for each row.
+    pub fn boards(&self, state: &[Int]) -> Vec<(String, Vec<String>)> {
+        let rules = self.any_rules();
+        let grids = rules.variables.iter().zip(self.values(state)).filter(|(it, _)| it.is_grid());
+        grids.map(|(it, numbers)| (it.name.clone(), rules.board(it, numbers))).collect()
     }
 
     /// The numbers that a position gives, as the fields that [`Self::position`] reads.
@@ -47,6 +55,12 @@ impl Game {
         self.any_rules().alphabet.text()
     }
 
+    /// Whether the bare numbers of a state are hard to read, since it has a word, a grid or the turn.
+    pub fn shows_states(&self) -> bool {
+        let rules = self.any_rules();
+        rules.alphabet.len() > 0 || self.has_turn() || rules.variables.iter().any(|it| it.is_grid())
+    }
+
     /// Whether a position gives a word.
     pub fn gives_words(&self) -> bool {
         self.any_rules().given_variables().any(|(_, variable)| variable.is_word)
@@ -55,7 +69,7 @@ impl Game {
     /// Whether a position gives a single number, so that several in a row are a sum of heaps.
     pub fn gives_one_number(&self) -> bool {
         let given: Vec<_> = self.any_rules().given_variables().collect();
-        matches!(given[..], [(_, only)] if !only.is_array())
+        matches!(given[..], [(_, only)] if !only.is_array()) && !self.has_data()
     }
 
     /// The names of the fields that a position gives. They differ from [`Self::given`] only where there is a word.
@@ -112,7 +126,7 @@ impl Game {
         text
     }
 
-    /// What a move leaves, as [`Self::describe_move`] shows it after the arrow.
+    /// What a move leaves and scores, as [`Self::describe_move`] shows it after the arrow.
     pub fn describe_result(&self, found: &Move) -> String {
         let mut text = String::new();
         self.push_result(&mut text, found);
@@ -137,5 +151,48 @@ impl Game {
                 push_number(text, copies);
             }
         }
+        if let Some(points) = found.points.as_ref().filter(|points| !points.is_zero()) {
+            *text += if points.is_negative() { " (score " } else { " (score +" };
+            push_number(text, points);
+            text.push(')');
+        }
+        *text += if found.again { " (again)" } else { "" };
+    }
+}
+
+impl Position {
+    /// Each grid of its data by name, drawn as [`Game::boards`] does.
+    pub fn boards_of_data(&self) -> Vec<(String, Vec<String>)> {
+        let rules = self.game.any_rules();
+        let grids = rules.declarations().skip(rules.variables.len()).filter(|(_, it)| it.is_grid());
+        let board = |(slot, it)| {
+            Some((
+                rules.values.name(slot).to_owned(),
+                rules.board(it, rules.values.get(slot)?.numbers()),
+            ))
+        };
+        grids.filter_map(board).collect()
+    }
+
+    /// The data that it gives, as [`Game::describe`] shows a state. Long lists are cut short.
+    pub fn describe_data(&self) -> String {
+        let (rules, mut text) = (self.game.any_rules(), String::new());
+        for (slot, variable) in rules.declarations().skip(rules.variables.len()) {
+            let Some(value) = rules.values.get(slot).filter(|_| variable.is_given()) else {
+                continue;
+            };
+            text.extend([if text.is_empty() { "" } else { ", " }, &variable.name, " = "]);
+            if variable.graph.is_none() {
+                rules.push_value(&mut text, variable, value.numbers(), Detail::Brief);
+                continue;
+            }
+            let edges = value.numbers().as_chunks().0;
+            let shown =
+                edges.iter().take(MOST_EDGES_SHOWN).map(|[from, to]| format!("[{from}, {to}]"));
+            let shown: Vec<_> =
+                shown.chain((edges.len() > MOST_EDGES_SHOWN).then(|| "...".into())).collect();
+            text.extend(["[", &shown.join(", "), "]"]);
+        }
+        text
     }
 }

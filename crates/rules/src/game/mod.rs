@@ -4,14 +4,20 @@ mod advice;
 mod builtin;
 mod case;
 mod describe;
+mod fields;
+mod instance;
+mod items;
 mod play;
 mod position;
 mod reader;
 mod region;
 mod setup;
 mod variables;
+mod with_data;
+mod written;
 
 use crate::bounds::Bounds;
+use crate::data::Record;
 use crate::declare::globals_of;
 use crate::expr::{Expr, Type};
 use crate::model::Rules;
@@ -20,11 +26,12 @@ use crate::problem::{Format, Item, Problem};
 use crate::resolve::{Globals, Resolver};
 pub use advice::Advice;
 use base::budget::{Account, Meter};
-use base::error::{Misuse, Origin};
+use base::error::{Construct, Limit, Misuse, Origin};
 use base::{Argument, Error, Int, Result};
 pub use case::Case;
+pub use instance::Instance;
 pub use position::{Move, Part, Position};
-pub use reader::{CaseReader, Given};
+pub use reader::CaseReader;
 pub use region::Region;
 use rustc_hash::FxHashMap;
 pub use setup::Setup;
@@ -46,8 +53,9 @@ const MOST_LENGTHS_KEPT: usize = 32;
 /// assert!(Game::parse("state n  move take { m -= 1 }").is_err());
 /// # Ok::<(), nimwit::Error>(())
 /// ```
+// The second field has the rules with one case's data, in the game of a position that gives data.
 #[derive(Clone)]
-pub struct Game(Arc<Shared>);
+pub struct Game(Arc<Shared>, Option<Arc<Rules>>);
 
 impl std::fmt::Debug for Game {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -77,7 +85,25 @@ impl Game {
         rules: Rules,
     ) -> Self {
         let (rules, by_length) = (Arc::new(rules), Mutex::default());
-        Self(Arc::new(Shared { setup, account, globals, problem, limits, rules, by_length }))
+        Self(Arc::new(Shared { setup, account, globals, problem, limits, rules, by_length }), None)
+    }
+
+    /// The game of one case. It completes the data in `values`, sharing what it can with an earlier case.
+    pub(crate) fn with_data(
+        &self,
+        values: &mut Record,
+        earlier: Option<&Game>,
+        meter: &Meter,
+    ) -> Result<Game> {
+        let rules = &self.0.rules;
+        if rules.unset_data().is_none() {
+            return Ok(self.clone());
+        }
+        rules.complete_data(values, earlier.map(|game| &game.any_rules().values), meter)?;
+        Ok(Self(
+            self.0.clone(),
+            Some(Rules { values: values.clone(), ..Rules::clone(rules) }.into()),
+        ))
     }
 
     /// Reads rules from their text. [`Setup`] has the options.
@@ -147,14 +173,44 @@ impl Game {
         self.0.setup.length
     }
 
-    /// Whether it has `limits`, `input` or `output`, and so says how a contest asks about it.
+    /// Whether it has `limits`, `input`, `output` or `print`, and so says how a contest asks about it.
     pub fn is_problem(&self) -> bool {
         self.0.problem.is_stated()
     }
 
+    /// Whether it is played for a score.
+    pub fn has_score(&self) -> bool {
+        self.0.rules.goal.has_score
+    }
+
+    /// Whether a game can be drawn, by a rule that says so or with a score of 0.
+    pub fn may_draw(&self) -> bool {
+        self.0.rules.may_draw()
+    }
+
+    /// Whether a rule tells the two players apart. The first of [`Self::variables`] is then the turn.
+    pub fn has_turn(&self) -> bool {
+        self.0.rules.goal.has_turn
+    }
+
+    /// Whether a position is more than a row of numbers: it gives data, a grid or several arrays.
+    pub fn has_data(&self) -> bool {
+        self.0.rules.unset_data().is_some() || !self.0.rules.is_flat()
+    }
+
+    /// The data and then the variables that a position gives.
+    pub fn given_names(&self) -> Vec<String> {
+        self.0.rules.given_slots().map(|slot| self.0.rules.declared(slot).name.clone()).collect()
+    }
+
+    /// Whether a position gives nothing, so that the game has only one start.
+    pub fn has_one_start(&self) -> bool {
+        self.0.rules.given_slots().next().is_none()
+    }
+
     /// Whether it has an `input`.
     pub fn has_input(&self) -> bool {
-        self.0.problem.format.is_some()
+        self.0.problem.input.is_some()
     }
 
     /// Whether it has an `output`.
@@ -202,7 +258,7 @@ impl Game {
     /// of them at once, if there is one.
     #[doc(hidden)]
     pub fn on_many_heaps(&self) -> Result<Option<(usize, Game)>> {
-        let parts = self.0.problem.format.as_ref().and_then(Format::parts);
+        let parts = self.0.problem.format().and_then(Format::parts);
         let items =
             parts.into_iter().flat_map(|(items, _)| items).filter(|item| **item != Item::Break);
         let [&Item::Number(heap)] = items.collect::<Vec<_>>()[..] else { return Ok(None) };
@@ -237,12 +293,18 @@ impl Game {
     /// The rules at some length, for what does not depend on it.
     #[doc(hidden)]
     pub fn any_rules(&self) -> &Arc<Rules> {
-        &self.0.rules
+        self.1.as_ref().unwrap_or(&self.0.rules)
     }
 
-    /// The rules at the set length.
+    /// The rules at the set length, for a question about a region of starting positions.
     #[doc(hidden)]
     pub fn rules(&self) -> Result<&Arc<Rules>> {
+        if let Some(unset) = self.0.rules.unset_data() {
+            return Err(Error::from(Misuse::UnsetData(unset.name.clone())).at(self.name()));
+        }
+        if !self.0.rules.is_flat() {
+            return Err(Error::from(Misuse::Unlistable).at(self.name()));
+        }
         if self.lacks_length() {
             return Err(Error::from(Misuse::NoLength).at(self.name()));
         }
@@ -269,6 +331,9 @@ impl Game {
     /// The rules at the length that a state's given array has.
     #[doc(hidden)]
     pub fn rules_for(&self, state: &[Int]) -> Result<Arc<Rules>> {
+        if !self.0.rules.is_plain() {
+            return Ok(self.any_rules().clone());
+        }
         self.rules_of_length(self.0.rules.length_in(state).unwrap_or(0))
     }
 
@@ -286,8 +351,20 @@ impl Game {
         meter: &Meter,
     ) -> Result<Expr> {
         let source = Arc::new(checked_source(Origin::Argument(Argument::Claim), text)?);
-        Resolver::new(&source, &self.0.globals)
-            .condition_with(names, &parse_condition(&source, meter)?)
+        let written = parse_condition(&source, meter)?;
+        self.admitted(Resolver::new(&source, &self.0.globals).typed_with(
+            names,
+            &written,
+            Type::Truth,
+        )?)
+    }
+
+    /// Refuses an expression that the methods for a plain game cannot take.
+    fn admitted(&self, expr: Expr) -> Result<Expr> {
+        if self.0.rules.is_plain() && expr.has_grids() {
+            return Err(Limit::Unprovable(Construct::Grid).into());
+        }
+        Ok(expr)
     }
 
     /// Reads an expression over the state variables, which may start with `def`s.
@@ -299,6 +376,19 @@ impl Game {
         kind: Type,
         meter: &Meter,
     ) -> Result<Expr> {
+        self.expression_with(argument, &[], text, kind, meter)
+    }
+
+    /// The same, where the first locals are numbers with these names.
+    #[doc(hidden)]
+    pub fn expression_with(
+        &self,
+        argument: Argument,
+        names: &[String],
+        text: &str,
+        kind: Type,
+        meter: &Meter,
+    ) -> Result<Expr> {
         let source = checked_source(Origin::Argument(argument), text)?;
         let source = Arc::new(source);
         let (defs, expr) = parse_expression(&source, meter)?;
@@ -306,6 +396,6 @@ impl Game {
         for def in defs {
             globals.to_mut().define(def.into(), &source)?;
         }
-        Resolver::new(&source, &globals).typed(&expr, kind)
+        self.admitted(Resolver::new(&source, &globals).typed_with(names, &expr, kind)?)
     }
 }

@@ -5,9 +5,10 @@ use crate::moves::Odometer;
 use crate::shown::brief_list;
 use crate::source::unknown;
 use crate::successor::{Breach, Successor};
+use crate::value::Datum;
 use crate::{Env, Members, Move, Position};
 use base::budget::Meter;
-use base::error::Illegal;
+use base::error::{Fault, Illegal, Recover};
 use base::{Int, Result};
 
 impl Position {
@@ -30,13 +31,16 @@ impl Position {
         let mut odometer = Odometer::default();
         odometer.env.load(&rules, state);
         if let Some(outcome) = rules.stop(&mut odometer.env, &meter)? {
-            return Err(Illegal::Stopped(outcome).into());
+            return Err(
+                if rules.is_plain() { Illegal::Stopped(outcome) } else { Illegal::Over }.into()
+            );
         }
         // Several kinds of move may share a name. The first that allows the choices is played.
         let mut refusal = None;
         for kind in rules.moves.iter().filter(|kind| kind.name == name) {
             match try_move(&rules, kind, choices, &mut odometer, &meter) {
                 Ok(played) => return Ok(Move { part, ..played }),
+                Err(_) if refusal.is_some() && !rules.is_mover(kind, state) => {}
                 Err(error) => refusal = Some(error),
             }
             meter.tick(1)?;
@@ -88,6 +92,27 @@ impl Position {
         Ok(first)
     }
 
+    /// A choice or a named value of one of its moves, or the number of its part.
+    #[doc(hidden)]
+    pub fn field(&self, played: &Move, name: &str, meter: &Meter) -> Result<Datum> {
+        let state = self.parts.get(played.part).ok_or(Illegal::NoSuchPart)?;
+        let (rules, mut odometer) = (self.game.rules_for(state)?, Odometer::default());
+        odometer.env.load(&rules, state);
+        let choices: Vec<_> = played.with.iter().map(|(_, value)| value.clone()).collect();
+        for kind in rules.moves.iter().filter(|kind| kind.name == played.name) {
+            let again = try_move(&rules, kind, &choices, &mut odometer, meter).unless_faulty()?;
+            if let Some(field) = kind.field(name)
+                && again.is_some_and(|again| again.in_part(played.part) == *played)
+            {
+                return odometer.env.datum(&field, meter);
+            }
+        }
+        match name {
+            "part" => Ok(Datum::Number((played.part + 1).into())),
+            _ => Err(Fault::NoField(played.name.clone(), name.to_owned()).into()),
+        }
+    }
+
     /// One of its moves, as [`Self::read_move`] reads it.
     pub fn write_move(&self, played: &Move) -> String {
         let is_sum = self.parts.len() > 1;
@@ -125,6 +150,10 @@ fn try_move(
     odometer: &mut Odometer,
     meter: &Meter,
 ) -> Result<Move> {
+    if !rules.is_mover(kind, odometer.env.state()) {
+        let owner = if kind.effects.player == Some(0) { "first" } else { "second" };
+        return Err(Illegal::OtherPlayer(owner).into());
+    }
     let mut given = choices.iter();
     let mut to = Successor::default();
     let pick = |choice: &Choice, members: &Members, _: &mut Env| {

@@ -1,28 +1,16 @@
-//! Positions and moves, and positions as people write them.
+//! Positions and moves.
 
 use super::Game;
-use crate::alphabet::EMPTY_WORD;
 use crate::layout::Layout;
-use crate::model::Extent;
 use crate::successor::Successor;
-use base::budget::{Lease, Meter};
-use base::error::{Misuse, Reading};
-use base::input::{fields, plain, plain_char};
-use base::numbers::read_natural;
-use base::{Int, Result};
-use memchr::memchr;
-use std::iter::Peekable;
-use std::str::SplitWhitespace;
+use base::error::Misuse;
+use base::{Int, Outcome, Result};
 use std::sync::Arc;
 
 /// Of many equal parts, this many are kept, or one more if their number is odd.
 const EQUAL_PARTS_KEPT: usize = 8;
-/// About what reading a position takes for each byte of its text.
-const BYTES_PER_CHARACTER: usize = 40;
 /// About what a part takes beside its numbers.
-const BYTES_PER_PART: usize = 48;
-/// Less memory than this is not worth the time that it takes to count it.
-const UNCOUNTED: usize = 1 << 16;
+pub(super) const BYTES_PER_PART: usize = 48;
 
 /// A position of a game: one part, or a sum of several.
 #[derive(Clone, Debug)]
@@ -37,11 +25,24 @@ impl Position {
     /// For each part of the sum, every state variable in the order of declaration, with a letter as
     /// its index. An array `q[] = …` comes after the others. Where there are several arrays of no
     /// fixed length, the lengths of all but the first follow at the end.
+    ///
+    /// If the game [has a turn](Game::has_turn), that comes first. A grid is an array of no fixed
+    /// length: its cells, then where each row ends, then the number of rows.
     pub fn parts(&self) -> &[Vec<Int>] {
         &self.parts
     }
 
-    /// The position after one of its moves. Under the normal ending, pairs are left out of more
+    /// 1 if the second player is to move, in a game that [has a turn](Game::has_turn), and otherwise 0.
+    pub fn turn(&self) -> usize {
+        self.parts.first().map_or(0, |state| self.game.any_rules().turn(state))
+    }
+
+    /// What a final score means for the player to move.
+    pub fn outcome_of_score(&self, score: &Int) -> Outcome {
+        self.game.any_rules().outcome_of_score(score, self.turn())
+    }
+
+    /// The position after one of its moves. In a game with Grundy values, pairs are left out of more
     /// than nine equal parts until eight or nine remain, which changes no value.
     pub fn after(&self, played: &Move) -> Result<Position> {
         let rules = self.game.any_rules();
@@ -49,13 +50,13 @@ impl Position {
         let mut results = Vec::new();
         for Part { state, copies } in &played.to {
             let is_state = Layout::of_state(&rules.variables, state).is_some()
-                && !state.iter().any(Int::is_negative)
+                && rules.negative_slot(state).is_none()
                 && rules.is_well_formed(state);
             if !is_state || (state.len() != width && !rules.resizes) {
                 return Err(Misuse::ForeignMove.into());
             }
             let kept = match copies.index().unwrap_or(usize::MAX) {
-                all if all < EQUAL_PARTS_KEPT || rules.misere => all,
+                all if all < EQUAL_PARTS_KEPT || rules.without_values().is_some() => all,
                 _ => EQUAL_PARTS_KEPT + usize::from(copies.is_odd()),
             };
             let bytes = BYTES_PER_PART + size_of_val(&**state);
@@ -65,6 +66,9 @@ impl Position {
             results.extend(std::iter::repeat_n(state.clone(), kept));
         }
         let mut parts = self.parts.to_vec();
+        if rules.goal.has_turn && !played.again {
+            parts.iter_mut().for_each(|part| part[0] = Int::from(1 - self.turn()));
+        }
         parts.splice(played.part..=played.part, results);
         Ok(Position { game: self.game.clone(), parts: parts.into() })
     }
@@ -82,6 +86,10 @@ pub struct Move {
     pub part: usize,
     /// What replaces that part.
     pub to: Vec<Part>,
+    /// Whether the same player moves next.
+    pub again: bool,
+    /// What it adds to the score, in a game that has one. What the second player gains is negative.
+    pub points: Option<Int>,
 }
 
 /// Equal parts that a move leaves.
@@ -103,188 +111,10 @@ impl Move {
 
     #[doc(hidden)]
     pub fn new(name: &str, with: Vec<(String, Int)>, to: &Successor) -> Self {
+        let (again, points) = (to.is_again, to.points.clone());
         let to = to
             .parts()
             .map(|(state, copies)| Part { state: state.to_vec(), copies: copies.clone() });
-        Self { name: name.to_owned(), with, part: 0, to: to.collect() }
-    }
-}
-
-/// The parts of a position that is being read, and about how much memory they take.
-#[derive(Default)]
-struct Parts {
-    states: Vec<Vec<Int>>,
-    bytes: usize,
-}
-
-/// Whether a `+` after this list is likelier to mean a number, as in `10^9 + 7`, than a sum of games.
-fn ends_in_power(list: &str) -> Result<bool> {
-    let Some(last) = fields(list)?.pop() else { return Ok(false) };
-    Ok(last.contains(['^', '*', 'e', 'E']) && list.trim_end().ends_with(last))
-}
-
-impl Game {
-    /// Reads a position, such as `1 2 3`, `{10^18, 5}`, the word `ABBA` or the sum `3 5 + 4 7`.
-    ///
-    /// ```
-    /// use nimwit::{Game, Int};
-    ///
-    /// let position = Game::builtin("sand")?.position("1e6 12")?;
-    /// assert_eq!(position.parts(), [[1_000_000, 12, 0].map(Int::from)]);
-    /// # Ok::<(), nimwit::Error>(())
-    /// ```
-    pub fn position(&self, text: &str) -> Result<Position> {
-        let meter = self.reading_meter();
-        let bytes = BYTES_PER_CHARACTER * text.len();
-        let _lease = Lease::of(if bytes < UNCOUNTED { 0 } else { bytes }, &meter)?;
-        if self.gives_words() {
-            return self.position_with_words(text, &meter);
-        }
-        let text = plain(text);
-        let comment = memchr(b'#', text.as_bytes()).unwrap_or(text.len());
-        let mut rest = &text[..comment];
-        let mut parts = Parts::default();
-        while let Some(plus) = memchr(b'+', rest.as_bytes()) {
-            let list = &rest[..plus];
-            if ends_in_power(list)? {
-                return Err(Reading::PlusAfterPower.into());
-            }
-            self.read_list(list, true, &mut parts, &meter)?;
-            rest = &rest[plus + 1..];
-        }
-        self.read_list(rest, !parts.states.is_empty(), &mut parts, &meter)?;
-        self.sum(parts)
-    }
-
-    /// Reads the numbers of a position, or of one term of a sum.
-    fn read_list(&self, list: &str, is_term: bool, parts: &mut Parts, meter: &Meter) -> Result<()> {
-        if is_term && list.trim().is_empty() {
-            return Err(Reading::MissingPart.into());
-        }
-        let fields = fields(list)?;
-        meter.tick(fields.len())?;
-        let mut numbers = Vec::with_capacity(fields.len());
-        for field in fields {
-            numbers.push(self.read_number(field, meter)?);
-        }
-        self.add_parts(numbers, parts, meter)
-    }
-
-    /// In a game of a `p[]` array, `011` is likelier to be meant as three elements than as 11.
-    fn read_number(&self, field: &str, meter: &Meter) -> Result<Int> {
-        if let [b'0', b'0'..=b'9', ..] = field.as_bytes()
-            && self.any_rules().length.is_some()
-        {
-            return Err(Reading::LeadingZero(field.to_owned()).into());
-        }
-        read_natural(field, meter)
-    }
-
-    /// Any character may be a letter, so brackets, commas, `#` and `+` mean what they usually do
-    /// only if they are none. A `+` that is a letter joins parts where it stands alone after one.
-    fn position_with_words(&self, text: &str, meter: &Meter) -> Result<Position> {
-        let alphabet = &self.any_rules().alphabet;
-        let mut spaced = String::new();
-        for typed in text.chars() {
-            match if alphabet.has(typed) { Some(typed) } else { plain_char(typed) } {
-                Some(letter) if alphabet.has(letter) => spaced.push(letter),
-                Some('#') => break,
-                Some('+') => spaced += " + ",
-                Some(',' | '{' | '}' | '[' | ']' | '(' | ')') => spaced.push(' '),
-                other => spaced.extend(other),
-            }
-        }
-        let mut fields = spaced.split_whitespace().peekable();
-        let mut parts = Parts::default();
-        loop {
-            let numbers = self.read_part(&mut fields, meter)?;
-            self.add_parts(numbers, &mut parts, meter)?;
-            match (fields.next(), fields.peek()) {
-                (None, _) => return self.sum(parts),
-                (Some("+"), Some(_)) => {}
-                (Some("+"), None) => return Err(Reading::MissingPart.into()),
-                (Some(extra), _) => return Err(Reading::AfterWord(extra.to_owned()).into()),
-            }
-        }
-    }
-
-    /// The given numbers of one part of a game with words.
-    fn read_part(&self, fields: &mut Peekable<SplitWhitespace>, meter: &Meter) -> Result<Vec<Int>> {
-        let rules = self.any_rules();
-        let mut numbers = Vec::new();
-        for (index, variable) in rules.given_variables() {
-            let may_be_plus = variable.is_word && rules.alphabet.has('+');
-            let mut next = || fields.next_if(|field| may_be_plus || *field != "+");
-            let missing = || Reading::MissingVariable(variable.name.clone());
-            if variable.is_word {
-                let is_optional = variable.extent == Extent::Free;
-                let word = next().or(is_optional.then_some(EMPTY_WORD)).ok_or_else(missing)?;
-                let word = rules.alphabet.read(word)?;
-                rules.check_length(index, &word)?;
-                numbers.extend(word);
-                continue;
-            }
-            for _ in 0..variable.extent.length().unwrap_or(usize::MAX) {
-                match next() {
-                    Some(field) => numbers.push(read_natural(field, meter)?),
-                    None if variable.extent == Extent::Free => break,
-                    None => return Err(missing().into()),
-                }
-            }
-        }
-        Ok(numbers)
-    }
-
-    /// A position from its numbers, with one list for each part of a sum.
-    pub fn position_of(&self, lists: impl IntoIterator<Item = Vec<Int>>) -> Result<Position> {
-        let meter = self.reading_meter();
-        let mut parts = Parts::default();
-        for numbers in lists {
-            if let Some(negative) = numbers.iter().find(|number| number.is_negative()) {
-                return Err(Reading::NegativeNumber(negative.clone()).into());
-            }
-            self.add_parts(numbers, &mut parts, &meter)?;
-        }
-        self.sum(parts)
-    }
-
-    /// The state that starts from what one part gives.
-    #[doc(hidden)]
-    pub fn start(&self, given: Vec<Int>, meter: &Meter) -> Result<Vec<Int>> {
-        self.rules_for_given(given.len())?.start(given, meter)
-    }
-
-    /// Adds the part that these numbers give or, in a game of one number, a part for each.
-    fn add_parts(&self, numbers: Vec<Int>, parts: &mut Parts, meter: &Meter) -> Result<()> {
-        let any = self.any_rules();
-        let least = any.given_outside_array();
-        let rules = self.rules_for_given(numbers.len())?;
-        let mut add = |numbers: Vec<Int>| {
-            meter.tick(rules.width)?;
-            let state = rules.start(numbers, meter)?;
-            parts.bytes += size_of_val(&*state) + BYTES_PER_PART;
-            meter.afford(parts.bytes)?;
-            parts.states.push(state);
-            Ok(())
-        };
-        if numbers.len() == rules.given.len() {
-            return add(numbers);
-        }
-        let listed: Vec<_> =
-            rules.variables.iter().filter(|variable| variable.is_given()).collect();
-        if matches!(listed[..], [only] if !only.is_array()) && !numbers.is_empty() {
-            return numbers.into_iter().try_for_each(|heap| add(vec![heap]));
-        }
-        let names = listed.iter().map(|variable| variable.name.clone()).collect();
-        let open_ended = any.length.is_some();
-        Err(Reading::WrongCount { names, least, open_ended, found: numbers.len() }.into())
-    }
-
-    fn sum(&self, parts: Parts) -> Result<Position> {
-        match parts.states.len() {
-            0 => Err(Reading::NoParts.into()),
-            2.. if !self.any_rules().has_sums() => Err(Misuse::SumWithWinIf.into()),
-            _ => Ok(Position { game: self.clone(), parts: parts.states.into() }),
-        }
+        Self { name: name.to_owned(), with, part: 0, to: to.collect(), again, points }
     }
 }

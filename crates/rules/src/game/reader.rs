@@ -1,296 +1,218 @@
-//! Reads the cases of a test file one at a time. Line breaks count as spaces.
+//! Reads the cases of a test file one at a time. A case under an inner head is a query, and shares
+//! what was read before that head.
 
 use super::Game;
-use crate::alphabet::EMPTY_WORD;
-use crate::problem::{Format, Head, Item, Length};
+use super::instance::Instance;
+use super::items::ItemReader;
+use crate::problem::{Format, Head, Item, Length, first_line};
+use crate::value::Datum;
 use base::budget::Meter;
-use base::error::{Place, Reading};
-use base::input::{Lines, plain_char};
-use base::numbers::read_natural;
+use base::error::{Cause, Place, Reading};
 use base::{Error, Int, Result};
 use std::io::Read;
-
-const LONGEST_LINE: usize = 1 << 26;
-/// About what a part takes beside its numbers, as it is read and then as a state.
-const BYTES_PER_PART: usize = 160;
-
-/// What a case gives for one part.
-#[derive(Clone, Default)]
-pub struct Given {
-    /// In the order of declaration, and as they were written.
-    pub numbers: Vec<Int>,
-    pub counts: Vec<Int>,
-}
+use std::sync::Arc;
 
 pub struct CaseReader<R> {
-    game: Game,
-    format: Format,
-    lines: Lines<R>,
-    /// The current line, its number, and how much of it has been read.
-    line: String,
-    line_number: u64,
-    read: usize,
-    /// The latest value of each variable and count.
-    variables: Vec<Vec<Int>>,
-    counts: Vec<Int>,
-    /// The cases that have been begun, unless the opening is still to be read.
-    cases: Option<u64>,
-    /// The line on which the latest began.
+    items: ItemReader<R>,
+    format: Arc<Format>,
+    /// What has been read before the first level, and then up to each level that is open. With each
+    /// comes how many cases of the next level have been begun.
+    open: Vec<(Instance, u64)>,
+    /// The level at which all the data has been read, and the game that it last made.
+    data_level: usize,
+    latest: Option<Game>,
+    /// Whether each head has one case, and a count that only says so is left out.
+    is_lone: bool,
+    /// The number of the latest case under each head, and the line on which it began.
+    path: Vec<u64>,
     first_line: u64,
-    held: usize,
+    /// As the reader of items has it, from an earlier case.
+    ragged: Option<Error>,
 }
 
 impl<R: Read> CaseReader<R> {
-    pub fn new(game: &Game, format: &Format, source: R) -> Self {
-        Self {
+    pub fn new(game: &Game, format: Arc<Format>, source: R) -> Self {
+        let (rules, slots) = (game.any_rules(), &game.problem().slots);
+        let data: Vec<_> = (rules.variables.len()..rules.slot_count()).collect();
+        let nothing = Instance {
             game: game.clone(),
-            format: format.clone(),
-            lines: Lines::new(source, LONGEST_LINE),
-            line: String::new(),
-            line_number: 0,
-            read: 0,
-            variables: vec![Vec::new(); game.any_rules().variables.len()],
-            counts: vec![Int::ZERO; format.counts.len()],
-            cases: None,
+            values: slots.blank.clone(),
+            parts: None,
+            fresh_level: 0,
+        };
+        Self {
+            items: ItemReader::new(rules.clone(), format.clone(), source),
+            data_level: if game.has_input() { slots.level(&data) } else { 1 },
+            format,
+            open: vec![(nothing, 0)],
+            latest: None,
+            is_lone: false,
+            path: Vec::new(),
             first_line: 0,
-            held: 0,
+            ragged: None,
         }
+    }
+
+    /// For what a person has typed, with or without the counts of the heads.
+    pub(super) fn typed(mut self, is_lone: bool) -> Self {
+        (self.items.fields.is_typed, self.is_lone) = (true, is_lone);
+        self
     }
 
     /// Whether the next case has to be waited for.
     pub fn would_wait(&self) -> bool {
-        self.read == self.line.len() && self.lines.would_wait()
-    }
-
-    /// The number of the latest case, from 1.
-    pub fn number(&self) -> u64 {
-        self.cases.unwrap_or(0)
+        self.items.fields.would_wait()
     }
 
     /// Says in which case an error arose, and on what line that began.
     pub fn locate(&self, error: Error) -> Error {
-        error.at_line(self.first_line).within(Place::Case(self.number()))
+        self.in_case(error.at_line(self.first_line))
     }
 
-    /// The parts of the next case, or `None` after the last.
-    pub fn next(&mut self, meter: &Meter) -> Result<Option<Vec<Given>>> {
-        if self.cases.is_none() {
-            for item in self.format.opening.clone() {
-                self.read_item(&item, meter).map_err(|error| self.on_this_line(error))?;
+    /// Says in which case an error arose.
+    pub fn in_case(&self, error: Error) -> Error {
+        let numbers = self.path.iter().enumerate().rev().filter(|_| !self.items.fields.is_typed);
+        numbers.fold(error, |error, (depth, &number)| {
+            error.within(if depth == 0 { Place::Case(number) } else { Place::Query(number) })
+        })
+    }
+
+    /// The next case or query, or `None` after the last.
+    pub fn next(&mut self, meter: &Meter) -> Result<Option<Instance>> {
+        self.advance(meter).map_err(|error| {
+            let is_miscounted = matches!(
+                error.reason(),
+                Cause::Reading(
+                    Reading::EndsBefore(_) | Reading::LeftOver { .. } | Reading::TooFewCases { .. }
+                )
+            );
+            self.note_ragged();
+            let ragged = self.ragged.take().filter(|_| is_miscounted);
+            ragged.unwrap_or_else(|| self.in_case(self.items.fields.on_this_line(error)))
+        })
+    }
+
+    fn note_ragged(&mut self) {
+        let latest = self.items.ragged.take().map(|error| self.in_case(error));
+        self.ragged = self.ragged.take().or(latest);
+    }
+
+    fn advance(&mut self, meter: &Meter) -> Result<Option<Instance>> {
+        let (format, mut fresh_level) = (self.format.clone(), usize::MAX);
+        while let Some(level) = self.open.len().checked_sub(1) {
+            let mut levels = format.levels().skip(level);
+            let (head, items) = levels.next().expect("the last level is never left open");
+            let next_head = levels.next().map(|(head, _)| head);
+            self.path.truncate(level.saturating_sub(1));
+            let Some(mut case) = self.read_level(head, items, next_head, meter)? else {
+                let (_, cases) = self.open.remove(level);
+                if level == 1 {
+                    self.path.clear();
+                    if let Some(field) = self.items.fields.peek()?.map(str::to_owned) {
+                        return Err(Reading::LeftOver { field, cases }.into());
+                    }
+                }
+                continue;
+            };
+            self.note_ragged();
+            fresh_level = fresh_level.min(level);
+            if level == self.data_level {
+                let game = case.game.with_data(&mut case.values, self.latest.as_ref(), meter);
+                case.game = game.map_err(|error| self.items.locate_edge(error))?;
+                self.latest = Some(case.game.clone());
             }
+            if next_head.is_none() {
+                let numbers = [self.path[0], self.path[level - 1]];
+                for (slot, number) in
+                    case.game.problem().slots.of_numbers().into_iter().zip(numbers)
+                {
+                    case.values.set(slot, Datum::Number(number.into()));
+                }
+                return Ok(Some(Instance { fresh_level, ..case }));
+            }
+            self.open.push((case, 0));
         }
-        let done = *self.cases.get_or_insert(0);
-        let stated = match self.format.head {
+        Ok(None)
+    }
+
+    /// One more case of the innermost head that is open, if it has one.
+    fn read_level(
+        &mut self,
+        head: Head,
+        mut items: &[Item],
+        next_head: Option<Head>,
+        meter: &Meter,
+    ) -> Result<Option<Instance>> {
+        let level = self.open.len() - 1;
+        let (outer, done) = &self.open[level];
+        let stated =
+            |length| self.items.length(length, &outer.values, meter).map(|it| Some(it as u64));
+        let stated = match head {
+            _ if self.is_lone => Some(1),
             Head::One => Some(1),
-            Head::Counted(count) => Some(u64::try_from(&self.counts[count]).unwrap_or(u64::MAX)),
+            Head::Counted(count) => stated(Length::Count(count))?,
+            Head::Given(slot) => stated(Length::Variable(slot))?,
             Head::ToEnd | Head::ToZeros => None,
         };
-        let is_at_end = self.peek()?.is_none();
-        if stated.map_or(is_at_end, |stated| done == stated) {
-            return self.finish();
-        }
-        if let (Some(stated), true, Head::Counted(_)) = (stated, is_at_end, self.format.head) {
-            return Err(self.on_this_line(Reading::TooFewCases { stated, found: done }.into()));
-        }
-        self.cases = Some(done + 1);
-        self.first_line = self.line_number;
-        self.held = 0;
-        match self.read_case(meter) {
-            Ok(None) => {
-                self.cases = Some(done);
-                self.finish()
-            }
-            result => {
-                result.map_err(|error| self.on_this_line(error).within(Place::Case(done + 1)))
-            }
-        }
-    }
-
-    fn on_this_line(&self, error: Error) -> Error {
-        let has_line = error.places().iter().any(|place| matches!(place, Place::Line(_)));
-        if has_line || self.line_number == 0 { error } else { error.at_line(self.line_number) }
-    }
-
-    fn finish<T>(&mut self) -> Result<Option<T>> {
-        let cases = self.number();
-        match self.peek()?.map(str::to_owned) {
-            Some(field) => Err(self.on_this_line(Reading::LeftOver { field, cases }.into())),
-            None => Ok(None),
-        }
-    }
-
-    /// `None` for the zeros that end a file.
-    fn read_case(&mut self, meter: &Meter) -> Result<Option<Vec<Given>>> {
-        let items = self.format.case.clone();
-        let (first_line, rest) = items.split_at(self.format.first_line().len());
-        let mut are_zeros = self.format.head == Head::ToZeros;
-        for item in first_line {
-            if let (Item::Word(..), Some("0")) = (item, self.peek()?.filter(|_| are_zeros))
-                && !self.game.any_rules().alphabet.has('0')
-            {
-                self.field(String::new)?;
-                continue;
-            }
-            self.read_item(item, meter)?;
-            are_zeros &= match *item {
-                Item::Count(count) => self.counts[count].is_zero(),
-                Item::Word(variable, _) => {
-                    self.game.any_rules().alphabet.spell(&self.variables[variable]).as_deref()
-                        == Some("0")
-                }
-                _ => item
-                    .variable()
-                    .is_none_or(|variable| self.variables[variable].iter().all(Int::is_zero)),
-            };
-        }
-        if are_zeros {
+        if stated == Some(*done) {
             return Ok(None);
         }
-        let mut parts = Vec::new();
+        if self.items.fields.peek()?.is_none() && head != Head::One && !self.is_lone {
+            match stated {
+                None => return Ok(None),
+                Some(stated) if items.iter().any(Item::reads_something) => {
+                    return Err(Reading::TooFewCases { stated, found: *done }.into());
+                }
+                Some(_) => {}
+            }
+        }
+        let mut case = outer.clone();
+        self.path.extend((level > 0).then_some(done + 1));
+        self.first_line = self.items.fields.line_number;
+        if let ([others @ .., Item::Count(last)], true) = (items, self.is_lone)
+            && next_head == Some(Head::Counted(*last))
+        {
+            case.values.set(self.items.rules.slot_count() + last, Datum::Number(Int::ONE));
+            items = others;
+        }
+        let (first, rest) = items.split_at(first_line(items).len());
+        if self.read_first_line(first, head == Head::ToZeros && !self.is_lone, &mut case, meter)? {
+            return Ok(None);
+        }
         for item in rest {
-            let Item::Parts(each, count) = item else {
-                self.read_item(item, meter)?;
+            self.items.read(item, &mut case.values, &mut case.parts, meter)?;
+        }
+        self.open[level].1 += 1;
+        Ok(Some(case))
+    }
+
+    /// True if it `may_end` its head, and is all zeros.
+    fn read_first_line(
+        &mut self,
+        items: &[Item],
+        may_end: bool,
+        case: &mut Instance,
+        meter: &Meter,
+    ) -> Result<bool> {
+        let (rules, mut are_zeros) = (self.items.rules.clone(), may_end);
+        for item in items {
+            let is_word = matches!(item, Item::Word(..));
+            if are_zeros
+                && is_word
+                && !rules.alphabet.has('0')
+                && self.items.fields.peek()? == Some("0")
+            {
+                self.items.fields.next(String::new)?;
                 continue;
+            }
+            self.items.read(item, &mut case.values, &mut case.parts, meter)?;
+            let is_zero = |slot: usize| match case.values.get(slot).map_or(&[][..], Datum::numbers)
+            {
+                letters if is_word => rules.alphabet.spell(letters).as_deref() == Some("0"),
+                numbers => numbers.iter().all(Int::is_zero),
             };
-            for _ in 0..self.length(*count) {
-                each.iter().try_for_each(|item| self.read_item(item, meter))?;
-                self.hold(BYTES_PER_PART * each.len(), meter)?;
-                parts.push(each.iter().map(|item| self.value_of(item)).collect::<Vec<_>>());
-            }
+            are_zeros = are_zeros && item.slots(rules.slot_count()).into_iter().all(is_zero);
         }
-        // A variable that all the parts share may come after them.
-        let Some((each, _)) = self.format.parts().map(|(each, count)| (each.to_vec(), count))
-        else {
-            return self.given(meter).map(|only| Some(vec![only]));
-        };
-        let restore = |values: Vec<Vec<Int>>| {
-            each.iter().zip(values).for_each(|(item, value)| self.set(item, value));
-            self.given(meter)
-        };
-        parts.into_iter().map(restore).collect::<Result<_>>().map(Some)
-    }
-
-    fn hold(&mut self, bytes: usize, meter: &Meter) -> Result<()> {
-        self.held += bytes;
-        meter.afford(self.held)
-    }
-
-    fn given(&mut self, meter: &Meter) -> Result<Given> {
-        let variables = self.game.any_rules().given_variables();
-        let numbers: Vec<Int> =
-            variables.flat_map(|(index, _)| &self.variables[index]).cloned().collect();
-        meter.tick(4 + numbers.len())?;
-        self.hold(2 * size_of_val(&*numbers), meter)?;
-        Ok(Given { numbers, counts: self.counts.clone() })
-    }
-
-    fn value_of(&self, item: &Item) -> Vec<Int> {
-        match *item {
-            Item::Count(count) => vec![self.counts[count].clone()],
-            _ => item.variable().map_or(Vec::new(), |variable| self.variables[variable].clone()),
-        }
-    }
-
-    fn set(&mut self, item: &Item, mut value: Vec<Int>) {
-        match (item, item.variable()) {
-            (&Item::Count(count), _) => self.counts[count] = value.remove(0),
-            (_, Some(variable)) => self.variables[variable] = value,
-            _ => {}
-        }
-    }
-
-    fn length(&self, length: Length) -> usize {
-        match length {
-            Length::Fixed(length) => Some(length),
-            Length::Count(count) => self.counts[count].index(),
-            Length::Variable(variable) => self.variables[variable][0].index(),
-        }
-        .unwrap_or(usize::MAX)
-    }
-
-    fn read_item(&mut self, item: &Item, meter: &Meter) -> Result<()> {
-        let rules = self.game.any_rules().clone();
-        let name = |variable: usize| rules.variables[variable].name.clone();
-        let value = match *item {
-            Item::Break | Item::Parts(..) => return Ok(()),
-            Item::Count(count) => {
-                let name = self.format.counts[count].clone();
-                vec![self.read_number(|| name, meter)?]
-            }
-            Item::Number(variable) => vec![self.read_number(|| name(variable), meter)?],
-            Item::Word(variable, length) => {
-                // An empty word is a blank, unless it is written in quotes.
-                let is_blank =
-                    self.format.length_before(item).is_some_and(|it| self.length(it) == 0)
-                        && self.peek()? != Some(EMPTY_WORD);
-                let word = if is_blank { "" } else { self.field(|| name(variable))? };
-                meter.afford(3 * size_of::<Int>() * word.len())?;
-                let word = rules.alphabet.read(word)?;
-                if let Some(stated) =
-                    length.map(|length| self.length(length)).filter(|&stated| stated != word.len())
-                {
-                    return Err(Reading::WordLength {
-                        name: name(variable),
-                        stated,
-                        found: word.len(),
-                    }
-                    .into());
-                }
-                word
-            }
-            Item::Array(variable, length) => {
-                let mut elements = Vec::new();
-                for index in 0..self.length(length) {
-                    self.hold(2 * size_of::<Int>(), meter)?;
-                    elements
-                        .push(self.read_number(|| format!("{}[{index}]", name(variable)), meter)?);
-                }
-                elements
-            }
-        };
-        if let Some(variable) = item.variable() {
-            rules.check_length(variable, &value)?;
-        }
-        self.set(item, value);
-        Ok(())
-    }
-
-    fn read_number(&mut self, name: impl FnOnce() -> String, meter: &Meter) -> Result<Int> {
-        meter.tick(2)?;
-        let Some(field) = self.peek()? else { return Err(Reading::EndsBefore(name()).into()) };
-        if !field.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Err(
-                Error::from(Reading::NotPlainDigits(field.to_owned())).within(Place::Item(name()))
-            );
-        }
-        read_natural(self.field(String::new)?, meter)
-    }
-
-    /// Takes the next field. `name` says what was wanted, if the file ends first.
-    fn field(&mut self, name: impl FnOnce() -> String) -> Result<&str> {
-        let length = self.peek()?.ok_or_else(|| Reading::EndsBefore(name()))?.len();
-        let start = self.read;
-        self.read = self.line.len() - self.line[start + length..].trim_ascii_start().len();
-        Ok(&self.line[start..start + length])
-    }
-
-    fn peek(&mut self) -> Result<Option<&str>> {
-        while self.read == self.line.len() {
-            let Some((number, mut line)) = self.lines.next_line()? else { return Ok(None) };
-            if !line.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ') {
-                let alphabet = &self.game.any_rules().alphabet;
-                line = line
-                    .chars()
-                    .filter_map(|c| if alphabet.has(c) { Some(c) } else { plain_char(c) })
-                    .collect();
-            }
-            self.read = line.len() - line.trim_ascii_start().len();
-            self.line = line;
-            if self.read < self.line.len() {
-                self.line_number = number;
-            }
-        }
-        let rest = &self.line[self.read..];
-        Ok(Some(&rest[..rest.bytes().position(|byte| byte == b' ').unwrap_or(rest.len())]))
+        Ok(are_zeros)
     }
 }

@@ -44,7 +44,11 @@ impl Region {
         }
         let read = |text| game.expression(Argument::Condition, text, Type::Truth, meter);
         let condition = self.condition().map(read).transpose()?;
-        Ok(Bounds { most: self.most.clone(), condition }.with_every_letter(game.any_rules()))
+        let bounds = Bounds {
+            most: self.most.clone().or(game.has_one_start().then_some(Int::ZERO)),
+            condition,
+        };
+        Ok(if game.has_data() { bounds } else { bounds.with_every_letter(game.any_rules()) })
     }
 }
 

@@ -2,12 +2,13 @@
 
 use super::{Game, builtin};
 use crate::declare::{declare, make_parameters};
+use crate::model::{Extent, Rules, Variable};
 use crate::parser::{parse_condition, parse_rules};
-use crate::problem::{Problem, Written};
-use crate::source::{Source, Span};
+use crate::problem::{Problem, Sample, Written};
+use crate::source::Source;
 use crate::syntax::{Declaration, Name};
 use base::budget::{Account, Meter};
-use base::error::{Meaning, Origin, Reading, Syntax};
+use base::error::{Construct, Meaning, Origin, Reading, Syntax};
 use base::input::UNDECODED;
 use base::{Argument, Budget, Error, Result};
 use std::sync::Arc;
@@ -31,7 +32,8 @@ pub struct Setup {
     pub(crate) length: Option<usize>,
     limits: Option<String>,
     input: Option<String>,
-    output: Option<[String; 2]>,
+    output: Option<Vec<String>>,
+    is_misere: bool,
     budget: Budget,
 }
 
@@ -51,6 +53,7 @@ impl Setup {
             limits: None,
             input: None,
             output: None,
+            is_misere: false,
             budget: Budget::default(),
         }
     }
@@ -60,7 +63,8 @@ impl Setup {
         Ok(Self::new(name, &builtin::text(name)?))
     }
 
-    /// Replaces a parameter or a starting value. A set or a list is written `1,4,9`, and a word `ABBA`.
+    /// Replaces a parameter or a starting value, or gives some data its value. A set or a list is written
+    /// `1,4,9`, a word `ABBA`, and a grid or a list of edges `1,2/2,3`, or as in JSON.
     #[must_use]
     pub fn set(mut self, name: &str, value: &str) -> Self {
         self.settings.retain(|setting| setting.0 != name);
@@ -94,10 +98,23 @@ impl Setup {
         Self { input: Some(format.to_owned()), ..self }
     }
 
-    /// Gives the game this `output`, in the place of any that it has.
+    /// Gives the game this `output`, in the place of any `output` or `print` that it has.
     #[must_use]
     pub fn output(self, win: &str, lose: &str) -> Self {
-        Self { output: Some([win, lose].map(str::to_owned)), ..self }
+        Self { output: Some([win, lose].map(str::to_owned).into()), ..self }
+    }
+
+    /// As [`Self::output`], with a line for a draw too.
+    #[must_use]
+    pub fn output_with_draw(self, win: &str, lose: &str, draw: &str) -> Self {
+        Self { output: Some([win, lose, draw].map(str::to_owned).into()), ..self }
+    }
+
+    /// Plays the game under the misère ending, in the place of its own. In a game with a score, each
+    /// player wants what the other did. [`Game::text`] has the rules as they then are.
+    #[must_use]
+    pub fn misere(self) -> Self {
+        Self { is_misere: true, ..self }
     }
 
     /// The declarations of the problem, with those that are replaced left out.
@@ -117,40 +134,50 @@ impl Setup {
                 }
                 Declaration::Input(text) if written.input.is_some() => return twice(text, "input"),
                 Declaration::Input(text) => written.input = Some((source.clone(), text.clone())),
-                Declaration::Output([win, _]) if written.output.is_some() => {
-                    return twice(win, "output");
+                Declaration::Output(lines) if written.output.is_some() => {
+                    return twice(&lines[0], "output");
                 }
                 Declaration::Output(lines) => {
-                    written.output = Some(lines.clone().map(|line| line.text))
+                    written.output = Some(lines.iter().map(|line| line.text.clone()).collect())
+                }
+                Declaration::Print(line, loops) => {
+                    written.prints.push((line.clone(), loops.clone()))
+                }
+                Declaration::Sample(both) => {
+                    let [input, output] = both.each_ref().map(|it| it.text.replace("\\n", "\n"));
+                    written.samples.push(Sample { input, output, span: both[0].span });
                 }
                 _ => {}
             }
         }
+        if let (Some((first, _)), Some(_)) = (written.prints.first(), &written.output) {
+            return Err(source.error(first.span, Meaning::PrintAndOutput));
+        }
+        written.prints.retain(|_| self.output.is_none());
+        // The samples are of the problem as it is written.
+        let is_changed = self.input.is_some() || self.output.is_some() || self.is_misere;
+        written.samples.retain(|_| !is_changed && self.settings.is_empty());
         if let Some(text) = &self.limits {
             let source = Arc::new(checked_source(Origin::Argument(Argument::Limits), text)?);
             written.limits = vec![(source.clone(), parse_condition(&source, meter)?)];
         }
         if let Some(text) = &self.input {
             let source = checked_source(Origin::Argument(Argument::Input), text)?;
-            let whole =
-                Name { text: source.text.clone(), span: Span { start: 0, end: source.text.len() } };
+            let whole = Name { text: source.text.clone(), span: source.span() };
             written.input = Some((source.into(), whole));
         }
         if self.output.iter().flatten().any(|line| line.contains(UNDECODED)) {
             return Err(Error::from(Syntax::Character(UNDECODED)).at("output"));
         }
         written.output = self.output.clone().or(written.output);
-        match &written.output {
-            Some([win, lose])
-                if win.split_whitespace().eq(lose.split_whitespace())
-                    || [win, lose]
-                        .iter()
-                        .any(|line| line.trim().is_empty() || line.contains(char::is_control)) =>
-            {
-                Err(Error::from(Meaning::OutputLines).within(source.whole()))
-            }
-            _ => Ok(written),
+        let lines = written.output.as_deref().unwrap_or_default();
+        let is_bad = |line: &String| line.trim().is_empty() || line.contains(char::is_control);
+        let are_alike =
+            |[win, lose]: &[String; 2]| win.split_whitespace().eq(lose.split_whitespace());
+        if lines.iter().any(is_bad) || lines.first_chunk().is_some_and(are_alike) {
+            return Err(Error::from(Meaning::OutputLines).within(source.whole()));
         }
+        Ok(written)
     }
 
     /// What reading the rules, and each position, may spend on long numbers.
@@ -163,17 +190,57 @@ impl Setup {
     pub fn build(mut self) -> Result<Game> {
         let account = Account::new(self.budget.clone());
         let meter = account.meter();
-        let source = Arc::new(checked_source(Origin::Rules(self.name.clone()), &self.text)?);
+        let source = |text: &str| checked_source(Origin::Rules(self.name.clone()), text);
+        if self.is_misere {
+            self.text = under_misere(&source(&self.text)?, &meter)?;
+        }
+        let source = Arc::new(source(&self.text)?);
         let mut declarations = parse_rules(&source, &meter)?;
         self.fixable = make_parameters(&mut declarations, &self.fixable);
         let written = self.problem(&declarations, &source, &meter)?;
         let (rules, globals) =
             declare(source, declarations, &self.settings, self.length.unwrap_or(1), &meter)?;
         self.length = self.length.filter(|_| rules.length.is_some());
+        if written.input.is_none() {
+            refuse_array_before_numbers(&rules)?;
+        }
         let problem = Problem::new(written, &rules, &globals, &meter)?;
         let limits = problem.bounds(&rules, &meter)?;
         Ok(Game::new(self, account, globals, problem, limits, rules))
     }
+}
+
+/// Another order is all that such a game needs, for its positions to be rows of numbers and to be proved.
+fn refuse_array_before_numbers(rules: &Rules) -> Result<()> {
+    let is_free = |variable: &&Variable| variable.extent == Extent::Free;
+    let given = rules.given_variables().map(|(_, variable)| variable);
+    match &given.skip_while(|it| !is_free(it)).collect::<Vec<_>>()[..] {
+        [_, later @ ..]
+            if rules.extension == Some(Construct::AfterArray) && !later.iter().any(is_free) =>
+        {
+            Err(rules.source.error(later[0].span, Meaning::FreeArrayNotLast))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The text of some rules, changed so that their goal is the opposite one.
+fn under_misere(source: &Source, meter: &Meter) -> Result<String> {
+    let (declarations, mut text) = (parse_rules(source, meter)?, source.text.clone());
+    let has_score = declarations.iter().any(Declaration::has_score);
+    let stated = declarations.iter().find_map(|declaration| match declaration {
+        Declaration::Ending(_, span) if !has_score => Some((span, "misere")),
+        Declaration::Minimises(span) => Some((span, "")),
+        _ => None,
+    });
+    match stated {
+        Some((span, instead)) => text.replace_range(span.start..span.end, instead),
+        None => {
+            let goal = if has_score { "first minimises" } else { "ending misere" };
+            text = format!("{}\n{goal}\n", text.trim_end());
+        }
+    }
+    Ok(text)
 }
 
 pub(crate) fn checked_source(origin: Origin, text: &str) -> Result<Source> {

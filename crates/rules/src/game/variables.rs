@@ -16,6 +16,10 @@ pub struct Variable {
     pub is_word: bool,
     /// Whether it is kept in order, as a multiset.
     pub is_sorted: bool,
+    /// Whether it may hold negative numbers.
+    pub is_signed: bool,
+    /// Whether it is a grid. [`Game::boards`] draws those.
+    pub is_grid: bool,
 }
 
 impl Game {
@@ -26,6 +30,8 @@ impl Game {
             is_array: variable.is_array(),
             is_word: variable.is_word,
             is_sorted: variable.is_sorted,
+            is_signed: variable.is_signed,
+            is_grid: variable.is_grid(),
         });
         each.collect()
     }

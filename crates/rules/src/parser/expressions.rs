@@ -1,6 +1,7 @@
 //! Parses expressions and domains by precedence climbing.
 
 use super::{DEEPEST, Parser};
+use crate::intrinsic::Answer;
 use crate::lexer::Kind;
 use crate::operator::{Binary, Unary, binding};
 use crate::syntax::{Domain, Expr, Items, Loop, Shape, Slice};
@@ -146,12 +147,12 @@ impl Parser<'_> {
         self.subscripted(Expr { shape, span: self.since(first) })
     }
 
-    /// An atom with the indices and slices that follow it.
+    /// An atom with the indices, slices and fields that follow it.
     #[inline(never)]
-    fn subscripted(&mut self, mut atom: Expr) -> Result<Expr> {
+    pub(super) fn subscripted(&mut self, mut atom: Expr) -> Result<Expr> {
         let first = atom.span;
         let outer = self.depth;
-        while self.sees("[") {
+        while self.sees("[") || self.sees(".") {
             atom = Expr { shape: self.subscript(atom)?, span: self.since(first) };
             self.depth += 1;
         }
@@ -159,10 +160,13 @@ impl Parser<'_> {
         Ok(atom)
     }
 
-    /// `[i]` or `[a..b]`, after a list.
-    pub(super) fn subscript(&mut self, list: Expr) -> Result<Shape> {
+    /// `[i]` or `[a..b]` after a list, or `.x` after a move.
+    fn subscript(&mut self, list: Expr) -> Result<Shape> {
         if self.depth > DEEPEST {
             return Err(self.source.error(self.here(), Syntax::TooDeep { most: DEEPEST }));
+        }
+        if self.take(".") {
+            return Ok(Shape::Field(list.into(), self.name(Expected::Name(Named::Field))?));
         }
         self.expect("[")?;
         let sees_dots = |this: &Self| this.sees("..") || this.sees("..=");
@@ -183,17 +187,17 @@ impl Parser<'_> {
     /// A list, after its `[`.
     #[inline(never)]
     fn bracketed(&mut self) -> Result<Shape> {
-        let items = self.items("]")?;
+        let items = self.items("]", "")?;
         self.expect("]")?;
         Ok(Shape::List(items))
     }
 
-    /// The items of a list or a call, up to the closing bracket or to `default =`.
-    fn items(&mut self, close: &'static str) -> Result<Items> {
+    /// The items of a list or of a call of a function, up to the closing bracket or a named argument.
+    fn items(&mut self, close: &'static str, function: &str) -> Result<Items> {
         let mut all = Items::default();
-        while !self.sees(close) && !self.sees_default() && all.loops.is_empty() {
+        while !self.sees(close) && !self.sees_named_argument(function) && all.loops.is_empty() {
             all.items.push(self.expression()?);
-            if all.items.len() == 1 {
+            if all.items.len() == 1 || function == "join" {
                 all.loops = self.loops()?;
             }
             if !self.take(",") && !self.sees(close) {
@@ -204,15 +208,17 @@ impl Parser<'_> {
         Ok(all)
     }
 
-    fn sees_default(&self) -> bool {
-        self.sees_word("default") && self.peek_second() == Kind::Fixed("=")
+    /// Anywhere else, `x = 1` is likelier to be meant as a comparison.
+    fn sees_named_argument(&self, function: &str) -> bool {
+        (self.peek(), self.peek_second()) == (Kind::Name, Kind::Fixed("="))
+            && (self.sees_word("default") || Answer::named(function).is_some())
     }
 
     #[inline(never)]
     fn literal(&mut self) -> Result<Shape> {
         match (self.peek(), self.source.slice(self.here()).chars().nth(1)) {
             (Kind::Number, _) => self.number(),
-            (Kind::Text, _) => Ok(Shape::Word(self.text()?.text)),
+            (Kind::Text, _) => Ok(Shape::Word(self.text()?)),
             (Kind::Letter, Some(letter)) => {
                 self.at += 1;
                 Ok(Shape::Letter(letter))
@@ -240,14 +246,16 @@ impl Parser<'_> {
         if !self.take("(") {
             return Ok(Shape::Name(name.text));
         }
-        let arguments = self.items(")")?;
-        let mut default = None;
-        if self.sees_default() {
-            self.at += 2;
-            default = Some(Box::new(self.expression()?));
+        let arguments = self.items(")", &name.text)?;
+        if !self.sees_named_argument(&name.text) {
+            return self.expect(")").map(|()| Shape::Call(name, arguments, Vec::new()));
         }
-        self.expect(")")?;
-        Ok(Shape::Call(name, arguments, default))
+        let named = self.list(")", |this| {
+            let name = this.name(Expected::Name(Named::Argument))?;
+            this.expect("=")?;
+            Ok((name, this.expression()?))
+        })?;
+        Ok(Shape::Call(name, arguments, named))
     }
 
     pub(super) fn index(&mut self) -> Result<Option<Expr>> {

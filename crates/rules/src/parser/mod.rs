@@ -2,13 +2,15 @@
 
 mod declarations;
 mod expressions;
+mod texts;
 
-use super::lexer::{Kind, Token, reserved, tokens};
+use super::lexer::{Kind, LONG_QUOTE, Token, reserved, tokens};
 use super::source::{Source, Span, unknown};
 use super::syntax::{Declaration, Def, Expr, Name};
 use base::budget::Meter;
 use base::error::{Expected, Found, Syntax};
 use base::{Error, Result};
+pub(super) use texts::parse_text;
 
 /// How deeply expressions may nest. Everything that reads one recurses through it.
 pub(super) const DEEPEST: usize = 256;
@@ -16,7 +18,27 @@ pub(super) const DEEPEST: usize = 256;
 const BYTES_PER_TOKEN: usize = 160;
 const STEPS_PER_TOKEN: usize = 8;
 /// Words of declarations that may be names too.
-const UNRESERVED: [&str; 5] = ["def", "limits", "input", "output", "sorted"];
+const UNRESERVED: [&str; 19] = [
+    "def",
+    "limits",
+    "input",
+    "output",
+    "sorted",
+    "data",
+    "signed",
+    "first",
+    "second",
+    "draw",
+    "stop",
+    "endless",
+    "minimises",
+    "gains",
+    "adds",
+    "again",
+    "print",
+    "sample",
+    "gives",
+];
 
 pub(super) fn parse_rules(source: &Source, meter: &Meter) -> Result<Vec<Declaration>> {
     let mut parser = Parser::new(source, meter)?;
@@ -44,6 +66,11 @@ pub(super) fn parse_condition(source: &Source, meter: &Meter) -> Result<Expr> {
     Parser::new(source, meter)?.last_expression()
 }
 
+/// The expression that is all of a stretch.
+pub(super) fn parse_stretch(source: &Source, stretch: Span, meter: &Meter) -> Result<Expr> {
+    Parser::of(source, tokens(source, stretch, false)?, meter)?.last_expression()
+}
+
 struct Parser<'a> {
     source: &'a Source,
     meter: &'a Meter,
@@ -54,7 +81,10 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(source: &'a Source, meter: &'a Meter) -> Result<Self> {
-        let tokens = tokens(source)?;
+        Self::of(source, tokens(source, source.span(), false)?, meter)
+    }
+
+    fn of(source: &'a Source, tokens: Vec<Token>, meter: &'a Meter) -> Result<Self> {
         meter.tick(STEPS_PER_TOKEN * tokens.len())?;
         meter.afford(BYTES_PER_TOKEN * tokens.len())?;
         Ok(Self { source, meter, tokens, at: 0, depth: 0 })
@@ -111,13 +141,28 @@ impl<'a> Parser<'a> {
         seen
     }
 
+    fn expect_word(&mut self, word: &'static str) -> Result<()> {
+        if self.take_word(word) { Ok(()) } else { Err(self.unexpected(Expected::Symbol(word))) }
+    }
+
+    /// The meaning of the next word, which must be one of these.
+    fn one_of<T: Copy>(&mut self, words: &[(&str, T)], what: Expected) -> Result<T> {
+        let Name { text, span } = self.name(what)?;
+        let meaning = words.iter().find(|(word, _)| *word == text).map(|(_, meaning)| *meaning);
+        meaning.ok_or_else(|| {
+            let word = unknown(&text, words.iter().map(|(word, _)| *word));
+            self.source.error(span, Syntax::UnknownWord(what, word))
+        })
+    }
+
     /// What stands between double quotes.
     fn text(&mut self) -> Result<Name> {
         if self.peek() != Kind::Text {
             return Err(self.unexpected(Expected::Text));
         }
         let Span { start, end } = self.here();
-        let span = Span { start: start + 1, end: end - 1 };
+        let quotes = if self.source.slice(self.here()).starts_with(LONG_QUOTE) { 3 } else { 1 };
+        let span = Span { start: start + quotes, end: end - quotes };
         self.at += 1;
         Ok(Name { text: self.source.slice(span).to_owned(), span })
     }

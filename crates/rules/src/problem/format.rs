@@ -1,15 +1,12 @@
-//! The layout of a test file, as `input` gives it.
+//! The layout of a test file, as `input` gives it. Its items name variables and data by their slots.
 
-use crate::expr::{Expr, Items};
-use crate::model::{Extent, Rules};
+use crate::binding::as_count;
+use crate::data::Record;
+use crate::expr::{Expr, Items, Type};
+use crate::model::{Extent, Rules, Variable};
 use crate::operator::{Binary, Fold};
-use crate::resolve::{Globals, Referent};
-use crate::source::{Source, Span};
-use crate::syntax::Name;
-use base::error::{FormatMistake as Mistake, Meaning};
-use base::{Error, Int, Result};
-
-const MOST_TOKENS: usize = 200;
+use base::budget::Meter;
+use base::{Int, Result};
 
 #[derive(Clone, Debug)]
 pub struct Format {
@@ -17,8 +14,12 @@ pub struct Format {
     pub opening: Vec<Item>,
     pub head: Head,
     pub case: Vec<Item>,
+    /// Each head after the first, with the items that it repeats.
+    pub queries: Vec<(Head, Vec<Item>)>,
     /// The names that are no variables.
     pub counts: Vec<String>,
+    /// The counts that are expressions, which read a record.
+    pub(crate) computed: Vec<Expr>,
     /// What is written for each count that counts nothing: the length of a fixed array after it,
     /// or else the least that the limits allow.
     pub(super) idle_values: Vec<Int>,
@@ -32,6 +33,8 @@ pub enum Head {
     One,
     /// As many as this count says.
     Counted(usize),
+    /// As many as this variable says.
+    Given(usize),
     ToEnd,
     /// The same, or until a case whose first line is all zeros.
     ToZeros,
@@ -47,6 +50,12 @@ pub enum Item {
     Array(usize, Length),
     /// A sum, each of whose parts gives these items.
     Parts(Vec<Item>, Length),
+    /// With its number of rows, and their length unless they are words of any.
+    Grid(usize, Length, Option<Length>),
+    /// One element of each array, or one edge of each graph, so many times.
+    Columns(Vec<usize>, Length),
+    Parents(usize),
+    Neighbours(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +63,10 @@ pub enum Length {
     Fixed(usize),
     Count(usize),
     Variable(usize),
+    /// With its index among the format's expressions.
+    Computed(usize),
+    /// All that is left of a position.
+    Rest,
 }
 
 impl Item {
@@ -68,11 +81,36 @@ impl Item {
     }
 
     /// Whether it takes a field of the file, whatever the counts are.
-    fn reads_something(&self) -> bool {
+    pub(crate) fn reads_something(&self) -> bool {
         match self {
             Item::Array(_, Length::Fixed(1..)) => true,
             Item::Parts(items, Length::Fixed(1..)) => items.iter().any(Item::reads_something),
-            _ => *self != Item::Break && self.length().is_none(),
+            Item::Grid(_, Length::Fixed(1..), None | Some(Length::Fixed(1..))) => true,
+            Item::Columns(_, Length::Fixed(1..)) => true,
+            Item::Count(_) | Item::Number(_) | Item::Word(_, None) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether it is a number, a word, an array or a sum, whose length is a name or a constant.
+    fn is_simple(&self) -> bool {
+        let is_new = matches!(
+            self,
+            Item::Grid(..) | Item::Columns(..) | Item::Parents(_) | Item::Neighbours(_)
+        );
+        !is_new && !matches!(self.length(), Some(Length::Computed(_) | Length::Rest))
+    }
+
+    /// The slots that it gives values to. Those of the counts start at `first_count`.
+    pub fn slots(&self, first_count: usize) -> Vec<usize> {
+        match self {
+            Item::Count(count) => vec![first_count + count],
+            Item::Parts(items, _) => {
+                items.iter().flat_map(|item| item.slots(first_count)).collect()
+            }
+            Item::Columns(slots, _) => slots.clone(),
+            Item::Grid(slot, ..) | Item::Parents(slot) | Item::Neighbours(slot) => vec![*slot],
+            _ => self.variable().into_iter().collect(),
         }
     }
 
@@ -80,15 +118,22 @@ impl Item {
         match *self {
             Item::Word(_, length) => length,
             Item::Array(_, length) | Item::Parts(_, length) => Some(length),
+            Item::Grid(_, length, _) | Item::Columns(_, length) => Some(length),
             _ => None,
         }
     }
 }
 
+/// The items of a level before its first line break, or before anything that needs more than them.
+pub(crate) fn first_line(items: &[Item]) -> &[Item] {
+    let ends = |item: &Item| matches!(item, Item::Break | Item::Parts(..)) || !item.is_simple();
+    &items[..items.iter().position(ends).unwrap_or(items.len())]
+}
+
 impl Format {
     /// One position after another, for a game that has no `input`. With nothing to give, there is one.
     pub fn plain(rules: &Rules) -> Option<Self> {
-        let item = |(index, variable): (usize, &crate::model::Variable)| match variable.extent {
+        let item = |(index, variable): (usize, &Variable)| match variable.extent {
             _ if variable.is_word => Some(Item::Word(index, None)),
             Extent::Scalar => Some(Item::Number(index)),
             Extent::Fixed(length) => Some(Item::Array(index, Length::Fixed(length))),
@@ -99,8 +144,87 @@ impl Format {
         Some(Self::new(Vec::new(), head, case, Vec::new()))
     }
 
-    fn new(opening: Vec<Item>, head: Head, case: Vec<Item>, counts: Vec<String>) -> Self {
-        Self { opening, head, case, counts, idle_values: Vec::new(), implied_length: None }
+    /// One position, for a game that has no `input`: its data and then its variables. Only the last
+    /// may leave a length open.
+    pub(crate) fn of_declarations(rules: &Rules) -> Option<Self> {
+        let mut format = Self::new(Vec::new(), Head::One, Vec::new(), Vec::new());
+        for (slot, variable) in rules.given_slots().map(|slot| (slot, rules.declared(slot))) {
+            if format.case.last().and_then(Item::length) == Some(Length::Rest) {
+                return None;
+            }
+            let lengths = format.declared_lengths(variable);
+            let first = lengths.first().copied().flatten();
+            format.case.push(match (variable.kind(), &lengths[..]) {
+                _ if variable.graph.is_some() => Item::Columns(vec![slot], Length::Rest),
+                (Type::Grid, [_, None]) if !variable.is_word => return None,
+                (Type::Grid, [_, width]) => Item::Grid(slot, first.unwrap_or(Length::Rest), *width),
+                (Type::List, _) if variable.is_word => Item::Word(slot, first),
+                (Type::List, _) => Item::Array(slot, first.unwrap_or(Length::Rest)),
+                _ => Item::Number(slot),
+            });
+        }
+        Some(format)
+    }
+
+    /// What a variable's declaration has in each `[]`.
+    pub fn declared_lengths(&mut self, variable: &Variable) -> Vec<Option<Length>> {
+        match variable.extent {
+            Extent::Fixed(length) => vec![Some(Length::Fixed(length))],
+            _ => variable.lengths.iter().map(|it| Some(self.length_of(it.clone()?))).collect(),
+        }
+    }
+
+    pub(super) fn length_of(&mut self, count: Expr) -> Length {
+        count.as_constant().and_then(|it| it.index()).map(Length::Fixed).unwrap_or_else(|| {
+            self.computed.push(count);
+            Length::Computed(self.computed.len() - 1)
+        })
+    }
+
+    pub fn new(opening: Vec<Item>, head: Head, case: Vec<Item>, counts: Vec<String>) -> Self {
+        let (queries, computed, idle_values) = Default::default();
+        Self { opening, head, case, queries, counts, computed, idle_values, implied_length: None }
+    }
+
+    /// The value of a length, given what has been read.
+    pub fn length_in(
+        &self,
+        length: Length,
+        rules: &Rules,
+        record: &Record,
+        meter: &Meter,
+    ) -> Result<usize> {
+        as_count(match length {
+            Length::Fixed(length) => return Ok(length),
+            Length::Rest => return Ok(usize::MAX),
+            Length::Count(count) => record.value(rules.slot_count() + count)?.numbers()[0].clone(),
+            Length::Variable(slot) => record.value(slot)?.numbers()[0].clone(),
+            Length::Computed(index) => rules.value_so_far(&self.computed[index], record, meter)?,
+        })
+    }
+
+    /// What is read once, then for each case, and then for each query, with the heads that repeat them.
+    pub fn levels(&self) -> impl Iterator<Item = (Head, &[Item])> {
+        let queries = self.queries.iter().map(|(head, items)| (*head, &items[..]));
+        [(Head::One, &self.opening[..]), (self.head, &self.case[..])].into_iter().chain(queries)
+    }
+
+    /// Whether programs and tests can be written for it: it has one head, one sum at most, and every variable.
+    pub(super) fn is_simple(&self, rules: &Rules) -> bool {
+        let sums = |items: &[Item]| items.iter().filter(|it| matches!(it, Item::Parts(..))).count();
+        let has_plain_head = match self.head {
+            Head::Counted(count) => {
+                self.items().all(|it| it.length() != Some(Length::Count(count)))
+            }
+            head => !matches!(head, Head::Given(_)),
+        };
+        let is_read = |(index, _)| self.items().any(|item| item.variable() == Some(index));
+        has_plain_head
+            && self.queries.is_empty()
+            && (self.head == Head::One || self.case.iter().any(Item::reads_something))
+            && (sums(&self.opening) == 0 && sums(&self.case) <= 1)
+            && self.items().all(Item::is_simple)
+            && rules.given_variables().all(is_read)
     }
 
     /// What each part of a sum gives, and how many there are.
@@ -111,7 +235,7 @@ impl Format {
         })
     }
 
-    /// Every item, those of a part included.
+    /// Every item before a second head, those of a part included.
     pub fn items(&self) -> impl Iterator<Item = &Item> {
         self.opening
             .iter()
@@ -121,8 +245,7 @@ impl Format {
 
     /// The items of a case before its first line break.
     pub fn first_line(&self) -> &[Item] {
-        let ends = |item: &Item| matches!(item, Item::Break | Item::Parts(..));
-        &self.case[..self.case.iter().position(ends).unwrap_or(self.case.len())]
+        first_line(&self.case)
     }
 
     /// Whether a count is neither the number of cases nor the stated length of anything.
@@ -155,226 +278,5 @@ impl Format {
             Some(Expr::binary(Binary::Eq, real, Expr::Variable(length)))
         };
         self.items().filter_map(tie).collect()
-    }
-
-    pub(super) fn parse(
-        text: &Name,
-        source: &Source,
-        rules: &Rules,
-        globals: &Globals,
-    ) -> Result<Self> {
-        let tokens = tokens(text);
-        let mut parser = Parser {
-            tokens: &tokens,
-            at: 0,
-            source,
-            whole: text.span,
-            rules,
-            globals,
-            counts: Vec::new(),
-            given: Vec::new(),
-        };
-        if tokens.len() > MOST_TOKENS {
-            return Err(parser.mistake(text.span, Mistake::TooLong { most: MOST_TOKENS }));
-        }
-        let (opening, head) = match tokens.iter().position(|token| token.text == ":") {
-            Some(colon) => parser.head(colon)?,
-            None => (Vec::new(), Head::One),
-        };
-        let case = parser.items(tokens.len(), Within::Case)?;
-        if let Some((_, missing)) =
-            rules.given_variables().find(|(index, _)| !parser.given.contains(index))
-        {
-            return Err(parser.mistake(text.span, Mistake::Missing(missing.name.clone())));
-        }
-        let format = Self::new(opening, head, case, parser.counts.clone());
-        let needed = if head == Head::ToZeros { format.first_line() } else { &format.case };
-        if head != Head::One && !needed.iter().any(Item::reads_something) {
-            return Err(parser.mistake(text.span, Mistake::EmptyCase));
-        }
-        Ok(format)
-    }
-}
-
-/// Names and numbers, and each other character but a space by itself.
-fn tokens(text: &Name) -> Vec<Name> {
-    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
-    let mut tokens = Vec::new();
-    let mut rest = text.text.trim_start();
-    while let Some(first) = rest.chars().next() {
-        let length = if is_in_name(first) {
-            rest.find(|c| !is_in_name(c)).unwrap_or(rest.len())
-        } else {
-            first.len_utf8()
-        };
-        let start = text.span.end - rest.len();
-        tokens.push(Name {
-            text: rest[..length].to_owned(),
-            span: Span { start, end: start + length },
-        });
-        rest = rest[length..].trim_start();
-    }
-    tokens
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Within {
-    Opening,
-    Case,
-    Part,
-}
-
-struct Parser<'a> {
-    tokens: &'a [Name],
-    at: usize,
-    source: &'a Source,
-    whole: Span,
-    rules: &'a Rules,
-    globals: &'a Globals,
-    counts: Vec<String>,
-    /// The variables so far.
-    given: Vec<usize>,
-}
-
-impl<'a> Parser<'a> {
-    fn mistake(&self, span: Span, mistake: Mistake) -> Error {
-        self.source.error(span, Meaning::Format(mistake))
-    }
-
-    fn next(&mut self) -> Result<&'a Name> {
-        self.at += 1;
-        self.tokens
-            .get(self.at - 1)
-            .ok_or_else(|| self.mistake(self.whole, Mistake::Unexpected(None)))
-    }
-
-    fn take(&mut self, text: &str) -> bool {
-        let seen = self.tokens.get(self.at).is_some_and(|token| token.text == text);
-        self.at += usize::from(seen);
-        seen
-    }
-
-    fn unexpected(&self, token: &Name) -> Error {
-        self.mistake(token.span, Mistake::Unexpected(Some(token.text.clone())))
-    }
-
-    /// What comes before the colon. It has `eof` or `zeros` last, or else one count with no other use.
-    fn head(&mut self, colon: usize) -> Result<(Vec<Item>, Head)> {
-        let keyword = match colon.checked_sub(1).map(|last| &*self.tokens[last].text) {
-            Some("eof") => Some(Head::ToEnd),
-            Some("zeros") => Some(Head::ToZeros),
-            _ => None,
-        };
-        let opening = self.items(colon - usize::from(keyword.is_some()), Within::Opening)?;
-        self.at = colon + 1;
-        let is_free =
-            |count: &usize| opening.iter().all(|item| item.length() != Some(Length::Count(*count)));
-        match (keyword, &(0..self.counts.len()).filter(is_free).collect::<Vec<_>>()[..]) {
-            (Some(head), _) => Ok((opening, head)),
-            (None, &[count]) => Ok((opening, Head::Counted(count))),
-            _ => Err(self.mistake(self.tokens[colon].span, Mistake::Head)),
-        }
-    }
-
-    fn items(&mut self, end: usize, within: Within) -> Result<Vec<Item>> {
-        let mut items: Vec<Item> = Vec::new();
-        while self.at < end {
-            let token = self.next()?;
-            let item = match &*token.text {
-                "/" => Item::Break,
-                "(" if within == Within::Case => self.group(token)?,
-                _ if token.text.starts_with(|c: char| c.is_alphabetic() || c == '_') => {
-                    self.named(token)?
-                }
-                _ => return Err(self.unexpected(token)),
-            };
-            let is_sum = |item: &Item| matches!(item, Item::Parts(..));
-            if is_sum(&item) && (within != Within::Case || items.iter().any(is_sum)) {
-                return Err(self.mistake(token.span, Mistake::SecondSum));
-            }
-            if is_sum(&item) && !self.rules.has_sums() {
-                return Err(self.source.error(token.span, base::error::Misuse::SumWithWinIf));
-            }
-            items.push(item);
-        }
-        Ok(items)
-    }
-
-    /// `(a k /)[n]`, after its `(`.
-    fn group(&mut self, open: &Name) -> Result<Item> {
-        let close = self.tokens[self.at..].iter().position(|token| token.text == ")");
-        let close = self.at + close.ok_or_else(|| self.mistake(open.span, Mistake::Group))?;
-        let (counts, given) = (self.counts.len(), self.given.len());
-        let items = self.items(close, Within::Part)?;
-        self.at = close + 1;
-        match self.length()? {
-            Some(Length::Count(count)) if count >= counts => {
-                Err(self.mistake(open.span, Mistake::Group))
-            }
-            Some(Length::Variable(variable)) if self.given[given..].contains(&variable) => {
-                Err(self.mistake(open.span, Mistake::Group))
-            }
-            Some(length) if self.given.len() > given => Ok(Item::Parts(items, length)),
-            _ => Err(self.mistake(open.span, Mistake::Group)),
-        }
-    }
-
-    fn variable(&self, name: &Name) -> Option<usize> {
-        self.rules.variables.iter().position(|variable| variable.name == name.text)
-    }
-
-    fn named(&mut self, name: &Name) -> Result<Item> {
-        let refusal = |this: &Self, mistake: fn(String) -> Mistake| {
-            Err(this.mistake(name.span, mistake(name.text.clone())))
-        };
-        let length = self.length()?;
-        let Some(index) = self.variable(name) else {
-            if length.is_some() || self.globals.names.contains_key(&name.text) {
-                return refusal(self, Mistake::NotGiven);
-            }
-            if self.counts.contains(&name.text) {
-                return refusal(self, Mistake::Twice);
-            }
-            self.counts.push(name.text.clone());
-            return Ok(Item::Count(self.counts.len() - 1));
-        };
-        let variable = &self.rules.variables[index];
-        if !variable.is_given() {
-            return refusal(self, Mistake::NotGiven);
-        }
-        if self.given.contains(&index) {
-            return refusal(self, Mistake::Twice);
-        }
-        self.given.push(index);
-        Ok(match (variable.extent, length) {
-            _ if variable.is_word => Item::Word(index, length),
-            (Extent::Scalar, None) => Item::Number(index),
-            (Extent::Scalar, Some(parts)) => Item::Parts(vec![Item::Number(index)], parts),
-            (_, Some(length)) => Item::Array(index, length),
-            (Extent::Fixed(length), None) => Item::Array(index, Length::Fixed(length)),
-            (Extent::Free, None) => return refusal(self, Mistake::NeedsLength),
-        })
-    }
-
-    /// `[n]`, if that comes next.
-    fn length(&mut self) -> Result<Option<Length>> {
-        if !self.take("[") {
-            return Ok(None);
-        }
-        let name = self.next()?;
-        let is_earlier_number =
-            |index: &usize| self.given.contains(index) && !self.rules.variables[*index].is_array();
-        let constant = match self.globals.names.get(&name.text) {
-            Some(Referent::Value(Expr::Const(parameter))) => parameter.index(),
-            _ => name.text.parse().ok(),
-        };
-        let length = (self.counts.iter().position(|count| *count == name.text).map(Length::Count))
-            .or(self.variable(name).filter(is_earlier_number).map(Length::Variable))
-            .or(constant.map(Length::Fixed))
-            .ok_or_else(|| self.mistake(name.span, Mistake::UnknownLength(name.text.clone())))?;
-        match self.next()? {
-            close if close.text == "]" => Ok(Some(length)),
-            other => Err(self.unexpected(other)),
-        }
     }
 }

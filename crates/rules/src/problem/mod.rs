@@ -1,44 +1,79 @@
-//! The problem around a game: `limits`, `input` and `output`. None of it changes who wins.
+//! The problem around a game: `limits`, `input`, `output`, `print` and `sample`. None of it changes who wins.
 
 mod assumptions;
+mod conditions;
 mod counts;
 mod format;
+mod format_parser;
 mod intervals;
 mod sizes;
+mod slots;
 mod writer;
 
 use super::bounds::Bounds;
 use super::eval::Env;
-use super::expr::{Expr, Items};
+use super::expr::{Expr, Items, Loop, Type};
 use super::model::Rules;
 use super::operator::{Binary, Fold, binding};
-use super::resolve::{Globals, Resolver};
+use super::printed::Printed;
+use super::resolve::{Context, Globals, Resolver};
 use super::source::{Source, Span};
 use super::syntax::{self, Name, Shape};
 use base::budget::Meter;
-use base::error::{Meaning, Recover};
+use base::error::{Construct, Fault, Meaning, Recover};
 use base::{Int, Outcome, Result};
+pub use conditions::{Condition, Totals};
+pub(crate) use format::first_line;
 pub use format::{Format, Head, Item, Length};
 pub use sizes::{Quantity, Size, Sizes};
+pub use slots::Slots;
 use std::sync::Arc;
 
 /// What stands for the number of a case in a line of output.
 pub const CASE_NUMBER: &str = "{case}";
 
-/// The three declarations as they were written, each with the text that it stands in.
+/// The declarations as they were written, each with the text that it stands in.
 #[derive(Default)]
 pub(super) struct Written {
     pub(super) limits: Vec<(Arc<Source>, syntax::Expr)>,
     pub(super) input: Option<(Arc<Source>, Name)>,
-    pub(super) output: Option<[String; 2]>,
+    /// The lines for a win, a loss and perhaps a draw.
+    pub(super) output: Option<Vec<String>>,
+    pub(super) prints: Vec<(syntax::Expr, Vec<syntax::Loop>)>,
+    pub(super) samples: Vec<Sample>,
 }
 
 #[derive(Clone, Default)]
 pub struct Problem {
+    /// For a plain game, what the limits say of one state. The guesser and `emit` read these.
     pub limits: Vec<Limit>,
-    pub format: Option<Format>,
-    /// The lines for a win and for a loss.
+    /// The limits as they speak of a whole case.
+    pub conditions: Vec<Condition>,
+    pub input: Option<Arc<Format>>,
+    pub slots: Slots,
+    /// The lines for a win and for a loss, and that for a draw.
     pub output: Option<[String; 2]>,
+    pub draw_line: Option<String>,
+    pub(crate) prints: Vec<Print>,
+    pub samples: Vec<Sample>,
+    /// A part of the game or of the problem that programs and tests cannot be written for.
+    pub extension: Option<Construct>,
+    has_simple_input: bool,
+}
+
+/// A line for each turn of some loops.
+#[derive(Clone)]
+pub(crate) struct Print {
+    pub(crate) line: Printed,
+    pub(crate) loops: Vec<Loop>,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone)]
+pub struct Sample {
+    pub input: String,
+    pub output: String,
+    pub span: Span,
 }
 
 /// One condition on a starting position. The format's counts are its first locals.
@@ -65,49 +100,104 @@ impl Problem {
         globals: &Globals,
         meter: &Meter,
     ) -> Result<Self> {
-        let format =
-            written.input.map(|(source, text)| Format::parse(&text, &source, rules, globals));
-        let format = format.transpose()?;
-        let counts = format.as_ref().map_or(&[][..], |format| &format.counts);
-        let mut limits = Vec::new();
+        let may_omit = !written.prints.is_empty();
+        let parse = |(source, text): &(Arc<Source>, Name)| {
+            format_parser::parse_format((source, text), rules, globals, may_omit, meter)
+        };
+        let format = written.input.as_ref().map(parse).transpose()?;
+        let has_simple_input =
+            rules.is_plain() && format.as_ref().is_none_or(|it| it.is_simple(rules));
+        let mut lines = written.output.iter().flatten().cloned();
+        let mut problem = Self {
+            slots: Slots::new(rules, format.as_ref()),
+            input: format.map(Arc::new),
+            output: lines.next().zip(lines.next()).map(Into::into),
+            draw_line: lines.next(),
+            samples: written.samples,
+            extension: (rules.extension)
+                .or(may_omit.then_some(Construct::Print))
+                .or((!has_simple_input).then_some(Construct::Input)),
+            has_simple_input,
+            ..Self::default()
+        };
         for (source, condition) in &written.limits {
             for part in conjuncts(condition) {
-                let expr = Resolver::new(source, globals).condition_with(counts, part)?;
-                if expr.reads_variable(|variable| !rules.variables[variable].is_given()) {
-                    return Err(source.error(part.span, Meaning::LimitOnStartingValue));
-                }
-                limits.push(Limit { text: one_line(source, part.span), expr });
+                problem.add_limit(source, part, rules, globals)?;
             }
         }
-        let mut problem = Self { limits, format, output: written.output };
-        let sizes = Sizes::new(&problem, rules, meter)?;
-        if let Some(format) = &mut problem.format {
-            format.explain_counts(&sizes, rules);
+        let names = problem.slots.names(rules, globals, true);
+        for (line, loops) in &written.prints {
+            let resolver = Resolver::new(&rules.source, globals);
+            let (span, mut resolver) =
+                (line.span, resolver.about_case(Some(&names), Context::Print(rules)));
+            let (line, loops) = resolver.printed_for(line, loops, meter)?;
+            problem.prints.push(Print { line, loops, span });
+        }
+        if has_simple_input {
+            let sizes = Sizes::new(&problem, rules, meter)?;
+            problem.input.iter_mut().for_each(|it| Arc::make_mut(it).explain_counts(&sizes, rules));
         }
         Ok(problem)
     }
 
-    /// Whether any of the three is declared.
+    fn add_limit(
+        &mut self,
+        source: &Source,
+        written: &syntax::Expr,
+        rules: &Rules,
+        globals: &Globals,
+    ) -> Result<()> {
+        let resolver = |names| Resolver::new(source, globals).about_case(names, Context::Limits);
+        let counts = self.input.as_ref().map_or(&[][..], |format| &format.counts);
+        let of_state = resolver(None).typed_with(counts, written, Type::Truth)?;
+        if of_state.reads_variable(|variable| !rules.variables[variable].is_given()) {
+            return Err(source.error(written.span, Meaning::LimitOnStartingValue));
+        }
+        let (text, names) =
+            (one_line(source, written.span), self.slots.names(rules, globals, false));
+        let of_case = resolver(Some(&names)).typed(written, Type::Truth)?;
+        self.conditions.push(Condition::new(text.clone(), of_case, rules, &self.slots));
+        if rules.is_plain() && !of_state.has_grids() {
+            self.limits.push(Limit { text, expr: conditions::for_one_case(&of_state) });
+        }
+        Ok(())
+    }
+
+    /// Its `input`, if programs and tests can be written for that.
+    pub fn format(&self) -> Option<&Format> {
+        self.input.as_deref().filter(|_| self.has_simple_input)
+    }
+
+    /// Whether any of its parts is declared.
     pub(crate) fn is_stated(&self) -> bool {
-        !self.limits.is_empty() || self.format.is_some() || self.output.is_some()
+        !self.conditions.is_empty()
+            || self.input.is_some()
+            || self.output.is_some()
+            || self.has_prints()
+    }
+
+    pub fn has_prints(&self) -> bool {
+        !self.prints.is_empty()
     }
 
     /// Whether a case may be a sum.
     pub fn has_sums(&self) -> bool {
-        self.format.as_ref().is_some_and(|format| format.parts().is_some())
+        !self.slots.of_parts.is_empty()
     }
 
     pub fn counts(&self) -> usize {
-        self.format.as_ref().map_or(0, |format| format.counts.len())
+        self.input.as_ref().map_or(0, |format| format.counts.len())
     }
 
     /// The line that answers a case, whose number counts from 1.
-    pub fn answer(&self, outcome: Outcome, number: u64) -> String {
-        match &self.output {
-            Some(lines) => lines[usize::from(outcome == Outcome::Lose)]
-                .replace(CASE_NUMBER, &number.to_string()),
-            None => outcome.to_string(),
-        }
+    pub fn answer(&self, outcome: Outcome, number: u64) -> Result<String> {
+        let Some([win, lose]) = &self.output else { return Ok(outcome.to_string()) };
+        let line = match outcome {
+            Outcome::Win => win,
+            Outcome::Lose => lose,
+            Outcome::Draw => self.draw_line.as_ref().ok_or(Fault::NoLineForDraw)?,
+        };
+        Ok(line.replace(CASE_NUMBER, &number.to_string()))
     }
 
     /// The first limit that a state breaks, or at which it fails to evaluate.
@@ -145,16 +235,15 @@ impl Problem {
 
     /// The limits as they were written, with what the format implies, if they leave out any position.
     pub fn narrowing(&self, rules: &Rules) -> Option<String> {
-        let is_length = |count: usize| {
-            self.format.as_ref().is_some_and(|it| it.array_counted_by(count).is_some())
-        };
+        let is_length =
+            |count: usize| self.format().is_some_and(|it| it.array_counted_by(count).is_some());
         let reads_state = |limit: &Limit| {
             limit.expr.reads_variable(|_| true)
                 || limit.expr.reads_local(|local| local < self.counts() && is_length(local))
         };
         // A bound may follow through a count, as in `a <= t and t <= 9`, so all are named or none.
         let written = if self.limits.iter().any(reads_state) { &self.limits[..] } else { &[] };
-        let ties = self.format.iter().flat_map(|format| format.ties(rules));
+        let ties = self.format().into_iter().flat_map(|format| format.ties(rules));
         let texts = written.iter().map(|Limit { text, expr }| {
             let is_bracketed = text.starts_with('(') && text.ends_with(')');
             if is_bracketed || expr.binding() >= binding::AND {
@@ -170,7 +259,7 @@ impl Problem {
     /// What the limits say of one state, without the counts of cases and of parts.
     pub fn condition(&self, rules: &Rules) -> Option<Expr> {
         let length_of = |count: usize| {
-            let variable = self.format.as_ref()?.array_counted_by(count)?;
+            let variable = self.format()?.array_counted_by(count)?;
             Some(Expr::Fold(Fold::Len, Items::Array(rules.array(variable))))
         };
         let is_other_count = |local: usize| local < self.counts() && length_of(local).is_none();
@@ -184,7 +273,7 @@ impl Problem {
                 })
             })
             .collect();
-        conditions.extend(self.format.iter().flat_map(|format| format.ties(rules)));
+        conditions.extend(self.format().into_iter().flat_map(|format| format.ties(rules)));
         (!conditions.is_empty()).then(|| Expr::all(conditions))
     }
 }

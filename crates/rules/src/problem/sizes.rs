@@ -154,7 +154,7 @@ impl Sizes {
         let mut conditions: Vec<Expr> =
             problem.limits.iter().map(|limit| limit.expr.clone()).collect();
         let mut lengths = Vec::new();
-        if let Some(format) = &problem.format {
+        if let Some(format) = problem.format() {
             conditions.extend(format.ties(rules));
             for count in 0..format.counts.len() {
                 lengths.extend(
@@ -209,11 +209,11 @@ impl Sizes {
             })
         };
         let is_floored = |length| match length {
-            Length::Fixed(_) => false,
+            Length::Fixed(_) | Length::Computed(_) | Length::Rest => false,
             Length::Count(count) => has_floor(Quantity::Count(count)),
             Length::Variable(variable) => has_floor(Quantity::Value(variable)),
         };
-        let format = problem.format.as_ref();
+        let format = problem.format();
         let of_array = format.and_then(|format| {
             let array = rules.free_array()?;
             format.length_before(format.items().find(|item| item.variable() == Some(array))?)
@@ -222,14 +222,14 @@ impl Sizes {
             has_floor(Quantity::Length) || of_array.is_some_and(is_floored),
             format.and_then(|format| format.parts()).is_some_and(|(_, count)| is_floored(count)),
         );
-        if let Some(format) = &problem.format {
+        if let Some(format) = problem.format() {
             sizes.cases = match format.head {
                 Head::One => Size::exactly(Int::ONE),
                 Head::Counted(count) => sizes.counts[count].clone(),
-                Head::ToEnd | Head::ToZeros => Size::default(),
+                Head::Given(_) | Head::ToEnd | Head::ToZeros => Size::default(),
             };
             sizes.parts = match format.parts() {
-                None => sizes.parts,
+                None | Some((_, Length::Computed(_) | Length::Rest)) => sizes.parts,
                 Some((_, Length::Fixed(parts))) => Size::exactly(parts.into()),
                 Some((_, Length::Count(count))) => sizes.counts[count].clone(),
                 Some((_, Length::Variable(variable))) => sizes.values[variable].clone(),

@@ -75,7 +75,10 @@ impl Globals {
                 | Meaning::UnknownFunction(_)
                 | Meaning::Misused(
                     _,
-                    Misused::StateInDef | Misused::DefinedLater | Misused::AlwaysCallsItself,
+                    Misused::StateInDef
+                    | Misused::DefinedLater
+                    | Misused::AlwaysCallsItself
+                    | Misused::AnswerOutsidePrint,
                 ),
             ) = error.reason()
             {
@@ -102,12 +105,7 @@ impl Resolver<'_> {
         let index =
             self.defs.iter().rposition(|template| template.name() == name.text).unwrap_or(0);
         let template = itself.map_or_else(|| &*self.defs[index], |instance| instance.template);
-        let wanted = template.written.parameters.len();
-        if takes.len() != wanted {
-            let cause =
-                Meaning::ArgumentCount { name: name.text.clone(), wanted, found: takes.len() };
-            return Err(self.source.error(name.span, cause));
-        }
+        self.count_arguments(name, template.written.parameters.len(), takes.len())?;
         if let Some(instance) = itself {
             if takes != instance.takes {
                 return Err(self.misused(name.span, &name.text, Misused::OtherTypes));
@@ -136,10 +134,10 @@ impl Resolver<'_> {
 
     /// A `def` that calls itself is tried with each type of result. If none will do, the error is
     /// the one that comes latest in its text.
-    fn check_body(&self, index: usize, takes: &[Type]) -> Result<Def> {
+    pub(super) fn check_body(&self, index: usize, takes: &[Type]) -> Result<Def> {
         let start = |error: &Error| error.location().map(|spot| (spot.line, spot.column));
         let mut checked = self.check_body_giving(index, takes, Type::Number);
-        for gives in [Type::Truth, Type::List] {
+        for gives in [Type::Truth, Type::List, Type::Grid] {
             let Err(latest) = &checked else { break };
             match self.check_body_giving(index, takes, gives) {
                 Err(error) if start(&error) <= start(latest) => {}

@@ -1,7 +1,9 @@
 //! Checks letters, words and the expressions that make or take apart a list.
 
-use super::{Referent, Resolver};
+use super::{Referent, Resolver, lists_or_numbers};
 use crate::expr::{Domain, Expr, Items, List, Type};
+use crate::graph::GraphFunction;
+use crate::intrinsic::{GridFunction, Intrinsic};
 use crate::operator::Binary;
 use crate::source::Span;
 use crate::syntax::{self, Shape};
@@ -27,9 +29,18 @@ impl Resolver<'_> {
         Ok(Expr::list(List::Of(Items::List(letters.collect::<Result<_>>()?))))
     }
 
+    /// A list, or a grid if its items are lists.
     #[inline(never)]
     pub(super) fn list(&mut self, written: &syntax::Items) -> Result<Expr> {
-        Ok(Expr::list(List::Of(self.items(written, Type::Number)?)))
+        let items: Vec<_> = written.items.iter().collect();
+        let (loops, mut items) =
+            self.looped(&written.loops, |this| this.alike(&items, lists_or_numbers))?;
+        let are_rows = items.first().is_some_and(|first| first.kind() == Type::List);
+        let items = match loops[..] {
+            [] => Items::List(items),
+            _ => Items::Each(items.remove(0).into(), loops),
+        };
+        Ok(if are_rows { Expr::Rows(items) } else { Expr::list(List::Of(items)) })
     }
 
     /// Items that are each of one type.
@@ -45,7 +56,7 @@ impl Resolver<'_> {
     /// What stands before `[`.
     fn subscripted(&mut self, written: &syntax::Expr) -> Result<Expr> {
         let list = self.any(written)?;
-        if list.kind() != Type::List {
+        if !list.kind().is_compound() {
             let span = written.span;
             return Err(self.misused(span, self.source.slice(span), Misused::NotAnArray));
         }
@@ -54,11 +65,19 @@ impl Resolver<'_> {
 
     #[inline(never)]
     pub(super) fn element(&mut self, [list, index]: &[syntax::Expr; 2]) -> Result<Expr> {
+        if let Some((_, slot)) = self.as_graph(list) {
+            let neighbours = Intrinsic::Graph(GraphFunction::Neighbours, slot);
+            return Ok(Expr::Apply(neighbours, vec![self.number(index)?]));
+        }
         let list = self.subscripted(list)?;
         let index = self.number(index)?;
-        Ok(match list.as_whole() {
-            Some(array) => Expr::Element(array, index.into()),
-            None => Expr::Index([list, index].into()),
+        Ok(match (list.as_whole(), list) {
+            (Some(array), _) => Expr::Element(array, index.into()),
+            (_, grid) if grid.kind() == Type::Grid => GridFunction::Row.of([grid, index]),
+            (_, Expr::Apply(Intrinsic::Grid(GridFunction::Row), grid_and_row)) => {
+                GridFunction::Cell.of(grid_and_row.into_iter().chain([index]))
+            }
+            (_, list) => Expr::Index([list, index].into()),
         })
     }
 
@@ -70,16 +89,25 @@ impl Resolver<'_> {
         if written.inclusive {
             end = end.map(|last| Expr::binary(Binary::Add, last, Expr::number(1)));
         }
+        if list.kind() == Type::Grid {
+            let (start, end) =
+                (start.unwrap_or(Expr::number(0)), end.unwrap_or(Expr::number(i64::MAX)));
+            return Ok(GridFunction::Slice.of([list, start, end]));
+        }
         Ok(Expr::list(List::Slice { list, start, end }))
     }
 
     #[inline(never)]
     pub(super) fn join(&mut self, first: Expr, rest: &[(Binary, syntax::Expr)]) -> Result<Expr> {
-        let mut lists = vec![first];
+        let (kind, mut lists) = (first.kind(), vec![first]);
         for (_, list) in rest {
-            lists.push(self.typed(list, Type::List)?);
+            lists.push(self.typed(list, kind)?);
         }
-        Ok(Expr::list(List::Join(lists)))
+        Ok(if kind == Type::Grid {
+            GridFunction::Join.of(lists)
+        } else {
+            Expr::list(List::Join(lists))
+        })
     }
 
     /// A domain that is written as one expression.
@@ -90,7 +118,7 @@ impl Resolver<'_> {
             return Ok(Domain::Constants(members.clone()));
         }
         match (self.any(written)?, name) {
-            (list, _) if list.kind() == Type::List => Ok(Domain::List(list)),
+            (list, _) if list.kind().is_compound() => Ok(Domain::List(list)),
             (_, Some(name)) => Err(self.misused(written.span, name, Misused::NotASet)),
             (_, None) => Err(self.source.error(written.span, Syntax::Domain)),
         }

@@ -1,12 +1,18 @@
 //! Gives the names in an expression their meaning, and checks its types.
 
+mod answers;
 mod defs;
 mod functions;
+mod grids;
+mod library;
 mod lists;
 mod moves;
+mod printing;
 
 use super::alphabet::Alphabet;
 use super::expr::{Array, Def, Domain, Expr, Items, List, Loop, Type, ascending};
+use super::graph::GraphKind;
+use super::model::Rules;
 use super::operator::{Binary, Fold, Unary, binding};
 use super::parser::DEEPEST;
 use super::source::{Source, Span, unknown};
@@ -23,19 +29,38 @@ pub(super) enum Referent {
     Set(Arc<[Int]>),
     /// A parameter that is a list, as a `def` with no arguments.
     List(Arc<Def>),
-    /// A constant, a variable, a local, or a short named value.
+    /// A constant, a variable, data, a local, or a short named value.
     Value(Expr),
     Array(Array),
+    /// With its slot.
+    Graph(GraphKind, usize),
+    /// The variable of a loop over `best_moves`: those as they were written, how many names were in
+    /// scope there, and the local that holds the index of the move.
+    Move(Arc<syntax::Expr>, usize, usize),
     /// A name that exists but may not be used here, and why.
     Barred(Misused),
+}
+
+pub(super) type Names = FxHashMap<String, Referent>;
+
+/// What an expression about a whole case may use, beside the globals.
+#[derive(Clone, Copy)]
+pub(super) enum Context<'a> {
+    Rules,
+    /// `sum_over_cases`
+    Limits,
+    /// The answers.
+    Print(&'a Rules),
 }
 
 /// What every expression of a game may use.
 #[derive(Clone, Default)]
 pub(super) struct Globals {
-    pub(super) names: FxHashMap<String, Referent>,
+    pub(super) names: Names,
+    /// The built-in `turn`, which any other name hides.
+    pub(super) turn: Option<Referent>,
     pub(super) alphabet: Alphabet,
-    /// The indices of the state variables that are words.
+    /// The slots of the variables and the data that are words.
     pub(super) words: Vec<usize>,
     /// Each parameter with its numbers, in the order of declaration.
     pub(super) parameters: Vec<(String, Vec<Int>)>,
@@ -45,6 +70,11 @@ pub(super) struct Globals {
 pub(super) struct Resolver<'a> {
     source: &'a Source,
     globals: &'a Globals,
+    /// For an expression about a case: the variables and counts, as slots of its record.
+    of_case: Option<&'a Names>,
+    context: Context<'a>,
+    /// How often a loop's `best_moves` have been checked again.
+    repeats: usize,
     /// The `def`s that may be called, and the one whose body this is.
     defs: &'a [Arc<Template>],
     instance: Option<&'a Instance<'a>>,
@@ -55,21 +85,24 @@ pub(super) struct Resolver<'a> {
     depth: usize,
 }
 
-/// A name for a local. A truth value is held there as 0 or 1.
-fn referent_of_local(local: usize, kind: Type) -> Referent {
-    match kind {
-        Type::Number => Referent::Value(Expr::Local(local)),
-        Type::Truth => {
-            Referent::Value(Expr::binary(Binary::Ne, Expr::Local(local), Expr::number(0)))
-        }
-        Type::List => Referent::Array(Array::Named(local)),
-    }
-}
-
 impl<'a> Resolver<'a> {
     pub(super) fn new(source: &'a Source, globals: &'a Globals) -> Self {
-        let defs = &globals.defs;
-        Self { source, globals, defs, instance: None, scope: Vec::new(), locals: 0, depth: 0 }
+        Self {
+            source,
+            globals,
+            of_case: None,
+            context: Context::Rules,
+            repeats: 0,
+            defs: &globals.defs,
+            instance: None,
+            scope: Vec::new(),
+            locals: 0,
+            depth: 0,
+        }
+    }
+
+    pub(super) fn about_case(self, names: Option<&'a Names>, context: Context<'a>) -> Self {
+        Self { of_case: names, context, ..self }
     }
 
     fn introduce(&mut self, name: &Name, referent: Referent) -> Result<()> {
@@ -82,7 +115,11 @@ impl<'a> Resolver<'a> {
 
     /// Gives a name to a new local, and returns that.
     fn bind(&mut self, name: &Name, kind: Type) -> Result<usize> {
-        self.introduce(name, referent_of_local(self.locals, kind))?;
+        let referent = match kind {
+            Type::List => Referent::Array(Array::Named(self.locals)),
+            _ => Referent::Value(Expr::of_local(self.locals, kind)),
+        };
+        self.introduce(name, referent)?;
         self.locals += 1;
         Ok(self.locals - 1)
     }
@@ -92,16 +129,23 @@ impl<'a> Resolver<'a> {
     }
 
     fn find(&self, name: &str) -> Option<&Referent> {
-        self.in_scope(name).or_else(|| self.globals.names.get(name))
+        let declared = self.in_scope(name).or_else(|| self.of_case?.get(name));
+        let turn = self.globals.turn.as_ref().filter(|_| name == "turn");
+        declared.or_else(|| self.globals.names.get(name)).or(turn)
     }
 
     fn referent(&self, name: &str, span: Span) -> Result<Referent> {
         match self.find(name) {
-            Some(
-                Referent::Value(Expr::Variable(_))
-                | Referent::Array(Array::State { .. })
-                | Referent::Barred(Misused::NoValueYet),
-            ) if self.instance.is_some() => Err(self.misused(span, name, Misused::StateInDef)),
+            Some(Referent::Array(Array::State { .. }) | Referent::Barred(Misused::NoValueYet))
+                if self.instance.is_some() =>
+            {
+                Err(self.misused(span, name, Misused::StateInDef))
+            }
+            Some(Referent::Value(value))
+                if self.instance.is_some() && value.reads_variable(|_| true) =>
+            {
+                Err(self.misused(span, name, Misused::StateInDef))
+            }
             Some(Referent::Barred(why)) => Err(self.misused(span, name, *why)),
             Some(referent) => Ok(referent.clone()),
             None => Err(self.unknown_name(name, span)),
@@ -110,7 +154,8 @@ impl<'a> Resolver<'a> {
 
     #[inline(never)]
     fn unknown_name(&self, name: &str, span: Span) -> Error {
-        let known = self.globals.names.keys().chain(self.scope.iter().map(|(name, _)| name));
+        let known = self.globals.names.keys().chain(self.of_case.into_iter().flat_map(Names::keys));
+        let known = known.chain(self.scope.iter().map(|(name, _)| name));
         let cause = match name.chars().collect::<Vec<_>>()[..] {
             [letter] if self.globals.alphabet.has(letter) => Meaning::BareLetter(letter),
             _ => Meaning::UnknownName(unknown(name, known.map(String::as_str))),
@@ -132,12 +177,17 @@ impl<'a> Resolver<'a> {
         self.as_type(resolved, expr, wanted)
     }
 
-    /// A condition whose first locals are numbers with these names.
-    pub(super) fn condition_with(&mut self, names: &[String], expr: &syntax::Expr) -> Result<Expr> {
+    /// An expression whose first locals are numbers with these names.
+    pub(super) fn typed_with(
+        &mut self,
+        names: &[String],
+        expr: &syntax::Expr,
+        wanted: Type,
+    ) -> Result<Expr> {
         for name in names {
             self.bind(&Name { text: name.clone(), span: expr.span }, Type::Number)?;
         }
-        self.typed(expr, Type::Truth)
+        self.typed(expr, wanted)
     }
 
     /// Checks the type of what `written` was resolved to. `"A"` will do for `'A'`.
@@ -149,6 +199,11 @@ impl<'a> Resolver<'a> {
         }
         let cause = match (&written.shape, resolved.kind(), wanted) {
             (_, found, _) if found == wanted => return Ok(resolved),
+            (Shape::List(none), _, Type::Grid) if none.items.is_empty() => {
+                return Ok(Expr::Rows(Items::List(Vec::new())));
+            }
+            (_, Type::Grid, _) => Meaning::UnexpectedGrid,
+            (_, _, Type::Grid) => Meaning::ExpectedGrid,
             (Shape::Name(name), Type::List, Type::Number) => {
                 let is_set = matches!(self.find(name), Some(Referent::Set(_)));
                 let how = if is_set { Misused::SetAsNumber } else { Misused::ArrayAsNumber };
@@ -167,7 +222,11 @@ impl<'a> Resolver<'a> {
         self.deeper(1, expr.span, |this| match &expr.shape {
             Shape::Number(number) => Ok(Expr::Const(number.clone())),
             Shape::Letter(letter) => this.letter(*letter, expr.span),
-            Shape::Word(word) => this.word(word, expr.span),
+            Shape::Word(word) => this.word(&word.text, expr.span),
+            Shape::Name(_) | Shape::Call(..) if this.as_question(expr).is_some() => {
+                this.answer(expr)
+            }
+            Shape::Field(played, name) => this.field(played, name),
             Shape::Name(name) => this.named(name, expr.span),
             Shape::List(items) => this.list(items),
             Shape::Element(both) => this.element(both),
@@ -176,7 +235,7 @@ impl<'a> Resolver<'a> {
             Shape::Series(first, rest) => this.series(first, rest),
             Shape::In(member, domain) => this.membership(member, domain),
             Shape::If(parts) => this.conditional(parts),
-            Shape::Call(name, arguments, default) => this.call(name, arguments, default.as_deref()),
+            Shape::Call(name, arguments, named) => this.call(name, arguments, named),
         })
     }
 
@@ -207,6 +266,8 @@ impl<'a> Resolver<'a> {
             }
             // Each use shares the one list, however long that is.
             Referent::List(constant) => Expr::Call(constant, Vec::new()),
+            Referent::Graph(..) => return Err(self.misused(span, name, Misused::GraphAsValue)),
+            Referent::Move(..) => return Err(self.misused(span, name, Misused::MovesAsValue)),
             Referent::Barred(why) => return Err(self.misused(span, name, why)),
         })
     }
@@ -223,19 +284,25 @@ impl<'a> Resolver<'a> {
     #[inline(never)]
     fn conditional(&mut self, [condition, then, otherwise]: &[syntax::Expr; 3]) -> Result<Expr> {
         let condition = self.typed(condition, Type::Truth)?;
-        let mut branches = self.alike(&[then, otherwise], None)?;
+        let mut branches = self.alike(&[then, otherwise], |kinds| kinds[0])?;
         let otherwise = branches.remove(1);
         Ok(Expr::If([condition, branches.remove(0), otherwise].into()))
     }
 
-    /// Expressions of one type: `wanted`, or else that of the first that cannot be a letter.
-    fn alike(&mut self, written: &[&syntax::Expr], wanted: Option<Type>) -> Result<Vec<Expr>> {
+    /// Expressions of one type, which `pick` chooses from the types of those that cannot be letters.
+    /// If all can, they are.
+    fn alike(&mut self, written: &[&syntax::Expr], pick: fn(&[Type]) -> Type) -> Result<Vec<Expr>> {
         let mut resolved = Vec::with_capacity(written.len());
         for expr in written {
             resolved.push(self.any(expr)?);
         }
-        let telling = written.iter().position(|expr| as_letter(expr).is_none());
-        let kind = wanted.unwrap_or(telling.map_or(Type::Number, |at| resolved[at].kind()));
+        let telling = written.iter().zip(&resolved).filter(|(it, _)| as_letter(it).is_none());
+        let kind = match &telling.map(|(_, expr)| expr.kind()).collect::<Vec<_>>()[..] {
+            [] => Type::Number,
+            // The list may be `[]`, which will do for a grid.
+            [Type::List, Type::Grid] => Type::Grid,
+            kinds => pick(kinds),
+        };
         resolved
             .into_iter()
             .zip(written)
@@ -258,7 +325,7 @@ impl<'a> Resolver<'a> {
         let nesting = if fold.is_some() { 0 } else { rest.len().saturating_sub(1) };
         self.deeper(nesting, first.span, |this| {
             let left = this.any(first)?;
-            if left.kind() == Type::List && rest.iter().all(|(op, _)| *op == Binary::Add) {
+            if left.kind().is_compound() && rest.iter().all(|(op, _)| *op == Binary::Add) {
                 return this.join(left, rest);
             }
             let takes = fold.map_or(Type::Number, Fold::takes);
@@ -288,12 +355,19 @@ impl<'a> Resolver<'a> {
     ) -> Result<Expr> {
         let has_order = !rest.iter().all(|(op, _)| matches!(op, Binary::Eq | Binary::Ne));
         let sides: Vec<_> = [first].into_iter().chain(rest.iter().map(|(_, side)| side)).collect();
-        let mut sides = self.alike(&sides, has_order.then_some(Type::Number))?;
+        let mut sides = match rest {
+            _ if !has_order => self.alike(&sides, |kinds| kinds[0])?,
+            [(op, _)] if *op != Binary::Divides => self.alike(&sides, lists_or_numbers)?,
+            _ => self.alike(&sides, |_| Type::Number)?,
+        };
         let left = sides.remove(0);
         let links: Vec<_> = rest.iter().map(|(op, _)| *op).zip(sides).collect();
         match <[_; 1]>::try_from(links) {
+            Ok([(op, right)]) if has_order && left.kind() == Type::List => {
+                Ok(Expr::binary(op, library::dictionary_order(left, right), Expr::number(0)))
+            }
             Ok([(op, right)]) => Ok(Expr::binary(op, left, right).canonical(None)),
-            Err(_) if left.kind() == Type::List => {
+            Err(_) if left.kind().is_compound() => {
                 Err(self.source.error(first.span, Meaning::ChainOfLists))
             }
             Err(links) => Ok(Expr::Chain(left.into(), links)),
@@ -311,6 +385,12 @@ impl<'a> Resolver<'a> {
         let mut span = Span::default();
         for each in loops {
             let (name, domain) = match each {
+                syntax::Loop::For(name, syntax::Domain::List(moves)) if self.are_moves(moves) => {
+                    span = name.span;
+                    resolved
+                        .push(self.deeper(resolved.len(), span, |it| it.each_move(name, moves))?);
+                    continue;
+                }
                 syntax::Loop::For(name, domain) => {
                     span = name.span;
                     (name, self.deeper(resolved.len(), span, |this| this.domain(domain))?)
@@ -321,7 +401,9 @@ impl<'a> Resolver<'a> {
                     (&Name { text: String::new(), span }, Domain::When(filter?))
                 }
             };
-            resolved.push(Loop { local: self.bind(name, Type::Number)?, domain });
+            let has_rows = matches!(&domain, Domain::List(grid) if grid.kind() == Type::Grid);
+            let local = self.bind(name, if has_rows { Type::List } else { Type::Number })?;
+            resolved.push(Loop { local, domain });
         }
         let body = self.deeper(loops.len(), span, body)?;
         self.scope.truncate(outer.0);
@@ -330,8 +412,13 @@ impl<'a> Resolver<'a> {
     }
 
     /// A domain in which neither order nor repeats matter, so that a list is as good as a set.
-    fn distinct_domain(&mut self, domain: &syntax::Domain) -> Result<Domain> {
-        let domain = self.domain(domain)?;
+    fn distinct_domain(&mut self, written: &syntax::Domain) -> Result<Domain> {
+        let domain = self.domain(written)?;
+        if let (Domain::List(grid), syntax::Domain::List(written)) = (&domain, written)
+            && grid.kind() == Type::Grid
+        {
+            return Err(self.source.error(written.span, Meaning::UnexpectedGrid));
+        }
         if let Domain::List(list) = &domain
             && let Some(List::Of(Items::List(members))) = list.as_list()
         {
@@ -340,7 +427,7 @@ impl<'a> Resolver<'a> {
         Ok(domain)
     }
 
-    fn domain(&mut self, domain: &syntax::Domain) -> Result<Domain> {
+    pub(super) fn domain(&mut self, domain: &syntax::Domain) -> Result<Domain> {
         Ok(match domain {
             syntax::Domain::Range { start, end, inclusive } => {
                 let (first, end) = (self.number(start)?, self.number(end)?);
@@ -357,8 +444,12 @@ impl<'a> Resolver<'a> {
 /// The letter of `"A"`.
 fn as_letter(written: &syntax::Expr) -> Option<char> {
     let Shape::Word(word) = &written.shape else { return None };
-    let mut letters = word.chars();
+    let mut letters = word.text.chars();
     letters.next().filter(|_| letters.next().is_none())
+}
+
+fn lists_or_numbers(kinds: &[Type]) -> Type {
+    if kinds.iter().all(|kind| *kind == Type::List) { Type::List } else { Type::Number }
 }
 
 fn set_of(members: Vec<Expr>) -> Domain {

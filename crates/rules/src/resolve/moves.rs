@@ -1,9 +1,10 @@
 //! Checks the declaration of a move.
 
 use super::{Referent, Resolver};
-use crate::expr::{Array, Domain, Expr, List, Type};
-use crate::model::{Assignment, Choice, Clause, Move, Part};
-use crate::operator::Binary;
+use crate::expr::{Array, Domain, Expr, Items, List, Loop, Type};
+use crate::intrinsic::{GridFunction, Intrinsic};
+use crate::model::{Assignment, Choice, Clause, Effects, Move, Part};
+use crate::operator::{Binary, Fold};
 use crate::syntax::{self, Name, Shape};
 use base::Result;
 use base::error::Misused;
@@ -14,17 +15,24 @@ const LARGEST_INLINED: usize = 24;
 
 impl Resolver<'_> {
     pub fn kind_of_move(&mut self, written: &syntax::Move) -> Result<Move> {
-        let mut choices = Vec::new();
+        let (mut choices, mut named) = (Vec::new(), Vec::new());
         for choice in &written.choices {
             let (syntax::Choice::Among { name, .. } | syntax::Choice::Named(name, _)) = choice;
-            if self.find(&name.text).is_some() {
+            // A choice may hide data, and the built-in `turn`.
+            let is_data =
+                |it: &Referent| matches!(it, Referent::Value(Expr::Data(..)) | Referent::Graph(..));
+            let global = self.globals.names.get(&name.text).filter(|it| !is_data(it));
+            if self.in_scope(&name.text).or(global).is_some() {
                 return Err(self.misused(name.span, &name.text, Misused::ChoiceNameTaken));
             }
             match choice {
                 syntax::Choice::Among { index, domain, loops, .. } => {
                     choices.push(self.choice(name, index.as_ref(), domain, loops)?);
                 }
-                syntax::Choice::Named(_, value) => choices.extend(self.named_value(name, value)?),
+                syntax::Choice::Named(_, value) => match self.named_value(name, value)? {
+                    Some(choice) => choices.push(choice),
+                    None => named.push((name.text.clone(), self.named(&name.text, name.span)?)),
+                },
             }
         }
         let mut guard = None;
@@ -40,7 +48,19 @@ impl Resolver<'_> {
             parts.push(self.part(part)?);
         }
         choices.shrink_to_fit();
-        Ok(Move { name: written.name.text.clone(), span: written.name.span, choices, guard, parts })
+        let again = written.again.as_ref().map(|again| match again {
+            Some(condition) => self.typed(condition, Type::Truth),
+            None => Ok(Expr::Truth(true)),
+        });
+        let effects = Effects {
+            player: written.player,
+            again: again.transpose()?,
+            points: written.points.as_ref().map(|(points, _)| self.number(points)).transpose()?,
+            is_gain: written.points.as_ref().is_some_and(|(_, is_gain)| *is_gain),
+            named,
+        };
+        let Name { text: name, span } = written.name.clone();
+        Ok(Move { name, span, choices, guard, parts, effects })
     }
 
     fn choice(
@@ -84,6 +104,7 @@ impl Resolver<'_> {
                     if let Some(List::Slice { list, .. }) = list.as_list() { list } else { list };
                 let is_word = |variable| self.globals.words.contains(&variable);
                 matches!(list.as_whole(), Some(Array::State { variable, .. }) if is_word(variable))
+                    || matches!(list, Expr::Data(slot, _) if is_word(*slot))
             }
             (syntax::Domain::List(list), _) => is_spelled(list),
         }
@@ -92,9 +113,9 @@ impl Resolver<'_> {
     /// A short value that cannot fail is written out where it is used, so that every back end can
     /// see through it. Any other is a choice among one.
     fn named_value(&mut self, name: &Name, written: &syntax::Expr) -> Result<Option<Choice>> {
-        let value = self.alike(&[written], None)?.remove(0);
+        let value = self.alike(&[written], |kinds| kinds[0])?.remove(0);
         let kind = value.kind();
-        if kind != Type::List
+        if !kind.is_compound()
             && value.size() <= LARGEST_INLINED
             && !value.has_loops()
             && !value.may_fail()
@@ -127,7 +148,9 @@ impl Resolver<'_> {
         let mut assignments = Vec::with_capacity(written.len());
         let mut surely_assigned = FxHashSet::default();
         for each in written {
-            let (loops, assignment) = self.looped(&each.loops, |this| this.assignment(each))?;
+            let (mut loops, mut assignment) =
+                self.looped(&each.loops, |this| this.assignment(each))?;
+            loops.append(&mut assignment.loops);
             let fixed_index = assignment.index.as_ref().map_or(Some(0.into()), Expr::as_constant);
             if let Some(index) = fixed_index
                 && loops.is_empty()
@@ -146,11 +169,40 @@ impl Resolver<'_> {
         let span = written.target.span;
         let refusal = |this: &Self, how| Err(this.misused(span, this.source.slice(span), how));
         let target = self.any(&written.target)?;
-        let (variable, index) = match (&written.target.shape, &target, target.as_whole()) {
+        let grid_of = |operands: &[Expr]| match operands {
+            [Expr::Apply(Intrinsic::AsGrid, held), ..] => held[0].as_whole(),
+            _ => None,
+        };
+        let held = match &target {
+            Expr::Apply(Intrinsic::AsGrid, held) => held[0].as_whole(),
+            Expr::Apply(Intrinsic::Grid(_), operands) => grid_of(operands),
+            _ => target.as_whole(),
+        };
+        let mut root = &written.target;
+        while let Shape::Element(both) = &root.shape {
+            root = &both[0];
+        }
+        let (variable, index) = match (&root.shape, &target, held) {
             (Shape::Slice(_), ..) => return refusal(self, Misused::SliceAssigned),
             // A named value may stand for a variable, and is none.
             (Shape::Name(name), ..) if self.in_scope(name).is_some() => {
                 return refusal(self, Misused::NotAssignable);
+            }
+            (Shape::Name(name), ..) if !self.globals.names.contains_key(name) => {
+                return refusal(self, Misused::TurnAssigned);
+            }
+            (Shape::Name(name), ..) if !self.named(name, span)?.slots().is_empty() => {
+                return refusal(self, Misused::DataAssigned);
+            }
+            (
+                _,
+                Expr::Apply(Intrinsic::Grid(function), operands),
+                Some(Array::State { variable, .. }),
+            ) => {
+                if *function == GridFunction::Row {
+                    return self.row_assignment(variable, written);
+                }
+                (variable, Some(GridFunction::Place.of(operands.clone())))
             }
             (_, &Expr::Variable(variable), _) | (.., Some(Array::State { variable, .. })) => {
                 (variable, None)
@@ -165,10 +217,33 @@ impl Resolver<'_> {
             (Some(Binary::Add), Type::List) => {
                 Expr::list(List::Join(vec![target, self.typed(&written.value, Type::List)?]))
             }
-            (Some(_), Type::List) => return refusal(self, Misused::ArrayLowered),
+            (Some(_), Type::List | Type::Grid) => return refusal(self, Misused::ArrayLowered),
             (Some(op), _) => Expr::binary(op, target, self.number(&written.value)?),
         };
         Ok(Assignment { variable, index, value, loops: Vec::new() })
+    }
+
+    /// `b[i] = row`, cell by cell. If the two differ in length, an index is out of range.
+    fn row_assignment(
+        &mut self,
+        variable: usize,
+        written: &syntax::Assignment,
+    ) -> Result<Assignment> {
+        let span = written.target.span;
+        let local = self.bind(&Name { text: String::new(), span }, Type::Number)?;
+        let (old, new) = (self.any(&written.target)?, self.typed(&written.value, Type::List)?);
+        if written.change.is_some() {
+            return Err(self.misused(span, self.source.slice(span), Misused::RowResized));
+        }
+        let place = old.operands().into_iter().cloned().chain([Expr::Local(local)]);
+        let lengths = [&old, &new].map(|row| Expr::Fold(Fold::Len, row.clone().into_items()));
+        let longer = Expr::Fold(Fold::Max, Items::List(lengths.into()));
+        Ok(Assignment {
+            variable,
+            index: Some(GridFunction::Place.of(place)),
+            value: Expr::Index([new, Expr::Local(local)].into()),
+            loops: vec![Loop { local, domain: Domain::below(Expr::number(0), longer) }],
+        })
     }
 }
 

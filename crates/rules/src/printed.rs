@@ -1,0 +1,138 @@
+//! What `print` prints: values, and texts with values in them.
+
+use super::alphabet::Alphabet;
+use super::eval::Env;
+use super::expr::{Expr, Loop, Type};
+use super::grid::Grid;
+use base::budget::Meter;
+use base::error::Fault;
+use base::{Int, Result};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Printed {
+    Literal(String),
+    Value(Expr),
+    /// `letters(s)`
+    Letters(Expr),
+    /// The pieces of a text.
+    Text(Vec<Printed>),
+    If(Expr, Box<[Printed; 2]>),
+    /// Items, each for every turn of its loops.
+    List(Vec<(Printed, Vec<Loop>)>),
+    /// A separator, and what it goes between the items of.
+    Join(Box<[Printed; 2]>),
+}
+
+/// Takes each stretch of the output as it is made.
+pub type Sink<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
+
+pub(crate) struct Printer<'a> {
+    pub(crate) alphabet: &'a Alphabet,
+    pub(crate) meter: &'a Meter,
+}
+
+impl Printed {
+    /// Whether it is a list, and so takes a line of its own inside another.
+    fn is_row(&self) -> bool {
+        match self {
+            Self::Value(expr) => expr.kind().is_compound(),
+            Self::If(_, branches) => branches[0].is_row(),
+            _ => matches!(self, Self::List(_)),
+        }
+    }
+
+    /// Adds the slots that it reads.
+    pub(crate) fn add_slots(&self, slots: &mut Vec<usize>) {
+        match self {
+            Self::Literal(_) => {}
+            Self::Value(expr) | Self::Letters(expr) => slots.extend(expr.slots()),
+            Self::Text(pieces) => pieces.iter().for_each(|piece| piece.add_slots(slots)),
+            Self::Join(both) => both.iter().for_each(|each| each.add_slots(slots)),
+            Self::If(condition, branches) => {
+                slots.extend(condition.slots());
+                branches.iter().for_each(|branch| branch.add_slots(slots));
+            }
+            Self::List(items) => {
+                for (item, loops) in items {
+                    item.add_slots(slots);
+                    slots.extend(
+                        loops.iter().flat_map(|it| it.domain.expressions()).flat_map(Expr::slots),
+                    );
+                }
+            }
+        }
+    }
+}
+
+impl Printer<'_> {
+    /// `gap` goes between the items of a list, in the place of a space or a line break.
+    pub(crate) fn print(
+        &self,
+        printed: &Printed,
+        gap: Option<&str>,
+        env: &mut Env,
+        sink: Sink,
+    ) -> Result<()> {
+        let meter = self.meter;
+        meter.tick(1)?;
+        match printed {
+            Printed::Literal(text) => sink(text),
+            Printed::Value(expr) if expr.kind() == Type::Truth => {
+                sink(if env.holds(expr, meter)? { "true" } else { "false" })
+            }
+            Printed::Value(expr) | Printed::Letters(expr) => {
+                let (value, is_spelt) =
+                    (env.datum(expr, meter)?, matches!(printed, Printed::Letters(_)));
+                if expr.kind() != Type::Grid {
+                    return self.row(value.numbers(), gap, is_spelt, sink);
+                }
+                for (index, row) in Grid::of(value.numbers()).rows().enumerate() {
+                    sink(if index > 0 { gap.unwrap_or("\n") } else { "" })?;
+                    self.row(row, None, is_spelt, sink)?;
+                }
+                Ok(())
+            }
+            Printed::Text(pieces) => {
+                pieces.iter().try_for_each(|it| self.print(it, None, env, sink))
+            }
+            Printed::If(condition, branches) => {
+                self.print(&branches[usize::from(!env.holds(condition, meter)?)], gap, env, sink)
+            }
+            Printed::List(items) => {
+                let has_rows = items.first().is_some_and(|(first, _)| first.is_row());
+                let (gap, mut is_first) = (gap.unwrap_or(if has_rows { "\n" } else { " " }), true);
+                for (item, loops) in items {
+                    env.each(loops, meter, &mut |env| {
+                        sink(if std::mem::take(&mut is_first) { "" } else { gap })?;
+                        self.print(item, None, env, sink).map(|()| true)
+                    })?;
+                }
+                Ok(())
+            }
+            Printed::Join(both) => {
+                let mut gap = String::new();
+                self.print(&both[0], None, env, &mut |text| {
+                    gap += text;
+                    meter.afford(2 * gap.len())
+                })?;
+                self.print(&both[1], Some(&gap), env, sink)
+            }
+        }
+    }
+
+    fn row(&self, numbers: &[Int], gap: Option<&str>, is_spelt: bool, sink: Sink) -> Result<()> {
+        for (index, number) in numbers.iter().enumerate() {
+            self.meter.tick(2)?;
+            if is_spelt {
+                let (name, value, alphabet) = ("letters".to_owned(), number.clone(), self.alphabet);
+                let fault = || Fault::NotALetter { name, value, alphabet: alphabet.text() };
+                sink(alphabet.letter(number).ok_or_else(fault)?.encode_utf8(&mut [0; 4]))?;
+            } else {
+                number.afford_digits(self.meter)?;
+                sink(if index > 0 { gap.unwrap_or(" ") } else { "" })?;
+                sink(&number.to_string())?;
+            }
+        }
+        Ok(())
+    }
+}
