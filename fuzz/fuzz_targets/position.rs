@@ -25,6 +25,18 @@ static GAMES: LazyLock<Vec<(Game, usize)>> = LazyLock::new(|| {
     builtin.into_iter().chain(written).map(build).collect()
 });
 
+/// Games whose positions are cases of a file, or JSON.
+static WITH_DATA: LazyLock<Vec<Game>> = LazyLock::new(|| {
+    let rules = [
+        include_str!("../../games/cat-and-mouse.game"),
+        include_str!("../../games/row-ends.game"),
+        include_str!("../seeds/tree-queries.game"),
+        include_str!("../../tests/corpus/general/plus-minus-grid.game"),
+        include_str!("../../tests/corpus/general/dag-tokens.game"),
+    ];
+    rules.map(|rules| Setup::new("fuzz", rules).budget(budget()).build().unwrap()).into()
+});
+
 fn budget() -> Budget {
     Budget::default().memory(1)
 }
@@ -40,6 +52,15 @@ fn written(game: &Game, state: &[Int], given: usize) -> String {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = five_pile::judge(bytes, std::io::sink());
     let _ = sand::judge(bytes, std::io::sink());
+    for game in WITH_DATA.iter() {
+        let solver = Solver::new(game, budget().work(20_000));
+        solver.judge(bytes).into_iter().flatten().take(3).for_each(drop);
+        let Ok(position) = game.position(&String::from_utf8_lossy(bytes)) else { continue };
+        let Ok(answer) = solver.solve(&position, Question::Outcome) else { continue };
+        for found in answer.moves().take(2).flatten() {
+            position.after(&found).unwrap();
+        }
+    }
     for (game, given) in GAMES.iter() {
         let Ok(position) = game.position(&String::from_utf8_lossy(bytes)) else { continue };
         let solver = Solver::new(game, budget().work(20_000));

@@ -1,4 +1,4 @@
-//! Any bytes as rules: read them, and solve small positions of whatever is accepted.
+//! Any bytes as rules: read them, and solve small positions and files of whatever is accepted.
 //! After the byte [`GENERATED`], the rest are the choices of the tests' generator of games.
 //!
 //! ```sh
@@ -32,6 +32,10 @@ const POSITIONS: [&str; 14] = [
     "2 1 0 ABA",
 ];
 
+/// Test files for the formats of the seeds: an array, a tree, a grid, and queries.
+const FILES: [&str; 5] =
+    ["3  2 7 4", "1  3  2 -7 4", "3 2  1 2  2 3  1", "2 2  .# ..", "3  1 2 3  2  1 2  0 3"];
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let budget = Budget::default().time(Duration::from_millis(20)).memory(64);
     let text = match bytes {
@@ -43,6 +47,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     };
     let solver = Solver::new(&game, budget);
+    for file in FILES {
+        solver.judge(file.as_bytes()).into_iter().flatten().take(3).for_each(drop);
+    }
     for position in POSITIONS.iter().filter_map(|text| game.position(text).ok()).take(3) {
         let Ok(answer) = solver.solve(&position, Question::Outcome) else { continue };
         for found in answer.moves().take(3).flatten() {

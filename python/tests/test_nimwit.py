@@ -191,3 +191,26 @@ def test_the_package_carries_its_readme_and_its_licences():
     package = importlib.metadata.distribution("nimwit")
     assert "import nimwit" in package.read_text("METADATA")
     assert "UBUNTU FONT LICENCE" in package.read_text("licenses/LICENCES.txt")
+
+
+def test_data_is_given_as_lists_strings_and_edges():
+    row = Game.load("row-ends")
+    assert row.solve([2, 7, 4]).score == row.solve({"a": (2, 7, 4)}).score == -1
+    assert row.solve([-(10**40)]).score == -(10**40)
+    chase = Game.load("cat-and-mouse")
+    assert chase.solve({"n": 4, "g": [(0, 1), (0, 3), (2, 3)]}).outcome == "win"
+    with pytest.raises(InputError, match="no vertex"):
+        chase.solve({"n": 3, "g": [(0, 7)]})
+    board = Game.parse('data b[][] of ".#"  state i = 0  ending adds len(b)')
+    assert board.solve({"b": [".#", "..", "##"]}).score == 3
+
+
+def test_scores_and_draws():
+    assert Game.load("tic-tac-toe").solve().outcome == "draw"
+    game = Game.parse("state n  move take(x in 1..=2) { n -= x } gains x", input="t: n")
+    assert [(move.choices, move.points) for move in game.solve(2).moves()] == [({"x": 2}, 2)]
+    assert [case.line for case in game.judge("2  2 3")] == ["2", "1"]
+    assert game.check(score="n").counterexample == (3,)
+    waiting = Game.parse("state n  endless draw  move take { n -= 2 }  move wait if n == 1 {}")
+    assert waiting.count(3, drawn=True).count == 2
+    assert [row.outcome for row in waiting.table(3)] == ["lose", "draw", "win", "draw"]

@@ -6,9 +6,9 @@
 use super::check::MOVES_SHOWN;
 use super::{Check, LEAST_TESTED, Solver, Verdict};
 use crate::report::{Claimed, Coverage, searched_claim, within_limits};
-use crate::{Answer, Argument, Int, Outcome, Position, Question, Region, Result};
+use crate::{Answer, Argument, Error, Int, Outcome, Position, Question, Region, Result};
 use base::budget::Meter;
-use base::error::{Limit, Misuse, Recover};
+use base::error::{Limit, Misuse, Place, Recover};
 use base::outcome::Tally;
 use guess::CaseDrawer;
 use rules::problem::Totals;
@@ -128,11 +128,15 @@ impl Trial<'_> {
                 let Some(position) = case.position(&[], &[], meter).unless_faulty()? else {
                     continue;
                 };
-                if !self.is_in_region(&case, &position, meter)? || !seen.insert(case.json()) {
+                let json = case.json();
+                let locate = |error: Error| error.if_input(|| Place::Named(format!("in {json}")));
+                if !self.is_in_region(&case, &position, meter).map_err(locate)?
+                    || !seen.insert(json.clone())
+                {
                     continue;
                 }
-                let compared =
-                    meter.attempt(policy::DRAWN_CASE, || self.compare(case, position, meter))?;
+                let compare = || self.compare(case, position, meter).map_err(locate);
+                let compared = meter.attempt(policy::DRAWN_CASE, compare)?;
                 unsettled += usize::from(compared.is_none());
                 if unsettled > MOST_UNSETTLED {
                     return Ok(());

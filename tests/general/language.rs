@@ -38,10 +38,7 @@ fn grids_are_lists_of_lists() {
 fn functions_of_lists() {
     values(&[
         ("without(a, 1) + without(a, 3)", "3 4 3 -1 4"),
-        (
-            "without([x + x + x + x + x for x in a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a][..2], 0)",
-            "-5",
-        ),
+        (&format!("without(a{}, 0)[..2]", " + a".repeat(40)), "-1 4"),
         ("swapped(a, 0, 2)", "4 -1 3"),
         ("[index_of(s, 'a'), index_of(a, 4), index_of(a, 5)]", "0 2 -1"),
         (
@@ -159,6 +156,18 @@ fn formats() {
             "2\n",
         ),
         ("data n  state b[n][2] = 7, p[n] = 1", "n", "b + [p]", "2", "7 7\n7 7\n1 1\n"),
+        ("state x", "t: zeros: x", "[case, x]", "2  5 6 0  7 0", "1 5\n1 6\n2 7\n"),
+        ("state x", "t: eof: x", "x", "999999999999  5 6", "5\n6\n"),
+        ("state s[] of \"ab\"", "zeros: n s[n]", "n", "2 ab  1 b  0", "2\n1\n"),
+        ("state x", "k x", "k + x", "-5 2", "-3\n"),
+        ("state s[] of \"ab\"", "n / (s /)[n] q", "q", "2 ab b 0", "0\n"),
+        (
+            "state b[][]  move take { b[0][0] -= 1 }",
+            "k / (n / b[n][1] /)[k]",
+            "grundy",
+            "2  1 3  2 4 5",
+            "1\n",
+        ),
         ("state b[2][2] of digits", "b", "letters(b)", "12\n34", "12\n34\n"),
     ] {
         prints(&rules(declared, format, line), input, expected);
@@ -227,4 +236,71 @@ fn a_position_may_be_a_case_or_json() {
     let set = [("n", "3"), ("a", "0,4,5"), ("s", "x"), ("g", "1,2/2,3")];
     let game = set.iter().fold(Setup::new("rules", rules), |it, (name, value)| it.set(name, value));
     assert_eq!(score(&game.build().unwrap(), "1"), "9");
+}
+
+#[test]
+fn a_def_may_call_a_later_one() {
+    let rules =
+        "def f(x) = g(x) + max(x, 1)  def g(x) = 10 * x  def max(a, b) = 0  state n  input \"n\"";
+    prints(&format!("{rules} print [f(n), max(n, 1)]"), "2", "22 0\n");
+    let error = judged("def f(x) = g(x)  def g(x) = if x > 0 then f(x - 1) else 0  state n", "");
+    assert!(error.unwrap_err().contains("calls the `def` that calls it"));
+    let rules = "def is(c) = s[0] == c  data s[] of \"ab\"  state n = 0  input \"s\"";
+    prints(&format!("{rules} print is(\"b\")"), "ba", "true\n");
+}
+
+#[test]
+fn a_rule_for_starts_does_not_answer_for_a_replaced_starting_value() {
+    let rules = "state p[], cap = 1000000000
+        move take(i in 0..len(p), x in 1..=min(p[i], cap)) { p[i] -= x }
+        limits 1 <= n <= 1000 and max(p) <= 1e9  input \"t: n / p[n]\"  print wins(cap = 1)";
+    let solver = nimwit::Solver::exact(
+        &Game::parse(rules).unwrap(),
+        nimwit::Budget::default().work(60_000_000),
+    );
+    // The exclusive or is not 0, but the total is even.
+    let judged = solver.judge(&b"1  3  1000000 1000002 4"[..]).unwrap().next().unwrap();
+    assert_ne!(judged.map(|it| it.line).ok().as_deref(), Some("true"));
+    prints(rules, "2  2 2 4  2 2 5", "false\ntrue\n");
+}
+
+#[test]
+fn only_an_upper_bound_on_a_total_says_anything_of_one_case() {
+    for (limit, warnings) in [
+        ("sum_over_cases(n) >= 10", [0, 0, 0]),
+        ("10 <= sum_over_cases(n) <= 11", [0, 0, 1]),
+        ("sum_over_cases(n) == 11", [0, 0, 1]),
+        ("sum_over_cases(5 - n) <= 3", [0, 0, 0]),
+    ] {
+        let rules = format!(
+            "state n  move take(x in 1..=2) {{ n -= x }}  input \"t: n\"  limits n <= 20 and {limit}"
+        );
+        let solver = exact(&Game::parse(&rules).unwrap());
+        let cases = solver.judge(&b"3  1 2 9"[..]).unwrap();
+        assert_eq!(cases.map(|it| it.unwrap().warnings.len()).collect::<Vec<_>>(), warnings);
+        let check = solver.check("n % 3 != 0 and n != 1", Question::Outcome, &Region::everywhere());
+        assert_eq!(check.unwrap().verdict, nimwit::Verdict::Refuted, "{limit}");
+    }
+}
+
+#[test]
+fn a_stopped_part_loses_alone_under_the_misere_ending() {
+    let rules =
+        "state n  ending misere  lose if n == 1  input \"t: n\"  print \"{wins} {remoteness}\"
+        move take if n < 5 { n -= 1 }  move cut if n == 5 { n = 1 } + { n = 0 }";
+    for data in ["", "data unused = 0"] {
+        prints(&format!("{rules} {data}"), "3  1 2 5", "false 0\ntrue 1\nfalse 1\n");
+    }
+}
+
+#[test]
+fn a_field_is_that_of_the_move_s_own_kind() {
+    let rules = "state n  move go(x = 1) { n -= 1 }  move go(x = 2) { n -= 1 }  input \"n\"";
+    prints(&format!("{rules} print [m.x for m in best_moves]"), "1", "1 2\n");
+}
+
+#[test]
+fn a_number_fills_an_array_that_an_answer_replaces() {
+    let rules = "state p[3]  move take(i in 0..3) { p[i] -= 1 }  input \"p\"";
+    prints(&format!("{rules} print remoteness(p = 2)"), "0 0 0", "6\n");
 }

@@ -221,7 +221,31 @@ fn no_certificate_speaks_of_a_game_that_the_kernel_cannot_take() {
     for more in ["ending draw", "endless first", "ending adds 1", "move pass by second { n -= 4 }"]
     {
         json["rules"] = format!("{}\n{more}", game.text()).into();
-        let error = nimwit::verify(&json.to_string(), Default::default()).err().expect(more);
+        let error = nimwit::verify(&json.to_string(), Default::default()).expect_err(more);
         assert!(error.to_string().contains("cannot yet take"), "{error}");
+    }
+}
+
+#[test]
+fn slips_in_heads_and_answers_are_named() {
+    refused(&[
+        ("state x  input \"t: x\"", "123456789012345678901234 1", "123456789012345678901234 cases"),
+        ("state x  input \"t: x\"", "-1", "the count is negative"),
+        ("data turn  state x  input \"turn x\"  print wins(turn = 1)", "0 0", "`turn`"),
+        ("state b[1][1]  input \"k / (b /)[k]\"  print b", "1 1", "a grid in each part"),
+    ]);
+}
+
+#[test]
+fn data_and_counts_are_computed_within_the_budget() {
+    let endless = "sum(i % 2 for i in 0..1e18)";
+    for rules in [
+        format!("data n, total = n + {endless}  state x = 0  input \"n\""),
+        format!("data n, a[]  state x = 0  input \"n a[n + {endless}]\""),
+    ] {
+        let budget = nimwit::Budget::default().work(100_000);
+        let solver = nimwit::Solver::new(&Game::parse(&rules).unwrap(), budget);
+        let error = solver.judge(&b"1"[..]).unwrap().next().unwrap().unwrap_err();
+        assert_eq!(error.kind(), nimwit::ErrorKind::Unsettled, "{rules}");
     }
 }

@@ -5,8 +5,9 @@ use crate::questions::{clipped, shown_move};
 use crate::request::{Player, Rules};
 use nimwit::{Game, Int, Move, Outcome, Position, Question, Result, Solver, Variable};
 use serde_json::{Value, json};
+use std::collections::HashSet;
 
-/// A larger position is shown as text.
+/// A larger position is shown as text, as is one that piles and letters cannot show.
 const MOST_CELLS: usize = 200;
 const MOST_MOVES_LISTED: usize = 1000;
 /// With so many numbers in all, the moves of a long array take no longer to list than to read.
@@ -15,7 +16,31 @@ const MOST_NUMBERS_LISTED: usize = 1_000_000;
 const EXAMPLE_TRIES: usize = 40;
 const EXAMPLE_WORK: u64 = 1_000_000;
 
-/// Plays the moves, and then the computer's if it is its turn. An illegal move ends the replay.
+/// Where a match stands.
+struct Standing {
+    position: Position,
+    /// The first player is the one who begins the match.
+    mover: Player,
+    /// What the moves so far have added.
+    score: Int,
+    played: Vec<Value>,
+}
+
+impl Standing {
+    fn make(&mut self, game: &Game, legal: &Move) -> Result<()> {
+        let mut shown = shown_move(game, &self.position, legal);
+        shown["by"] = json!(self.mover);
+        self.played.push(shown);
+        self.position = self.position.after(legal)?;
+        self.score = &self.score + &legal.points.clone().unwrap_or_default();
+        if !legal.again {
+            self.mover = if self.mover == Player::First { Player::Second } else { Player::First };
+        }
+        Ok(())
+    }
+}
+
+/// Plays the moves, and then the computer's while it is its turn. An illegal move ends the replay.
 pub fn play(
     game: &Game,
     solver: &Solver,
@@ -23,35 +48,38 @@ pub fn play(
     moves: &[String],
     computer: Option<Player>,
 ) -> Result<Value> {
-    let mut position = game.position(start).map_err(|error| error.at("the position"))?;
-    let (mut played, mut refusal) = (Vec::new(), None);
+    let position = game.position(start).map_err(|error| error.at("the position"))?;
+    let mut now =
+        Standing { position, mover: Player::First, score: Int::default(), played: Vec::new() };
+    let mut refusal = None;
     for typed in moves {
-        match position.read_move(typed) {
-            Ok(legal) => {
-                played.push(shown_move(game, &position, &legal));
-                position = position.after(&legal)?;
-            }
+        match now.position.read_move(typed) {
+            Ok(legal) => now.make(game, &legal)?,
             Err(error) => {
                 refusal = Some(error.to_string());
                 break;
             }
         }
     }
-    let to_move = if played.len() % 2 == 0 { Player::First } else { Player::Second };
-    if computer == Some(to_move)
-        && let Some(reply) = solver.solve(&position, Question::Outcome)?.best_move()?
+    // With extra turns, the computer's best play may go round for ever.
+    let mut seen = HashSet::new();
+    while computer == Some(now.mover)
+        && seen.insert(now.position.parts().to_vec())
+        && let Some(reply) = solver.solve(&now.position, Question::Outcome)?.best_move()?
     {
-        played.push(shown_move(game, &position, &reply));
-        position = position.after(&reply)?;
+        now.make(game, &reply)?;
     }
 
+    let Standing { position, mover, score, played } = now;
     let answer = solver.solve(&position, Question::Outcome)?;
+    let final_score = answer.score().map(|rest| &score + rest);
+    let outcome = final_score.as_ref().map_or(answer.outcome(), |it| position.outcome_of_score(it));
     let best = answer.best_move()?;
     let cells: usize = position.parts().iter().map(Vec::len).sum();
-    let is_drawn = cells <= MOST_CELLS;
+    let variables = game.variables();
+    let is_drawn = cells <= MOST_CELLS && !variables.iter().any(|it| it.is_grid || it.is_signed);
     let most_moves = MOST_MOVES_LISTED.min(MOST_NUMBERS_LISTED / cells.max(1));
     let legal = solver.legal_moves(&position, most_moves)?;
-    let variables = game.variables();
     let listed = |found: &Move| {
         let mut shown = shown_move(game, &position, found);
         let touched = if is_drawn { touched(game, &variables, &position, found) } else { vec![] };
@@ -64,7 +92,10 @@ pub fn play(
         "refusal": refusal,
         "shown": clipped(described.join("  +  ")),
         "parts": is_drawn.then(|| parts(game, &variables, &position)),
-        "outcome": answer.outcome(),
+        "mover": mover,
+        "outcome": outcome,
+        "score": final_score.is_some().then_some(score),
+        "finalScore": final_score,
         "basis": answer.basis(),
         "tested": answer.tested(),
         "best": best.map(|best| shown_move(game, &position, &best)),
@@ -135,6 +166,9 @@ fn is_changed(variable: &Variable, old: &[Int], new: &[Int], index: usize) -> bo
 pub fn example(rules: &Rules) -> Result<Value> {
     let length = if rules.game(None)?.gives_words() { 7 } else { 4 };
     let game = rules.game(Some(length))?;
+    if game.has_data() {
+        return Ok(Value::Null);
+    }
     let solver = Solver::exact(&game, crate::budget(rules.seconds).work(EXAMPLE_WORK));
     let (names, variables) = (game.given()?, game.variables());
     let is_letter = |name: &str| {

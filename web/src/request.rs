@@ -1,7 +1,7 @@
 //! What the page can ask.
 
 use nimwit::{Game, Int, Result, Setup};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -47,7 +47,7 @@ pub struct Region {
     condition: Option<String>,
 }
 
-#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Player {
     First,

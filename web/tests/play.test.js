@@ -57,3 +57,19 @@ test("with no position given, the match starts from one that can be won", async 
   await press(page, "Hint");
   await shows(result(page, "Match"), /\d wins\./);
 });
+
+test("a match with extra turns keeps the score and whose move it is", async (t) => {
+  const text = "state n\nmove take(x in 1..=2) { n -= x } gains x again if x == 1";
+  const page = await visit(t, { text, tab: "play", start: "4" });
+  const match = result(page, "Match");
+  await press(page, "Hint");
+  await shows(match, "take 1 is best, for a final score of 4");
+  await press(page, "take 2");
+  await shows(match, /with a score of 0\. It is a draw\..*(The computer: take 1.*){2}/s);
+});
+
+test("tic-tac-toe is played to a draw", async (t) => {
+  const page = await playing(t, "games/tic-tac-toe.game", "");
+  await press(page, "Hint");
+  await shows(result(page, "Match"), "mark 0 0 draws, and no move wins");
+});

@@ -107,10 +107,10 @@ impl Rules {
 
     /// The value of an expression in what a record has, and in the data that follows from that.
     pub(crate) fn value_so_far(&self, expr: &Expr, record: &Record, meter: &Meter) -> Result<Int> {
-        match Env::of(record).value(expr, meter).unless_faulty()? {
+        meter.timed(|meter| match Env::of(record).value(expr, meter).unless_faulty()? {
             Some(value) => Ok(value),
             None => Env::of(&self.partly_completed(record, meter)?).value(expr, meter),
-        }
+        })
     }
 
     /// The kind of the graph in a slot, and its first and last vertex.

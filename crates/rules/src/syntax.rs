@@ -97,7 +97,7 @@ pub(crate) enum Declaration {
     Endless(Option<usize>, Span),
     Minimises(Span),
     Stop(Stop, Expr),
-    Move(Move),
+    Move(Box<Move>),
     Def(Arc<Def>),
     Limits(Expr),
     Input(Name),
@@ -221,17 +221,16 @@ impl Declaration {
     }
 
     pub fn has_score(&self) -> bool {
-        matches!(self, Self::EndingAdds(_) | Self::Move(Move { points: Some(_), .. }))
+        match self {
+            Self::Move(kind) => kind.points.is_some(),
+            _ => matches!(self, Self::EndingAdds(_)),
+        }
     }
 
     /// Whether its form tells the two players apart.
     pub fn names_player(&self) -> bool {
         self.has_score()
-            || matches!(
-                self,
-                Self::Endless(Some(_), _)
-                    | Self::Stop(Stop::PlayerWins(_), _)
-                    | Self::Move(Move { player: Some(_), .. })
-            )
+            || matches!(self, Self::Endless(Some(_), _) | Self::Stop(Stop::PlayerWins(_), _))
+            || matches!(self, Self::Move(kind) if kind.player.is_some())
     }
 }

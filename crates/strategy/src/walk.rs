@@ -91,7 +91,7 @@ impl Walk {
     /// The move that [`Self::advance`] stopped at, or that was forced.
     pub fn current(&self) -> Move {
         let kind = &self.rules.moves[self.cursor.kind];
-        Move::new(&kind.name, self.cursor.odometer.chosen(kind), &self.to)
+        Move::new(&self.rules, self.cursor.kind, self.cursor.odometer.chosen(kind), &self.to)
     }
 
     /// What that move leaves.

@@ -70,6 +70,12 @@ impl CaseRule {
         if is_outside || rule.rules().length_in(state) < least {
             return Ok(None);
         }
+        // `print` may replace a starting value, and the rule speaks of starts alone.
+        if rule.rules().has_starting_values()
+            && !self.game.rules_for(state)?.is_start(state, meter)?
+        {
+            return Ok(None);
+        }
         meter.tick(4 + state.len())?;
         Env::at(rule.rules(), state).answer(formula, self.question, meter)
     }

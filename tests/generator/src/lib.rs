@@ -104,7 +104,7 @@ impl Generator {
     /// The rules of a game of any family.
     pub fn game(mut self) -> String {
         let width = 1 + self.below(3);
-        match self.below(8) {
+        match self.below(9) {
             0 => self.linear_piles(width),
             1 => self.nonlinear_piles(width),
             2 => self.subset_game(),
@@ -112,6 +112,7 @@ impl Generator {
             4 => self.sum_of_elements(),
             5 => self.window_game(),
             6 => self.problem_to_search().rules,
+            8 => self.general_game().rules,
             _ => ListGame::new(self).text(),
         }
     }

@@ -3,7 +3,7 @@
 // A number of a game is a string, since JavaScript rounds above 2^53.
 
 export type Basis = "proved" | "searched" | "conjectured";
-export type Outcome = "win" | "lose";
+export type Outcome = "win" | "lose" | "draw";
 export type Player = "first" | "second";
 export type Language = "cpp" | "python" | "rust";
 export type PrintedMoves = "none" | "one" | "all";
@@ -60,6 +60,7 @@ export interface Row {
   given: string[];
   outcome: Outcome;
   grundy: string | null;
+  score?: string;
 }
 
 export interface Table {
@@ -77,6 +78,7 @@ export interface Move {
 export interface Answer {
   outcome: Outcome;
   grundy: string | null;
+  score?: string;
   basis: Basis;
   tested?: string;
   proved_where?: string;
@@ -124,13 +126,18 @@ export interface LegalMove extends Move {
 }
 
 export interface Turn {
-  played: Move[];
+  played: (Move & { by: Player })[];
   /** Why the move after those was not made. */
   refusal: string | null;
   shown: string;
-  /** Null when the position is too large to draw. */
+  /** Null when the position is shown as text. */
   parts: Variable[][] | null;
+  /** The first player is the one who began the match. */
+  mover: Player;
   outcome: Outcome;
+  /** The score so far, and at the end of perfect play. Null in a game without scores. */
+  score: string | null;
+  finalScore: string | null;
   basis: Basis;
   tested: string | null;
   /** Null when the game is over. */

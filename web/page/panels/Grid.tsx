@@ -20,8 +20,13 @@ interface Props {
 
 function labelOf(cell: Cell | undefined): string {
   if (!cell) return "no position";
-  const { outcome, grundy } = cell.row;
+  const { outcome, grundy, score } = cell.row;
+  if (score !== undefined) return `${cell.name}: ${outcome}, score ${score}`;
   return `${cell.name}: ${outcome}${grundy === null ? "" : `, Grundy value ${grundy}`}`;
+}
+
+function valueIn(cell: Cell | undefined): string | undefined {
+  return cell?.row.grundy ?? cell?.row.score;
 }
 
 /** The map. It is one stop for the Tab key, and the arrows move within it. */
@@ -81,7 +86,7 @@ export function Grid({ layout: { corner, columns, lines }, chosen, choose }: Pro
                   onClick={() => visit(x, y)}
                 >
                   {cell?.word}
-                  {kind !== "dense" && cell?.row.grundy && <b>{cell.row.grundy}</b>}
+                  {kind !== "dense" && valueIn(cell) && <b>{valueIn(cell)}</b>}
                 </td>
               ))}
             </tr>

@@ -112,6 +112,11 @@ export function MapPanel(props: PanelProps): JSX.Element {
                   <p class="legend muted">
                     <span class="swatch lose" /> the player to move loses
                     <span class="swatch win" /> wins
+                    {table.rows.some(({ outcome }) => outcome === "draw") && (
+                      <>
+                        <span class="swatch draw" /> draws
+                      </>
+                    )}
                   </p>
                 </>
               ) : (

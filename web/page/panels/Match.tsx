@@ -19,26 +19,35 @@ interface Props {
   isStepping?: boolean;
 }
 
-/** Who makes the move with this index. */
-function moverOf(index: number, computer: Player | null): string {
-  const player = index % 2 === 0 ? "first" : "second";
+function nameOf(player: Player, computer: Player | null): string {
   if (computer === null) return `The ${player} player`;
   return player === computer ? "The computer" : "You";
 }
 
-function statusOf({ played, best, outcome }: Turn, computer: Player | null): string {
-  const mover = moverOf(played.length, computer);
-  if (best) return mover === "You" ? "Your move." : `${mover} is to move.`;
-  const winner = outcome === "win" ? mover : moverOf(played.length + 1, computer);
-  return `The game is over. ${winner} ${winner === "You" ? "win" : "wins"}.`;
+function statusOf({ mover, best, outcome, score, finalScore }: Turn, computer: Player | null): string {
+  const name = nameOf(mover, computer);
+  if (best) {
+    const soFar = score === null ? "" : ` The score so far is ${score}.`;
+    return (name === "You" ? "Your move." : `${name} is to move.`) + soFar;
+  }
+  const over = `The game is over${finalScore === null ? "" : `, with a score of ${finalScore}`}.`;
+  if (outcome === "draw") return `${over} It is a draw.`;
+  const other = mover === "first" ? "second" : "first";
+  const winner = outcome === "win" ? name : nameOf(other, computer);
+  return `${over} ${winner} ${winner === "You" ? "win" : "wins"}.`;
 }
 
-function Hint({ turn: { outcome, best, bestWins, basis } }: { turn: Turn }): JSX.Element {
+function Hint({ turn }: { turn: Turn }): JSX.Element {
+  const { outcome, finalScore, best, bestWins, basis } = turn;
   const move = <code>{best?.typed}</code>;
   return (
     <p class="basis">
       <Badge of={basis} />
-      {outcome === "lose" ? (
+      {finalScore !== null ? (
+        <span>{move} is best, for a final score of {finalScore}.</span>
+      ) : outcome === "draw" ? (
+        <span>{move} draws, and no move wins.</span>
+      ) : outcome === "lose" ? (
         <span>Every move loses. {move} leaves the most to play.</span>
       ) : bestWins ? (
         <span>{move} wins.</span>
@@ -85,7 +94,7 @@ export function Match({ game, start, computer, isStepping }: Props): JSX.Element
   const played = turn.played.map(({ typed }) => typed);
   const goTo = (next: string[]): void => setLine({ scope, moves: next });
   const play = (typed: string): void => goTo([...played, typed]);
-  const lastOwn = played.findLastIndex((_, index) => moverOf(index, computer) !== "The computer");
+  const lastOwn = turn.played.findLastIndex(({ by }) => by !== computer);
 
   return (
     <div class="match" role="group" aria-label="Match" data-state={job.state}>
@@ -124,9 +133,9 @@ export function Match({ game, start, computer, isStepping }: Props): JSX.Element
       <JobStatus job={job} />
       <div role="log" aria-label="Moves so far">
         <ol class="history">
-          {turn.played.map(({ typed, leaves }, index) => (
+          {turn.played.map(({ typed, leaves, by }) => (
             <li>
-              {moverOf(index, computer)}: <code>{typed}</code>{" "}
+              {nameOf(by, computer)}: <code>{typed}</code>{" "}
               <span class="muted">leaves {leaves}</span>
             </li>
           ))}

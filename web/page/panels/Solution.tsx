@@ -17,11 +17,18 @@ interface Props {
   delay?: number;
 }
 
-function movesTitle({ move_count: moveCount, moves }: Answer): string {
-  if (moveCount === null) return `At least ${moves.length} winning moves`;
+const VERDICTS = {
+  win: "The player to move wins.",
+  lose: "The player to move loses.",
+  draw: "It is a draw.",
+};
+
+function movesTitle({ move_count: moveCount, moves, outcome, score }: Answer): string {
+  const kind = score !== undefined ? "best" : outcome === "draw" ? "drawing" : "winning";
+  if (moveCount === null) return `At least ${moves.length} ${kind} moves`;
   if (moveCount === "0") return "No move wins.";
   const first = moveCount === String(moves.length) ? "" : `, the first ${moves.length}`;
-  return `${moveCount} winning ${moveCount === "1" ? "move" : "moves"}${first}`;
+  return `${moveCount} ${kind} ${moveCount === "1" ? "move" : "moves"}${first}`;
 }
 
 /** Who wins one position, and with which moves. */
@@ -40,7 +47,8 @@ export function Solution({ game, position, grundy, delay }: Props): JSX.Element 
       {(answer) => (
         <>
           <p class="verdict">
-            The player to move {answer.outcome === "win" ? "wins" : "loses"}.
+            {VERDICTS[answer.outcome]}
+            {answer.score !== undefined && ` The score is ${answer.score}.`}
             {answer.grundy !== null && ` The Grundy value is ${answer.grundy}.`}
           </p>
           <BasisLine

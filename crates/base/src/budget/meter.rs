@@ -117,6 +117,13 @@ impl Meter {
         Budget::default().time(Duration::MAX).meter()
     }
 
+    /// Runs a job within the budget of one question, even if this meter is [untimed](Account::untimed).
+    pub fn timed<T>(&self, job: impl FnOnce(&Meter) -> Result<T>) -> Result<T> {
+        let is_untimed = self.allowed.time == Duration::MAX
+            && self.allowed.work.min(self.turn_ends.get()) == Work::MAX;
+        if is_untimed { job(&self.account.meter()) } else { job(self) }
+    }
+
     pub(super) fn account(&self) -> &Account {
         &self.account
     }

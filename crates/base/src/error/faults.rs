@@ -195,10 +195,11 @@ pub enum Reading {
     #[error("the input ends where `{0}` should be")]
     EndsBefore(String),
     #[error(
-        "the input says that it has {}, but ends after {found}",
-        count_of(*.stated as usize, "case")
+        "the input says that it has {} case{}, but ends after {found}",
+        .stated.brief(),
+        if *.stated == Int::ONE { "" } else { "s" }
     )]
-    TooFewCases { stated: u64, found: u64 },
+    TooFewCases { stated: Int, found: u64 },
     #[error(
         "{} is left over after the {} that the input should have",
         quoted(.field),

@@ -311,8 +311,12 @@ pub enum Misused {
     ArrayLowered,
     #[error("belongs to the position, which a `def` cannot see; pass it as an argument")]
     StateInDef,
-    #[error("is defined later, and a `def` may call only itself and earlier ones")]
-    DefinedLater,
+    #[error(
+        "calls the `def` that calls it; join the two, with an argument that says which is meant"
+    )]
+    MutualCall,
+    #[error("is a grid in each part of a sum, and no value can hold several grids")]
+    GridOfEachPart,
     #[error("never ends, since it always calls itself; {BASE_CASE}")]
     AlwaysCallsItself,
     #[error("must call itself with arguments of the types that it was given")]

@@ -75,7 +75,7 @@ impl Declarer<'_> {
         for (name, _) in self.settings {
             let cause = if is_given(name) {
                 Meaning::SettingIsGiven(name.clone())
-            } else if !self.globals.names.contains_key(name) && !(self.has_turn && name == TURN) {
+            } else if !(self.globals.names.contains_key(name) || self.has_turn && name == TURN) {
                 let settable =
                     self.globals.names.keys().map(String::as_str).filter(|name| !is_given(name));
                 Meaning::UnknownSetting(unknown(name, settable))

@@ -130,12 +130,8 @@ impl Declarer<'_> {
         Ok(Variable { start, ..Variable::number(name.text) })
     }
 
-    /// Where every length is declared, one number will do for all the elements.
     fn start(&self, written: &syntax::Expr, variable: &Variable) -> Result<Clause> {
-        let has_lengths = !variable.lengths.is_empty() && !variable.lengths.contains(&None);
-        let may_fill = has_lengths || matches!(variable.extent, Extent::Fixed(_));
-        let is_filled = may_fill && !self.resolver().any(written)?.kind().is_compound();
-        self.clause(written, if is_filled { Type::Number } else { variable.kind() })
+        Ok(Clause { expr: self.resolver().value_for(variable, written)?, span: written.span })
     }
 
     fn reveal(&mut self, index: usize, variable: &Variable) {

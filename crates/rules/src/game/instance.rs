@@ -1,6 +1,7 @@
 //! One case of a problem: the values that it gives, the positions that start from them, and what it prints.
 
 use super::{Game, Position};
+use crate::binding::as_count;
 use crate::data::Record;
 use crate::eval::Env;
 use crate::expr::Expr;
@@ -96,6 +97,12 @@ impl Instance {
         number.and_then(|number| u64::try_from(&number.numbers()[0]).ok()).unwrap_or(1)
     }
 
+    /// The number in a slot, which says how many cases a head has.
+    pub(super) fn count(&self, slot: usize) -> Result<Int> {
+        let count = &self.values.value(slot)?.numbers()[0];
+        as_count(count.clone()).map(|_| count.clone())
+    }
+
     /// Visits `values` once for each part, with the values of that part.
     fn each_part(
         &self,
@@ -128,7 +135,9 @@ impl Instance {
             self.parts.iter().any(|(slots, _)| replaced.iter().any(|it| slots.contains(it)));
         let mut values = if is_one_part { self.shared_values() } else { self.values.clone() };
         for (&slot, value) in replaced.iter().zip(by) {
-            values.set(slot, rules.conformed(slot, value.clone(), meter)?);
+            let env = &mut Env::of(&self.values);
+            let value = Rules::shaped(&rules.variables[slot], value.clone(), env, meter)?;
+            values.set(slot, rules.conformed(slot, value, meter)?);
         }
         let (mut states, mut lease) = (Vec::new(), Lease::default());
         let mut add = |values: &Record| {

@@ -49,7 +49,7 @@ impl<R: Read> ItemReader<R> {
         }
     }
 
-    pub(super) fn length(&self, length: Length, record: &Record, meter: &Meter) -> Result<usize> {
+    fn length(&self, length: Length, record: &Record, meter: &Meter) -> Result<usize> {
         self.format.length_in(length, &self.rules, record, meter)
     }
 
@@ -83,12 +83,7 @@ impl<R: Read> ItemReader<R> {
             Item::Columns(ref slots, length) => return self.columns(slots, length, record, meter),
             Item::Count(index) => {
                 let slot = self.rules.slot_count() + index;
-                let name = || record.name(slot).to_owned();
-                let count = self.fields.number(name, meter)?;
-                if count.is_negative() {
-                    let negative = Error::from(Reading::NotPlainDigits(count.to_string()));
-                    return Err(negative.within(Place::Item(name())));
-                }
+                let count = self.fields.number(|| record.name(slot).to_owned(), meter)?;
                 record.set(slot, Datum::Number(count));
                 return Ok(());
             }

@@ -99,7 +99,8 @@ impl Game {
         if rules.unset_data().is_none() {
             return Ok(self.clone());
         }
-        rules.complete_data(values, earlier.map(|game| &game.any_rules().values), meter)?;
+        let earlier = earlier.map(|game| &game.any_rules().values);
+        meter.timed(|meter| rules.complete_data(values, earlier, meter))?;
         Ok(Self(
             self.0.clone(),
             Some(Rules { values: values.clone(), ..Rules::clone(rules) }.into()),

@@ -8,7 +8,7 @@ use crate::successor::{Breach, Successor};
 use crate::value::Datum;
 use crate::{Env, Members, Move, Position};
 use base::budget::Meter;
-use base::error::{Fault, Illegal, Recover};
+use base::error::{Fault, Illegal};
 use base::{Int, Result};
 
 impl Position {
@@ -37,8 +37,8 @@ impl Position {
         }
         // Several kinds of move may share a name. The first that allows the choices is played.
         let mut refusal = None;
-        for kind in rules.moves.iter().filter(|kind| kind.name == name) {
-            match try_move(&rules, kind, choices, &mut odometer, &meter) {
+        for (index, kind) in rules.moves.iter().enumerate().filter(|(_, kind)| kind.name == name) {
+            match try_move(&rules, index, choices, &mut odometer, &meter) {
                 Ok(played) => return Ok(Move { part, ..played }),
                 Err(_) if refusal.is_some() && !rules.is_mover(kind, state) => {}
                 Err(error) => refusal = Some(error),
@@ -99,13 +99,9 @@ impl Position {
         let (rules, mut odometer) = (self.game.rules_for(state)?, Odometer::default());
         odometer.env.load(&rules, state);
         let choices: Vec<_> = played.with.iter().map(|(_, value)| value.clone()).collect();
-        for kind in rules.moves.iter().filter(|kind| kind.name == played.name) {
-            let again = try_move(&rules, kind, &choices, &mut odometer, meter).unless_faulty()?;
-            if let Some(field) = kind.field(name)
-                && again.is_some_and(|again| again.in_part(played.part) == *played)
-            {
-                return odometer.env.datum(&field, meter);
-            }
+        if let Some(field) = rules.moves[played.kind].field(name) {
+            try_move(&rules, played.kind, &choices, &mut odometer, meter)?;
+            return odometer.env.datum(&field, meter);
         }
         match name {
             "part" => Ok(Datum::Number((played.part + 1).into())),
@@ -145,11 +141,12 @@ impl super::Game {
 
 fn try_move(
     rules: &Rules,
-    kind: &model::Move,
+    index: usize,
     choices: &[Int],
     odometer: &mut Odometer,
     meter: &Meter,
 ) -> Result<Move> {
+    let kind = &rules.moves[index];
     if !rules.is_mover(kind, odometer.env.state()) {
         let owner = if kind.effects.player == Some(0) { "first" } else { "second" };
         return Err(Illegal::OtherPlayer(owner).into());
@@ -178,7 +175,7 @@ fn try_move(
     };
     let breach = to.play(rules, kind, &mut odometer.env, meter);
     let cause = match breach.map_err(|error| odometer.locate(rules, kind, error))? {
-        None => return Ok(Move::new(&kind.name, odometer.chosen(kind), &to)),
+        None => return Ok(Move::new(rules, index, odometer.chosen(kind), &to)),
         Some(Breach::Guard(guard)) => Illegal::Guard(rule(guard)),
         Some(Breach::Negative(part)) => Illegal::Negative(to.negative_in(rules, part)),
         Some(Breach::Require(clause)) => Illegal::Require(rule(clause)),

@@ -2,6 +2,7 @@
 
 use super::Game;
 use crate::layout::Layout;
+use crate::model::Rules;
 use crate::successor::Successor;
 use base::error::Misuse;
 use base::{Int, Outcome, Result};
@@ -90,6 +91,8 @@ pub struct Move {
     pub again: bool,
     /// What it adds to the score, in a game that has one. What the second player gains is negative.
     pub points: Option<Int>,
+    /// The index of its kind, since several may share a name.
+    pub(super) kind: usize,
 }
 
 /// Equal parts that a move leaves.
@@ -110,11 +113,12 @@ impl Move {
     }
 
     #[doc(hidden)]
-    pub fn new(name: &str, with: Vec<(String, Int)>, to: &Successor) -> Self {
+    pub fn new(rules: &Rules, kind: usize, with: Vec<(String, Int)>, to: &Successor) -> Self {
         let (again, points) = (to.is_again, to.points.clone());
         let to = to
             .parts()
             .map(|(state, copies)| Part { state: state.to_vec(), copies: copies.clone() });
-        Self { name: name.to_owned(), with, part: 0, to: to.collect(), again, points }
+        let name = rules.moves[kind].name.clone();
+        Self { name, with, part: 0, to: to.collect(), again, points, kind }
     }
 }

@@ -4,7 +4,7 @@
 use super::Game;
 use super::instance::Instance;
 use super::items::ItemReader;
-use crate::problem::{Format, Head, Item, Length, first_line};
+use crate::problem::{Format, Head, Item, first_line};
 use crate::value::Datum;
 use base::budget::Meter;
 use base::error::{Cause, Place, Reading};
@@ -145,16 +145,14 @@ impl<R: Read> CaseReader<R> {
     ) -> Result<Option<Instance>> {
         let level = self.open.len() - 1;
         let (outer, done) = &self.open[level];
-        let stated =
-            |length| self.items.length(length, &outer.values, meter).map(|it| Some(it as u64));
         let stated = match head {
-            _ if self.is_lone => Some(1),
-            Head::One => Some(1),
-            Head::Counted(count) => stated(Length::Count(count))?,
-            Head::Given(slot) => stated(Length::Variable(slot))?,
+            _ if self.is_lone => Some(Int::ONE),
+            Head::One => Some(Int::ONE),
+            Head::Counted(count) => Some(outer.count(self.items.rules.slot_count() + count)?),
+            Head::Given(slot) => Some(outer.count(slot)?),
             Head::ToEnd | Head::ToZeros => None,
         };
-        if stated == Some(*done) {
+        if stated == Some((*done).into()) {
             return Ok(None);
         }
         if self.items.fields.peek()?.is_none() && head != Head::One && !self.is_lone {
@@ -163,6 +161,8 @@ impl<R: Read> CaseReader<R> {
                 Some(stated) if items.iter().any(Item::reads_something) => {
                     return Err(Reading::TooFewCases { stated, found: *done }.into());
                 }
+                // All its cases have only queries, and there are no more.
+                Some(_) if next_head.is_some() => return Ok(None),
                 Some(_) => {}
             }
         }
@@ -208,6 +208,7 @@ impl<R: Read> CaseReader<R> {
             self.items.read(item, &mut case.values, &mut case.parts, meter)?;
             let is_zero = |slot: usize| match case.values.get(slot).map_or(&[][..], Datum::numbers)
             {
+                [] if self.format.length_before(item).is_some() => true,
                 letters if is_word => rules.alphabet.spell(letters).as_deref() == Some("0"),
                 numbers => numbers.iter().all(Int::is_zero),
             };

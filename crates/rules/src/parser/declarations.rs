@@ -37,7 +37,7 @@ impl Parser<'_> {
             "lose" => self.stop(Stop::Lose)?,
             "draw" => self.stop(Stop::Draw)?,
             "stop" => self.stop(Stop::Score)?,
-            "move" => Declaration::Move(self.kind_of_move()?),
+            "move" => Declaration::Move(Box::new(self.kind_of_move()?)),
             "def" => {
                 let def = self.def()?;
                 self.take(";");

@@ -3,9 +3,10 @@
 use super::slots::Slots;
 use crate::data::Record;
 use crate::eval::Env;
-use crate::expr::Expr;
+use crate::expr::{Expr, Items, List};
 use crate::intrinsic::Intrinsic;
 use crate::model::Rules;
+use crate::operator::{Binary, Fold, Unary};
 use base::budget::Meter;
 use base::error::Recover;
 use base::{Int, Result};
@@ -34,6 +35,48 @@ pub(crate) struct Term {
 /// The running totals of a file: for each condition, that of each `sum_over_cases`.
 #[derive(Clone, Default)]
 pub struct Totals(pub(crate) Vec<Vec<Int>>);
+
+/// The part of a limit that holds for every stretch of a file if it holds for the whole: its upper
+/// bounds on totals. Any other use of a total says nothing of one case, and is dropped.
+pub(super) fn inherited(limit: Expr) -> Expr {
+    let has_total = |expr: &Expr| expr.contains(&|it| summed(it).is_some());
+    let (mut left, links) = match &limit {
+        _ if !has_total(&limit) => return limit,
+        Expr::Binary(op, both) => (&both[0], vec![(*op, both[1].clone())]),
+        Expr::Chain(first, links) => (&**first, links.clone()),
+        _ => return Expr::Truth(true),
+    };
+    let mut kept = Vec::new();
+    for (op, right) in &links {
+        let bound = match (op, has_total(left), has_total(right)) {
+            (_, false, false) => Some(*op),
+            (Binary::Lt | Binary::Le, true, false) if rises(left) => Some(*op),
+            (Binary::Gt | Binary::Ge, false, true) if rises(right) => Some(*op),
+            (Binary::Eq, true, false) if rises(left) => Some(Binary::Le),
+            (Binary::Eq, false, true) if rises(right) => Some(Binary::Ge),
+            _ => None,
+        };
+        kept.extend(bound.map(|op| Expr::binary(op, left.clone(), right.clone())));
+        left = right;
+    }
+    if kept.len() == 1 { kept.remove(0) } else { Expr::all(kept) }
+}
+
+/// Whether it plainly never falls as a case is added to the file.
+fn rises(expr: &Expr) -> bool {
+    let may_be_negative = |part: &Expr| match part {
+        Expr::Const(number) => number.is_negative(),
+        Expr::Binary(op, _) => *op == Binary::Sub,
+        Expr::Unary(op, _) => *op == Unary::Neg,
+        _ => matches!(part, Expr::Call(..)) || matches!(part.as_list(), Some(List::View(..))),
+    };
+    match expr {
+        Expr::Binary(Binary::Add | Binary::Mul, both) => both.iter().all(rises),
+        Expr::Fold(Fold::Sum, Items::List(terms)) => terms.iter().all(rises),
+        Expr::Const(_) | Expr::Apply(Intrinsic::OverCases, _) => !expr.contains(&may_be_negative),
+        _ => false,
+    }
+}
 
 /// What a limit says of a file that has one case.
 pub(super) fn for_one_case(limit: &Expr) -> Expr {

@@ -235,12 +235,12 @@ impl Format {
         })
     }
 
-    /// Every item before a second head, those of a part included.
+    /// Every item before a second head, with those of a part where they stand.
     pub fn items(&self) -> impl Iterator<Item = &Item> {
-        self.opening
-            .iter()
-            .chain(&self.case)
-            .chain(self.parts().into_iter().flat_map(|(items, _)| items))
+        self.opening.iter().chain(&self.case).flat_map(|item| {
+            let inside = if let Item::Parts(items, _) = item { &items[..] } else { &[] };
+            [item].into_iter().chain(inside)
+        })
     }
 
     /// The items of a case before its first line break.

@@ -55,6 +55,13 @@ pub(super) fn parse_format(
             Head::Counted(_) | Head::Given(_) if level == 1 + format.queries.len() => {
                 items.iter().any(|item| *item != Item::Break)
             }
+            _ if matches!(
+                format.queries.get(level - 1),
+                Some((Head::ToEnd | Head::ToZeros, _))
+            ) =>
+            {
+                true
+            }
             _ => items.iter().any(Item::reads_something),
         };
         if !has_end {
@@ -223,7 +230,7 @@ impl<'a> Parser<'a> {
         let declared = slots.iter().filter(|&&slot| slot < self.first_count());
         for (slot, variable) in declared.map(|&slot| (slot, self.rules.declared(slot))) {
             let mistake = match self.rules.without_sums() {
-                _ if is_part || variable.is_grid() => Mistake::SecondSum,
+                _ if is_part => Mistake::SecondSum,
                 _ if slot >= self.rules.variables.len() => {
                     Mistake::DataInPart(variable.name.clone())
                 }

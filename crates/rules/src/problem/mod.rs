@@ -23,6 +23,7 @@ use base::budget::Meter;
 use base::error::{Construct, Fault, Meaning, Recover};
 use base::{Int, Outcome, Result};
 pub use conditions::{Condition, Totals};
+use conditions::{for_one_case, inherited};
 pub(crate) use format::first_line;
 pub use format::{Format, Head, Item, Length};
 pub use sizes::{Quantity, Size, Sizes};
@@ -149,16 +150,16 @@ impl Problem {
     ) -> Result<()> {
         let resolver = |names| Resolver::new(source, globals).about_case(names, Context::Limits);
         let counts = self.input.as_ref().map_or(&[][..], |format| &format.counts);
-        let of_state = resolver(None).typed_with(counts, written, Type::Truth)?;
+        let of_state = inherited(resolver(None).typed_with(counts, written, Type::Truth)?);
         if of_state.reads_variable(|variable| !rules.variables[variable].is_given()) {
             return Err(source.error(written.span, Meaning::LimitOnStartingValue));
         }
         let (text, names) =
             (one_line(source, written.span), self.slots.names(rules, globals, false));
-        let of_case = resolver(Some(&names)).typed(written, Type::Truth)?;
+        let of_case = inherited(resolver(Some(&names)).typed(written, Type::Truth)?);
         self.conditions.push(Condition::new(text.clone(), of_case, rules, &self.slots));
         if rules.is_plain() && !of_state.has_grids() {
-            self.limits.push(Limit { text, expr: conditions::for_one_case(&of_state) });
+            self.limits.push(Limit { text, expr: for_one_case(&of_state) });
         }
         Ok(())
     }

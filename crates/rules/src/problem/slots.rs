@@ -5,6 +5,7 @@ use crate::data::Record;
 use crate::expr::{Expr, Type};
 use crate::model::Rules;
 use crate::resolve::{Globals, Names, Referent};
+use base::error::Misused;
 
 /// The slots that follow the counts.
 const NUMBERS: [&str; 2] = ["case", "query"];
@@ -64,7 +65,11 @@ impl Slots {
             let kind = match kind {
                 _ if !is_for_print || !self.of_parts.contains(&slot) => kind,
                 Type::Number => Type::List,
-                _ => Type::Grid,
+                Type::List => Type::Grid,
+                _ => {
+                    names.insert(name.to_owned(), Referent::Barred(Misused::GridOfEachPart));
+                    continue;
+                }
             };
             names.insert(name.to_owned(), Referent::Value(Expr::Data(slot, kind)));
         }

@@ -78,11 +78,13 @@ impl<'a> Resolver<'a> {
                     return misused(Misused::AssignedTwice);
                 }
                 Some(variable) => {
-                    operands.push(self.typed(value, rules.variables[variable].kind())?);
+                    operands.push(self.value_for(&rules.variables[variable], value)?);
                     replaced.push(variable);
                 }
                 // Where the players are not told apart, the answer is the same for both.
-                None if name.text == "turn" => drop(self.number(value)?),
+                None if name.text == "turn" && !self.globals.names.contains_key("turn") => {
+                    self.number(value)?;
+                }
                 None => return misused(Misused::NotReplaceable),
             }
         }

@@ -1,6 +1,6 @@
 //! Checks `def`s. Their types are not written, so each is checked for the types that it is called with.
 
-use super::{Globals, Resolver};
+use super::{Globals, Resolver, as_letter};
 use crate::expr::{Def, Expr, Items, Type};
 use crate::operator::Fold;
 use crate::parser::DEEPEST;
@@ -31,6 +31,8 @@ pub(super) struct Instance<'a> {
     template: &'a Template,
     takes: &'a [Type],
     gives: Type,
+    /// The one whose call of it is being checked.
+    caller: Option<&'a Instance<'a>>,
 }
 
 impl Template {
@@ -76,7 +78,7 @@ impl Globals {
                 | Meaning::Misused(
                     _,
                     Misused::StateInDef
-                    | Misused::DefinedLater
+                    | Misused::MutualCall
                     | Misused::AlwaysCallsItself
                     | Misused::AnswerOutsidePrint,
                 ),
@@ -95,16 +97,23 @@ impl Resolver<'_> {
             || self.instance.is_some_and(|instance| instance.template.name() == name)
     }
 
+    /// A later `def` of the same text may be called too, but it hides no function of the language.
+    pub(super) fn later_def(&self, name: &str) -> Option<usize> {
+        let is_it =
+            |it: &Arc<Template>| it.name() == name && std::ptr::eq(&*it.source, self.source);
+        self.globals.defs.iter().position(is_it)
+    }
+
     pub(super) fn call_def(&mut self, name: &Name, written: &syntax::Items) -> Result<Expr> {
-        let arguments = match &written.loops[..] {
+        let mut arguments = match &written.loops[..] {
             [] => written.items.iter().map(|item| self.any(item)).collect::<Result<_>>()?,
             _ => vec![self.list(written)?],
         };
         let takes: Vec<Type> = arguments.iter().map(Expr::kind).collect();
         let itself = self.instance.filter(|instance| instance.template.name() == name.text);
-        let index =
-            self.defs.iter().rposition(|template| template.name() == name.text).unwrap_or(0);
-        let template = itself.map_or_else(|| &*self.defs[index], |instance| instance.template);
+        let index = self.defs.iter().rposition(|template| template.name() == name.text);
+        let index = index.or_else(|| self.later_def(&name.text)).unwrap_or(0);
+        let template = itself.map_or_else(|| &*self.globals.defs[index], |it| it.template);
         self.count_arguments(name, template.written.parameters.len(), takes.len())?;
         if let Some(instance) = itself {
             if takes != instance.takes {
@@ -112,15 +121,29 @@ impl Resolver<'_> {
             }
             return Ok(Expr::Recur(instance.gives, arguments));
         }
-        let def = self.instance_of(index, takes, name)?;
+        let mut callers = std::iter::successors(self.instance, |instance| instance.caller);
+        if callers.any(|caller| std::ptr::eq(caller.template, template)) {
+            return Err(self.misused(name.span, &name.text, Misused::MutualCall));
+        }
+        let mut def = self.instance_of(index, takes, name);
+        // `"A"` will do for `'A'`.
+        if def.is_err() && written.items.iter().any(|item| as_letter(item).is_some()) {
+            for (argument, item) in arguments.iter_mut().zip(&written.items) {
+                if as_letter(item).is_some() {
+                    *argument = self.number(item)?;
+                }
+            }
+            def = self.instance_of(index, arguments.iter().map(Expr::kind).collect(), name);
+        }
+        let def = def?;
         self.deeper(def.height, name.span, |_| Ok(()))?;
         Ok(self.inlined(&def, &arguments).unwrap_or(Expr::Call(def, arguments)))
     }
 
     fn instance_of(&self, index: usize, takes: Vec<Type>, called: &Name) -> Result<Arc<Def>> {
-        // Checking a body takes the locks of earlier `def`s only.
+        // Checking a body takes the locks of the `def`s that it calls, and those form no cycle.
         let mut instances =
-            self.defs[index].instances.lock().unwrap_or_else(PoisonError::into_inner);
+            self.globals.defs[index].instances.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, known)) = instances.iter().find(|(types, _)| *types == takes) {
             return known.clone();
         }
@@ -146,7 +169,7 @@ impl Resolver<'_> {
         }
         let def = checked?;
         if always_recurs(&def.body) {
-            let Template { written, source, .. } = &*self.defs[index];
+            let Template { written, source, .. } = &*self.globals.defs[index];
             let cause = Meaning::Misused(def.name, Misused::AlwaysCallsItself);
             return Err(source.error(written.name.span, cause));
         }
@@ -154,11 +177,11 @@ impl Resolver<'_> {
     }
 
     fn check_body_giving(&self, index: usize, takes: &[Type], gives: Type) -> Result<Def> {
-        let template = &*self.defs[index];
+        let template = &*self.globals.defs[index];
         let syntax::Def { name, parameters, body: written } = &*template.written;
-        let instance = Instance { template, takes, gives };
+        let instance = Instance { template, takes, gives, caller: self.instance };
         let mut inner = Resolver {
-            defs: &self.defs[..index],
+            defs: &self.globals.defs[..index],
             instance: Some(&instance),
             // Checking a call takes several times the stack that other expressions do.
             depth: self.depth + 2,

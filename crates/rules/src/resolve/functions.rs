@@ -76,9 +76,7 @@ impl Resolver<'_> {
     fn other_function(&mut self, name: &Name, written: &syntax::Items) -> Result<Expr> {
         let misused = |how| Err(self.misused(name.span, &name.text, how));
         match (&*name.text, &written.items[..], &written.loops[..], self.context) {
-            _ if self.globals.defs.iter().any(|later| later.name() == name.text) => {
-                misused(Misused::DefinedLater)
-            }
+            _ if self.later_def(&name.text).is_some() => self.call_def(name, written),
             (OVER_CASES, [each], [], Context::Limits) => {
                 self.context = Context::Rules;
                 let each = self.number(each);

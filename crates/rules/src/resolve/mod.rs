@@ -12,7 +12,7 @@ mod printing;
 use super::alphabet::Alphabet;
 use super::expr::{Array, Def, Domain, Expr, Items, List, Loop, Type, ascending};
 use super::graph::GraphKind;
-use super::model::Rules;
+use super::model::{Extent, Rules, Variable};
 use super::operator::{Binary, Fold, Unary, binding};
 use super::parser::DEEPEST;
 use super::source::{Source, Span, unknown};
@@ -175,6 +175,15 @@ impl<'a> Resolver<'a> {
     pub(super) fn typed(&mut self, expr: &syntax::Expr, wanted: Type) -> Result<Expr> {
         let resolved = self.any(expr)?;
         self.as_type(resolved, expr, wanted)
+    }
+
+    /// Where every length of a variable is declared, one number will do for all its elements.
+    pub(super) fn value_for(&mut self, variable: &Variable, expr: &syntax::Expr) -> Result<Expr> {
+        let has_lengths = !variable.lengths.is_empty() && !variable.lengths.contains(&None);
+        let may_fill = has_lengths || matches!(variable.extent, Extent::Fixed(_));
+        let resolved = self.any(expr)?;
+        let is_filled = may_fill && !resolved.kind().is_compound();
+        self.as_type(resolved, expr, if is_filled { Type::Number } else { variable.kind() })
     }
 
     /// An expression whose first locals are numbers with these names.

@@ -71,8 +71,9 @@ impl GameGraph {
         let mut key = vec![Int::from(turn)];
         for part in parts {
             meter.tick(2 + part.len())?;
-            // A part where nobody can move makes no difference.
-            if self.rules.goal.has_turn || self.has_move(part, meter)? {
+            // A part where nobody can move makes no difference, unless it keeps a stopped one company.
+            let may_matter = self.rules.misere && !self.rules.stops.is_empty();
+            if self.rules.goal.has_turn || may_matter || self.has_move(part, meter)? {
                 key.push(part.len().into());
                 key.extend(self.rules.goal.has_turn.then(|| turn.into()));
                 key.extend_from_slice(&part[first..]);
@@ -162,7 +163,8 @@ impl GameGraph {
             }
             self.cursor.start(&rules, part);
             if let Some(stop) = rules.stop(&mut self.cursor.odometer.env, meter)? {
-                ending = if self.of_sums { ending } else { Some(stop) };
+                let is_decided = !self.of_sums || (rules.misere && parts.len() == 1);
+                ending = if is_decided { Some(stop) } else { ending };
                 continue;
             }
             while self.cursor.advance(&rules, &mut to, meter)? {
