@@ -129,6 +129,8 @@ fn rewritten_games_have_the_same_values() {
     for name in crate::support::plain_builtins() {
         let game = Setup::builtin(name).unwrap().length(4).build().unwrap();
         let most = [0, 40, 12, 5, 3, 2][game.given().unwrap().len()];
+        // Where play makes lists, positions multiply far faster.
+        let most = if game.any_rules().resizes { most.min(5) } else { most };
         let values = |game: &Game| {
             let table = |question| exact(game).table(&Region::up_to(most), question);
             let rows = table(Question::Grundy).or_else(|_| table(Question::Outcome)).unwrap();
