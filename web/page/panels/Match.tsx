@@ -24,7 +24,10 @@ function nameOf(player: Player, computer: Player | null): string {
   return player === computer ? "The computer" : "You";
 }
 
-function statusOf({ mover, best, outcome, score, finalScore }: Turn, computer: Player | null): string {
+function statusOf(
+  { mover, best, outcome, score, finalScore }: Turn,
+  computer: Player | null,
+): string {
   const name = nameOf(mover, computer);
   if (best) {
     const soFar = score === null ? "" : ` The score so far is ${score}.`;
@@ -44,7 +47,9 @@ function Hint({ turn }: { turn: Turn }): JSX.Element {
     <p class="basis">
       <Badge of={basis} />
       {finalScore !== null ? (
-        <span>{move} is best, for a final score of {finalScore}.</span>
+        <span>
+          {move} is best, for a final score of {finalScore}.
+        </span>
       ) : outcome === "draw" ? (
         <span>{move} draws, and no move wins.</span>
       ) : outcome === "lose" ? (
