@@ -40,7 +40,9 @@ class _WithNumbers:
 
     def __repr__(self) -> str:
         values = [(it, getattr(self, it.name)) for it in fields(self) if it.repr]
-        kept = [(it.name, value) for it, value in values if not it.metadata or value is not it.default]
+        kept = [
+            (it.name, value) for it, value in values if not it.metadata or value is not it.default
+        ]
         shown = [f"{name}={_shown(value)}" for name, value in kept]
         return f"{type(self).__name__}({', '.join(shown)})"
 

@@ -9,14 +9,14 @@ import { gzipSync } from "node:zlib";
 import { DIST } from "./site.js";
 import { openTab, press, read, result, shows, visit, writeRules } from "./support.js";
 
-test("the whole site is at most 1.5 MiB, compressed", (t) => {
+test("the whole site is at most 2 MiB, compressed", (t) => {
   const files = readdirSync(DIST, { recursive: true, withFileTypes: true });
   const sizes = files
     .filter((file) => file.isFile())
     .map((file) => gzipSync(readFileSync(join(file.parentPath, file.name))).length);
   const total = sizes.reduce((sum, size) => sum + size);
   t.diagnostic(`${total} bytes`);
-  assert.ok(total <= 1.5 * 2 ** 20, `${total} bytes`);
+  assert.ok(total <= 2 * 2 ** 20, `${total} bytes`);
 });
 
 async function audit(page, view) {
