@@ -58,6 +58,14 @@ GAMES_OF_NUMBERS = [
     ("cut-a-sheet", "600 500", True),
     ("three-steps", "4000 4000 2", False),
 ]
+GAMES_OF_DATA = [
+    ("ends-of-a-row", f"6000 {' '.join(str(i * i * 7919 % 1000) for i in range(6000))}", False),
+    (
+        "chase",
+        f"700 699 {' '.join(f'{v} {v * v * 7919 % 1000 % v}' for v in range(1, 700))}",
+        False,
+    ),
+]
 GAMES_OF_LISTS = [
     ("delete-a-palindrome", "AACCCBCCABCCBBAACBABCCBB", False),
     ("shrink-a-pair", "23 51 54 58 77 86 95 98", False),
@@ -181,10 +189,12 @@ def beside_plain_search(game: str, position: str, grundy: bool) -> tuple[float, 
     # Otherwise take-a-square's time varies by half with where its inner loop happens to lie.
     peer = [baseline(game.replace("-", "_"), "-falign-loops=64"), *position.split()]
     ours, theirs = in_turns(command, peer, 5)
-    answer = re.findall(r"Grundy value (\d+)" if grundy else r"^(win|lose)\b", ours.ending)
+    pattern = r"Grundy value (\d+)" if grundy else r"^(win|lose|draw)\b"
+    answer = re.findall(r"\nscore (\S+)", ours.ending) or re.findall(pattern, ours.ending)
     require(answer == theirs.ending.split(), f"both find the same answer in {game}")
     time, memory = ours.seconds / theirs.seconds, ours.mebibytes / theirs.mebibytes
-    print(f"| {game} {position} | {ours} | {theirs} | {time:.2f} | {memory:.2f} |", flush=True)
+    shown = position if len(position) < 40 else f"of size {position.split()[0]}"
+    print(f"| {game} {shown} | {ours} | {theirs} | {time:.2f} | {memory:.2f} |", flush=True)
     return time, memory
 
 
@@ -193,7 +203,7 @@ def general_search() -> None:
     ratios = [beside_plain_search(*row) for row in GAMES_OF_NUMBERS]
     time, memory = (statistics.geometric_mean(column) for column in zip(*ratios, strict=True))
     print(f"| Geometric mean of those | | | {time:.2f} | {memory:.2f} |")
-    for row in GAMES_OF_LISTS:
+    for row in GAMES_OF_LISTS + GAMES_OF_DATA:
         beside_plain_search(*row)
 
 

@@ -50,7 +50,9 @@ fn library() -> impl Iterator<Item = (String, String)> {
 fn dependencies(name: &str) -> Vec<String> {
     let manifest = fs::read_to_string(format!("crates/{name}/Cargo.toml")).unwrap();
     let lines = manifest.lines().skip_while(|line| *line != "[dependencies]").skip(1);
-    let names = lines.take_while(|line| !line.starts_with('[')).filter_map(|it| words(it).next());
+    let names = lines
+        .take_while(|line| !line.starts_with('['))
+        .filter_map(|it| it.split(['.', ' ']).next());
     names.map(str::to_owned).filter(|name| crates().contains(name)).collect()
 }
 

@@ -107,11 +107,14 @@ fn kind_of_program(game: &Game, moves: PrintedMoves) -> Option<String> {
         "search(",
         "put_off",
         "map<",
+        "Memo<",
         "divisors(",
         "packed(",
     ];
     let found = words.map(|word| program.source.contains(word).then_some(word));
     let memo = program.source.lines().find(|line| line.contains("memo = std::"));
+    // The rewriting changes names.
+    let memo = memo.map(|line| line.replace(char::is_alphabetic, ""));
     Some(format!("{} {found:?} {memo:?}", program.basis))
 }
 

@@ -227,12 +227,21 @@ class Game:
             answers.append(Judged(**fields))
         return answers
 
-    def emit(self, lang: str, *, grundy: bool = False, moves: str | None = None) -> Program:
+    def emit(
+        self,
+        lang: str,
+        *,
+        grundy: bool = False,
+        moves: str | None = None,
+        time_limit: float = 1,
+        memory_limit: int = 256,
+    ) -> Program:
         """A solution in "cpp", "python" or "rust", which may print "one" winning move or "all".
 
+        The limits are the problem's, in seconds for a file and in MiB.
         One that is conjectured, or likely to be too slow, comes with a warning.
         """
-        fields = self._solver.emit(lang, grundy, moves)
+        fields = self._solver.emit(lang, grundy, moves, time_limit, memory_limit)
         cautions = list(fields.pop("warnings"))
         if fields["basis"] == "conjectured":
             # Python shows a warning once for each text, so the text must tell games apart.

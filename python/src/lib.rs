@@ -26,11 +26,18 @@ type CheckTuple = (&'static str, Option<Vec<Number>>, String);
 type CountTuple = (Number, Option<Number>, &'static str, Option<String>);
 type RowTuple = (Vec<Number>, &'static str, Option<Number>, &'static str, Option<Number>);
 
-fn budget(time: f64, memory: usize) -> PyResult<Budget> {
+fn seconds(time: f64, name: &str) -> PyResult<Duration> {
     let time = Duration::try_from_secs_f64(time.min(1e9)).ok().filter(|_| time > 0.0);
-    let time =
-        time.ok_or_else(|| PyValueError::new_err("time must be a positive number of seconds"))?;
-    Ok(Budget::default().time(time).memory(memory).watch(|_| convert::no_signal()))
+    time.ok_or_else(|| {
+        PyValueError::new_err(format!("{name} must be a positive number of seconds"))
+    })
+}
+
+fn budget(time: f64, memory: usize) -> PyResult<Budget> {
+    Ok(Budget::default()
+        .time(seconds(time, "time")?)
+        .memory(memory)
+        .watch(|_| convert::no_signal()))
 }
 
 /// As UTF-8, whichever byte-order mark it has.
@@ -210,10 +217,14 @@ impl PySolver {
         language: &str,
         grundy: bool,
         moves: Option<&str>,
+        time_limit: f64,
+        memory_limit: usize,
     ) -> PyResult<Fields> {
         let usage = "the language is 'cpp', 'python' or 'rust', and moves is None, 'one' or 'all'";
         let options = EmitOptions::named(language, moves);
         let options = options.ok_or_else(|| convert::InputError::new_err(usage))?;
+        let options =
+            options.time_limit(seconds(time_limit, "time_limit")?).memory_limit(memory_limit);
         released(py, || Ok(Fields(json!(self.solver.emit(&options.question(question(grundy)))?))))
     }
 

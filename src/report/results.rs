@@ -176,7 +176,20 @@ pub(crate) enum Support<'a> {
     Table {
         positions: usize,
     },
-    Search,
+    Search(Cost),
+}
+
+/// What the table of a program that searches is, and what it takes.
+pub(crate) struct Cost {
+    pub(crate) method: schedule::Method,
+    /// The variables that the table tells apart.
+    pub(crate) key: Vec<String>,
+    /// Of time and of memory, as in `O(n^2)`.
+    pub(crate) orders: [String; 2],
+    pub(crate) seconds: f64,
+    pub(crate) bytes: f64,
+    /// Whether the seconds are for one case, since nothing says how many a file has.
+    pub(crate) is_per_case: bool,
 }
 
 /// What a person should know of an answer to a case, or of a program.
@@ -195,5 +208,6 @@ pub(crate) enum Warning {
     SampleUnsettled(usize),
     Slow {
         seconds: f64,
+        is_per_case: bool,
     },
 }

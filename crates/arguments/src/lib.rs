@@ -355,6 +355,12 @@ pub struct Emit {
     /// Also print a winning move, or all of them
     #[arg(long, num_args = 0..=1, default_missing_value = "one", value_parser = ["one", "all"])]
     pub moves: Option<String>,
+    /// The problem's limit on time, for one file
+    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
+    pub time_limit: Duration,
+    /// The problem's limit on memory
+    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = mebibytes)]
+    pub memory_limit: usize,
     #[command(flatten)]
     pub problem: Problem,
 }

@@ -1,26 +1,30 @@
 // What an emitted C++ program may use. A line `//: NAME ...` starts a section, which is copied into
 // a program that uses one of those names. A program gives each constant its own value.
 
-//: sort min max find clamp replace any_of unique
+//: sort min max find find_if clamp any_of unique
 #include <algorithm>
-//: LLONG_MAX
+//: to_chars
+#include <charconv>
+//: LLONG_MAX LLONG_MIN
 #include <climits>
-//: EOF
+//: EOF fread fwrite fprintf
 #include <cstdio>
 //: exit
 #include <cstdlib>
-//: cout
-#include <iostream>
+//: deque
+#include <deque>
 //: map
 #include <map>
 //: set
 #include <set>
-//: istringstream
-#include <sstream>
 //: string to_string
 #include <string>
-//: tuple
+//: string_view
+#include <string_view>
+//: tuple apply
 #include <tuple>
+//: is_class_v
+#include <type_traits>
 //: unordered_map
 #include <unordered_map>
 //: exchange pair move
@@ -37,6 +41,9 @@ __extension__ using Number = __int128;
 
 //: List
 using List = std::vector<Number>;
+
+//: Grid
+using Grid = std::vector<List>;
 
 //: GREATEST
 const Number GREATEST = LLONG_MAX;
@@ -72,13 +79,13 @@ Number gcd(Number a, Number b) { return b != 0 ? gcd(b, a % b) : a < 0 ? -a : a;
 Number lowbit(Number x) { return x & -x; }
 
 //: trailing_zeros
-Number trailing_zeros(Number x) { return x == 0 || x % 2 != 0 ? 0 : 1 + trailing_zeros(x / 2); }
+Number trailing_zeros(Number x) { return x == 0 || (x & 1) != 0 ? 0 : 1 + trailing_zeros(x >> 1); }
 
 //: bit_length
 Number bit_length(Number x) { return x == 0 ? 0 : 1 + bit_length(x / 2); }
 
 //: popcount
-Number popcount(Number x) { return x == 0 ? 0 : x % 2 + popcount(x / 2); }
+Number popcount(Number x) { return x == 0 ? 0 : 1 + popcount(x & (x - 1)); }
 
 //: isqrt
 Number isqrt(Number x) {
@@ -108,19 +115,31 @@ std::string wide_decimal(Number x) {
 bool contains(const List& list, Number x) { return std::find(list.begin(), list.end(), x) != list.end(); }
 
 //: is_natural
-bool is_natural(const List& list) { return !std::any_of(list.begin(), list.end(), [](Number x) { return x < 0; }); }
+template <class Item> bool is_natural(const std::vector<Item>& items) {
+    for (const Item& item : items) {
+        if constexpr (std::is_class_v<Item>) { if (!is_natural(item)) return false; }
+        else if (item < 0) return false;
+    }
+    return true;
+}
+
+//: is_beyond
+bool is_beyond(const List& list, Number most) { return std::any_of(list.begin(), list.end(), [=](Number x) { return x > most || x < -most; }); }
+
+//: has_row_beyond
+bool has_row_beyond(const Grid& rows, Number most) { return std::any_of(rows.begin(), rows.end(), [=](const List& row) { return is_beyond(row, most); }); }
 
 //: exceeds
 bool exceeds(const List& list, Number most) { return std::any_of(list.begin(), list.end(), [=](Number x) { return x > most; }); }
 
 //: slice
-List slice(const List& list, Number start, Number end = GREATEST) {
+template <class Items> Items slice(const Items& list, Number start, Number end = GREATEST) {
     end = std::min<Number>(end, list.size());
     return {list.begin() + std::min(start, end), list.begin() + end};
 }
 
 //: joined
-List operator+(List a, const List& b) {
+template <class Item> std::vector<Item> operator+(std::vector<Item> a, const std::vector<Item>& b) {
     a.insert(a.end(), b.begin(), b.end());
     return a;
 }
@@ -133,16 +152,16 @@ template <class Item> Item pop(std::vector<Item>& items) {
 }
 
 //: sorted
-List sorted(List list) {
+template <class Items> Items sorted(Items list) {
     std::sort(list.begin(), list.end());
     return list;
 }
 
 //: backwards
-List backwards(const List& list) { return {list.rbegin(), list.rend()}; }
+template <class Items> Items backwards(const Items& list) { return {list.rbegin(), list.rend()}; }
 
 //: distinct
-List distinct(List list) {
+template <class Items> Items distinct(Items list) {
     std::sort(list.begin(), list.end());
     list.erase(std::unique(list.begin(), list.end()), list.end());
     return list;
@@ -231,25 +250,280 @@ Number mex(const List& values) {
     return std::find(seen.begin(), seen.end(), 0) - seen.begin();
 }
 
+//: make_room
+void make_room(List& stamps, Number value) { stamps.resize(2 * value + 2); }
+
+//: least_unstamped
+Number least_unstamped(const List& stamps, Number stamp) {
+    Number value = 0;
+    while (value < Number(stamps.size()) && stamps[value] == stamp) value++;
+    return value;
+}
+
+//: one_move_later
+// A win or a loss is worth a little less for each move that it takes.
+Number one_move_later(Number value) { return value - (value > 0) + (value < 0); }
+
+//: Memo
+// A hash map with open addressing, which is several times as fast as the library's.
+template <class Value> class Memo {
+    using Entry = std::pair<Number, Value>;
+    std::vector<Entry> entries = std::vector<Entry>(16, {LLONG_MIN, {}});
+    size_t count = 0;
+    Entry* place(Number key) {
+        size_t mask = entries.size() - 1, at = (key ^ key >> 29) * 0x9E3779B97F4A7C15ull >> 32 & mask;
+        while (entries[at].first != key && entries[at].first != LLONG_MIN) at = (at + 1) & mask;
+        return &entries[at];
+    }
+
+public:
+    size_t size() const { return count; }
+    void clear() { *this = {}; }
+    Entry* end() { return nullptr; }
+    Entry* find(Number key) {
+        Entry* found = place(key);
+        return found->first == key ? found : nullptr;
+    }
+    Value& operator[](Number key) {
+        if (4 * ++count > 3 * entries.size()) {
+            for (Entry old : std::exchange(entries, std::vector<Entry>(2 * entries.size(), {LLONG_MIN, {}}))) *place(old.first) = old;
+        }
+        Entry* found = place(key);
+        found->first = key;
+        return found->second;
+    }
+};
+
+//: Hash
+struct Hash {
+    size_t operator()(Number x) const { return x; }
+    template <class Item> size_t operator()(const std::vector<Item>& items) const {
+        size_t hash = items.size();
+        for (const Item& item : items) hash = hash * 1000003 + (*this)(item);
+        return hash;
+    }
+    template <class... Fields> size_t operator()(const std::tuple<Fields...>& tuple) const {
+        size_t hash = 0;
+        std::apply([&](const Fields&... fields) { ((hash = hash * 998244353 + (*this)(fields)), ...); }, tuple);
+        return hash;
+    }
+};
+
+//: Queue
+// The places and the values of a window that may still be its best, with the values falling.
+using Queue = std::deque<std::pair<Number, Number>>;
+
+//: slide
+void slide(std::vector<Queue>& queues, Number line, Number place, Number value) {
+    Queue& queue = queues[line];
+    while (!queue.empty() && queue.back().second <= value) queue.pop_back();
+    queue.push_back({place, value});
+}
+
+//: best_since
+Number best_since(std::vector<Queue>& queues, Number line, Number place) {
+    Queue& queue = queues[line];
+    while (!queue.empty() && queue.front().first < place) queue.pop_front();
+    return queue.empty() ? -GREATEST : queue.front().second;
+}
+
+//: without_lowest
+Number without_lowest(Number bits, Number count) {
+    for (; count > 0 && bits != 0; count--) bits &= bits - 1;
+    return bits;
+}
+
+//: members
+List members(const List& list, Number bits) {
+    List chosen;
+    for (size_t i = 0; i < list.size(); i++) if (bits >> i & 1) chosen.push_back(list[i]);
+    return chosen;
+}
+
+//: prefix_sums
+List prefix_sums(const List& list) {
+    List sums = {0};
+    for (Number x : list) sums.push_back(sums.back() + x);
+    return sums;
+}
+
+//: from_digits
+// A list of small numbers as the digits of one, the first lowest.
+Number from_digits(const List& list, Number bits) {
+    Number number = 0;
+    for (size_t i = list.size(); i-- > 0;) number = number << bits | list[i];
+    return number;
+}
+
+//: from_digit_rows
+Number from_digit_rows(const Grid& rows, Number bits) {
+    Number number = 0;
+    for (size_t i = rows.size(); i-- > 0;) number = number << bits * rows[i].size() | from_digits(rows[i], bits);
+    return number;
+}
+
+//: to_digits
+List to_digits(Number number, Number length, Number bits) {
+    List list;
+    for (; length-- > 0; number >>= bits) list.push_back(number & ((Number(1) << bits) - 1));
+    return list;
+}
+
+//: to_digit_rows
+Grid to_digit_rows(Number number, Number height, Number width, Number bits) {
+    Grid rows;
+    for (; height-- > 0; number >>= bits * width) rows.push_back(to_digits(number, width, bits));
+    return rows;
+}
+
+//: numbers_between
+List numbers_between(Number first, Number last) {
+    List list;
+    while (first <= last) list.push_back(first++);
+    return list;
+}
+
+//: adjacency
+// For each vertex, the far end of each edge that leaves it. `ends` has both ends of each edge in turn.
+Grid adjacency(const List& ends, Number size, bool is_directed) {
+    Grid lists(size);
+    for (size_t i = 0; i < ends.size(); i += 2) {
+        lists[ends[i]].push_back(ends[i + 1]);
+        if (!is_directed && ends[i] != ends[i + 1]) lists[ends[i + 1]].push_back(ends[i]);
+    }
+    return lists;
+}
+
+//: incidence
+// For each vertex, the numbers of the edges that leave it. `ends` has both ends of each edge in turn.
+Grid incidence(const List& ends, Number size, bool is_directed) {
+    Grid lists(size);
+    for (size_t i = 0; i < ends.size(); i += 2) {
+        lists[ends[i]].push_back(i / 2);
+        if (!is_directed && ends[i] != ends[i + 1]) lists[ends[i + 1]].push_back(i / 2);
+    }
+    return lists;
+}
+
+//: across
+Number across(const List& ends, Number edge, Number vertex) { return ends[2 * edge] + ends[2 * edge + 1] - vertex; }
+
+//: depths
+List depths(const Grid& tree, Number root) {
+    List depth(tree.size(), -1), order = {root};
+    depth[root] = 0;
+    for (size_t i = 0; i < order.size(); i++) {
+        for (Number next : tree[order[i]]) {
+            if (depth[next] < 0) depth[next] = depth[order[i]] + 1, order.push_back(next);
+        }
+    }
+    return depth;
+}
+
+//: parents
+List parents(const Grid& tree, const List& depth) {
+    List parent(tree.size());
+    for (size_t vertex = 0; vertex < tree.size(); vertex++) {
+        parent[vertex] = vertex;
+        for (Number next : tree[vertex]) if (depth[next] < depth[vertex]) parent[vertex] = next;
+    }
+    return parent;
+}
+
+//: children
+Grid children(const Grid& tree, const List& depth) {
+    Grid below(tree.size());
+    for (size_t vertex = 0; vertex < tree.size(); vertex++) {
+        for (Number next : tree[vertex]) if (depth[next] < depth[vertex]) below[next].push_back(vertex);
+    }
+    return below;
+}
+
+//: subtree
+List subtree(const Grid& below, Number top) {
+    List found = {top};
+    for (size_t i = 0; i < found.size(); i++) found.insert(found.end(), below[found[i]].begin(), below[found[i]].end());
+    return sorted(found);
+}
+
+//: distance_between
+Number distance_between(const List& depth, const List& parent, Number a, Number b) {
+    Number steps = 0;
+    for (; a != b; steps++) depth[a] > depth[b] ? a = parent[a] : b = parent[b];
+    return steps;
+}
+
 //: fail
 [[noreturn]] void fail(const std::string& why) {
-    std::cerr << why << '\n';
+    std::fprintf(stderr, "%s\n", why.c_str());
     std::exit(1);
 }
 
+//: put printed
+// Output is written in blocks, and the rest when the program ends.
+struct Printed : std::string {
+    void flush() { std::fwrite(data(), 1, size(), stdout), clear(); }
+    ~Printed() { flush(); }
+} printed;
+
+void put(std::string_view text) {
+    for (char c : text) printed.push_back(c);
+    if (printed.size() > 1 << 16) printed.flush();
+}
+
+void put(long long number) {
+    char digits[20];
+    put(std::string_view(digits, std::to_chars(digits, digits + 20, number).ptr - digits));
+}
+
+//: put_line
+template <class Item> void put_line(const Item& item) { put(item), put("\n"); }
+
+//: peek input_block input_at input_end
+char input_block[1 << 16], *input_at, *input_end;
+
+inline int peek() {
+    if (input_at == input_end) input_at = input_block, input_end = input_at + std::fread(input_at, 1, sizeof input_block, stdin);
+    return input_at == input_end ? EOF : *input_at & 255;
+}
+
 //: has_field
-bool has_field(std::istream& input = std::cin) { return (input >> std::ws).peek() != EOF; }
+bool has_field() {
+    while (peek() != EOF && peek() <= ' ') input_at++;
+    return peek() != EOF;
+}
+
+//: read_digits
+Number read_digits() {
+    Number number = 0;
+    do {
+        if (peek() < '0' || peek() > '9' || number >= GREATEST / 10) fail("cannot read a number");
+        number = 10 * number + (*input_at++ - '0');
+    } while (peek() >= '0' && peek() <= '9');
+    return number;
+}
 
 //: read_number
-Number read_number(std::istream& input = std::cin) {
-    std::string field;
-    if (!(input >> field)) fail("the input ends too soon");
-    Number number = 0;
-    for (char digit : field) {
-        if (digit < '0' || digit > '9' || number >= GREATEST / 10) fail("cannot read the number " + field);
-        number = 10 * number + (digit - '0');
-    }
+Number read_number() {
+    if (!has_field()) fail("the input ends too soon");
+    Number number = read_digits();
+    if (peek() > ' ') fail("cannot read a number");
     return number;
+}
+
+//: read_signed
+Number read_signed() {
+    if (!has_field() || peek() != '-') return read_number();
+    input_at++;
+    if (peek() <= ' ') fail("cannot read a number");
+    return -read_number();
+}
+
+//: read_signed_list
+List read_signed_list(Number length) {
+    List list;
+    while (length-- > 0) list.push_back(read_signed());
+    return list;
 }
 
 //: read_list
@@ -267,23 +541,45 @@ const std::string ALPHABET = "";
 // An empty word is blank, or in quotes.
 List read_word(bool is_empty) {
     std::string word;
-    if (is_empty && (std::cin >> std::ws).peek() != '"') return {};
-    if (!(std::cin >> word)) fail("the input ends too soon");
+    if (!has_field() && !is_empty) fail("the input ends too soon");
+    if (is_empty && peek() != '"') return {};
+    while (peek() > ' ') {
+        char* start = input_at;
+        input_at = std::find_if(start, input_end, [](unsigned char c) { return c <= ' '; });
+        word.append(start, input_at);
+    }
     if (word.size() > 1 && word[0] == '"' && word.back() == '"') word = word.substr(1, word.size() - 2);
-    if (word.find_first_not_of(ALPHABET) != word.npos) fail("cannot read the word " + word);
-    List letters;
-    for (char letter : word) letters.push_back(ALPHABET.find(letter));
+    static List places;
+    for (size_t byte = places.size(); byte < 256; byte++) places.push_back(static_cast<int>(ALPHABET.find(char(byte))));
+    List letters(word.size());
+    for (size_t i = 0; i < word.size(); i++) {
+        if ((letters[i] = places[word[i] & 255]) < 0) fail("cannot read the word " + word);
+    }
     return letters;
+}
+
+//: read_letter
+Number read_letter() {
+    size_t place = has_field() ? ALPHABET.find(*input_at++) : ALPHABET.npos;
+    if (place == ALPHABET.npos) fail("cannot read a letter");
+    return place;
+}
+
+//: spelt
+std::string spelt(const List& letters) {
+    std::string word;
+    for (Number letter : letters) word += ALPHABET[letter];
+    return word;
 }
 
 //: read_line
 List read_line(const std::string& separators) {
-    std::string line;
-    std::getline(std::cin, line);
-    for (char separator : separators) std::replace(line.begin(), line.end(), separator, ' ');
-    std::istringstream fields(line);
     List numbers;
-    while (has_field(fields)) numbers.push_back(read_number(fields));
+    while (peek() != EOF && peek() != '\n') {
+        if (peek() <= ' ' || separators.find(*input_at) != separators.npos) input_at++;
+        else numbers.push_back(read_digits());
+    }
+    if (peek() == '\n') input_at++;
     return numbers;
 }
 

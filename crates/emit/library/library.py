@@ -7,8 +7,14 @@ import sys
 #: array
 from array import array  # noqa: F401
 
+#: deque
+from collections import deque
+
 #: reduce
 from functools import reduce  # noqa: F401
+
+#: accumulate
+from itertools import accumulate  # noqa: F401
 
 #: groupby
 from itertools import groupby
@@ -18,6 +24,9 @@ from itertools import product
 
 #: gcd
 from math import gcd  # noqa: F401
+
+#: inf
+from math import inf
 
 #: isqrt
 from math import isqrt
@@ -70,7 +79,7 @@ def is_prime(x: int) -> bool:
 
 #: distinct
 def distinct(items: list) -> list:
-    return sorted(set(items))
+    return [item for item, _ in groupby(sorted(items))]
 
 
 #: gaps
@@ -133,6 +142,151 @@ def mex(values: list) -> int:
     return min(set(range(len(values) + 1)) - set(values))
 
 
+#: make_room
+def make_room(stamps: list, value: int) -> None:
+    stamps += [0] * (2 * value + 2 - len(stamps))
+
+
+#: least_unstamped
+def least_unstamped(stamps: list, stamp: int) -> int:
+    value = 0
+    while value < len(stamps) and stamps[value] == stamp:
+        value += 1
+    return value
+
+
+#: one_move_later
+def one_move_later(value: int) -> int:
+    """A win or a loss is worth a little less for each move that it takes."""
+    return value - (value > 0) + (value < 0)
+
+
+#: is_beyond
+def is_beyond(items: list, most: int) -> bool:
+    return max(map(abs, items), default=0) > most
+
+
+#: has_row_beyond
+def has_row_beyond(rows: list, most: int) -> bool:
+    return any(is_beyond(row, most) for row in rows)
+
+
+#: slide
+def slide(queues: list, line: int, place: int, value: int) -> None:
+    """A queue has the places and the values of a window that may still be its best."""
+    queue: deque = queues[line]
+    while queue and queue[-1][1] <= value:
+        queue.pop()
+    queue.append((place, value))
+
+
+#: best_since
+def best_since(queues: list, line: int, place: int):
+    queue = queues[line]
+    while queue and queue[0][0] < place:
+        queue.popleft()
+    return queue[0][1] if queue else -inf
+
+
+#: from_digits
+def from_digits(items: list, bits: int) -> int:
+    """A list of small numbers as the digits of one, the first lowest."""
+    return sum(item << bits * i for i, item in enumerate(items))
+
+
+#: from_digit_rows
+def from_digit_rows(rows: list, bits: int) -> int:
+    return from_digits([item for row in rows for item in row], bits)
+
+
+#: without_lowest
+def without_lowest(bits: int, count: int) -> int:
+    for _ in range(min(count, 64)):
+        bits &= bits - 1
+    return bits
+
+
+#: members
+def members(items: list, bits: int) -> list:
+    return [item for i, item in enumerate(items) if bits >> i & 1]
+
+
+#: to_digits
+def to_digits(number: int, length: int, bits: int) -> list:
+    return [number >> bits * i & (1 << bits) - 1 for i in range(length)]
+
+
+#: to_digit_rows
+def to_digit_rows(number: int, height: int, width: int, bits: int) -> list:
+    return [to_digits(number >> bits * width * i, width, bits) for i in range(height)]
+
+
+#: adjacency
+def adjacency(ends: list, size: int, is_directed: bool) -> list:
+    """For each vertex, the far end of each edge that leaves it."""
+    lists = [[] for _ in range(size)]
+    for a, b in zip(ends[::2], ends[1::2]):
+        lists[a].append(b)
+        if not is_directed and a != b:
+            lists[b].append(a)
+    return lists
+
+
+#: incidence
+def incidence(ends: list, size: int, is_directed: bool) -> list:
+    """For each vertex, the numbers of the edges that leave it."""
+    lists = [[] for _ in range(size)]
+    for edge, (a, b) in enumerate(zip(ends[::2], ends[1::2])):
+        lists[a].append(edge)
+        if not is_directed and a != b:
+            lists[b].append(edge)
+    return lists
+
+
+#: across
+def across(ends: list, edge: int, vertex: int) -> int:
+    return ends[2 * edge] + ends[2 * edge + 1] - vertex
+
+
+#: depths
+def depths(tree: list, root: int) -> list:
+    depth, order = [-1] * len(tree), [root]
+    depth[root] = 0
+    for vertex in order:
+        for other in tree[vertex]:
+            if depth[other] < 0:
+                depth[other] = depth[vertex] + 1
+                order.append(other)
+    return depth
+
+
+#: parents
+def parents(tree: list, depth: list) -> list:
+    return [min([vertex, *near], key=depth.__getitem__) for vertex, near in enumerate(tree)]
+
+
+#: children
+def children(tree: list, depth: list) -> list:
+    return [sorted(it for it in near if depth[it] > own) for near, own in zip(tree, depth)]
+
+
+#: subtree
+def subtree(below: list, top: int) -> list:
+    found = [top]
+    for vertex in found:
+        found += below[vertex]
+    return sorted(found)
+
+
+#: distance_between
+def distance_between(depth: list, parent: list, a: int, b: int) -> int:
+    steps = 0
+    while a != b:
+        a, b = (parent[a], b) if depth[a] > depth[b] else (a, parent[b])
+        steps += 1
+    return steps
+
+
 #: has_field
 def has_field(fields: list) -> bool:
     while not fields and (line := sys.stdin.readline()):
@@ -145,6 +299,18 @@ def read_number(fields: list) -> int:
     if not (fields or has_field(fields)) or not fields[-1].isdigit():
         sys.exit("cannot read a number")
     return int(fields.pop())
+
+
+#: read_signed
+def read_signed(fields: list) -> int:
+    if not (fields or has_field(fields)) or not fields[-1].lstrip("-").isdigit():
+        sys.exit("cannot read a number")
+    return int(fields.pop())
+
+
+#: read_signed_list
+def read_signed_list(fields: list, length: int) -> list:
+    return [read_signed(fields) for _ in range(length)]
 
 
 #: read_list
@@ -168,6 +334,17 @@ def read_word(fields: list, is_empty: bool) -> list:
     if len(word) > 1 and word[0] == word[-1] == '"':
         word = word[1:-1]
     return [ALPHABET.index(letter) for letter in word]
+
+
+#: read_letter
+def read_letter(fields: list) -> int:
+    (letter,) = read_word(fields, False)
+    return letter
+
+
+#: spelt
+def spelt(letters: list) -> str:
+    return "".join(ALPHABET[letter] for letter in letters)
 
 
 #: read_line

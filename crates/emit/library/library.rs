@@ -3,7 +3,7 @@
 
 //: HashMap
 use std::collections::HashMap;
-//: writeln
+//: writeln write
 use std::io::Write;
 //: ---
 
@@ -90,25 +90,25 @@ fn is_prime(x: Number) -> bool {
 }
 
 //: slice
-fn slice(list: &[Number], start: Number, end: Number) -> &[Number] {
+fn slice<Item>(list: &[Item], start: Number, end: Number) -> &[Item] {
     let end = end.min(list.len() as Number);
     &list[start.min(end) as usize..end as usize]
 }
 
 //: sorted
-fn sorted(list: &[Number]) -> Vec<Number> {
+fn sorted<Item: Clone + Ord>(list: &[Item]) -> Vec<Item> {
     let mut list = list.to_vec();
     list.sort();
     list
 }
 
 //: backwards
-fn backwards(list: &[Number]) -> Vec<Number> {
-    list.iter().rev().copied().collect()
+fn backwards<Item: Clone>(list: &[Item]) -> Vec<Item> {
+    list.iter().rev().cloned().collect()
 }
 
 //: distinct
-fn distinct(list: &[Number]) -> Vec<Number> {
+fn distinct<Item: Clone + Ord>(list: &[Item]) -> Vec<Item> {
     let mut list = sorted(list);
     list.dedup();
     list
@@ -193,6 +193,182 @@ fn mex(values: &[Number]) -> Number {
     seen.iter().take_while(|&&seen| seen).count() as Number
 }
 
+//: make_room
+fn make_room(stamps: &mut Vec<Number>, value: Number) {
+    stamps.resize(2 * value as usize + 2, 0);
+}
+
+//: least_unstamped
+fn least_unstamped(stamps: &[Number], stamp: Number) -> Number {
+    stamps.iter().take_while(|&&its| its == stamp).count() as Number
+}
+
+//: one_move_later
+/// A win or a loss is worth a little less for each move that it takes.
+fn one_move_later(value: Number) -> Number {
+    value - value.signum()
+}
+
+//: is_beyond
+fn is_beyond(list: &[Number], most: Number) -> bool {
+    list.iter().any(|x| x.abs() > most)
+}
+
+//: has_row_beyond
+fn has_row_beyond(rows: &[Vec<Number>], most: Number) -> bool {
+    rows.iter().any(|row| is_beyond(row, most))
+}
+
+//: Queue
+/// The places and the values of a window that may still be its best, with the values falling.
+type Queue = std::collections::VecDeque<(Number, Number)>;
+
+//: slide
+fn slide(queues: &mut [Queue], line: Number, place: Number, value: Number) {
+    let queue = &mut queues[line as usize];
+    while queue.back().is_some_and(|last| last.1 <= value) {
+        queue.pop_back();
+    }
+    queue.push_back((place, value));
+}
+
+//: best_since
+fn best_since(queues: &mut [Queue], line: Number, place: Number) -> Number {
+    let queue = &mut queues[line as usize];
+    while queue.front().is_some_and(|first| first.0 < place) {
+        queue.pop_front();
+    }
+    queue.front().map_or(-Number::MAX, |first| first.1)
+}
+
+//: without_lowest
+fn without_lowest(set: Number, count: Number) -> Number {
+    (0..count.min(64)).fold(set, |set, _| set & (set - 1))
+}
+
+//: members
+fn members(list: &[Number], set: Number) -> Vec<Number> {
+    (0..list.len()).filter(|i| set >> i & 1 == 1).map(|i| list[i]).collect()
+}
+
+//: prefix_sums
+fn prefix_sums(list: &[Number]) -> Vec<Number> {
+    let mut sums = vec![0];
+    for (i, x) in list.iter().enumerate() {
+        sums.push(sums[i] + x);
+    }
+    sums
+}
+
+//: from_digits
+/// A list of small numbers as the digits of one, the first lowest.
+fn from_digits(list: &[Number], bits: Number) -> Number {
+    list.iter().rev().fold(0, |number, digit| number << bits | digit)
+}
+
+//: from_digit_rows
+fn from_digit_rows(rows: &[Vec<Number>], bits: Number) -> Number {
+    from_digits(&rows.concat(), bits)
+}
+
+//: to_digits
+fn to_digits(number: Number, length: Number, bits: Number) -> Vec<Number> {
+    (0..length).map(|i| number >> (bits * i) & ((1 << bits) - 1)).collect()
+}
+
+//: to_digit_rows
+fn to_digit_rows(number: Number, height: Number, width: Number, bits: Number) -> Vec<Vec<Number>> {
+    (0..height).map(|i| to_digits(number >> (bits * width * i), width, bits)).collect()
+}
+
+//: adjacency
+/// For each vertex, the far end of each edge that leaves it. `ends` has both ends of each edge in turn.
+fn adjacency(ends: &[Number], size: Number, is_directed: bool) -> Vec<Vec<Number>> {
+    let mut lists = vec![Vec::new(); size as usize];
+    for edge in ends.chunks(2) {
+        lists[edge[0] as usize].push(edge[1]);
+        if !is_directed && edge[0] != edge[1] {
+            lists[edge[1] as usize].push(edge[0]);
+        }
+    }
+    lists
+}
+
+//: incidence
+/// For each vertex, the numbers of the edges that leave it. `ends` has both ends of each edge in turn.
+fn incidence(ends: &[Number], size: Number, is_directed: bool) -> Vec<Vec<Number>> {
+    let mut lists = vec![Vec::new(); size as usize];
+    for (number, edge) in (0..).zip(ends.chunks(2)) {
+        lists[edge[0] as usize].push(number);
+        if !is_directed && edge[0] != edge[1] {
+            lists[edge[1] as usize].push(number);
+        }
+    }
+    lists
+}
+
+//: across
+fn across(ends: &[Number], edge: Number, vertex: Number) -> Number {
+    ends[2 * edge as usize] + ends[2 * edge as usize + 1] - vertex
+}
+
+//: depths
+fn depths(tree: &[Vec<Number>], root: Number) -> Vec<Number> {
+    let (mut depth, mut waiting) = (vec![-1; tree.len()], vec![(root, 0)]);
+    while let Some((vertex, own)) = waiting.pop() {
+        depth[vertex as usize] = own;
+        let below = tree[vertex as usize].iter().filter(|&&next| depth[next as usize] < 0);
+        waiting.extend(below.map(|&next| (next, own + 1)));
+    }
+    depth
+}
+
+//: parents
+fn parents(tree: &[Vec<Number>], depth: &[Number]) -> Vec<Number> {
+    let above = |own: usize| tree[own].iter().copied().find(|&it| depth[it as usize] < depth[own]);
+    (0..tree.len()).map(|vertex| above(vertex).unwrap_or(vertex as Number)).collect()
+}
+
+//: children
+fn children(tree: &[Vec<Number>], depth: &[Number]) -> Vec<Vec<Number>> {
+    let mut below: Vec<_> = tree.iter().map(|near| sorted(near)).collect();
+    for (near, own) in below.iter_mut().zip(depth) {
+        near.retain(|&it| depth[it as usize] > *own);
+    }
+    below
+}
+
+//: subtree
+fn subtree(below: &[Vec<Number>], top: Number) -> Vec<Number> {
+    let (mut found, mut done) = (vec![top], 0);
+    while let Some(&vertex) = found.get(done) {
+        found.extend(&below[vertex as usize]);
+        done += 1;
+    }
+    sorted(&found)
+}
+
+//: distance_between
+fn distance_between(depth: &[Number], parent: &[Number], a: Number, b: Number) -> Number {
+    let (mut ends, mut steps) = ([a as usize, b as usize], 0);
+    while ends[0] != ends[1] {
+        let deeper = usize::from(depth[ends[1]] > depth[ends[0]]);
+        ends[deeper] = parent[ends[deeper]] as usize;
+        steps += 1;
+    }
+    steps
+}
+
+//: read_signed
+fn read_signed<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Number {
+    fields.next().expect("the input ends too soon").parse().expect("cannot read a number")
+}
+
+//: read_signed_list
+fn read_signed_list<'a>(fields: &mut impl Iterator<Item = &'a str>, length: Number) -> Vec<Number> {
+    (0..length).map(|_| read_signed(fields)).collect()
+}
+
 //: read_number
 fn read_number<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Number {
     let field = fields.next().expect("the input ends too soon");
@@ -221,6 +397,16 @@ fn read_word(
     let word = word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(word);
     let place = |letter| ALPHABET.chars().position(|known| known == letter);
     word.chars().map(|letter| place(letter).expect("cannot read a word") as Number).collect()
+}
+
+//: read_letter
+fn read_letter(fields: &mut std::iter::Peekable<std::str::SplitWhitespace>) -> Number {
+    read_word(fields, false)[0]
+}
+
+//: spelt
+fn spelt(letters: &[Number]) -> String {
+    letters.iter().filter_map(|&letter| ALPHABET.chars().nth(letter as usize)).collect()
 }
 
 //: read_line

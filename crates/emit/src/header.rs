@@ -2,7 +2,7 @@
 
 use super::comment::comment_lines;
 use super::room::Room;
-use super::solution::{Language, PrintedMoves, Solution};
+use super::solution::{Body, Language, PrintedMoves, Solution};
 use base::Question;
 use ir::LONGEST_ARRAY;
 use rules::model::Extent;
@@ -23,7 +23,9 @@ impl Solution<'_> {
         if !self.game.has_input() {
             lines.push(format!("Input: {}.", self.input()));
         }
-        lines.push(format!("Output: {}.", self.output()));
+        if !self.game.problem().has_prints() {
+            lines.push(format!("Output: {}.", self.output()));
+        }
         lines.push(format!("Range: {}.", self.range(room, language)));
         if room.is_wide && language == Language::Cpp {
             lines.push(
@@ -31,19 +33,27 @@ impl Solution<'_> {
                     .into(),
             );
         }
-        if !room.ceilings.is_empty() {
+        if matches!(self.body, Body::Search(search) if search.has_ceilings) {
             lines.push("Its numbers can grow in play, so it checks that they fit.".into());
         }
         comment_lines(language.comment(), &lines.join("\n"))
     }
 
     fn output(&self) -> String {
-        let answer = match (self.asked, self.game.output()) {
-            (Question::Grundy, _) => "the Grundy value".to_owned(),
-            (_, Some([win, lose])) => {
+        let (rules, draw) = (self.game.any_rules(), &self.game.problem().draw_line);
+        let answer = match (self.asked, self.game.output(), draw) {
+            (Question::Grundy, ..) => "the Grundy value".to_owned(),
+            (_, Some([win, lose]), Some(draw)) => {
+                format!(
+                    "\"{win}\" if the player to move wins, \"{lose}\" for a loss and \"{draw}\" for a draw"
+                )
+            }
+            (_, Some([win, lose]), _) => {
                 format!("\"{win}\" if the player to move wins, and otherwise \"{lose}\"")
             }
-            (_, None) => "win or lose, for the player to move".to_owned(),
+            _ if rules.goal.has_score => "the score".to_owned(),
+            _ if rules.may_draw() => "win, lose or draw, for the player to move".to_owned(),
+            _ => "win or lose, for the player to move".to_owned(),
         };
         answer
             + match self.printed {
@@ -79,13 +89,18 @@ impl Solution<'_> {
     }
 
     fn range(&self, room: &Room, language: Language) -> String {
-        let limits = self.game.problem().limits.iter().map(|limit| limit.text.clone());
+        let limits = self.game.problem().conditions.iter().map(|limit| limit.text.clone());
         let mut conditions: Vec<_> = limits.collect();
         let is_open = |quantity| self.sizes.of(quantity).most.is_none();
         if self.has_open_numbers() {
             let which = if conditions.is_empty() { "" } else { "other " };
             conditions.push(match language {
-                Language::Python => format!("{which}natural numbers of any size"),
+                _ if !self.rules.is_plain() => {
+                    format!("{which}numbers from -10^{0} to 10^{0}", room.digits)
+                }
+                Language::Python if !matches!(self.body, Body::Search(_)) => {
+                    format!("{which}natural numbers of any size")
+                }
                 _ => format!("{which}numbers from 0 to 10^{}", room.digits),
             });
         }
@@ -93,6 +108,7 @@ impl Solution<'_> {
             Some(length) => conditions.push(format!("an array of length {length}")),
             None if self.rules.length.is_some()
                 && is_open(Quantity::Length)
+                && !matches!(self.body, Body::Search(_))
                 && language != Language::Python =>
             {
                 conditions.push(format!("at most {LONGEST_ARRAY} to an array"));

@@ -15,14 +15,16 @@ mod tests;
 use base::Result;
 use base::error::Misuse;
 pub use comment::comment_lines;
-pub use solution::{
-    Body, Digit, Language, Memo, MoveFinder, PrintedMoves, Schedule, Solution, most_nested,
-};
+pub use program::Searching;
+pub use room::fits_words;
+pub use solution::{Body, Language, MoveFinder, PrintedMoves, Solution};
 pub use tables::BoxOfValues;
 
 impl Solution<'_> {
     pub fn source(&self, language: Language) -> Result<String> {
-        if language == Language::Cpp && self.game.gives_words() && !self.game.alphabet().is_ascii()
+        if language == Language::Cpp
+            && !self.game.alphabet().is_ascii()
+            && program::has_words(self.game)
         {
             return ir::refuse("of");
         }

@@ -1,10 +1,10 @@
 //! Picks the words that a program computes with, and the inputs for which they do not overflow.
 
-use super::solution::{Body, Language, Memo, MoveFinder, Solution};
+use super::solution::{Body, Language, MoveFinder, Solution};
 use automata::Numeration;
 use base::error::Limit;
 use base::{Question, Result};
-use ir::{Bound, Magnitudes};
+use ir::{Bound, Magnitudes, Peaks};
 use rules::interval::End;
 
 /// Inputs that no limit bounds go up to this power of ten, which words of 64 bits hold.
@@ -22,8 +22,19 @@ pub(crate) struct Room {
     pub(crate) has_short_shifts: bool,
     /// How many digits the automata of winning moves read.
     pub(crate) places: usize,
-    /// The variables with no known bound in play, each with the one that the program checks.
-    pub(crate) ceilings: Vec<(usize, Bound)>,
+}
+
+/// Whether numbers up to some size fit 128 bits.
+pub fn fits_words(size: f64) -> bool {
+    size < MARGIN * i128::MAX as f64
+}
+
+impl Room {
+    fn new(peaks: &Peaks, digits: u32, places: usize) -> Self {
+        let (is_wide, has_short_shifts) =
+            (peaks.size >= MARGIN * i64::MAX as f64, peaks.has_short_shifts());
+        Self { is_wide, fits_words: fits_words(peaks.size), digits, has_short_shifts, places }
+    }
 }
 
 /// How many digits a number has, and the greatest number that reading them takes.
@@ -39,18 +50,17 @@ fn places_for(number: f64, numeration: Numeration) -> (usize, f64) {
 impl Solution<'_> {
     /// The narrowest word that gives the widest range of input.
     pub(crate) fn room(&self, language: Language) -> Result<Room> {
-        let mut room = self.room_for(MOST_DIGITS)?;
+        let mut room = match self.body {
+            Body::Search(search) => Room::new(&search.peaks, search.digits, 0),
+            _ => self.room_for(MOST_DIGITS)?,
+        };
         if language == Language::Python {
-            // Its numbers need no ceiling, unless they are packed into a key.
             room.is_wide = false;
-            room.fits_words &= room.ceilings.is_empty() && !self.has_open_numbers();
-            if !matches!(self.body, Body::Search(schedule) if schedule.memo != Memo::Map) {
-                room.ceilings.clear();
-            }
+            room.fits_words &= !self.has_open_numbers();
             return Ok(room);
         }
         while !room.fits_words {
-            let may_help = self.has_open_numbers() || !room.ceilings.is_empty();
+            let may_help = self.has_open_numbers() && !matches!(self.body, Body::Search(_));
             let fewer = room.digits.checked_sub(1).filter(|_| may_help);
             room = self.room_for(fewer.ok_or(Limit::FormulaOverflows)?)?;
         }
@@ -61,10 +71,7 @@ impl Solution<'_> {
     fn room_for(&self, digits: u32) -> Result<Room> {
         let any_length = self.rules.length.is_some() && self.game.length().is_none();
         let mut bounds = Magnitudes::new(self.rules, self.sizes, any_length, digits);
-        let mut ceilings = Vec::new();
-        if let Body::Search(_) = self.body {
-            ceilings = bounds.play()?;
-        } else if self.finder.is_some() {
+        if self.finder.is_some() {
             bounds.first_moves()?;
         }
         let greatest = bounds.variables.iter().map(Bound::high).fold(0.0, f64::max);
@@ -85,13 +92,7 @@ impl Solution<'_> {
             let target = if choices.question == Question::Grundy { 2.0 * value } else { 0.0 };
             (places, peak) = places_for(peak.max(target), choices.numeration);
         }
-        Ok(Room {
-            is_wide: peak >= MARGIN * i64::MAX as f64,
-            fits_words: peak < MARGIN * i128::MAX as f64,
-            digits,
-            has_short_shifts: bounds.has_short_shifts(),
-            places,
-            ceilings,
-        })
+        bounds.peaks.size = peak;
+        Ok(Room::new(&bounds.peaks, digits, places))
     }
 }

@@ -5,6 +5,7 @@ use automata::Numeration;
 use base::Question;
 use rules::problem::{Format, Quantity, Sizes};
 use rules::{Expr, Game, Rules};
+use schedule::Scheduled;
 use strategy::WinningChoices;
 
 /// A language that a solution can be written in.
@@ -49,7 +50,7 @@ pub enum Body {
         period: usize,
     },
     Packed(BoxOfValues),
-    Search(Schedule),
+    Search(Box<Scheduled>),
 }
 
 pub struct Solution<'a> {
@@ -71,44 +72,6 @@ pub struct Solution<'a> {
     pub finder: Option<&'a MoveFinder>,
 }
 
-/// How a written-out search keeps its values.
-#[derive(Clone)]
-pub struct Schedule {
-    pub question: Question,
-    /// The memo key: the variables that tell states apart. The others do not change, or follow from these.
-    pub key: Vec<usize>,
-    pub memo: Memo,
-    /// Whether play may be longer than [`most_nested`].
-    pub is_deep: bool,
-    /// How many states a hash map may hold, where more may be reached. It is then emptied.
-    pub capacity: Option<usize>,
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Memo {
-    /// Filled from 0 up, for one number that every move lowers.
-    Table,
-    /// An array, at the number that the key packs into.
-    Dense(Vec<Digit>),
-    /// A hash map from that number.
-    Packed(Vec<Digit>),
-    Map,
-}
-
-/// One variable's share of a packed key.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Digit {
-    /// How many values it has.
-    pub side: usize,
-    /// For a list, the base whose digits from 1 up are its elements.
-    pub base: Option<usize>,
-}
-
-/// How many positions may be open at once. Python allows 1,000 calls, and each position takes two.
-pub fn most_nested(language: Language) -> usize {
-    if language == Language::Python { 200 } else { 1000 }
-}
-
 /// How a program finds its winning moves.
 pub enum MoveFinder {
     /// It tries each, and asks for the value of the result.
@@ -120,22 +83,34 @@ impl Solution<'_> {
     /// Whether the limits leave a given number unbounded.
     pub(crate) fn has_open_numbers(&self) -> bool {
         let is_open = |index| self.sizes.of(Quantity::Value(index)).most.is_none();
-        self.rules.given_variables().any(|(index, _)| is_open(index))
+        match self.body {
+            Body::Search(search) => search.has_open_numbers,
+            _ => self.rules.given_variables().any(|(index, _)| is_open(index)),
+        }
     }
 
-    /// `None` where the program reads the numbers of one position from each line.
     pub(crate) fn format(&self) -> Option<Format> {
-        self.game.problem().format().cloned().or_else(|| {
-            Format::plain(self.rules).filter(|_| {
-                self.game.gives_words() || self.rules.given_variables().next().is_none()
-            })
-        })
+        format_of(self.game, self.rules)
     }
 
-    /// Whether a line of several numbers is a sum of heaps that the program can answer.
     pub(crate) fn adds_heaps(&self) -> bool {
-        let mut given = self.rules.given_variables();
-        self.question == Question::Grundy
-            && matches!((given.next(), given.next()), (Some((_, only)), None) if !only.is_array())
+        adds_heaps(self.rules, self.question)
     }
+}
+
+/// `None` where a program reads the numbers of one position from each line.
+pub(crate) fn format_of(game: &Game, rules: &Rules) -> Option<Format> {
+    let has_no_numbers = game.gives_words() || rules.given_variables().next().is_none();
+    game.problem()
+        .input
+        .as_deref()
+        .cloned()
+        .or_else(|| Format::plain(rules).filter(|_| has_no_numbers))
+}
+
+/// Whether a line of several numbers is a sum of heaps that a program can answer.
+pub(crate) fn adds_heaps(rules: &Rules, question: Question) -> bool {
+    let mut given = rules.given_variables();
+    question == Question::Grundy
+        && matches!((given.next(), given.next()), (Some((_, only)), None) if !only.is_array())
 }

@@ -132,7 +132,7 @@ impl<'a> CaseDrawer<'a> {
                     };
                     let edges =
                         if stated == Length::Rest { self.rng.usize(..=2 * count) } else { length };
-                    let edges = self.edges(kind, count + 1, edges, item);
+                    let edges = edges_of(&mut self.rng, kind, count + 1, edges, item);
                     let ends: Vec<_> =
                         edges.into_iter().flatten().map(|end| &first + &end.into()).collect();
                     Datum::List(Numbers::of(&ends, meter)?)
@@ -163,36 +163,34 @@ impl<'a> CaseDrawer<'a> {
         };
         (0..count).map(|_| Int::of(self.rng.i64(least..=least + span))).collect()
     }
+}
 
-    /// Between vertices that are numbered from 0, in an order that the item could give.
-    fn edges(
-        &mut self,
-        kind: GraphKind,
-        vertices: usize,
-        count: usize,
-        item: &Item,
-    ) -> Vec<[usize; 2]> {
-        let rng = &mut self.rng;
-        let mut order: Vec<_> = (0..vertices).collect();
-        // The first vertex has no parent.
-        rng.shuffle(&mut order[usize::from(matches!(item, Item::Parents(_)))..]);
-        let has_spine = kind == GraphKind::Tree || (kind == GraphKind::Graph && rng.bool());
-        let edge = |index: usize| match [rng.usize(..vertices), rng.usize(..vertices)] {
-            _ if has_spine && index + 1 < vertices => [rng.usize(..=index), index + 1],
-            [a, b] if kind == GraphKind::Dag && vertices > 1 => {
-                let later = a.max(b).max(1);
-                [rng.usize(..later), later]
-            }
-            ends => ends,
-        };
-        let count = if kind == GraphKind::Tree { vertices - 1 } else { count };
-        let mut edges: Vec<_> =
-            (0..count).map(edge).map(|ends| ends.map(|end| order[end])).collect();
-        match item {
-            Item::Parents(_) => edges.sort_unstable_by_key(|ends| ends[1]),
-            Item::Neighbours(_) => edges.sort_unstable(),
-            _ => {}
+/// Between vertices that are numbered from 0, in an order that the item could give.
+pub(crate) fn edges_of(
+    rng: &mut Rng,
+    kind: GraphKind,
+    vertices: usize,
+    count: usize,
+    item: &Item,
+) -> Vec<[usize; 2]> {
+    let mut order: Vec<_> = (0..vertices).collect();
+    // The first vertex has no parent.
+    rng.shuffle(&mut order[usize::from(matches!(item, Item::Parents(_)))..]);
+    let has_spine = kind == GraphKind::Tree || (kind == GraphKind::Graph && rng.bool());
+    let edge = |index: usize| match [rng.usize(..vertices), rng.usize(..vertices)] {
+        _ if has_spine && index + 1 < vertices => [rng.usize(..=index), index + 1],
+        [a, b] if kind == GraphKind::Dag && vertices > 1 => {
+            let later = a.max(b).max(1);
+            [rng.usize(..later), later]
         }
-        edges
+        ends => ends,
+    };
+    let count = if kind == GraphKind::Tree { vertices - 1 } else { count };
+    let mut edges: Vec<_> = (0..count).map(edge).map(|ends| ends.map(|end| order[end])).collect();
+    match item {
+        Item::Parents(_) => edges.sort_unstable_by_key(|ends| ends[1]),
+        Item::Neighbours(_) => edges.sort_unstable(),
+        _ => {}
     }
+    edges
 }

@@ -22,6 +22,7 @@ mod searching;
 mod stretches;
 mod survey;
 mod testing;
+mod trial_files;
 
 pub use advice::{BadAdvice, Followed, leaves_lost, leaves_lost_by};
 pub use attack::Flaw;
@@ -54,3 +55,4 @@ pub trait Method {
     /// there or does the piece again, so an error must never be recorded as a result.
     fn step(&mut self, known: &mut Knowledge, meter: &Meter) -> Result<()>;
 }
+pub use trial_files::TrialFile;

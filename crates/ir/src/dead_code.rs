@@ -49,13 +49,12 @@ fn sweep(block: &mut Block, uses: &Uses, has_effect: &dyn Fn(&str) -> bool) -> b
         inner.is_empty()
     };
     block.retain_mut(|stmt| match stmt {
-        Stmt::Let(var, op) if is_dead(var) => {
+        Stmt::Let(var, _) | Stmt::Declare(var) | Stmt::Change(var, ..) if is_dead(var) => {
             let is_needed =
-                matches!(op, Op::Apply(Primitive::Call(name, _), _) if has_effect(name));
-            *stmt = Stmt::Do(op.clone());
-            is_needed
+                |op: &&Op| matches!(op, Op::Apply(Primitive::Call(name, _), _) if has_effect(name));
+            let needed = stmt.parts().0.iter().find(is_needed).cloned();
+            needed.map(|op| *stmt = Stmt::Do(op)).is_some()
         }
-        Stmt::Declare(var) | Stmt::Change(var, ..) => !is_dead(var),
         Stmt::If(_, then, otherwise) => !(is_empty(then) & is_empty(otherwise)),
         Stmt::For(_, _, body) | Stmt::While(_, body) | Stmt::Scope(body) => !is_empty(body),
         _ => true,

@@ -177,9 +177,14 @@ pub const OVERTIME: Work = 80 * M;
 /// The second is for when there is neither a conjecture nor a quick search.
 pub const SMALL_TABLE_OF_LIMITS: Work = 120 * M;
 pub const TABLE_OF_LIMITS: Work = 400 * M;
-/// For a trial of a program's search: at one case, and before it stops taking more.
-pub const REHEARSED_CASE: Work = 200 * M;
-pub const REHEARSAL: Work = 150 * M;
+/// For a trial of a program's search at one file. The second is for where another is known to fit.
+pub const REHEARSED_CASE: Work = 150 * M;
+pub const REHEARSED_RIVAL: Work = 20 * M;
+/// The reference search has the first before a schedule is planned, and two schedules take turns of the second.
+pub const SEARCH_BEFORE_SCHEDULE: Work = 20 * M;
+pub const TURN_OF_SCHEDULE: Work = 20 * M;
+/// After that, a schedule has so many times the work of the reference search.
+pub const SCHEDULED_PER_SEARCHED: Work = 16;
 /// For all the trials, where there is a conjecture to fall back on.
 pub const SEARCH_DESPITE_CONJECTURE: Work = 60 * M;
 /// For one value of a program's formula, for each number of the position.

@@ -55,7 +55,7 @@ impl Record {
         self.0.as_ref().map_or(0, |slots| slots.longest)
     }
 
-    pub(crate) fn name(&self, slot: usize) -> &str {
+    pub fn name(&self, slot: usize) -> &str {
         self.0.as_ref().map_or("", |slots| &slots.names[slot])
     }
 

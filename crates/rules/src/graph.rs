@@ -25,7 +25,7 @@ impl GraphKind {
         ["digraph", "dag", "graph", "tree"][self as usize]
     }
 
-    pub(crate) fn is_directed(self) -> bool {
+    pub fn is_directed(self) -> bool {
         matches!(self, Self::Digraph | Self::Dag)
     }
 }

@@ -57,11 +57,12 @@ pub use expr::{Expr, Type};
 pub use game::{
     Advice, Case, CaseReader, Game, Instance, Move, Part, Position, Region, Setup, Variable,
 };
-pub use graph::GraphKind;
-pub use grid::GridBuilder;
+pub use graph::{GraphFunction, GraphKind};
+pub use grid::{Grid, GridBuilder};
 pub use layout::Layout;
 pub use model::Rules;
 pub use moves::{Cursor, Odometer};
+pub use printed::Printed;
 pub use starts::StartingStates;
 pub use successor::Successor;
 pub use value::{Datum, Numbers};

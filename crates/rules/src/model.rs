@@ -548,7 +548,7 @@ impl Move {
     }
 
     /// What reads one of its choices or named values, once the choices are made.
-    pub(crate) fn field(&self, name: &str) -> Option<Expr> {
+    pub fn field(&self, name: &str) -> Option<Expr> {
         let Some(choice) = self.choices.iter().find(|choice| choice.name == name) else {
             return self.effects.named.iter().find(|(it, _)| it == name).map(|it| it.1.clone());
         };

@@ -9,7 +9,7 @@ use base::error::Fault;
 use base::{Int, Result};
 
 #[derive(Clone, Debug)]
-pub(crate) enum Printed {
+pub enum Printed {
     Literal(String),
     Value(Expr),
     /// `letters(s)`
@@ -33,7 +33,7 @@ pub(crate) struct Printer<'a> {
 
 impl Printed {
     /// Whether it is a list, and so takes a line of its own inside another.
-    fn is_row(&self) -> bool {
+    pub fn is_row(&self) -> bool {
         match self {
             Self::Value(expr) => expr.kind().is_compound(),
             Self::If(_, branches) => branches[0].is_row(),
@@ -41,26 +41,25 @@ impl Printed {
         }
     }
 
-    /// Adds the slots that it reads.
-    pub(crate) fn add_slots(&self, slots: &mut Vec<usize>) {
+    /// Every expression in it, without those inside others.
+    pub fn expressions(&self) -> Vec<&Expr> {
         match self {
-            Self::Literal(_) => {}
-            Self::Value(expr) | Self::Letters(expr) => slots.extend(expr.slots()),
-            Self::Text(pieces) => pieces.iter().for_each(|piece| piece.add_slots(slots)),
-            Self::Join(both) => both.iter().for_each(|each| each.add_slots(slots)),
+            Self::Literal(_) => Vec::new(),
+            Self::Value(expr) | Self::Letters(expr) => vec![expr],
+            Self::Text(pieces) => pieces.iter().flat_map(Self::expressions).collect(),
+            Self::Join(both) => both.iter().flat_map(Self::expressions).collect(),
             Self::If(condition, branches) => {
-                slots.extend(condition.slots());
-                branches.iter().for_each(|branch| branch.add_slots(slots));
+                branches.iter().flat_map(Self::expressions).chain([condition]).collect()
             }
             Self::List(items) => {
-                for (item, loops) in items {
-                    item.add_slots(slots);
-                    slots.extend(
-                        loops.iter().flat_map(|it| it.domain.expressions()).flat_map(Expr::slots),
-                    );
-                }
+                items.iter().flat_map(|(item, loops)| item.expressions_under(loops)).collect()
             }
         }
+    }
+
+    /// The same, with those of the loops that repeat it.
+    pub(crate) fn expressions_under<'a>(&'a self, loops: &'a [Loop]) -> Vec<&'a Expr> {
+        loops.iter().flat_map(|it| it.domain.expressions()).chain(self.expressions()).collect()
     }
 }
 

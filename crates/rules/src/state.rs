@@ -26,10 +26,10 @@ pub struct Variable {
 
 #[derive(Clone, Debug)]
 pub struct GraphType {
-    pub(crate) kind: GraphKind,
+    pub kind: GraphKind,
     /// The first and the last.
-    pub(crate) vertices: [Expr; 2],
-    pub(crate) root: Option<Expr>,
+    pub vertices: [Expr; 2],
+    pub root: Option<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,7 +97,7 @@ impl Variable {
     }
 
     /// Every expression of its declaration.
-    pub(crate) fn expressions(&self) -> impl Iterator<Item = &Expr> {
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let of_graph = self.graph.iter().flat_map(|it| it.vertices.iter().chain(&it.root));
         let start = self.start.iter().map(|start| &start.expr);
         self.lengths.iter().flatten().chain(of_graph).chain(start)

@@ -19,7 +19,6 @@ use base::budget::{Meter, Turn, Work};
 use base::outcome::Value;
 use base::{Int, Outcome, Question, Result};
 use compiled::Compiled;
-pub use compiled::Rehearsal;
 pub use dense::ABSENT;
 use dense::Dense;
 use heaps::Sequence;
@@ -29,7 +28,7 @@ use reference::Reference;
 use rules::Rules;
 use std::sync::Arc;
 pub use table::Table;
-pub use termination::{Span, always_lowers, longest_play};
+pub use termination::longest_play;
 pub use whole::{Evaluation, WholeSearch};
 
 /// Picks among the kernels for heap games, a dense table, compiled search and the reference search,

@@ -7,7 +7,7 @@ use super::store::Store;
 use base::budget::{Activity, Lease, Meter};
 use base::error::Fault;
 use base::{Error, Int, Question, Result};
-use ir::{Algebra, Options, algebra};
+use ir::{Impartial, Options, algebra};
 use rules::model::Rules;
 use rules::{Cursor, Successor};
 use std::sync::Arc;
@@ -31,7 +31,7 @@ const MOST_SHOWN: usize = 12;
 pub(super) struct Reference {
     rules: Arc<Rules>,
     /// The finest that the game has, so that one table serves every question.
-    algebra: &'static dyn Algebra,
+    algebra: &'static dyn Impartial,
     store: Store,
     values: Vec<u32>,
     /// A search that is paused keeps its stack, and goes on if the same state is asked for again.

@@ -65,11 +65,12 @@ impl Answerer {
             _ => false,
         };
         if !is_rule_better {
-            let allowance = if self.searched < policy::SEARCH_PER_FILE {
-                policy::SEARCH_PER_CASE
-            } else {
-                policy::ONE_PROBE
-            };
+            let allowance =
+                if self.searched < policy::SEARCH_PER_FILE && !self.has_long_state(states) {
+                    policy::SEARCH_PER_CASE
+                } else {
+                    policy::ONE_PROBE
+                };
             let before = meter.used();
             let found = self.solver.search_case(states, Question::Outcome, allowance, meter)?;
             self.searched += meter.used() - before;
@@ -91,6 +92,14 @@ impl Answerer {
             return self.by_rule_or_in_full(position, &self.solver.meter());
         }
         self.by_rule_or_in_full(position, meter)
+    }
+
+    /// Search would fill the memory with copies of such a state, and seldom finish.
+    fn has_long_state(&self, states: &[Vec<Int>]) -> bool {
+        const LONG: usize = 1000;
+        let rules = self.solver.game().any_rules();
+        rules.free_array().is_some_and(|array| rules.changes(array))
+            && states.iter().any(|state| state.len() > LONG)
     }
 
     fn by_rule_or_in_full(&self, position: &Position, meter: &Meter) -> Result<Settled> {

@@ -1,9 +1,11 @@
 //! Writing a solution: from a rule, from a table of the whole of the limits, or as search itself.
 
 mod options;
+mod rehearsal;
 mod rule;
 mod search;
 mod speed;
+mod streams;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -19,12 +21,15 @@ use ir::Magnitudes;
 pub use options::EmitOptions;
 use rules::Bounds;
 use rules::problem::{Quantity, Sizes};
+use search::Planner;
 use strategy::WinningChoices;
 
 /// The longest source that judges usually take.
 const MOST_BYTES: usize = 64_000;
 /// The most moves that a program tries from one position, to find those that win.
 const MOST_TRIED: f64 = 3e6;
+/// A search that takes no more of the time limit is written in the place of a conjecture.
+const QUICK: f64 = 0.75;
 /// About how many small cases within the limits a conjecture is compared with.
 const SMALL_CASES: usize = 400;
 
@@ -43,7 +48,7 @@ pub struct Program {
 /// One request for a program, and why the ways to one have failed so far.
 struct Emission<'a> {
     solver: &'a Solver,
-    language: Language,
+    options: &'a EmitOptions,
     asked: Question,
     printed: PrintedMoves,
     sizes: Sizes,
@@ -56,16 +61,18 @@ impl Solver {
     /// position a line and prints `win` or `lose`, or the Grundy value. A game with no `limits`
     /// needs a rule. If there is no program, the error is [`crate::ErrorKind::Unsettled`].
     pub fn emit(&self, options: &EmitOptions) -> Result<Program> {
-        let &EmitOptions { language, question, moves: printed } = options;
-        self.game().any_rules().admit(question)?;
+        self.game().any_rules().admit(options.question)?;
         self.try_samples()?;
         let (game, meter) = (self.game(), &self.meter());
-        if let Some(construct) = game.problem().extension {
-            return Err(Limit::NoProgramFor(construct).into());
+        if game.problem().extension.is_some() {
+            return match (Planner { game, options, meter }).program().or_obstacle()? {
+                Ok((program, _)) => Ok(program),
+                Err(why) => Err(Cause::NoProgram(vec![why]).into()),
+            };
         }
-        let mut emission = Emission::new(self, language, question, printed, meter)?;
+        let mut emission = Emission::new(self, options, meter)?;
         game.problem().require_natural(game.any_rules(), &emission.sizes)?;
-        if language != Language::Python {
+        if options.language != Language::Python {
             game.problem().require_understood(game.any_rules(), &emission.sizes)?;
         }
         if game.problem().limits.is_empty() {
@@ -84,15 +91,31 @@ impl Solver {
 }
 
 impl<'a> Emission<'a> {
-    fn new(
-        solver: &'a Solver,
-        language: Language,
-        asked: Question,
-        printed: PrintedMoves,
-        meter: &'a Meter,
-    ) -> Result<Self> {
+    fn new(solver: &'a Solver, options: &'a EmitOptions, meter: &'a Meter) -> Result<Self> {
         let sizes = Sizes::new(solver.game().problem(), solver.game().any_rules(), meter)?;
-        Ok(Self { solver, language, asked, printed, sizes, failures: Vec::new(), meter })
+        Ok(Self {
+            solver,
+            options,
+            asked: options.question,
+            printed: options.moves,
+            sizes,
+            failures: Vec::new(),
+            meter,
+        })
+    }
+
+    /// With the seconds that a file takes.
+    fn by_search(&self) -> Result<(Program, f64)> {
+        Planner { game: self.solver.game(), options: self.options, meter: self.meter }.program()
+    }
+
+    /// A search that takes the place of a conjecture, since it is exact and has time to spare.
+    fn by_quick_search(&self) -> Result<Option<Program>> {
+        let timed = self.meter.attempt(policy::SEARCH_DESPITE_CONJECTURE, || self.by_search());
+        let timed = timed.unless_faulty().unless_unsettled()?.flatten().flatten();
+        Ok(timed
+            .filter(|(_, seconds)| *seconds <= QUICK * self.options.seconds())
+            .map(|(program, _)| program))
     }
 
     /// Trying to prove a rule may have taken all the time. Writing it out then gets a little more.
@@ -100,8 +123,7 @@ impl<'a> Emission<'a> {
         match write(self) {
             Err(deadline) if deadline.is_deadline() => {
                 let meter = &self.solver.meter();
-                let again =
-                    Emission::new(self.solver, self.language, self.asked, self.printed, meter)?;
+                let again = Emission::new(self.solver, self.options, meter)?;
                 meter.attempt(policy::OVERTIME, || write(&again))?.ok_or(deadline)
             }
             written => written,
@@ -144,7 +166,7 @@ impl<'a> Emission<'a> {
         if conjectured.is_some() {
             return Ok(self.by_quick_search()?.or(conjectured));
         }
-        let searching = self.by_search();
+        let searching = self.by_search().map(|(program, _)| program);
         let searching = self.kept(searching)?;
         if searching.as_ref().is_some_and(|program| program.warnings.is_empty()) {
             return Ok(searching);
@@ -291,12 +313,16 @@ impl<'a> Emission<'a> {
     }
 
     fn write(&self, solution: Solution, basis: Basis) -> Result<Program> {
-        let source = solution.source(self.language)?;
-        if source.len() > MOST_BYTES && self.solver.game().is_problem() {
-            return Err(Limit::SourceTooLong { bytes: source.len(), most: MOST_BYTES }.into());
-        }
-        Ok(Program { source, basis, warnings: Vec::new() })
+        written(&solution, self.options.language, basis)
     }
+}
+
+fn written(solution: &Solution, language: Language, basis: Basis) -> Result<Program> {
+    let source = solution.source(language)?;
+    if source.len() > MOST_BYTES && solution.game.is_problem() {
+        return Err(Limit::SourceTooLong { bytes: source.len(), most: MOST_BYTES }.into());
+    }
+    Ok(Program { source, basis, warnings: Vec::new() })
 }
 
 impl Program {

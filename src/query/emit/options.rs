@@ -1,6 +1,11 @@
 //! What sort of program is asked for.
 
+use crate::report::Warning;
 use crate::{Language, PrintedMoves, Question};
+use std::time::Duration;
+
+/// A program that would take so many times its limit, even in C++, is not written.
+const FAR_TOO_SLOW: f64 = 60.0;
 
 /// What [`crate::Solver::emit`] is to write.
 ///
@@ -15,12 +20,20 @@ pub struct EmitOptions {
     pub(super) language: Language,
     pub(super) question: Question,
     pub(super) moves: PrintedMoves,
+    time: Duration,
+    pub(super) mebibytes: usize,
 }
 
 impl EmitOptions {
-    /// A program that prints only who wins.
+    /// A program that prints only the answer, and has a second and 256 MiB for a file.
     pub fn new(language: Language) -> Self {
-        Self { language, question: Question::Outcome, moves: PrintedMoves::None }
+        Self {
+            language,
+            question: Question::Outcome,
+            moves: PrintedMoves::None,
+            time: Duration::from_secs(1),
+            mebibytes: 256,
+        }
     }
 
     /// From the words of a user: `cpp`, `python` or `rust`, and for the moves, `one` or `all`.
@@ -49,5 +62,31 @@ impl EmitOptions {
     #[must_use]
     pub fn moves(self, moves: PrintedMoves) -> Self {
         Self { moves, ..self }
+    }
+
+    /// Sets the problem's limit on time, for one file.
+    #[must_use]
+    pub fn time_limit(self, time: Duration) -> Self {
+        Self { time, ..self }
+    }
+
+    /// Sets the problem's limit on memory, in MiB.
+    #[must_use]
+    pub fn memory_limit(self, mebibytes: usize) -> Self {
+        Self { mebibytes, ..self }
+    }
+
+    pub(super) fn seconds(&self) -> f64 {
+        self.time.as_secs_f64()
+    }
+
+    /// Whether a program that takes so long in C++ is worth writing.
+    pub(super) fn is_bearable(&self, seconds: f64) -> bool {
+        seconds <= FAR_TOO_SLOW * self.seconds()
+    }
+
+    /// For a program that takes so long in its own language.
+    pub(super) fn warning(&self, seconds: f64, is_per_case: bool) -> Option<Warning> {
+        (seconds > self.seconds()).then_some(Warning::Slow { seconds, is_per_case })
     }
 }

@@ -1,348 +1,295 @@
-//! Search itself as the body of a program, and a trial of it at the limits.
+//! The planner: picks, of the programs that search, the quickest that fits the limits.
 //!
-//! Compiled search follows the same moves in the same order as the program does, so its counted
-//! work gives an estimate of the program's time.
+//! A program's work and memory are counted from the limits. Where it skips states, and the count
+//! leaves it in doubt, it is rehearsed. Memory is never left to a rehearsal where a count can be had.
 
-use super::speed::USUAL_CASES;
-use super::{Emission, Program};
-use crate::report::Support;
-use crate::{Basis, Question, Result};
-use base::budget::Work;
-use base::error::{Limit, Recover};
-use emit::{
-    Body, Digit, Language, Memo, MoveFinder, PrintedMoves, Schedule, Solution, most_nested,
-};
-use guess::{Drawer, Parts};
-use ir::{Bound, Magnitudes};
-use rules::model::Variable;
-use rules::problem::{Item, Quantity};
-use rules::{Bounds, Rules};
-use search::{Rehearsal, Span, always_lowers, longest_play};
+use super::rehearsal::{Measured, Rehearsal, Rehearsed};
+use super::{EmitOptions, Program};
+use crate::report::{Cost, Support};
+use crate::{Basis, Game, Result};
+use base::budget::Meter;
+use base::error::Limit;
+use emit::{Body, Language, PrintedMoves, Searching, Solution, fits_words};
+use ir::Target;
+use rules::Rules;
+use rules::problem::Sizes;
+use schedule::{Method, Scheduled, Wishes};
 use std::sync::Arc;
 
-/// The most cells of a memo that is an array, and the most that are cleared for one file.
-const MOST_CELLS: f64 = 3e7;
-const MOST_CLEARED: f64 = 1e9;
-/// The most keys that are packed into one word.
-const MOST_PACKED: f64 = 4e18;
-/// How many cases are tried, and how many parts of each.
-const CASES_TRIED: usize = 24;
-const PARTS_TRIED: usize = 200;
-/// A table is filled from 0 up where a trial went deeper than this.
-const DEPTH_FOR_TABLE: usize = 2000;
+/// In C++, for a step that is counted and for one that is rehearsed. A count takes every loop at its longest.
+const SECONDS_PER_COUNTED_STEP: f64 = 0.15e-9;
+const SECONDS_PER_REHEARSED_STEP: f64 = 0.45e-9;
+const PYTHON_SLOWDOWN: f64 = 60.0;
+/// A program that is counted to take no longer is not compared with others by rehearsal.
+const INSTANT: f64 = 0.002;
+/// For choosing between a table for each case and one for all, where nothing says how many there are.
+const USUAL_CASES: f64 = 1000.0;
+/// Of the limit on memory, what is left beside the input and the language's own needs.
+const SHARE_FOR_TABLES: [f64; 2] = [0.75, 0.56];
+/// A rehearsal may have missed the input that takes the most memory.
+const MARGIN_OF_MEMORY: f64 = 4.0;
 
-/// What a trial has shown, case by case.
-#[derive(Default)]
-struct Trial {
-    /// In C++.
-    seconds: Vec<f64>,
-    new_states: Vec<f64>,
-    deepest: usize,
+pub(super) struct Planner<'a> {
+    pub(super) game: &'a Game,
+    pub(super) options: &'a EmitOptions,
+    pub(super) meter: &'a Meter,
 }
 
-/// A search that may be written out.
-pub(super) struct Candidate {
-    rules: Arc<Rules>,
-    schedule: Schedule,
-    /// Whether each case, or each part, starts with an empty memo.
-    renews_for_case: bool,
-    renews_for_part: bool,
-    /// The greatest number whose divisors are sought.
-    factored: f64,
-    /// Upper bounds on the states that the key tells apart, and on the moves of one game.
-    cells: f64,
-    longest_play: f64,
-    /// How many numbers moves change.
-    width: f64,
-    nested_calls: f64,
+/// A program, with what a file takes in C++.
+struct Weighed {
+    scheduled: Scheduled,
+    seconds: f64,
+    bytes: f64,
 }
 
-impl Emission<'_> {
-    /// A search that takes the place of a conjecture, since it is exact and has time to spare.
-    pub(super) fn by_quick_search(&self) -> Result<Option<Program>> {
-        if self.solver.game().any_rules().variables.iter().any(|variable| variable.is_array()) {
-            return Ok(None);
-        }
-        let timed = self.meter.attempt(policy::SEARCH_DESPITE_CONJECTURE, || self.timed_search());
-        let timed = timed.unless_faulty().unless_unsettled()?.flatten().flatten();
-        Ok(timed.filter(|(_, seconds)| self.is_quick(*seconds)).map(|(program, _)| program))
+impl Weighed {
+    /// What it is chosen by.
+    fn price(&self) -> f64 {
+        self.seconds * USUAL_CASES.powi(self.scheduled.open_loops as i32)
+    }
+}
+
+impl Planner<'_> {
+    fn is_python(&self) -> bool {
+        self.options.language == Language::Python
     }
 
-    pub(super) fn by_search(&self) -> Result<Program> {
-        self.timed_search().map(|(program, _)| program)
-    }
-
-    /// With the seconds that a file takes in C++.
-    fn timed_search(&self) -> Result<(Program, f64)> {
-        let game = self.solver.game();
-        let rules = game.any_rules();
-        let is_bounded = |quantity| self.sizes.of(quantity).most.is_some();
-        if !rules.given_variables().all(|(index, _)| is_bounded(Quantity::Value(index)))
-            || (game.lacks_length() && !is_bounded(Quantity::Length))
-        {
-            return Err(Limit::NoLimits.into());
-        }
-        let mut candidate = self.candidate()?;
-        let trial = self.try_out(&candidate)?;
-        if trial.deepest > DEPTH_FOR_TABLE && self.suits_table(&candidate) {
-            (candidate.schedule.memo, candidate.schedule.is_deep) = (Memo::Table, false);
-        }
-        candidate.schedule.capacity = self.plan_memory(&candidate, &trial)?;
-        let seconds = self.for_file(&candidate, &trial.seconds);
-        let warning = self.weigh(seconds, Limit::SearchTooSlow(None))?;
-        Ok((self.write_search(candidate)?.with_warning(warning), seconds))
-    }
-
-    pub(super) fn write_search(&self, candidate: Candidate) -> Result<Program> {
-        let finder = (self.printed != PrintedMoves::None).then_some(&MoveFinder::Trying);
-        let (question, body) = (candidate.schedule.question, Body::Search(candidate.schedule));
-        let solution = Solution {
-            rules: &candidate.rules,
-            question,
-            finder,
-            ..self.solution(&body, Support::Search)
-        };
-        self.write(solution, Basis::Searched)
-    }
-
-    fn magnitudes<'r>(&self, rules: &'r Rules) -> Magnitudes<'r> {
-        Magnitudes::new(rules, &self.sizes, self.solver.game().lacks_length(), 18)
-    }
-
-    /// Of a judge's 256 MB, what is left beside the input and the language's own needs.
     fn most_bytes(&self) -> f64 {
-        if self.language == Language::Python { 150e6 } else { 200e6 }
+        self.options.mebibytes as f64
+            * f64::from(1 << 20)
+            * SHARE_FOR_TABLES[usize::from(self.is_python())]
     }
 
-    /// No trial is sure to find the longest play, so that is taken from the rules. Nor is it sure to
-    /// reach the most states, so a hash map that may outgrow the memory gets a capacity.
-    fn plan_memory(&self, candidate: &Candidate, trial: &Trial) -> Result<Option<usize>> {
-        let Candidate { schedule, cells, longest_play, .. } = candidate;
-        let is_python = self.language == Language::Python;
-        let (overhead, per_number) = if is_python { (150.0, 16.0) } else { (64.0, 8.0) };
-        let state = overhead + per_number * candidate.width;
-        let (fixed, per_state) = match schedule.memo {
-            Memo::Table if is_python || schedule.question == Question::Grundy => {
-                (16.0 * cells, 0.0)
-            }
-            Memo::Table => (3.0 * cells, 0.0),
-            Memo::Dense(_) => {
-                (dense_bytes(*cells, schedule.question, candidate.renews_for_case), 0.0)
-            }
-            Memo::Packed(_) => (0.0, overhead),
-            Memo::Map => (0.0, state),
-        };
-        let fixed = fixed + candidate.nested_calls * overhead;
-        let depth = *longest_play;
-        let open = match schedule.is_deep {
-            true if is_python || has_lists(candidate) => depth * (state + per_state),
-            // A vector takes three times its size while it grows.
-            true => depth * (3.0 * per_number * candidate.width + per_state),
-            false => 0.0,
-        };
-        if fixed + open > self.most_bytes() && open > fixed {
-            return Err(Limit::PlayTooLong(depth).into());
-        }
-        let states = match candidate.renews_for_case {
-            // Long play can reach nearly every state, from starts that no trial hits on.
-            _ if schedule.is_deep => *cells,
-            true => trial.new_states.iter().copied().fold(0.0, f64::max),
-            false => self.for_file(candidate, &trial.new_states).min(*cells),
-        };
-        if fixed + open.max(states * per_state) > self.most_bytes() {
-            return Err(Limit::SearchTooLarge.into());
-        }
-        // A fifth is left for the allocator.
-        let capacity = 0.8 * (self.most_bytes() - fixed) / per_state;
-        Ok((!schedule.is_deep && per_state > 0.0 && *cells > capacity).then_some(capacity as usize))
+    /// With the seconds that a file takes in its language.
+    pub(super) fn program(&self) -> Result<(Program, f64)> {
+        let (rules, programs) = self.programs()?;
+        let Weighed { scheduled, seconds, bytes } = self.choose(programs)?;
+        let seconds = if self.is_python() { PYTHON_SLOWDOWN * seconds } else { seconds };
+        let warning = self.options.warning(seconds, scheduled.open_loops > 0);
+        Ok((self.write(&rules, scheduled, [seconds, bytes])?.with_warning(warning), seconds))
     }
 
-    pub(super) fn candidate(&self) -> Result<Candidate> {
-        let rules = self.solver.game().any_rules();
-        if rules.has_misere_splits() || (rules.misere && self.solver.game().problem().has_sums()) {
-            return Err(Limit::NoCodeFor("ending misere").into());
-        }
-        let has_room = |bits: &Arc<Rules>| {
-            let mut bounds = self.magnitudes(bits);
-            bounds.play().is_ok() && bounds.peaks.size < i64::MAX as f64 / 2.0
+    pub(super) fn write(
+        &self,
+        rules: &Rules,
+        scheduled: Scheduled,
+        [seconds, bytes]: [f64; 2],
+    ) -> Result<Program> {
+        let &EmitOptions { language, question: asked, moves: printed, .. } = self.options;
+        let Scheduled { method, key, orders, open_loops, .. } = scheduled.clone();
+        let solution = Solution {
+            game: self.game,
+            rules,
+            sizes: &Sizes::new(self.game.problem(), self.game.any_rules(), self.meter)?,
+            least_length: 0,
+            heap: None,
+            asked,
+            question: Searching { game: self.game, rules, asked, printed }.question(),
+            support: Support::Search(Cost {
+                method,
+                key,
+                orders,
+                seconds,
+                bytes,
+                is_per_case: open_loops > 0,
+            })
+            .to_string(),
+            body: &Body::Search(scheduled.into()),
+            printed,
+            finder: None,
         };
-        let rules =
-            rules.with_sets_as_bits()?.map(Arc::new).filter(has_room).unwrap_or(rules.clone());
-        let (mut starts, mut bounds) = (self.magnitudes(&rules), self.magnitudes(&rules));
-        starts.start()?;
-        let ceilings = bounds.play()?;
-        let key = rules.memo_key();
-        let parts = self.solver.game().problem().format().and_then(|format| format.parts());
-        let of_each_part: Vec<_> =
-            parts.iter().flat_map(|(items, _)| *items).filter_map(Item::variable).collect();
-        let mut outside_key = (0..rules.variables.len()).filter(|variable| !key.contains(variable));
-        let renews_for_case = key.len() < rules.variables.len();
-        let renews_for_part = outside_key
-            .any(|variable| of_each_part.contains(&variable) || !rules.is_constant(variable));
-        let renewals = match (renews_for_case, renews_for_part) {
-            (_, true) => self.cases() as f64 * self.sizes.parts.up_to(USUAL_CASES).1 as f64,
-            (true, _) => self.cases() as f64,
-            _ => 1.0,
-        };
-        // How many values each variable of the key has, and for a list the base that it is packed in.
-        let digit = |&variable: &usize| {
-            let (declared, bound) = (&rules.variables[variable], &bounds.variables[variable]);
-            let high =
-                if declared.is_word { (rules.alphabet.len() - 1) as f64 } else { bound.high() };
-            match declared.is_array() {
-                true => (
-                    (high + 2.0).powf(bound.length.as_float()).round(),
-                    Some((high as usize).saturating_add(2)),
-                ),
-                false => (high + 1.0, None),
-            }
-        };
-        let digits: Vec<_> = key.iter().map(digit).collect();
-        let cells: f64 = digits.iter().map(|(side, _)| side).product();
-        // Rounding must not make a side too short.
-        let digits = digits
-            .iter()
-            .map(|&(side, base)| Digit { side: (side * (1.0 + 1e-12)) as usize, base })
-            .collect();
-        let is_one_number = matches!(key[..], [only] if !rules.variables[only].is_array());
-        let question = rules.inductive(self.solver.question_for_parts(self.asked));
-        let is_small = dense_bytes(cells, question, renews_for_case) <= self.most_bytes();
-        let memo = match cells {
-            ..=MOST_CELLS if cells * renewals <= MOST_CLEARED && is_small => Memo::Dense(digits),
-            ..=MOST_PACKED if !is_one_number => Memo::Packed(digits),
-            _ => Memo::Map,
-        };
-
-        let spans = |bounds: &Magnitudes| -> Vec<Span> {
-            let span = |(bound, variable): (&Bound, &Variable)| {
-                let length = if variable.is_array() { bound.length.as_float() } else { 1.0 };
-                Span { low: bound.range.low.as_float(), high: bound.high(), length }
-            };
-            bounds.variables.iter().zip(rules.variables.iter()).map(span).collect()
-        };
-        let (at_start, mut in_play) = (spans(&starts), spans(&bounds));
-        let longest_play = longest_play(&rules, &key, &at_start, &in_play).min(cells);
-        for (variable, _) in ceilings {
-            in_play[variable] = at_start[variable];
-        }
-        let changing = || (0..in_play.len()).filter(|&it| rules.changes(it)).map(|it| in_play[it]);
-        let is_deep = longest_play > most_nested(self.language) as f64;
-        Ok(Candidate {
-            schedule: Schedule { question, key, memo, is_deep, capacity: None },
-            renews_for_case,
-            renews_for_part,
-            factored: bounds.peaks.factored,
-            cells,
-            longest_play,
-            width: changing().map(|span| span.length).sum(),
-            nested_calls: bounds.peaks.nested_calls,
-            rules: rules.clone(),
-        })
+        super::written(&solution, language, Basis::Searched)
     }
 
-    /// Whether the values can be found from 0 upwards. That takes in states that play never reaches.
-    fn suits_table(&self, candidate: &Candidate) -> bool {
-        let Candidate { rules, schedule, .. } = candidate;
-        let only_one_changes = |only: usize| {
-            rules.moves.iter().flat_map(|kind| kind.assignments()).all(|each| each.variable == only)
-        };
-        matches!((&schedule.key[..], &schedule.memo), (&[only], Memo::Dense(_)) if !has_lists(candidate) && only_one_changes(only) && always_lowers(rules, only, &self.sizes))
-            && !rules.expressions_of_play().any(|expr| expr.may_fail())
-    }
-
-    /// Runs search on large cases of many patterns.
-    fn try_out(&self, candidate: &Candidate) -> Result<Trial> {
-        let (game, meter) = (self.solver.game(), self.meter);
-        let everywhere = Bounds::default();
-        let mut drawer = Drawer::new(game, &everywhere, meter)?;
-        let mut trial = Trial::default();
-        let mut rehearsal = None;
-        let started = meter.used();
-        for case in 0..CASES_TRIED {
-            let Some((parts, _)) = drawer.draw(&drawer.largest(case % 3 != 2), None, meter)? else {
-                continue;
-            };
-            if candidate.renews_for_case {
-                rehearsal = None;
+    /// Every program whose numbers fit the language, with the rules that they are for.
+    pub(super) fn programs(&self) -> Result<(Arc<Rules>, Vec<Scheduled>)> {
+        let own = self.game.any_rules();
+        let is_plain = self.game.problem().extension.is_none();
+        if let Some(bits) = is_plain.then(|| own.with_sets_as_bits()).transpose()?.flatten() {
+            let mut programs = self.scheduled(&bits, 18, true)?;
+            programs.retain(|it| it.peaks.size < i64::MAX as f64 / 2.0 && !it.has_ceilings);
+            if !programs.is_empty() {
+                return Ok((bits.into(), programs));
             }
-            let known = rehearsal.as_ref().map_or(0, Rehearsal::states);
-            let rehearse = || self.rehearse(candidate, &parts, &mut rehearsal);
-            let Some(seconds) = meter.attempt(policy::REHEARSED_CASE, rehearse)?.flatten() else {
-                return Err(Limit::SearchTooSlow(Some(game.describe_case(&parts, meter)?)).into());
-            };
-            trial.seconds.push(seconds);
-            trial.new_states.push((rehearsal.as_ref().map_or(0, Rehearsal::states) - known) as f64);
-            trial.deepest = trial.deepest.max(rehearsal.as_ref().map_or(0, Rehearsal::deepest));
-            if meter.used() - started > policy::REHEARSAL && case >= CASES_TRIED / 4 {
+        }
+        for digits in [18, 12, 9, 6] {
+            let mut programs = self.scheduled(own, digits, true)?;
+            let may_help = programs.iter().any(|it| it.has_open_numbers || it.has_ceilings);
+            if self.is_python()
+                && (may_help || programs.iter().any(|it| !fits_words(it.peaks.size)))
+            {
+                programs = self.scheduled(own, digits, false)?;
+            }
+            programs.retain(|it| self.is_python() || fits_words(it.peaks.size));
+            if !programs.is_empty() {
+                return Ok((own.clone(), programs));
+            } else if !may_help {
                 break;
             }
         }
-        if trial.seconds.is_empty() { Err(Limit::NoCase.into()) } else { Ok(trial) }
+        Err(Limit::FormulaOverflows.into())
     }
 
-    /// The program's time for one case. `None` if its numbers would overflow, or its loops not end.
-    fn rehearse(
+    fn scheduled(
         &self,
-        candidate: &Candidate,
-        parts: &Parts,
-        rehearsal: &mut Option<Rehearsal>,
-    ) -> Result<Option<f64>> {
-        let Candidate { rules, schedule, .. } = candidate;
-        let mut seconds = 0.0;
-        for part in parts.iter().take(PARTS_TRIED) {
-            let state = rules
-                .at_length(part.len() - rules.given_outside_array())?
-                .start(part.clone(), self.meter)?;
-            let search = match rehearsal.take().filter(|_| !candidate.renews_for_part) {
-                Some(search) => search,
-                None => Rehearsal::new(rules.clone(), schedule.question, self.meter)?,
-            };
-            let search = rehearsal.insert(search);
-            let (work, states) = (self.meter.used(), search.states());
-            if !search.run(&state, self.meter)? {
-                return Ok(None);
+        rules: &Rules,
+        digits: u32,
+        has_short_numbers: bool,
+    ) -> Result<Vec<Scheduled>> {
+        let (problem, printed) = (self.game.problem(), self.options.moves);
+        let mut wishes = Wishes {
+            target: Target::Program { has_generators: false, has_short_numbers },
+            digits,
+            has_long_numbers: self.is_python(),
+            // Python allows 1,000 calls, and each state takes two.
+            most_nested: if self.is_python() { 200.0 } else { 1000.0 },
+            bytes: self.most_bytes(),
+            bytes_per_number: if self.is_python() { 24.0 } else { 8.0 },
+            bytes_per_entry: if self.is_python() { 150.0 } else { 64.0 },
+            longest_play: &|_, _| f64::INFINITY,
+            following: Vec::new(),
+            has_options: false,
+        };
+        let key = rules.memo_key();
+        let longest_play = |starts: &[ir::Bound], states: &[ir::Bound]| {
+            ::search::longest_play(rules, &key, starts, states)
+        };
+        if problem.extension.is_none() {
+            wishes.longest_play = &longest_play;
+            let has_one_start = !problem.has_sums() || printed == PrintedMoves::None;
+            wishes.following = (0..rules.variables.len())
+                .filter(|it| has_one_start && rules.changes(*it) && !key.contains(it))
+                .collect();
+        }
+        Searching { game: self.game, rules, asked: self.options.question, printed }
+            .programs(&wishes, self.meter)
+    }
+
+    fn counted(&self, scheduled: Scheduled) -> Weighed {
+        let seconds =
+            (scheduled.steps * scheduled.tables + scheduled.other_steps) * SECONDS_PER_COUNTED_STEP;
+        // PyPy may keep an old table or two beside a new one.
+        let copies = if self.is_python() && scheduled.depth > 0 && scheduled.bytes_per_state == 0.0
+        {
+            3.0
+        } else {
+            1.0
+        };
+        let bytes = copies * scheduled.bytes
+            + scheduled.peaks.nested_calls * if self.is_python() { 150.0 } else { 64.0 };
+        Weighed { scheduled, seconds, bytes }
+    }
+
+    fn choose(&self, programs: Vec<Scheduled>) -> Result<Weighed> {
+        let mut all: Vec<_> = programs.into_iter().map(|it| self.counted(it)).collect();
+        all.sort_by(|a, b| a.price().total_cmp(&b.price()));
+        let is_explored = |it: &Weighed| {
+            matches!(it.scheduled.method, Method::Retrograde { is_explored: true, .. })
+        };
+        let (mut fitting, too_large): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|it| it.bytes <= self.most_bytes() || is_explored(it));
+        let mut best = fitting.iter().position(|it| it.bytes <= self.most_bytes());
+        let mut seen = Vec::new();
+        let mut levels_tried = Vec::new();
+        for at in 0..fitting.len() {
+            let (to_beat, scheduled) =
+                (best.map_or(f64::INFINITY, |best| fitting[best].seconds), &fitting[at].scheduled);
+            let is_in_doubt =
+                scheduled.method.may_skip() || fitting[at].seconds > self.options.seconds();
+            // Two memos at one level visit the same states, so one that is far too slow speaks for both.
+            let is_hopeless = matches!(scheduled.method, Method::Memo { .. })
+                && levels_tried.contains(&scheduled.depth);
+            if to_beat <= INSTANT
+                || !is_in_doubt
+                || is_hopeless
+                || (!scheduled.method.may_skip()
+                    && fitting[at].seconds > 1e3 * self.options.seconds())
+            {
+                continue;
             }
-            seconds += seconds_for(candidate, self.meter.used() - work, search.states() - states);
+            let tables = scheduled.tables;
+            match self.rehearse(scheduled, to_beat)? {
+                Rehearsed::Measured(Measured { steps, bytes }) => {
+                    let own = &mut fitting[at];
+                    own.seconds = own.seconds.min(steps * tables * SECONDS_PER_REHEARSED_STEP);
+                    if is_explored(own) {
+                        own.bytes = own.bytes.min(
+                            MARGIN_OF_MEMORY * bytes * if self.is_python() { 3.0 } else { 1.0 },
+                        );
+                    }
+                    let price = Some(own.price()).filter(|_| own.bytes <= self.most_bytes());
+                    best = if price
+                        .is_some_and(|price| best.is_none_or(|best| price < fitting[best].price()))
+                    {
+                        Some(at)
+                    } else {
+                        best
+                    };
+                }
+                Rehearsed::TooLarge(sizes) => {
+                    levels_tried.extend(
+                        matches!(scheduled.method, Method::Memo { .. }).then_some(scheduled.depth),
+                    );
+                    seen.extend(sizes.into_iter().map(|(size, it)| (size, it.steps * tables)));
+                }
+                Rehearsed::Nothing => {}
+            }
         }
-        Ok(Some(seconds * parts.len() as f64 / parts.len().min(PARTS_TRIED) as f64))
+        match best.filter(|&best| self.options.is_bearable(fitting[best].seconds)) {
+            Some(best) => Ok(fitting.swap_remove(best)),
+            None => Err(self.refusal(&fitting, &too_large, &seen).into()),
+        }
     }
 
-    /// The total for a whole file, of something that was measured for each case of the trial.
-    fn for_file(&self, candidate: &Candidate, measured: &[f64]) -> f64 {
-        let mean = |some: &[f64]| some.iter().sum::<f64>() / some.len().max(1) as f64;
-        let greatest = measured.iter().copied().fold(0.0, f64::max);
-        if candidate.renews_for_case {
-            return greatest + mean(measured) * (self.cases().max(1) - 1) as f64;
-        }
-        // Later cases find more and more in the memo.
-        let tried = measured.len().min(self.cases());
-        let later = &measured[measured.len() / 2..];
-        greatest.max(mean(measured) * tried as f64) + mean(later) * (self.cases() - tried) as f64
+    /// `to_beat` is what the best program so far takes.
+    fn rehearse(&self, scheduled: &Scheduled, to_beat: f64) -> Result<Rehearsed> {
+        let rehearsal =
+            Rehearsal::new(self.game, scheduled, scheduled.shared_cases.min(1e6), self.meter);
+        let Some(rehearsal) =
+            rehearsal.filter(|_| !scheduled.has_open_numbers || to_beat.is_finite())
+        else {
+            return Ok(Rehearsed::Nothing);
+        };
+        let worth = to_beat
+            / scheduled.tables
+            / SECONDS_PER_REHEARSED_STEP
+            / machine::STEPS_PER_TICK as f64;
+        let is_needed = to_beat > self.options.seconds();
+        let most = if is_needed { policy::REHEARSED_CASE } else { policy::REHEARSED_RIVAL };
+        rehearsal.run((worth as u64).clamp(policy::SMALL_CASE, most), is_needed)
     }
-}
 
-fn has_lists(candidate: &Candidate) -> bool {
-    candidate.schedule.key.iter().any(|&variable| candidate.rules.variables[variable].is_array())
-}
-
-/// An old memo is still there while a new one is made, and PyPy may keep one more.
-fn dense_bytes(cells: f64, question: Question, is_renewed: bool) -> f64 {
-    cells
-        * if question == Question::Grundy { 4.0 } else { 1.0 }
-        * if is_renewed { 3.0 } else { 1.0 }
-}
-
-/// The program's time for what took compiled search so much work and so many new states.
-fn seconds_for(candidate: &Candidate, work: Work, states: usize) -> f64 {
-    const NANOSECONDS_PER_DIVISION: f64 = 4.0;
-    let nanoseconds_per_step = match &candidate.schedule.memo {
-        Memo::Map if has_lists(candidate) => 50.0,
-        _ if has_lists(candidate) => 10.0,
-        Memo::Map if candidate.schedule.key.len() > 1 => 25.0,
-        Memo::Map | Memo::Packed(_) => 8.0,
-        Memo::Table | Memo::Dense(_) => 2.0,
-    };
-    // Most of the numbers whose divisors are sought are far below the greatest.
-    let divisions = states as f64 * candidate.factored.sqrt() / 2.0;
-    (work as f64 * nanoseconds_per_step + divisions * NANOSECONDS_PER_DIVISION) / 1e9
+    /// `seen` has the steps of each size that was rehearsed.
+    fn refusal(&self, fitting: &[Weighed], too_large: &[Weighed], seen: &[(u64, f64)]) -> Limit {
+        let all = || fitting.iter().chain(too_large);
+        if all().all(|it| {
+            it.scheduled.has_open_numbers || (it.scheduled.has_open_lengths && it.seconds > 1e3)
+        }) {
+            return Limit::NoLimits;
+        }
+        let rehearsed = seen
+            .iter()
+            .filter(|(_, steps)| steps * SECONDS_PER_REHEARSED_STEP <= self.options.seconds())
+            .map(|it| it.0);
+        let counted = all().filter_map(|it| {
+            it.scheduled
+                .size_within(self.options.seconds() / it.seconds, self.most_bytes() / it.bytes)
+        });
+        let size = rehearsed.chain(counted).max();
+        let is_deep = |it: &&Weighed| {
+            matches!(it.scheduled.method, Method::Memo { is_deep: true, is_hashed: true })
+        };
+        match too_large.iter().find(is_deep) {
+            _ if fitting.iter().any(|it| {
+                it.bytes <= self.most_bytes() || !self.options.is_bearable(it.seconds)
+            }) =>
+            {
+                Limit::SearchTooSlow(size)
+            }
+            Some(deep) if deep.scheduled.longest_play > self.most_bytes() / 100.0 => {
+                Limit::PlayTooLong(size)
+            }
+            _ => Limit::SearchTooLarge(size),
+        }
+    }
 }

@@ -12,12 +12,7 @@ use rules::problem::Quantity;
 use rules::{Bounds, Env, Expr};
 
 /// The cases that a file is supposed to have, where the limits do not say.
-pub(super) const USUAL_CASES: usize = 1000;
-/// A program that takes longer than the first gets a warning, and than the second is not written.
-const COMFORTABLE_SECONDS: f64 = 1.0;
-const MOST_SECONDS: f64 = 60.0;
-/// A search that takes no longer is written in the place of a conjecture.
-const QUICK_SECONDS: f64 = 0.75;
+const USUAL_CASES: usize = 1000;
 const PYTHON_SLOWDOWN: f64 = 30.0;
 /// How many positions a formula is tried at, and how long their arrays are.
 const POSITIONS_TRIED: usize = 4;
@@ -36,29 +31,8 @@ const SECONDS_PER_DIGIT_OF_MOVES: f64 = 300e-9;
 const SECONDS_PER_ROOT: f64 = 0.3e-9;
 
 impl Emission<'_> {
-    /// From the seconds that a file takes in C++.
-    pub(super) fn weigh(&self, seconds: f64, too_slow: Limit) -> Result<Option<Warning>> {
-        if seconds > MOST_SECONDS {
-            return Err(too_slow.into());
-        }
-        Ok(self.warning(seconds))
-    }
-
-    fn warning(&self, seconds: f64) -> Option<Warning> {
-        let seconds = self.in_language(seconds);
-        (seconds > COMFORTABLE_SECONDS).then_some(Warning::Slow { seconds })
-    }
-
-    pub(super) fn cases(&self) -> usize {
-        self.sizes.cases.up_to(USUAL_CASES).1
-    }
-
-    pub(super) fn is_quick(&self, seconds: f64) -> bool {
-        self.in_language(seconds) <= QUICK_SECONDS
-    }
-
     fn in_language(&self, seconds: f64) -> f64 {
-        if self.language == Language::Python { PYTHON_SLOWDOWN * seconds } else { seconds }
+        if self.options.language == Language::Python { PYTHON_SLOWDOWN * seconds } else { seconds }
     }
 
     /// For a program that follows a rule.
@@ -97,10 +71,15 @@ impl Emission<'_> {
         };
         // Where cases are long, a file seldom has many of the longest.
         let parts = if rule.heap.is_some() { 1 } else { sizes.parts.up_to(USUAL_CASES).1.max(1) };
-        let (cases, case) = (self.cases() as f64, length * parts as f64);
+        let (cases, case) = (self.sizes.cases.up_to(USUAL_CASES).1 as f64, length * parts as f64);
         let values = (case * cases).min(case.max(cases).max(1e6)) / length;
-        self.weigh(values * for_value, too_slow())?;
-        Ok(self.warning(values * (for_value + for_moves + length * SECONDS_PER_READ)))
+        if !self.options.is_bearable(values * for_value) {
+            return Err(too_slow().into());
+        }
+        Ok(self.options.warning(
+            self.in_language(values * (for_value + for_moves + length * SECONDS_PER_READ)),
+            false,
+        ))
     }
 
     /// The evaluator's work on large cases, over the length of their array. `None` if it is too much.

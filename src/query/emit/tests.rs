@@ -3,8 +3,14 @@ mod run;
 
 use super::*;
 use crate::{Budget, Game, Outcome, Position};
+use generator::Generator;
+use rules::interval::End;
 use run::run as run_program;
+use schedule::Scheduled;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
+use strategy::Walk;
 
 const LANGUAGES: [Language; 3] = [Language::Cpp, Language::Python, Language::Rust];
 
@@ -47,10 +53,12 @@ fn the_written_search_of_each_problem_finds_the_same_moves() {
         for language in
             LANGUAGES.into_iter().cycle().skip(index).take(if is_thorough { 3 } else { 1 })
         {
-            let emission =
-                Emission::new(&solver, language, Question::Outcome, PrintedMoves::All, meter)
-                    .unwrap();
-            let program = emission.candidate().and_then(|search| emission.write_search(search));
+            let options = &EmitOptions::new(language).moves(PrintedMoves::All);
+            let planner = Planner { game: &game, options, meter };
+            let program = planner.programs().and_then(|(rules, mut all)| {
+                all.retain(|it| it.bytes_per_state > 0.0 || (it.bytes < 1e6 && it.steps < 1e7));
+                planner.write(&rules, all.swap_remove(index % all.len()), [0.0; 2])
+            });
             let name = path.file_stem().unwrap().to_str().unwrap();
             // The powers in the last can pass any machine word.
             let is_refused = ["half-the-piles", "misere-nim"].contains(&name)
@@ -60,6 +68,205 @@ fn the_written_search_of_each_problem_finds_the_same_moves() {
             if let Some(printed) = run_program(&program.source, language, &input) {
                 assert_eq!(printed, output, "{path:?} in {language:?} on {input}");
             }
+        }
+    }
+}
+
+/// Compares every program that searches a problem with `judge`, on our own machine. It gives them.
+fn compare_schedules(rules: &str, inputs: &[String]) -> Vec<(Scheduled, Vec<String>)> {
+    let game = Game::parse(rules).unwrap_or_else(|error| panic!("{rules}\n{error}"));
+    let solver = Solver::exact(&game, Budget::default().work(3_000_000));
+    let judged = |input: &String| -> Result<String> {
+        let cases = solver.judge(input.as_bytes())?.collect::<Result<Vec<_>>>()?;
+        Ok(cases.iter().filter(|it| !it.is_silent).map(|it| format!("{}\n", it.line)).collect())
+    };
+    let Ok(expected) = inputs.iter().map(judged).collect::<Result<Vec<_>>>() else {
+        return Vec::new();
+    };
+    let (options, meter) = (&EmitOptions::new(Language::Cpp), &Meter::unlimited());
+    let programs = (Planner { game: &game, options, meter }).programs();
+    let (_, mut programs) =
+        programs.or_obstacle().unwrap().unwrap_or((game.any_rules().clone(), Vec::new()));
+    // A table that is sized by the limits may be far too large to make.
+    programs.retain(|it| {
+        it.bytes < 1e8 || it.bytes_per_state > 0.0 || it.key.len() < 4 && !it.has_open_numbers
+    });
+    for scheduled in &programs {
+        let Some(program) = machine::compile(&scheduled.functions).map(Arc::new) else { continue };
+        for (input, expected) in inputs.iter().zip(&expected) {
+            let (mut printed, meter) = (String::new(), &solver.meter());
+            let Ok(run) = streams::run(&program, game.any_rules(), input, &mut printed, meter)
+            else {
+                continue;
+            };
+            // The machine, unlike a printed program, has no numbers of 128 bits.
+            if run.is_some() || scheduled.peaks.size < i64::MAX as f64 {
+                assert_eq!(
+                    &printed, expected,
+                    "{:?} at depth {} for\n{rules}\non {input}",
+                    scheduled.method, scheduled.depth
+                );
+            }
+        }
+    }
+    programs.into_iter().map(|it| (it, expected.clone())).collect()
+}
+
+#[test]
+fn play_stays_within_the_bounds_that_size_a_table() {
+    let (meter, options, mut bounded) = (&Meter::ample(), &EmitOptions::new(Language::Python), 0);
+    generator::check(0..100, |seed, mut random| {
+        let problem =
+            if seed % 2 == 0 { random.problem_to_search() } else { random.problem_on_lists() };
+        let Ok(game) = Game::parse(&problem.rules) else { return };
+        let Ok((_, programs)) = (Planner { game: &game, options, meter }).programs() else {
+            return;
+        };
+        // A ceiling is no bound: the program checks it as it runs.
+        let Some(scheduled) = programs.iter().find(|it| !it.has_ceilings && !it.has_open_numbers)
+        else {
+            return;
+        };
+        for position in problem.cases.iter().filter_map(|(_, start)| game.position(start).ok()) {
+            let mut next = position.parts().first().cloned();
+            for _ in 0..12 {
+                let Some(state) = next.take() else { break };
+                for (variable, values) in game.any_rules().variables.iter().zip(game.values(&state))
+                {
+                    let Some((_, range)) = scheduled
+                        .in_play
+                        .iter()
+                        .find(|it| it.0 == variable.name && !variable.is_array())
+                    else {
+                        continue;
+                    };
+                    assert!(
+                        (&range.low..=&range.high).contains(&&End::At(values[0].clone())),
+                        "{state:?}, {range:?} in\n{}",
+                        problem.rules
+                    );
+                    bounded += 1;
+                }
+                let (mut walk, mut parts) = (
+                    Walk::new(game.rules_for(&state).unwrap(), &state, meter).unwrap(),
+                    Vec::new(),
+                );
+                while parts.len() < 50 && walk.advance(|_| Ok(true), meter).unwrap_or(false) {
+                    parts.extend(walk.result().parts().map(|(part, _)| part.to_vec()));
+                }
+                next = (!parts.is_empty()).then(|| random.pick(&parts));
+            }
+        }
+    });
+    assert!(bounded > 1000, "{bounded}");
+}
+
+/// How many programs of each kind have been compared.
+#[derive(Default)]
+struct Tally(BTreeMap<String, usize>);
+
+impl Tally {
+    fn add(&mut self, programs: &[(Scheduled, Vec<String>)]) {
+        programs
+            .iter()
+            .for_each(|(it, _)| *self.0.entry(format!("{:?}", it.method)).or_default() += 1);
+    }
+
+    fn of(&self, words: &str) -> usize {
+        self.0.iter().filter(|(kind, _)| kind.contains(words)).map(|it| it.1).sum()
+    }
+}
+
+#[test]
+fn every_schedule_agrees_with_search_on_random_recurrences() {
+    let mut tally = Tally::default();
+    for seed in 0..150 {
+        let problem = Generator::new(seed).table_problem();
+        tally.add(&compare_schedules(&problem.rules, &problem.inputs));
+    }
+    for kind in [
+        "Sieve",
+        "rows: Some",
+        "has_summaries: true",
+        "is_deep: true",
+        "is_hashed: false",
+        "has_edges: false",
+        "is_explored: true",
+    ] {
+        assert!(tally.of(kind) >= 2, "{kind} in {:?}", tally.0);
+    }
+}
+
+#[test]
+fn a_range_of_moves_has_a_sliding_mex() {
+    let inputs: Vec<_> =
+        (0..6).map(|seed| Generator::new(seed).table_problem().inputs.remove(0)).collect();
+    for (state, moves, start) in [
+        ("m = 0", "x in k..=2 * n) { m -= x }", "m = j"),
+        ("m = 0", "x in 1..=a[m % n] + m / 2 + 4) if m % 7 != 3 { m -= x }", "m = j"),
+        ("m = 0", "x in m / 3..m - k) { m = x }", "m = j"),
+        ("i = 0", "x in k..=n + k) if i + x <= 5 * n { i += x }", "i = j"),
+    ] {
+        let rules = format!(
+            "data n, k, a[]  state {state}  move take({moves}  input \"t: n k / a[n]\"  print [grundy({start}) for j in 0..5 * n]
+            limits 1 <= n <= 300 and 1 <= k <= 4 and all(-4 <= x <= 9 for x in a)"
+        );
+        let mut tally = Tally::default();
+        tally.add(&compare_schedules(&rules, &inputs));
+        assert!(tally.of("has_summaries: true") > 0, "{rules}");
+    }
+}
+
+#[test]
+fn every_schedule_agrees_with_search_on_the_whole_language() {
+    let mut tally = Tally::default();
+    for seed in 0..30 {
+        let game = Generator::new(seed).general_game();
+        let limits = "limits 2 <= n <= 4 and 1 <= r <= n and k <= 6 and 1 <= v <= n and len(word) <= 3 \
+            and all(-4 <= x <= 4 for x in a + w) and all(-4 <= x <= 4 for row in c for x in row)";
+        tally.add(&compare_schedules(&format!("{}{limits}", game.rules), &game.cases));
+    }
+    assert!(tally.of("Memo") >= 10 && tally.of("Retrograde") >= 3, "{:?}", tally.0);
+}
+
+#[test]
+fn every_schedule_agrees_with_search_on_contest_problems() {
+    let (table, mut tally) =
+        (std::fs::read_to_string("tests/corpus/general.tsv").unwrap(), Tally::default());
+    let rows: Vec<Vec<_>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    for tests in rows.chunk_by(|a, b| a[0] == b[0]) {
+        let rules =
+            std::fs::read_to_string(format!("tests/corpus/general/{}.game", tests[0][0])).unwrap();
+        let inputs: Vec<_> =
+            tests.iter().take(3).map(|test| test[1].replace(" / ", "\n")).collect();
+        tally.add(&compare_schedules(&rules, &inputs));
+    }
+    assert!(tally.of("") >= 80, "{:?}", tally.0);
+}
+
+#[test]
+#[ignore = "long"]
+fn printed_schedules_agree_with_search_in_each_language() {
+    for seed in 0..60 {
+        let (problem, language) =
+            (Generator::new(seed).table_problem(), LANGUAGES[seed as usize % 3]);
+        let Some((_, expected)) = compare_schedules(&problem.rules, &problem.inputs).pop() else {
+            continue;
+        };
+        let game = Game::parse(&problem.rules).unwrap();
+        let planner = Planner {
+            game: &game,
+            options: &EmitOptions::new(language),
+            meter: &Meter::unlimited(),
+        };
+        let (rules, mut programs) = planner.programs().unwrap();
+        programs.retain(|it| it.bytes < 1e8 || it.bytes_per_state > 0.0);
+        let Some(scheduled) = programs.get(seed as usize / 3 % programs.len().max(1)) else {
+            continue;
+        };
+        let source = planner.write(&rules, scheduled.clone(), [0.0; 2]).unwrap().source;
+        if let Some(printed) = run_program(&source, language, &problem.inputs[0]) {
+            assert_eq!(printed, expected[0], "{source}\non {}", problem.inputs[0]);
         }
     }
 }

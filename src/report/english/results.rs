@@ -10,6 +10,7 @@ use guess::{Finding, Nearest, WhyUnproved};
 use kernel::{Counterexample, Fault, Theorem};
 use pictures::Values;
 use rules::Rules;
+use schedule::Method;
 use std::fmt;
 
 pub(crate) const WRONG_CHECKPOINT: &str =
@@ -35,11 +36,53 @@ impl fmt::Display for Support<'_> {
                 f,
                 "searched. It holds the answers to all {positions} positions within the limits."
             ),
-            Support::Search => {
-                f.write_str("searched. The program itself searches each case, which is exact.")
+            Support::Search(cost) => {
+                write!(f, "searched. The program itself searches each case, which is exact.{cost}")
             }
         }
     }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { method, key, orders: [time, memory], seconds, bytes, is_per_case } = self;
+        let states =
+            if key.is_empty() { "one state".into() } else { format!("({})", key.join(", ")) };
+        match *method {
+            Method::Nothing => return Ok(()),
+            Method::Loops { rows, has_summaries } => {
+                write!(f, "\nIt fills a table over {states} in order")?;
+                f.write_str(if has_summaries {
+                    ", with a summary of each range of moves"
+                } else {
+                    ""
+                })?;
+                rows.iter().try_for_each(|rows| write!(f, ", and keeps {rows} rows of it"))?;
+            }
+            Method::Sieve => {
+                write!(f, "\nIt sieves a table over {states}, going back from each loss")?
+            }
+            Method::Memo { is_hashed, .. } => {
+                write!(
+                    f,
+                    "\nIt recurs, with {} over {states}",
+                    if is_hashed { "a hash map" } else { "a table" }
+                )?;
+            }
+            Method::Retrograde { .. } => write!(f, "\nIt does retrograde analysis over {states}")?,
+        }
+        let mebibytes = (bytes / f64::from(1 << 20)).ceil().max(1.0);
+        write!(
+            f,
+            ": {time} time, {memory} memory.\nBy a rough estimate, {} at the limits takes {:.2} s and {mebibytes} MiB.",
+            case_or_file(*is_per_case),
+            seconds.max(0.01)
+        )
+    }
+}
+
+fn case_or_file(is_per_case: bool) -> &'static str {
+    if is_per_case { "one case" } else { "a file" }
 }
 
 impl fmt::Display for Warning {
@@ -61,10 +104,11 @@ impl fmt::Display for Warning {
                     "sample {number} was not settled within the budget, so the rules were not compared with all of it"
                 )
             }
-            Warning::Slow { seconds } => {
+            Warning::Slow { seconds, is_per_case } => {
                 write!(
                     f,
-                    "the program may be too slow: by a rough estimate, a file at the limits takes {seconds:.1} s"
+                    "the program may be too slow: by a rough estimate, {} at the limits takes {seconds:.1} s",
+                    case_or_file(*is_per_case)
                 )
             }
         }

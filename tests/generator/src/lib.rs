@@ -9,6 +9,7 @@ mod games;
 mod general;
 mod lists;
 mod problems;
+mod recurrences;
 mod shrinking;
 
 use expressions::{ARITHMETIC, Grammar, Names};
@@ -17,6 +18,7 @@ pub use general::{GeneralGame, Goal};
 pub use lists::ListGame;
 pub use problems::Problem;
 use proptest::test_runner::{Config, RngAlgorithm, TestError, TestRng, TestRunner};
+pub use recurrences::TableProblem;
 use shrinking::Choices;
 use std::cell::RefCell;
 

@@ -91,8 +91,6 @@ pub enum Limit {
         "the guesser and the prover cannot yet take {0}; such a game is solved by search alone"
     )]
     OnlySearch(Construct),
-    #[error("a program cannot yet be written for a problem with {0}; `judge` answers its tests")]
-    NoProgramFor(Construct),
     #[error("tests cannot yet be drawn for a problem with {0}")]
     NoTestsFor(Construct),
     #[error("too many numbers at once for an automaton")]
@@ -145,9 +143,11 @@ pub enum Limit {
     /// A case within the limits at which the formula is wrong.
     #[error("the rule that was guessed is wrong at {0}")]
     WrongWithinLimits(String),
-    /// A case within the limits that a written-out search would not finish.
-    #[error("search is likely to be far too slow{}", slow_at(.0.as_deref()))]
-    SearchTooSlow(Option<String>),
+    /// With the size up to which it would do, if there is one.
+    #[error("search is likely to be far too slow{}", would_do(*.0))]
+    SearchTooSlow(Option<u64>),
+    #[error("search cannot be written out for sums of a game that has no Grundy values")]
+    NoCodeForSums,
     #[error("the limits hold too much to search for a table")]
     LimitsTooWide,
     #[error("no rule is sought for sums of this game under the misère ending")]
@@ -171,14 +171,10 @@ pub enum Limit {
          add one that compares it, or its `max`, with a number"
     )]
     UnclearBound { limit: String, name: String },
-    /// The longest play that the rules and the limits leave possible.
-    #[error(
-        "search could run out of memory, since nothing shows that play is shorter than {0:.0e} \
-         moves"
-    )]
-    PlayTooLong(f64),
-    #[error("search is likely to need more memory than judges allow")]
-    SearchTooLarge,
+    #[error("search could run out of memory, since nothing shows that play is short{}", would_do(*.0))]
+    PlayTooLong(Option<u64>),
+    #[error("search is likely to need more memory than the limit{}", would_do(*.0))]
+    SearchTooLarge(Option<u64>),
     #[error("no quick way to the winning moves was found")]
     NoMoves,
     #[error("no position within the limits was found")]
@@ -196,6 +192,8 @@ pub enum Limit {
     DeepLoops,
 }
 
-fn slow_at(case: Option<&str>) -> String {
-    case.map_or(" for a whole file".into(), |case| format!(", or to overflow, as at {case}"))
+fn would_do(size: Option<u64>) -> String {
+    size.map_or(String::new(), |size| {
+        format!("; it would do with numbers and lengths up to about {size}")
+    })
 }

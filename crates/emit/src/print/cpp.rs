@@ -34,19 +34,20 @@ fn type_name(kind: &Type, is_wide: bool) -> String {
         Type::Int32 => "int".into(),
         Type::Text => "std::string".into(),
         Type::List(element) if **element == Type::Number => "List".into(),
+        Type::List(element) if **element == Type::numbers() => "Grid".into(),
         Type::List(element) => format!("std::vector<{}>", type_name(element, is_wide)),
         Type::Tuple(fields) => format!("std::tuple<{}>", all(fields)),
-        // The library has no hash of a list, a tuple or an `__int128`.
         Type::Map(both) if both[0] == Type::Number && !is_wide => {
-            format!("std::unordered_map<{}>", all(&**both))
+            format!("Memo<{}>", type_name(&both[1], is_wide))
         }
-        Type::Map(both) => format!("std::map<{}>", all(&**both)),
+        Type::Map(both) => format!("std::unordered_map<{}, Hash>", all(&**both)),
+        Type::Queue => "Queue".into(),
     }
 }
 
 const SPELLINGS: &[(&str, &str)] = &[
-    ("function", "$T $0($1)"),
-    ("prototype", "$T $0($1);"),
+    ("function", "static $T $0($1)"),
+    ("prototype", "static $T $0($1);"),
     ("main", "int main()"),
     ("parameter", "const $T& $0"),
     ("parameter scalar", "$T $0"),
@@ -57,6 +58,8 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("declare", "$T $0"),
     ("set", "$0 = $1"),
     ("store", "$0[$1] = $2"),
+    ("store_cell", "$0[$1][$2] = $3"),
+    ("push_at", "$0[$1].push_back($2)"),
     ("push", "$0.push_back($1)"),
     ("sort", "std::sort($0.begin(), $0.end())"),
     ("count", "$0 += $1"),
@@ -69,6 +72,8 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("for unread", "for ([[maybe_unused]] const $T& $0 : $1)"),
     ("until", "for (Number $0 = $1; $0 < $<2; $0++)"),
     ("through", "for (Number $0 = $1; $0 <= $<2; $0++)"),
+    ("down", "for (Number $0 = $1; $0 >= $<2; $0--)"),
+    ("stride", "for (Number $0 = $1; $0 <= $<2; $0 += $3)"),
     ("return", "return $0"),
     ("true", "true"),
     ("false", "false"),
@@ -83,7 +88,7 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("max", "std::max<Number>($*)"),
     ("select", "$.0 ? $<1 : $2"),
     ("list", "$T{$*}"),
-    ("empty", "{}"),
+    ("empty", "$T()"),
     ("repeated", "$T($1, $0)"),
     ("element", "$.0[$1]"),
     ("length", "Number($.0.size())"),
@@ -95,8 +100,10 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("frozen", "$0"),
     ("clear", "$0.clear()"),
     ("return_if_known", "if (auto known = $0.find($1); known != $0.end()) return known->second"),
-    ("open_output", "std::ios::sync_with_stdio(false);\nstd::cin.tie(nullptr)"),
+    ("open_output", ""),
     ("open_fields", ""),
     ("open_lines", ""),
-    ("print", "std::cout << $<0 << '\\n'"),
+    ("new_queues", "$T($0)"),
+    ("write", "put($0)"),
+    ("print", "put_line($0)"),
 ];

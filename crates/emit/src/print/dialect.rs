@@ -2,7 +2,7 @@
 //!
 //! A spelling is looked up by a name such as `let changed list`, and then by ever fewer of those
 //! words. The last word is mostly the type of the first operand. In a spelling, `$0` stands for that
-//! operand, `$*` for all of them, and `$T` for the type of the result. A sign after `$` asks for more:
+//! operand, `$*` for all of them, `$T` for the type of the result, and `$E` for that of its elements. A sign after `$` asks for more:
 //!
 //! | Sign | The operand is |
 //! |---|---|
@@ -55,7 +55,9 @@ pub(super) fn type_word(kind: &Type) -> &'static str {
         Type::Int8 => "int8",
         Type::Int32 => "int32",
         Type::Text => "text",
+        Type::List(element) if !element.is_scalar() => "list rows",
         Type::List(_) => "list",
+        Type::Queue => "queue",
         Type::Tuple(_) => "tuple",
         Type::Map(_) => "map",
     }

@@ -110,6 +110,7 @@ impl<'a> Printer<'a> {
             let (which, rest) = piece.split_at(1);
             text += &match which {
                 "T" => self.type_name(kind),
+                "E" => self.type_name(&kind.element()),
                 "*" => {
                     operands.iter().map(|it| self.adapted(it, sign)).collect::<Vec<_>>().join(", ")
                 }
@@ -169,6 +170,11 @@ impl<'a> Printer<'a> {
         if code.is_literal { self.respell("widen", code) } else { code }
     }
 
+    /// Where a type would be inferred from it.
+    fn strictly_widened(&mut self, code: Code) -> Code {
+        if self.dialect.is_strict { self.widened(code) } else { code }
+    }
+
     fn number(&mut self, number: &Int) -> Code {
         let binding = if number.is_negative() { binding::MINUS } else { binding::ATOM };
         let code = Code { binding, kind: Type::Number, ..Code::plain(number.to_string()) };
@@ -217,7 +223,7 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn say(&mut self, name: &str, operands: &[Code], kind: &Type) -> String {
-        self.spell(name, operands, kind).map_or(String::new(), |code| code.text)
+        self.spell(name, operands, kind).expect("each language spells what its programs hold").text
     }
 
     fn numbers(&mut self, numbers: &Arc<[Int]>) -> Result<Code> {
@@ -449,7 +455,9 @@ impl<'a> Printer<'a> {
 
     fn select(&mut self, operands: &[Op], codes: Vec<Code>) -> Result<Code> {
         let (name, holding) = match &operands[1..] {
-            [Op::Text(_), Op::Text(_)] => ("select literals", Holding::Borrowed),
+            branches if branches.iter().all(is_literal_text) => {
+                ("select literals", Holding::Borrowed)
+            }
             [then, Op::Apply(Primitive::Select, _)] if then.kind().is_scalar() => {
                 ("select chain", Holding::Temporary)
             }
@@ -490,19 +498,13 @@ impl<'a> Printer<'a> {
             Op::Apply(Primitive::Range { is_inclusive: true }, ends)
                 if self.dialect.spelling("through").is_none() =>
             {
-                let end = match &ends[1] {
-                    Op::Number(last) => Op::Number(last + &Int::ONE),
-                    last => last.clone().with(Binary::Add, 1),
-                };
-                return self.loop_header(
-                    var,
-                    &Primitive::Range { is_inclusive: false }.of([ends[0].clone(), end]),
-                );
+                return self
+                    .loop_header(var, &ends[0].clone().until(ends[1].clone().plus(Op::number(1))));
             }
             Op::Apply(Primitive::Range { is_inclusive }, ends) => {
                 let mut codes = self.codes(ends)?;
-                if codes[1].is_literal && self.dialect.is_strict {
-                    codes[0] = self.widened(codes[0].clone());
+                if codes[1].is_literal {
+                    codes[0] = self.strictly_widened(codes[0].clone());
                 }
                 let name = if *is_inclusive {
                     "through"
@@ -512,6 +514,18 @@ impl<'a> Printer<'a> {
                     "until"
                 };
                 (name.to_owned(), codes)
+            }
+            Op::Apply(Primitive::Descending, ends) => {
+                let beyond = ends[1].clone().minus(Op::number(1));
+                let mut codes = self.codes(&[ends[0].clone(), ends[1].clone(), beyond])?;
+                codes[0] = self.strictly_widened(codes[0].clone());
+                ("down".to_owned(), codes)
+            }
+            Op::Apply(Primitive::Stride, it) => {
+                let mut codes =
+                    self.codes(&[&it[..], &[it[1].clone().plus(Op::number(1))]].concat())?;
+                codes[0] = self.strictly_widened(codes[0].clone());
+                ("stride".to_owned(), codes)
             }
             _ => (
                 format!("for {}", if is_unread { "unread" } else { type_word(&var.kind) }),
@@ -526,7 +540,11 @@ impl<'a> Printer<'a> {
     /// Brings a variable into scope, with a name that says so if nothing reads it.
     pub(super) fn introduce(&mut self, var: &Var) -> Code {
         let name = Code::plain(self.names.introduce(var));
-        if self.uses.read.contains(var) { name } else { self.respell("unread", name) }
+        if self.uses.read.contains(var) || self.uses.changed.contains(var) {
+            name
+        } else {
+            self.respell("unread", name)
+        }
     }
 
     #[inline(never)]
@@ -563,4 +581,9 @@ fn link<'o>(before: &Op, next: &'o Op) -> Option<(Binary, &'o Op)> {
         return None;
     };
     (sides(before) && sides(next) && earlier[1] == later[0]).then(|| (*op, &later[1]))
+}
+
+fn is_literal_text(op: &Op) -> bool {
+    op.as_applied(&Primitive::Select)
+        .map_or(matches!(op, Op::Text(_)), |it| it[1..].iter().all(is_literal_text))
 }

@@ -34,8 +34,14 @@ impl Printer<'_> {
         if depth_of_loops(&function.body) > self.dialect.deepest_loop {
             return Err(Limit::DeepLoops.into());
         }
-        let header =
-            self.signature(at, if &*function.name == "main" { "main" } else { "function" });
+        let header = self.signature(
+            at,
+            &format!(
+                "{} {}",
+                if &*function.name == "main" { "main" } else { "function" },
+                type_word(&function.gives)
+            ),
+        );
         let body = match (function.body.split_last(), self.dialect.spelling("tail")) {
             (Some((Stmt::Return(last), rest)), Some(_)) => {
                 let (rest, last) = (self.statements(rest)?, self.result(last)?);
@@ -173,7 +179,9 @@ impl Printer<'_> {
                 let value = self.result(value)?;
                 self.say("return", &[value], &Type::Nothing)
             }
-            Stmt::Yield(_) | Stmt::GiveUp => return refuse("for"),
+            Stmt::Yield(_) | Stmt::Offer(_) | Stmt::Assume(_) | Stmt::GiveUp => {
+                return refuse("for");
+            }
         };
         Ok(match self.dialect.has_braces {
             _ if line.is_empty() => line,
@@ -186,7 +194,9 @@ impl Printer<'_> {
         let mut codes = [vec![self.variable(var)], self.codes(operands)?].concat();
         let name = match change {
             Change::Set | Change::Accumulate(Fold::All | Fold::Any) => "set",
+            Change::Store if operands.len() == 3 => "store_cell",
             Change::Store => "store",
+            Change::Push if operands.len() == 2 => "push_at",
             Change::Push => "push",
             Change::Sort => "sort",
             Change::Accumulate(Fold::Count) => "count",

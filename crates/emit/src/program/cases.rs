@@ -1,70 +1,73 @@
-//! Lowers the answer to one case, whose variables have been read.
+//! Answers each case by a rule.
 
-use super::memo::Search;
-use super::{Callee, Context, command};
-use crate::solution::PrintedMoves;
-use base::{Question, Result};
-use ir::{Lowering, Op, Primitive, Type, Var, Write};
+use super::input::{Answering, EachPart};
+use super::pieces::{decimal, fail_if, numbered};
+use super::{Callee, Context};
+use crate::solution::{Language, PrintedMoves, Solution};
+use base::{Int, Question, Result};
+use ir::{LONGEST_ARRAY, Lowering, Op, Primitive, Type, Var, command};
+use rules::model::Extent;
 use rules::operator::{Binary, Fold};
-use rules::problem::CASE_NUMBER;
-
-/// Runs some code for each part of a sum, with that part's variables in scope.
-pub(super) type EachPart<'e, 'a> = &'e dyn Fn(&mut Lowering<'a>, Write<'_, 'a>) -> Result<()>;
+use rules::problem::Quantity;
 
 pub(super) struct Cases<'a> {
     pub(super) context: Context<'a>,
     pub(super) value: Callee,
     pub(super) moves: Option<Callee>,
-    pub(super) search: Option<Search>,
-    /// Of the present case, from 1.
-    pub(super) number: Var,
 }
 
-impl<'a> Cases<'a> {
-    fn call(&self, callee: &Callee, code: &Lowering, last: Option<Op>) -> Op {
-        callee.call(code, self.search.as_ref().map(|search| &search.memo), last)
+impl<'a> Answering<'a> for Cases<'a> {
+    fn heap(&self) -> Option<usize> {
+        self.context.solution.heap
     }
 
-    /// Empties the memo, if it may hold the values of another game.
-    fn renew_memo(&self, code: &mut Lowering, is_due: bool) {
-        if let Some(search) = self.search.as_ref().filter(|it| is_due && !it.outside_key.is_empty())
-        {
-            code.add(search.memo.set(search.empty.clone()));
+    fn adds_heaps(&self) -> bool {
+        self.context.solution.adds_heaps()
+    }
+
+    fn least_length(&self) -> usize {
+        self.context.solution.least_length
+    }
+
+    fn may_stream(&self) -> bool {
+        self.moves.is_none()
+    }
+
+    fn check(&self, code: &mut Lowering, index: usize, input: Op) {
+        let Solution { game, rules, sizes, least_length, .. } = self.context.solution;
+        let why = format!("{} is outside the range of this program", rules.variables[index].name);
+        let has_words = self.context.language != Language::Python;
+        if has_words && sizes.of(Quantity::Value(index)).most.is_none() {
+            let most = Op::Number(Int::from(10u64.pow(self.context.room.digits)));
+            fail_if(code, Primitive::Exceeds.of([input.clone(), most]), &why);
+        }
+        if rules.variables[index].extent != Extent::Free || game.length().is_some() {
+            return;
+        }
+        let lengths = sizes.of(Quantity::Length);
+        if game.has_input() && lengths.least < (*least_length).into() {
+            fail_if(code, input.clone().length().with(Binary::Lt, *least_length), &why);
+        }
+        if has_words && lengths.most.is_none() {
+            fail_if(code, input.length().with(Binary::Gt, LONGEST_ARRAY), &why);
         }
     }
 
-    /// For a case of one part.
-    pub(super) fn answer(&self, code: &mut Lowering) -> Result<()> {
-        self.renew_memo(code, true);
-        self.print_answer(code, self.call(&self.value, code, None));
+    fn answer(&self, code: &mut Lowering<'a>) -> Result<()> {
+        self.print_answer(code, self.value.call(code, None))?;
         let Some(moves) = &self.moves else { return Ok(()) };
-        let moves = code.define("moves", self.call(moves, code, Some(Op::number(0))));
-        self.print_moves(code, &moves)
+        let moves = code.define("moves", moves.call(code, Some(Op::number(0))));
+        print_moves(code, &moves, self.context.solution.printed)
     }
 
-    /// For a sum whose parts each give these variables. Finding moves goes over the parts again.
-    pub(super) fn answer_sum(
-        &self,
-        code: &mut Lowering<'a>,
-        variables: &[usize],
-        each_part: EachPart<'_, 'a>,
-    ) -> Result<()> {
-        let rules = code.rules;
-        let is_own =
-            |variable: &usize| variables.contains(variable) || !rules.is_constant(*variable);
-        let do_parts_differ = self.search.iter().flat_map(|search| &search.outside_key).any(is_own);
-        let value = |code: &mut Lowering| {
-            self.renew_memo(code, do_parts_differ);
-            self.call(&self.value, code, None)
-        };
-        self.renew_memo(code, !do_parts_differ);
+    /// Finding moves goes over the parts again.
+    fn answer_sum(&self, code: &mut Lowering<'a>, each_part: EachPart<'_, 'a>) -> Result<()> {
         let total = code.define("nim_sum", Op::number(0));
         each_part(code, &mut |code| {
-            let value = value(code);
-            code.add(total.accumulate(Fold::Xor, value));
+            code.add(total.accumulate(Fold::Xor, self.value.call(code, None)));
             Ok(())
         })?;
-        self.print_answer(code, total.op());
+        self.print_answer(code, total.op())?;
         let Some(find_moves) = &self.moves else { return Ok(()) };
         let (moves, part) = (
             code.define("moves", Op::empty(Type::Text.list())),
@@ -77,57 +80,42 @@ impl<'a> Cases<'a> {
         each_part(code, &mut |code| {
             code.add(part.accumulate(Fold::Sum, Op::number(1)));
             code.when(Op::fold(Fold::All, is_wanted.clone()), &mut |code| {
-                let target = total.op().join(Binary::BitXor, value(code));
-                let target = code.define("target", target);
-                code.for_each(
-                    "found",
-                    self.call(find_moves, code, Some(target.op())),
-                    |code, found| {
-                        code.add(moves.push(Primitive::Join.of([
-                            self.context.decimal(part.op()),
-                            Op::text(": "),
-                            found,
-                        ])));
-                        Ok(())
-                    },
-                )
+                let target = code
+                    .define("target", total.op().join(Binary::BitXor, self.value.call(code, None)));
+                code.for_each("found", find_moves.call(code, Some(target.op())), |code, found| {
+                    code.add(moves.push(Primitive::Join.of([
+                        decimal(part.op()),
+                        Op::text(": "),
+                        found,
+                    ])));
+                    Ok(())
+                })
             })
         })?;
-        self.print_moves(code, &moves)
+        print_moves(code, &moves, self.context.solution.printed)
     }
+}
 
-    fn print_answer(&self, code: &mut Lowering, value: Op) {
-        let solution = self.context.solution;
-        if solution.asked == Question::Grundy {
-            return self.print_number(code, value);
+impl Cases<'_> {
+    fn print_answer(&self, code: &mut Lowering, value: Op) -> Result<()> {
+        let (game, mut line) = (self.context.solution.game, value);
+        if self.context.solution.asked != Question::Grundy {
+            let wins = if line.kind() == Type::Truth { line } else { line.with(Binary::Ne, 0) };
+            let [win, lose] =
+                game.output().unwrap_or(["win", "lose"]).map(|line| numbered(line, code, game));
+            line = Primitive::Select.of([wins, win?, lose?]);
         }
-        let wins = if value.kind() == Type::Truth { value } else { value.with(Binary::Ne, 0) };
-        let [win, lose] = solution.game.output().unwrap_or(["win", "lose"]).map(|line| {
-            let numbered = |piece| [self.context.decimal(self.number.op()), Op::text(piece)];
-            let mut pieces: Vec<_> = line.split(CASE_NUMBER).flat_map(numbered).skip(1).collect();
-            if pieces.len() == 1 {
-                return pieces.remove(0);
-            }
-            pieces.retain(|piece| *piece != Op::text(""));
-            Primitive::Join.of(pieces)
-        });
-        code.add(command("print", [Primitive::Select.of([wins, win, lose])]));
+        code.add(command("print", [line]));
+        Ok(())
     }
+}
 
-    fn print_number(&self, code: &mut Lowering, number: Op) {
-        code.add(command(
-            "print",
-            [if self.context.room.is_wide { self.context.decimal(number) } else { number }],
-        ));
+pub(super) fn print_moves(code: &mut Lowering, moves: &Var, printed: PrintedMoves) -> Result<()> {
+    if printed == PrintedMoves::All {
+        code.add(command("print", [moves.op().length()]));
     }
-
-    fn print_moves(&self, code: &mut Lowering, moves: &Var) -> Result<()> {
-        if self.context.solution.printed == PrintedMoves::All {
-            self.print_number(code, moves.op().length());
-        }
-        code.for_each("found", moves.op(), |code, found| {
-            code.add(command("print", [found]));
-            Ok(())
-        })
-    }
+    code.for_each("found", moves.op(), |code, found| {
+        code.add(command("print", [found]));
+        Ok(())
+    })
 }

@@ -1,333 +1,226 @@
-//! Lowers `main`, which reads the cases: a file in a problem's format, or else one position a line.
+//! What reading any input takes, and what a program does with each case.
 
-use super::cases::Cases;
-use super::{command, fail_if};
-use crate::solution::{Language, Solution};
-use base::{Int, Result};
-use ir::{LONGEST_ARRAY, Lowering, Op, Primitive, Stmt, Type, Var, Write, refuse};
-use rules::model::{Extent, Variable};
-use rules::operator::{Binary, Fold};
-use rules::problem::{Format, Head, Item, Length, Quantity};
+use base::Result;
+use ir::{Lowering, Op, Parts, Primitive, Stmt, Type, Var, Write};
+use rules::interval::{End, Interval};
+use rules::model::Variable;
+use rules::operator::Fold;
+use rules::{Expr, Game};
+use std::cell::RefCell;
 
-pub(super) fn read<'a>(code: &mut Lowering<'a>, cases: &Cases<'a>) -> Result<()> {
-    let (solution, room) = (cases.context.solution, cases.context.room);
-    code.add(command("open_output", []));
-    if cases.context.language == Language::Python && !room.fits_words {
-        code.add(command("allow_long_numbers", []));
-    }
-    if let Some(search) = &cases.search {
-        let first = if search.outside_key.is_empty() {
-            search.empty.clone()
-        } else {
-            Op::empty(search.memo.kind.clone())
-        };
-        code.add(Stmt::Let(search.memo.clone(), first));
-    }
-    let reader = Reader { cases, solution };
-    match solution.format() {
-        Some(format) => {
-            let counts = format.counts.iter().map(|name| Var::new(name, Type::Number)).collect();
-            File { reader, format: &format, counts }.read_all(code)
-        }
-        None => reader.read_lines(code),
-    }
-}
+/// Runs some code for each part of a sum, with that part's variables in scope.
+pub(super) type EachPart<'e, 'a> = &'e dyn Fn(&mut Lowering<'a>, Write<'_, 'a>) -> Result<()>;
 
-fn has_field() -> Op {
-    Op::call("has_field", Type::Truth, [])
-}
+/// A variable here is an index among those of the lowering's rules, whose order may differ from the game's.
+pub(super) trait Answering<'a> {
+    /// Whether a line of several numbers is a sum.
+    fn adds_heaps(&self) -> bool;
 
-/// What reading any input takes. A `variable` here is an index among those of the game, whose order
-/// may differ from that in the rules of the solution.
-#[derive(Clone, Copy)]
-struct Reader<'r, 'a> {
-    cases: &'r Cases<'a>,
-    solution: &'r Solution<'a>,
-}
+    /// For a case whose variables are in scope and in their slots. A search also takes sums so.
+    fn answer(&self, code: &mut Lowering<'a>) -> Result<()>;
 
-impl<'r, 'a> Reader<'r, 'a> {
-    fn declared(self, variable: usize) -> &'r Variable {
-        &self.solution.game.any_rules().variables[variable]
+    fn answer_sum(&self, code: &mut Lowering<'a>, _: EachPart<'_, 'a>) -> Result<()> {
+        self.answer(code)
     }
 
-    /// Its index in the rules of the solution.
-    fn index(self, variable: usize) -> usize {
-        let is_it = |own: &Variable| own.name == self.declared(variable).name;
-        self.solution.rules.variables.iter().position(is_it).unwrap_or(variable)
+    /// For a misère sum, the variable of the game whose values are all read as one array.
+    fn heap(&self) -> Option<usize> {
+        None
     }
 
-    fn declare(self, code: &mut Lowering, variable: usize, value: Op) {
-        let Variable { name, is_sorted, .. } = self.declared(variable);
-        code.state[self.index(variable)] = code.in_order(name, value, *is_sorted);
+    fn least_length(&self) -> usize {
+        0
+    }
+
+    /// Whether the parts of a sum may be answered as they are read.
+    fn may_stream(&self) -> bool {
+        false
     }
 
     /// Checks what the program takes for granted of a variable, and the limits do not say.
-    fn check(self, code: &mut Lowering, variable: usize, input: Op) {
-        let Solution { game, rules, sizes, least_length, .. } = self.solution;
-        let (index, context) = (self.index(variable), self.cases.context);
-        let why = format!("{} is outside the range of this program", self.declared(variable).name);
-        let has_words = context.language != Language::Python;
-        if has_words && sizes.of(Quantity::Value(index)).most.is_none() {
-            let most = Op::Number(Int::from(10u64.pow(context.room.digits)));
-            fail_if(code, Primitive::Exceeds.of([input.clone(), most]), &why);
-        }
-        if rules.variables[index].extent != Extent::Free
-            || !game.has_input() && game.length().is_some()
-        {
-            return;
-        }
-        let lengths = sizes.of(Quantity::Length);
-        let is_short = game.has_input() && lengths.least < (*least_length).into();
-        let tests = match game.length() {
-            Some(length) => vec![Some((Binary::Ne, length))],
-            None => vec![
-                is_short.then_some((Binary::Lt, *least_length)),
-                (has_words && lengths.most.is_none()).then_some((Binary::Gt, LONGEST_ARRAY)),
-            ],
-        };
-        for (test, length) in tests.into_iter().flatten() {
-            fail_if(code, input.clone().length().with(test, length), &why);
-        }
-    }
-
-    /// The loop over the cases of an input that does not say how many it has.
-    fn until_end(self, code: &mut Lowering<'a>, write: Write<'_, 'a>) -> Result<()> {
-        code.add(Stmt::Let(self.cases.number.clone(), Op::number(1)));
-        let mut body = code.block(write)?;
-        body.push(self.cases.number.accumulate(Fold::Sum, Op::number(1)));
-        code.add(Stmt::While(has_field(), body));
-        Ok(())
-    }
-
-    /// For a game with no `input`: one position a line, or several heaps that are played as a sum.
-    fn read_lines(self, code: &mut Lowering<'a>) -> Result<()> {
-        let Solution { game, rules, least_length, .. } = self.solution;
-        let separators = Op::text(if self.solution.adds_heaps() { ",()[]{}+" } else { ",()[]{}" });
-        code.add(command("open_lines", []));
-        self.until_end(code, &mut |code| {
-            let numbers = code
-                .define("numbers", Op::call("read_line", Type::numbers(), [separators.clone()]))
-                .op();
-            if let (true, Some((heap, declared))) =
-                (self.solution.adds_heaps(), rules.given_variables().next())
-            {
-                self.check(code, heap, numbers.clone());
-                return self.cases.answer_sum(code, &[heap], &|code, write| {
-                    code.for_each(&declared.name, numbers.clone(), |code, number| {
-                        code.state[heap] = number;
-                        write(code)
-                    })
-                });
-            }
-            let (test, count) = match game.lacks_length() {
-                true => (Binary::Lt, rules.given_outside_array() + least_length),
-                false => (Binary::Ne, rules.given.len()),
-            };
-            if count > 0 {
-                fail_if(code, numbers.clone().length().with(test, count), "wrong count of numbers");
-            }
-            for (index, variable) in rules.given_variables() {
-                let places = rules.places_among_given(index, rules.given.len());
-                let (numbers, start) = (numbers.clone(), Op::number(places.start));
-                let value = match variable.extent {
-                    Extent::Scalar => numbers.at(start),
-                    _ if rules.given_variables().count() == 1 => numbers,
-                    Extent::Free => Primitive::Slice.of([numbers, start]),
-                    Extent::Fixed(_) => {
-                        Primitive::Slice.of([numbers, start, Op::number(places.end)])
-                    }
-                };
-                self.declare(code, index, value);
-                self.check(code, index, code.state[index].clone());
-            }
-            self.cases.answer(code)
-        })
-    }
+    fn check(&self, _: &mut Lowering, _variable: usize, _input: Op) {}
 }
 
-/// The reading of a file in a format.
-struct File<'r, 'a> {
-    reader: Reader<'r, 'a>,
-    format: &'r Format,
-    counts: Vec<Var>,
+pub(super) struct Reader<'r, 'a> {
+    pub(super) game: &'a Game,
+    pub(super) answers: &'r dyn Answering<'a>,
+    /// What has been read since the last level ended, each with whether a program may have to check it.
+    fresh: RefCell<Vec<(Op, bool)>>,
+    /// The limits that have not been assumed yet.
+    limits: RefCell<Vec<&'a Expr>>,
+    pub(super) parts: RefCell<Option<Parts>>,
 }
 
-impl<'a> File<'_, 'a> {
-    fn read_all(&self, code: &mut Lowering<'a>) -> Result<()> {
-        let (reads, number) = (!self.format.case.is_empty(), &self.reader.cases.number);
-        if reads {
-            code.add(command("open_fields", []));
-        }
-        self.read(code, &self.format.opening)?;
-        match self.format.head {
-            Head::One => {
-                code.add(Stmt::Let(number.clone(), Op::number(1)));
-                self.read_case(code)?;
-            }
-            Head::Counted(count) => {
-                let all = Primitive::Range { is_inclusive: true }
-                    .of([Op::number(1), self.counts[count].op()]);
-                let body = code.block(|code| self.read_case(code))?;
-                code.add(Stmt::For(number.clone(), all, body));
-            }
-            Head::Given(_) => return refuse("input"),
-            Head::ToEnd | Head::ToZeros => {
-                return self.reader.until_end(code, &mut |code| self.read_case(code));
-            }
-        }
-        if reads {
-            fail_if(code, has_field(), "the input goes on after the last case");
-        }
-        Ok(())
+pub(super) fn has_field() -> Op {
+    Op::call("has_field", Type::Truth, [])
+}
+
+impl<'r, 'a> Reader<'r, 'a> {
+    pub(super) fn new(game: &'a Game, answers: &'r dyn Answering<'a>) -> Self {
+        let limits =
+            game.problem().conditions.iter().map(|limit| limit.expr()).collect::<Vec<_>>().into();
+        Self { game, answers, fresh: RefCell::default(), limits, parts: RefCell::default() }
     }
 
-    fn value(&self, code: &Lowering, variable: usize) -> Op {
-        code.state[self.reader.index(variable)].clone()
+    /// `None` for a count.
+    pub(super) fn declared(&self, slot: usize) -> Option<&'a Variable> {
+        let rules = self.game.any_rules();
+        (slot < rules.slot_count()).then(|| rules.declared(slot))
     }
 
-    fn length(&self, code: &Lowering, length: Length) -> Op {
-        match length {
-            Length::Fixed(length) => Op::number(length),
-            Length::Count(count) => self.counts[count].op(),
-            Length::Variable(variable) => self.value(code, variable),
-            Length::Computed(_) | Length::Rest => unreachable!("the format is a simple one"),
-        }
+    /// The index of a variable of the game in the lowering's rules.
+    pub(super) fn index(&self, code: &Lowering, slot: usize) -> Option<usize> {
+        let name = &self.declared(slot)?.name;
+        code.rules.variables.iter().position(|own| own.name == *name)
     }
 
-    fn read(&self, code: &mut Lowering, items: &[Item]) -> Result<()> {
-        items
-            .iter()
-            .try_for_each(|item| self.read_unchecked(code, item).map(|()| self.check(code, item)))
+    /// Whether what is read for a slot may be negative. A count that counts nothing may, beside data.
+    pub(super) fn is_signed(&self, declared: Option<&Variable>) -> bool {
+        declared.map_or(self.game.problem().extension.is_some(), |it| it.is_signed && !it.is_word)
     }
 
-    fn read_unchecked(&self, code: &mut Lowering, item: &Item) -> Result<()> {
-        let number = Op::call("read_number", Type::Number, []);
-        let (variable, value) = match (item, self.reader.solution.heap) {
-            (Item::Break, _) => return Ok(()),
-            (&Item::Count(count), _) => {
-                code.add(Stmt::Let(self.counts[count].clone(), number));
-                return Ok(());
+    /// A variable for something that is read.
+    pub(super) fn variable(
+        &self,
+        name: &str,
+        declared: Option<&Variable>,
+        kind: Type,
+        is_checked: bool,
+    ) -> Var {
+        let range = match declared {
+            Some(word) if word.is_word => {
+                Interval::up_to(End::At((self.game.any_rules().alphabet.len() - 1).into()))
             }
-            (&Item::Number(variable), _) => (variable, number),
-            (&Item::Word(variable, _), _) => {
-                let is_empty = |length| self.length(code, length).with(Binary::Eq, 0);
-                let is_empty = self.format.length_before(item).map_or(Op::Truth(false), is_empty);
-                (variable, Op::call("read_word", Type::numbers(), [is_empty]))
-            }
-            (&Item::Array(variable, length), _) | (&Item::Parts(_, length), Some(variable)) => {
-                (variable, Op::call("read_list", Type::numbers(), [self.length(code, length)]))
-            }
-            _ => return refuse("(a k /)[n]"),
+            _ if self.is_signed(declared) => Interval::anything(),
+            _ => Interval::up_to(End::Above),
         };
-        self.reader.declare(code, variable, value);
-        Ok(())
+        let var = Var::within(name, kind, range);
+        self.fresh.borrow_mut().push((var.op(), is_checked));
+        var
     }
 
-    /// An array must also have the length that the rules fix, and a word the one that the file
-    /// states. A count before a word may be anything else, but a search's memo relies on it.
-    fn check(&self, code: &mut Lowering, item: &Item) {
-        let heap = self.reader.solution.heap.filter(|_| matches!(item, Item::Parts(..)));
-        let Some(variable) = item.variable().or(heap) else { return };
-        let (declared, value) = (self.reader.declared(variable), self.value(code, variable));
-        self.reader.check(code, variable, value.clone());
-        let stated = match item {
-            Item::Word(..) if self.reader.cases.search.is_some() => self.format.length_before(item),
-            Item::Word(_, length) => *length,
-            _ => None,
+    pub(super) fn define(
+        &self,
+        code: &mut Lowering,
+        name: &str,
+        declared: Option<&Variable>,
+        value: Op,
+        is_checked: bool,
+    ) -> Op {
+        let var = self.variable(name, declared, value.kind(), is_checked);
+        code.add(Stmt::Let(var.clone(), value));
+        var.op()
+    }
+
+    /// Gives a slot the value that has been read for it.
+    pub(super) fn give(&self, code: &mut Lowering, slot: usize, value: Op) -> Op {
+        let (declared, name) = (self.declared(slot), self.game.problem().slots.blank.name(slot));
+        let is_sorted = declared.is_some_and(|it| it.is_sorted);
+        let value = match value {
+            Op::Var(_) if !is_sorted => value,
+            _ => self.define(code, name, declared, value, declared.is_some()),
         };
-        let fixed = match (declared.extent, item.length()) {
-            (Extent::Fixed(length), read)
-                if declared.is_word || read != Some(Length::Fixed(length)) =>
-            {
-                Some(Length::Fixed(length))
-            }
-            _ => None,
-        };
-        for length in stated.into_iter().chain(fixed) {
-            let is_wrong = value.clone().length().join(Binary::Ne, self.length(code, length));
-            fail_if(code, is_wrong, &format!("{} has the wrong length", declared.name));
+        if let (Op::Var(list), true) = (&value, is_sorted) {
+            code.add(list.sort());
         }
+        if let Some(index) = self.index(code, slot) {
+            code.state.resize(code.rules.variables.len(), Op::number(0));
+            code.state[index] = value.clone();
+        }
+        code.fill(slot, value.clone());
+        value
     }
 
-    fn read_case(&self, code: &mut Lowering<'a>) -> Result<()> {
-        let mut rest = &self.format.case[..];
-        if self.format.head == Head::ToZeros {
-            let first_line = self.format.first_line();
-            self.read_unless_zeros(code, first_line)?;
-            rest = &rest[first_line.len()..];
-        }
-        let sum = rest.iter().position(|item| matches!(item, Item::Parts(..)));
-        match (sum.filter(|_| self.reader.solution.heap.is_none()), self.format.parts()) {
-            (Some(at), Some((items, count))) => {
-                self.read(code, &rest[..at])?;
-                self.read_sum(code, items, count, &rest[at + 1..])
-            }
-            _ => self.read(code, rest).and_then(|()| self.reader.cases.answer(code)),
-        }
-    }
-
-    /// The line of zeros that ends a file is no case, so it is not checked as one.
-    fn read_unless_zeros(&self, code: &mut Lowering, first_line: &[Item]) -> Result<()> {
-        let mut are_zero = Vec::new();
-        for item in first_line {
-            self.read_unchecked(code, item)?;
-            are_zero.push(match *item {
-                Item::Count(count) => self.counts[count].op().with(Binary::Eq, 0),
-                Item::Number(variable) => self.value(code, variable).with(Binary::Eq, 0),
-                Item::Array(variable, _) => {
-                    Primitive::Exceeds.of([self.value(code, variable), Op::number(0)]).negated()
-                }
-                _ => return refuse("zeros:"),
-            });
-        }
-        code.add(Op::fold(Fold::All, are_zero).then([Stmt::Break]));
-        first_line.iter().for_each(|item| self.check(code, item));
-        Ok(())
-    }
-
-    /// The parts are added up as they are read, unless they are needed again or more comes after them.
-    fn read_sum(
+    /// For what is read in a block of its own, and is checked only once it has been kept.
+    pub(super) fn in_scope<T>(
         &self,
         code: &mut Lowering<'a>,
-        items: &[Item],
-        count: Length,
-        after: &[Item],
-    ) -> Result<()> {
-        let (cases, variables) =
-            (self.reader.cases, items.iter().filter_map(Item::variable).collect::<Vec<_>>());
-        let all =
-            Primitive::Range { is_inclusive: false }.of([Op::number(0), self.length(code, count)]);
-        let read_each = |code: &mut Lowering<'a>, write: Write<'_, 'a>| {
-            code.for_each("i", all.clone(), |code, _| {
-                self.read(code, items).and_then(|()| write(code))
-            })
-        };
-        if cases.moves.is_none() && after.iter().all(|item| *item == Item::Break) {
-            return cases.answer_sum(code, &variables, &read_each);
+        read: impl FnOnce(&mut Lowering<'a>) -> Result<T>,
+    ) -> Result<T> {
+        let outer = self.fresh.take();
+        let result = read(code);
+        self.fresh.borrow_mut().iter_mut().for_each(|(_, is_checked)| *is_checked = false);
+        self.mark_inputs(code);
+        self.fresh.replace(outer);
+        result
+    }
+
+    /// Some slots hold a list with a value for each part. `ties` say what the format does of one part.
+    pub(super) fn add_parts(&self, count: Op, slots: &[usize], ties: Vec<Expr>) {
+        let mut parts = self.parts.borrow_mut();
+        let parts = parts.get_or_insert(Parts { count, slots: Vec::new(), limits: Vec::new() });
+        parts.slots.extend(slots);
+        parts.limits.extend(ties);
+    }
+
+    fn assume_limits(&self, code: &mut Lowering) {
+        for limit in self
+            .limits
+            .borrow_mut()
+            .extract_if(.., |limit| code.can_read(limit))
+            .collect::<Vec<_>>()
+        {
+            match self
+                .parts
+                .borrow_mut()
+                .as_mut()
+                .filter(|parts| limit.slots().iter().any(|it| parts.slots.contains(it)))
+            {
+                Some(parts) => {
+                    code.assume_of_parts(limit, &parts.slots);
+                    parts.limits.push(limit.clone());
+                }
+                None => code.assume(limit),
+            }
         }
-        let mut list_for = |&variable: &usize| {
-            let declared = self.reader.declared(variable);
-            code.define(
-                &format!("every_{}", declared.name),
-                Op::empty(Type::from(declared.kind()).list()),
-            )
-        };
-        let lists: Vec<_> = variables.iter().map(&mut list_for).collect();
-        read_each(code, &mut |code| {
-            variables
-                .iter()
-                .zip(&lists)
-                .for_each(|(&variable, list)| code.add(list.push(self.value(code, variable))));
-            Ok(())
-        })?;
-        self.read(code, after)?;
-        cases.answer_sum(code, &variables, &|code, write| {
-            code.for_each("i", all.clone(), |code, at| {
-                for (&variable, list) in variables.iter().zip(&lists) {
-                    code.state[variable] = list.op().at(at.clone());
+    }
+
+    fn mark_inputs(&self, code: &mut Lowering) {
+        for (input, is_checked) in self.fresh.take() {
+            code.add(Stmt::Do(Primitive::Input { is_checked }.of([input])));
+        }
+    }
+
+    /// For a search: says all that is known once the items under a head have been read.
+    pub(super) fn end_level(&self, code: &mut Lowering) -> Result<()> {
+        if code.asking.is_none() {
+            return Ok(());
+        }
+        self.assume_limits(code);
+        code.complete_data()?;
+        self.assume_limits(code);
+        self.mark_inputs(code);
+        code.mark_level();
+        Ok(())
+    }
+
+    /// For a case that has been read whole.
+    pub(super) fn answer(&self, code: &mut Lowering<'a>) -> Result<()> {
+        let Some(parts) = self.parts.borrow().clone() else { return self.answers.answer(code) };
+        code.asking.iter_mut().for_each(|asking| asking.parts = Some(parts.clone()));
+        self.answers.answer_sum(code, &|code, write| {
+            code.for_each("i", Op::number(0).until(parts.count.clone()), |code, at| {
+                code.state.resize(code.rules.variables.len(), Op::number(0));
+                for &slot in parts.slots.iter().filter(|&&slot| self.declared(slot).is_some()) {
+                    code.state[slot] = code.slot(slot)?.at(at.clone());
                 }
                 write(code)
             })
         })
+    }
+
+    /// The loop over the cases of an input that does not say how many it has. `write` gets the number of one.
+    pub(super) fn until_end(
+        &self,
+        code: &mut Lowering<'a>,
+        name: &str,
+        write: &mut dyn FnMut(&mut Lowering<'a>, Op) -> Result<()>,
+    ) -> Result<()> {
+        let number = self.variable(name, None, Type::Number, false);
+        code.add(Stmt::Let(number.clone(), Op::number(1)));
+        let mut body = code.block(|code| write(code, number.op()))?;
+        body.push(number.accumulate(Fold::Sum, Op::number(1)));
+        code.add(Stmt::While(has_field(), body));
+        Ok(())
     }
 }

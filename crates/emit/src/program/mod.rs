@@ -1,21 +1,27 @@
-//! Lowers a whole program to the IR: the function for a position's value, the one for its winning
-//! moves, and `main`.
+//! Lowers a whole program to the IR. `file` and `lines` read the cases. For a rule, `cases` answers them with
+//! the functions of `rule` and `winning`. For a search, `searching` asks for values, and the crate
+//! `schedule` supplies those.
 
 mod cases;
+mod file;
 mod input;
-mod memo;
+mod lines;
+mod pieces;
 mod rule;
+mod searching;
 mod winning;
 
 use crate::room::Room;
 use crate::solution::{Body, Language, Solution};
 use base::Result;
-use ir::{Function, Lowering, Op, Primitive, Stmt, Target, Type, Var, remove_dead_code, simplify};
+use ir::{Function, Lowering, Op, Primitive, Stmt, Target, Type, command, rewrite, simplify};
+use rules::Game;
+pub use searching::Searching;
 
 /// The values of some constants of the target's library.
 type Constants = Vec<(&'static str, Op)>;
 
-/// What every part of a program is lowered for.
+/// What every part of a program for a rule is lowered for.
 #[derive(Clone, Copy)]
 struct Context<'a> {
     solution: &'a Solution<'a>,
@@ -31,26 +37,14 @@ struct Callee {
 }
 
 impl Callee {
-    /// `memo` is there if the program is a search.
-    fn call(&self, code: &Lowering, memo: Option<&Var>, last: Option<Op>) -> Op {
+    fn call(&self, code: &Lowering, last: Option<Op>) -> Op {
         let state = self.variables.iter().map(|&variable| code.state[variable].clone());
-        self.function.clone().of(memo
-            .map(Var::op)
-            .into_iter()
-            .chain(state)
-            .chain(last)
-            .collect::<Vec<_>>())
+        self.function.clone().of(state.chain(last).collect::<Vec<_>>())
     }
 }
 
-/// A call of the library that gives nothing.
-fn command(name: &str, arguments: impl Into<Vec<Op>>) -> Stmt {
-    Stmt::Do(Op::call(name, Type::Nothing, arguments))
-}
-
-/// Ends the program with a message and an exit code that is not 0, where a condition holds.
-fn fail_if(code: &mut Lowering, condition: Op, why: &str) {
-    code.add(condition.then([command("fail", [Op::text(why)])]));
+pub(crate) fn has_words(game: &Game) -> bool {
+    game.any_rules().declarations().any(|(_, variable)| variable.is_word && variable.is_given())
 }
 
 impl Context<'_> {
@@ -58,9 +52,21 @@ impl Context<'_> {
         self.solution.rules.given_variables().map(|(index, _)| index).collect()
     }
 
-    /// A number as a text. The library of C++ cannot write an `__int128`.
-    fn decimal(self, number: Op) -> Op {
-        Op::call(if self.room.is_wide { "wide_decimal" } else { "decimal" }, Type::Text, [number])
+    fn functions(self, constants: &mut Constants) -> Result<Vec<Function>> {
+        let has_generators = self.language == Language::Python;
+        let target = Target::Program { has_generators, has_short_numbers: self.room.fits_words };
+        let mut code = Lowering::new(self.solution.rules, target);
+        let value = self.rule(&mut code, constants)?;
+        let moves = self
+            .solution
+            .finder
+            .map(|finder| self.find_moves(&mut code, constants, finder, &value));
+        let cases = cases::Cases { context: self, value, moves: moves.transpose()? };
+        code.function("main", Vec::new(), Type::Nothing, |code| {
+            file::read(code, self.solution.game, &cases)
+        })?;
+        schedule::finish(&mut code.functions);
+        Ok(code.functions)
     }
 }
 
@@ -70,36 +76,36 @@ pub(crate) fn lower(
     language: Language,
     room: &Room,
 ) -> Result<(Vec<Function>, Constants)> {
-    let context = Context { solution, language, room };
-    let target = Target::Program {
-        has_generators: language == Language::Python,
-        has_short_numbers: room.fits_words,
+    let mut constants = vec![("ALPHABET", Op::text(&solution.rules.alphabet.text()))];
+    let mut functions = match solution.body {
+        Body::Search(search) => search.functions.clone(),
+        _ => Context { solution, language, room }.functions(&mut constants)?,
     };
-    let (mut code, mut constants) = (Lowering::new(solution.rules, target), Vec::new());
-    let (value, search) = match solution.body {
-        Body::Search(schedule) => {
-            let search = context.search(&mut code, schedule)?;
-            (search.at_start.clone(), Some(search))
-        }
-        _ => (context.rule(&mut code, &mut constants)?, None),
-    };
-    let moves = solution.finder.map(|finder| {
-        context.find_moves(&mut code, &mut constants, finder, &value, search.as_ref())
-    });
-    let cases = cases::Cases {
-        context,
-        value,
-        moves: moves.transpose()?,
-        search,
-        number: Var::new("case_number", Type::Number),
-    };
-    code.function("main", Vec::new(), Type::Nothing, |code| input::read(code, &cases))?;
-    if solution.game.gives_words() {
-        constants.push(("ALPHABET", Op::text(&solution.rules.alphabet.text())));
+    if let Some(main) =
+        functions.last_mut().filter(|_| language == Language::Python && !room.fits_words)
+    {
+        main.body.insert(0, command("allow_long_numbers", []));
     }
-    for function in &mut code.functions {
+    for function in &mut functions {
         simplify(function, room.has_short_shifts);
-        remove_dead_code(&mut function.body, &|name| name.starts_with("read_"));
+        ir::remove_dead_code(&mut function.body, &|name| name.starts_with("read_"));
+        if room.is_wide {
+            write_wide_numbers(&mut function.body);
+        }
     }
-    Ok((code.functions, constants))
+    Ok((functions, constants))
+}
+
+/// The library of C++ cannot write an `__int128`.
+fn write_wide_numbers(block: &mut [Stmt]) {
+    rewrite(block, &mut |op| {
+        let Op::Apply(Primitive::Call(name, _), operands) = op else { return };
+        match (&**name, &mut operands[..]) {
+            ("decimal", _) => *name = "wide_decimal".into(),
+            ("print" | "write", [number]) if number.kind() == Type::Number => {
+                *number = Op::call("wide_decimal", Type::Text, [number.clone()]);
+            }
+            _ => {}
+        }
+    });
 }

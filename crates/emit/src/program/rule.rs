@@ -96,7 +96,7 @@ impl Context<'_> {
                     );
                     if gives_number { value } else { value.with(Binary::Ne, 0) }
                 }
-                Body::Search(_) => return refuse("state"),
+                Body::Search(_) => unreachable!("a search has functions of its own"),
             };
             code.add(Stmt::Return(value));
             Ok(())

@@ -1,6 +1,6 @@
 //! Lowers the function that lists winning moves.
 
-use super::memo::Search;
+use super::pieces::text_of_move;
 use super::rule::{flattened, numbers, set_numeration};
 use super::{Callee, Constants, Context};
 use crate::solution::{MoveFinder, PrintedMoves};
@@ -8,7 +8,7 @@ use automata::{Edge, Target};
 use base::{Question, Result};
 use ir::{Lowering, Op, Primitive, Stmt, Trying, Type, Var, refuse};
 use rules::expr::Array;
-use rules::model::Move;
+use rules::model::{Choice, Move};
 use rules::operator::Binary;
 use strategy::WinningChoices;
 
@@ -20,13 +20,10 @@ impl<'a> Context<'a> {
         constants: &mut Constants,
         finder: &MoveFinder,
         value: &Callee,
-        search: Option<&Search>,
     ) -> Result<Callee> {
         let (state, variables, target) =
             (code.new_state(), self.given(), Var::new("target", Type::Number));
-        let (memo, value) = (search.map(|it| &it.memo), search.map_or(value, |it| &it.in_play));
-        let parameters =
-            memo.into_iter().chain(variables.iter().map(|&it| &state[it])).chain([&target]);
+        let parameters = variables.iter().map(|&it| &state[it]).chain([&target]);
         let function = code.function(
             "find_moves",
             parameters.cloned().collect(),
@@ -35,9 +32,8 @@ impl<'a> Context<'a> {
                 code.start()?;
                 let moves = code.define("moves", Op::empty(Type::Text.list()));
                 match finder {
-                    MoveFinder::Trying => self.try_each_move(code, &moves, &target, &|code| {
-                        Ok(value.call(code, memo, None))
-                    })?,
+                    MoveFinder::Trying => self
+                        .try_each_move(code, &moves, &target, &|code| Ok(value.call(code, None)))?,
                     MoveFinder::Automata(choices) => {
                         self.follow_automata(code, constants, &moves, &target, choices)?
                     }
@@ -51,9 +47,7 @@ impl<'a> Context<'a> {
 
     /// Adds the text of a move, as `play` reads it.
     fn add_move(self, code: &mut Lowering, moves: &Var, kind: &Move, choices: Vec<Op>) {
-        let mut text = vec![Op::text(&kind.name)];
-        text.extend(choices.into_iter().flat_map(|choice| [Op::text(" "), self.decimal(choice)]));
-        code.add(moves.push(Primitive::Join.of(text)));
+        code.add(moves.push(Primitive::Join.of(text_of_move(&kind.name, choices))));
         if self.solution.printed == PrintedMoves::One {
             code.add(Stmt::Return(moves.op()));
         }
@@ -67,13 +61,7 @@ impl<'a> Context<'a> {
         value: &dyn Fn(&mut Lowering<'a>) -> Result<Op>,
     ) -> Result<()> {
         let visit = |code: &mut Lowering<'a>, kind: &Move, value: Op| {
-            let chosen = kind.choices.iter().filter(|choice| !choice.is_named).map(|choice| {
-                match choice.elements {
-                    Some(_) => refuse("x[i] in"),
-                    None => code.array(Array::Named(choice.local)),
-                }
-            });
-            let chosen = chosen.collect::<Result<Vec<_>>>()?;
+            let chosen = chosen(code, kind)?;
             let wins = if value.kind() == Type::Truth {
                 value.negated()
             } else {
@@ -128,6 +116,15 @@ impl<'a> Context<'a> {
         }
         Ok(())
     }
+}
+
+/// The choices that have been made for a move.
+pub(super) fn chosen(code: &Lowering, kind: &Move) -> Result<Vec<Op>> {
+    let value = |choice: &Choice| match choice.elements {
+        Some(_) => refuse("x[i] in"),
+        None => code.array(Array::Named(choice.local)),
+    };
+    kind.choices.iter().filter(|choice| !choice.is_named).map(value).collect()
 }
 
 /// Lays the automata end to end, and says at which state each starts.

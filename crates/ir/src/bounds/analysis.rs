@@ -1,7 +1,7 @@
 //! The abstract interpreter. As it goes, it simplifies the code by what it knows.
 //!
 //! A loop is looked at once. What it adds to a variable is multiplied by its turns, and a variable
-//! that it both reads and changes may be anything.
+//! that it both reads and changes may be anything in its declared range.
 
 use super::{Bound, apply, at_most, end};
 use crate::dead_code::Uses;
@@ -13,9 +13,10 @@ use rules::view::View;
 use rustc_hash::FxHashMap;
 
 /// The widest shift that a machine word of either size takes as the rules do.
-pub(super) const WIDEST_SHIFT: i64 = 62;
-/// No program has the memory to nest more calls.
+const WIDEST_SHIFT: i64 = 62;
+/// No program has the memory to nest more calls, or to hold a longer list.
 const MOST_CALLS: u32 = 1 << 31;
+const LONGEST_LIST: u64 = 1 << 40;
 /// Widening begins after so many iterations. Within them, an argument that grows as Fibonacci
 /// numbers do meets any bound on it.
 const ROUNDS_OF_CALLS: usize = 200;
@@ -44,6 +45,13 @@ pub struct Peaks {
     /// Of the calls that are open at once, of a `def` that counts an argument up or down.
     pub nested_calls: f64,
     pub(super) shift: f64,
+}
+
+impl Peaks {
+    /// Whether no shift is by a word's width or more.
+    pub fn has_short_shifts(&self) -> bool {
+        self.shift <= WIDEST_SHIFT as f64
+    }
 }
 
 /// A function that is being looked at.
@@ -75,6 +83,11 @@ pub(super) struct Analysis<'f> {
     /// The states whose values are asked for, and how often that can happen.
     pub(super) successors: Vec<Bound>,
     pub(super) ways: f64,
+    /// Of what the input gives, and of any other variable that a function uses and does not declare.
+    pub(super) known: FxHashMap<Var, Bound>,
+    /// Of the value of any state, and of what moves offer.
+    pub(super) value: Bound,
+    pub(super) offered: Option<Bound>,
 }
 
 fn include(all: &mut Option<Bound>, bound: Bound) {
@@ -94,6 +107,23 @@ fn accumulated(fold: Fold, total: Option<Bound>, items: Bound) -> Bound {
         Fold::Gcd => Interval::up_to(both.abs().high),
         _ => both,
     })
+}
+
+/// What a function of the target's library gives.
+fn of_library(name: &str, gives: &Type, bounds: &[Bound]) -> Bound {
+    match (name, bounds) {
+        ("across", [list, ..]) => Bound::number(list.range.clone()),
+        ("without_lowest", [set, _]) => Bound::up_to(set.range.high.clone()),
+        ("subtree", [list, vertex]) => list.clone().hull(vertex.clone()),
+        ("distance_between", [depths, ..]) => Bound::up_to(depths.length.clone()),
+        ("numbers_between", [first, last]) => {
+            first.clone().hull(last.clone()).hull_length(last.size().plus(&end(1)))
+        }
+        ("one_move_later", [value]) => value.clone().hull(Bound::up_to(end(0))),
+        _ if name == "empty" => Bound::up_to(end(0)),
+        _ if matches!(gives, Type::Nothing | Type::Text) => Bound::up_to(end(0)),
+        _ => Bound::anything(),
+    }
 }
 
 /// Bounds that `step` keeps, or that it exceeds by so little each time that no program gets past them.
@@ -142,6 +172,9 @@ impl<'f> Analysis<'f> {
             peaks: Peaks::default(),
             successors: Vec::new(),
             ways: 0.0,
+            known: FxHashMap::default(),
+            value: Bound::up_to(end(u32::MAX)),
+            offered: None,
         }
     }
 
@@ -171,7 +204,11 @@ impl<'f> Analysis<'f> {
         let counts = counted.map(|at| bounds[at].high()).filter(|high| high.is_finite());
         self.peaks.nested_calls =
             self.peaks.nested_calls.max(counts.reduce(f64::min).unwrap_or(0.0));
-        self.frame = outer;
+        let frame = std::mem::replace(&mut self.frame, outer);
+        if &*function.name == "main" {
+            let declared = frame.variables.into_iter().filter_map(|(var, it)| Some((var, it.0?)));
+            self.known.extend(declared);
+        }
         result
     }
 
@@ -212,11 +249,14 @@ impl<'f> Analysis<'f> {
         match (assumed, self.frame.variables.get(var)) {
             (Some((_, bound)), _) | (_, Some((Some(bound), _))) => bound.clone(),
             (_, Some((None, _))) => Bound::up_to(end(0)),
-            (_, None) => Bound::anything(),
+            (_, None) => self.known.get(var).cloned().unwrap_or(Bound::anything()),
         }
     }
 
     fn write(&mut self, var: &Var, bound: Bound) {
+        if self.known.contains_key(var) {
+            return;
+        }
         for (_, assumed) in self.frame.assumed.iter_mut().filter(|(its, _)| its == var) {
             *assumed = bound.clone();
         }
@@ -288,6 +328,14 @@ impl<'f> Analysis<'f> {
 
     fn stmt(&mut self, stmt: &mut Stmt) {
         match stmt {
+            Stmt::Let(var, _) if self.known.contains_key(var) => {
+                self.meet(&self.known[var].clone())
+            }
+            Stmt::Change(var, ..) if self.known.contains_key(var) => {}
+            Stmt::Offer(op) => {
+                let bound = self.op(op);
+                include(&mut self.offered, bound);
+            }
             Stmt::Declare(var) => self.declare(var, None),
             Stmt::Let(var, op) => {
                 let bound =
@@ -320,6 +368,7 @@ impl<'f> Analysis<'f> {
                     Op::Apply(Primitive::Product, _) => {
                         at_most(Binary::Pow, &Self::span(&member.range), &member.length)
                     }
+                    _ if !var.kind.is_scalar() => member.length.clone(),
                     _ => std::mem::replace(&mut member.length, end(0)),
                 };
                 self.declare(var, Some(member));
@@ -330,7 +379,7 @@ impl<'f> Analysis<'f> {
                 self.op(condition);
             }
             Stmt::Scope(body) => self.block(body),
-            Stmt::Break | Stmt::GiveUp => {}
+            Stmt::Break | Stmt::GiveUp | Stmt::Assume(_) => {}
         }
     }
 
@@ -341,7 +390,9 @@ impl<'f> Analysis<'f> {
 
     fn repeat(&mut self, turns: End, body: &mut [Stmt]) {
         let uses = Uses::of(body);
-        uses.changed.intersection(&uses.read).for_each(|var| self.write(var, Bound::anything()));
+        for var in uses.changed.intersection(&uses.read) {
+            self.write(var, Bound { range: var.range.clone(), length: End::Above });
+        }
         self.frame.turns.push(turns);
         self.block(body);
         self.frame.turns.pop();
@@ -361,7 +412,7 @@ impl<'f> Analysis<'f> {
                     .for_each(|total| self.meet(total));
             }
             Change::Push => {
-                let length = self.read(var).length.plus(&repeats);
+                let length = self.read(var).length.plus(&repeats).max(item.length.clone());
                 include(&mut bound, Bound { length, ..item });
             }
             _ => include(&mut bound, item),
@@ -393,7 +444,13 @@ impl<'f> Analysis<'f> {
                 bound
             }
         };
-        let bound = if op.kind() == Type::Truth { Bound::up_to(end(1)) } else { bound };
+        let bound = match op.kind() {
+            Type::Truth => Bound::up_to(end(1)),
+            Type::List(element) if *element == Type::Text => {
+                Bound::up_to(end(0)).hull_length(bound.length)
+            }
+            _ => bound,
+        };
         self.meet(&bound);
         bound
     }
@@ -496,16 +553,36 @@ impl<'f> Analysis<'f> {
             ),
             (P::Select, [_, branches @ ..]) => hull(branches),
             (P::Infinity, _) => Bound::up_to(end(0)),
-            (P::ListOf, _) => Bound { length: end(bounds.len()), ..hull(bounds) },
-            (P::Repeated, [item, count]) => {
-                Bound { length: count.range.high.clone(), ..item.clone() }
+            (P::ListOf, _) => hull(bounds).hull_length(end(bounds.len())),
+            (P::Repeated, [item, count]) => item.clone().hull_length(count.range.high.clone()),
+            (P::Element, [grid, _]) if operands[0].kind() == Type::numbers().list() => grid.clone(),
+            (P::Digit(packing), _) => Bound::up_to(end(packing.greatest_digit())),
+            (P::WithDigit(packing) | P::Packed(packing), _) => {
+                Bound::up_to(end(packing.greatest()))
+            }
+            (P::Digits(packing), _) => {
+                Bound::up_to(end(packing.greatest_digit())).hull_length(end(packing.most_digits))
+            }
+            (P::PrefixSums, [list]) => {
+                accumulated(Fold::Sum, Some(Bound::up_to(end(0))), list.clone())
+                    .hull_length(list.length.plus(&end(1)))
+            }
+            (P::Descending, [first, last]) | (P::Stride, [last, first, _]) => {
+                let range = between(&last.range.low, &first.range.high);
+                Bound { length: Self::span(&range), range }
             }
             (P::Element, [list, _]) if operands[0].kind() == Type::numbers() => {
                 Bound::number(list.range.clone())
             }
-            (P::Length, [list]) => Bound::up_to(list.length.clone()),
+            (P::Length, [list]) => Bound::up_to(list.length.clone().min(end(LONGEST_LIST))),
             (
-                P::Collect | P::Slice | P::Sorted | P::Reversed | P::View(View::Distinct),
+                P::Collect
+                | P::Slice
+                | P::Window
+                | P::Members
+                | P::Sorted
+                | P::Reversed
+                | P::View(View::Distinct),
                 [list, ..],
             ) => list.clone(),
             (P::Join, _) => Bound {
@@ -547,15 +624,16 @@ impl<'f> Analysis<'f> {
                     *all = bound.clone().hull(all.clone());
                 }
                 self.ways += self.repeats(0).as_float();
-                Bound::up_to(end(u32::MAX))
+                self.value.clone()
             }
+            (P::Input { .. } | P::Level(_), _) => Bound::up_to(end(0)),
             (P::Mex, _) => Bound::up_to(end(u32::MAX)),
             (P::Call(name, _), _) => match self.functions.iter().find(|it| it.name == *name) {
                 Some(own) if self.frame.function.is_some_and(|it| it.name == *name) => {
                     self.own_call(own, operands, bounds)
                 }
                 Some(function) => self.remembered_call(function, bounds),
-                None => Bound::anything(),
+                None => of_library(name, &primitive.clone().of(operands).kind(), bounds),
             },
             _ => Bound::anything(),
         }

@@ -1,12 +1,11 @@
-//! How large the numbers of a game can get, from a problem's limits: at the start, and by a fixed
-//! point with widening and narrowing, throughout play.
+//! How large the numbers of a rule can get, from a problem's limits: at the start, and after one move.
 
-use super::analysis::{Analysis, FUEL, Peaks, WIDEST_SHIFT};
+use super::analysis::{Analysis, FUEL, Peaks};
 use super::{Bound, at_most, end};
 use crate::algebra::algebra;
-use crate::lower::{Lowering, Target, Write};
-use crate::tree::{Primitive, Stmt, Type};
-use base::{Int, Question, Result};
+use crate::lower::{Lowering, Target, Trying, Write};
+use crate::tree::{Op, Primitive, Stmt, Type};
+use base::{Question, Result};
 use rules::Expr;
 use rules::interval::{End, Interval};
 use rules::model::{Extent, Rules, Variable};
@@ -15,8 +14,6 @@ use rules::problem::{Quantity, Sizes};
 
 /// The longest `p[]` array that a program is right for, where the limits do not say.
 pub const LONGEST_ARRAY: usize = 1_000_000;
-/// Widening begins after so many iterations, and narrowing has as many.
-const ROUNDS: usize = 5;
 
 pub struct Magnitudes<'a> {
     rules: &'a Rules,
@@ -24,8 +21,6 @@ pub struct Magnitudes<'a> {
     pub variables: Vec<Bound>,
     /// Over all that has been looked at.
     pub peaks: Peaks,
-    /// Ten to this power bounds an input that the limits leave open.
-    digits: u32,
     fuel: usize,
 }
 
@@ -36,24 +31,12 @@ struct Effect {
     ways: f64,
 }
 
-/// Each end that has moved goes all the way. A state has no negative number.
-fn widened(old: &Bound, new: &Bound) -> Bound {
-    let pick = |old: &End, new: &End, farthest| if new == old { old.clone() } else { farthest };
-    Bound {
-        range: Interval {
-            low: pick(&old.range.low, &new.range.low, end(0)),
-            high: pick(&old.range.high, &new.range.high, End::Above),
-        },
-        length: pick(&old.length, &new.length, End::Above),
-    }
-}
-
-fn power_of_ten(digits: u32) -> End {
+pub(super) fn power_of_ten(digits: u32) -> End {
     at_most(Binary::Pow, &end(10), &end(digits))
 }
 
 impl<'a> Magnitudes<'a> {
-    /// For the given variables.
+    /// For the given variables. Ten to the power `digits` bounds one that the limits leave open.
     pub fn new(rules: &'a Rules, sizes: &Sizes, any_length: bool, digits: u32) -> Self {
         let bound = |(index, variable): (usize, &Variable)| {
             let size = sizes.of(Quantity::Value(index));
@@ -71,12 +54,7 @@ impl<'a> Magnitudes<'a> {
         let variables: Vec<_> = rules.variables.iter().enumerate().map(bound).collect();
         let counts = sizes.greatest_count().map(|count| end(count.clone()).as_float());
         let size = variables.iter().map(Bound::high).chain(counts).fold(0.0, f64::max);
-        Self { rules, variables, peaks: Peaks { size, ..Peaks::default() }, digits, fuel: FUEL }
-    }
-
-    /// Whether no shift so far is by a word's width or more.
-    pub fn has_short_shifts(&self) -> bool {
-        self.peaks.shift <= WIDEST_SHIFT as f64
+        Self { rules, variables, peaks: Peaks { size, ..Peaks::default() }, fuel: FUEL }
     }
 
     /// Looks at some code about a state within these bounds.
@@ -93,8 +71,19 @@ impl<'a> Magnitudes<'a> {
 
     fn moves(&mut self, state: &[Bound]) -> Result<Effect> {
         let algebra = algebra(self.rules.misere, self.rules.inductive(Question::Outcome));
-        let value = |this: &mut Lowering| Ok(Primitive::ValueOf(algebra.kind()).of(&*this.state));
-        self.run(state, &mut |this| this.recurrence(algebra, &value))
+        self.run(state, &mut |this| {
+            let value =
+                |this: &mut Lowering| Ok(Primitive::ValueOf(algebra.kind()).of(&*this.state));
+            for (_, stop) in this.rules.stops.iter() {
+                this.value(&stop.expr)
+                    .map(|holds| this.add(holds.then([Stmt::Return(Op::number(0))])))?;
+            }
+            let visit = |this: &mut Lowering, _: &_, after| {
+                this.add(Stmt::Do(after));
+                Ok(())
+            };
+            this.each_move(Trying { value: &value, visit: &visit, is_in_order: false })
+        })
     }
 
     pub fn of(&mut self, formula: &Expr) -> Result<Bound> {
@@ -118,73 +107,6 @@ impl<'a> Magnitudes<'a> {
         let Effect { successors, ways, .. } = self.moves(&self.variables.clone())?;
         self.variables = joined(&self.variables, &successors);
         Ok(ways)
-    }
-
-    /// `base`, widened to all that a move from `states` leaves.
-    fn after(&mut self, states: &[Bound], base: &[Bound]) -> Result<Vec<Bound>> {
-        let mut after = joined(base, &self.moves(states)?.successors);
-        for (variable, bound) in after.iter_mut().enumerate() {
-            if !self.rules.changes(variable) {
-                *bound = base[variable].clone();
-            }
-        }
-        Ok(after)
-    }
-
-    /// Widens the variables to every state that play reaches from the starts. Those with no bound
-    /// get a ceiling, which holds only if the program checks it.
-    pub fn play(&mut self) -> Result<Vec<(usize, Bound)>> {
-        self.start()?;
-        let (starts, before) = (self.variables.clone(), self.peaks.clone());
-        let mut states = starts.clone();
-        for round in 0.. {
-            let next = self.after(&states, &states)?;
-            if next == states {
-                break;
-            }
-            let wider = states.iter().zip(&next).map(|(old, new)| widened(old, new));
-            states = if round < ROUNDS { next.clone() } else { wider.collect() };
-        }
-        // A guard may bound what widening gave up on.
-        for _ in 0..ROUNDS {
-            states = self.after(&states, &starts)?;
-        }
-        let ceilings = self.ceilings(&states, &starts)?;
-        for (variable, ceiling) in &ceilings {
-            states[*variable] = ceiling.clone();
-        }
-        self.peaks = before;
-        self.moves(&states)?;
-        self.variables = states;
-        Ok(ceilings)
-    }
-
-    /// A number that moves only add to gets room for the longest game, and any other all there is.
-    fn ceilings(&mut self, states: &[Bound], starts: &[Bound]) -> Result<Vec<(usize, Bound)>> {
-        let (far, longest_game) = (power_of_ten(15), power_of_ten(8));
-        let capped = |bound: &Bound, high: &End| {
-            let finite = |end: &End, other: &End| {
-                if *end == End::Above { other.clone() } else { end.clone() }
-            };
-            let high = finite(&bound.range.high, high).max(bound.range.low.clone());
-            Bound {
-                range: Interval { high, ..bound.range.clone() },
-                length: finite(&bound.length, &end(LONGEST_ARRAY)),
-            }
-        };
-        let probes: Vec<_> = states.iter().map(|bound| capped(bound, &far)).collect();
-        let beyond = self.after(&probes, &probes)?;
-        let open = (0..states.len()).filter(|&variable| probes[variable] != states[variable]);
-        let ceiling = |variable: usize| {
-            let start = starts[variable].range.high.clone();
-            let growth = beyond[variable].range.high.plus(&far.negated()).max(end(Int::ONE));
-            let high = match growth < longest_game {
-                true => start.plus(&at_most(Binary::Mul, &growth, &longest_game)),
-                false => start.max(power_of_ten(2 * self.digits)),
-            };
-            (variable, capped(&states[variable], &high))
-        };
-        Ok(open.map(ceiling).collect())
     }
 }
 

@@ -5,18 +5,20 @@
 
 mod analysis;
 mod magnitudes;
+mod reach;
 
 pub use analysis::{Peaks, simplify};
 use base::Int;
 use base::budget::Meter;
 pub use magnitudes::{LONGEST_ARRAY, Magnitudes};
+pub use reach::{Play, Reach};
 use rules::interval::{End, Interval};
 use rules::operator::Binary;
 
 /// No machine word holds a number of more bits, so such a bound is as good as none.
 const MOST_BITS: usize = 130;
 
-/// On a number, or on each element of a list and on its length.
+/// On a number, or on each element of a list and on its length, and that of its rows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bound {
     pub range: Interval,
@@ -42,7 +44,7 @@ fn at_most(op: Binary, a: &End, b: &End) -> End {
 }
 
 impl Bound {
-    fn number(range: Interval) -> Self {
+    pub fn number(range: Interval) -> Self {
         Self { range, length: end(0) }
     }
 
@@ -54,8 +56,12 @@ impl Bound {
         Self { range: Interval::anything(), length: End::Above }
     }
 
-    fn hull(self, other: Self) -> Self {
+    pub fn hull(self, other: Self) -> Self {
         Self { range: self.range.hull(other.range), length: self.length.max(other.length) }
+    }
+
+    fn hull_length(self, length: End) -> Self {
+        Self { length: self.length.max(length), ..self }
     }
 
     fn is_natural(&self) -> bool {
@@ -63,7 +69,7 @@ impl Bound {
     }
 
     /// The greatest absolute value.
-    fn size(&self) -> End {
+    pub fn size(&self) -> End {
         self.range.abs().high
     }
 

@@ -100,13 +100,21 @@ impl Lowering<'_> {
         {
             return self.listed(items);
         }
+        if def.parameters.is_empty()
+            && def.gives == rules::Type::Grid
+            && def.body.slots().is_empty()
+        {
+            return self.op(&def.body);
+        }
         let own_call = Op::call(&name, def.gives.into(), []);
         let has_short_numbers = match self.target {
             Target::Search | Target::Unrolling if def.is_recursive => {
                 return Ok(Primitive::Evaluate(def.clone()).of([]));
             }
             // The rules remember a `def`'s own results. Code that did not could take exponential time.
-            Target::Program { .. } if most_own_calls(&def.body) > 1 => return refuse("def"),
+            Target::Program { .. } | Target::Machine if most_own_calls(&def.body) > 1 => {
+                return refuse("def");
+            }
             Target::Program { has_short_numbers, .. } if def.is_recursive => has_short_numbers,
             _ => return self.def_function(def, &name, own_call, |this, _| this.give(&def.body)),
         };
@@ -116,6 +124,8 @@ impl Lowering<'_> {
         let Some(next) = self::own_call(&def.body).filter(|_| !def.parameters.is_empty()) else {
             return refuse("def");
         };
+        self.def_function(def, &name, own_call.clone(), |this, _| this.give(&def.body))?;
+        self.recursions.extend(self.functions.pop());
         let result = Var::new("result", def.gives.into()).op();
         let step = self
             .def_function(def, &format!("{name}_step"), result, |this, _| this.give(&def.body))?;
@@ -141,7 +151,9 @@ impl Lowering<'_> {
         let function = self.function(name, parameters, def.gives.into(), |this| {
             let locals = own.iter().map(|parameter| Some(parameter.op())).collect();
             this.names = Names { locals, own_call: Some(own_call), ..Names::default() };
-            write(this, &own)
+            // A table may be made later than a `def` is first called.
+            let tables = this.prefix_sums.take();
+            write(this, &own).map(|()| this.prefix_sums = tables)
         })?;
         Ok(function.of([]))
     }

@@ -23,8 +23,10 @@ impl Lowering<'_> {
             Expr::Truth(holds) => Ok(Op::Truth(*holds)),
             Expr::Variable(variable) => Ok(self.state[*variable].clone()),
             Expr::Local(local) => self.array(Array::Named(*local)),
-            Expr::Element(array, index) => Ok(self.array(*array)?.at(self.op(index)?)),
-            Expr::Index(both) => self.apply(Primitive::Element, &**both),
+            Expr::Element(array, index) => {
+                self.array(*array).and_then(|list| self.element(list, index))
+            }
+            Expr::Index(both) => self.op(&both[0]).and_then(|list| self.element(list, &both[1])),
             Expr::Unary(Unary::Not, operand) => self.op(operand).map(Op::negated),
             Expr::Unary(op, operand) => self.apply(Primitive::Unary(*op), [&**operand]),
             Expr::Binary(op, both) => self.binary(*op, both),
@@ -35,7 +37,12 @@ impl Lowering<'_> {
             Expr::Fold(fold, Items::List(items)) => self.series(*fold, items),
             Expr::Fold(fold, items) => self.total(*fold, items),
             Expr::List(list) => self.list(list),
-            Expr::Data(..) | Expr::Rows(_) | Expr::Apply(..) => refuse("data"),
+            Expr::Data(slot, _) => self.slot(*slot),
+            Expr::Rows(Items::List(none)) if none.is_empty() => {
+                Ok(Op::empty(Type::numbers().list()))
+            }
+            Expr::Rows(rows) => self.listed(rows),
+            Expr::Apply(intrinsic, operands) => self.intrinsic(intrinsic, operands),
             Expr::Call(def, arguments) => self.call(def, arguments),
             Expr::Recur(_, arguments) => match self.names.own_call.clone() {
                 Some(Op::Apply(function, _)) => self.apply(function, arguments),
@@ -44,7 +51,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn ops<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Result<Vec<Op>> {
+    pub(super) fn ops<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Result<Vec<Op>> {
         exprs.into_iter().map(|expr| self.op(expr)).collect()
     }
 
@@ -100,6 +107,17 @@ impl Lowering<'_> {
             }
             Domain::Constants(members) if (1..=MOST_COMPARED).contains(&members.len()) => {
                 self.series(Fold::Any, &members.iter().map(is_it).collect::<Vec<_>>())
+            }
+            Domain::List(list)
+                if !self.is_checked()
+                    && !member.has_loops()
+                    && matches!(list.as_list(), Some(List::Join(_))) =>
+            {
+                let lists = list.operands();
+                let is_in = |list: &Expr| {
+                    Expr::In(member.clone().into(), Domain::List(list.clone()).into())
+                };
+                self.series(Fold::Any, &lists.into_iter().map(is_in).collect::<Vec<_>>())
             }
             _ => Ok(Primitive::Contains.of([self.members(domain, false)?, self.op(member)?])),
         }
@@ -195,12 +213,43 @@ impl Lowering<'_> {
         }
     }
 
+    /// A list as a window on itself, or on the list that it is a slice of.
+    pub(super) fn window(&mut self, list: &Expr) -> Result<Op> {
+        match list.as_list() {
+            Some(List::Slice { list, start, end }) => {
+                self.window(list).and_then(|list| self.sliced(list, [start, end]))
+            }
+            _ => self.op(list).map(|list| self.named("elements", list).window(None, None)),
+        }
+    }
+
+    /// The machine checks an index against a whole list, and a window is less.
+    fn element(&mut self, list: Op, index: &Expr) -> Result<Op> {
+        let index = self.op(index)?;
+        if list.as_applied(&Primitive::Window).is_some() {
+            let outside = vec![
+                index.clone().with(Binary::Lt, 0),
+                index.clone().join(Binary::Ge, list.clone().length()),
+            ];
+            self.give_up_if(Op::fold(Fold::Any, outside));
+        }
+        Ok(list.at(index))
+    }
+
+    fn sliced(&mut self, list: Op, ends: [&Option<Expr>; 2]) -> Result<Op> {
+        let [start, end] = ends.map(|end| end.as_ref().map(|end| self.op(end)).transpose());
+        Ok(list.window(start?, end?))
+    }
+
     #[inline(never)]
     fn list(&mut self, list: &List) -> Result<Op> {
         match list {
             List::Of(items) => self.listed(items),
             List::Slice { list, start, end } => {
                 let mut operands = vec![self.op(list)?];
+                if operands[0].as_applied(&Primitive::Window).is_some() {
+                    return self.sliced(operands.remove(0), [start, end]);
+                }
                 for end in [start.as_ref().unwrap_or(&Expr::number(0))].into_iter().chain(end) {
                     operands.push(Op::fold(Fold::Max, vec![self.op(end)?, Op::number(0)]));
                 }

@@ -41,7 +41,7 @@ fn is_harmless(expr: &Expr, indices: &[(usize, Array)]) -> bool {
         Expr::Element(array, index) => indices
             .iter()
             .any(|(local, indexed)| indexed == array && **index == Expr::Local(*local)),
-        Expr::Index(_) | Expr::Call(..) | Expr::Recur(..) => false,
+        Expr::Index(_) | Expr::Call(..) | Expr::Recur(..) | Expr::Apply(..) => false,
         Expr::Binary(op, both) if op.may_fail() => both[1].as_constant() > Some(Int::ZERO),
         Expr::Unary(op, _) => !op.refuses_negatives() && *op != Unary::IsPrime,
         _ => true,
@@ -134,6 +134,9 @@ impl<'a> Lowering<'a> {
 
     /// What a loop over a domain runs over.
     pub(super) fn turns(&mut self, domain: &Domain, are_distinct: bool) -> Result<Op> {
+        if let Some(range) = self.as_vertices(domain) {
+            return Ok(range);
+        }
         let (first, end, is_inclusive) = match (domain, domain.as_below()) {
             (_, Some((first, end))) => (first, end, false),
             (Domain::Range(first, last), _) => (first, last, true),
@@ -160,13 +163,52 @@ impl<'a> Lowering<'a> {
             let condition = self.op(filter)?;
             return self.when(condition, &mut |this| this.each(inner, leave, write));
         }
-        let turns = self.turns(&outer.domain, false)?;
         let name = if matches!(outer.domain, Domain::Range(..)) { "i" } else { "x" };
-        self.for_each(name, turns, |this, member| {
+        self.each_member(name, &outer.domain, leave, &mut |this, member| {
             this.bind(outer.local, member);
-            this.each(inner, leave, write)?;
+            this.each(inner, leave, write)
+        })
+    }
+
+    /// A loop over a domain, in order and with its repeats. A slice or a comprehension is not made
+    /// into a list first, unless faults are looked for or Python's generators will do as much.
+    pub(super) fn each_member(
+        &mut self,
+        name: &str,
+        domain: &Domain,
+        leave: Option<&Op>,
+        write: &mut dyn FnMut(&mut Self, Op) -> Result<()>,
+    ) -> Result<()> {
+        let mut turn = |this: &mut Self, member: Op| {
+            write(this, member)?;
             this.block.extend(leave.map(|leave| leave.clone().then([Stmt::Break])));
             Ok(())
+        };
+        let may_fuse = !self.is_checked() && !self.has_generators();
+        let members = match domain {
+            Domain::List(list) if may_fuse => match list.as_list() {
+                Some(List::Of(Items::Each(item, loops))) => {
+                    return self.each(loops, leave, &mut |this| {
+                        let member = this.value(item).map(|item| this.named(name, item))?;
+                        write(this, member)
+                    });
+                }
+                Some(List::Slice { .. }) => self.window(list)?,
+                _ => self.turns(domain, false)?,
+            },
+            _ => self.turns(domain, false)?,
+        };
+        let indices = match &members {
+            Op::Apply(Primitive::Window, it) => it[1].clone().until(it[2].clone()),
+            Op::Apply(Primitive::Digits(_), it) if it.len() == 2 => {
+                Op::number(0).until(it[1].clone())
+            }
+            _ => return self.for_each(name, members, turn),
+        };
+        self.for_each("i", indices, |this, index| {
+            let list = members.as_applied(&Primitive::Window).map_or(&members, |it| &it[0]);
+            let member = this.named(name, list.clone().at(index));
+            turn(this, member)
         })
     }
 
@@ -179,14 +221,21 @@ impl<'a> Lowering<'a> {
         if self.has_generators() {
             return Ok(Primitive::Collect.of([self.generator(item, loops)?]));
         }
-        let list = self.define("elements", Op::empty(Type::numbers()));
+        let list = self.define("elements", Op::empty(Type::from(item.kind()).list()));
         self.each(loops, None, &mut |this| this.value(item).map(|it| this.add(list.push(it))))?;
+        self.assume_length(list.op(), loops);
         Ok(list.op())
     }
 
     /// A fold of a list or of a loop.
     #[inline(never)]
     pub(super) fn total(&mut self, fold: Fold, whole: &Items) -> Result<Op> {
+        if let Some(total) = self.by_prefix_sums(fold, whole)? {
+            return Ok(total);
+        }
+        if let Some(holds) = self.matches_pattern(fold, whole)? {
+            return Ok(holds);
+        }
         let zero = Expr::number(0);
         let may_fail = fold.of_nothing().is_none() && !matches!(whole, Items::OrElse(_));
         let (items, default) = match whole {
@@ -203,8 +252,8 @@ impl<'a> Lowering<'a> {
             return Ok(Primitive::Reduce(fold).of(operands));
         }
         let start = match fold {
-            Fold::Min => Primitive::Infinity.of([]),
-            Fold::Max => Primitive::Unary(Unary::Neg).of([Primitive::Infinity.of([])]),
+            Fold::Min => Op::infinity(),
+            Fold::Max => Op::infinity().opposite(),
             _ if fold.gives() == expr::Type::Truth => Op::Truth(fold == Fold::All),
             _ => Op::number(0),
         };
@@ -220,11 +269,15 @@ impl<'a> Lowering<'a> {
                 this.value(item).map(|it| take(this, it))
             })?;
         } else {
-            let list = self.listed(items)?;
-            self.for_each("x", list, |this, item| {
-                take(this, item);
-                Ok(())
-            })?;
+            self.each_member(
+                "x",
+                &Domain::List(items.clone().into_list()),
+                None,
+                &mut |this, item| {
+                    take(this, item);
+                    Ok(())
+                },
+            )?;
         }
         let is_empty = total.op().join(Binary::Eq, start);
         if may_fail {

@@ -2,17 +2,25 @@
 //!
 //! The code has an expression's value wherever that has one. What has no such form is refused.
 
+mod answers;
+mod data;
 mod defs;
 mod expressions;
+mod holding;
+mod limits;
 mod loops;
 mod moves;
+mod printing;
+mod recurrence;
 
 use super::tree::{Block, Function, Op, Primitive, Stmt, Type, Var, refuse};
+pub use answers::{Asking, Parts};
 use base::Result;
+pub use holding::Holding;
 pub use moves::Trying;
+pub use recurrence::Recurrence;
 use rules::expr::{Def, Expr};
-use rules::interval::{End, Interval};
-use rules::model::{Rules, Variable};
+use rules::model::Rules;
 use std::sync::Arc;
 
 /// The most nodes that are lowered. An operand that is used twice is lowered twice.
@@ -23,7 +31,9 @@ const MOST_NODES: usize = 400_000;
 pub enum Target {
     /// Our own search. It checks for faults in the rules, and leaves recursive `def`s to the evaluator.
     Search,
-    /// The same, with each choice over its whole domain.
+    /// A schedule that our own machine runs. It checks for faults too.
+    Machine,
+    /// As `Search`, with each choice over its whole domain.
     Unrolling,
     /// Interval analysis, which sees a `def` call itself.
     Analysis,
@@ -45,14 +55,26 @@ struct Names {
     own_call: Option<Op>,
     /// In code that may be run where the rules would not evaluate it: the variable that notes a fault.
     speculation: Option<Var>,
+    /// The best moves that have been listed.
+    best_moves: Vec<answers::Listed>,
 }
 
+#[derive(Clone)]
 pub struct Lowering<'a> {
     pub rules: &'a Rules,
     /// The value of each variable of the state in scope.
     pub state: Vec<Op>,
     /// Each comes after those that it calls, unless they call each other.
     pub functions: Vec<Function>,
+    /// For interval analysis: each of those that has loops in the place of a recursion, as that recursion.
+    pub recursions: Vec<Function>,
+    /// How each variable of the state is held. Those that are missing are held whole.
+    pub holdings: Vec<Holding>,
+    /// In `main`: what its questions are answered with.
+    pub asking: Option<Asking>,
+    data: data::Data,
+    /// In a recurrence that may have them: the tables that are made before it, each with what it sums.
+    prefix_sums: Option<Vec<(Expr, Var, Block)>>,
     target: Target,
     names: Names,
     /// How each `def` that has been lowered is called.
@@ -67,6 +89,11 @@ impl<'a> Lowering<'a> {
             rules,
             state: Vec::new(),
             functions: Vec::new(),
+            recursions: Vec::new(),
+            holdings: Vec::new(),
+            asking: None,
+            data: data::Data::default(),
+            prefix_sums: None,
             target,
             names: Names::default(),
             defs: Vec::new(),
@@ -75,20 +102,8 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Puts a state of new variables in scope, for a function to take as its parameters.
-    pub fn new_state(&mut self) -> Vec<Var> {
-        let parameter = |variable: &Variable| {
-            let last_letter = || End::At((self.rules.alphabet.len() - 1).into());
-            let range = Interval::up_to(if variable.is_word { last_letter() } else { End::Above });
-            Var::within(&variable.name, variable.kind().into(), range)
-        };
-        let parameters: Vec<_> = self.rules.variables.iter().map(parameter).collect();
-        self.state = parameters.iter().map(Var::op).collect();
-        parameters
-    }
-
     fn is_checked(&self) -> bool {
-        matches!(self.target, Target::Search | Target::Unrolling)
+        matches!(self.target, Target::Search | Target::Machine | Target::Unrolling)
     }
 
     fn has_generators(&self) -> bool {
@@ -109,7 +124,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn bind(&mut self, local: usize, value: Op) {
-        let Names { locals, available, .. } = &mut self.names;
+        let Names { locals, available, best_moves, .. } = &mut self.names;
+        best_moves.retain(|listed| !listed.reads_local(local));
         available.retain(|(expr, ..)| !expr.free_locals().contains(&local));
         locals.resize(locals.len().max(local + 1), None);
         locals[local] = Some(value);
@@ -149,6 +165,19 @@ impl<'a> Lowering<'a> {
     pub fn named(&mut self, name: &str, value: Op) -> Op {
         match value {
             Op::Var(_) | Op::Number(_) | Op::Truth(_) => value,
+            // No copy is made of a list that is held in another way.
+            Op::Apply(Primitive::Window, it) => {
+                let [from, to] = [("from", &it[1]), ("to", &it[2])]
+                    .map(|(end, op)| self.named(&format!("{name}_{end}"), op.clone()));
+                Primitive::Window.of([it[0].clone(), from, to])
+            }
+            Op::Apply(Primitive::Members, it) => {
+                Primitive::Members.of([it[0].clone(), self.named(name, it[1].clone())])
+            }
+            Op::Apply(digits @ Primitive::Digits(_), mut it) => {
+                it[0] = self.named(name, it[0].clone());
+                digits.of(it)
+            }
             _ => self.define(name, value).op(),
         }
     }

@@ -1,11 +1,10 @@
-//! Lowers moves: the loops that try each legal one, and the recurrence over them.
+//! Lowers moves: the loops that try each legal one.
 
-use super::{Lowering, Target, Write};
-use crate::algebra::Algebra;
+use super::{Holding, Lowering, Target};
 use crate::tree::{Change, Op, Primitive, Stmt, Type, Var, refuse};
 use base::{Int, Result};
 use rules::BitTest;
-use rules::expr::{self, Domain, Expr, Loop};
+use rules::expr::{Domain, Expr, Loop};
 use rules::model::{Assignment, Choice, Move, Part};
 use rules::operator::{Binary, Fold};
 
@@ -22,6 +21,9 @@ pub struct Trying<'t, 'a> {
 
 /// Adds code for a part that a move leaves, given its state, and its number of copies if that is stated.
 type WritePart<'w, 'a> = &'w mut dyn FnMut(&mut Lowering<'a>, Vec<Op>, Option<Op>) -> Result<()>;
+
+/// Adds code for the states of all the parts that a move leaves.
+type WriteParts<'w, 'a> = &'w mut dyn FnMut(&mut Lowering<'a>, &[Vec<Op>]) -> Result<()>;
 
 /// For each count of choices, the conditions of a move's guard that are tested once those are made.
 /// One goes before a choice only if that can neither hide an error nor bring one about.
@@ -55,41 +57,15 @@ fn are_apart(assignments: &[&Assignment]) -> bool {
 }
 
 impl<'a> Lowering<'a> {
-    /// Adds the statements that return the value of the state in scope, from those of its options.
-    pub fn recurrence(
-        &mut self,
-        algebra: &dyn Algebra,
-        value: &dyn Fn(&mut Self) -> Result<Op>,
-    ) -> Result<()> {
-        for (outcome, clause) in self.rules.stops.iter() {
-            let stopped = algebra.stopped(*outcome);
-            let stopped = match algebra.kind() {
-                Type::Truth => Op::Truth(stopped != 0),
-                _ => Op::number(stopped),
-            };
-            self.when_all(clause.expr.conjuncts(), &mut |this| {
-                this.add(Stmt::Return(stopped.clone()));
-                Ok(())
-            })?;
-        }
-        let recurrence = algebra.recurrence();
-        self.block.extend(recurrence.begin);
-        let visit = |this: &mut Self, _: &Move, after| {
-            this.block.extend((recurrence.option)(after));
-            Ok(())
-        };
-        self.each_move(Trying { value, visit: &visit, is_in_order: false })?;
-        self.add(Stmt::Return(recurrence.finish));
-        Ok(())
-    }
-
     /// Tries every legal move from the state in scope. It does not look at `win if` and `lose if`.
     pub fn each_move(&mut self, trying: Trying<'_, 'a>) -> Result<()> {
         self.rules.moves.iter().try_for_each(|kind| self.each_of_kind(kind, trying))
     }
 
     pub(crate) fn each_of_kind(&mut self, kind: &Move, trying: Trying<'_, 'a>) -> Result<()> {
-        let levels = conditions_by_level(kind);
+        let mut levels = conditions_by_level(kind);
+        let is_mover = |player: usize| Expr::Variable(0).with(Binary::Eq, player as i64);
+        levels[0].splice(..0, kind.effects.player.map(is_mover));
         let body = self.block(|this| {
             this.when_all(&levels[0], &mut |this| this.choose(kind, &levels[1..], trying))
         })?;
@@ -121,7 +97,15 @@ impl<'a> Lowering<'a> {
             Some((index, loops)) => self.arrays(choice, index, loops)?,
             None => match self.narrowed(choice, &mut conditions)? {
                 Some(members) => members,
-                None => self.turns(&choice.domain, trying.is_in_order || self.is_checked())?,
+                None if trying.is_in_order
+                    || matches!(self.target, Target::Search | Target::Unrolling) =>
+                {
+                    self.turns(&choice.domain, true)?
+                }
+                None => {
+                    let mut go_on = |this: &mut Self, member| go_on(this, &conditions, member);
+                    return self.each_member(&choice.name, &choice.domain, None, &mut go_on);
+                }
             },
         };
         self.for_each(&choice.name, members, |this, member| go_on(this, &conditions, member))
@@ -180,7 +164,7 @@ impl<'a> Lowering<'a> {
         if kind.parts.iter().all(Part::is_single) {
             let states = kind.parts.iter().map(|part| self.state_after(part));
             let states = states.collect::<Result<Vec<_>>>()?;
-            return self.when_legal(&states, &mut |this| {
+            return self.when_legal(kind, states, &mut |this, states| {
                 let values = states.iter().map(|state| this.at(state, trying.value));
                 let sum = Op::fold(Fold::Xor, values.collect::<Result<_>>()?);
                 (trying.visit)(this, kind, sum)
@@ -241,23 +225,39 @@ impl<'a> Lowering<'a> {
     }
 
     /// Adds what happens where some states have no negative number, and meet every `require`.
-    fn when_legal(&mut self, states: &[Vec<Op>], write: Write<'_, 'a>) -> Result<()> {
-        self.when(self.are_natural(states), &mut |this| {
-            let condition = this.meet_requires(states)?;
-            this.when(condition, write)
+    fn when_legal(
+        &mut self,
+        kind: &Move,
+        mut states: Vec<Vec<Op>>,
+        write: WriteParts<'_, 'a>,
+    ) -> Result<()> {
+        self.when(self.are_natural(&states), &mut |this| {
+            if this.rules.goal.has_turn {
+                let turn = kind.effects.player.map_or(this.state[0].clone(), Op::number);
+                let next = this.is_again(kind)?.choosing(turn.clone(), Op::number(1).minus(turn));
+                let next = this.named("next_turn", next);
+                states.iter_mut().for_each(|state| state[0] = next.clone());
+            }
+            let condition = this.meet_requires(&states)?;
+            this.when(condition, &mut |this| write(this, &states))
         })
     }
 
     fn are_natural(&self, states: &[Vec<Op>]) -> Op {
-        let pairs = states.iter().flat_map(|state| state.iter().zip(&self.state));
-        let changed = pairs.filter(|(new, old)| new != old);
+        let may_be_negative = |&(index, new): &(usize, &Op)| {
+            *new != self.state[index]
+                && !self.rules.variables[index].is_signed
+                && self.holding(index) == Holding::Whole
+        };
+        let changed =
+            states.iter().flat_map(|state| state.iter().enumerate()).filter(may_be_negative);
         Op::fold(
             Fold::All,
-            changed.map(|(new, _)| Primitive::IsNatural.of([new.clone()])).collect(),
+            changed.map(|(_, new)| Primitive::IsNatural.of([new.clone()])).collect(),
         )
     }
 
-    fn meet_requires(&mut self, states: &[Vec<Op>]) -> Result<Op> {
+    pub(super) fn meet_requires(&mut self, states: &[Vec<Op>]) -> Result<Op> {
         let requires = self.rules.requires.iter().flat_map(|clause| clause.expr.conjuncts());
         let requires = Expr::all(requires.cloned().collect());
         let admits =
@@ -275,9 +275,19 @@ impl<'a> Lowering<'a> {
             let name = format!("next_{}", variable.name);
             let next = match assignments[..] {
                 [] => continue,
+                _ if matches!(self.holding(index), Holding::Digits(_)) => {
+                    self.assign_digits(&name, &state[index], &assignments)?
+                }
+                [only] if matches!(self.holding(index), Holding::Subset(_)) => {
+                    self.subsequence(&name, &state[index], &only.value)?
+                }
                 [only] if only.index.is_none() && only.loops.is_empty() => {
                     let value = self.value(&only.value)?;
-                    let next = self.in_order(&name, value, variable.is_sorted);
+                    let next = self.in_order(
+                        &name,
+                        value,
+                        variable.is_sorted && self.holding(index) == Holding::Whole,
+                    );
                     if let Some(length) = variable.extent.length().filter(|_| only.replaces()) {
                         self.give_up_if(next.clone().length().with(Binary::Ne, length));
                     }
@@ -313,31 +323,23 @@ impl<'a> Lowering<'a> {
         let may_meet = self.is_checked() && !are_apart(assignments);
         let assigned = may_meet.then(|| self.define("assigned", Op::empty(Type::numbers())));
         for assignment in assignments {
-            let Some(index) = &assignment.index else { return refuse("for") };
             self.each(&assignment.loops, None, &mut |this| {
-                let (index, value) = (this.value(index)?, this.value(&assignment.value)?);
+                let (mut operands, value) =
+                    (this.indices(assignment)?, this.value(&assignment.value)?);
                 if let Some(assigned) = &assigned {
-                    this.give_up_if(Primitive::Contains.of([assigned.op(), index.clone()]));
-                    this.add(assigned.push(index.clone()));
+                    // Two cells seldom share this number, and then the reference search decides.
+                    let place = operands
+                        .iter()
+                        .cloned()
+                        .reduce(|row, column| row.with(Binary::Shl, 24).plus(column));
+                    let place = place.unwrap_or(Op::number(0));
+                    this.give_up_if(Primitive::Contains.of([assigned.op(), place.clone()]));
+                    this.add(assigned.push(place));
                 }
-                this.add(Stmt::Change(array.clone(), Change::Store, vec![index, value]));
+                operands.push(value);
+                this.add(Stmt::Change(array.clone(), Change::Store, operands));
                 Ok(())
             })?;
-        }
-        Ok(())
-    }
-
-    /// Gives their values to the variables of the state in scope that are not given.
-    pub fn start(&mut self) -> Result<()> {
-        for (index, variable) in self.rules.variables.iter().enumerate() {
-            let Some(start) = &variable.start else { continue };
-            let mut value = self.value(&start.expr)?;
-            if variable.is_array() && start.expr.kind() == expr::Type::Number {
-                let length = Op::number(self.rules.layout.slots(index).len());
-                value = Primitive::Repeated.of([value, length]);
-            }
-            let value = self.in_order(&variable.name, value, variable.is_sorted);
-            self.state[index] = value;
         }
         Ok(())
     }

@@ -195,13 +195,7 @@ impl Instance {
     pub fn print(&self, oracle: Arc<dyn Oracle>, sink: Sink, meter: &Meter) -> Result<()> {
         let (rules, prints) = (self.game.any_rules(), &self.game.problem().prints);
         let mut env = Env { oracle: Some(oracle), ..Env::of(&self.values) };
-        let mut read = Vec::new();
-        for print in prints {
-            print.line.add_slots(&mut read);
-            read.extend(
-                print.loops.iter().flat_map(|it| it.domain.expressions()).flat_map(Expr::slots),
-            );
-        }
+        let mut read: Vec<_> = self.game.problem().printed().flat_map(Expr::slots).collect();
         read.retain(|&slot| slot < rules.variables.len() && self.values.get(slot).is_none());
         if !read.is_empty() {
             let mut start = self.shared_values();

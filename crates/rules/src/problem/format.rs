@@ -19,7 +19,7 @@ pub struct Format {
     /// The names that are no variables.
     pub counts: Vec<String>,
     /// The counts that are expressions, which read a record.
-    pub(crate) computed: Vec<Expr>,
+    pub computed: Vec<Expr>,
     /// What is written for each count that counts nothing: the length of a fixed array after it,
     /// or else the least that the limits allow.
     pub(super) idle_values: Vec<Int>,
@@ -125,7 +125,7 @@ impl Item {
 }
 
 /// The items of a level before its first line break, or before anything that needs more than them.
-pub(crate) fn first_line(items: &[Item]) -> &[Item] {
+pub fn first_line(items: &[Item]) -> &[Item] {
     let ends = |item: &Item| matches!(item, Item::Break | Item::Parts(..)) || !item.is_simple();
     &items[..items.iter().position(ends).unwrap_or(items.len())]
 }

@@ -24,8 +24,7 @@ use base::error::{Construct, Fault, Meaning, Recover};
 use base::{Int, Outcome, Result};
 pub use conditions::{Condition, Totals};
 use conditions::{for_one_case, inherited};
-pub(crate) use format::first_line;
-pub use format::{Format, Head, Item, Length};
+pub use format::{Format, Head, Item, Length, first_line};
 pub use sizes::{Quantity, Size, Sizes};
 pub use slots::Slots;
 use std::sync::Arc;
@@ -55,7 +54,7 @@ pub struct Problem {
     /// The lines for a win and for a loss, and that for a draw.
     pub output: Option<[String; 2]>,
     pub draw_line: Option<String>,
-    pub(crate) prints: Vec<Print>,
+    pub prints: Vec<Print>,
     pub samples: Vec<Sample>,
     /// A part of the game or of the problem that programs and tests cannot be written for.
     pub extension: Option<Construct>,
@@ -64,9 +63,9 @@ pub struct Problem {
 
 /// A line for each turn of some loops.
 #[derive(Clone)]
-pub(crate) struct Print {
-    pub(crate) line: Printed,
-    pub(crate) loops: Vec<Loop>,
+pub struct Print {
+    pub line: Printed,
+    pub loops: Vec<Loop>,
     pub(crate) span: Span,
 }
 
@@ -179,6 +178,11 @@ impl Problem {
 
     pub fn has_prints(&self) -> bool {
         !self.prints.is_empty()
+    }
+
+    /// Every expression of `print`.
+    pub fn printed(&self) -> impl Iterator<Item = &Expr> {
+        self.prints.iter().flat_map(|print| print.line.expressions_under(&print.loops))
     }
 
     /// Whether a case may be a sum.

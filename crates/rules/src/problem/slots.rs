@@ -36,7 +36,7 @@ impl Slots {
     }
 
     /// The slots of `case` and `query`.
-    pub(crate) fn of_numbers(&self) -> [usize; 2] {
+    pub fn of_numbers(&self) -> [usize; 2] {
         [self.blank.len() - 2, self.blank.len() - 1]
     }
 

@@ -14,7 +14,7 @@ mod subsets;
 use super::termination::Termination;
 use base::budget::{Lease, Meter};
 use base::{Int, Question, Result};
-use ir::{Lowering, Primitive, Target, algebra, simplify};
+use ir::{Function, Lowering, Target, algebra, simplify};
 use machine::{Halt, Machine, Program, Progress, Storage};
 use memo::{Entry, Memo};
 use rules::Rules;
@@ -43,40 +43,13 @@ pub(super) struct Compiled {
     open_lease: Lease,
 }
 
-/// Compiled search as a trial of a program that is written out. Like that, it always stops at the first win.
-pub struct Rehearsal(Option<Compiled>);
-
-impl Rehearsal {
-    pub fn new(rules: Arc<Rules>, question: Question, meter: &Meter) -> Result<Self> {
-        let mut compiled = Compiled::new(rules, question, meter)?;
-        compiled.iter_mut().for_each(|compiled| compiled.progress.termination.assume());
-        Ok(Self(compiled))
-    }
-
-    /// False where only the reference search could go on.
-    pub fn run(&mut self, state: &[Int], meter: &Meter) -> Result<bool> {
-        self.0.as_mut().map_or(Ok(false), |compiled| Ok(compiled.value(state, meter)?.is_some()))
-    }
-
-    pub fn states(&self) -> usize {
-        self.0.as_ref().map_or(0, |compiled| compiled.progress.memo.len())
-    }
-
-    /// About the most states that were open at once, if that was more than a few hundred.
-    pub fn deepest(&self) -> usize {
-        self.0.as_ref().map_or(0, |compiled| compiled.deepest)
-    }
-}
-
 /// `None` if the rules cannot be lowered or compiled.
 fn program(rules: &Rules, question: Question) -> Option<Program> {
     let (algebra, mut lowering) =
         (algebra(rules.misere, question), Lowering::new(rules, Target::Search));
-    let value = |this: &mut Lowering| Ok(Primitive::ValueOf(algebra.kind()).of(&*this.state));
-    let state = lowering.new_state();
-    lowering
-        .function("search", state, algebra.kind(), |this| this.recurrence(algebra, &value))
-        .ok()?;
+    let recurrence = lowering.recurrence(algebra, false).ok()?;
+    let body = recurrence.body(algebra);
+    lowering.functions.push(Function::new("search", recurrence.state, algebra.kind(), body));
     lowering.functions.iter_mut().for_each(|function| simplify(function, false));
     let changes: Vec<_> = (0..rules.variables.len()).map(|index| rules.changes(index)).collect();
     statements::compile(&lowering.functions, &changes)

@@ -8,7 +8,7 @@ use super::ranges::Current;
 use super::summary::Summary;
 use base::budget::{Activity, Lease, Meter};
 use base::{Error, Int, Question, Result};
-use ir::{Algebra, Options, algebra};
+use ir::{Impartial, Options, algebra};
 use rules::model::Rules;
 use rules::{Cursor, Successor};
 
@@ -45,7 +45,7 @@ pub(super) struct Filling {
     /// How many cells have their values. The next is the *current* cell.
     pub(super) filled: usize,
     question: Question,
-    algebra: &'static dyn Algebra,
+    algebra: &'static dyn Impartial,
     plan: Plan,
     /// Holds the state of the current cell.
     cursor: Cursor,

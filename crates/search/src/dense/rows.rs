@@ -6,7 +6,7 @@ use super::column::{Column, Form, Lanes};
 use super::grid::Grid;
 use base::Result;
 use base::budget::Meter;
-use ir::{Algebra, Op, Options, Template, templates, unrolled};
+use ir::{Impartial, Op, Options, Template, templates, unrolled};
 use rules::model::Rules;
 use rules::operator::Binary;
 
@@ -23,7 +23,7 @@ pub(super) struct RowMoves {
     moves: Vec<Template>,
     /// The first of these conditions that holds gives a cell its value.
     settling: Vec<(Op, u32)>,
-    algebra: &'static dyn Algebra,
+    algebra: &'static dyn Impartial,
     /// The value of a cell, for each set of small values that its options can have.
     by_options: [u32; 64],
 }
@@ -39,7 +39,7 @@ pub(super) struct Row<'a> {
     moves: &'a RowMoves,
 }
 
-fn value(algebra: &dyn Algebra, bits: u32) -> u32 {
+fn value(algebra: &dyn Impartial, bits: u32) -> u32 {
     let mut options = Options::default();
     options.unite(&[bits]);
     algebra.value(&options)
@@ -50,7 +50,7 @@ impl RowMoves {
     pub(super) fn new(
         rules: &Rules,
         grid: &Grid,
-        algebra: &'static dyn Algebra,
+        algebra: &'static dyn Impartial,
         meter: &Meter,
     ) -> Result<Option<Self>> {
         let axis = grid.sides.iter().rposition(|&side| side > 1).unwrap_or(0);

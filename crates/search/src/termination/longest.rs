@@ -6,18 +6,19 @@
 use super::facts::minus;
 use super::is_small;
 use super::trends::{Measure, Step, Trend};
+use ir::Bound;
 use rules::BitTest;
 use rules::expr::Expr;
-use rules::model::Rules;
+use rules::model::{Rules, Variable};
 use rules::operator::Binary;
 
 /// What a variable, or each of its elements, can be in play.
 #[derive(Clone, Copy)]
-pub struct Span {
-    pub low: f64,
-    pub high: f64,
+struct Span {
+    low: f64,
+    high: f64,
     /// 1 for a number.
-    pub length: f64,
+    length: f64,
 }
 
 /// A variable that changes at most so often, and for each step whether that surely changes it.
@@ -26,11 +27,17 @@ struct Monotone {
     trends: Vec<Trend>,
 }
 
-/// The variables in `key` tell states apart, and every variable has a span at the start and one in play.
-pub fn longest_play(rules: &Rules, key: &[usize], starts: &[Span], spans: &[Span]) -> f64 {
+/// The variables in `key` tell states apart, and every variable has a bound at the start and one in play.
+pub fn longest_play(rules: &Rules, key: &[usize], starts: &[Bound], in_play: &[Bound]) -> f64 {
     if !is_small(rules) {
         return f64::INFINITY;
     }
+    let span = |(bound, variable): (&Bound, &Variable)| {
+        let length = if variable.is_array() { bound.length.as_float() } else { 1.0 };
+        Span { low: bound.range.low.as_float().max(0.0), high: bound.high(), length }
+    };
+    let [starts, spans] = [starts, in_play]
+        .map(|it| it.iter().zip(rules.variables.iter()).map(span).collect::<Vec<_>>());
     let steps = Step::all(rules, &|variable| spans[variable].low.min(1e9) as i64);
     let is_falling = |step: &Step| step.trend(Measure::Total, 1) == Trend::Falls;
     let changing = (0..spans.len()).filter(|&variable| rules.changes(variable));

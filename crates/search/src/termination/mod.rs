@@ -12,10 +12,9 @@ mod longest;
 mod trends;
 
 use base::budget::Meter;
-pub use longest::{Span, longest_play};
+pub use longest::longest_play;
 use rules::expr::Expr;
 use rules::model::{Move, Rules};
-use rules::problem::{Quantity, Sizes};
 use std::sync::Arc;
 use trends::{Measure, Step, Trend};
 
@@ -39,27 +38,11 @@ impl Termination {
         Self { rules, has_no_cycle: None }
     }
 
-    /// For a search that only measures work, and need not report a cycle.
-    pub(super) fn assume(&mut self) {
-        self.has_no_cycle = Some(true);
-    }
-
     #[inline]
     pub(super) fn allows_cutoff(&mut self, known_states: usize, meter: &Meter) -> bool {
         known_states > EXHAUSTIVE_STATES
             && *self.has_no_cycle.get_or_insert_with(|| has_no_cycle(&self.rules, meter))
     }
-}
-
-/// Whether every move lowers a number, where the others are within these sizes and never change.
-/// False may only mean that it could not be shown.
-pub fn always_lowers(rules: &Rules, variable: usize, sizes: &Sizes) -> bool {
-    let least = |other: usize| match sizes.of(Quantity::Value(other)).least.small() {
-        Some(least) if other != variable => least,
-        _ => 0,
-    };
-    let lowers = |step: &Step| step.trend(Measure::Sum(variable), 1) == Trend::Falls;
-    is_small(rules) && Step::all(rules, &least).iter().all(lowers)
 }
 
 fn is_small(rules: &Rules) -> bool {

@@ -1,0 +1,152 @@
+//! Answers each case by search: `main` asks for the values of states, and a schedule supplies them.
+
+use super::cases::print_moves;
+use super::input::Answering;
+use super::pieces::{decimal, fail_if, numbered, text_of_move};
+use super::winning::chosen;
+use crate::solution::{PrintedMoves, adds_heaps, format_of};
+use base::budget::Meter;
+use base::error::{Fault, Limit, Misuse};
+use base::{Outcome, Question, Result};
+use ir::{Algebra, Asking, Lowering, Op, Primitive, Type, algebra_of, command};
+use rules::intrinsic::{Answer, Intrinsic, Query};
+use rules::operator::{Binary, Fold};
+use rules::{Expr, Game, Rules};
+use schedule::{Scheduled, Wishes, schedules};
+
+/// A problem that is to be answered by search.
+pub struct Searching<'a> {
+    pub game: &'a Game,
+    /// The game's own, or the same with sets as bits.
+    pub rules: &'a Rules,
+    pub asked: Question,
+    pub printed: PrintedMoves,
+}
+
+impl<'a> Searching<'a> {
+    /// What `print` asks.
+    fn queries(&self) -> Vec<&'a Query> {
+        let mut queries = Vec::new();
+        for expr in self.game.problem().printed() {
+            expr.walk(&mut |part| {
+                if let Expr::Apply(Intrinsic::Ask(query), _) = part {
+                    queries.push(&**query)
+                }
+            });
+        }
+        queries
+    }
+
+    fn asks(&self, answer: &Answer) -> bool {
+        self.queries().iter().any(|query| query.answer == *answer)
+    }
+
+    /// What its table holds, if it has no score.
+    pub fn question(&self) -> Question {
+        let has_parts = self.game.problem().has_sums() || self.rules.splits();
+        let needs_values =
+            (has_parts && self.rules.without_values().is_none()) || self.asks(&Answer::Grundy);
+        if needs_values { Question::Grundy } else { self.asked }
+    }
+
+    fn algebra(&self) -> &'static dyn Algebra {
+        algebra_of(self.rules, self.question(), self.asks(&Answer::Remoteness))
+    }
+
+    /// Every program for it that could be made.
+    pub fn programs(&self, wishes: &'a Wishes<'a>, meter: &Meter) -> Result<Vec<Scheduled>> {
+        let (game, algebra) = (self.game, self.algebra());
+        if algebra.takes_best() && (game.problem().has_sums() || self.rules.splits()) {
+            return Err(Limit::NoCodeForSums.into());
+        }
+        if !game.has_input()
+            && (!self.rules.is_plain()
+                || game.gives_words() && format_of(game, self.rules).is_none())
+        {
+            return Err(Misuse::NoInput.into());
+        }
+        let mut fields = Vec::new();
+        for query in self.queries() {
+            if let Answer::Field(name, kind) = &query.answer
+                && fields.iter().all(|(known, _)| known != name)
+            {
+                fields.push((name.clone(), Type::from(*kind)));
+            }
+        }
+        let mut write_main = |code: &mut Lowering<'a>| {
+            code.asking = Some(Asking { algebra, parts: None, fields: fields.clone(), levels: 0 });
+            super::file::read(code, game, self)
+        };
+        schedules(self.rules, algebra, &mut write_main, wishes, meter)
+    }
+
+    fn print_outcome(&self, code: &mut Lowering<'a>) -> Result<()> {
+        let (problem, [value, score]) = (self.game.problem(), code.value_of_case(&[])?);
+        if self.asked == Question::Grundy || (self.rules.goal.has_score && problem.output.is_none())
+        {
+            code.add(command("print", [if self.rules.goal.has_score { score } else { value }]));
+            return Ok(());
+        }
+        let value = if self.rules.may_draw() { code.named("value", value) } else { value };
+        let has = |outcome| self.algebra().has_outcome(value.clone(), outcome);
+        let [win, lose] = self
+            .game
+            .output()
+            .unwrap_or(["win", "lose"])
+            .map(|line| numbered(line, code, self.game));
+        let mut otherwise = lose?;
+        match problem.draw_line.as_deref().or(problem.output.is_none().then_some("draw")) {
+            _ if !self.rules.may_draw() => {}
+            Some(draw) => {
+                otherwise = has(Outcome::Lose).choosing(otherwise, numbered(draw, code, self.game)?)
+            }
+            None => fail_if(code, has(Outcome::Draw), &Fault::NoLineForDraw.to_string()),
+        }
+        code.add(command("print", [has(Outcome::Win).choosing(win?, otherwise)]));
+        Ok(())
+    }
+
+    fn print_best_moves(&self, code: &mut Lowering<'a>) -> Result<()> {
+        let moves = code.define("moves", Op::empty(Type::Text.list()));
+        let is_sum = code.asking.as_ref().is_some_and(|asking| asking.parts.is_some());
+        let is_wanted = if self.printed == PrintedMoves::One {
+            moves.op().length().with(Binary::Eq, 0)
+        } else {
+            Op::Truth(true)
+        };
+        code.each_best_move(&[], &|code, kind, part, is_best| {
+            let mut text = if is_sum { vec![decimal(part), Op::text(": ")] } else { Vec::new() };
+            text.extend(text_of_move(&kind.name, chosen(code, kind)?));
+            code.add(
+                Op::fold(Fold::All, vec![is_wanted.clone(), is_best])
+                    .then([moves.push(Primitive::Join.of(text))]),
+            );
+            Ok(())
+        })?;
+        print_moves(code, &moves, self.printed)
+    }
+}
+
+impl<'a> Answering<'a> for Searching<'a> {
+    fn adds_heaps(&self) -> bool {
+        adds_heaps(self.rules, self.question())
+    }
+
+    fn answer(&self, code: &mut Lowering<'a>) -> Result<()> {
+        let problem = self.game.problem();
+        if problem.has_prints() && self.asked != Question::Grundy {
+            code.fill_starting_values(
+                &problem.printed().flat_map(Expr::slots).collect::<Vec<_>>(),
+            )?;
+            if self.queries().iter().any(|it| {
+                it.replaced.is_empty() && matches!(it.answer, Answer::BestMoves | Answer::Field(..))
+            }) {
+                code.list_best_moves()?;
+            }
+            problem.prints.iter().try_for_each(|print| code.print(&print.line, &print.loops))?;
+        } else {
+            self.print_outcome(code)?;
+        }
+        if self.printed == PrintedMoves::None { Ok(()) } else { self.print_best_moves(code) }
+    }
+}

@@ -1,0 +1,288 @@
+//! Draws large files of any problem, for timing a program.
+//!
+//! Every number keeps to its own bounds. The other limits are kept where a few tries find a way, so
+//! such a file may be outside them, and its answers are of no use.
+
+use crate::cases::edges_of;
+use base::budget::Meter;
+use base::error::Recover;
+use base::{Int, Result};
+use fastrand::Rng;
+use rules::problem::{Format, Head, Item, Length};
+use rules::{Datum, Game, GridBuilder, Numbers, Record};
+use std::fmt::Write;
+
+const TRIES_PER_ITEM: usize = 12;
+/// For comparing one try with the limits.
+const CHECKING: u64 = 2_000_000;
+/// No longer list is drawn, and none longer than the second where nothing says how long it is.
+const LONGEST: usize = 5_000_000;
+const USUAL_LENGTH: usize = 1000;
+
+/// The least and the greatest number of an input, and its greatest length.
+pub type Extent = ([i64; 2], usize);
+
+pub struct TrialFile<'a> {
+    pub game: &'a Game,
+    pub format: &'a Format,
+    /// By the name of a variable or a count.
+    pub extent: &'a dyn Fn(&str) -> Option<Extent>,
+    /// How many cases each head has at most, the outermost first.
+    pub cases: &'a dyn Fn(usize) -> usize,
+    /// No number or length is further than this from its least.
+    pub size: i64,
+    /// With 0, single numbers are as great as they can be. With 1 the elements of lists are too, and
+    /// with 2 those are least. In any other, each number that is no length has a scale of its own.
+    pub pattern: u64,
+}
+
+struct Drawing<'a> {
+    wanted: &'a TrialFile<'a>,
+    rng: Rng,
+    text: String,
+    meter: &'a Meter,
+}
+
+impl TrialFile<'_> {
+    /// `None` if it would be too long.
+    pub fn draw(&self, meter: &Meter) -> Result<Option<String>> {
+        let mut drawing =
+            Drawing { wanted: self, rng: Rng::with_seed(self.pattern), text: String::new(), meter };
+        let is_drawn =
+            drawing.level(0, self.game.problem().slots.blank.clone()).unless_faulty()?.flatten();
+        Ok(is_drawn.map(|()| drawing.text))
+    }
+}
+
+impl Drawing<'_> {
+    fn first_count(&self) -> usize {
+        self.wanted.game.any_rules().slot_count()
+    }
+
+    fn slot_of(&self, head: Head) -> Option<usize> {
+        match head {
+            Head::Counted(count) => Some(self.first_count() + count),
+            Head::Given(slot) => Some(slot),
+            _ => None,
+        }
+    }
+
+    fn level(&mut self, depth: usize, mut record: Record) -> Result<Option<()>> {
+        let mut levels = self.wanted.format.levels().skip(depth);
+        let (Some((_, items)), next) = (levels.next(), levels.next()) else { return Ok(Some(())) };
+        for item in items {
+            let Some(()) = self.item(item, &mut record)? else { return Ok(None) };
+        }
+        let Some((head, under)) = next else { return Ok(Some(())) };
+        let cases = match (head, self.slot_of(head).and_then(|slot| record.get(slot))) {
+            (_, Some(count)) => count.numbers()[0].index().unwrap_or(0),
+            (Head::One, _) => 1,
+            _ => (self.wanted.cases)(depth),
+        };
+        for _ in 0..cases {
+            let Some(()) = self.level(depth + 1, record.clone())? else { return Ok(None) };
+        }
+        let zeros = rules::problem::first_line(under)
+            .iter()
+            .filter(|item| head == Head::ToZeros && item.length().is_none());
+        zeros.for_each(|_| self.text += "0 ");
+        Ok(Some(()))
+    }
+
+    fn length(&self, length: Length, record: &Record) -> Result<usize> {
+        self.wanted.format.length_in(length, self.wanted.game.any_rules(), record, self.meter)
+    }
+
+    fn item(&mut self, item: &Item, record: &mut Record) -> Result<Option<()>> {
+        let length =
+            self.wanted.format.length_before(item).map(|it| self.length(it, record)).transpose()?;
+        if length > Some(LONGEST) || self.text.len() > 10 * LONGEST {
+            return Ok(None);
+        }
+        if let Item::Parts(each, _) = item {
+            for mut part in (0..length.unwrap_or(0)).map(|_| record.clone()) {
+                let Some(()) = each.iter().try_fold(Some(()), |is_drawn, it| {
+                    is_drawn.map_or(Ok(None), |()| self.item(it, &mut part))
+                })?
+                else {
+                    return Ok(None);
+                };
+            }
+            return Ok(Some(()));
+        }
+        let slots = item.slots(self.first_count());
+        let mut first = None;
+        for attempt in 0..TRIES_PER_ITEM {
+            let mut longer = record.clone();
+            for &slot in &slots {
+                let Some(value) = self.value(item, (slot, length), &longer, attempt)? else {
+                    return Ok(None);
+                };
+                longer.set(slot, value);
+            }
+            let is_within = self.is_within(&longer, &slots)?;
+            first = if is_within { Some(longer) } else { first.or(Some(longer)) };
+            if is_within {
+                break;
+            }
+        }
+        *record = first.unwrap_or_default();
+        self.write(item, &slots, record).map(Some)
+    }
+
+    /// Whether the limits that read some slots may hold.
+    fn is_within(&self, record: &Record, slots: &[usize]) -> Result<bool> {
+        let (game, meter) = (self.wanted.game, self.meter);
+        let mut limits = game
+            .problem()
+            .conditions
+            .iter()
+            .filter(|it| it.expr().slots().iter().any(|slot| slots.contains(slot)));
+        let is_graph = |&slot: &usize| {
+            slot < self.first_count() && game.any_rules().declared(slot).graph.is_some()
+        };
+        let holds =
+            || limits.try_fold(true, |holds, limit| Ok(holds && limit.holds_for(record, meter)?));
+        Ok(slots.iter().any(is_graph) || meter.attempt(CHECKING, holds)?.unwrap_or(true))
+    }
+
+    /// Later attempts draw smaller numbers.
+    fn value(
+        &mut self,
+        item: &Item,
+        (slot, length): (usize, Option<usize>),
+        record: &Record,
+        attempt: usize,
+    ) -> Result<Option<Datum>> {
+        let (wanted, rules) = (self.wanted, self.wanted.game.any_rules());
+        let ([least, most], longest) =
+            (wanted.extent)(record.name(slot)).unwrap_or(([0, wanted.size], USUAL_LENGTH));
+        let (least, most) =
+            (least.max(most.min(-wanted.size)), most.min(least.max(0).saturating_add(wanted.size)));
+        let longest =
+            if longest > LONGEST { USUAL_LENGTH } else { longest }.min(wanted.size as usize);
+        if slot < self.first_count() && rules.declared(slot).graph.is_some() {
+            let (kind, [first, last]) = rules.vertices(slot, record, self.meter)?;
+            let Some(vertices) =
+                (&last - &first).index().filter(|&it| it < LONGEST).map(|it| it + 1)
+            else {
+                return Ok(None);
+            };
+            let edges = edges_of(
+                &mut self.rng,
+                kind,
+                vertices,
+                length.unwrap_or(vertices * vertices.min(100) / 2),
+                item,
+            );
+            let ends: Vec<_> =
+                edges.into_iter().flatten().map(|end| &first + &end.into()).collect();
+            return Ok(Some(Datum::List(Numbers::of(&ends, self.meter)?)));
+        }
+        let heads =
+            wanted.format.levels().skip(1).position(|(head, _)| self.slot_of(head) == Some(slot));
+        let is_size = wanted
+            .format
+            .levels()
+            .flat_map(|it| it.1)
+            .any(|it| it.length() == Some(Length::Variable(slot)))
+            || slot >= self.first_count();
+        let top = least.saturating_add(
+            ((most as i128 - least as i128) >> attempt.saturating_sub(3).pow(2).min(70)) as i64,
+        );
+        let pattern = wanted.pattern;
+        let numbers = |rng: &mut Rng, count: usize| -> Vec<Int> {
+            let apart = |at: usize| top.saturating_sub(at as i64).max(least);
+            (0..count)
+                .map(|at| {
+                    Int::of(match (pattern, attempt) {
+                        (1, 0) => top,
+                        (2, 0) => least,
+                        (_, 2) => apart(at),
+                        _ => rng.i64(least..=top),
+                    })
+                })
+                .collect()
+        };
+        self.meter.tick(4 + 4 * length.unwrap_or(0))?;
+        Ok(Some(match *item {
+            Item::Count(_) | Item::Number(_) => Datum::Number(match heads {
+                Some(depth) if slot >= self.first_count() => {
+                    Int::of(most.min((wanted.cases)(depth) as i64).max(least))
+                }
+                _ if (attempt == 0 || attempt > 3) && (is_size || pattern < 3) => Int::of(top),
+                _ => {
+                    let span = top.abs_diff(least);
+                    let scales = [0, span.isqrt(), span / 2, span, span, self.rng.u64(0..=span)];
+                    Int::of(least.saturating_add_unsigned(scales[self.rng.usize(..scales.len())]))
+                }
+            }),
+            Item::Grid(_, _, width) => {
+                let width = width.map_or(Ok(longest), |width| {
+                    wanted.format.length_in(width, rules, record, self.meter)
+                })?;
+                let Some(cells) =
+                    width.checked_mul(length.unwrap_or(0)).filter(|&cells| cells <= LONGEST)
+                else {
+                    return Ok(None);
+                };
+                self.meter.tick(2 * cells)?;
+                let rows: Vec<_> =
+                    (0..length.unwrap_or(0)).map(|_| numbers(&mut self.rng, width)).collect();
+                Datum::List(GridBuilder::collect(rows.iter().map(Vec::as_slice), self.meter)?)
+            }
+            _ => Datum::List(Numbers::of(
+                &numbers(&mut self.rng, length.unwrap_or(longest)),
+                self.meter,
+            )?),
+        }))
+    }
+
+    fn write(&mut self, item: &Item, slots: &[usize], record: &Record) -> Result<()> {
+        let (rules, text) = (self.wanted.game.any_rules(), &mut self.text);
+        let declared = |slot: usize| (slot < rules.slot_count()).then(|| rules.declared(slot));
+        let mut put = |slot: usize, numbers: &[Int]| match declared(slot).filter(|it| it.is_word) {
+            Some(_) => {
+                _ = write!(
+                    text,
+                    "\"{}\" ",
+                    numbers.iter().filter_map(|it| rules.alphabet.letter(it)).collect::<String>()
+                )
+            }
+            None => numbers.iter().for_each(|number| _ = write!(text, "{number} ")),
+        };
+        let lists: Vec<_> =
+            slots.iter().filter_map(|&slot| Some((slot, record.get(slot)?.numbers()))).collect();
+        match (item, &lists[..]) {
+            (Item::Grid(..), &[(slot, grid)]) => {
+                rules::Grid::of(grid).rows().for_each(|row| put(slot, row))
+            }
+            (Item::Parents(_), &[(slot, ends)]) => {
+                ends.chunks(2).for_each(|edge| put(slot, &edge[..1]))
+            }
+            (Item::Neighbours(_), &[(slot, mut ends)]) => {
+                let (_, [mut vertex, last]) = rules.vertices(slot, record, self.meter)?;
+                while vertex <= last {
+                    let own;
+                    (own, ends) = ends
+                        .split_at(2 * ends.chunks(2).take_while(|edge| edge[0] == vertex).count());
+                    put(slot, &[(own.len() / 2).into()]);
+                    own.chunks(2).for_each(|edge| put(slot, &edge[1..]));
+                    vertex = &vertex + &Int::ONE;
+                }
+            }
+            (Item::Columns(..), [(first, list), ..]) => {
+                let width = |slot: usize| {
+                    if declared(slot).is_some_and(|it| it.graph.is_some()) { 2 } else { 1 }
+                };
+                for row in 0..list.len() / width(*first) {
+                    lists.iter().for_each(|&(slot, list)| {
+                        put(slot, list.chunks(width(slot)).nth(row).unwrap_or_default())
+                    });
+                }
+            }
+            _ => lists.iter().for_each(|&(slot, list)| put(slot, list)),
+        }
+        Ok(())
+    }
+}

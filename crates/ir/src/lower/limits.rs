@@ -1,0 +1,223 @@
+//! Lowers the limits of a problem to assumptions. What has no such form is left out.
+
+use super::Lowering;
+use crate::tree::{Op, Primitive, Stmt, Type, Var};
+use rules::expr::{self, Domain, Expr, Items, Loop};
+use rules::intrinsic::{GridFunction, Intrinsic};
+use rules::operator::{Binary, Fold};
+
+/// The local that stands for each element. No rule has so many.
+const ELEMENT: usize = 999;
+
+/// The comparisons of a chain, or else the conditions that `and` joins.
+fn parts_of(condition: &Expr) -> Vec<Expr> {
+    match condition {
+        Expr::Chain(first, links) => {
+            let lefts = [&**first].into_iter().chain(links.iter().map(|(_, right)| right));
+            let link = |(left, (op, right)): (&Expr, &(Binary, Expr))| {
+                left.clone().join(*op, right.clone())
+            };
+            let mut parts: Vec<_> = lefts.zip(links).map(link).collect();
+            // In `1 <= a[i] < b[i] <= 9`, each list has both bounds.
+            if let [(_, _), .., (_, last)] = &links[..]
+                && links.len() > 2
+                && links.iter().all(|(op, _)| matches!(op, Binary::Lt | Binary::Le))
+            {
+                for (_, middle) in &links[..links.len() - 1] {
+                    parts.extend([
+                        Expr::clone(first).join(Binary::Le, middle.clone()),
+                        middle.clone().join(Binary::Le, last.clone()),
+                    ]);
+                }
+            }
+            parts
+        }
+        Expr::Fold(Fold::All, Items::List(parts)) => parts.iter().flat_map(parts_of).collect(),
+        _ => vec![condition.clone()],
+    }
+}
+
+impl Lowering<'_> {
+    /// Whether all that a limit reads has been read.
+    pub fn can_read(&self, limit: &Expr) -> bool {
+        limit.slots().into_iter().all(|slot| self.is_complete(slot))
+    }
+
+    pub fn assume(&mut self, limit: &Expr) {
+        for part in parts_of(limit) {
+            let assumed = match &part {
+                Expr::Fold(Fold::All, Items::Each(body, loops)) => {
+                    self.of_every_element(body, loops)
+                }
+                Expr::Binary(op, sides) => self.of_comparison(*op, sides),
+                _ => Vec::new(),
+            };
+            let whole = self.alone(&part).filter(|_| assumed.is_empty());
+            self.block.extend(assumed.into_iter().chain(whole).map(Stmt::Assume));
+        }
+    }
+
+    /// A limit on the parts of a sum, said of the lists that some slots hold.
+    pub fn assume_of_parts(&mut self, limit: &Expr, slots: &[usize]) {
+        let lists: Vec<_> =
+            slots.iter().filter_map(|&slot| Some((slot, self.slot(slot).ok()?))).collect();
+        let each =
+            |(slot, list): &(usize, Op)| (*slot, Var::new("each", list.kind().element()).op());
+        let elements: Vec<_> = lists.iter().map(each).collect();
+        let Ok(holds) = self.with_slots(elements.clone(), |this| Ok(this.as_far_as_known(limit)))
+        else {
+            return;
+        };
+        for ((_, list), (_, element)) in lists.into_iter().zip(elements) {
+            if element.kind() == Type::Number {
+                self.add(Stmt::Assume(Primitive::Every.of([
+                    list,
+                    element,
+                    holds.clone(),
+                    Op::Truth(true),
+                ])));
+            }
+        }
+    }
+
+    /// Says how long a comprehension with one loop is.
+    pub(super) fn assume_length(&mut self, list: Op, loops: &[Loop]) {
+        let Some((outer, filters)) = loops.split_first().filter(|_| self.asking.is_some()) else {
+            return;
+        };
+        let turns = match &outer.domain {
+            _ if !filters.iter().all(|it| matches!(it.domain, Domain::When(_))) => None,
+            Domain::Range(first, last) => {
+                self.alone(first).zip(self.alone(last)).map(|(first, last)| {
+                    Op::fold(Fold::Max, vec![last.minus(first).plus(Op::number(1)), Op::number(0)])
+                })
+            }
+            Domain::List(members) => self.alone(members).map(Op::length),
+            _ => None,
+        };
+        let op = if filters.is_empty() { Binary::Eq } else { Binary::Le };
+        self.block.extend(turns.map(|turns| Stmt::Assume(list.length().join(op, turns))));
+    }
+
+    /// Its value, if that takes no statement.
+    fn alone(&mut self, expr: &Expr) -> Option<Op> {
+        self.apart(|this| this.op(expr)).ok().filter(|(before, _)| before.is_empty()).map(|it| it.1)
+    }
+
+    fn as_far_as_known(&mut self, condition: &Expr) -> Op {
+        Op::fold(
+            Fold::All,
+            parts_of(condition).iter().filter_map(|part| self.alone(part)).collect(),
+        )
+    }
+
+    /// `condition` reads each element as the local [`ELEMENT`]. Each index has its range.
+    fn every(&mut self, list: &Expr, condition: &Expr, indices: &[Loop]) -> Option<Op> {
+        let assumed = self.apart(|this| {
+            let (list, each) = (this.op(list)?, Var::new("each", Type::Number).op());
+            let (mut premises, mut lengths) = (Vec::new(), vec![list.clone().length()]);
+            lengths.push(list.clone().at(Op::number(0)).length());
+            for (index, length) in indices.iter().zip(lengths) {
+                let Some([first, last]) = this.turns(&index.domain, false)?.as_range() else {
+                    return Ok(None);
+                };
+                premises.extend([
+                    first.with(Binary::Le, 0),
+                    last.plus(Op::number(1)).join(Binary::Ge, length),
+                ]);
+                this.bind(index.local, Var::new("index", Type::Number).op());
+            }
+            this.bind(ELEMENT, each.clone());
+            let holds = this.as_far_as_known(condition);
+            Ok(Some(Primitive::Every.of([list, each, holds, Op::fold(Fold::All, premises)])))
+        });
+        assumed.ok().filter(|(before, _)| before.is_empty())?.1
+    }
+
+    fn of_every_element(&mut self, body: &Expr, loops: &[Loop]) -> Vec<Op> {
+        let mut assumed = Vec::new();
+        for part in parts_of(body) {
+            if let Expr::Fold(Fold::All, Items::Each(inner, more)) = &part {
+                assumed.extend(self.of_every_element(inner, &[loops, more].concat()));
+                continue;
+            }
+            let with = |element: &Expr| {
+                part.replace(&|it| (it == element).then_some(Expr::Local(ELEMENT)))
+            };
+            let local = |at: usize| Expr::Local(loops[at].local);
+            match loops {
+                [Loop { domain: Domain::List(list), .. }] if list.kind() == expr::Type::List => {
+                    let lists = if let Some(expr::List::Join(lists)) = list.as_list() {
+                        &lists[..]
+                    } else {
+                        std::slice::from_ref(list)
+                    };
+                    for list in lists {
+                        assumed.extend(self.every(list, &with(&local(0)), &[]));
+                    }
+                }
+                [
+                    Loop { domain: Domain::List(grid), local: row },
+                    Loop { domain: Domain::List(cells), .. },
+                ] if cells.as_whole() == Some(expr::Array::Named(*row)) => {
+                    assumed.extend(self.every(grid, &with(&local(1)), &[]));
+                }
+                _ => {
+                    let indices: Vec<_> = (0..loops.len()).map(local).collect();
+                    let mut elements = Vec::new();
+                    part.walk(&mut |it| match it {
+                        Expr::Index(operands) if operands[1..] == indices => {
+                            elements.push((it, &operands[0]))
+                        }
+                        Expr::Apply(Intrinsic::Grid(GridFunction::Cell), operands)
+                            if operands[1..] == indices =>
+                        {
+                            elements.push((it, &operands[0]));
+                        }
+                        _ => {}
+                    });
+                    for (element, list) in elements {
+                        assumed.extend(self.every(list, &with(element), loops));
+                    }
+                }
+            }
+        }
+        assumed
+    }
+
+    /// What a comparison says of a total over the file, or of every element of a list.
+    fn of_comparison(&mut self, op: Binary, [left, right]: &[Expr; 2]) -> Vec<Op> {
+        let mirrored = op.mirrored().map(|op| (right, op, left));
+        let mut assumed = Vec::new();
+        for (side, op, other) in [(left, op, right)].into_iter().chain(mirrored) {
+            let is_below = matches!(op, Binary::Lt | Binary::Le | Binary::Eq);
+            let is_above = matches!(op, Binary::Gt | Binary::Ge | Binary::Eq);
+            let each = |loose| {
+                Expr::Local(ELEMENT).join(if op == Binary::Eq { loose } else { op }, other.clone())
+            };
+            assumed.extend(match side {
+                Expr::Apply(Intrinsic::OverCases, term) if is_below => {
+                    let both = self.alone(&term[0]).zip(self.alone(other));
+                    both.map(|(term, most)| Primitive::Total.of([term, most]))
+                }
+                Expr::Fold(Fold::Max, Items::Elements(list)) if is_below => {
+                    self.every(list, &each(Binary::Le), &[])
+                }
+                Expr::Fold(Fold::Min, Items::Elements(list)) if is_above => {
+                    self.every(list, &each(Binary::Ge), &[])
+                }
+                Expr::Fold(Fold::Sum, Items::Elements(list))
+                    if is_below && self.is_natural_list(list) =>
+                {
+                    self.every(list, &each(Binary::Le), &[])
+                }
+                _ => None,
+            });
+        }
+        assumed
+    }
+
+    fn is_natural_list(&self, list: &Expr) -> bool {
+        matches!(*list, Expr::Data(slot, _) if slot < self.rules.slot_count() && !self.rules.declared(slot).is_signed)
+    }
+}

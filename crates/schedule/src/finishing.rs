@@ -1,0 +1,91 @@
+//! The last steps for a whole program, which leave only what printers and the machine know.
+
+use crate::passes::simplification::flatten;
+use base::Int;
+use ir::{
+    Block, Function, Op, Packing, Primitive, Stmt, Type, Uses, expand, lift, remove_dead_code,
+    rewrite,
+};
+use rules::operator::Binary;
+
+/// `main` is the last function.
+pub fn finish(functions: &mut [Function]) {
+    for function in functions.iter_mut() {
+        expand(&mut function.body, &mut |stmt| match stmt {
+            Stmt::Assume(_)
+            | Stmt::Do(Op::Apply(Primitive::Level(_) | Primitive::Input { .. }, _)) => Vec::new(),
+            other => vec![other],
+        });
+        drop_idle_flags(&mut function.body);
+        rewrite(&mut function.body, &mut |op| {
+            if let Some(plain) = spelt_out(op) {
+                *op = plain;
+            }
+        });
+    }
+    let sweep = |function: &mut Function| {
+        remove_dead_code(&mut function.body, &|name| name.starts_with("read_"));
+        flatten(&mut function.body);
+    };
+    // What `main` declares is used only once the others have it as a parameter.
+    let main = functions.len() - 1;
+    functions[..main].iter_mut().for_each(sweep);
+    lift(functions);
+    sweep(&mut functions[main]);
+}
+
+/// Drops the tests of each flag that starts true, where the passes have left nothing that clears it.
+fn drop_idle_flags(block: &mut Block) {
+    let (changed, mut idle) = (Uses::of(block).changed, Vec::new());
+    expand(block, &mut |stmt| match stmt {
+        Stmt::Let(ref flag, Op::Truth(true)) if !changed.contains(flag) => {
+            idle.push(flag.op());
+            vec![stmt]
+        }
+        Stmt::If(test, then, _) if idle.contains(&test) => vec![Stmt::Scope(then)],
+        other => vec![other],
+    });
+}
+
+/// A list that is held in another way, in plain operations.
+fn spelt_out(op: &Op) -> Option<Op> {
+    let Op::Apply(primitive, operands) = op else { return None };
+    let shifted = |op, number: Op, packing: &Packing| {
+        Primitive::Native(op).of([number, Op::number(packing.bits).times(operands[1].clone())])
+    };
+    let digit = |packing: &Packing| {
+        shifted(Binary::Shr, operands[0].clone(), packing)
+            .join(Binary::BitAnd, Op::Number(packing.greatest_digit()))
+    };
+    let library = |name, packing: &Packing| {
+        Op::call(name, op.kind(), [operands.clone(), vec![Op::number(packing.bits)]].concat())
+    };
+    Some(match primitive {
+        Primitive::Window => Primitive::Slice.of(&**operands),
+        Primitive::Members => Op::call("members", op.kind(), &**operands),
+        Primitive::Digit(packing) => digit(packing),
+        Primitive::WithDigit(packing) if operands[2] == Op::Number(packing.greatest_digit()) => {
+            operands[0]
+                .clone()
+                .join(Binary::BitOr, shifted(Binary::Shl, operands[2].clone(), packing))
+        }
+        Primitive::WithDigit(packing) => {
+            let change = if operands[2] == Op::Number(Int::ZERO) {
+                digit(packing)
+            } else {
+                digit(packing).join(Binary::BitXor, operands[2].clone())
+            };
+            operands[0].clone().join(Binary::BitXor, shifted(Binary::Shl, change, packing))
+        }
+        Primitive::Digits(packing) => library(
+            if op.kind() == Type::numbers() { "to_digits" } else { "to_digit_rows" },
+            packing,
+        ),
+        Primitive::Packed(packing) => library(
+            if operands[0].kind() == Type::numbers() { "from_digits" } else { "from_digit_rows" },
+            packing,
+        ),
+        Primitive::PrefixSums => Op::call("prefix_sums", op.kind(), &**operands),
+        _ => return None,
+    })
+}

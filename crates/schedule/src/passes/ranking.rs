@@ -1,0 +1,98 @@
+//! Lexicographic ranking functions: an order of loops in which every move leads to a state that
+//! has been done, and a bound on the length of play.
+
+use crate::linear::{Affine, Facts};
+use crate::survey::Site;
+use ir::{Op, Type, Var};
+use rules::operator::Fold;
+
+/// A number of the state by its index, and whether its loop runs upwards.
+pub(crate) type Direction = (usize, bool);
+
+/// A move, with how far it lowers each of some measures.
+#[derive(Clone)]
+struct Descent {
+    facts: Facts,
+    drops: Vec<Affine>,
+}
+
+/// The moves that may leave a measure as it is, if none raises it.
+fn level_moves(moves: &[Descent], measure: usize, sign: i128) -> Option<Vec<Descent>> {
+    let mut level = Vec::new();
+    for step in moves {
+        let (drop, zero) = (step.drops[measure].scaled(sign)?, Affine::of(0));
+        if !step.facts.proves(&drop.above(&zero)) {
+            step.facts.proves(&drop.at_least(&zero)).then_some(())?;
+            level.push(Descent {
+                facts: step.facts.with(&zero.at_least(&drop)),
+                drops: step.drops.clone(),
+            });
+        }
+    }
+    Some(level)
+}
+
+fn descents(moves: &[Site], state: &[Var], ranks: &[Op]) -> Vec<Descent> {
+    let descent = |site: &Site| {
+        let drop = |rank: &Op| &site.facts.affine(rank) - &site.form_at(state, rank);
+        Descent { facts: site.facts.clone(), drops: ranks.iter().map(drop).collect() }
+    };
+    moves.iter().map(descent).collect()
+}
+
+/// For a state of numbers alone, the outermost loop first.
+pub(crate) fn loop_order(state: &[Var], moves: &[Site]) -> Option<Vec<Direction>> {
+    let mut moves = descents(moves, state, &state.iter().map(Var::op).collect::<Vec<_>>());
+    let (mut left, mut order): (Vec<_>, _) = ((0..state.len()).collect(), Vec::new());
+    // A loop with two turns is best innermost.
+    left.sort_by_key(|&at| state[at].name == "turn");
+    while !left.is_empty() {
+        let mut ways = left.iter().flat_map(|&at| [(at, true), (at, false)]);
+        let (direction, level) = ways.find_map(|(at, rises)| {
+            Some(((at, rises), level_moves(&moves, at, if rises { 1 } else { -1 })?))
+        })?;
+        left.retain(|&at| at != direction.0);
+        order.push(direction);
+        moves = level;
+    }
+    moves.is_empty().then_some(order)
+}
+
+/// The most moves in a game. `facts` hold at every state.
+pub(crate) fn longest_play(facts: &Facts, state: &[Var], moves: &[Site]) -> f64 {
+    let measure = |var: &Var| if var.kind == Type::Number { var.op() } else { var.op().length() };
+    let mut ranks: Vec<_> = state.iter().map(measure).collect();
+    let mut moves_by = descents(moves, state, &ranks);
+    // Those that no move raises, or that none lowers, make one measure together.
+    let signed = ranks.iter().enumerate().filter_map(|(at, rank)| {
+        let sign = [1, -1].into_iter().find(|&sign| level_moves(&moves_by, at, sign).is_some())?;
+        let changes = moves_by.iter().any(|step| step.drops[at] != Affine::default());
+        changes.then(|| if sign > 0 { rank.clone() } else { rank.clone().opposite() })
+    });
+    let total = signed.fold(Op::number(0), Op::plus);
+    let is_set = |rank: &Op| Op::fold(Fold::Min, vec![rank.clone(), Op::number(1)]);
+    ranks.extend(ranks.iter().map(is_set).chain([total]).collect::<Vec<_>>());
+    moves_by = descents(moves, state, &ranks);
+    let side = |rank: &Op| {
+        let range = facts.range(&facts.affine(rank));
+        range.high.as_float() - range.low.as_float() + 1.0
+    };
+    let (sides, mut states): (Vec<_>, _) = (ranks.iter().map(side).collect(), 1.0);
+    while !moves_by.is_empty() {
+        let ways = (0..ranks.len()).flat_map(|at| [(at, 1), (at, -1)]);
+        let ways =
+            ways.filter_map(|(at, sign)| Some((sides[at], level_moves(&moves_by, at, sign)?)));
+        // A measure that settles every move is worth a few more values.
+        let price = |(side, level): &(f64, Vec<Descent>)| {
+            if level.is_empty() { *side } else { 16.0 * side }
+        };
+        let Some((side, level)) = ways
+            .filter(|it| it.1.len() < moves_by.len())
+            .min_by(|a, b| price(a).total_cmp(&price(b)))
+        else {
+            return f64::INFINITY;
+        };
+        (states, moves_by) = (states * side, level);
+    }
+    states - 1.0
+}

@@ -1,0 +1,429 @@
+//! Makes every program that suits a problem: one for each place and each kind of table.
+
+use crate::cost::{Count, Counter};
+use crate::finishing::finish;
+use crate::linear::Facts;
+use crate::passes::ranking::longest_play;
+use crate::passes::simplification::simplify;
+use crate::space::Space;
+use crate::survey::Survey;
+use crate::tables::{Maker, Table, supply};
+use crate::terms::{Method, Scheduled, Wishes};
+use base::budget::Meter;
+use base::{Int, Result};
+use ir::{
+    Algebra, Block, Bound, Function, Holding, Lowering, Op, Packing, Primitive, Reach, Recurrence,
+    Stmt, Type, Write, expand, refuse,
+};
+use rules::Rules;
+use rules::interval::Interval;
+use rules::model::Endless;
+use rules::operator::Binary;
+
+/// The bits that a list may be packed into.
+const MOST_BITS: usize = 60;
+/// A longer list is held whole, since few of its subsets could be met, and those may have equal elements.
+const LONGEST_FOR_SUBSETS: f64 = 23.0;
+/// No memory holds a longer line of play.
+const LONGEST_PLAY: f64 = 1e8;
+/// What a head is taken to have, where the limits do not say.
+const USUAL_CASES: f64 = 1000.0;
+const STEPS_PER_INEQUALITY: usize = 6;
+
+/// `main` and the recurrence, for one way to hold the state.
+struct Problem<'a> {
+    rules: &'a Rules,
+    algebra: &'static dyn Algebra,
+    wishes: &'a Wishes<'a>,
+    holdings: Vec<Holding>,
+    defs: Vec<Function>,
+    recursions: Vec<Function>,
+    main: Block,
+    recurrence: Recurrence,
+    survey: Survey,
+    facts: Facts,
+    /// A bound that was found with the state held in another way.
+    longest_play: f64,
+}
+
+/// `write_main` adds the statements of `main`, which asks for values by [`Primitive::ValueOf`].
+pub fn schedules<'a>(
+    rules: &'a Rules,
+    algebra: &'static dyn Algebra,
+    write_main: Write<'_, 'a>,
+    wishes: &'a Wishes<'a>,
+    meter: &Meter,
+) -> Result<Vec<Scheduled>> {
+    if rules.splits() && algebra.takes_best() {
+        return refuse("{ … } + { … }");
+    }
+    if matches!(rules.goal.endless, Some(Endless::WonBy(_))) && rules.may_draw() {
+        return refuse("draw");
+    }
+    let by_rules = |at: usize| {
+        if Holding::may_be_window(rules, at) { Holding::Window } else { Holding::Whole }
+    };
+    let mut holdings: Vec<_> = (0..rules.variables.len()).map(by_rules).collect();
+    let (mut has_tables, mut longest_play) = (true, f64::INFINITY);
+    loop {
+        let problem = Problem {
+            longest_play,
+            ..Problem::new(rules, algebra, wishes, (holdings, has_tables), write_main)?
+        };
+        holdings = problem.packed();
+        if holdings != problem.holdings {
+            let innermost = problem
+                .survey
+                .levels
+                .first()
+                .and_then(|(level, facts)| problem.maker(*level, facts));
+            longest_play = innermost.map_or(f64::INFINITY, |(maker, _)| maker.longest_play);
+        }
+        let found =
+            if holdings == problem.holdings { problem.programs(meter)? } else { Vec::new() };
+        if holdings == problem.holdings && (!found.is_empty() || !std::mem::take(&mut has_tables)) {
+            return Ok(found);
+        }
+    }
+}
+
+fn main_of(body: Block) -> Function {
+    Function::new("main", Vec::new(), Type::Nothing, body)
+}
+
+/// From `-size` to `size`.
+fn symmetric(size: f64) -> Bound {
+    let bits = size.max(1.0).log2().min(200.0);
+    let most = if bits < 62.0 {
+        Int::from(size.ceil() as u64)
+    } else {
+        Int::ONE.shifted_left(bits.ceil() as usize)
+    };
+    Bound::number(Interval::new(-&most, most))
+}
+
+impl<'a> Problem<'a> {
+    fn new(
+        rules: &'a Rules,
+        algebra: &'static dyn Algebra,
+        wishes: &'a Wishes<'a>,
+        (holdings, has_tables): (Vec<Holding>, bool),
+        write_main: Write<'_, 'a>,
+    ) -> Result<Self> {
+        let (mut code, facts) = (Lowering::new(rules, wishes.target), Facts::default());
+        code.holdings.clone_from(&holdings);
+        let mut main = code.block(write_main)?;
+        let recurrence = code.recurrence(algebra, has_tables)?;
+        let mut survey = Survey::new(&mut main, wishes.digits, &mut facts.clone());
+        survey.starts.truncate(if wishes.has_options { 1 } else { usize::MAX });
+        Ok(Self {
+            rules,
+            algebra,
+            wishes,
+            holdings,
+            defs: code.functions,
+            recursions: code.recursions,
+            main,
+            recurrence,
+            survey,
+            facts,
+            longest_play: f64::INFINITY,
+        })
+    }
+
+    /// `main`, with more statements at one of its levels.
+    fn main_with(&self, level: usize, setup: &Block) -> Block {
+        let mut main = self.main.clone();
+        expand(&mut main, &mut |stmt| {
+            if stmt == Stmt::Do(Primitive::Level(level).of([])) {
+                setup.clone()
+            } else {
+                vec![stmt]
+            }
+        });
+        main
+    }
+
+    /// The bounds on the variables of `main` and on its starts, with values up to some size.
+    fn reach(&self, main: Block, greatest: f64) -> (Reach, Vec<Bound>) {
+        let value = if self.algebra.takes_best() {
+            symmetric(greatest)
+        } else {
+            Bound::number(Interval::new(Int::ZERO, u32::MAX.into()))
+        };
+        let mut reach = Reach::new(
+            [&*self.recursions, &self.defs].concat().into(),
+            self.survey.inputs.iter().cloned().collect(),
+            value,
+        );
+        let starts = reach.call(&main_of(main), &[]).states;
+        (reach, starts)
+    }
+
+    /// The holdings, with digits for each list of fixed shape whose numbers all fit one word, and
+    /// with a subset for each short list that only loses elements.
+    fn packed(&self) -> Vec<Holding> {
+        let mut holdings = self.holdings.clone();
+        let may_be_subset = |at: usize| Holding::may_be_subset(self.rules, at);
+        let is_wanted = |&at: &usize| {
+            holdings[at] == Holding::Whole
+                && (Holding::may_be_digits(self.rules, at) || may_be_subset(at))
+        };
+        let wanted: Vec<_> = (0..holdings.len()).filter(is_wanted).collect();
+        // Nothing checks an index into those.
+        if wanted.is_empty()
+            || self.wishes.is_checked()
+            || self.survey.starts.is_empty()
+            || holdings.iter().any(|it| matches!(it, Holding::Digits(_) | Holding::Subset(_)))
+        {
+            return holdings;
+        }
+        let (mut reach, starts) = self.reach(self.main.clone(), 0.0);
+        let moves = Function::new(
+            "search",
+            self.recurrence.state.clone(),
+            Type::Nothing,
+            self.recurrence.options.clone(),
+        );
+        let caps: Vec<_> = moves
+            .parameters
+            .iter()
+            .map(|var| Bound { range: var.range.clone(), length: rules::interval::End::Above })
+            .collect();
+        let bounds = reach.play(&moves, &starts, &caps);
+        for variable in wanted {
+            let at = variable
+                + 2 * self.holdings[..variable].iter().filter(|it| **it == Holding::Window).count();
+            let digits = self
+                .survey
+                .starts
+                .iter()
+                .map(|start| start.facts.most_cells(&start.state[at]))
+                .fold(1.0, f64::max);
+            let bits = bounds[at].range.high.finite().map_or(MOST_BITS + 1, Int::bit_length).max(1);
+            if may_be_subset(variable) {
+                holdings[variable] = if digits <= LONGEST_FOR_SUBSETS {
+                    Holding::Subset(digits as usize)
+                } else {
+                    Holding::Whole
+                };
+            } else if digits * bits as f64 <= MOST_BITS as f64 {
+                holdings[variable] =
+                    Holding::Digits(Packing { bits, most_digits: digits as usize });
+            }
+        }
+        holdings
+    }
+
+    fn programs(&self, meter: &Meter) -> Result<Vec<Scheduled>> {
+        let (mut found, mut paid) = (Vec::new(), 0);
+        if self.survey.starts.is_empty() {
+            let (look_up, nothing) = (Box::new(|_: &[Op]| Op::number(0)), Count::of(0.0));
+            let table = Table {
+                method: Method::Nothing,
+                setup: Vec::new(),
+                functions: Vec::new(),
+                look_up,
+                steps: nothing.clone(),
+                bytes: nothing,
+                bytes_per_state: 0.0,
+                unanalysed: Vec::new(),
+            };
+            return Ok(vec![self.program(
+                (0, &self.facts),
+                &[],
+                table,
+                self.reach(self.main.clone(), 0.0).0,
+            )]);
+        }
+        for (level, facts) in &self.survey.levels {
+            let Some((maker, reach)) = self.maker(*level, facts) else { continue };
+            for table in maker.tables(self.rules.goal.endless.is_some()) {
+                let mut reach = reach.clone();
+                let unanalysed = Function::new(
+                    "",
+                    maker.space.state().to_vec(),
+                    Type::Nothing,
+                    table.unanalysed.clone(),
+                );
+                reach.call(&unanalysed, &maker.space.bounds);
+                let key = maker.space.state().iter().map(|var| var.name.clone()).collect();
+                let (longest_play, has_ceilings) = (maker.longest_play, !maker.ceilings.is_empty());
+                let sizes = maker.space.sizes(&self.survey);
+                let in_play = maker
+                    .space
+                    .state()
+                    .iter()
+                    .zip(&maker.space.bounds)
+                    .map(|(var, bound)| (var.name.clone(), bound.range.clone()))
+                    .collect();
+                found.push(Scheduled {
+                    key,
+                    in_play,
+                    sizes,
+                    longest_play,
+                    has_ceilings,
+                    ..self.program((*level, facts), &maker.space.origins, table, reach)
+                });
+            }
+            meter.tick(
+                STEPS_PER_INEQUALITY
+                    * (self.facts.work() - std::mem::replace(&mut paid, self.facts.work())),
+            )?;
+        }
+        Ok(found)
+    }
+
+    fn maker(&self, level: usize, facts: &Facts) -> Option<(Maker<'_>, Reach)> {
+        let mut space = Space::new(&self.recurrence, &self.defs, facts, &self.survey.starts)?;
+        let has_turn = self.rules.goal.has_turn;
+        if has_turn && space.origins.first() == Some(&0) {
+            space.drop_idle_turn();
+        }
+        space.analyse(has_turn);
+        let (mut reach, starts) = self.reach(self.main_with(level, &space.setup), 0.0);
+        let ceilings = space.bound(&mut reach, &starts, self.wishes.digits);
+        // What follows from the rest below one start may differ below the next.
+        let is_whole = self.holdings.iter().all(|it| *it == Holding::Whole);
+        let has_one_start = self.survey.levels[0].0 == level && is_whole && space.derived == 0;
+        let following = (0..space.origins.len())
+            .filter(|&at| has_one_start && self.wishes.following.contains(&space.origins[at]))
+            .collect();
+        let mut in_play = starts.clone();
+        space
+            .origins
+            .iter()
+            .zip(&space.bounds)
+            .for_each(|(&origin, bound)| in_play[origin] = bound.clone());
+        let has_all = is_whole && space.derived == 0;
+        let by_other_means =
+            if has_all { (self.wishes.longest_play)(&starts, &in_play) } else { f64::INFINITY };
+        let mut maker = Maker {
+            algebra: self.algebra,
+            wishes: self.wishes,
+            greatest: 0.0,
+            longest_play: 0.0,
+            ceilings,
+            following,
+            space,
+        };
+        let space = &maker.space;
+        maker.longest_play = longest_play(&space.inside, space.state(), &space.moves())
+            .min(by_other_means)
+            .min(self.longest_play)
+            .min(maker.most_states());
+        let each_move = reach.call(&space.function(), &space.bounds);
+        let score = maker.longest_play.min(LONGEST_PLAY) * each_move.offered + each_move.returned;
+        maker.greatest = self.algebra.greatest().map_or(score, |greatest| greatest as f64);
+        let (mut reach, _) = self.reach(self.main_with(level, &space.setup), maker.greatest);
+        reach.call(&space.function(), &space.bounds);
+        Some((maker, reach))
+    }
+
+    /// What endless play is worth, where the table has a draw for it.
+    fn with_endless(&self, value: Op, state: &[Op]) -> Op {
+        let Some(Endless::WonBy(winner)) = self.rules.goal.endless else { return value };
+        let by_turn =
+            state[0].clone().with(Binary::Eq, winner).choosing(Op::number(1), Op::number(-1));
+        value.clone().with(Binary::Eq, 0).choosing(by_turn, value)
+    }
+
+    fn program(
+        &self,
+        (level, facts): (usize, &Facts),
+        origins: &[usize],
+        table: Table,
+        reach: Reach,
+    ) -> Scheduled {
+        let marker = Stmt::Do(Primitive::Level(level).of([]));
+        let mut main = self.main.clone();
+        simplify(&mut self.facts.clone(), &mut main);
+        let other_steps = Counter { scope: facts, functions: &self.defs, unbounded: 1.0 }
+            .work(&mut self.facts.clone(), &main)
+            .steps
+            .most;
+        supply(&mut main, &|state| {
+            self.with_endless(
+                (table.look_up)(&origins.iter().map(|&at| state[at].clone()).collect::<Vec<_>>()),
+                state,
+            )
+        });
+        expand(&mut main, &mut |stmt| {
+            if stmt == marker { table.setup.clone() } else { vec![stmt] }
+        });
+        let mut functions = [self.defs.clone(), table.functions, vec![main_of(main)]].concat();
+        finish(&mut functions);
+        let (tables, open_loops) = self.repeats(facts, &table.steps);
+        Scheduled {
+            functions,
+            method: table.method,
+            key: Vec::new(),
+            in_play: Vec::new(),
+            orders: [table.steps.order(), table.bytes.order()],
+            steps: table.steps.most,
+            bytes: table.bytes.most,
+            bytes_per_state: table.bytes_per_state,
+            tables,
+            open_loops,
+            shared_cases: self.shared_cases(facts),
+            degrees: [table.steps.degree(), table.bytes.degree()],
+            size: table.steps.size,
+            sizes: Vec::new(),
+            has_open_lengths: self.survey.has_open_lengths,
+            depth: facts.loops.len(),
+            inputs: self
+                .survey
+                .inputs
+                .iter()
+                .map(|(var, bound)| (var.name.clone(), bound.clone()))
+                .collect(),
+            other_steps,
+            longest_play: 0.0,
+            peaks: reach.peaks,
+            has_open_numbers: self.survey.has_open_numbers,
+            has_ceilings: false,
+            digits: self.wishes.digits,
+        }
+    }
+
+    /// Of each loop of `main` round a place.
+    fn turns(&self, facts: &Facts) -> Vec<f64> {
+        let counter = Counter { scope: facts, functions: &self.defs, unbounded: f64::INFINITY };
+        facts
+            .loops
+            .iter()
+            .map(|members| {
+                Option::as_ref(members).map_or(f64::INFINITY, |it| counter.turns(facts, it).most)
+            })
+            .collect()
+    }
+
+    /// Only the heads of the file count here, and they have a level each.
+    fn shared_cases(&self, facts: &Facts) -> f64 {
+        let turns = self
+            .survey
+            .last_head
+            .iter()
+            .flat_map(|inner| self.turns(inner))
+            .skip(facts.loops.len());
+        turns.map(|turns| if turns.is_finite() { turns } else { USUAL_CASES }).product()
+    }
+
+    /// How often a table is made, and how many loops round it have no bound. Work grows at least as fast as
+    /// size does, so a bound on a total over the file is spent worst on the fewest cases.
+    fn repeats(&self, facts: &Facts, steps: &Count) -> (f64, usize) {
+        let turns = self.turns(facts);
+        let by_totals = facts
+            .totals
+            .iter()
+            .filter(|_| !steps.is_constant())
+            .map(|(term, total)| (total / facts.range(term).high.as_float().max(1.0)).ceil());
+        match by_totals.fold(turns.iter().product(), f64::min) {
+            repeats if repeats.is_finite() => (repeats, 0),
+            _ => (
+                turns.iter().filter(|it| it.is_finite()).product(),
+                turns.iter().filter(|it| it.is_infinite()).count(),
+            ),
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! Top-down dynamic programming: a recursion that visits only the states of play, and a memo.
+//!
+//! A judge's stack is small. So where play may be long, a state that lies too deep is put off with
+//! all that wait for it, and they are taken up again from the deepest.
+
+use super::fixed_moves::list_fixed_moves;
+use super::key::Key;
+use super::{LookUp, Maker, Table, value_in};
+use crate::cost::Count;
+use crate::layout::Layout;
+use crate::survey::fail_beyond;
+use crate::terms::Method;
+use base::Int;
+use ir::{Block, Function, Op, Primitive, Stmt, Type, Var, command};
+use rules::operator::{Binary, Fold};
+
+/// For a call and for finding a state, in an array and in a hash map.
+const STEPS_PER_LOOK_UP: [f64; 2] = [12.0, 60.0];
+const STEPS_PER_STATE: [f64; 2] = [30.0, 150.0];
+/// Of the memory that is left, what a hash map may fill. The rest is for the allocator.
+const USABLE: f64 = 0.8;
+
+/// How a memo is asked and told, for the state in scope.
+struct Memo {
+    made: Stmt,
+    /// It returns the value, if that is known.
+    recall: Block,
+    record: Box<dyn Fn(&Var) -> Block>,
+}
+
+impl Maker<'_> {
+    fn is_deep(&self) -> bool {
+        self.longest_play > self.wishes.most_nested && !self.space.state().is_empty()
+    }
+
+    /// What the states that are put off may take.
+    fn bytes_put_off(&self) -> Count {
+        // A vector takes three times its size while it grows.
+        Count::of(if self.is_deep() {
+            3.0 * self.longest_play * self.bytes_of_state()
+        } else {
+            0.0
+        })
+    }
+
+    pub(super) fn dense_memo(mut self) -> Option<Table> {
+        let telling: Vec<_> = (0..self.space.state().len())
+            .filter(|at| !self.following.contains(at))
+            .map(|at| (at, true))
+            .collect();
+        let (key, state) = (Key::new(&self), self.state());
+        let (index, size, states) = match Layout::new(&mut self.space, &telling) {
+            Some(layout) => (layout.index(&state), layout.size(), layout.states()),
+            None if key.is_packed() => (key.of(&state), Op::number(key.states as u64), key.count()),
+            None => return None,
+        };
+        let is_signed = self.algebra.kind() == Type::Number && self.algebra.takes_best();
+        let unknown = match self.cell() {
+            _ if !is_signed => Op::number(-1),
+            Type::Int8 => Op::number(i32::from(-i8::MAX)),
+            Type::Int32 => Op::number(-i32::MAX),
+            _ => Op::infinity().opposite(),
+        };
+        let ((memo, made), place) =
+            (self.filled("memo", unknown.clone(), size), Var::new("key", Type::Number));
+        let cell = memo.op().at(place.op());
+        let is_known = value_in(cell.clone(), &Type::Number).join(Binary::Ne, unknown);
+        let recall = vec![
+            Stmt::Let(place.clone(), index),
+            is_known.then([Stmt::Return(value_in(cell, &self.algebra.kind()))]),
+        ];
+        let (stored, bytes) =
+            (Var::new("value", self.algebra.kind()), states.times(&self.bytes_per_cell()));
+        let narrowed = self.narrowed(stored.op());
+        let record = move |value: &Var| {
+            vec![memo.store(place.op(), narrowed.substituted(&[(stored.clone(), value.op())]))]
+        };
+        let table = self.memoised(Memo { made, recall, record: Box::new(record) }, &states, false);
+        Some(Table { bytes: bytes.plus(&table.bytes), ..table })
+    }
+
+    /// No trial is sure to reach the most states, so a map that may outgrow the memory is emptied when
+    /// it is full. That could keep a deep search from ending, so there every state must fit.
+    pub(super) fn hashed_memo(mut self) -> Option<Table> {
+        let (key, state) = (Key::new(&self), self.state());
+        let (memo, place) = (
+            Var::shared("memo", Type::Map([key.of(&state).kind(), self.algebra.kind()].into())),
+            Var::new("key", key.of(&state).kind()),
+        );
+        let layout =
+            self.following.is_empty().then(|| Layout::unordered(&mut self.space.clone())).flatten();
+        let (states, each) = (layout.map_or(key.count(), |it| it.states()), key.bytes(&self));
+        let capacity = Some(USABLE * self.wishes.bytes / each)
+            .filter(|&most| most < states.most && !self.is_deep());
+        let recall = vec![
+            Stmt::Let(place.clone(), key.of(&state)),
+            command("return_if_known", [memo.op(), place.op()]),
+        ];
+        let made = Stmt::Let(memo.clone(), Op::empty(memo.kind.clone()));
+        let record = move |value: &Var| {
+            let is_full = capacity.map(|most| {
+                memo.op().length().join(Binary::Ge, Op::Number(Int::from(most as u64)))
+            });
+            is_full
+                .map(|it| it.then([command("clear", [memo.op()])]))
+                .into_iter()
+                .chain([memo.store(place.op(), value.op())])
+                .collect()
+        };
+        let held = Count { most: capacity.unwrap_or(states.most), ..states.clone() }
+            .times(&Count::of(each));
+        let table = self.memoised(Memo { made, recall, record: Box::new(record) }, &states, true);
+        Some(Table { bytes: held.plus(&table.bytes), bytes_per_state: each, ..table })
+    }
+
+    fn memoised(&mut self, memo: Memo, states: &Count, is_hashed: bool) -> Table {
+        let work = self.work(&self.space.recurrence.options);
+        let looking = work.look_ups.times(&Count::of(STEPS_PER_LOOK_UP[usize::from(is_hashed)]));
+        let steps = states.times(
+            &work.steps.plus(&looking).plus(&Count::of(STEPS_PER_STATE[usize::from(is_hashed)])),
+        );
+        list_fixed_moves(&mut self.space);
+        let (name, kind, state) =
+            (self.algebra.name(), self.algebra.kind(), self.space.state().to_vec());
+        let (put_off, depth) = (
+            Var::shared("put_off", Op::tuple(self.state()).kind().list()),
+            Var::new("depth", Type::Number),
+        );
+        let depth = Vec::from_iter(self.is_deep().then_some(depth));
+        let parameters = [state.clone(), depth.clone()].concat();
+        let call = |name: &str, state: &[Op], deeper: u32| {
+            Op::call(
+                name,
+                kind.clone(),
+                state
+                    .iter()
+                    .cloned()
+                    .chain(depth.iter().map(|it| it.op().plus(Op::number(deeper))))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let inner = if self.is_deep() { "look_up" } else { name };
+        let mut functions =
+            vec![self.search("search", parameters.clone(), &|state| call(inner, state, 0))];
+        let (value, mut body) = (Var::new("value", kind.clone()), self.checks());
+        body.extend(memo.recall);
+        body.extend(match depth.first() {
+            Some(depth) => {
+                self.search_or_put_off(&value, call("search", &self.state(), 1), &put_off, depth)
+            }
+            None => vec![Stmt::Let(value.clone(), call("search", &self.state(), 0))],
+        });
+        body.extend((memo.record)(&value).into_iter().chain([Stmt::Return(value.op())]));
+        functions.push(Function::new(inner, parameters, kind.clone(), body));
+        functions.extend(self.is_deep().then(|| self.take_up(&put_off)));
+        let look_up: LookUp = Box::new(move |state| Op::call(name, kind.clone(), state));
+        let (setup, method) = (
+            [self.space.setup.clone(), vec![memo.made]].concat(),
+            Method::Memo { is_hashed, is_deep: self.is_deep() },
+        );
+        Table {
+            method,
+            setup,
+            functions,
+            look_up,
+            steps,
+            bytes: self.bytes_put_off(),
+            bytes_per_state: 0.0,
+            unanalysed: Vec::new(),
+        }
+    }
+
+    /// Ends the program where a number has passed its ceiling.
+    pub(super) fn checks(&self) -> Block {
+        let why = "has grown too large for this program";
+        let check = |(var, ceiling): &(Var, ir::Bound)| {
+            let length = Var::within(
+                &format!("the length of {}", var.name),
+                Type::Number,
+                rules::interval::Interval::up_to(ceiling.length.clone()),
+            );
+            let mut too_long = vec![fail_beyond(&length, &ceiling.length, why)];
+            ir::rewrite(&mut too_long, &mut |op| {
+                ir::substitute(op, &[(length.clone(), var.op().length())])
+            });
+            [fail_beyond(var, &ceiling.size(), why)]
+                .into_iter()
+                .chain(too_long.pop().filter(|_| var.kind != Type::Number))
+        };
+        // A key that is packed relies on them in any language.
+        let key = Key::new(self);
+        self.ceilings
+            .iter()
+            .filter(|_| !self.wishes.has_long_numbers || key.is_packed())
+            .flat_map(check)
+            .collect()
+    }
+
+    /// Once a state is put off, so is each open one, and what they return means nothing.
+    fn search_or_put_off(&self, value: &Var, search: Op, put_off: &Var, depth: &Var) -> Block {
+        let (nothing, most) = (Op::empty(self.algebra.kind()), self.wishes.most_nested as u64);
+        let is_put_off =
+            Op::fold(Fold::Any, vec![depth.op().with(Binary::Eq, most), put_off.has_any()]);
+        vec![
+            put_off.has_any().then([Stmt::Return(nothing.clone())]),
+            Stmt::Let(
+                value.clone(),
+                depth.op().with(Binary::Lt, most).choosing(search, nothing.clone()),
+            ),
+            is_put_off.then([put_off.push(Op::tuple(self.state())), Stmt::Return(nothing)]),
+        ]
+    }
+
+    fn take_up(&self, put_off: &Var) -> Function {
+        let (kind, state) = (self.algebra.kind(), self.space.state());
+        let (waiting, value) =
+            (Var::shared("waiting", put_off.kind.clone()), Var::new("value", kind.clone()));
+        let first = Op::call("look_up", kind.clone(), [self.state(), vec![Op::number(0)]].concat());
+        let (mut each, fields) = unpacked(state, waiting.pop());
+        each.insert(0, Stmt::While(put_off.has_any(), vec![waiting.push(put_off.pop())]));
+        each.push(value.set(Op::call(
+            "look_up",
+            kind.clone(),
+            [fields, vec![Op::number(0)]].concat(),
+        )));
+        let body = vec![
+            Stmt::Let(put_off.clone(), Op::empty(put_off.kind.clone())),
+            Stmt::Let(waiting.clone(), Op::empty(put_off.kind.clone())),
+            Stmt::Let(value.clone(), first),
+            Stmt::While(Op::fold(Fold::Any, vec![put_off.has_any(), waiting.has_any()]), each),
+            Stmt::Return(value.op()),
+        ];
+        let comment = "The stack is small, so deep positions are put off, and taken up again from the deepest.".into();
+        Function { comment, ..Function::new(self.algebra.name(), state.to_vec(), kind, body) }
+    }
+}
+
+/// The statements that take apart what [`Op::tuple`] made of a state, and its fields.
+pub(super) fn unpacked(like: &[Var], tuple: Op) -> (Block, Vec<Op>) {
+    let entry = Var::new("entry", tuple.kind());
+    let fields = match like {
+        [_] => vec![entry.op()],
+        _ => (0..like.len()).map(|at| Primitive::Field(at).of([entry.op()])).collect(),
+    };
+    (vec![Stmt::Let(entry, tuple)], fields)
+}

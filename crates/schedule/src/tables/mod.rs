@@ -1,0 +1,157 @@
+//! The ways to keep the values of a recurrence, each as code.
+
+mod fixed_moves;
+mod inversion;
+mod key;
+mod loops;
+mod memo;
+mod retrograde;
+mod sliding_mex;
+mod summaries;
+
+use crate::cost::{Count, Counter, Work};
+use crate::space::Space;
+use crate::terms::{Method, Wishes};
+use ir::{Algebra, Block, Bound, Function, Op, Primitive, Type, Var, rewrite};
+use rules::operator::Binary;
+
+/// The code for the value of a state.
+pub(crate) type LookUp = Box<dyn Fn(&[Op]) -> Op>;
+
+pub(crate) struct Table {
+    pub(crate) method: Method,
+    /// It is run where the table is made.
+    pub(crate) setup: Block,
+    pub(crate) functions: Vec<Function>,
+    pub(crate) look_up: LookUp,
+    /// Bounds on its work, and on what it holds.
+    pub(crate) steps: Count,
+    pub(crate) bytes: Count,
+    /// What each state adds to that, where they are not counted ahead.
+    pub(crate) bytes_per_state: f64,
+    /// Code of its own making whose numbers must fit too.
+    pub(crate) unanalysed: Block,
+}
+
+/// What every kind of table is made from.
+#[derive(Clone)]
+pub(crate) struct Maker<'a> {
+    pub(crate) space: Space<'a>,
+    pub(crate) algebra: &'static dyn Algebra,
+    pub(crate) wishes: &'a Wishes<'a>,
+    /// The greatest absolute value of a state, and the most moves in a game.
+    pub(crate) greatest: f64,
+    pub(crate) longest_play: f64,
+    /// The variables with no known bound, each with the one that the program checks.
+    pub(crate) ceilings: Vec<(Var, Bound)>,
+    /// The variables that follow from the others below one start, in a way that is not written out.
+    pub(crate) following: Vec<usize>,
+}
+
+impl Maker<'_> {
+    pub(crate) fn tables(&self, is_endless: bool) -> Vec<Table> {
+        let ways: &[fn(Self) -> Option<Table>] = match is_endless {
+            true => &[Self::inverted_retrograde, Self::dense_retrograde, Self::explored_retrograde],
+            false => &[
+                Self::sieve,
+                Self::loops_with_sliding_mex,
+                Self::loops,
+                Self::dense_memo,
+                Self::hashed_memo,
+            ],
+        };
+        ways.iter().filter_map(|way| way(self.clone())).collect()
+    }
+
+    pub(crate) fn most_states(&self) -> f64 {
+        key::Key::new(self).states
+    }
+
+    fn state(&self) -> Vec<Op> {
+        self.space.state().iter().map(Var::op).collect()
+    }
+
+    /// The narrowest type that holds every value, and one more number below them.
+    fn cell(&self) -> Type {
+        match self.greatest {
+            ..127.0 => Type::Int8,
+            _ if self.greatest < i32::MAX.into() || !self.algebra.takes_best() => Type::Int32,
+            _ => Type::Number,
+        }
+    }
+
+    fn bytes_per_cell(&self) -> Count {
+        Count::of(match self.cell() {
+            Type::Int8 => 1.0,
+            Type::Int32 => 4.0,
+            _ => self.wishes.bytes_per_number,
+        })
+    }
+
+    fn narrowed(&self, value: Op) -> Op {
+        if self.cell() == Type::Number { value } else { Op::call("narrow", self.cell(), [value]) }
+    }
+
+    /// A table that has one number in every cell.
+    fn filled(&self, name: &str, number: Op, size: Op) -> (Var, ir::Stmt) {
+        let table = Var::shared(name, self.cell().list());
+        (table.clone(), ir::Stmt::Let(table, Primitive::Repeated.of([self.narrowed(number), size])))
+    }
+
+    fn counter(&self) -> Counter<'_> {
+        Counter {
+            scope: &self.space.level,
+            functions: self.space.functions,
+            unbounded: f64::INFINITY,
+        }
+    }
+
+    /// Of one state, with these options.
+    fn work(&self, options: &Block) -> Work {
+        let recurrence = &self.space.recurrence;
+        let all = [recurrence.stops.clone(), options.clone(), recurrence.stuck.clone()].concat();
+        self.counter().work(&mut self.space.at_state(), &all)
+    }
+
+    /// Whether it may be run at every state that meets the invariants, and not only at those of play.
+    fn is_safe_everywhere(&self) -> bool {
+        let (space, mut facts) = (&self.space, self.space.inside.clone());
+        self.ceilings.is_empty()
+            && (self.wishes.is_checked()
+                || crate::passes::safety::is_safe_block(
+                    &mut facts,
+                    space.functions,
+                    &space.function().body,
+                ))
+    }
+
+    /// The function that gives a state's value from those that `look_up` gives.
+    fn search(&self, name: &str, parameters: Vec<Var>, look_up: &dyn Fn(&[Op]) -> Op) -> Function {
+        let mut recurrence = self.space.recurrence.clone();
+        crate::passes::simplification::unwrap_remainders(
+            &mut self.space.in_play(),
+            &mut recurrence.options,
+        );
+        let mut body = recurrence.body(self.algebra);
+        supply(&mut body, look_up);
+        Function::new(name, parameters, self.algebra.kind(), body)
+    }
+}
+
+/// The value that a cell holds.
+fn value_in(cell: Op, kind: &Type) -> Op {
+    match kind {
+        Type::Truth => cell.with(Binary::Ne, 0),
+        _ if cell.kind() == *kind => cell,
+        _ => Op::call("widen", kind.clone(), [cell]),
+    }
+}
+
+/// Answers each question for the value of a state.
+pub(crate) fn supply(block: &mut Block, look_up: &dyn Fn(&[Op]) -> Op) {
+    rewrite(block, &mut |op| {
+        if let Op::Apply(Primitive::ValueOf(_), state) = op {
+            *op = look_up(state);
+        }
+    });
+}

@@ -1,0 +1,101 @@
+use super::*;
+use generator::Generator;
+use rules::{CaseReader, Cursor, Game};
+
+/// The states after each move.
+fn successors(rules: &Rules, state: &[Int], meter: &Meter) -> Vec<Successor> {
+    let (mut cursor, mut to, mut all) = (Cursor::default(), Successor::default(), Vec::new());
+    cursor.start(rules, state);
+    if rules.stop(&mut cursor.odometer.env, meter).unwrap().is_none() {
+        while cursor.advance(rules, &mut to, meter).unwrap() {
+            all.push(std::mem::take(&mut to));
+        }
+    }
+    all
+}
+
+/// Along one line of play, with a search that plans a schedule whenever it can. It gives how many values came from one.
+fn compare(text: &str, input: &str, random: &mut Generator) -> usize {
+    let (game, meter) = (Game::parse(text).unwrap(), &Meter::ample());
+    let mut reader =
+        CaseReader::new(&game, game.problem().input.clone().unwrap(), input.as_bytes());
+    let position = reader.next(meter).unwrap().unwrap().position(&[], &[], meter).unwrap();
+    let (rules, mut parts) = (position.game.any_rules(), vec![position.parts[0].clone()]);
+    let [mut naive, mut quick] = [(); 2].map(|()| WholeSearch::new(rules.clone()));
+    let (has_values, mut tabulated) = (rules.without_values().is_none(), 0);
+    naive.tabulations = [None, None];
+    for _ in 0..3 {
+        let place = format!("{text}at {parts:?} on {input}");
+        quick.patience = 0;
+        if has_values {
+            assert_eq!(
+                quick.grundy(&parts[0], meter).ok(),
+                naive.grundy(&parts[0], meter).ok(),
+                "{place}"
+            );
+        } else {
+            let Ok(expected) = naive.evaluate(&parts, meter) else { break };
+            let found = quick.evaluate(&parts, meter).unwrap();
+            assert_eq!(
+                (found.outcome, found.score, found.remoteness),
+                (expected.outcome, expected.score, expected.remoteness),
+                "{place}"
+            );
+        }
+        let tabulation = quick.tabulations[usize::from(!has_values)].as_mut();
+        tabulated +=
+            usize::from(tabulation.is_some_and(|it| it.value(&parts[0], meter).unwrap().is_some()));
+        let options = successors(rules, &parts[0], meter);
+        for to in options.iter().filter(|_| !rules.splits()) {
+            let [found, expected] =
+                [&mut quick, &mut naive].map(|it| it.evaluate_move(&parts, 0, to, meter).unwrap());
+            assert_eq!(
+                (found.outcome, found.score, found.remoteness),
+                (expected.outcome, expected.score, expected.remoteness),
+                "{place}"
+            );
+        }
+        let later: Vec<_> = options
+            .iter()
+            .flat_map(|to| to.parts().take(1))
+            .flat_map(|(state, _)| successors(rules, state, meter))
+            .collect();
+        let Some((state, _)) =
+            later.get(random.below(later.len().max(1))).and_then(|to| to.parts().next())
+        else {
+            break;
+        };
+        parts = vec![state.to_vec()];
+    }
+    tabulated
+}
+
+#[test]
+fn a_schedule_finds_what_the_reference_search_does() {
+    let mut tabulated = 0;
+    for seed in 0..120 {
+        let random = &mut Generator::new(seed);
+        let problem = random.table_problem();
+        tabulated += compare(&problem.rules, &problem.inputs[0], random);
+    }
+    assert!(tabulated > 120, "{tabulated}");
+}
+
+#[test]
+fn a_schedule_leaves_a_fault_to_the_reference_search() {
+    for (moves, fault) in [
+        ("move cut if len(p) > 0 { p = p[..len(p) - 1] } gains p[1]", "index"),
+        ("move cut if len(p) > 0 { p = p[1..] } gains 6 / (len(p) - 1)", "zero"),
+        ("move stay { p = p[0..] } gains 1", "cycle"),
+    ] {
+        let game = Game::parse(&format!("state p[]\n{moves}")).unwrap();
+        let (position, meter) = (
+            game.position("4 5 6").unwrap(),
+            &base::budget::Account::new(base::Budget::default().memory(16)).meter(),
+        );
+        let mut search =
+            WholeSearch { patience: 0, ..WholeSearch::new(position.game.any_rules().clone()) };
+        let error = search.evaluate(&position.parts, meter).unwrap_err().to_string();
+        assert!(error.contains(fault) && search.tabulations[1].is_none(), "{moves}: {error}");
+    }
+}

@@ -1,0 +1,175 @@
+//! Times a program whose count is too loose, by running it on drawn files.
+//!
+//! Where the largest files take too long to run, it goes up through smaller ones, doubling their
+//! size, and carries on the growth that it sees there.
+
+use super::streams::run;
+use crate::{Basis, Case, Game, Outcome, Result};
+use base::budget::{Meter, Work};
+use guess::{Drawer, Scale, TrialFile};
+use machine::{Program, compile};
+use rules::Bounds;
+use schedule::Scheduled;
+use std::sync::Arc;
+
+/// How many files of one size are tried if they are quick, and how many cases one has where they share a table.
+const PATTERNS: u64 = 24;
+const SHARED_CASES: usize = 60;
+/// A smaller file gets so many times less work.
+const GROWING: u64 = 10;
+const PARTS_TRIED: usize = 200;
+/// Growth is carried on only if it has been this steady, and for at most so many times the work that was seen.
+const STEADY: f64 = 1.35;
+const FARTHEST: f64 = 300.0;
+
+/// What the files of one size took at worst, for one table and all that uses it.
+#[derive(Clone, Copy)]
+pub(super) struct Measured {
+    pub(super) steps: f64,
+    pub(super) bytes: f64,
+}
+
+pub(super) enum Rehearsed {
+    Measured(Measured),
+    /// What was measured at each of the sizes that could be run.
+    TooLarge(Vec<(u64, Measured)>),
+    /// No file could be drawn and run.
+    Nothing,
+}
+
+pub(super) struct Rehearsal<'a> {
+    game: &'a Game,
+    scheduled: &'a Scheduled,
+    program: Arc<Program>,
+    /// How many cases share one table.
+    shared_cases: f64,
+    meter: &'a Meter,
+}
+
+impl<'a> Rehearsal<'a> {
+    pub(super) fn new(
+        game: &'a Game,
+        scheduled: &'a Scheduled,
+        shared_cases: f64,
+        meter: &'a Meter,
+    ) -> Option<Self> {
+        Some(Self {
+            game,
+            scheduled,
+            program: compile(&scheduled.functions)?.into(),
+            shared_cases,
+            meter,
+        })
+    }
+
+    /// One file gets `allowance`. With `may_grow`, smaller ones are tried if that is not enough.
+    pub(super) fn run(&self, allowance: Work, may_grow: bool) -> Result<Rehearsed> {
+        let mut seen: Vec<(u64, Measured)> = Vec::new();
+        // One that skips no state grows steadily, so smaller files tell as much.
+        match self.at_size(
+            i64::MAX,
+            if self.scheduled.method.may_skip() { allowance } else { allowance / GROWING },
+        )? {
+            Some(measured) => return Ok(measured.map_or(Rehearsed::Nothing, Rehearsed::Measured)),
+            None if !may_grow => return Ok(Rehearsed::TooLarge(seen)),
+            None => {}
+        }
+        for size in (2..62).map(|bits| 1 << bits) {
+            let Some(measured) = self.at_size(size, allowance / GROWING)? else { break };
+            seen.extend(measured.map(|measured| (size as u64, measured)));
+        }
+        Ok(self.carried_on(&seen).map_or(Rehearsed::TooLarge(seen), Rehearsed::Measured))
+    }
+
+    /// The greatest number or length that the work may grow with.
+    fn full_size(&self) -> f64 {
+        let is_size = |name: &String| self.scheduled.sizes.contains(name);
+        let inputs = self.scheduled.inputs.iter();
+        inputs
+            .map(|(name, bound)| {
+                bound.length.as_float().max(if is_size(name) { bound.high() } else { 0.0 })
+            })
+            .fold(1.0, f64::max)
+    }
+
+    fn carried_on(&self, seen: &[(u64, Measured)]) -> Option<Measured> {
+        let [.., (_, a), (_, b), (size, c)] = seen else { return None };
+        let doublings = (self.full_size() / *size as f64).log2().max(1.0);
+        let grown = |[a, b, c]: [f64; 3]| {
+            Some((c / b).max(1.0).powf(doublings))
+                .filter(|&by| c / b <= STEADY * b / a && by <= FARTHEST)
+                .map(|by| c * by)
+        };
+        Some(Measured {
+            steps: grown([a.steps, b.steps, c.steps])?,
+            bytes: c.bytes * (c.bytes / b.bytes).max(1.0).powf(doublings),
+        })
+    }
+
+    /// `None` if some file takes too long, and `None` inside if none can be run.
+    fn at_size(&self, size: i64, allowance: Work) -> Result<Option<Option<Measured>>> {
+        let (mut worst, started) = (None, self.meter.used());
+        for pattern in (0..PATTERNS)
+            .take_while(|&pattern| pattern < 3 || self.meter.used() - started < allowance / 2)
+        {
+            let trial = || {
+                self.file(size, pattern)?.map_or(Ok(None), |file| {
+                    run(&self.program, self.game.any_rules(), &file, &mut String::new(), self.meter)
+                })
+            };
+            let Some(trial) = self.meter.attempt(allowance, trial)? else { return Ok(None) };
+            let Some(trial) = trial else { continue };
+            // Later cases find more and more in a memo that they share.
+            let later = (trial.steps - trial.steps_at_half) as f64
+                * 2.0
+                * (self.shared_cases / SHARED_CASES as f64 - 1.0).max(0.0);
+            let (steps, Measured { steps: most, bytes }) =
+                (trial.steps as f64 + later, worst.unwrap_or(Measured { steps: 1.0, bytes: 1.0 }));
+            worst = Some(Measured { steps: most.max(steps), bytes: bytes.max(trial.bytes as f64) });
+        }
+        Ok(Some(worst))
+    }
+
+    fn file(&self, size: i64, pattern: u64) -> Result<Option<String>> {
+        let cases = |depth: usize| if depth < self.scheduled.depth { 1 } else { SHARED_CASES };
+        let Some(format) = self
+            .game
+            .problem()
+            .input
+            .as_deref()
+            .filter(|_| self.game.problem().extension.is_some())
+        else {
+            return self.plain_file(size, pattern, cases(0));
+        };
+        let extent = |name: &str| {
+            let (_, bound) = self.scheduled.inputs.iter().rfind(|(its, _)| its == name)?;
+            Some((
+                [bound.range.low.as_float() as i64, bound.high() as i64],
+                bound.length.as_float() as usize,
+            ))
+        };
+        TrialFile { game: self.game, format, extent: &extent, cases: &cases, size, pattern }
+            .draw(self.meter)
+    }
+
+    /// The cases of a plain game can be drawn within its limits.
+    fn plain_file(&self, size: i64, pattern: u64, count: usize) -> Result<Option<String>> {
+        let everywhere = Bounds::default();
+        let mut drawer = Drawer::new(self.game, &everywhere, self.meter)?;
+        drawer.rng.seed(pattern);
+        let (largest, mut cases) = (drawer.largest(pattern % 3 != 2), Vec::new());
+        let (length, parts) = (
+            largest.length.min(drawer.lengths().0.max(size as usize)),
+            largest.parts.min(PARTS_TRIED),
+        );
+        let scale =
+            Scale { span: Some(size.into()).filter(|_| size < i64::MAX), length, parts, ..largest };
+        for _ in 0..count.min(drawer.sizes.cases.up_to(count).1) {
+            let drawn = drawer.draw(&scale, None, self.meter)?;
+            cases.extend(
+                drawn.map(|(parts, _)| Case::new(parts, Outcome::Win, None, Basis::Searched)),
+            );
+        }
+        if cases.is_empty() { Ok(None) } else { self.game.write_input(&cases).map(Some) }
+    }
+}

@@ -1,0 +1,125 @@
+//! Runs a scheduled program on our own machine, with a text for its standard input.
+
+use crate::Result;
+use base::budget::Meter;
+use machine::{Machine, Program, Stop, Value};
+use rules::Rules;
+use std::iter::Peekable;
+use std::sync::Arc;
+
+/// What a printed program takes to read a field, and to write a piece.
+const STEPS_PER_FIELD: u64 = 40;
+
+/// How a run has ended.
+pub(super) struct Run {
+    pub(super) steps: u64,
+    /// Those that it had taken when it had read half of the fields.
+    pub(super) steps_at_half: u64,
+    pub(super) bytes: usize,
+}
+
+struct Streams<'a, Fields: Iterator> {
+    rules: &'a Rules,
+    /// Each with the number of its line.
+    fields: Peekable<Fields>,
+    output: &'a mut String,
+    count: u64,
+}
+
+/// `None` if the program fails.
+pub(super) fn run(
+    program: &Arc<Program>,
+    rules: &Rules,
+    input: &str,
+    output: &mut String,
+    meter: &Meter,
+) -> Result<Option<Run>> {
+    let fields = input
+        .lines()
+        .enumerate()
+        .flat_map(|(at, line)| line.split_whitespace().map(move |field| (at, field)));
+    let (mut machine, half) =
+        (Machine::new(program.clone()), input.split_whitespace().count() as u64 / 2);
+    let (mut streams, mut steps_at_half, mut read) =
+        (Streams { rules, fields: fields.peekable(), output, count: 0 }, 0, 0);
+    loop {
+        let (name, arguments) = match machine.run(meter)? {
+            Stop::Request(name, arguments) => (name, arguments),
+            Stop::Failed => return Ok(None),
+            Stop::Done => break,
+        };
+        let before = streams.count;
+        let Some(reply) = streams.answer(&name, &arguments) else { return Ok(None) };
+        if name.starts_with("read_") && read <= half {
+            (read, steps_at_half) =
+                (read + streams.count - before, machine.steps() + STEPS_PER_FIELD * before);
+        }
+        meter.tick(4 + 4 * (streams.count - before) as usize)?;
+        machine.reply(reply);
+    }
+    let steps = machine.steps() + STEPS_PER_FIELD * streams.count;
+    Ok(Some(Run { steps, steps_at_half, bytes: machine.bytes() }))
+}
+
+impl<'a, Fields: Iterator<Item = (usize, &'a str)>> Streams<'_, Fields> {
+    fn field(&mut self) -> Option<&'a str> {
+        self.count += 1;
+        self.fields.next().map(|(_, field)| field)
+    }
+
+    fn word(&mut self, is_empty: bool) -> Option<Vec<i64>> {
+        let word = if is_empty && self.fields.peek().is_none_or(|it| it.1 != "\"\"") {
+            ""
+        } else {
+            self.field()?
+        };
+        let word = word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(word);
+        word.chars().map(|letter| self.rules.alphabet.index(letter).ok()?.small()).collect()
+    }
+
+    fn answer(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
+        let text = |codes: &[i64]| {
+            codes.iter().filter_map(|&code| char::from_u32(code as u32)).collect::<String>()
+        };
+        Some(match (name, arguments) {
+            ("has_field", _) => Value::Number(self.fields.peek().is_some().into()),
+            ("read_number" | "read_signed", _) => Value::Number(self.field()?.parse().ok()?),
+            ("read_letter", _) => Value::Number(*self.word(false)?.first()?),
+            ("read_word", [Value::Number(is_empty)]) => Value::List(self.word(*is_empty != 0)?),
+            ("read_list" | "read_signed_list", [Value::Number(length)]) => Value::List(
+                (0..*length).map(|_| self.field()?.parse().ok()).collect::<Option<_>>()?,
+            ),
+            ("read_line", _) => {
+                let (line, mut numbers) = (self.fields.peek()?.0, Vec::new());
+                while self.fields.peek().is_some_and(|next| next.0 == line) {
+                    numbers.extend(
+                        Some(self.field()?)
+                            .filter(|field| *field != "+")
+                            .map(str::parse::<i64>)
+                            .transpose()
+                            .ok()?,
+                    );
+                }
+                Value::List(numbers)
+            }
+            ("spelt", [Value::List(letters)]) => Value::List(
+                letters
+                    .iter()
+                    .map(|&it| Some(u32::from(self.rules.alphabet.letter(&it.into())?).into()))
+                    .collect::<Option<_>>()?,
+            ),
+            ("print" | "write", [piece]) => {
+                *self.output += &match piece {
+                    Value::Number(number) => number.to_string(),
+                    Value::List(codes) => text(codes),
+                    Value::Grid(_) => return None,
+                };
+                self.output.extend((name == "print").then_some('\n'));
+                self.count += 1;
+                Value::Number(0)
+            }
+            _ if name.starts_with("open_") => Value::Number(0),
+            _ => return None,
+        })
+    }
+}
