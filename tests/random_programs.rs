@@ -79,16 +79,8 @@ fn compare(seed: u64, mut random: Generator, tally: &mut BTreeMap<&'static str, 
 }
 
 /// Words by which each kind of program is known.
-const KINDS: [&str; 8] = [
-    "Basis: proved",
-    "itself searches",
-    "put_off",
-    "_step(",
-    "__int128",
-    "i128",
-    "NEXT[",
-    "solutions(",
-];
+const KINDS: [&str; 7] =
+    ["Basis: proved", "itself searches", "put_off", "__int128", "i128", "NEXT[", "solutions("];
 
 fn tally_of(seeds: impl IntoIterator<Item = u64>) -> BTreeMap<&'static str, usize> {
     let mut tally = BTreeMap::new();

@@ -159,6 +159,12 @@ impl Houdini<'_> {
         }
     }
 
+    fn holds_at_starts(&self, template: &Template, bound: &Affine) -> bool {
+        self.starts
+            .iter()
+            .all(|step| step.facts.proves(&bound.at_least(&instance(template, &step.measures))))
+    }
+
     /// Those that hold at every start, and do not follow from what is proved.
     fn guesses(&mut self, templates: &[Template], most_work: usize) -> Vec<(Template, Affine)> {
         let moves: Vec<_> = self.moves.iter().map(|step| self.assuming(step.facts, &[])).collect();
@@ -174,18 +180,24 @@ impl Houdini<'_> {
                 })
                 .collect();
             bounds.sort_by_key(|bound| bound.terms.len());
+            // What a move keeps below a bound may start on it, as an index into an empty list does.
+            let is_broken = |bound: &&Affine| {
+                template.len() == 1
+                    && !bound.terms.is_empty()
+                    && !self.holds_at_starts(template, bound)
+            };
+            bounds.extend(
+                bounds.iter().filter(is_broken).map(|bound| bound.plus(1)).collect::<Vec<_>>(),
+            );
             let first = guesses.len();
             for guess in bounds.into_iter().map(|bound| (template.clone(), bound)) {
-                let holds_at = |step: &Step| {
-                    step.facts.proves(&guess.1.at_least(&instance(template, &step.measures)))
-                };
                 if guesses.len() == first + MOST_GUESSES
                     || guesses.contains(&guess)
                     || self.refuted_at_start.contains(&guess)
                 {
                     continue;
                 }
-                if !self.starts.iter().all(holds_at) {
+                if !self.holds_at_starts(template, &guess.1) {
                     self.refuted_at_start.push(guess);
                 } else if !known.proves(&guess.1.at_least(&instance(template, &self.here))) {
                     guesses.push(guess);

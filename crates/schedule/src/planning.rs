@@ -7,7 +7,7 @@ use crate::passes::ranking::longest_play;
 use crate::passes::simplification::simplify;
 use crate::space::Space;
 use crate::survey::Survey;
-use crate::tables::{Maker, Table, supply};
+use crate::tables::{LONGEST_PLAY, Maker, Table, supply};
 use crate::terms::{Method, Scheduled, Wishes};
 use base::budget::Meter;
 use base::{Int, Result};
@@ -24,8 +24,6 @@ use rules::operator::Binary;
 const MOST_BITS: usize = 60;
 /// A longer list is held whole, since few of its subsets could be met, and those may have equal elements.
 const LONGEST_FOR_SUBSETS: f64 = 23.0;
-/// No memory holds a longer line of play.
-const LONGEST_PLAY: f64 = 1e8;
 /// What a head is taken to have, where the limits do not say.
 const USUAL_CASES: f64 = 1000.0;
 const STEPS_PER_INEQUALITY: usize = 6;
@@ -93,7 +91,10 @@ fn main_of(body: Block) -> Function {
 
 /// From `-size` to `size`.
 fn symmetric(size: f64) -> Bound {
-    let bits = size.max(1.0).log2().min(200.0);
+    let bits = size.max(1.0).log2();
+    if bits.is_infinite() {
+        return Bound::number(Interval::anything());
+    }
     let most = if bits < 62.0 {
         Int::from(size.ceil() as u64)
     } else {
@@ -147,7 +148,7 @@ impl<'a> Problem<'a> {
     /// The bounds on the variables of `main` and on its starts, with values up to some size.
     fn reach(&self, main: Block, greatest: f64) -> (Reach, Vec<Bound>) {
         let value = if self.algebra.takes_best() {
-            symmetric(greatest)
+            symmetric(self.algebra.greatest().map_or(greatest, |most| most as f64))
         } else {
             Bound::number(Interval::new(Int::ZERO, u32::MAX.into()))
         };
@@ -178,7 +179,7 @@ impl<'a> Problem<'a> {
         {
             return holdings;
         }
-        let (mut reach, starts) = self.reach(self.main.clone(), 0.0);
+        let (mut reach, starts) = self.reach(self.main.clone(), f64::INFINITY);
         let moves = Function::new(
             "search",
             self.recurrence.state.clone(),
@@ -281,7 +282,8 @@ impl<'a> Problem<'a> {
             space.drop_idle_turn();
         }
         space.analyse(has_turn);
-        let (mut reach, starts) = self.reach(self.main_with(level, &space.setup), 0.0);
+        // A start may be worked out from an earlier answer.
+        let (mut reach, starts) = self.reach(self.main_with(level, &space.setup), f64::INFINITY);
         let ceilings = space.bound(&mut reach, &starts, self.wishes.digits);
         // What follows from the rest below one start may differ below the next.
         let is_whole = self.holdings.iter().all(|it| *it == Holding::Whole);
@@ -312,6 +314,8 @@ impl<'a> Problem<'a> {
             .min(by_other_means)
             .min(self.longest_play)
             .min(maker.most_states());
+        // With that, what a move offers is what it adds.
+        reach.value = symmetric(0.0);
         let each_move = reach.call(&space.function(), &space.bounds);
         let score = maker.longest_play.min(LONGEST_PLAY) * each_move.offered + each_move.returned;
         maker.greatest = self.algebra.greatest().map_or(score, |greatest| greatest as f64);

@@ -198,6 +198,57 @@ fn every_schedule_agrees_with_search_on_random_recurrences() {
 }
 
 #[test]
+fn schedules_keep_to_the_rules_at_their_edges() {
+    for (rules, input) in [
+        // A sorted copy is not the list that it was made from.
+        (
+            "data a[]  state p[] sorted = [x for x in a]  move take if len(p) > 0 { p = p[1..] } gains p[0]
+            limits 1 <= n <= 9 and all(1 <= x <= 9 for x in a)  input \"n / a[n]\"",
+            "2 2 1",
+        ),
+        (
+            "data a[], b[]  state p[] sorted = a  move take if len(p) > 0 { p = p[1..] } gains p[0]
+            limits 1 <= n <= 9 and all(1 <= x <= 9 for x in a + b)  input \"n / (a b /)[n]\"",
+            "2 2 1 1 1",
+        ),
+        // A guard that fails may hold again.
+        ("state n  move take(x in 1..=n) if not (x * x > n or x == 1) { n -= x }  limits n <= 300  input \"n\"", "4"),
+        // A float cannot tell these values of `x` apart.
+        (
+            "state x = 1e18, p[]  move a(d in 1..=3) if x - d >= 1e18 - 40 { x -= d }  move b if len(p) > 0 { p = reversed(p[1..]) }
+            input \"n / p[n]\"  limits n <= 3 and all(v <= 2 for v in p)  print grundy",
+            "2 1 1",
+        ),
+        // An index starts at 0 even where there is no row.
+        (
+            "data n, a[]  state i = 0  move on if i + 1 < n { i += 1 } gains a[i + 1]
+            input \"n / a[n]\"  limits 0 <= n <= 4 and all(0 <= x <= 9 for x in a)",
+            "3 1 2 3",
+        ),
+    ] {
+        let programs = compare_schedules(rules, &[input.into()]);
+        assert!(programs.iter().any(|(it, _)| it.longest_play < 1e9 || it.has_ceilings), "{rules}");
+    }
+}
+
+#[test]
+fn no_table_is_sized_as_if_a_start_could_not_come_from_an_answer() {
+    let rules = "state n  move take(x in 1..=3) { n -= x } adds x  limits n <= 20  input \"n\"
+        print score(n = score + 5)";
+    assert!(compare_schedules(rules, &["20".into()]).iter().all(|(it, _)| it.has_ceilings));
+}
+
+#[test]
+fn a_score_has_room_for_the_longest_game() {
+    let game =
+        Game::parse("state n  move take { n -= 1 } adds 20  limits n <= 2e8  input \"n\"").unwrap();
+    let planner =
+        Planner { game: &game, options: &EmitOptions::new(Language::Cpp), meter: &Meter::ample() };
+    let (_, programs) = planner.programs().unwrap();
+    assert!(!programs.is_empty() && programs.iter().all(|it| it.peaks.size >= 20.0 * 2e8));
+}
+
+#[test]
 fn a_range_of_moves_has_a_sliding_mex() {
     let inputs: Vec<_> =
         (0..6).map(|seed| Generator::new(seed).table_problem().inputs.remove(0)).collect();

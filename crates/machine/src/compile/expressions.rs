@@ -19,6 +19,14 @@ pub(super) fn children(element: &Type) -> u64 {
     if element.is_scalar() { 0 } else { u64::MAX }
 }
 
+/// What a number is tested for being greater than. No word is greater than one that is too long.
+fn as_ceiling(op: &Op) -> Op {
+    match op {
+        Op::Number(number) => Op::Number(number.clone().min(i64::MAX.into())),
+        _ => op.clone(),
+    }
+}
+
 impl Compiler<'_> {
     pub(super) fn operands(&mut self, ops: &[Op]) -> Option<Vec<Operand>> {
         ops.iter().map(|op| self.operand(op)).collect()
@@ -100,6 +108,12 @@ impl Compiler<'_> {
                     self.combine(*fold, to, total, item)?;
                     total = to.into();
                 }
+            }
+            _ if is_test_of_list(primitive) && as_ceiling(&operands[1]) != operands[1] => {
+                self.lend(
+                    &primitive.clone().of([operands[0].clone(), as_ceiling(&operands[1])]),
+                    to,
+                )?;
             }
             P::Call(name, gives) => match self.functions.iter().find(|it| it.name == *name) {
                 Some(function) => self.call(function, operands, to)?,
@@ -233,6 +247,7 @@ impl Compiler<'_> {
             }
             _ => (Binary::Ne, condition, &zero),
         };
+        let right = if op == Binary::Gt { &as_ceiling(right) } else { right };
         let (left, right) = (self.operand(left)?, self.operand(right)?);
         self.add(Instruction::Branch(
             if wanted { op } else { op.opposite()? },
@@ -242,6 +257,13 @@ impl Compiler<'_> {
         ));
         self.next_register = registers;
         Some(())
+    }
+}
+
+fn is_test_of_list(primitive: &Primitive) -> bool {
+    match primitive {
+        Primitive::Call(name, _) => ["is_beyond", "has_row_beyond"].contains(&&**name),
+        _ => *primitive == Primitive::Exceeds,
     }
 }
 

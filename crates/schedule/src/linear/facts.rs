@@ -116,11 +116,19 @@ impl Facts {
         }
     }
 
+    /// Whether nothing depends on the order of a list, which has the canonical value `own`.
+    fn is_order_unknown(&self, list: &Var, own: &Var) -> bool {
+        let is_length = |op: &Op| op.as_applied(&Primitive::Length).is_some();
+        let mut atoms = self.known.iter().flat_map(|known| &known.1).map(|&atom| self.op_of(atom));
+        self.values.iter().all(|(var, value)| var == list || !value.reads(own))
+            && atoms.all(|atom| is_length(&atom) || !atom.reads(own))
+    }
+
     /// After a change that keeps its length, and perhaps its elements.
     pub(super) fn rearrange(&mut self, list: &Var, is_sorted: bool) {
         let old = self.canonical(&list.op());
         match (is_sorted, &old) {
-            (true, Op::Var(own)) if own == list || !self.is_in_scope(own) => {}
+            (true, Op::Var(own)) if self.is_order_unknown(list, own) => {}
             (true, _) => self.bind(list, Primitive::Sorted.of([old])),
             (false, _) => {
                 let length = self.canonical(&list.op().length());

@@ -5,7 +5,7 @@
 
 use super::safety::is_safe;
 use crate::linear::{Affine, Event, Facts, Formula, int};
-use ir::{Block, Op, Primitive, Stmt, Var};
+use ir::{Block, Op, Primitive, Stmt, Uses, Var};
 use rules::operator::{Binary, Fold, Unary};
 
 /// What is moved into a range is left in the condition too, for simplification to drop.
@@ -13,6 +13,7 @@ pub(crate) fn narrow(facts: &mut Facts, block: &mut Block) {
     facts.walk(block, &mut |facts, event| {
         if let Event::Stmt(Stmt::For(var, members, body)) = event
             && let Some(range) = members.as_range()
+            && !carries_a_value(facts, body)
         {
             let mut inside = facts.clone();
             inside.declare(var);
@@ -24,6 +25,12 @@ pub(crate) fn narrow(facts: &mut Facts, block: &mut Block) {
             Narrowing { outside: facts, inside, var, range }.run(members, body);
         }
     });
+}
+
+/// Whether a turn of a loop reads what an earlier one may have changed.
+fn carries_a_value(facts: &Facts, body: &Block) -> bool {
+    let uses = Uses::of(body);
+    uses.changed.intersection(&uses.read).any(|var| facts.is_in_scope(var))
 }
 
 struct Narrowing<'a> {
@@ -54,15 +61,16 @@ impl Narrowing<'_> {
         let (guards, original) = (guards(body, &mut self.inside), self.range.clone());
         let (mut stride, mut exit) = (None, None);
         for (place, guard) in guards {
-            let mut rows = Vec::new();
+            let (mut rows, mut conjuncts) = (Vec::new(), 0);
             self.inside.condition(&guard).each_conjunct(&mut |it| {
+                conjuncts += 1;
                 if let Formula::Natural(row) = it {
                     rows.push(row.clone())
                 }
             });
             for row in &rows {
                 let is_last =
-                    self.move_end(row).is_none() && self.never_recovers(row) && rows.len() == 1;
+                    self.move_end(row).is_none() && self.never_recovers(row) && conjuncts == 1;
                 if is_last && is_safe(&self.inside, &[], &guard) {
                     exit = exit.or(place.map(|place| (place, guard.clone())));
                 }

@@ -75,7 +75,7 @@ pub(crate) fn longest_play(facts: &Facts, state: &[Var], moves: &[Site]) -> f64 
     moves_by = descents(moves, state, &ranks);
     let side = |rank: &Op| {
         let range = facts.range(&facts.affine(rank));
-        range.high.as_float() - range.low.as_float() + 1.0
+        range.high.plus(&range.low.negated()).as_float() + 1.0
     };
     let (sides, mut states): (Vec<_>, _) = (ranks.iter().map(side).collect(), 1.0);
     while !moves_by.is_empty() {

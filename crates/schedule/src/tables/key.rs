@@ -27,7 +27,7 @@ struct Digit {
 fn digit(kind: &Type, bound: &Bound) -> (f64, Option<Digit>) {
     let (least, most) = (bound.range.low.as_float(), bound.high());
     let (side, base) = match kind {
-        Type::Number => (most - least + 1.0, None),
+        Type::Number => (bound.range.high.plus(&bound.range.low.negated()).as_float() + 1.0, None),
         _ if *kind == Type::numbers() => (
             (most - least.min(0.0) + 2.0).powf(bound.length.as_float()).round(),
             Some((most as usize).saturating_add(2)),

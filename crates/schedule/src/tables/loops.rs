@@ -3,7 +3,7 @@
 use super::inversion::predecessors;
 use super::sliding_mex::{SlidingMex, sliding_mex};
 use super::summaries::summarise;
-use super::{LookUp, Maker, Table, value_in};
+use super::{LONGEST_PLAY, LookUp, Maker, Table, value_in};
 use crate::cost::Count;
 use crate::layout::Layout;
 use crate::passes::ranking::loop_order;
@@ -19,7 +19,8 @@ impl Maker<'_> {
     fn ordered(&mut self) -> Option<Layout> {
         let are_numbers = self.space.state().iter().all(|var| var.kind == Type::Number);
         let order = are_numbers.then(|| loop_order(self.space.state(), &self.space.moves()))??;
-        Layout::new(&mut self.space, &order).filter(|_| self.is_safe_everywhere())
+        Layout::new(&mut self.space, &order)
+            .filter(|_| self.longest_play <= LONGEST_PLAY && self.is_safe_everywhere())
     }
 
     fn in_table(&self, table: &Var, layout: &Layout) -> LookUp {

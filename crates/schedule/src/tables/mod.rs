@@ -15,6 +15,9 @@ use crate::terms::{Method, Wishes};
 use ir::{Algebra, Block, Bound, Function, Op, Primitive, Type, Var, rewrite};
 use rules::operator::Binary;
 
+/// No memory holds a longer line of play, and no loops are written for one.
+pub(crate) const LONGEST_PLAY: f64 = 1e13;
+
 /// The code for the value of a state.
 pub(crate) type LookUp = Box<dyn Fn(&[Op]) -> Op>;
 
