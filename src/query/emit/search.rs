@@ -107,7 +107,7 @@ impl Planner<'_> {
         let is_plain = self.game.problem().extension.is_none();
         if let Some(bits) = is_plain.then(|| own.with_sets_as_bits()).transpose()?.flatten() {
             let mut programs = self.scheduled(&bits, 18, true)?;
-            programs.retain(|it| it.peaks.size < i64::MAX as f64 / 2.0 && !it.has_ceilings);
+            programs.retain(|it| it.peaks.size < i64::MAX as f64 / 2.0);
             if !programs.is_empty() {
                 return Ok((bits.into(), programs));
             }

@@ -239,6 +239,17 @@ fn no_table_is_sized_as_if_a_start_could_not_come_from_an_answer() {
 }
 
 #[test]
+fn a_set_is_held_in_bits_beside_a_total_that_has_no_bound() {
+    let rules = std::fs::read_to_string("tests/problems/race-without-repeats.game").unwrap();
+    let programs = compare_schedules(&rules, &["3  4 6  5 11  3 7".into()]);
+    assert!(
+        programs
+            .iter()
+            .any(|(it, _)| matches!(it.method, schedule::Method::Memo { is_hashed: false, .. }))
+    );
+}
+
+#[test]
 fn a_score_has_room_for_the_longest_game() {
     let game =
         Game::parse("state n  move take { n -= 1 } adds 20  limits n <= 2e8  input \"n\"").unwrap();
