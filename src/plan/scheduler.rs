@@ -174,9 +174,16 @@ impl Scheduler {
         let search_limit =
             if has_conjecture { run.limits.search_despite_conjecture } else { run.limits.search };
         let search = search.filter(|search| run.search < search_limit && search.is_ready(known));
+        let is_small =
+            known.search.price_of_table().is_some_and(|price| price <= policy::SMALL_TABLE);
+        let task = if is_small && run.search_task == Task::SearchNear {
+            Task::SearchSmallBox
+        } else {
+            run.search_task
+        };
         let earned = self.earlier_search / policy::share(Task::SearchNear).weight;
         let to_beat = match search {
-            Some(_) => virtual_time(run.search_task, run.search).saturating_add_unsigned(earned),
+            Some(_) => virtual_time(task, run.search).saturating_add_unsigned(earned),
             None => i64::MAX,
         };
         let times = self.entries.iter().map(|entry| virtual_time(entry.task, entry.spent)).zip(0..);
@@ -186,8 +193,7 @@ impl Scheduler {
         match (times.filter(is_due).min(), search) {
             (Some((_, index)), _) => self.seek(index, has_conjecture, known, run, meter)?,
             (None, Some(search)) => {
-                let allowance =
-                    next_turn(run.search_task, run.search).min(search_limit - run.search);
+                let allowance = next_turn(task, run.search).min(search_limit - run.search);
                 let (spent, turn) = give_turn(search, allowance, known, meter);
                 run.search += spent;
                 if let Turn::Blocked(obstacle) = turn? {

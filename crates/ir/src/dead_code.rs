@@ -35,23 +35,24 @@ impl Uses {
     }
 }
 
-/// Removes each variable that is never read. A call that passes `has_effect` is still made.
-pub fn remove_dead_code(block: &mut Block, has_effect: &dyn Fn(&str) -> bool) {
-    while sweep(block, &Uses::of(block), has_effect) {}
+/// Removes each variable that is never read. Input is still read, and with `keeps_faults`, so is
+/// whatever may be a fault of the rules worked out.
+pub fn remove_dead_code(block: &mut Block, keeps_faults: bool) {
+    while sweep(block, &Uses::of(block), keeps_faults) {}
 }
 
 /// True if it removed something.
-fn sweep(block: &mut Block, uses: &Uses, has_effect: &dyn Fn(&str) -> bool) -> bool {
+fn sweep(block: &mut Block, uses: &Uses, keeps_faults: bool) -> bool {
     let is_dead = |var: &Var| !var.is_shared && !uses.read.contains(var);
     let (before, mut has_swept) = (block.len(), false);
     let mut is_empty = |inner: &mut Block| {
-        has_swept |= sweep(inner, uses, has_effect);
+        has_swept |= sweep(inner, uses, keeps_faults);
         inner.is_empty()
     };
     block.retain_mut(|stmt| match stmt {
         Stmt::Let(var, _) | Stmt::Declare(var) | Stmt::Change(var, ..) if is_dead(var) => {
-            let is_needed =
-                |op: &&Op| matches!(op, Op::Apply(Primitive::Call(name, _), _) if has_effect(name));
+            let is_input = |op: &Op| matches!(op, Op::Apply(Primitive::Call(name, _), _) if name.starts_with("read_"));
+            let is_needed = |op: &&Op| is_input(op) || (keeps_faults && op.may_fail());
             let needed = stmt.parts().0.iter().find(is_needed).cloned();
             needed.map(|op| *stmt = Stmt::Do(op)).is_some()
         }

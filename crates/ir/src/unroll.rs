@@ -64,14 +64,17 @@ pub fn unrolled(rules: &Rules, expr: &Expr, meter: &Meter) -> Result<Option<Op>>
 }
 
 impl Op {
-    /// For unrolled code. False only where its form shows that it is never an error.
+    /// False only where its form shows that it is never an error.
     pub fn may_fail(&self) -> bool {
         let Op::Apply(primitive, operands) = self else { return false };
         let is_positive = |operand: &Op| matches!(operand, Op::Number(it) if *it > Int::ZERO);
         operands.iter().any(Op::may_fail)
             || match primitive {
                 Primitive::Unary(op) => op.refuses_negatives(),
-                Primitive::Binary(op) => op.may_fail() && !is_positive(&operands[1]),
+                Primitive::Binary(op) | Primitive::Native(op) => {
+                    op.may_fail() && !is_positive(&operands[1])
+                }
+                Primitive::Element | Primitive::Call(..) => true,
                 _ => false,
             }
     }

@@ -1,5 +1,6 @@
 //! The lists of a machine. Tuples and texts are lists too, and a list owns those inside it.
 
+use crate::words::Words;
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
 use std::collections::VecDeque;
@@ -7,12 +8,12 @@ use std::collections::VecDeque;
 pub(crate) type Handle = usize;
 
 /// About what an object and an entry of a map take, beside their words.
-const BYTES_PER_OBJECT: usize = 64;
+const BYTES_PER_OBJECT: usize = 96;
 pub(crate) const BYTES_PER_ENTRY: usize = 48;
 
 #[derive(Default)]
 pub(crate) struct Object {
-    pub(crate) words: Vec<i64>,
+    pub(crate) words: Words,
     /// A bit for each word that is a handle. The last stands for all the rest.
     pub(crate) children: u64,
     pub(crate) other: Option<Box<Other>>,
@@ -60,7 +61,7 @@ impl Heap {
 
     pub(crate) fn holding(&mut self, words: &[i64]) -> i64 {
         let handle = self.allocate();
-        self.objects[handle].words.extend_from_slice(words);
+        self.objects[handle].words.edit(|list| list.extend_from_slice(words));
         self.count(handle);
         handle as i64
     }
@@ -82,7 +83,7 @@ impl Heap {
         {
             self.free(self.objects[handle].words[at]);
         }
-        self.objects[handle].words.clear();
+        self.objects[handle].words.edit(Vec::clear);
         self.objects[handle].other = None;
     }
 
@@ -102,7 +103,7 @@ impl Heap {
             *word = self.copy_of(*word);
         }
         self.clear(handle);
-        std::mem::swap(&mut self.objects[handle].words, words);
+        self.objects[handle].words.edit(|list| std::mem::swap(list, words));
         self.objects[handle].children = children;
         self.count(handle);
     }
@@ -110,7 +111,7 @@ impl Heap {
     pub(crate) fn copy_of(&mut self, original: i64) -> i64 {
         let (copy, Object { words, children, .. }) =
             (self.allocate(), &self.objects[original as Handle]);
-        let (mut words, children) = (words.clone(), *children);
+        let (mut words, children) = (words.to_vec(), *children);
         self.fill(copy, &mut words, children);
         copy as i64
     }

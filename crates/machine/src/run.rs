@@ -1,19 +1,44 @@
-//! Follows instructions.
+//! Runs a program: pays for its steps, and makes its calls of the library.
 
-use crate::code::{Instruction, Library, LibraryCall, Operand, Program, Register, Width};
+use crate::arena::Arena;
+use crate::code::{Code, Home, Library, LibraryCall};
 use crate::heap::{Handle, Heap};
 use crate::library::{Call, Given};
+use crate::native::Native;
+use crate::processor::{Need, Processor};
+use base::Result;
 use base::budget::{Lease, Meter};
-use base::{Int, Result};
-use bytemuck::{cast_slice, cast_slice_mut};
-use rules::operator::{Binary, Unary};
+use base::error::Limit;
 use std::sync::Arc;
 
 /// The meter is paid after so many steps, and counts one for each few of them.
-const STEPS_PER_PAYMENT: i64 = 4096;
-pub const STEPS_PER_TICK: u64 = 3;
-/// A register owns no list.
-const NO_LIST: Handle = Handle::MAX;
+const STEPS_PER_PAYMENT: i64 = 1 << 16;
+const STEPS_PER_TICK: u64 = 64;
+/// The library is slower than native code, and a call of it takes time too.
+const LIBRARY_SLOWDOWN: u64 = 6;
+const STEPS_PER_LIBRARY_CALL: u64 = 100;
+/// About the fewest steps that a tick of the meter pays for.
+pub const FEWEST_STEPS_PER_TICK: u64 = STEPS_PER_TICK / LIBRARY_SLOWDOWN;
+/// A home that has no list yet.
+const NO_LIST: u32 = u32::MAX;
+
+pub struct Program {
+    code: Code,
+    native: Option<Native>,
+}
+
+impl Program {
+    /// The last function is `main`. `None` if a number is too long for a machine word, or something has no instruction.
+    pub fn new(functions: &[ir::Function]) -> Option<Self> {
+        let code = crate::compile::compile(functions)?;
+        Some(Self { native: Native::new(&code), code })
+    }
+
+    /// As on a processor for which there is no native code. It takes the same steps.
+    pub fn interpreted(self) -> Self {
+        Self { native: None, ..self }
+    }
+}
 
 /// What passes between a program and its caller. A text is the list of its characters.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,294 +59,194 @@ pub enum Stop {
 
 pub struct Machine {
     program: Arc<Program>,
-    /// The frames of the open calls, and for each register the list that it owns.
-    registers: Vec<i64>,
-    owned: Vec<Handle>,
-    /// For each open call but the first, where its caller goes on, and the start of that one's frame.
-    callers: Vec<(usize, usize)>,
-    frame: usize,
-    next: usize,
-    heap: Heap,
-    /// The steps that have been paid for, and those that may still be taken before the next payment.
+    processor: Processor,
+    /// The lists of the open calls. Those of a frame start at the same index as its registers.
+    homes: Vec<u32>,
+    /// The steps that have been paid for, and how many of all are only for the library's slowness.
     paid: u64,
-    fuel: i64,
+    surcharge: u64,
     /// Room for the arguments of the library, and for the list that it makes.
     arguments: Vec<i64>,
     made: Vec<i64>,
-    /// Where a reply goes.
-    asking: Register,
+    /// The call that waits for a reply.
+    asking: usize,
+    /// For arithmetic, which the steps pay for.
+    arithmetic: Meter,
     lease: Lease,
 }
 
 impl Machine {
     pub fn new(program: Arc<Program>) -> Self {
         let mut heap = Heap::default();
-        program.lists.iter().for_each(|list| _ = heap.holding(list));
+        program.code.lists.iter().for_each(|list| _ = heap.holding(list));
+        let registers = vec![0; program.code.span];
         Self {
-            registers: vec![0; program.frame],
-            owned: vec![NO_LIST; program.frame],
             program,
-            callers: Vec::new(),
-            frame: 0,
-            next: 0,
-            heap,
+            processor: Processor {
+                registers,
+                frame: 0,
+                next: 0,
+                fuel: STEPS_PER_PAYMENT,
+                heap,
+                arena: Arena::default(),
+            },
+            homes: Vec::new(),
             paid: 0,
-            fuel: STEPS_PER_PAYMENT,
+            surcharge: 0,
             arguments: Vec::new(),
             made: Vec::new(),
             asking: 0,
+            arithmetic: Meter::unlimited(),
             lease: Lease::default(),
         }
     }
 
-    /// How many steps a printed program would have taken so far.
+    /// How many steps a printed program would have taken so far. It takes about two in a nanosecond.
     pub fn steps(&self) -> u64 {
-        self.paid + (STEPS_PER_PAYMENT - self.fuel) as u64
+        self.charged() - self.surcharge
+    }
+
+    fn charged(&self) -> u64 {
+        self.paid + (STEPS_PER_PAYMENT - self.processor.fuel) as u64
     }
 
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        self.heap.bytes
-            + 2 * size_of::<i64>() * (self.registers.capacity() + self.callers.capacity())
+        self.processor.heap.bytes
+            + size_of_val(&*self.processor.arena)
+            + size_of_val(&*self.processor.registers)
+            + size_of_val(&*self.homes)
     }
 
     pub fn reply(&mut self, value: Value) {
-        let to = self.frame + self.asking as usize;
+        let program = self.program.clone();
+        let (call, heap) = (&program.code.calls[self.asking], &mut self.processor.heap);
         let (mut words, children) = match value {
-            Value::Number(number) => return self.registers[to] = number,
+            Value::Number(number) => return self.set(call, number),
             Value::List(words) => (words, 0),
-            Value::Grid(rows) => {
-                (rows.iter().map(|row| self.heap.holding(row)).collect(), u64::MAX)
-            }
+            Value::Grid(rows) => (rows.iter().map(|row| heap.holding(row)).collect(), u64::MAX),
         };
-        let list = self.own(to);
-        self.heap.fill(list, &mut words, 0);
-        self.heap.objects[list].children = children;
+        let list = self.own(call);
+        self.processor.heap.fill(list, &mut words, 0);
+        self.processor.heap.objects[list].children = children;
     }
 
-    /// The list that a register owns, which it is made to hold.
-    fn own(&mut self, register: usize) -> Handle {
-        if self.owned[register] == NO_LIST {
-            self.owned[register] = self.heap.allocate();
-        }
-        self.registers[register] = self.owned[register] as i64;
-        self.owned[register]
+    fn set(&mut self, call: &LibraryCall, word: i64) {
+        self.processor.registers[self.processor.frame + call.to as usize] = word;
+    }
+
+    /// The list in a call's home, which becomes its result.
+    fn own(&mut self, call: &LibraryCall) -> Handle {
+        let list = match call.home {
+            Home::Fixed(list) => list,
+            Home::Local(at) => {
+                let at = self.processor.frame + at;
+                self.homes.resize(self.homes.len().max(at + 1), NO_LIST);
+                if self.homes[at] == NO_LIST {
+                    self.homes[at] = self.processor.heap.allocate() as u32;
+                }
+                self.homes[at] as Handle
+            }
+        };
+        self.set(call, list as i64);
+        list
     }
 
     #[cold]
     fn pay(&mut self, meter: &Meter) -> Result<()> {
         let before = self.paid / STEPS_PER_TICK;
-        (self.paid, self.fuel) = (self.steps(), STEPS_PER_PAYMENT);
+        (self.paid, self.processor.fuel) = (self.charged(), STEPS_PER_PAYMENT);
         meter.tick((self.paid / STEPS_PER_TICK - before) as usize)?;
         self.lease.cover(self.bytes(), meter)
     }
 
+    fn make_arena(&mut self, code: &Code, meter: &Meter) -> Result<()> {
+        self.lease.cover(self.bytes() + size_of::<i64>() * code.arena(), meter)?;
+        self.processor.arena = Arena::new(code.arena()).ok_or(Limit::TooManyPositions)?;
+        for array in &code.arrays {
+            let words = &mut self.processor.arena[array.words()];
+            for (index, &word) in
+                array.source.iter().flat_map(|&list| &code.lists[list]).enumerate()
+            {
+                array.width.set(words, index, word);
+            }
+        }
+        Ok(())
+    }
+
     /// When the budget or the turn ends, the next call goes on from there.
     pub fn run(&mut self, meter: &Meter) -> Result<Stop> {
-        let (program, arithmetic) = (self.program.clone(), Meter::unlimited());
+        let program = self.program.clone();
+        let (code, native) = (&program.code, program.native.as_ref());
+        if self.processor.arena.len() < code.arena() {
+            self.make_arena(code, meter)?;
+        }
         loop {
-            let stop = match self.follow(&program, &arithmetic) {
-                Some(Instruction::Tick(_)) => self.pay(meter).map(|()| None)?,
-                Some(Instruction::Library(at)) => {
-                    self.library(&program.calls[at as usize], meter, &arithmetic)?
-                }
-                Some(Instruction::Call(label, frame)) => {
-                    self.callers.push((self.next, self.frame));
-                    (self.next, self.frame) = (label as usize, self.frame + frame as usize);
-                    if self.registers.len() < self.frame + program.frame {
-                        self.registers.resize(self.frame + program.frame, 0);
-                        self.owned.resize(self.frame + program.frame, NO_LIST);
-                    }
-                    None
-                }
-                Some(Instruction::Return(_)) => {
-                    self.callers.pop().map_or(Some(Stop::Done), |caller| {
-                        (self.next, self.frame) = caller;
-                        None
-                    })
-                }
-                _ => Some(Stop::Failed),
+            let need = if let Some(native) = native {
+                native.run(&mut self.processor);
+                self.processor.follow::<true>(code, &self.arithmetic)
+            } else {
+                self.processor.follow::<false>(code, &self.arithmetic)
             };
-            if let Some(stop) = stop {
-                return Ok(stop);
+            match need {
+                Some(Need::Nothing) => {}
+                Some(Need::Payment) => self.pay(meter)?,
+                Some(Need::Library(at)) => {
+                    self.asking = at;
+                    if let Some(stop) = self.library(code, &code.calls[at], meter)? {
+                        return Ok(stop);
+                    }
+                }
+                Some(Need::End) => return Ok(Stop::Done),
+                None => return Ok(Stop::Failed),
             }
         }
     }
 
-    /// Runs until it has passed an instruction that needs more than one frame, and gives that. `None` is a fault.
-    #[inline]
-    fn follow(&mut self, program: &Program, meter: &Meter) -> Option<Instruction> {
-        let (registers, objects) = (&mut self.registers[self.frame..], &mut self.heap.objects);
-        let (mut next, mut fuel) = (self.next, self.fuel);
-        let get = |registers: &[i64], Operand(at): Operand| {
-            if at >= 0 { registers[at as usize] } else { program.constants[!at as usize] }
-        };
-        let last = loop {
-            let instruction = program.code[next];
-            next += 1;
-            let (to, value) = match instruction {
-                Instruction::Move(to, from) => (to, get(registers, from)),
-                Instruction::Binary(op, to, a, b) => {
-                    let (a, b) = (get(registers, a), get(registers, b));
-                    (to, op.apply_small(a, b).or_else(|| binary(op, a, b, meter))?)
-                }
-                Instruction::Unary(Unary::Neg, to, a) => (to, get(registers, a).checked_neg()?),
-                Instruction::Unary(op, to, a) => {
-                    let a = get(registers, a);
-                    fuel -= steps_of(op, a);
-                    (to, op.apply(&Int::of(a), meter).ok()?.small()?)
-                }
-                Instruction::Min(to, a, b) => (to, get(registers, a).min(get(registers, b))),
-                Instruction::Max(to, a, b) => (to, get(registers, a).max(get(registers, b))),
-                Instruction::Length(to, list) => {
-                    (to, objects[get(registers, list) as Handle].words.len() as i64)
-                }
-                Instruction::Load(width, to, list, index) => {
-                    let (words, index) = (
-                        &objects[get(registers, list) as Handle].words,
-                        get(registers, index) as usize,
-                    );
-                    (
-                        to,
-                        match width {
-                            Width::One => (*cast_slice::<_, i8>(words).get(index)?).into(),
-                            Width::Four => (*cast_slice::<_, i32>(words).get(index)?).into(),
-                            Width::Eight => *words.get(index)?,
-                        },
-                    )
-                }
-                Instruction::Store(width, list, index, value) => {
-                    let (words, index, value) = (
-                        &mut objects[get(registers, list) as Handle].words,
-                        get(registers, index) as usize,
-                        get(registers, value),
-                    );
-                    match width {
-                        Width::One => {
-                            *cast_slice_mut::<_, i8>(words).get_mut(index)? =
-                                value.try_into().ok()?
-                        }
-                        Width::Four => {
-                            *cast_slice_mut::<_, i32>(words).get_mut(index)? =
-                                value.try_into().ok()?
-                        }
-                        Width::Eight => *words.get_mut(index)? = value,
-                    }
-                    continue;
-                }
-                Instruction::Branch(op, a, b, label) => {
-                    if op.apply_small(get(registers, a), get(registers, b)) == Some(1) {
-                        next = label as usize;
-                    }
-                    continue;
-                }
-                Instruction::Jump(label) => {
-                    next = label as usize;
-                    continue;
-                }
-                Instruction::Tick(steps) => {
-                    fuel -= i64::from(steps);
-                    if fuel < 0 {
-                        break instruction;
-                    }
-                    continue;
-                }
-                Instruction::Return(value) => {
-                    registers[0] = get(registers, value);
-                    break instruction;
-                }
-                Instruction::Call(..) | Instruction::Library(_) | Instruction::Fail => {
-                    break instruction;
-                }
-            };
-            registers[to as usize] = value;
-        };
-        (self.next, self.fuel) = (next, fuel);
-        Some(last)
-    }
-
-    fn library(
-        &mut self,
-        call: &LibraryCall,
-        meter: &Meter,
-        arithmetic: &Meter,
-    ) -> Result<Option<Stop>> {
-        let get = |&Operand(at): &Operand| {
-            if at >= 0 {
-                self.registers[self.frame + at as usize]
-            } else {
-                self.program.constants[!at as usize]
-            }
-        };
+    fn library(&mut self, code: &Code, call: &LibraryCall, meter: &Meter) -> Result<Option<Stop>> {
+        let Processor { registers, frame, heap, fuel, .. } = &mut self.processor;
         self.arguments.clear();
-        self.arguments.extend(call.arguments.iter().map(get));
+        self.arguments.extend(call.arguments.iter().map(|&it| code.word(&registers[*frame..], it)));
         if let Library::Request(name, are_lists) = &call.function {
             let value = |(&word, &is_list): (&i64, &bool)| {
-                if is_list {
-                    Value::List(self.heap.words(word).to_vec())
-                } else {
-                    Value::Number(word)
-                }
+                if is_list { Value::List(heap.words(word).to_vec()) } else { Value::Number(word) }
             };
-            self.asking = call.to;
-            return Ok(Some(Stop::Request(
-                name.clone(),
-                self.arguments.iter().zip(&**are_lists).map(value).collect(),
-            )));
+            let arguments = self.arguments.iter().zip(&**are_lists).map(value);
+            return Ok(Some(Stop::Request(name.clone(), arguments.collect())));
         }
         self.made.clear();
-        let (heap, room) = (&mut self.heap, meter.memory_left());
         let mut work = Call {
             heap,
             arguments: &self.arguments,
             made: &mut self.made,
             children: 0,
             steps: 0,
-            room,
-            meter: arithmetic,
+            room: meter.memory_left(),
+            meter: &self.arithmetic,
         };
-        let (given, to) = (work.run(&call.function), self.frame + call.to as usize);
+        let given = work.run(&call.function);
         let Call { children, steps, .. } = work;
-        self.fuel -= steps as i64;
+        let surcharge = STEPS_PER_LIBRARY_CALL + (LIBRARY_SLOWDOWN - 1) * steps as u64;
+        (*fuel, self.surcharge) =
+            (*fuel - steps as i64 - surcharge as i64, self.surcharge + surcharge);
         match given {
             None => return Ok(Some(Stop::Failed)),
-            Some(Given::Number(number)) => self.registers[to] = number,
-            Some(Given::Found(value)) => self.registers[to..to + 2]
-                .copy_from_slice(&[value.is_some().into(), value.unwrap_or(0)]),
-            Some(Given::Changed) => self.heap.count(self.arguments[0] as Handle),
+            Some(Given::Number(number)) => self.set(call, number),
+            Some(Given::Changed) => heap.count(self.arguments[0] as Handle),
             Some(Given::List) => {
-                let list = self.own(to);
-                self.heap.fill(list, &mut self.made, children);
+                let list = self.own(call);
+                self.processor.heap.fill(list, &mut self.made, children);
             }
             Some(Given::Taken(taken)) => {
-                let list = self.own(to);
-                self.heap.objects.swap(list, taken as Handle);
-                self.heap.free(taken);
-                self.heap.count(list);
+                let (list, heap) = (self.own(call), &mut self.processor.heap);
+                heap.objects.swap(list, taken as Handle);
+                heap.free(taken);
+                heap.count(list);
             }
             Some(Given::TooLarge(bytes)) => {
                 return meter.afford(bytes).map(|()| Some(Stop::Failed));
             }
         }
-        if self.fuel < 0 { self.pay(meter).map(|()| None) } else { Ok(None) }
-    }
-}
-
-/// Where a machine's own operators will not do. A power or a shift that overflows could be too long to compute.
-#[cold]
-fn binary(op: Binary, a: i64, b: i64, meter: &Meter) -> Option<i64> {
-    let may_be_long =
-        matches!(op, Binary::Pow | Binary::Shl) && a.unsigned_abs() > u64::from(op == Binary::Pow);
-    if may_be_long { None } else { op.apply(&Int::of(a), &Int::of(b), meter).ok()?.small() }
-}
-
-/// What the printers' libraries take for a function of one number.
-fn steps_of(op: Unary, number: i64) -> i64 {
-    let bits = i64::from(i64::BITS - number.leading_zeros());
-    match op {
-        Unary::IsPrime => number.max(0).isqrt().min(1 << 20),
-        Unary::Abs | Unary::Lowbit | Unary::IsPowerOfTwo => 1,
-        Unary::Popcount | Unary::TrailingZeros => bits / 2,
-        _ => 3 * bits,
+        if self.processor.fuel < 0 { self.pay(meter).map(|()| None) } else { Ok(None) }
     }
 }

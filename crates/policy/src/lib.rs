@@ -122,13 +122,21 @@ pub const NEAR_BITS: usize = 26;
 /// A box is small, or near, if the bit lengths of its bounds add up to at most the first, or the second.
 pub const SMALL_BOX_BITS: usize = 25;
 pub const NEAR_BOX_BITS: usize = 32;
+/// A table is as good as a small box, once a schedule is counted to fill it in so much.
+pub const SMALL_TABLE: Work = 50 * M;
 
 // Search: a dense table takes turns with a search of the states that play reaches.
 pub const DENSE_PER_SPARSE: Work = 16;
 /// Where the table would have to try moves one by one, and the other search is compiled.
 pub const COMPILED_PER_WALKED: Work = 8;
-pub const FIRST_SPARSE_TURN: Work = M / 5;
+pub const FIRST_SPARSE_TURN: Work = M / 10;
 pub const FIRST_DENSE_TURN: Work = DENSE_PER_SPARSE * FIRST_SPARSE_TURN;
+/// A schedule is planned once those have taken so much more than asking one would have.
+pub const SEARCH_BEFORE_SCHEDULE: Work = M / 7;
+pub const QUESTION_TO_SCHEDULE: Work = 100;
+/// After that it has so many times their work. Where there are two schedules, they take turns.
+pub const SCHEDULED_PER_SEARCHED: Work = 64;
+pub const TURN_OF_SCHEDULE: Work = 2 * M;
 
 // Guessing.
 pub const RECOGNISING_HEAPS: Work = 200 * M;
@@ -178,13 +186,8 @@ pub const OVERTIME: Work = 80 * M;
 pub const SMALL_TABLE_OF_LIMITS: Work = 120 * M;
 pub const TABLE_OF_LIMITS: Work = 400 * M;
 /// For a trial of a program's search at one file. The second is for where another is known to fit.
-pub const REHEARSED_CASE: Work = 150 * M;
-pub const REHEARSED_RIVAL: Work = 20 * M;
-/// The reference search has the first before a schedule is planned, and two schedules take turns of the second.
-pub const SEARCH_BEFORE_SCHEDULE: Work = 20 * M;
-pub const TURN_OF_SCHEDULE: Work = 20 * M;
-/// After that, a schedule has so many times the work of the reference search.
-pub const SCHEDULED_PER_SEARCHED: Work = 16;
+pub const REHEARSED_CASE: Work = 45 * M;
+pub const REHEARSED_RIVAL: Work = 6 * M;
 /// For all the trials, where there is a conjecture to fall back on.
 pub const SEARCH_DESPITE_CONJECTURE: Work = 60 * M;
 /// For one value of a program's formula, for each number of the position.

@@ -152,7 +152,11 @@ impl Counter<'_> {
         };
         let count = match (members, members.as_range()) {
             (_, Some([first, last])) => span(&last, &first),
-            (Op::Apply(Primitive::Stride, it), _) => span(&it[1], &it[0]),
+            (Op::Apply(Primitive::Stride, it), _) => {
+                let (span, step) =
+                    (span(&it[1], &it[0]), facts.range(&facts.form(&it[2])).low.as_float());
+                Count { most: (span.most / step.max(1.0)).ceil(), ..span }
+            }
             (Op::Apply(Primitive::Descending, it), _) => span(&it[0], &it[1]),
             (Op::Apply(Primitive::Divisors, it), _) => {
                 span(&it[0], &Op::number(1)).power(0.5).times(&Count::of(2.0))
@@ -209,11 +213,10 @@ impl Counter<'_> {
                 }
                 Event::Stmt(Stmt::For(var, members, body)) => {
                     let turns = self.turns(facts, &facts.canonical(members));
-                    repeats.push(often.times(&if ends_at_a_square(var, body) {
-                        turns.power(0.5).times(&Count::of(2.0))
-                    } else {
-                        turns
-                    }));
+                    let most = last_root(facts, var, body).filter(|&most| most < turns.most);
+                    repeats.push(often.times(
+                        &most.map_or(turns.clone(), |most| Count { most, ..turns.power(0.5) }),
+                    ));
                     Count::of(1.0)
                 }
                 Event::Stmt(Stmt::While(..)) => {
@@ -314,14 +317,18 @@ impl Counter<'_> {
     }
 }
 
-/// Whether a loop is left once the square of its variable is too great.
-fn ends_at_a_square(var: &ir::Var, body: &Block) -> bool {
+/// For a loop that is left once the square of its variable is too great: about its last value.
+fn last_root(facts: &Facts, var: &ir::Var, body: &Block) -> Option<f64> {
     let is_square = |op: &Op| matches!(op, Op::Apply(Primitive::Binary(Binary::Mul), both) if both.iter().all(|it| it.reads(var)));
-    let exit = body
-        .iter()
-        .position(|stmt| matches!(stmt, Stmt::If(_, then, _) if then[..] == [Stmt::Break]));
-    exit.is_some_and(|exit| {
-        body[..=exit].iter().all(|it| !matches!(it, Stmt::For(..)))
-            && body[..=exit].iter().any(|stmt| stmt.has(is_square))
-    })
+    let is_exit = |stmt: &Stmt| matches!(stmt, Stmt::If(_, then, _) if then[..] == [Stmt::Break]);
+    let (test, mut greatest) = (&body[..=body.iter().position(is_exit)?], 0.0);
+    let mut look_at = |op: &Op| {
+        let is_known = |it: &ir::Var| it.kind == Type::Number && facts.is_in_scope(it);
+        if matches!(op, Op::Number(_)) || matches!(op, Op::Var(it) if it != var && is_known(it)) {
+            greatest = facts.range(&facts.affine(op)).high.as_float().max(greatest);
+        }
+    };
+    test.iter().for_each(|stmt| stmt.walk(&mut look_at));
+    let has_loop = test.iter().any(|it| matches!(it, Stmt::For(..)));
+    (!has_loop && test.iter().any(|stmt| stmt.has(is_square))).then_some(2.0 * f64::sqrt(greatest))
 }

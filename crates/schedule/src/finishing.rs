@@ -1,15 +1,15 @@
 //! The last steps for a whole program, which leave only what printers and the machine know.
 
-use crate::passes::simplification::flatten;
+use crate::passes::simplification::{flatten, join_tests};
 use base::Int;
 use ir::{
     Block, Function, Op, Packing, Primitive, Stmt, Type, Uses, expand, lift, remove_dead_code,
     rewrite,
 };
-use rules::operator::Binary;
+use rules::operator::{Binary, Fold};
 
-/// `main` is the last function.
-pub fn finish(functions: &mut [Function]) {
+/// `main` is the last function. With `keeps_faults`, the others still meet every fault of the rules.
+pub fn finish(functions: &mut [Function], keeps_faults: bool) {
     for function in functions.iter_mut() {
         expand(&mut function.body, &mut |stmt| match stmt {
             Stmt::Assume(_)
@@ -23,15 +23,28 @@ pub fn finish(functions: &mut [Function]) {
             }
         });
     }
-    let sweep = |function: &mut Function| {
-        remove_dead_code(&mut function.body, &|name| name.starts_with("read_"));
+    let sweep = |function: &mut Function, keeps_faults| {
+        remove_dead_code(&mut function.body, keeps_faults);
+        flatten(&mut function.body);
+        join_tests(&mut function.body);
+        expand(&mut function.body, &mut |stmt| vec![counted_at_once(&stmt).unwrap_or(stmt)]);
         flatten(&mut function.body);
     };
     // What `main` declares is used only once the others have it as a parameter.
     let main = functions.len() - 1;
-    functions[..main].iter_mut().for_each(sweep);
+    functions[..main].iter_mut().for_each(|function| sweep(function, keeps_faults));
     lift(functions);
-    sweep(&mut functions[main]);
+    sweep(&mut functions[main], false);
+}
+
+/// A loop that only counts the members of a list.
+fn counted_at_once(stmt: &Stmt) -> Option<Stmt> {
+    let Stmt::For(_, list @ (Op::Var(_) | Op::Apply(Primitive::Element, _)), body) = stmt else {
+        return None;
+    };
+    let [only @ Stmt::Change(count, ..)] = &body[..] else { return None };
+    (*only == count.accumulate(Fold::Sum, Op::number(1)))
+        .then(|| count.accumulate(Fold::Sum, list.clone().length()))
 }
 
 /// Drops the tests of each flag that starts true, where the passes have left nothing that clears it.

@@ -276,7 +276,13 @@ impl<'a> Problem<'a> {
     }
 
     fn maker(&self, level: usize, facts: &Facts) -> Option<(Maker<'_>, Reach)> {
-        let mut space = Space::new(&self.recurrence, &self.defs, facts, &self.survey.starts)?;
+        let mut space = Space::new(
+            &self.recurrence,
+            &self.defs,
+            facts,
+            &self.survey.starts,
+            self.wishes.is_checked(),
+        )?;
         let has_turn = self.rules.goal.has_turn;
         if has_turn && space.origins.first() == Some(&0) {
             space.drop_idle_turn();
@@ -310,10 +316,16 @@ impl<'a> Problem<'a> {
             space,
         };
         let space = &maker.space;
-        maker.longest_play = longest_play(&space.inside, space.state(), &space.moves())
-            .min(by_other_means)
-            .min(self.longest_play)
-            .min(maker.most_states());
+        // Our own machine has no stack to fill, so it needs the bound only for that of a score.
+        let is_needed = self.rules.goal.endless.is_none()
+            && (!self.wishes.is_checked() || self.rules.goal.has_score);
+        let by_ranking = if is_needed {
+            longest_play(&space.inside, space.state(), &space.moves())
+        } else {
+            f64::INFINITY
+        };
+        maker.longest_play =
+            by_ranking.min(by_other_means).min(self.longest_play).min(maker.most_states());
         // With that, what a move offers is what it adds.
         reach.value = symmetric(0.0);
         let each_move = reach.call(&space.function(), &space.bounds);
@@ -356,7 +368,7 @@ impl<'a> Problem<'a> {
             if stmt == marker { table.setup.clone() } else { vec![stmt] }
         });
         let mut functions = [self.defs.clone(), table.functions, vec![main_of(main)]].concat();
-        finish(&mut functions);
+        finish(&mut functions, self.wishes.is_checked());
         let (tables, open_loops) = self.repeats(facts, &table.steps);
         Scheduled {
             functions,

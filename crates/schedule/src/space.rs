@@ -31,6 +31,8 @@ pub(crate) struct Space<'a> {
     pub(crate) inside: Facts,
     pub(crate) invariants: Vec<Affine>,
     pub(crate) bounds: Vec<Bound>,
+    /// Whether faults of the rules must still be met.
+    is_checked: bool,
 }
 
 /// The statements of a recurrence that are run for a state, in their order.
@@ -50,6 +52,7 @@ impl<'a> Space<'a> {
         functions: &'a [Function],
         level: &Facts,
         starts: &[Site],
+        is_checked: bool,
     ) -> Option<Self> {
         let mut space = Self {
             recurrence: recurrence.clone(),
@@ -62,6 +65,7 @@ impl<'a> Space<'a> {
             inside: level.clone(),
             invariants: Vec::new(),
             bounds: Vec::new(),
+            is_checked,
         };
         for at in (0..recurrence.state.len()).rev() {
             space.fix(at);
@@ -97,7 +101,7 @@ impl<'a> Space<'a> {
         Function::new("search", state, Type::Nothing, body)
     }
 
-    fn rewrite(&mut self, change: &mut dyn FnMut(&mut Op)) {
+    pub(crate) fn rewrite(&mut self, change: &mut dyn FnMut(&mut Op)) {
         blocks(&mut self.recurrence).into_iter().for_each(|block| rewrite(block, change));
         rewrite(&mut self.recurrence.tables, change);
         self.recurrence.exists.1.rewrite(change);
@@ -147,7 +151,7 @@ impl<'a> Space<'a> {
     pub(crate) fn drop_idle_turn(&mut self) {
         let mut without = self.clone();
         let turn = without.remove(0);
-        remove_dead_code(&mut without.recurrence.options, &|_| false);
+        remove_dead_code(&mut without.recurrence.options, self.is_checked);
         if !Uses::of(&without.function().body).read.contains(&turn) {
             *self = without;
         }
@@ -223,7 +227,7 @@ impl<'a> Space<'a> {
         simplify(&mut facts, stops);
         simplify(&mut facts.clone(), stuck);
         simplify(&mut facts.clone(), options);
-        remove_dead_code(options, &|_| false);
+        remove_dead_code(options, self.is_checked);
         let before = options.clone();
         narrow(&mut facts.clone(), options);
         if *options != before {

@@ -22,6 +22,8 @@ pub struct Wishes<'a> {
     pub following: Vec<usize>,
     /// Whether `main` asks about one start, and after that only about its options, which any table has.
     pub has_options: bool,
+    /// No more tables are made after one that skips nothing, and is counted to take no more steps or bytes than these.
+    pub enough: [f64; 2],
 }
 
 impl Wishes<'_> {

@@ -10,6 +10,7 @@ mod misere;
 mod reference;
 mod store;
 mod table;
+mod tabulation;
 mod termination;
 #[cfg(test)]
 mod tests;
@@ -28,11 +29,12 @@ use reference::Reference;
 use rules::Rules;
 use std::sync::Arc;
 pub use table::Table;
+use tabulation::{Found, Race, Rival};
 pub use termination::longest_play;
 pub use whole::{Evaluation, WholeSearch};
 
-/// Picks among the kernels for heap games, a dense table, compiled search and the reference search,
-/// and keeps what they find.
+/// Picks among the kernels for heap games, a schedule, a dense table, compiled search and the reference
+/// search, and keeps what they find.
 pub struct Search {
     rules: Arc<Rules>,
     /// For a take-and-break game, which needs nothing else.
@@ -58,11 +60,32 @@ struct Tables {
     dense: Dense,
     /// Once it has been asked for. `None` inside if the rules cannot be compiled.
     compiled: Option<Option<Box<Compiled>>>,
+    race: Race,
+}
+
+/// The ways to the value of a state that need no schedule.
+struct Unscheduled<'a> {
+    search: &'a mut Search,
+    state: &'a [Int],
+    question: Question,
+}
+
+impl Rival for Unscheduled<'_> {
+    type Value = u32;
+
+    fn search(&mut self, meter: &Meter) -> Result<u32> {
+        self.search.take_turns(self.state, self.question, meter)
+    }
+
+    fn forecast(&mut self) -> f64 {
+        self.search.dense(self.question).forecast(self.state)
+    }
 }
 
 impl Tables {
     fn new(rules: &Arc<Rules>, question: Question) -> Self {
-        Self { dense: Dense::new(rules.clone(), question), compiled: None }
+        let race = Race::new(rules.clone(), ir::algebra(rules.misere, question));
+        Self { dense: Dense::new(rules.clone(), question), compiled: None, race }
     }
 
     fn is_empty(&self) -> bool {
@@ -71,6 +94,7 @@ impl Tables {
 
     #[inline]
     fn known(&mut self, state: &[Int]) -> Option<u32> {
+        self.race.pass();
         self.dense.known(state).or_else(|| self.compiled.as_mut()?.as_mut()?.known(state))
     }
 }
@@ -148,6 +172,11 @@ impl Search {
         Ok(())
     }
 
+    /// The work that a table is counted to take, if one is being filled by a schedule.
+    pub fn price_of_table(&self) -> Option<Work> {
+        [&self.outcomes, &self.nimbers].iter().find_map(|it| it.race.tabulation.as_ref()?.price())
+    }
+
     pub fn trusted_heaps(&self) -> usize {
         self.trusted_heaps
     }
@@ -216,7 +245,13 @@ impl Search {
             self.sparse_work = 0;
             self.dense_work = 0;
         }
-        let number = self.take_turns(state, question, meter)?;
+        let mut race = std::mem::take(&mut self.tables(question).race);
+        let found = race.find(state, &mut Unscheduled { search: self, state, question }, meter);
+        self.tables(question).race = race;
+        let number = match found? {
+            Found::Searched(number) => number,
+            Found::Tabulated(value) => value as u32,
+        };
         self.reference.unwind();
         Ok(number)
     }

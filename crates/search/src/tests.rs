@@ -1,4 +1,4 @@
-//! The dense table against the reference search.
+//! The fast searches against the reference search.
 
 use super::*;
 use generator::{Generator, check};
@@ -99,6 +99,53 @@ fn compiled_search_agrees_with_the_reference_search() {
         }
     });
     assert!(answered.iter().all(|&count| count > 150), "{answered:?}");
+}
+
+#[test]
+fn a_schedule_agrees_with_the_reference_search() {
+    let (meter, mut answered) = (Meter::ample(), [0; 3]);
+    check(0..150, |seed, mut random| {
+        let sort = seed as usize % 3;
+        let text = if sort == 2 { random.subset_game() } else { random.two_piles(sort == 0) };
+        let rules = Game::parse(&text).unwrap().rules().unwrap().clone();
+        let has_values = (seed % 2 == 0 || rules.splits()) && rules.without_values().is_none();
+        let question = if has_values { Question::Grundy } else { Question::Outcome };
+        let (mut race, mut sparse) =
+            (Tables::new(&rules, question).race, Reference::new(rules.clone()));
+        for _ in 0..3 {
+            let given = match sort {
+                2 => vec![
+                    random.below(70).into(),
+                    (random.below(1 << 14) & random.below(1 << 14)).into(),
+                ],
+                _ => (0..2).map(|_| random.below(24).into()).collect(),
+            };
+            let Ok(state) = rules.start(given, &meter) else { continue };
+            let Ok(expected) = sparse.value(&state, &meter) else { continue };
+            race.hurry();
+            if let Found::Tabulated(value) =
+                race.find(&state, &mut |_: &Meter| Ok(()), &meter).unwrap()
+            {
+                assert_eq!(
+                    value as u32,
+                    if has_values { expected } else { expected.min(1) },
+                    "{state:?} in\n{text}"
+                );
+                answered[sort] += 1;
+            }
+        }
+    });
+    assert!(answered.iter().all(|&count| count > 60), "{answered:?}");
+}
+
+#[test]
+fn a_guard_narrows_a_plain_search_too() {
+    let text = "state n  move take(x in 1..=n) if x % 1000 == 1 and x * x <= 9 * n { n -= x }";
+    let rules = Game::parse(text).unwrap().rules().unwrap().clone();
+    let meter = base::Budget::default().work(20_000_000).meter();
+    let value = Search::new(rules).value(&[3_000_001.into()], Question::Grundy, &meter);
+    // Every move takes an odd number.
+    assert_eq!(value.unwrap(), Value::Nimber(Int::ONE));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::streams::run;
 use crate::{Basis, Case, Game, Outcome, Result};
 use base::budget::{Meter, Work};
 use guess::{Drawer, Scale, TrialFile};
-use machine::{Program, compile};
+use machine::Program;
 use rules::Bounds;
 use schedule::Scheduled;
 use std::sync::Arc;
@@ -56,7 +56,7 @@ impl<'a> Rehearsal<'a> {
         Some(Self {
             game,
             scheduled,
-            program: compile(&scheduled.functions)?.into(),
+            program: Program::new(&scheduled.functions)?.into(),
             shared_cases,
             meter,
         })

@@ -149,6 +149,7 @@ impl Planner<'_> {
             longest_play: &|_, _| f64::INFINITY,
             following: Vec::new(),
             has_options: false,
+            enough: [0.0; 2],
         };
         let key = rules.memo_key();
         let longest_play = |starts: &[ir::Bound], states: &[ir::Bound]| {
@@ -253,7 +254,7 @@ impl Planner<'_> {
         let worth = to_beat
             / scheduled.tables
             / SECONDS_PER_REHEARSED_STEP
-            / machine::STEPS_PER_TICK as f64;
+            / machine::FEWEST_STEPS_PER_TICK as f64;
         let is_needed = to_beat > self.options.seconds();
         let most = if is_needed { policy::REHEARSED_CASE } else { policy::REHEARSED_RIVAL };
         rehearsal.run((worth as u64).clamp(policy::SMALL_CASE, most), is_needed)

@@ -92,7 +92,9 @@ fn compare_schedules(rules: &str, inputs: &[String]) -> Vec<(Scheduled, Vec<Stri
         it.bytes < 1e8 || it.bytes_per_state > 0.0 || it.key.len() < 4 && !it.has_open_numbers
     });
     for scheduled in &programs {
-        let Some(program) = machine::compile(&scheduled.functions).map(Arc::new) else { continue };
+        let Some(program) = machine::Program::new(&scheduled.functions).map(Arc::new) else {
+            continue;
+        };
         for (input, expected) in inputs.iter().zip(&expected) {
             let (mut printed, meter) = (String::new(), &solver.meter());
             let Ok(run) = streams::run(&program, game.any_rules(), input, &mut printed, meter)

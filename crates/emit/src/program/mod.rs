@@ -65,7 +65,7 @@ impl Context<'_> {
         code.function("main", Vec::new(), Type::Nothing, |code| {
             file::read(code, self.solution.game, &cases)
         })?;
-        schedule::finish(&mut code.functions);
+        schedule::finish(&mut code.functions, false);
         Ok(code.functions)
     }
 }
@@ -88,7 +88,7 @@ pub(crate) fn lower(
     }
     for function in &mut functions {
         simplify(function, room.has_short_shifts);
-        ir::remove_dead_code(&mut function.body, &|name| name.starts_with("read_"));
+        ir::remove_dead_code(&mut function.body, false);
         if room.is_wide {
             write_wide_numbers(&mut function.body);
         }

@@ -18,6 +18,7 @@ pub(super) struct Data {
     /// The value of each slot of a record, once it has one. That of a graph lists the ends of its edges.
     slots: Vec<Option<Op>>,
     graphs: Vec<(usize, Graph)>,
+    pub(super) transposed: Vec<[Op; 2]>,
 }
 
 /// Whatever of this no rule reads is removed as dead code.
@@ -169,6 +170,18 @@ impl Lowering<'_> {
         let neighbours = build(self, "", of_edges("adjacency"), vertices.clone());
         let edges =
             build(self, "_edges", of_edges("incidence"), [Op::number(0), last_edge.clone()]);
+        if !declared.kind.is_directed() {
+            self.data.transposed.push([neighbours.clone(), neighbours.clone()]);
+        } else if self.rules.goal.endless.is_some() {
+            let backwards = [Primitive::Reversed.of([ends.clone()]), size.clone(), Op::Truth(true)];
+            let sources = build(
+                self,
+                "_sources",
+                Op::call("adjacency", grid.clone(), backwards),
+                vertices.clone(),
+            );
+            self.data.transposed.push([neighbours.clone(), sources]);
+        }
         let mut rooted = None;
         if is_tree {
             let root =

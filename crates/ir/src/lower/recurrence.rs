@@ -22,6 +22,8 @@ pub struct Recurrence {
     pub tables: Block,
     /// What `require` says of the state, after the statements that this takes.
     pub exists: (Block, Op),
+    /// The adjacency lists of some graphs, each with those of the same edges turned round.
+    pub transposed: Vec<[Op; 2]>,
 }
 
 impl Recurrence {
@@ -52,7 +54,15 @@ impl Lowering<'_> {
         let in_scope = [self.state.clone()];
         let exists = self.apart(|this| this.meet_requires(&in_scope))?;
         let tables = self.prefix_sums.take().into_iter().flatten().flat_map(|it| it.2).collect();
-        Ok(Recurrence { state, stops, options, stuck, tables, exists })
+        Ok(Recurrence {
+            state,
+            stops,
+            options,
+            stuck,
+            tables,
+            exists,
+            transposed: self.data.transposed.clone(),
+        })
     }
 
     /// Returns the value of a game that is over in the state in scope.

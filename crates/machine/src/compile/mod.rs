@@ -1,14 +1,23 @@
 //! Compiles functions of the IR to three-address code.
 //!
-//! Registers are given out as on a stack. A function is inlined wherever it is called, unless it is
-//! the one that a recursion goes through.
+//! `statements` and `expressions` walk the IR, `builder` optimises what they write, and `allocation`
+//! lays out the frames. A function is inlined wherever it is called, unless it is the one that a
+//! recursion goes through.
 
+mod allocation;
+mod builder;
 mod expressions;
+mod lists;
+mod ranges;
 mod statements;
 
-use crate::code::{Instruction, Label, Library, LibraryCall, Operand, Program, Register};
-use ir::{Function, Op, Primitive, Var};
-use rules::operator::Binary;
+use crate::code::{Code, Home, Instruction, Label, Library, LibraryCall, Operand, Register};
+use allocation::{Listing, target};
+use builder::{Builder, Line, Pin};
+use ir::{Function, Op, Primitive, Type, Uses, Var};
+use lists::Fixed;
+use ranges::{ANY, Range};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Once there are so many instructions, nothing more is inlined.
 const MOST_INLINED: usize = 20_000;
@@ -17,19 +26,33 @@ const STEPS_PER_CALL: u32 = 16;
 
 struct Compiler<'a> {
     functions: &'a [Function],
-    program: Program,
-    /// Where each label is, once it has been placed.
-    labels: Vec<Label>,
-    /// The functions that are called, each with its label.
-    called: Vec<(&'a Function, Label)>,
+    code: Code,
+    /// The functions that are called. Until all are compiled, a call has an index here for its label.
+    called: Vec<Instance<'a>>,
+    /// The variables that some statement changes.
+    changed: FxHashSet<Var>,
+    /// By the operand that is its handle.
+    fixed: FxHashMap<i32, Fixed>,
+    /// Bounds on what tables hold: as an earlier pass found them, and for each table with its handle so far.
+    contents: &'a [(Var, Range)],
+    tables: Vec<(Operand, Var, Range)>,
+    builder: Builder,
     /// The variables in scope, the latest last.
-    variables: Vec<(Var, Operand)>,
-    next_register: Register,
+    scope: Vec<(Var, Binding)>,
+    /// How many lists its frame has. `None` for `main`, whose lists are fixed.
+    lists: Option<usize>,
+    /// A function is specialised only for those, or else a recursion could make ever more.
+    lists_of_main: usize,
     inlined: Vec<Inlined<'a>>,
-    /// Where `break` goes, for each loop that is open.
-    exits: Vec<Label>,
-    /// The instruction that pays for the code that is being written.
-    tick: usize,
+}
+
+/// A function, with the handle of each argument that is a fixed list.
+type Instance<'a> = (&'a Function, Vec<Option<Operand>>);
+
+#[derive(Clone, Copy)]
+enum Binding {
+    Value(Operand),
+    Variable(Register),
 }
 
 struct Inlined<'a> {
@@ -38,149 +61,175 @@ struct Inlined<'a> {
     end: Label,
 }
 
+fn range_of(kind: &Type) -> Range {
+    if *kind == Type::Truth { [0, 1] } else { ANY }
+}
+
 /// The last function is `main`. `None` if a number is too long for a machine word, or something has no instruction.
-pub fn compile(functions: &[Function]) -> Option<Program> {
+pub(crate) fn compile(functions: &[Function]) -> Option<Code> {
+    let (code, stored) = compile_knowing(functions, &[])?;
+    if stored.is_empty() { Some(code) } else { Some(compile_knowing(functions, &stored)?.0) }
+}
+
+/// `contents` has bounds on what some tables hold. It gives such bounds too, on all that is stored.
+fn compile_knowing(
+    functions: &[Function],
+    contents: &[(Var, Range)],
+) -> Option<(Code, Vec<(Var, Range)>)> {
     let mut compiler = Compiler {
         functions,
-        program: Program::default(),
-        labels: Vec::new(),
-        called: Vec::new(),
-        variables: Vec::new(),
-        next_register: 0,
+        code: Code::default(),
+        called: vec![(functions.last()?, Vec::new())],
+        changed: functions.iter().flat_map(|it| Uses::of(&it.body).changed).collect(),
+        fixed: FxHashMap::default(),
+        contents,
+        tables: Vec::new(),
+        builder: Builder::default(),
+        scope: Vec::new(),
+        lists: None,
+        lists_of_main: usize::MAX,
         inlined: Vec::new(),
-        exits: Vec::new(),
-        tick: 0,
     };
-    compiler.label_of(functions.last()?);
-    for at in 0.. {
-        let Some(&(function, label)) = compiler.called.get(at) else { break };
-        compiler.function(function, label)?;
+    let mut starts = Vec::new();
+    while let Some(instance) = compiler.called.get(starts.len()).cloned() {
+        starts.push(compiler.code.instructions.len() as Label);
+        compiler.function(instance)?;
+        compiler.lists = Some(0);
+        compiler.lists_of_main = compiler.lists_of_main.min(compiler.code.lists.len());
     }
-    let Compiler { mut program, labels, .. } = compiler;
-    for instruction in &mut program.code {
-        if let Instruction::Branch(.., label)
-        | Instruction::Jump(label)
-        | Instruction::Call(label, _) = instruction
-        {
-            *label = labels[*label as usize];
+    for instruction in &mut compiler.code.instructions {
+        if let Instruction::Call { label, .. } = instruction {
+            *label = starts[*label as usize];
         }
     }
-    Some(program)
+    let stored = compiler.tables.into_iter().map(|(_, var, range)| (var, range)).collect();
+    Some((Code { constants: compiler.builder.constants, ..compiler.code }, stored))
 }
 
 impl<'a> Compiler<'a> {
-    fn add(&mut self, instruction: Instruction) {
-        self.charge(match instruction {
-            Instruction::Binary(Binary::Div | Binary::Mod, _, _, Operand(0..))
-            | Instruction::Binary(Binary::Divides | Binary::Pow, ..) => 10,
-            Instruction::Call(..) => STEPS_PER_CALL,
-            Instruction::Move(..) | Instruction::Jump(_) => 0,
-            _ => 1,
-        });
-        self.program.code.push(instruction);
-    }
-
-    fn charge(&mut self, steps: u32) {
-        if let Some(Instruction::Tick(paid)) = self.program.code.get_mut(self.tick) {
-            *paid += steps;
+    fn function(&mut self, (function, fixed): Instance) -> Option<()> {
+        self.builder = Builder::new(std::mem::take(&mut self.builder.constants));
+        self.builder.new_tick(true);
+        self.scope.clear();
+        for (at, (var, fixed)) in (0..).zip(function.parameters.iter().zip(fixed)) {
+            let value = fixed
+                .unwrap_or_else(|| self.builder.received(Pin::Parameter(at), range_of(&var.kind)));
+            self.bind(var, value);
         }
-    }
-
-    /// What follows is paid for by a tick of its own. It gives the one that was in use.
-    fn new_tick(&mut self) -> usize {
-        self.program.code.push(Instruction::Tick(0));
-        std::mem::replace(&mut self.tick, self.program.code.len() - 1)
-    }
-
-    fn new_label(&mut self) -> Label {
-        self.labels.push(0);
-        self.labels.len() as Label - 1
-    }
-
-    fn place(&mut self, label: Label) {
-        self.labels[label as usize] = self.program.code.len() as Label;
-    }
-
-    fn new_register(&mut self) -> Register {
-        self.next_register += 1;
-        self.program.frame = self.program.frame.max(self.next_register as usize + 1);
-        self.next_register - 1
-    }
-
-    fn constant(&mut self, word: i64) -> Operand {
-        let constants = &mut self.program.constants;
-        let at = constants.iter().position(|&known| known == word).unwrap_or(constants.len());
-        constants.extend((at == constants.len()).then_some(word));
-        Operand(!(at as i32))
-    }
-
-    fn library(&mut self, function: Library, to: Register, arguments: impl Into<Vec<Operand>>) {
-        self.program.calls.push(LibraryCall { function, to, arguments: arguments.into() });
-        self.add(Instruction::Library(self.program.calls.len() as u32 - 1));
-    }
-
-    fn label_of(&mut self, function: &'a Function) -> Label {
-        let known = self.called.iter().find(|(its, _)| its.name == function.name).map(|it| it.1);
-        known.unwrap_or_else(|| {
-            let label = self.new_label();
-            self.called.push((function, label));
-            label
-        })
-    }
-
-    fn function(&mut self, function: &Function, label: Label) -> Option<()> {
-        self.place(label);
-        self.new_tick();
-        self.next_register = 0;
-        self.variables = function
-            .parameters
-            .iter()
-            .map(|var| (var.clone(), self.new_register().into()))
-            .collect();
         self.block(&function.body)?;
-        let nothing = self.constant(0);
-        self.add(Instruction::Return(nothing));
+        self.builder.add(Instruction::Return);
+        let (lines, registers) = (self.builder.take_lines(), self.builder.registers());
+        let mut listing =
+            Listing { lines, calls: &mut self.code.calls, registers, pins: &self.builder.pins };
+        let span = listing.allocate(self.lists.unwrap_or(0));
+        let lines = listing.lines;
+        self.code.span = self.code.span.max(span);
+        self.append(lines);
         Some(())
     }
 
-    fn call(&mut self, function: &'a Function, arguments: &[Op], to: Register) -> Option<()> {
+    /// Adds a function's instructions to the program, with an index for each label.
+    fn append(&mut self, lines: Vec<Line>) {
+        let (mut places, mut next) = (FxHashMap::default(), self.code.instructions.len() as Label);
+        for line in &lines {
+            match *line {
+                Line::Label(label) => _ = places.insert(label, next),
+                Line::Do(_) => next += 1,
+            }
+        }
+        for mut line in lines {
+            target(&mut line).into_iter().for_each(|label| *label = places[label]);
+            if let Line::Do(instruction) = line {
+                self.code.instructions.push(instruction);
+            }
+        }
+        // A label may stand last, though no run comes to it.
+        self.code.instructions.push(Instruction::Fail);
+    }
+
+    /// A list is changed in its place, so its handle is a plain value.
+    fn bind(&mut self, var: &Var, value: Operand) {
+        let binding = if var.kind.is_scalar() && self.changed.contains(var) {
+            let variable = self.builder.new_variable();
+            self.builder.assign(variable, value);
+            Binding::Variable(variable)
+        } else {
+            Binding::Value(value)
+        };
+        self.scope.push((var.clone(), binding));
+    }
+
+    fn binding(&self, var: &Var) -> Option<Binding> {
+        self.scope.iter().rfind(|(its, _)| its == var).map(|it| it.1)
+    }
+
+    fn fixed_list(&mut self, words: Vec<i64>) -> Operand {
+        self.code.lists.push(words);
+        self.builder.constant(self.code.lists.len() as i64 - 1)
+    }
+
+    fn library(
+        &mut self,
+        function: Library,
+        gives: &Type,
+        arguments: impl Into<Vec<Operand>>,
+    ) -> Operand {
+        let to = self.builder.new_register(range_of(gives));
+        let (home, result) = match &mut self.lists {
+            _ if gives.is_scalar() => (Home::Local(0), to.into()),
+            None => (Home::Fixed(self.code.lists.len()), self.fixed_list(Vec::new())),
+            Some(count) => (Home::Local(std::mem::replace(count, *count + 1)), to.into()),
+        };
+        self.builder.charge(1);
+        self.builder.add(Instruction::Library(self.code.calls.len() as u32));
+        self.code.calls.push(LibraryCall { function, to, home, arguments: arguments.into() });
+        result
+    }
+
+    fn call(&mut self, function: &'a Function, arguments: &[Op]) -> Option<Operand> {
         let arguments = self.operands(arguments)?;
         let is_own = |op: &Op| matches!(op, Op::Apply(Primitive::Call(name, _), _) if *name == function.name);
         let is_recursive = &*function.name == "search"
             || function.body.iter().any(|stmt| stmt.has(is_own))
             || self.inlined.iter().any(|it| it.name == &*function.name);
-        if is_recursive || self.program.code.len() > MOST_INLINED {
-            let (label, frame) = (self.label_of(function), self.next_register);
-            for argument in arguments {
-                let register = self.new_register();
-                self.add(Instruction::Move(register, argument));
-            }
-            self.add(Instruction::Call(label, frame));
-            self.copy(&function.gives, to, frame.into());
-            return Some(());
+        if is_recursive || self.builder.lines() > MOST_INLINED {
+            return Some(self.call_apart(function, arguments));
         }
-        let (end, scope) = (self.new_label(), self.variables.len());
-        self.variables.extend(function.parameters.iter().cloned().zip(arguments));
-        self.inlined.push(Inlined { name: &function.name, result: to, end });
+        let (result, end, scope) =
+            (self.builder.new_variable(), self.builder.new_label(), self.scope.len());
+        function.parameters.iter().zip(arguments).for_each(|(var, value)| self.bind(var, value));
+        self.inlined.push(Inlined { name: &function.name, result, end });
         self.block(&function.body)?;
-        self.place(end);
+        self.builder.place(end);
         self.inlined.pop();
-        self.variables.truncate(scope);
-        Some(())
+        self.scope.truncate(scope);
+        Some(self.builder.settled(result))
     }
 
-    /// Gives a register a value of its own.
-    fn copy(&mut self, kind: &ir::Type, to: Register, from: Operand) {
-        if !kind.is_scalar() {
-            self.library(Library::Copy, to, [from]);
-        } else if from != to.into() {
-            self.add(Instruction::Move(to, from));
+    fn call_apart(&mut self, function: &'a Function, arguments: Vec<Operand>) -> Operand {
+        let is_fixed = |var: &Var, value: &Operand| {
+            let handle = value.register().is_none().then(|| self.builder.range(*value)[0] as usize);
+            !var.kind.is_scalar() && handle.is_some_and(|handle| handle < self.lists_of_main)
+        };
+        let each = function.parameters.iter().zip(&arguments);
+        let fixed: Vec<_> =
+            each.map(|(var, value)| is_fixed(var, value).then_some(*value)).collect();
+        for (at, (&value, _)) in
+            (0..).zip(arguments.iter().zip(&fixed)).filter(|(_, (_, it))| it.is_none())
+        {
+            self.builder.pass(Pin::Argument(at), value);
         }
+        let known = self.called.iter().position(|it| it.0.name == function.name && it.1 == fixed);
+        self.called.extend(known.is_none().then_some((function, fixed)));
+        let label = known.unwrap_or(self.called.len() - 1) as Label;
+        self.builder.charge(STEPS_PER_CALL);
+        self.builder.add(Instruction::Call { label, frame: 0, live: 0 });
+        let result = self.builder.received(Pin::Argument(0), range_of(&function.gives));
+        self.copy(&function.gives, result)
     }
-}
 
-impl From<Register> for Operand {
-    fn from(register: Register) -> Self {
-        Self(register as i32)
+    /// A value that nothing else can change.
+    fn copy(&mut self, kind: &Type, value: Operand) -> Operand {
+        if kind.is_scalar() { value } else { self.library(Library::Copy, kind, [value]) }
     }
 }

@@ -2,16 +2,15 @@
 
 mod named;
 
-use crate::code::Library;
+use crate::code::{ABSENT, Library};
 use crate::heap::{BYTES_PER_ENTRY, Handle, Heap, Other};
 use base::Int;
 use base::budget::Meter;
 use rules::operator::Fold;
 use rules::view::View;
 
-/// What a printed program takes to make a list, to add to one, and to find a key.
+/// What a printed program takes to make a list, and to find a key.
 const STEPS_PER_LIST: usize = 60;
-const STEPS_PER_PUSH: usize = 4;
 const STEPS_PER_KEY: usize = 40;
 
 /// One call of the library. It gives `None` where the rules fail, or a number is too long.
@@ -30,8 +29,6 @@ pub(crate) struct Call<'a> {
 
 pub(crate) enum Given {
     Number(i64),
-    /// Whether a key is there, and its value.
-    Found(Option<i64>),
     /// The list that it has made.
     List,
     /// A list that it has taken out of another.
@@ -82,16 +79,15 @@ impl Call<'_> {
             Library::Repeated { children, width } => {
                 return self.repeated(children, width as usize);
             }
-            Library::Push { children } => {
-                let item = if children == 0 { it[1] } else { self.heap.copy_of(it[1]) };
-                let list = &mut self.heap.objects[it[0] as Handle];
-                list.words.push(item);
-                (list.children, self.steps) =
-                    (children, if children == 0 { STEPS_PER_PUSH } else { STEPS_PER_LIST });
+            Library::Push => {
+                let (item, list) =
+                    (self.heap.copy_of(it[1]), &mut self.heap.objects[it[0] as Handle]);
+                list.words.edit(|words| words.push(item));
+                (list.children, self.steps) = (u64::MAX, STEPS_PER_LIST);
                 return Some(Given::Changed);
             }
             Library::Pop { children } => {
-                let last = self.heap.objects[it[0] as Handle].words.pop()?;
+                let last = self.heap.objects[it[0] as Handle].words.edit(Vec::pop)?;
                 return Some(if children == 0 { Given::Number(last) } else { Given::Taken(last) });
             }
             Library::Copy => self.take(0),
@@ -104,9 +100,11 @@ impl Call<'_> {
             Library::Sort => {
                 let list = &mut self.heap.objects[it[0] as Handle];
                 self.children = list.children;
-                std::mem::swap(&mut list.words, self.made);
+                list.words.edit(|words| std::mem::swap(words, self.made));
                 self.sort();
-                std::mem::swap(&mut self.heap.objects[it[0] as Handle].words, self.made);
+                self.heap.objects[it[0] as Handle]
+                    .words
+                    .edit(|words| std::mem::swap(words, self.made));
                 return Some(Given::Changed);
             }
             Library::Slice => {
@@ -265,7 +263,8 @@ impl Call<'_> {
     fn grid(&mut self, rows: Vec<Vec<i64>>) -> Given {
         let grid = self.heap.allocate();
         self.steps += rows.iter().map(|row| STEPS_PER_LIST + 4 * row.len()).sum::<usize>();
-        self.heap.objects[grid].words = rows.iter().map(|row| self.heap.holding(row)).collect();
+        let rows = rows.iter().map(|row| self.heap.holding(row)).collect();
+        self.heap.objects[grid].words.edit(|words| *words = rows);
         self.heap.objects[grid].children = u64::MAX;
         Given::Taken(grid as i64)
     }
@@ -281,9 +280,8 @@ impl Call<'_> {
         let (key, map) =
             (&self.made[..], self.heap.objects[it[0] as Handle].other.get_or_insert_default());
         let Some(&value) = it.get(2) else {
-            return Given::Found(
-                if has_list { map.by_list.get(key) } else { map.by_number.get(&it[1]) }.copied(),
-            );
+            let found = if has_list { map.by_list.get(key) } else { map.by_number.get(&it[1]) };
+            return Given::Number(found.copied().unwrap_or(ABSENT));
         };
         map.bytes += BYTES_PER_ENTRY + size_of_val(key);
         if has_list {

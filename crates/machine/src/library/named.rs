@@ -109,13 +109,10 @@ impl Call<'_> {
                 return Some(Given::Changed);
             }
             Named::MakeRoom => {
-                self.heap.objects[it[0] as Handle].words.resize(2 * it[1] as usize + 2, 0);
+                self.heap.objects[it[0] as Handle]
+                    .words
+                    .edit(|words| words.resize(2 * it[1] as usize + 2, 0));
                 return Some(Given::Changed);
-            }
-            Named::LeastUnstamped => {
-                self.steps =
-                    self.heap.words(it[0]).iter().take_while(|&&stamp| stamp == it[1]).count();
-                return Some(Given::Number(self.steps as i64));
             }
             Named::WithoutLowest => {
                 self.steps = it[1].clamp(0, 64) as usize;
@@ -131,7 +128,6 @@ impl Call<'_> {
                         .map(|(element, _)| element),
                 );
             }
-            Named::OneMoveLater => return Some(Given::Number(it[0] - it[0].signum())),
             Named::IsBeyond | Named::HasRowBeyond => {
                 return Some(truth(
                     self.heap.any(it[0], &|number| number.unsigned_abs() > it[1] as u64),

@@ -1,6 +1,6 @@
 //! Narrows the range of a loop by the condition that all its work is under.
 //!
-//! A linear condition moves an end, a remainder of 0 gives a stride, and a condition that can only
+//! A linear condition moves an end, a fixed remainder gives a stride, and a condition that can only
 //! turn from true to false ends the loop.
 
 use super::safety::is_safe;
@@ -115,20 +115,22 @@ impl Narrowing<'_> {
         Some(())
     }
 
-    /// If a condition says that a number divides the variable plus another: one member, and the step.
+    /// If a condition fixes the remainder of the variable plus another number: one member, and the step.
     fn stride(&self, guard: &Op) -> Option<(Op, Op)> {
-        let (multiple, step) = match guard {
-            Op::Apply(Primitive::Binary(Binary::Divides), both) => (&both[1], &both[0]),
-            Op::Apply(Primitive::Binary(Binary::Eq), sides) if sides[1] == Op::number(0) => sides
-                [0]
-            .as_applied(&Primitive::Binary(Binary::Mod))
-            .map(|both| (&both[0], &both[1]))?,
+        let (multiple, step, remainder) = match guard {
+            Op::Apply(Primitive::Binary(Binary::Divides), both) => (&both[1], &both[0], 0),
+            Op::Apply(Primitive::Binary(Binary::Eq), sides) => {
+                let both = sides[0].as_applied(&Primitive::Binary(Binary::Mod))?;
+                (&both[0], &both[1], self.inside.form(&sides[1]).as_constant()?)
+            }
             _ => return None,
         };
-        let multiple =
-            multiple.as_applied(&Primitive::Unary(Unary::Abs)).map_or(multiple, |only| &only[0]);
+        let multiple = multiple
+            .as_applied(&Primitive::Unary(Unary::Abs))
+            .filter(|_| remainder == 0)
+            .map_or(multiple, |only| &only[0]);
         let (step, (sign @ (1 | -1), rest)) =
-            (self.inside.form(step), self.split(&self.inside.form(multiple))?)
+            (self.inside.form(step), self.split(&self.inside.form(multiple).plus(-remainder))?)
         else {
             return None;
         };

@@ -2,7 +2,7 @@
 
 use super::safety::is_safe;
 use crate::linear::{Affine, Event, Facts, Formula, Tidy};
-use ir::{Block, Op, Primitive, Stmt, Type, expand};
+use ir::{Block, Op, Primitive, Stmt, Type, Uses, expand};
 use rules::operator::{Binary, Fold, Unary};
 
 pub(crate) fn simplify(facts: &mut Facts, block: &mut Block) {
@@ -51,6 +51,26 @@ pub(crate) fn flatten(block: &mut Block) {
             other => vec![other],
         }
     });
+}
+
+/// Makes one `if` of neighbours that have the same condition.
+pub(crate) fn join_tests(block: &mut Block) {
+    block.dedup_by(|later, earlier| match (earlier, later) {
+        (Stmt::If(test, first, none), Stmt::If(same, second, neither))
+            if test == same && none.is_empty() && neither.is_empty() =>
+        {
+            let changed = Uses::of(first).changed;
+            let may_differ = test.reads_any(|var| var.is_shared || changed.contains(var))
+                || test.applies(|it| matches!(it, Primitive::Call(..)));
+            if !may_differ {
+                *first =
+                    vec![Stmt::Scope(std::mem::take(first)), Stmt::Scope(std::mem::take(second))];
+            }
+            !may_differ
+        }
+        _ => false,
+    });
+    block.iter_mut().flat_map(|stmt| stmt.parts_mut().1).for_each(join_tests);
 }
 
 fn simplified(facts: &Facts, op: &Op) -> Option<Op> {

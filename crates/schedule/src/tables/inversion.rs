@@ -1,7 +1,7 @@
 //! Inverts the moves: code that lists the states with a move to a given one.
 //!
-//! Each number of the earlier state is solved for, where a move adds to it or turns it round a
-//! circle. The move's own conditions are then tested there, so what is listed is exact.
+//! Each number of the earlier state is solved for, where a move adds to it turns it round a
+//! circle, or takes it along an edge of a graph. The move's own conditions are then tested there, so what is listed is exact.
 
 use crate::layout::Layout;
 use crate::linear::{Facts, Tidy};
@@ -51,8 +51,17 @@ fn inverted(
     let earlier: Vec<_> =
         state.iter().map(|var| Var::new(&format!("from_{}", var.name), Type::Number)).collect();
     let renaming: Vec<_> = state.iter().cloned().zip(earlier.iter().map(Var::op)).collect();
-    let (mut outer, mut tests) = choices(space, &path)?;
     let mut unsolved: Vec<_> = (0..state.len()).collect();
+    let mut back_along_edge = |choice: &Var, members: &Op| {
+        let [graph, vertex] = members.as_applied(&Primitive::Element)? else { return None };
+        let [_, sources] = space.recurrence.transposed.iter().find(|it| it[0] == *graph)?;
+        let at = unsolved
+            .extract_if(.., |&mut at| state[at].op() == *vertex && next[at] == choice.op())
+            .next()?;
+        let each = Stmt::For(earlier[at].clone(), sources.clone().at(vertex.clone()), Vec::new());
+        Some([Stmt::Let(choice.clone(), vertex.clone()), each])
+    };
+    let (mut outer, mut tests) = choices(space, &path, &mut back_along_edge)?;
     while !unsolved.is_empty() {
         let is_open = |var: &Var| unsolved.iter().any(|&at| state[at] == *var);
         let solve = |&at: &usize| {
@@ -128,7 +137,12 @@ fn inverted(
 }
 
 /// The loops and tests that need no state, with no bodies yet, and the tests that do.
-fn choices(space: &Space, path: &Path) -> Option<(Block, Vec<Op>)> {
+/// `inverse` may have what stands for a loop that does.
+fn choices(
+    space: &Space,
+    path: &Path,
+    inverse: &mut dyn FnMut(&Var, &Op) -> Option<[Stmt; 2]>,
+) -> Option<(Block, Vec<Op>)> {
     let (mut outer, mut tests, mut facts) = (Vec::new(), Vec::new(), space.in_play());
     let reads_state = |op: &Op| op.reads_any(|var| space.state().contains(var));
     for clause in &path.clauses {
@@ -139,6 +153,9 @@ fn choices(space: &Space, path: &Path) -> Option<(Block, Vec<Op>)> {
             Clause::Test(test) => outer.push(test.clone().then([])),
             Clause::Each(var, members) if !reads_state(members) => {
                 outer.push(Stmt::For(var.clone(), members.clone(), Vec::new()))
+            }
+            Clause::Each(var, members) if members.as_range().is_none() => {
+                outer.extend(inverse(var, members)?)
             }
             Clause::Each(var, members) => {
                 let [first, last] = members.as_range()?;

@@ -31,6 +31,10 @@ impl Maker<'_> {
     pub(super) fn loops(mut self) -> Option<Table> {
         let mut layout = self.ordered()?;
         layout.roll(&self.space);
+        self.clone().loops_by_length(&layout).or_else(|| self.loops_over(layout))
+    }
+
+    pub(super) fn loops_over(mut self, layout: Layout) -> Option<Table> {
         let summaries =
             self.algebra.takes_best().then(|| summarise(&self.space, &layout)).flatten();
         let work = self
@@ -53,6 +57,7 @@ impl Maker<'_> {
             setup.push(with_stamps(
                 &mut search,
                 Layout { rolled: None, ..layout.clone() }.index(&self.state()),
+                self.wishes.is_checked().then(|| stamps_for(work.look_ups.most)),
             ));
         }
         let found =
@@ -124,8 +129,13 @@ impl Maker<'_> {
             is_plain.set(is_plain.get() && offer == after.clone().negated());
             vec![Stmt::Offer(Primitive::ValueOf(Type::Truth).of(earlier))]
         })?;
-        let is_safe = self.wishes.is_checked()
-            || is_safe_block(&mut self.space.at_state(), self.space.functions, &marking);
+        // It never plays a move forwards, so a check would not meet a fault in one.
+        let forwards = self.space.function().body;
+        let (mut facts, code) = match self.wishes.is_checked() {
+            true => (self.space.inside.clone(), &forwards),
+            false => (self.space.at_state(), &marking),
+        };
+        let is_safe = is_safe_block(&mut facts, self.space.functions, code);
         (is_plain.get() && is_safe).then_some(())?;
         let (work, mut marks) = (self.work(&marking), marking.clone());
         expand(&mut marks, &mut |stmt| match stmt {
@@ -173,8 +183,9 @@ impl Maker<'_> {
 }
 
 /// Finds a mex with no list of options: each value that is offered gets the state's own number as a
-/// stamp, so nothing need be cleared. It gives the statement that makes the stamps.
-fn with_stamps(search: &mut Function, index: Op) -> Stmt {
+/// stamp, so nothing need be cleared. It gives the statement that makes the stamps. They grow as needed,
+/// unless they have a `size`.
+fn with_stamps(search: &mut Function, index: Op, size: Option<usize>) -> Stmt {
     let (stamps, [stamp, option]) = (
         Var::shared("stamps", Type::numbers()),
         ["stamp", "option"].map(|name| Var::new(name, Type::Number)),
@@ -193,16 +204,22 @@ fn with_stamps(search: &mut Function, index: Op) -> Stmt {
                 .op()
                 .join(Binary::Ge, stamps.op().length())
                 .then([command("make_room", [stamps.op(), option.op()])]);
-            vec![Stmt::Scope(vec![
-                Stmt::Let(option.clone(), value.remove(0)),
-                growing,
-                stamps.store(option.op(), stamp.op()),
-            ])]
+            let mut body = vec![Stmt::Let(option.clone(), value.remove(0))];
+            body.extend(size.is_none().then_some(growing));
+            body.push(stamps.store(option.op(), stamp.op()));
+            vec![Stmt::Scope(body)]
         }
         Stmt::Return(Op::Apply(Primitive::Mex, _)) => {
             vec![Stmt::Return(Op::call("least_unstamped", Type::Number, [stamps.op(), stamp.op()]))]
         }
         other => vec![other],
     });
-    Stmt::Let(stamps, Op::empty(Type::numbers()))
+    let made = size.map(|size| Primitive::Repeated.of([Op::number(0), Op::number(size)]));
+    Stmt::Let(stamps, made.unwrap_or(Op::empty(Type::numbers())))
+}
+
+/// A mex is at most the number of moves, and an exclusive or of such has no more bits. Where that
+/// count is too low, a checked program only fails.
+fn stamps_for(moves: f64) -> usize {
+    (moves.clamp(4e3, 1e7) as usize + 1).next_power_of_two()
 }

@@ -25,7 +25,29 @@ struct Memo {
     made: Stmt,
     /// It returns the value, if that is known.
     recall: Block,
-    record: Box<dyn Fn(&Var) -> Block>,
+    /// It stores `value`.
+    record: Block,
+    value: Var,
+}
+
+/// For outcomes: 0 for none yet, 1 for a loss and 2 for a win. Far more of it stays in the cache.
+fn two_bits_each(place: &Var, size: Op) -> Memo {
+    use Binary::{Add, BitAnd, BitOr, Eq, Mul, Ne, Shl, Shr, Sub};
+    let (memo, known) = (Var::shared("memo", Type::Int8.list()), Var::new("known", Type::Number));
+    let narrow = |number| Op::call("narrow", Type::Int8, [number]);
+    let (index, shift) = (place.op().with(Shr, 2), place.op().with(BitAnd, 3).with(Mul, 2));
+    let (cell, value) =
+        (value_in(memo.op().at(index.clone()), &Type::Number), Var::new("value", Type::Truth));
+    let recall = vec![
+        Stmt::Let(known.clone(), cell.clone().join(Shr, shift.clone()).with(BitAnd, 3)),
+        known.op().with(Ne, 0).then([Stmt::Return(known.op().with(Eq, 2))]),
+    ];
+    let bits = cell.join(BitOr, value.op().with(Add, 1).join(Shl, shift));
+    let record =
+        vec![memo.store(index, narrow(bits.with(Add, 128).with(BitAnd, 255).with(Sub, 128)))];
+    let made =
+        Primitive::Repeated.of([narrow(Op::number(0)), size.with(Shr, 2).plus(Op::number(1))]);
+    Memo { made: Stmt::Let(memo, made), recall, record, value }
 }
 
 impl Maker<'_> {
@@ -54,6 +76,18 @@ impl Maker<'_> {
             None if key.is_packed() => (key.of(&state), Op::number(key.states as u64), key.count()),
             None => return None,
         };
+        let place = Var::new("key", Type::Number);
+        let is_small = self.wishes.is_checked() && self.algebra.kind() == Type::Truth;
+        let (mut memo, bytes) = match is_small {
+            true => (two_bits_each(&place, size), Count::of(0.25)),
+            false => (self.cell_each(&place, size), self.bytes_per_cell()),
+        };
+        memo.recall.insert(0, Stmt::Let(place, index));
+        let table = self.memoised(memo, &states, false);
+        Some(Table { bytes: states.times(&bytes).plus(&table.bytes), ..table })
+    }
+
+    fn cell_each(&self, place: &Var, size: Op) -> Memo {
         let is_signed = self.algebra.kind() == Type::Number && self.algebra.takes_best();
         let unknown = match self.cell() {
             _ if !is_signed => Op::number(-1),
@@ -61,22 +95,21 @@ impl Maker<'_> {
             Type::Int32 => Op::number(-i32::MAX),
             _ => Op::infinity().opposite(),
         };
-        let ((memo, made), place) =
-            (self.filled("memo", unknown.clone(), size), Var::new("key", Type::Number));
-        let cell = memo.op().at(place.op());
-        let is_known = value_in(cell.clone(), &Type::Number).join(Binary::Ne, unknown);
+        // On our own machine, memory that starts as zeros costs nothing until it is used.
+        let flips = self.wishes.is_checked().then(|| unknown.clone());
+        let flipped =
+            |it: Op| flips.iter().fold(it, |it, flips| it.join(Binary::BitXor, flips.clone()));
+        let blank = if flips.is_some() { Op::number(0) } else { unknown };
+        let ((memo, made), known) =
+            (self.filled("memo", blank.clone(), size), Var::new("known", Type::Number));
+        let value = value_in(flipped(known.op()), &self.algebra.kind());
         let recall = vec![
-            Stmt::Let(place.clone(), index),
-            is_known.then([Stmt::Return(value_in(cell, &self.algebra.kind()))]),
+            Stmt::Let(known.clone(), value_in(memo.op().at(place.op()), &Type::Number)),
+            known.op().join(Binary::Ne, blank).then([Stmt::Return(value)]),
         ];
-        let (stored, bytes) =
-            (Var::new("value", self.algebra.kind()), states.times(&self.bytes_per_cell()));
-        let narrowed = self.narrowed(stored.op());
-        let record = move |value: &Var| {
-            vec![memo.store(place.op(), narrowed.substituted(&[(stored.clone(), value.op())]))]
-        };
-        let table = self.memoised(Memo { made, recall, record: Box::new(record) }, &states, false);
-        Some(Table { bytes: bytes.plus(&table.bytes), ..table })
+        let value = Var::new("value", self.algebra.kind());
+        let record = vec![memo.store(place.op(), self.narrowed(flipped(value.op())))];
+        Memo { made, recall, record, value }
     }
 
     /// No trial is sure to reach the most states, so a map that may outgrow the memory is emptied when
@@ -97,19 +130,16 @@ impl Maker<'_> {
             command("return_if_known", [memo.op(), place.op()]),
         ];
         let made = Stmt::Let(memo.clone(), Op::empty(memo.kind.clone()));
-        let record = move |value: &Var| {
-            let is_full = capacity.map(|most| {
-                memo.op().length().join(Binary::Ge, Op::Number(Int::from(most as u64)))
-            });
-            is_full
-                .map(|it| it.then([command("clear", [memo.op()])]))
-                .into_iter()
-                .chain([memo.store(place.op(), value.op())])
-                .collect()
-        };
+        let value = Var::new("value", self.algebra.kind());
+        let is_full =
+            |most: f64| memo.op().length().join(Binary::Ge, Op::Number(Int::from(most as u64)));
+        let mut record = Vec::from_iter(
+            capacity.map(|most| is_full(most).then([command("clear", [memo.op()])])),
+        );
+        record.push(memo.store(place.op(), value.op()));
         let held = Count { most: capacity.unwrap_or(states.most), ..states.clone() }
             .times(&Count::of(each));
-        let table = self.memoised(Memo { made, recall, record: Box::new(record) }, &states, true);
+        let table = self.memoised(Memo { made, recall, record, value }, &states, true);
         Some(Table { bytes: held.plus(&table.bytes), bytes_per_state: each, ..table })
     }
 
@@ -142,7 +172,7 @@ impl Maker<'_> {
         let inner = if self.is_deep() { "look_up" } else { name };
         let mut functions =
             vec![self.search("search", parameters.clone(), &|state| call(inner, state, 0))];
-        let (value, mut body) = (Var::new("value", kind.clone()), self.checks());
+        let (value, mut body) = (memo.value, self.checks());
         body.extend(memo.recall);
         body.extend(match depth.first() {
             Some(depth) => {
@@ -150,7 +180,7 @@ impl Maker<'_> {
             }
             None => vec![Stmt::Let(value.clone(), call("search", &self.state(), 0))],
         });
-        body.extend((memo.record)(&value).into_iter().chain([Stmt::Return(value.op())]));
+        body.extend(memo.record.into_iter().chain([Stmt::Return(value.op())]));
         functions.push(Function::new(inner, parameters, kind.clone(), body));
         functions.extend(self.is_deep().then(|| self.take_up(&put_off)));
         let look_up: LookUp = Box::new(move |state| Op::call(name, kind.clone(), state));

@@ -6,6 +6,7 @@ mod key;
 mod loops;
 mod memo;
 mod retrograde;
+mod skewing;
 mod sliding_mex;
 mod summaries;
 
@@ -63,7 +64,13 @@ impl Maker<'_> {
                 Self::hashed_memo,
             ],
         };
-        ways.iter().filter_map(|way| way(self.clone())).collect()
+        let ([steps, bytes], mut tables) = (self.wishes.enough, Vec::<Table>::new());
+        let is_enough =
+            |it: &Table| !it.method.may_skip() && it.steps.most <= steps && it.bytes.most <= bytes;
+        for way in ways {
+            tables.extend((!tables.iter().any(is_enough)).then(|| way(self.clone())).flatten());
+        }
+        tables
     }
 
     pub(crate) fn most_states(&self) -> f64 {

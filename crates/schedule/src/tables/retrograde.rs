@@ -45,12 +45,16 @@ fn edge_of(offer: &Op) -> (Op, Op) {
     }
 }
 
+fn as_count(number: Op) -> Op {
+    Op::call("narrow", Type::Int32, [number])
+}
+
 impl Maker<'_> {
     fn counters(&self) -> Counters {
         let moves_again = |stmt: &Stmt| matches!(stmt, Stmt::Offer(offer) if edge_of(offer).1 != Op::Truth(false));
         Counters {
             values: Var::shared("table", self.cell().list()),
-            moves_left: Var::shared("moves_left", Type::numbers()),
+            moves_left: Var::shared("moves_left", Type::Int32.list()),
             settled: Var::shared("settled", Type::numbers()),
             sources: Var::shared("sources", Type::numbers().list()),
             has_again: self.space.recurrence.options.iter().any(|stmt| stmt.contains(&moves_again)),
@@ -93,7 +97,10 @@ impl Maker<'_> {
             number_of.map_or(Op::number(0), |number_of| number_of(state))
         });
         let end = [
-            count.store(own.op(), found.op()),
+            count.store(
+                own.op(),
+                if count.kind == Type::numbers() { found.op() } else { as_count(found.op()) },
+            ),
             found.op().with(Binary::Eq, 0).then(recurrence.stuck.clone()),
             Stmt::Return(Op::number(0)),
         ];
@@ -124,15 +131,14 @@ impl Maker<'_> {
     fn tell(&self, counters: &Counters, state: Op, offer: Op) -> Block {
         let [source, offered, left] =
             ["source", "offer", "left"].map(|name| Var::new(name, Type::Number));
-        let is_open = counters.moves_left.op().at(source.op()).with(Binary::Gt, 0);
-        let fewer = offered
-            .op()
-            .with(Binary::Gt, 0)
-            .choosing(Op::number(0), counters.moves_left.op().at(source.op()).minus(Op::number(1)));
+        let before = value_in(counters.moves_left.op().at(source.op()), &Type::Number);
+        let is_open = before.clone().with(Binary::Gt, 0);
+        let fewer =
+            offered.op().with(Binary::Gt, 0).choosing(Op::number(0), before.minus(Op::number(1)));
         let telling = [
             Stmt::Let(offered.clone(), offer),
             Stmt::Let(left.clone(), fewer),
-            counters.moves_left.store(source.op(), left.op()),
+            counters.moves_left.store(source.op(), as_count(left.op())),
             left.op().with(Binary::Eq, 0).then(self.settle(counters, source.op(), offered.op())),
         ];
         vec![Stmt::Let(source, state), is_open.then(telling)]
@@ -194,7 +200,7 @@ impl Maker<'_> {
         let mut setup = self.space.setup.clone();
         setup.extend([
             all(&counters.values, self.narrowed(Op::number(0))),
-            all(&counters.moves_left, Op::number(0)),
+            all(&counters.moves_left, as_count(Op::number(0))),
         ]);
         setup.extend(has_edges.then(|| all(&counters.sources, Op::empty(Type::numbers()))));
         setup.push(Stmt::Let(counters.settled.clone(), Op::empty(Type::numbers())));
@@ -334,7 +340,7 @@ impl Maker<'_> {
             Stmt::While(is_unlisted(), explore),
             Stmt::Let(
                 counters.moves_left.clone(),
-                Primitive::Repeated.of([Op::number(0), states.op().length()]),
+                Primitive::Repeated.of([as_count(Op::number(0)), states.op().length()]),
             ),
             Stmt::Let(counters.settled.clone(), Op::empty(Type::numbers())),
             counters
@@ -344,7 +350,7 @@ impl Maker<'_> {
                 own.clone(),
                 Op::number(0).until(states.op().length()),
                 vec![
-                    counters.moves_left.store(own.op(), counts.op().at(own.op())),
+                    counters.moves_left.store(own.op(), as_count(counts.op().at(own.op()))),
                     endings.op().at(own.op()).with(Binary::Ne, 0).then(self.settle(
                         &counters,
                         own.op(),

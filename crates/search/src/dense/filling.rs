@@ -6,7 +6,7 @@ use super::grid::Grid;
 use super::plan::{Plan, PlannedLine};
 use super::ranges::Current;
 use super::summary::Summary;
-use base::budget::{Activity, Lease, Meter};
+use base::budget::{Activity, Lease, Meter, Work};
 use base::{Error, Int, Question, Result};
 use ir::{Impartial, Options, algebra};
 use rules::model::Rules;
@@ -44,6 +44,8 @@ pub(super) struct Filling {
     pub(super) values: Cells,
     /// How many cells have their values. The next is the *current* cell.
     pub(super) filled: usize,
+    /// What those have taken.
+    work: Work,
     question: Question,
     algebra: &'static dyn Impartial,
     plan: Plan,
@@ -85,6 +87,7 @@ impl Filling {
             values: Cells::new(grid.cells, question, !rules.requires.is_empty()),
             grid,
             filled: 0,
+            work: 0,
             question,
             algebra: algebra(rules.misere, question),
             cursor: Cursor::default(),
@@ -100,14 +103,22 @@ impl Filling {
         self.plan.rows.is_none() && self.plan.walked.iter().any(|(_, ranges)| ranges.is_none())
     }
 
+    /// So far. `None` unless it has summaries.
+    pub(super) fn work_per_cell(&self) -> Option<f64> {
+        (!self.plan.summaries.is_empty() && self.work > 0)
+            .then(|| self.work as f64 / self.filled as f64)
+    }
+
     /// Fills the cells before `end`, and perhaps a few more.
     pub(super) fn fill(&mut self, rules: &Rules, end: usize, meter: &Meter) -> Result<(), Halt> {
         while self.filled < end {
             meter.note(self.filled, Activity::SearchingPositions);
-            let most = (end - self.filled).clamp(SHORTEST_RUN, LONGEST_RUN);
+            let (most, before) =
+                ((end - self.filled).clamp(SHORTEST_RUN, LONGEST_RUN), meter.used());
             if !self.fill_row(most, meter)? {
                 self.fill_run(rules, most, meter)?;
             }
+            self.work += meter.used() - before;
         }
         Ok(())
     }

@@ -59,6 +59,12 @@ impl Dense {
         self.filling.as_ref().is_some_and(|filling| filling.walks())
     }
 
+    /// The work up to a state, where it has summaries of lines, which a schedule may lack.
+    pub(super) fn forecast(&self, state: &[Int]) -> f64 {
+        let of_filling = |it: &Filling| Some(it.grid.cell(state)? as f64 * it.work_per_cell()?);
+        self.filling.as_deref().and_then(of_filling).unwrap_or(f64::INFINITY)
+    }
+
     /// Whether it may be of use.
     pub(super) fn is_fit(&self) -> bool {
         !self.unfit

@@ -7,20 +7,19 @@
 mod graph;
 mod minimax;
 mod retrograde;
-mod tabulation;
 #[cfg(test)]
 mod tests;
 mod values;
 
 use crate::reference::Reference;
-use base::budget::{Meter, Turn, Work};
+use crate::tabulation::{Found, Race};
+use base::budget::Meter;
 use base::{Int, Outcome, Question, Result};
 use graph::{GameGraph, Step};
 use ir::{FAR, algebra_of};
 use minimax::Memo;
 use rules::{Rules, Successor};
 use std::sync::Arc;
-use tabulation::Tabulation;
 use values::{ENDLESS, Score, Totals, Valuation, Verdict};
 
 /// What perfect play makes of a position, or of a move.
@@ -41,16 +40,8 @@ pub struct WholeSearch {
     nimbers: Reference,
     /// For positions of one state in a game with no splits, and for sums.
     tables: [Tables; 2],
-    /// For Grundy values, and for any other. `None` once it has failed.
-    tabulations: [Option<Tabulation>; 2],
-    /// What the reference search may still do before a schedule is planned.
-    patience: Work,
-}
-
-/// A value, from one way to it or the other.
-enum Found<T> {
-    Searched(T),
-    Tabulated(i64),
+    /// For Grundy values, and for any other.
+    races: [Race; 2],
 }
 
 struct Tables {
@@ -66,15 +57,9 @@ impl WholeSearch {
             let (verdicts, scores, totals) = Default::default();
             Tables { graph: GameGraph::new(rules.clone(), of_sums), verdicts, scores, totals }
         });
-        let tabulations = [Question::Grundy, Question::Outcome]
-            .map(|it| Some(Tabulation::new(rules.clone(), algebra_of(&rules, it, true))));
-        Self {
-            nimbers: Reference::new(rules.clone()),
-            rules,
-            tables,
-            tabulations,
-            patience: policy::SEARCH_BEFORE_SCHEDULE,
-        }
+        let races = [Question::Grundy, Question::Outcome]
+            .map(|it| Race::new(rules.clone(), algebra_of(&rules, it, true)));
+        Self { nimbers: Reference::new(rules.clone()), rules, tables, races }
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
@@ -83,59 +68,11 @@ impl WholeSearch {
 
     /// For a game that has Grundy values.
     pub fn grundy(&mut self, state: &[Int], meter: &Meter) -> Result<Int> {
-        Ok(
-            match self.find(
-                state,
-                Question::Grundy,
-                |this| this.nimbers.value(state, meter),
-                meter,
-            )? {
-                Found::Searched(value) => value.into(),
-                Found::Tabulated(value) => Int::of(value),
-            },
-        )
-    }
-
-    fn find<T>(
-        &mut self,
-        state: &[Int],
-        question: Question,
-        search: impl Fn(&mut Self) -> Result<T>,
-        meter: &Meter,
-    ) -> Result<Found<T>> {
-        let at = usize::from(question != Question::Grundy);
-        let (mut turn, mut has_planned, mut has_room) =
-            (policy::SEARCH_BEFORE_SCHEDULE, false, true);
-        // The reference search keeps a small share, since it can skip more of a wide domain.
-        while let Some(tabulation) = &mut self.tabulations[at] {
-            let tabulated = meter
-                .attempt(turn.saturating_mul(policy::SCHEDULED_PER_SEARCHED), || {
-                    tabulation.value(state, meter)
-                })?;
-            match tabulated {
-                Some(Some(value)) => return Ok(Found::Tabulated(value)),
-                Some(None) if has_planned => {
-                    self.tabulations[at] = None;
-                    break;
-                }
-                _ => {}
-            }
-            let (before, allowance) =
-                (meter.used(), if tabulated.is_some() { self.patience } else { turn });
-            let searched =
-                if has_room { meter.turn(allowance, || search(self))? } else { Turn::Paused };
-            self.patience = self.patience.saturating_sub(meter.used() - before);
-            has_room &= !matches!(searched, Turn::Blocked(_));
-            if let Turn::Done(value) = searched {
-                return Ok(Found::Searched(value));
-            } else if let (Some(tabulation), Some(None)) = (&mut self.tabulations[at], tabulated) {
-                tabulation.cover(state, meter)?;
-                (self.patience, has_planned) = (policy::SEARCH_BEFORE_SCHEDULE, true);
-            } else {
-                turn = turn.saturating_mul(2);
-            }
-        }
-        search(self).map(Found::Searched)
+        let mut search = |meter: &Meter| self.nimbers.value(state, meter);
+        Ok(match self.races[0].find(state, &mut search, meter)? {
+            Found::Searched(value) => value.into(),
+            Found::Tabulated(value) => Int::of(value),
+        })
     }
 
     /// A position, which is one state if `lone` has that, or else the move that leads to it by `step`.
@@ -146,17 +83,16 @@ impl WholeSearch {
         turn: usize,
         meter: &Meter,
     ) -> Result<Evaluation> {
-        let at = usize::from(lone.is_none());
-        let search = |this: &mut Self| this.tables[at].evaluate(id, step.clone(), turn, meter);
-        let is_known =
-            self.tables[at].scores.get(id).is_some() || self.tables[at].verdicts.get(id).is_some();
-        let Some(state) = lone.filter(|_| !is_known) else { return search(self) };
-        match self.find(state, Question::Outcome, search, meter)? {
-            Found::Searched(evaluation) => Ok(evaluation),
-            Found::Tabulated(value) => {
-                self.tables[at].note(id, value, meter).and_then(|()| search(self))
+        let tables = &mut self.tables[usize::from(lone.is_none())];
+        let is_known = tables.scores.get(id).is_some() || tables.verdicts.get(id).is_some();
+        if let Some(state) = lone.filter(|_| !is_known) {
+            let mut search = |meter: &Meter| tables.evaluate(id, step.clone(), turn, meter);
+            match self.races[1].find(state, &mut search, meter)? {
+                Found::Searched(evaluation) => return Ok(evaluation),
+                Found::Tabulated(value) => tables.note(id, value, meter)?,
             }
         }
+        tables.evaluate(id, step, turn, meter)
     }
 
     fn is_lone(&self, parts: &[Vec<Int>]) -> bool {

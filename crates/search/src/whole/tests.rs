@@ -23,10 +23,10 @@ fn compare(text: &str, input: &str, random: &mut Generator) -> usize {
     let (rules, mut parts) = (position.game.any_rules(), vec![position.parts[0].clone()]);
     let [mut naive, mut quick] = [(); 2].map(|()| WholeSearch::new(rules.clone()));
     let (has_values, mut tabulated) = (rules.without_values().is_none(), 0);
-    naive.tabulations = [None, None];
+    naive.races = Default::default();
     for _ in 0..3 {
         let place = format!("{text}at {parts:?} on {input}");
-        quick.patience = 0;
+        quick.races.iter_mut().for_each(Race::hurry);
         if has_values {
             assert_eq!(
                 quick.grundy(&parts[0], meter).ok(),
@@ -42,7 +42,7 @@ fn compare(text: &str, input: &str, random: &mut Generator) -> usize {
                 "{place}"
             );
         }
-        let tabulation = quick.tabulations[usize::from(!has_values)].as_mut();
+        let tabulation = quick.races[usize::from(!has_values)].tabulation.as_mut();
         tabulated +=
             usize::from(tabulation.is_some_and(|it| it.value(&parts[0], meter).unwrap().is_some()));
         let options = successors(rules, &parts[0], meter);
@@ -93,9 +93,9 @@ fn a_schedule_leaves_a_fault_to_the_reference_search() {
             game.position("4 5 6").unwrap(),
             &base::budget::Account::new(base::Budget::default().memory(16)).meter(),
         );
-        let mut search =
-            WholeSearch { patience: 0, ..WholeSearch::new(position.game.any_rules().clone()) };
+        let mut search = WholeSearch::new(position.game.any_rules().clone());
+        search.races[1].hurry();
         let error = search.evaluate(&position.parts, meter).unwrap_err().to_string();
-        assert!(error.contains(fault) && search.tabulations[1].is_none(), "{moves}: {error}");
+        assert!(error.contains(fault) && search.races[1].tabulation.is_none(), "{moves}: {error}");
     }
 }
