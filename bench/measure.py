@@ -65,13 +65,20 @@ def on_one_core(command: list[str]) -> list[str]:
     return ["taskset", "--cpu-list", "0", *command]
 
 
+def on_every_core_and_one(
+    ours: list[str], peer: list[str], runs: int, source: Path | None = None
+) -> list[Measurement]:
+    """The medians for every core, for one, and for the peer, which uses one."""
+    commands = [ours, on_one_core(ours), on_one_core(peer)]
+    rounds = [[run_once(command, source) for command in commands] for _ in range(runs)]
+    return [typical(side) for side in zip(*rounds, strict=True)]
+
+
 def compare_cores(
     title: str, ours: list[str], peer: list[str], runs: int, source: Path | None = None
 ) -> list[Measurement]:
-    """Prints a row. Returns the medians for every core, for one, and for the peer, which uses one."""
-    commands = [ours, on_one_core(ours), on_one_core(peer)]
-    rounds = [[run_once(command, source) for command in commands] for _ in range(runs)]
-    every, one, theirs = medians = [typical(side) for side in zip(*rounds, strict=True)]
+    """Prints a row, and returns those medians."""
+    every, one, theirs = medians = on_every_core_and_one(ours, peer, runs, source)
     ratios = f"{theirs.seconds / every.seconds:.1f} | {theirs.seconds / one.seconds:.1f}"
     print(f"| {title} | {every} | {theirs} | {ratios} |", flush=True)
     return medians

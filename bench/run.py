@@ -6,6 +6,7 @@ import re
 import statistics
 import subprocess
 import sys
+from collections.abc import Iterable
 
 from conjectures import measure_conjectures
 from measure import (
@@ -16,7 +17,7 @@ from measure import (
     baseline,
     compare,
     compare_cores,
-    in_turns,
+    on_every_core_and_one,
     require,
     run_once,
 )
@@ -52,21 +53,17 @@ OCTAL_GAMES = [
     ("0.104", 20_000_000, "rc2s"),
 ]
 # A game in bench/games, a position, and whether its Grundy value is asked for.
-GAMES_OF_NUMBERS = [
+SEARCHED_GAMES = [
     ("can-i-win", "22 230", False),
     ("take-a-square", "500000", True),
     ("cut-a-sheet", "600 500", True),
     ("three-steps", "4000 4000 2", False),
-]
-GAMES_OF_DATA = [
     ("ends-of-a-row", f"6000 {' '.join(str(i * i * 7919 % 1000) for i in range(6000))}", False),
     (
         "chase",
         f"700 699 {' '.join(f'{v} {v * v * 7919 % 1000 % v}' for v in range(1, 700))}",
         False,
     ),
-]
-GAMES_OF_LISTS = [
     ("delete-a-palindrome", "AACCCBCCABCCBBAACBABCCBB", False),
     ("shrink-a-pair", "23 51 54 58 77 86 95 98", False),
 ]
@@ -181,30 +178,37 @@ def search() -> None:
     require("sum 167542057" in found.ending, "the published answer")
 
 
-def beside_plain_search(game: str, position: str, grundy: bool) -> tuple[float, float]:
-    """Prints a row, and returns nimwit's time and memory as multiples of the peer's."""
+def beside_plain_search(game: str, position: str, grundy: bool) -> tuple[float, float, float]:
+    """Prints a row. Returns the time, that on one core and the memory, as multiples of the peer's."""
     rules = str(ROOT / "bench" / "games" / f"{game}.game")
     command = [NIMWIT, "solve", rules, *position.split(), "--moves", "0", "--exact"]
     command += ["--time", "120", "--grundy"] if grundy else ["--time", "120"]
     # Otherwise take-a-square's time varies by half with where its inner loop happens to lie.
     peer = [baseline(game.replace("-", "_"), "-falign-loops=64"), *position.split()]
-    ours, theirs = in_turns(command, peer, 5)
+    ours, one, theirs = on_every_core_and_one(command, peer, 15)
     pattern = r"Grundy value (\d+)" if grundy else r"^(win|lose|draw)\b"
     answer = re.findall(r"\nscore (\S+)", ours.ending) or re.findall(pattern, ours.ending)
     require(answer == theirs.ending.split(), f"both find the same answer in {game}")
-    time, memory = ours.seconds / theirs.seconds, ours.mebibytes / theirs.mebibytes
+    ratios = (
+        ours.seconds / theirs.seconds,
+        one.seconds / theirs.seconds,
+        ours.mebibytes / theirs.mebibytes,
+    )
     shown = position if len(position) < 40 else f"of size {position.split()[0]}"
-    print(f"| {game} {shown} | {ours} | {theirs} | {time:.2f} | {memory:.2f} |", flush=True)
-    return time, memory
+    print(f"| {game} {shown} | {ours} | {theirs} | {as_cells(ratios)} |", flush=True)
+    return ratios
+
+
+def as_cells(ratios: Iterable[float]) -> str:
+    return " | ".join(f"{ratio:.2f}" for ratio in ratios)
 
 
 def general_search() -> None:
-    print("\n| Position | nimwit | Peer | Time / peer's | Memory / peer's |\n|---|---|---|---|---|")
-    ratios = [beside_plain_search(*row) for row in GAMES_OF_NUMBERS]
-    time, memory = (statistics.geometric_mean(column) for column in zip(*ratios, strict=True))
-    print(f"| Geometric mean of those | | | {time:.2f} | {memory:.2f} |")
-    for row in GAMES_OF_LISTS + GAMES_OF_DATA:
-        beside_plain_search(*row)
+    print("\n| Position | nimwit | Peer | Time / peer's | On one core | Memory / peer's |")
+    print("|---|---|---|---|---|---|")
+    rows = [beside_plain_search(*row) for row in SEARCHED_GAMES]
+    means = (statistics.geometric_mean(column) for column in zip(*rows, strict=True))
+    print(f"| Geometric mean | | | {as_cells(means)} |")
 
 
 def problems() -> None:

@@ -334,6 +334,10 @@ fn an_error_in_a_value_that_nothing_reads_is_reported() {
     for (choices, guard) in [
         ("", "if len([10 / (n - 50000) for i in 0..2]) > 0"),
         ("", "if [10 / (n - 50000 * i + 1 - i) for i in 0..2][0] >= 0"),
+        (
+            ", y in 1..=9",
+            "if 10 / (n + y - 50005) > -99 and y % 2 == 0 and popcount(n) > 0 and y < 3",
+        ),
         (", unread = sum(10 / (n - 50000) for i in 0..2)", ""),
     ] {
         let rules = format!("state n  move take(x in 1..=2{choices}) {guard} {{ n -= x }}");

@@ -190,6 +190,8 @@ pub(crate) struct Cost {
     pub(crate) bytes: f64,
     /// Whether the seconds are for one case, since nothing says how many a file has.
     pub(crate) is_per_case: bool,
+    /// Whether they come from drawn files, which may miss the worst.
+    pub(crate) is_rehearsed: bool,
 }
 
 /// What a person should know of an answer to a case, or of a program.

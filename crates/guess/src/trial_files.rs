@@ -18,6 +18,7 @@ const CHECKING: u64 = 2_000_000;
 /// No longer list is drawn, and none longer than the second where nothing says how long it is.
 const LONGEST: usize = 5_000_000;
 const USUAL_LENGTH: usize = 1000;
+const MOST_PIECES: usize = 16;
 
 /// The least and the greatest number of an input, and its greatest length.
 pub type Extent = ([i64; 2], usize);
@@ -227,8 +228,16 @@ impl Drawing<'_> {
                     return Ok(None);
                 };
                 self.meter.tick(2 * cells)?;
-                let rows: Vec<_> =
+                let mut rows: Vec<_> =
                     (0..length.unwrap_or(0)).map(|_| numbers(&mut self.rng, width)).collect();
+                // A board often has one of each kind of piece.
+                if attempt % 2 == 1 && most.abs_diff(least) < cells.min(MOST_PIECES) as u64 {
+                    let mut board: Vec<_> = (0..cells as i64)
+                        .map(|at| Int::of(if at <= most - least { least + at } else { least }))
+                        .collect();
+                    self.rng.shuffle(&mut board);
+                    rows = board.chunks(width).map(<[_]>::to_vec).collect();
+                }
                 Datum::List(GridBuilder::collect(rows.iter().map(Vec::as_slice), self.meter)?)
             }
             _ => Datum::List(Numbers::of(

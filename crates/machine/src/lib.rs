@@ -5,7 +5,6 @@
 //! place. Every index is checked, and every sum that may overflow. A program's input and output are
 //! requests to its caller, and it can be paused and taken up again at any loop.
 
-mod arena;
 mod code;
 mod compile;
 mod heap;

@@ -1,11 +1,13 @@
 //! Interprets instructions, with every index checked. This says what native code must do.
 
-use crate::arena::Arena;
 use crate::code::{Array, Cell, Code, Instruction};
 use crate::heap::{Handle, Heap};
 use base::Int;
 use base::budget::Meter;
 use rules::operator::{Binary, Unary};
+
+/// A recursion that needs more fails, since it may well be going round a cycle.
+const MOST_REGISTERS: usize = 1 << 23;
 
 pub(crate) struct Processor {
     /// The frames of the open calls, and where the latest starts.
@@ -15,7 +17,7 @@ pub(crate) struct Processor {
     /// The steps that may still be taken before the next payment.
     pub(crate) fuel: i64,
     pub(crate) heap: Heap,
-    pub(crate) arena: Arena,
+    pub(crate) arena: Vec<i64>,
 }
 
 /// What the instruction that has just been passed needs of the machine.
@@ -115,6 +117,7 @@ impl Processor {
                 (self.next, self.frame) = (label as usize, self.frame + frame as usize);
                 self.registers[self.frame - 1] = next as i64 - 1;
                 if self.registers.len() < self.frame + code.span {
+                    (self.frame < MOST_REGISTERS).then_some(())?;
                     self.registers.resize(self.frame + self.frame / 4 + code.span, 0);
                 }
             }

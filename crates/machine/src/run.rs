@@ -1,6 +1,5 @@
 //! Runs a program: pays for its steps, and makes its calls of the library.
 
-use crate::arena::Arena;
 use crate::code::{Code, Home, Library, LibraryCall};
 use crate::heap::{Handle, Heap};
 use crate::library::{Call, Given};
@@ -8,7 +7,6 @@ use crate::native::Native;
 use crate::processor::{Need, Processor};
 use base::Result;
 use base::budget::{Lease, Meter};
-use base::error::Limit;
 use std::sync::Arc;
 
 /// The meter is paid after so many steps, and counts one for each few of them.
@@ -88,7 +86,7 @@ impl Machine {
                 next: 0,
                 fuel: STEPS_PER_PAYMENT,
                 heap,
-                arena: Arena::default(),
+                arena: Vec::new(),
             },
             homes: Vec::new(),
             paid: 0,
@@ -160,9 +158,10 @@ impl Machine {
         self.lease.cover(self.bytes(), meter)
     }
 
+    /// The system gives its pages only as they are first used.
     fn make_arena(&mut self, code: &Code, meter: &Meter) -> Result<()> {
         self.lease.cover(self.bytes() + size_of::<i64>() * code.arena(), meter)?;
-        self.processor.arena = Arena::new(code.arena()).ok_or(Limit::TooManyPositions)?;
+        self.processor.arena = vec![0; code.arena()];
         for array in &code.arrays {
             let words = &mut self.processor.arena[array.words()];
             for (index, &word) in

@@ -18,4 +18,4 @@ mod terms;
 
 pub use finishing::finish;
 pub use planning::schedules;
-pub use terms::{Method, Scheduled, Wishes};
+pub use terms::{Method, Scheduled, USUAL_CASES, Wishes};

@@ -8,7 +8,7 @@ use crate::passes::simplification::simplify;
 use crate::space::Space;
 use crate::survey::Survey;
 use crate::tables::{LONGEST_PLAY, Maker, Table, supply};
-use crate::terms::{Method, Scheduled, Wishes};
+use crate::terms::{Method, Scheduled, USUAL_CASES, Wishes};
 use base::budget::Meter;
 use base::{Int, Result};
 use ir::{
@@ -24,8 +24,6 @@ use rules::operator::Binary;
 const MOST_BITS: usize = 60;
 /// A longer list is held whole, since few of its subsets could be met, and those may have equal elements.
 const LONGEST_FOR_SUBSETS: f64 = 23.0;
-/// What a head is taken to have, where the limits do not say.
-const USUAL_CASES: f64 = 1000.0;
 const STEPS_PER_INEQUALITY: usize = 6;
 
 /// `main` and the recurrence, for one way to hold the state.
@@ -220,16 +218,11 @@ impl<'a> Problem<'a> {
         let (mut found, mut paid) = (Vec::new(), 0);
         if self.survey.starts.is_empty() {
             let (look_up, nothing) = (Box::new(|_: &[Op]| Op::number(0)), Count::of(0.0));
-            let table = Table {
-                method: Method::Nothing,
-                setup: Vec::new(),
-                functions: Vec::new(),
-                look_up,
-                steps: nothing.clone(),
-                bytes: nothing,
-                bytes_per_state: 0.0,
-                unanalysed: Vec::new(),
-            };
+            let table = Table::new(
+                Method::Nothing,
+                (Vec::new(), Vec::new(), look_up),
+                [nothing.clone(), nothing],
+            );
             return Ok(vec![self.program(
                 (0, &self.facts),
                 &[],
@@ -260,10 +253,12 @@ impl<'a> Problem<'a> {
                     .collect();
                 found.push(Scheduled {
                     key,
+                    changes_lists: maker.space.state().iter().any(|var| !var.kind.is_scalar()),
                     in_play,
                     sizes,
                     longest_play,
                     has_ceilings,
+                    greatest: maker.greatest,
                     ..self.program((*level, facts), &maker.space.origins, table, reach)
                 });
             }
@@ -374,6 +369,7 @@ impl<'a> Problem<'a> {
             functions,
             method: table.method,
             key: Vec::new(),
+            changes_lists: false,
             in_play: Vec::new(),
             orders: [table.steps.order(), table.bytes.order()],
             steps: table.steps.most,
@@ -395,6 +391,7 @@ impl<'a> Problem<'a> {
                 .collect(),
             other_steps,
             longest_play: 0.0,
+            greatest: 0.0,
             peaks: reach.peaks,
             has_open_numbers: self.survey.has_open_numbers,
             has_ceilings: false,
@@ -422,7 +419,7 @@ impl<'a> Problem<'a> {
             .iter()
             .flat_map(|inner| self.turns(inner))
             .skip(facts.loops.len());
-        turns.map(|turns| if turns.is_finite() { turns } else { USUAL_CASES }).product()
+        turns.map(|turns| if turns.is_finite() { turns } else { USUAL_CASES.into() }).product()
     }
 
     /// How often a table is made, and how many loops round it have no bound. Work grows at least as fast as

@@ -229,7 +229,7 @@ impl<'a> Space<'a> {
         simplify(&mut facts.clone(), options);
         remove_dead_code(options, self.is_checked);
         let before = options.clone();
-        narrow(&mut facts.clone(), options);
+        narrow(&mut facts.clone(), options, self.is_checked);
         if *options != before {
             simplify(&mut facts, options);
         }

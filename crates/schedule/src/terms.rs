@@ -3,6 +3,9 @@
 use ir::{Bound, Function, Peaks, Target};
 use rules::interval::Interval;
 
+/// How many cases, queries or parts a file is taken to have, where the limits do not say.
+pub const USUAL_CASES: u32 = 1000;
+
 pub struct Wishes<'a> {
     pub target: Target,
     /// An input that the limits leave open may go up to ten to this power.
@@ -68,6 +71,8 @@ pub struct Scheduled {
     pub method: Method,
     /// The variables that its table tells apart.
     pub key: Vec<String>,
+    /// Whether one of them is a list.
+    pub changes_lists: bool,
     /// Bounds on those of them that are numbers.
     pub in_play: Vec<(String, Interval)>,
     /// For one table: its steps and its bytes, as orders of growth and at the limits.
@@ -94,6 +99,8 @@ pub struct Scheduled {
     /// The steps of `main` itself.
     pub other_steps: f64,
     pub longest_play: f64,
+    /// The greatest absolute value of a state.
+    pub greatest: f64,
     pub peaks: Peaks,
     /// Whether it checks numbers of the input, and of play, that nothing bounds.
     pub has_open_numbers: bool,

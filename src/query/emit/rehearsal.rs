@@ -113,16 +113,22 @@ impl<'a> Rehearsal<'a> {
             .take_while(|&pattern| pattern < 3 || self.meter.used() - started < allowance / 2)
         {
             let trial = || {
-                self.file(size, pattern)?.map_or(Ok(None), |file| {
-                    run(&self.program, self.game.any_rules(), &file, &mut String::new(), self.meter)
-                })
+                let Some((file, starts)) = self.file(size, pattern)? else { return Ok(None) };
+                let trial = run(
+                    &self.program,
+                    self.game.any_rules(),
+                    &file,
+                    &mut String::new(),
+                    self.meter,
+                )?;
+                Ok(trial.map(|trial| (trial, starts)))
             };
             let Some(trial) = self.meter.attempt(allowance, trial)? else { return Ok(None) };
-            let Some(trial) = trial else { continue };
+            let Some((trial, starts)) = trial else { continue };
             // Later cases find more and more in a memo that they share.
             let later = (trial.steps - trial.steps_at_half) as f64
                 * 2.0
-                * (self.shared_cases / SHARED_CASES as f64 - 1.0).max(0.0);
+                * (self.shared_cases / starts as f64 - 1.0).max(0.0);
             let (steps, Measured { steps: most, bytes }) =
                 (trial.steps as f64 + later, worst.unwrap_or(Measured { steps: 1.0, bytes: 1.0 }));
             worst = Some(Measured { steps: most.max(steps), bytes: bytes.max(trial.bytes as f64) });
@@ -130,7 +136,8 @@ impl<'a> Rehearsal<'a> {
         Ok(Some(worst))
     }
 
-    fn file(&self, size: i64, pattern: u64) -> Result<Option<String>> {
+    /// With how many starts share a table in it.
+    fn file(&self, size: i64, pattern: u64) -> Result<Option<(String, usize)>> {
         let cases = |depth: usize| if depth < self.scheduled.depth { 1 } else { SHARED_CASES };
         let Some(format) = self
             .game
@@ -148,12 +155,13 @@ impl<'a> Rehearsal<'a> {
                 bound.length.as_float() as usize,
             ))
         };
-        TrialFile { game: self.game, format, extent: &extent, cases: &cases, size, pattern }
-            .draw(self.meter)
+        let file =
+            TrialFile { game: self.game, format, extent: &extent, cases: &cases, size, pattern };
+        Ok(file.draw(self.meter)?.map(|file| (file, SHARED_CASES)))
     }
 
     /// The cases of a plain game can be drawn within its limits.
-    fn plain_file(&self, size: i64, pattern: u64, count: usize) -> Result<Option<String>> {
+    fn plain_file(&self, size: i64, pattern: u64, count: usize) -> Result<Option<(String, usize)>> {
         let everywhere = Bounds::default();
         let mut drawer = Drawer::new(self.game, &everywhere, self.meter)?;
         drawer.rng.seed(pattern);
@@ -170,6 +178,7 @@ impl<'a> Rehearsal<'a> {
                 drawn.map(|(parts, _)| Case::new(parts, Outcome::Win, None, Basis::Searched)),
             );
         }
-        if cases.is_empty() { Ok(None) } else { self.game.write_input(&cases).map(Some) }
+        let starts = cases.iter().map(|case| case.parts.len()).sum::<usize>().max(SHARED_CASES);
+        if cases.is_empty() { Ok(None) } else { Ok(Some((self.game.write_input(&cases)?, starts))) }
     }
 }

@@ -13,17 +13,16 @@ use emit::{Body, Language, PrintedMoves, Searching, Solution, fits_words};
 use ir::Target;
 use rules::Rules;
 use rules::problem::Sizes;
-use schedule::{Method, Scheduled, Wishes};
+use schedule::{Method, Scheduled, USUAL_CASES, Wishes};
 use std::sync::Arc;
 
 /// In C++, for a step that is counted and for one that is rehearsed. A count takes every loop at its longest.
 const SECONDS_PER_COUNTED_STEP: f64 = 0.15e-9;
 const SECONDS_PER_REHEARSED_STEP: f64 = 0.45e-9;
+/// For the tight loops of a table, which C++ gains most on.
 const PYTHON_SLOWDOWN: f64 = 60.0;
 /// A program that is counted to take no longer is not compared with others by rehearsal.
 const INSTANT: f64 = 0.002;
-/// For choosing between a table for each case and one for all, where nothing says how many there are.
-const USUAL_CASES: f64 = 1000.0;
 /// Of the limit on memory, what is left beside the input and the language's own needs.
 const SHARE_FOR_TABLES: [f64; 2] = [0.75, 0.56];
 /// A rehearsal may have missed the input that takes the most memory.
@@ -40,12 +39,23 @@ struct Weighed {
     scheduled: Scheduled,
     seconds: f64,
     bytes: f64,
+    is_rehearsed: bool,
 }
 
 impl Weighed {
+    /// Whether it holds only what play reaches, of states that a count says little about.
+    fn is_explored(&self) -> bool {
+        match self.scheduled.method {
+            Method::Retrograde { is_explored, .. } => is_explored,
+            // On numbers alone, a start that no trial has drawn may lead to a far longer game.
+            Method::Memo { is_hashed: true, is_deep: true } => self.scheduled.changes_lists,
+            _ => false,
+        }
+    }
+
     /// What it is chosen by.
     fn price(&self) -> f64 {
-        self.seconds * USUAL_CASES.powi(self.scheduled.open_loops as i32)
+        self.seconds * f64::from(USUAL_CASES).powi(self.scheduled.open_loops as i32)
     }
 }
 
@@ -63,10 +73,13 @@ impl Planner<'_> {
     /// With the seconds that a file takes in its language.
     pub(super) fn program(&self) -> Result<(Program, f64)> {
         let (rules, programs) = self.programs()?;
-        let Weighed { scheduled, seconds, bytes } = self.choose(programs)?;
+        let Weighed { scheduled, seconds, bytes, is_rehearsed } = self.choose(programs)?;
         let seconds = if self.is_python() { PYTHON_SLOWDOWN * seconds } else { seconds };
         let warning = self.options.warning(seconds, scheduled.open_loops > 0);
-        Ok((self.write(&rules, scheduled, [seconds, bytes])?.with_warning(warning), seconds))
+        Ok((
+            self.write(&rules, scheduled, [seconds, bytes], is_rehearsed)?.with_warning(warning),
+            seconds,
+        ))
     }
 
     pub(super) fn write(
@@ -74,6 +87,7 @@ impl Planner<'_> {
         rules: &Rules,
         scheduled: Scheduled,
         [seconds, bytes]: [f64; 2],
+        is_rehearsed: bool,
     ) -> Result<Program> {
         let &EmitOptions { language, question: asked, moves: printed, .. } = self.options;
         let Scheduled { method, key, orders, open_loops, .. } = scheduled.clone();
@@ -92,6 +106,7 @@ impl Planner<'_> {
                 seconds,
                 bytes,
                 is_per_case: open_loops > 0,
+                is_rehearsed,
             })
             .to_string(),
             body: &Body::Search(scheduled.into()),
@@ -178,68 +193,67 @@ impl Planner<'_> {
         };
         let bytes = copies * scheduled.bytes
             + scheduled.peaks.nested_calls * if self.is_python() { 150.0 } else { 64.0 };
-        Weighed { scheduled, seconds, bytes }
+        Weighed { scheduled, seconds, bytes, is_rehearsed: false }
     }
 
     fn choose(&self, programs: Vec<Scheduled>) -> Result<Weighed> {
         let mut all: Vec<_> = programs.into_iter().map(|it| self.counted(it)).collect();
         all.sort_by(|a, b| a.price().total_cmp(&b.price()));
-        let is_explored = |it: &Weighed| {
-            matches!(it.scheduled.method, Method::Retrograde { is_explored: true, .. })
-        };
+        let fits = |it: &Weighed| it.bytes <= self.most_bytes();
         let (mut fitting, too_large): (Vec<_>, Vec<_>) =
-            all.into_iter().partition(|it| it.bytes <= self.most_bytes() || is_explored(it));
-        let mut best = fitting.iter().position(|it| it.bytes <= self.most_bytes());
-        let mut seen = Vec::new();
-        let mut levels_tried = Vec::new();
+            all.into_iter().partition(|it| fits(it) || it.is_explored());
+        let best_of = |all: &[Weighed]| {
+            let each = (0..all.len()).filter(|&at| fits(&all[at]));
+            each.min_by(|&a, &b| all[a].price().total_cmp(&all[b].price()))
+        };
+        // The steps of each size that was rehearsed, and the levels at which a memo was.
+        let (mut seen, mut levels_tried) = (Vec::new(), Vec::new());
         for at in 0..fitting.len() {
-            let (to_beat, scheduled) =
-                (best.map_or(f64::INFINITY, |best| fitting[best].seconds), &fitting[at].scheduled);
-            let is_in_doubt =
-                scheduled.method.may_skip() || fitting[at].seconds > self.options.seconds();
-            // Two memos at one level visit the same states, so one that is far too slow speaks for both.
-            let is_hopeless = matches!(scheduled.method, Method::Memo { .. })
-                && levels_tried.contains(&scheduled.depth);
+            let to_beat = best_of(&fitting).map_or(f64::INFINITY, |best| fitting[best].seconds);
+            let own = &mut fitting[at];
+            // Two memos at one level visit the same states, so the quicker speaks for both.
+            let level =
+                matches!(own.scheduled.method, Method::Memo { .. }).then_some(own.scheduled.depth);
             if to_beat <= INSTANT
-                || !is_in_doubt
-                || is_hopeless
-                || (!scheduled.method.may_skip()
-                    && fitting[at].seconds > 1e3 * self.options.seconds())
+                || !self.is_in_doubt(own)
+                || level.is_some_and(|it| levels_tried.contains(&it))
             {
                 continue;
             }
-            let tables = scheduled.tables;
-            match self.rehearse(scheduled, to_beat)? {
+            let tables = own.scheduled.tables;
+            match self.rehearse(&own.scheduled, to_beat)? {
                 Rehearsed::Measured(Measured { steps, bytes }) => {
-                    let own = &mut fitting[at];
-                    own.seconds = own.seconds.min(steps * tables * SECONDS_PER_REHEARSED_STEP);
-                    if is_explored(own) {
+                    let seconds = steps * tables * SECONDS_PER_REHEARSED_STEP;
+                    (own.is_rehearsed, own.seconds) =
+                        (seconds < own.seconds, seconds.min(own.seconds));
+                    if own.is_explored() {
                         own.bytes = own.bytes.min(
                             MARGIN_OF_MEMORY * bytes * if self.is_python() { 3.0 } else { 1.0 },
                         );
                     }
-                    let price = Some(own.price()).filter(|_| own.bytes <= self.most_bytes());
-                    best = if price
-                        .is_some_and(|price| best.is_none_or(|best| price < fitting[best].price()))
-                    {
-                        Some(at)
-                    } else {
-                        best
-                    };
+                    // A small hash map may yet be quicker than filling a large table.
+                    levels_tried.extend(level.filter(|_| {
+                        own.bytes * tables * SECONDS_PER_REHEARSED_STEP < own.seconds / 2.0
+                    }));
                 }
                 Rehearsed::TooLarge(sizes) => {
-                    levels_tried.extend(
-                        matches!(scheduled.method, Method::Memo { .. }).then_some(scheduled.depth),
-                    );
+                    levels_tried.extend(level);
                     seen.extend(sizes.into_iter().map(|(size, it)| (size, it.steps * tables)));
                 }
                 Rehearsed::Nothing => {}
             }
         }
-        match best.filter(|&best| self.options.is_bearable(fitting[best].seconds)) {
+        match best_of(&fitting).filter(|&best| self.options.is_bearable(fitting[best].seconds)) {
             Some(best) => Ok(fitting.swap_remove(best)),
             None => Err(self.refusal(&fitting, &too_large, &seen).into()),
         }
+    }
+
+    /// Whether a rehearsal could show that it is quick enough, or quicker than it is counted to be.
+    fn is_in_doubt(&self, program: &Weighed) -> bool {
+        let allowed = self.options.seconds();
+        program.scheduled.method.may_skip()
+            || (allowed < program.seconds && program.seconds <= 1e3 * allowed)
     }
 
     /// `to_beat` is what the best program so far takes.

@@ -10,9 +10,9 @@ use guess::{Drawer, Scale};
 use ir::Magnitudes;
 use rules::problem::Quantity;
 use rules::{Bounds, Env, Expr};
+use schedule::USUAL_CASES;
 
-/// The cases that a file is supposed to have, where the limits do not say.
-const USUAL_CASES: usize = 1000;
+/// Python works a formula out so many times as slowly as C++.
 const PYTHON_SLOWDOWN: f64 = 30.0;
 /// How many positions a formula is tried at, and how long their arrays are.
 const POSITIONS_TRIED: usize = 4;
@@ -70,8 +70,10 @@ impl Emission<'_> {
             }
         };
         // Where cases are long, a file seldom has many of the longest.
-        let parts = if rule.heap.is_some() { 1 } else { sizes.parts.up_to(USUAL_CASES).1.max(1) };
-        let (cases, case) = (self.sizes.cases.up_to(USUAL_CASES).1 as f64, length * parts as f64);
+        let parts =
+            if rule.heap.is_some() { 1 } else { sizes.parts.up_to(USUAL_CASES as usize).1.max(1) };
+        let (cases, case) =
+            (self.sizes.cases.up_to(USUAL_CASES as usize).1 as f64, length * parts as f64);
         let values = (case * cases).min(case.max(cases).max(1e6)) / length;
         if !self.options.is_bearable(values * for_value) {
             return Err(too_slow().into());

@@ -57,7 +57,7 @@ fn the_written_search_of_each_problem_finds_the_same_moves() {
             let planner = Planner { game: &game, options, meter };
             let program = planner.programs().and_then(|(rules, mut all)| {
                 all.retain(|it| it.bytes_per_state > 0.0 || (it.bytes < 1e6 && it.steps < 1e7));
-                planner.write(&rules, all.swap_remove(index % all.len()), [0.0; 2])
+                planner.write(&rules, all.swap_remove(index % all.len()), [0.0; 2], false)
             });
             let name = path.file_stem().unwrap().to_str().unwrap();
             // The powers in the last can pass any machine word.
@@ -221,6 +221,24 @@ fn schedules_keep_to_the_rules_at_their_edges() {
             input \"n / p[n]\"  limits n <= 3 and all(v <= 2 for v in p)  print grundy",
             "2 1 1",
         ),
+        // A move keeps the length of an interval, so a table by length must go down each row.
+        (
+            "data n, a[]  state l = 0, r = n / 2  move left if l < r { l += 1 } gains a[l]  move right if l < r { r -= 1 } gains a[r - 1]
+            move slide if l < r and r < n { l += 1, r += 1 } gains a[r]
+            limits 1 <= n <= 300 and all(0 <= x <= 9 for x in a)  input \"n / a[n]\"",
+            "12 3 9 1 0 7 2 8 8 1 9 4 6",
+        ),
+        // Totals are kept beside the score, whoever wants that high.
+        (
+            "data n, a[]  state l = 0, r = n  move left if l < r { l += 1 } gains a[l]  move right if l < r { r -= 1 } gains a[r - 1]
+            limits 1 <= n <= 300 and all(-9 <= x <= 9 for x in a)  input \"n / a[n]\"  print [first_total, second_total, score]",
+            "7 3 -9 1 0 -7 2 8",
+        ),
+        (
+            "data n, a[]  state i = 0  first minimises  ending adds 3  move take(x in 1..=2) if i + x <= n { i += x } gains a[i] * x
+            limits 1 <= n <= 30 and all(0 <= x <= 99 for x in a)  input \"n / a[n]\"  print [second_total, score, len(best_moves)]",
+            "6 31 7 90 14 55 2",
+        ),
         // An index starts at 0 even where there is no row.
         (
             "data n, a[]  state i = 0  move on if i + 1 < n { i += 1 } gains a[i + 1]
@@ -328,7 +346,7 @@ fn printed_schedules_agree_with_search_in_each_language() {
         let Some(scheduled) = programs.get(seed as usize / 3 % programs.len().max(1)) else {
             continue;
         };
-        let source = planner.write(&rules, scheduled.clone(), [0.0; 2]).unwrap().source;
+        let source = planner.write(&rules, scheduled.clone(), [0.0; 2], false).unwrap().source;
         if let Some(printed) = run_program(&source, language, &problem.inputs[0]) {
             assert_eq!(printed, expected[0], "{source}\non {}", problem.inputs[0]);
         }

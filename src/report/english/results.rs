@@ -45,7 +45,8 @@ impl fmt::Display for Support<'_> {
 
 impl fmt::Display for Cost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { method, key, orders: [time, memory], seconds, bytes, is_per_case } = self;
+        let Self { method, key, orders: [time, memory], seconds, bytes, is_per_case, is_rehearsed } =
+            self;
         let states =
             if key.is_empty() { "one state".into() } else { format!("({})", key.join(", ")) };
         match *method {
@@ -74,7 +75,12 @@ impl fmt::Display for Cost {
         let mebibytes = (bytes / f64::from(1 << 20)).ceil().max(1.0);
         write!(
             f,
-            ": {time} time, {memory} memory.\nBy a rough estimate, {} at the limits takes {:.2} s and {mebibytes} MiB.",
+            ": {time} time, {memory} memory.\n{}, {} at the limits takes {:.2} s and {mebibytes} MiB.",
+            if *is_rehearsed {
+                "By trials on random files, which may miss the worst"
+            } else {
+                "By a rough estimate"
+            },
             case_or_file(*is_per_case),
             seconds.max(0.01)
         )

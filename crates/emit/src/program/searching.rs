@@ -7,8 +7,8 @@ use super::winning::chosen;
 use crate::solution::{PrintedMoves, adds_heaps, format_of};
 use base::budget::Meter;
 use base::error::{Fault, Limit, Misuse};
-use base::{Outcome, Question, Result};
-use ir::{Algebra, Asking, Lowering, Op, Primitive, Type, algebra_of, command};
+use base::{Int, Outcome, Question, Result};
+use ir::{Algebra, Asking, Lowering, Op, Primitive, Tally, Type, algebra_of, command};
 use rules::intrinsic::{Answer, Intrinsic, Query};
 use rules::operator::{Binary, Fold};
 use rules::{Expr, Game, Rules};
@@ -73,11 +73,27 @@ impl<'a> Searching<'a> {
                 fields.push((name.clone(), Type::from(*kind)));
             }
         }
-        let mut write_main = |code: &mut Lowering<'a>| {
-            code.asking = Some(Asking { algebra, parts: None, fields: fields.clone(), levels: 0 });
-            super::file::read(code, game, self)
+        let programs = |tally: Option<Tally>| {
+            let mut write_main = |code: &mut Lowering<'a>| {
+                code.asking = Some(Asking {
+                    fields: fields.clone(),
+                    tally: tally.clone(),
+                    ..Asking::new(algebra)
+                });
+                super::file::read(code, game, self)
+            };
+            schedules(self.rules, algebra, &mut write_main, wishes, meter)
         };
-        schedules(self.rules, algebra, &mut write_main, wishes, meter)
+        let plain = programs(None)?;
+        let Some(turn) = (0..2).find(|&turn| self.asks(&Answer::Total(turn))) else {
+            return Ok(plain);
+        };
+        // What bounds a score there is a bound on the sum of all points, whatever their signs.
+        let greatest = plain.iter().map(|it| it.greatest).fold(f64::INFINITY, f64::min);
+        let bits = Some(greatest.max(1.0).log2())
+            .filter(|it| it.is_finite())
+            .ok_or(Limit::FormulaOverflows)?;
+        programs(Some(Tally { turn, scale: Int::ONE.shifted_left(bits as usize + 3) }))
     }
 
     fn print_outcome(&self, code: &mut Lowering<'a>) -> Result<()> {

@@ -19,6 +19,22 @@ pub struct Asking {
     pub fields: Vec<(String, Type)>,
     /// How many places for a table there are so far.
     pub levels: usize,
+    pub tally: Option<Tally>,
+}
+
+/// One player's total, kept below the score in each value: `score * scale + total`. That only breaks
+/// ties, and lines of play that are equally good must agree in a total that is asked for.
+#[derive(Clone)]
+pub struct Tally {
+    pub turn: usize,
+    /// It is even, and more than twice any total.
+    pub scale: base::Int,
+}
+
+impl Asking {
+    pub fn new(algebra: &'static dyn Algebra) -> Self {
+        Self { algebra, parts: None, fields: Vec::new(), levels: 0, tally: None }
+    }
 }
 
 /// The parts of a sum.
@@ -44,6 +60,11 @@ impl Listed {
     pub(super) fn reads_local(&self, local: usize) -> bool {
         self.replaced.iter().any(|(_, value)| value.free_locals().contains(&local))
     }
+}
+
+fn has_only_gains(rules: &rules::Rules) -> bool {
+    let is_gain = |kind: &Move| kind.effects.points.is_none() || kind.effects.is_gain;
+    rules.goal.ending_adds.is_empty() && rules.moves.iter().all(is_gain)
 }
 
 /// Adds code for a move, given the number of its part and the condition that it is among the best.
@@ -164,20 +185,46 @@ impl<'a> Lowering<'a> {
         Ok(Primitive::ValueOf(self.asking()?.algebra.kind()).of(self.components()))
     }
 
+    pub(super) fn tally(&self) -> Option<Tally> {
+        self.asking.as_ref()?.tally.clone()
+    }
+
+    /// The score and the total that a value of a table has, in the first player's terms.
+    fn untallied(&mut self, both: Op) -> [Op; 2] {
+        let Some(Tally { scale, .. }) = self.tally() else { return [both, Op::number(0)] };
+        let (both, half) = (self.named("both", both), Op::Number(scale.shifted_right(1)));
+        let score = self.named("score", both.clone().plus(half).with(Binary::Div, scale.clone()));
+        [score.clone(), both.minus(score.times(Op::Number(scale)))]
+    }
+
     /// The value of the case for the player to move, and the score if the game has one.
     pub fn value_of_case(&mut self, replaced: &[(usize, Op)]) -> Result<[Op; 2]> {
+        self.in_table(replaced).map(|[value, score, ..]| [value, score])
+    }
+
+    /// The same, and then the total that is tallied, and the value as a table has it.
+    fn in_table(&mut self, replaced: &[(usize, Op)]) -> Result<[Op; 4]> {
         let total = self.parts_asked(replaced)?.map(|_| self.define("nim_sum", Op::number(0)));
-        let mut found = [Op::number(0), Op::number(0)];
+        let mut found = [(); 4].map(|()| Op::number(0));
         self.each_start(replaced, &mut |this, _| {
             let value = this.value_here()?;
             match &total {
                 Some(total) => this.add(total.accumulate(Fold::Xor, value)),
-                None if this.rules.goal.has_score => found = [value.clone(), this.for_mover(value)],
-                None => found[0] = value,
+                None if this.rules.goal.has_score => {
+                    let both = this.for_mover(value.clone());
+                    let [score, total] = this.untallied(both);
+                    let lead = if this.tally().is_some() {
+                        this.for_mover(score.clone())
+                    } else {
+                        value.clone()
+                    };
+                    found = [lead, score, total, value];
+                }
+                None => (found[0], found[3]) = (value.clone(), value),
             }
             Ok(())
         })?;
-        Ok(total.map_or(found, |total| [total.op(), total.op()]))
+        Ok(total.map_or(found, |total| [(); 4].map(|()| total.op())))
     }
 
     #[inline(never)]
@@ -195,7 +242,7 @@ impl<'a> Lowering<'a> {
             _ => {}
         }
         let replaced = self.values_of(&replaced)?;
-        let [value, score] = self.value_of_case(&replaced)?;
+        let [value, score, total, _] = self.in_table(&replaced)?;
         Ok(match query.answer {
             Answer::Wins => algebra.has_outcome(value, Outcome::Win),
             Answer::Loses => algebra.has_outcome(value, Outcome::Lose),
@@ -209,6 +256,9 @@ impl<'a> Lowering<'a> {
                     .with(Binary::Le, 1)
                     .choosing(Op::number(-1), Op::number(FAR).minus(size))
             }
+            Answer::Total(turn) if self.tally().is_none_or(|tally| tally.turn == turn) => total,
+            // Where all points are gains, the score is the first player's total less the second's.
+            Answer::Total(1) if has_only_gains(self.rules) => total.minus(score),
             Answer::Total(turn) => return refuse(Answer::TOTALS[turn]),
             _ => return refuse("remoteness"),
         })
@@ -225,7 +275,7 @@ impl<'a> Lowering<'a> {
         visit: VisitBest<'_, 'a>,
     ) -> Result<()> {
         let algebra = self.asking()?.algebra;
-        let [value, _] = self.value_of_case(replaced)?;
+        let [.., value] = self.in_table(replaced)?;
         let whole = self.named("value", value);
         let is_playing: Vec<_> =
             self.rules.stops.iter().map(|(_, stop)| stop.expr.clone().negated()).collect();

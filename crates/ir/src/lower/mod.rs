@@ -14,7 +14,7 @@ mod printing;
 mod recurrence;
 
 use super::tree::{Block, Function, Op, Primitive, Stmt, Type, Var, refuse};
-pub use answers::{Asking, Parts};
+pub use answers::{Asking, Parts, Tally};
 use base::Result;
 pub use holding::Holding;
 pub use moves::Trying;

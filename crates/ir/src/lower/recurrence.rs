@@ -72,12 +72,16 @@ impl Lowering<'_> {
             points = points.plus(self.value(&clause.expr)?);
         }
         let value = if self.rules.goal.has_score {
-            self.for_mover(points)
+            self.for_mover(self.scaled(points))
         } else {
             algebra.of_outcome(outcome)
         };
         self.add(Stmt::Return(value));
         Ok(())
+    }
+
+    fn scaled(&self, points: Op) -> Op {
+        self.tally().into_iter().fold(points, |points, tally| points.times(Op::Number(tally.scale)))
     }
 
     /// A score as the player to move likes it, or the other way round.
@@ -99,7 +103,15 @@ impl Lowering<'_> {
         let after = if matches!(again, Op::Truth(_)) { after } else { self.named("after", after) };
         let offer = again.choosing(algebra.kept(after.clone()), algebra.passed(after));
         let Some(points) = &kind.effects.points else { return Ok(offer) };
-        let points = self.value(points)?;
+        let (mut points, mut offer) = (self.value(points)?, offer);
+        if let Some(tally) = self.tally().filter(|_| kind.effects.is_gain) {
+            points = self.named("gain", points);
+            let is_own = self.state[0].clone().with(Binary::Eq, tally.turn);
+            let is_maximiser = (tally.turn == 0) != self.rules.goal.minimises;
+            let signed = if is_maximiser { points.clone() } else { points.clone().opposite() };
+            offer = offer.plus(is_own.choosing(signed, Op::number(0)));
+        }
+        let points = self.scaled(points);
         Ok(match (kind.effects.is_gain, self.rules.goal.minimises) {
             (true, false) => points,
             (true, true) => points.opposite(),

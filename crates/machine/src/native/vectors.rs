@@ -74,7 +74,10 @@ impl Plan {
                 self.changed.push((to, Some(Lanes::Vector(vector))));
                 return Some(());
             }
-            Instruction::Check(value, least, most) => {
+            // An index may rest on the check of any other number, so that cannot be put off.
+            Instruction::Check(value, least, most)
+                if matches!(self.lanes(value)?, Lanes::Vector(_)) =>
+            {
                 let step =
                     Step::Check([self.vector(value)?, self.vector(least)?, self.vector(most)?]);
                 self.steps.push(step);

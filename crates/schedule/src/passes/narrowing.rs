@@ -8,8 +8,9 @@ use crate::linear::{Affine, Event, Facts, Formula, int};
 use ir::{Block, Op, Primitive, Stmt, Uses, Var};
 use rules::operator::{Binary, Fold, Unary};
 
-/// What is moved into a range is left in the condition too, for simplification to drop.
-pub(crate) fn narrow(facts: &mut Facts, block: &mut Block) {
+/// What is moved into a range is left in the condition too, for simplification to drop. With
+/// `keeps_faults`, no turn is skipped that might have met one.
+pub(crate) fn narrow(facts: &mut Facts, block: &mut Block, keeps_faults: bool) {
     facts.walk(block, &mut |facts, event| {
         if let Event::Stmt(Stmt::For(var, members, body)) = event
             && let Some(range) = members.as_range()
@@ -22,7 +23,7 @@ pub(crate) fn narrow(facts: &mut Facts, block: &mut Block) {
                     .affine(&var.op())
                     .between(&facts.affine(&range[0]), &facts.affine(&range[1])),
             );
-            Narrowing { outside: facts, inside, var, range }.run(members, body);
+            Narrowing { outside: facts, inside, var, range }.run(members, body, keeps_faults);
         }
     });
 }
@@ -42,23 +43,34 @@ struct Narrowing<'a> {
 
 /// The conditions under which a block does all that it does, each with the place of its `if` if
 /// that is directly in the block. What the block defines on the way goes into `facts`.
-fn guards(block: &Block, facts: &mut Facts) -> Vec<(Option<usize>, Op)> {
+fn guards(block: &Block, facts: &mut Facts, keeps_faults: bool) -> Vec<(Option<usize>, Op)> {
     let Some((last, before)) = block.split_last() else { return Vec::new() };
+    let may_skip = |facts: &Facts, op: &Op| !keeps_faults || is_safe(facts, &[], op);
     for stmt in before {
-        let Stmt::Let(var, value) = stmt else { return Vec::new() };
-        facts.define(var, value);
+        match stmt {
+            Stmt::Let(var, value) if may_skip(facts, value) => facts.define(var, value),
+            _ => return Vec::new(),
+        }
     }
     let Stmt::If(condition, then, otherwise) = last else { return Vec::new() };
     if !otherwise.is_empty() {
         return Vec::new();
     }
-    let own = condition.conjuncts().iter().map(|it| (Some(before.len()), it.clone()));
-    own.chain(guards(then, facts).into_iter().map(|(_, inner)| (None, inner))).collect()
+    let (mut own, mut passed) = (Vec::new(), facts.clone());
+    for conjunct in condition.conjuncts() {
+        if !may_skip(&passed, conjunct) {
+            return own;
+        }
+        passed.add(&passed.condition(conjunct));
+        own.push((Some(before.len()), conjunct.clone()));
+    }
+    own.extend(guards(then, facts, keeps_faults).into_iter().map(|(_, inner)| (None, inner)));
+    own
 }
 
 impl Narrowing<'_> {
-    fn run(mut self, members: &mut Op, body: &mut Block) {
-        let (guards, original) = (guards(body, &mut self.inside), self.range.clone());
+    fn run(mut self, members: &mut Op, body: &mut Block, keeps_faults: bool) {
+        let (guards, original) = (guards(body, &mut self.inside, keeps_faults), self.range.clone());
         let (mut stride, mut exit) = (None, None);
         for (place, guard) in guards {
             let (mut rows, mut conjuncts) = (Vec::new(), 0);

@@ -40,12 +40,16 @@ fn descents(moves: &[Site], state: &[Var], ranks: &[Op]) -> Vec<Descent> {
     moves.iter().map(descent).collect()
 }
 
-/// For a state of numbers alone, the outermost loop first.
-pub(crate) fn loop_order(state: &[Var], moves: &[Site]) -> Option<Vec<Direction>> {
+/// For a state of numbers alone, the outermost loop first. That is `first` if it can be.
+pub(crate) fn loop_order(
+    state: &[Var],
+    moves: &[Site],
+    first: Option<usize>,
+) -> Option<Vec<Direction>> {
     let mut moves = descents(moves, state, &state.iter().map(Var::op).collect::<Vec<_>>());
     let (mut left, mut order): (Vec<_>, _) = ((0..state.len()).collect(), Vec::new());
     // A loop with two turns is best innermost.
-    left.sort_by_key(|&at| state[at].name == "turn");
+    left.sort_by_key(|&at| (Some(at) != first, state[at].name == "turn"));
     while !left.is_empty() {
         let mut ways = left.iter().flat_map(|&at| [(at, true), (at, false)]);
         let (direction, level) = ways.find_map(|(at, rises)| {

@@ -26,7 +26,7 @@ pub(super) fn predecessors(
         .map(|path| inverted(space, layout, path, after, visit).map(Stmt::Scope));
     let mut code = each.collect::<Option<Block>>()?;
     simplify(&mut space.at_state(), &mut code);
-    narrow(&mut space.at_state(), &mut code);
+    narrow(&mut space.at_state(), &mut code, false);
     simplify(&mut space.at_state(), &mut code);
     unwrap_remainders(&mut space.at_state(), &mut code);
     Some(code)

@@ -18,7 +18,8 @@ const STEPS_PER_CELL: f64 = 3.0;
 impl Maker<'_> {
     fn ordered(&mut self) -> Option<Layout> {
         let are_numbers = self.space.state().iter().all(|var| var.kind == Type::Number);
-        let order = are_numbers.then(|| loop_order(self.space.state(), &self.space.moves()))??;
+        let order =
+            are_numbers.then(|| loop_order(self.space.state(), &self.space.moves(), None))??;
         Layout::new(&mut self.space, &order)
             .filter(|_| self.longest_play <= LONGEST_PLAY && self.is_safe_everywhere())
     }
@@ -67,16 +68,7 @@ impl Maker<'_> {
             vec![found, table.store(layout.index(&self.state()), self.narrowed(value.op()))],
         )?);
         let steps = layout.states().times(&work.steps.plus(&Count::of(STEPS_PER_CELL)));
-        Some(Table {
-            method,
-            setup,
-            functions: vec![search],
-            look_up,
-            steps,
-            bytes,
-            bytes_per_state: 0.0,
-            unanalysed: Vec::new(),
-        })
+        Some(Table::new(method, (setup, vec![search], look_up), [steps, bytes]))
     }
 
     pub(super) fn loops_with_sliding_mex(mut self) -> Option<Table> {
@@ -104,16 +96,11 @@ impl Maker<'_> {
             Method::Loops { rows: None, has_summaries: true },
             bytes.plus(&layout.cells().times(&self.bytes_per_cell())),
         );
-        Some(Table {
+        Some(Table::new(
             method,
-            setup,
-            functions,
-            look_up,
-            steps: steps.plus(&layout.states().times(&self.work(&Vec::new()).steps)),
-            bytes,
-            bytes_per_state: 0.0,
-            unanalysed: Vec::new(),
-        })
+            (setup, functions, look_up),
+            [steps.plus(&layout.states().times(&self.work(&Vec::new()).steps)), bytes],
+        ))
     }
 
     /// Each lost state marks as won those with a move to it, so the won ones cost nothing.
@@ -170,14 +157,8 @@ impl Maker<'_> {
         let (steps, bytes) =
             (layout.states().times(&work.steps.plus(&Count::of(STEPS_PER_CELL))), layout.cells());
         Some(Table {
-            method: Method::Sieve,
-            setup,
-            functions,
-            look_up,
-            steps,
-            bytes,
-            bytes_per_state: 0.0,
             unanalysed: marking,
+            ..Table::new(Method::Sieve, (setup, functions, look_up), [steps, bytes])
         })
     }
 }

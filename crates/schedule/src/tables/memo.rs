@@ -188,16 +188,7 @@ impl Maker<'_> {
             [self.space.setup.clone(), vec![memo.made]].concat(),
             Method::Memo { is_hashed, is_deep: self.is_deep() },
         );
-        Table {
-            method,
-            setup,
-            functions,
-            look_up,
-            steps,
-            bytes: self.bytes_put_off(),
-            bytes_per_state: 0.0,
-            unanalysed: Vec::new(),
-        }
+        Table::new(method, (setup, functions, look_up), [steps, self.bytes_put_off()])
     }
 
     /// Ends the program where a number has passed its ceiling.

@@ -19,8 +19,14 @@ use rules::operator::Binary;
 /// No memory holds a longer line of play, and no loops are written for one.
 pub(crate) const LONGEST_PLAY: f64 = 1e13;
 
+/// No place is so far from 0, since the states fit a table.
+const FAR_BELOW: i64 = -(1 << 50);
+
 /// The code for the value of a state.
 pub(crate) type LookUp = Box<dyn Fn(&[Op]) -> Op>;
+
+/// What makes a table, its functions, and how it is asked.
+pub(crate) type Code = (Block, Vec<Function>, LookUp);
 
 pub(crate) struct Table {
     pub(crate) method: Method,
@@ -35,6 +41,25 @@ pub(crate) struct Table {
     pub(crate) bytes_per_state: f64,
     /// Code of its own making whose numbers must fit too.
     pub(crate) unanalysed: Block,
+}
+
+impl Table {
+    pub(crate) fn new(
+        method: Method,
+        (setup, functions, look_up): Code,
+        [steps, bytes]: [Count; 2],
+    ) -> Self {
+        Self {
+            method,
+            setup,
+            functions,
+            look_up,
+            steps,
+            bytes,
+            bytes_per_state: 0.0,
+            unanalysed: Vec::new(),
+        }
+    }
 }
 
 /// What every kind of table is made from.

@@ -6,7 +6,7 @@
 use super::inversion::predecessors;
 use super::key::Key;
 use super::memo::unpacked;
-use super::{LookUp, Maker, Table, value_in};
+use super::{Code, LookUp, Maker, Table, value_in};
 use crate::cost::Count;
 use crate::layout::Layout;
 use crate::passes::safety::is_safe_block;
@@ -25,10 +25,12 @@ const NUMBERS_PER_EDGE: f64 = 2.0;
 type NumberOf<'a> = &'a dyn Fn(&[Op]) -> Op;
 
 /// What is kept for each state, by its number.
+#[derive(Clone)]
 struct Counters {
     values: Var,
     moves_left: Var,
-    /// The states that are won or lost, in the order in which that was found.
+    /// The states that are won or lost, in the order in which that was found. If its cells are
+    /// narrow, it has room for all from the start, after one that says how many there are.
     settled: Var,
     /// For each state, those with a move to it. Where a player may move again, that doubles each and adds 1.
     sources: Var,
@@ -49,7 +51,57 @@ fn as_count(number: Op) -> Op {
     Op::call("narrow", Type::Int32, [number])
 }
 
+impl Counters {
+    fn has_fixed_queue(&self) -> bool {
+        self.settled.kind != Type::numbers()
+    }
+
+    fn in_queue(&self, place: Op) -> Op {
+        value_in(self.settled.op().at(place), &Type::Number)
+    }
+
+    /// The first place in the queue, and its end.
+    fn queue_ends(&self) -> [Op; 2] {
+        match self.has_fixed_queue() {
+            true => [Op::number(1), self.in_queue(Op::number(0)).plus(Op::number(1))],
+            false => [Op::number(0), self.settled.op().length()],
+        }
+    }
+
+    fn enqueue(&self, state: Op) -> Stmt {
+        let (end, [_, place]) = (Var::new("end", Type::Number), self.queue_ends());
+        let [in_place, counted] = [(end.op(), state.clone()), (Op::number(0), end.op())]
+            .map(|(at, it)| self.settled.store(at, as_count(it)));
+        if self.has_fixed_queue() {
+            Stmt::Scope(vec![Stmt::Let(end, place), in_place, counted])
+        } else {
+            self.settled.push(state)
+        }
+    }
+
+    /// Whether a cell of `moves_left` counts moves that are still open.
+    fn is_open(&self, cell: Op) -> Op {
+        let is_count =
+            (self.values == self.moves_left).then(|| cell.clone().with(Binary::Lt, ir::FAR / 2));
+        Op::fold(Fold::All, [cell.with(Binary::Gt, 0)].into_iter().chain(is_count).collect())
+    }
+}
+
 impl Maker<'_> {
+    /// A value with remoteness is far from any count, so it can take that one's place in a dense table.
+    fn dense_counters(&self) -> Counters {
+        let counters = self.counters();
+        let is_far = self.algebra.greatest() == Some(ir::FAR);
+        let values = if is_far { counters.moves_left.clone() } else { counters.values };
+        // On our own machine, half the time of a large table is that of the first use of its memory.
+        let settled = if self.wishes.is_checked() {
+            Var::shared("settled", Type::Int32.list())
+        } else {
+            counters.settled
+        };
+        Counters { values, settled, ..counters }
+    }
+
     fn counters(&self) -> Counters {
         let moves_again = |stmt: &Stmt| matches!(stmt, Stmt::Offer(offer) if edge_of(offer).1 != Op::Truth(false));
         Counters {
@@ -121,10 +173,7 @@ impl Maker<'_> {
     }
 
     fn settle(&self, counters: &Counters, state: Op, value: Op) -> Block {
-        vec![
-            counters.values.store(state.clone(), self.narrowed(value)),
-            counters.settled.push(state),
-        ]
+        vec![counters.values.store(state.clone(), self.narrowed(value)), counters.enqueue(state)]
     }
 
     /// Tells a state what one of its moves offers.
@@ -132,7 +181,7 @@ impl Maker<'_> {
         let [source, offered, left] =
             ["source", "offer", "left"].map(|name| Var::new(name, Type::Number));
         let before = value_in(counters.moves_left.op().at(source.op()), &Type::Number);
-        let is_open = before.clone().with(Binary::Gt, 0);
+        let is_open = counters.is_open(before.clone());
         let fewer =
             offered.op().with(Binary::Gt, 0).choosing(Op::number(0), before.minus(Op::number(1)));
         let telling = [
@@ -153,14 +202,15 @@ impl Maker<'_> {
         let [done, state, value] =
             ["done", "state", "value"].map(|name| Var::new(name, Type::Number));
         let mut body = vec![
-            Stmt::Let(state.clone(), counters.settled.op().at(done.op())),
+            Stmt::Let(state.clone(), counters.in_queue(done.op())),
             Stmt::Let(value.clone(), value_in(counters.values.op().at(state.op()), &Type::Number)),
             done.accumulate(Fold::Sum, Op::number(1)),
         ];
         body.extend(visit(state.op(), value.op())?);
+        let [first, end] = counters.queue_ends();
         Some(vec![
-            Stmt::Let(done.clone(), Op::number(0)),
-            Stmt::While(done.op().join(Binary::Lt, counters.settled.op().length()), body),
+            Stmt::Let(done.clone(), first),
+            Stmt::While(done.op().join(Binary::Lt, end), body),
         ])
     }
 
@@ -198,12 +248,14 @@ impl Maker<'_> {
             Stmt::Let(var.clone(), Primitive::Repeated.of([each, layout.size()]))
         };
         let mut setup = self.space.setup.clone();
-        setup.extend([
-            all(&counters.values, self.narrowed(Op::number(0))),
-            all(&counters.moves_left, as_count(Op::number(0))),
-        ]);
+        let is_apart = counters.values != counters.moves_left;
+        setup.extend(is_apart.then(|| all(&counters.values, self.narrowed(Op::number(0)))));
+        setup.push(all(&counters.moves_left, as_count(Op::number(0))));
         setup.extend(has_edges.then(|| all(&counters.sources, Op::empty(Type::numbers()))));
-        setup.push(Stmt::Let(counters.settled.clone(), Op::empty(Type::numbers())));
+        let room =
+            Primitive::Repeated.of([as_count(Op::number(0)), layout.size().plus(Op::number(1))]);
+        let queue = if counters.has_fixed_queue() { room } else { Op::empty(Type::numbers()) };
+        setup.push(Stmt::Let(counters.settled.clone(), queue));
         let [own, value] = ["own", "value"].map(|name| Var::new(name, Type::Number));
         let visit = vec![
             Stmt::Let(own.clone(), index(&self.state())),
@@ -214,9 +266,15 @@ impl Maker<'_> {
             value.op().with(Binary::Ne, 0).then(self.settle(counters, own.op(), value.op())),
         ];
         setup.extend(layout.each_state(&self.space, visit)?.into_iter().chain(back));
-        let (values, owned) = (counters.values.clone(), layout.clone());
-        let look_up: LookUp =
-            Box::new(move |state| value_in(values.op().at(owned.index(state)), &Type::Number));
+        let (counters, owned) = (counters.clone(), layout.clone());
+        let look_up: LookUp = Box::new(move |state| {
+            let cell = value_in(counters.values.op().at(owned.index(state)), &Type::Number);
+            if is_apart {
+                cell
+            } else {
+                counters.is_open(cell.clone()).choosing(Op::number(0), cell)
+            }
+        });
         Some(self.weighed(
             Method::Retrograde { has_edges, is_explored: false },
             &layout.states(),
@@ -224,12 +282,7 @@ impl Maker<'_> {
         ))
     }
 
-    fn weighed(
-        &self,
-        method: Method,
-        states: &Count,
-        (setup, functions, look_up): (Block, Vec<Function>, LookUp),
-    ) -> Table {
+    fn weighed(&self, method: Method, states: &Count, code: Code) -> Table {
         let (work, has_edges) = (
             self.work(&self.space.recurrence.options),
             matches!(method, Method::Retrograde { has_edges: true, .. }),
@@ -245,22 +298,13 @@ impl Maker<'_> {
         let bytes = states
             .times(&numbers.plus(&Count::of(NUMBERS_PER_STATE)))
             .times(&Count::of(self.wishes.bytes_per_number));
-        Table {
-            method,
-            setup,
-            functions,
-            look_up,
-            steps,
-            bytes,
-            bytes_per_state: 0.0,
-            unanalysed: Vec::new(),
-        }
+        Table::new(method, code, [steps, bytes])
     }
 
     pub(super) fn dense_retrograde(mut self) -> Option<Table> {
         let (layout, counters) = (
             Layout::unordered(&mut self.space).filter(|_| self.is_safe_everywhere())?,
-            self.counters(),
+            self.dense_counters(),
         );
         self.over_all_states(&layout, &counters, true, self.along_edges(&counters)?)
     }
@@ -269,7 +313,7 @@ impl Maker<'_> {
     pub(super) fn inverted_retrograde(mut self) -> Option<Table> {
         let (layout, counters) = (
             Layout::unordered(&mut self.space).filter(|_| self.is_safe_everywhere())?,
-            self.counters(),
+            self.dense_counters(),
         );
         let after = Var::new("value", Type::Number);
         let listed = predecessors(&self.space, &layout, &after.op(), &|earlier, offer| {

@@ -5,6 +5,7 @@
 use super::{Maker, Table};
 use crate::layout::Layout;
 use crate::linear::{Formula, Tidy};
+use crate::passes::ranking::loop_order;
 use crate::passes::simplification::simplify;
 use ir::{Op, Primitive, Type, Var, rewrite, substitute};
 
@@ -78,7 +79,8 @@ impl Maker<'_> {
         });
         simplify(&mut space.in_play(), &mut space.recurrence.options);
 
-        let mut layout = Layout::new(space, &[(rising, true), (falling, true)])?;
+        let order = loop_order(space.state(), &space.moves(), Some(rising))?;
+        let mut layout = Layout::new(space, &order).filter(|_| order[0].0 == rising)?;
         layout.roll(space);
         let table = layout.rolled.and_then(|_| self.loops_over(layout))?;
         Some(Table { look_up: Box::new(move |state| (table.look_up)(&skewed(state))), ..table })

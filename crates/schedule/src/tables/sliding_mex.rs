@@ -3,6 +3,7 @@
 //! Each leaf has the latest place at which its value was seen, and each node the least of its two.
 //! The range's near end must never go back, and its far end may lie anywhere.
 
+use super::FAR_BELOW;
 use crate::cost::{Count, Counter};
 use crate::layout::Layout;
 use crate::linear::Formula;
@@ -14,8 +15,6 @@ use rules::operator::{Binary, Fold, Unary};
 
 /// A shorter loop is quicker as it is.
 const FEWEST_TURNS: f64 = 100.0;
-/// No place is so far from 0, since the states fit a table.
-const NEVER: i64 = -(1 << 50);
 /// For going down the tree and up again, and for its nodes.
 const STEPS_PER_STATE: f64 = 400.0;
 const BYTES_PER_STATE: f64 = 32.0;
@@ -107,7 +106,7 @@ pub(super) fn sliding_mex(
         ),
         Stmt::Let(
             latest.clone(),
-            Primitive::Repeated.of([Op::number(NEVER), Op::number(2).times(leaves.op())]),
+            Primitive::Repeated.of([Op::number(FAR_BELOW), Op::number(2).times(leaves.op())]),
         ),
         Stmt::Let(reached.clone(), Primitive::Repeated.of([begin, Op::number(1)])),
     ];

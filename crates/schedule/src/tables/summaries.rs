@@ -4,6 +4,7 @@
 //! states on that line share their offers. Where the range only grows along the line, a running best
 //! takes in each new member once. Where it slides, a monotone queue does.
 
+use super::FAR_BELOW;
 use crate::cost::{Count, Counter};
 use crate::layout::Layout;
 use crate::linear::{Affine, Event, Facts, Formula, Tidy};
@@ -15,8 +16,6 @@ use rules::operator::{Binary, Fold};
 /// A shorter loop is quicker as it is.
 const FEWEST_TURNS: f64 = 12.0;
 const MOST_AXES: usize = 5;
-/// No place on a line is so far from 0, since its states fit a table.
-const FAR_BELOW: i64 = -(1 << 50);
 const BYTES_PER_BEST: f64 = 16.0;
 const BYTES_PER_QUEUE: f64 = 700.0;
 

@@ -286,7 +286,14 @@ impl Compiler {
     fn put_other(&mut self, to: Register, primitive: &Primitive, operands: &[Op]) -> Option<()> {
         use Argument::{List, Number};
         use Primitive as P;
-        let arguments = self.arguments(operands)?;
+        // What is compared with a list is read where it lies, even backwards.
+        let (mut operands, mut is_backwards) = (operands.to_vec(), false);
+        for operand in operands.iter_mut().filter(|_| matches!(primitive, P::Binary(_))) {
+            if let Op::Apply(P::Reversed, only) = operand {
+                (*operand, is_backwards) = (only.remove(0), !is_backwards);
+            }
+        }
+        let arguments = self.arguments(&operands)?;
         match (primitive.clone(), &arguments[..]) {
             (P::Unary(op), &[Number(only)]) => self.give(to, move |machine| {
                 machine.word(op.apply(&Int::of(machine[only]), machine.meter))
@@ -329,8 +336,10 @@ impl Compiler {
             (P::Binary(op), &[List(a), List(b)]) => self.give(to, move |machine| {
                 let (own, others) = (a.places(machine), b.places(machine));
                 machine.pay_for(own.len());
-                (machine.list(a.0)[own].iter().eq(&machine.list(b.0)[others]) == (op == Binary::Eq))
-                    .into()
+                let (own, others) =
+                    (machine.list(a.0)[own].iter(), machine.list(b.0)[others].iter());
+                let are_equal = if is_backwards { own.eq(others.rev()) } else { own.eq(others) };
+                (are_equal == (op == Binary::Eq)).into()
             }),
             _ => None,
         }

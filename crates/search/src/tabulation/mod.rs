@@ -204,8 +204,8 @@ impl Tabulation {
         };
         let write_main = &mut |code: &mut _| program::write_main(&self.region, self.algebra, code);
         let mut all = schedules(rules, self.algebra, write_main, &wishes, meter)?;
-        // A recursion that stops at a winning move could pass over a cycle, which must be reported.
-        let may_recur = self.algebra.kind() != ir::Type::Truth || has_no_cycle(rules, meter);
+        // A recursion could pass over a cycle, or fill its stack in one. Compiled search finds that at once.
+        let may_recur = !rules.is_plain() || rules.splits() || has_no_cycle(rules, meter);
         all.retain(|it| {
             (it.bytes_per_state > 0.0 || it.bytes <= room)
                 && (it.method.may_skip() || it.steps <= HOPELESS_STEPS)

@@ -42,7 +42,7 @@ pub(super) fn write_main<'a>(
     let (rules, request) = (code.rules, |name, kind: rules::Type, at: usize| {
         Op::call(name, kind.into(), [Op::number(at)])
     });
-    code.asking = Some(Asking { algebra, parts: None, fields: Vec::new(), levels: 0 });
+    code.asking = Some(Asking::new(algebra));
     for (slot, declared) in rules.declarations().skip(rules.variables.len()) {
         let Some(value) = datum(rules, slot) else { continue };
         let value =
