@@ -227,7 +227,9 @@ fn a_rule_that_holds_only_within_the_limits_lists_no_moves() {
             limits 1 <= t <= 100 and 1 <= n <= {most} and min(p) >= 1 and max(p) <= {most}  input \"t: n / p[n]\""
         )
     };
-    assert!(refusal(&first_pile(100), Language::Cpp, PrintedMoves::All).contains("winning moves"));
+    assert!(
+        refusal(&first_pile(100_000), Language::Cpp, PrintedMoves::All).contains("winning moves")
+    );
     prints(&first_pile(9), PrintedMoves::All, "1  3  3 1 2", "win\n1\ntake 0 3\n");
     let positive = "state a, b  move first(x in 1..=a) { a -= x }  move second(x in 1..=b) if a == 0 or is_prime(a + 40) { b -= x }
         limits 1 <= a <= 2 and 1 <= b <= 50  input \"t: a b\"";

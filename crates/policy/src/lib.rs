@@ -134,6 +134,8 @@ pub const FIRST_DENSE_TURN: Work = DENSE_PER_SPARSE * FIRST_SPARSE_TURN;
 /// A schedule is planned once those have taken so much more than asking one would have.
 pub const SEARCH_BEFORE_SCHEDULE: Work = M / 7;
 pub const QUESTION_TO_SCHEDULE: Work = 100;
+/// A plan that takes more is tried again later, with twice as much.
+pub const FIRST_PLAN: Work = 3 * M / 2;
 /// After that it has so many times their work. Where there are two schedules, they take turns.
 pub const SCHEDULED_PER_SEARCHED: Work = 64;
 pub const TURN_OF_SCHEDULE: Work = 2 * M;

@@ -4,6 +4,7 @@ use crate::cost::{Count, Counter};
 use crate::finishing::finish;
 use crate::linear::Facts;
 use crate::passes::ranking::longest_play;
+use crate::passes::sifting::sift;
 use crate::passes::simplification::simplify;
 use crate::space::Space;
 use crate::survey::Survey;
@@ -109,7 +110,9 @@ impl<'a> Problem<'a> {
         (holdings, has_tables): (Vec<Holding>, bool),
         write_main: Write<'_, 'a>,
     ) -> Result<Self> {
-        let (mut code, facts) = (Lowering::new(rules, wishes.target), Facts::default());
+        let inequalities =
+            usize::try_from(wishes.proving / STEPS_PER_INEQUALITY as u64).unwrap_or(usize::MAX);
+        let (mut code, facts) = (Lowering::new(rules, wishes.target), Facts::within(inequalities));
         code.holdings.clone_from(&holdings);
         let mut main = code.block(write_main)?;
         let recurrence = code.recurrence(algebra, has_tables)?;
@@ -286,6 +289,7 @@ impl<'a> Problem<'a> {
         // A start may be worked out from an earlier answer.
         let (mut reach, starts) = self.reach(self.main_with(level, &space.setup), f64::INFINITY);
         let ceilings = space.bound(&mut reach, &starts, self.wishes.digits);
+        sift(&mut space);
         // What follows from the rest below one start may differ below the next.
         let is_whole = self.holdings.iter().all(|it| *it == Holding::Whole);
         let has_one_start = self.survey.levels[0].0 == level && is_whole && space.derived == 0;

@@ -1,5 +1,6 @@
 //! What a schedule is asked to keep to, and what it turns out to be.
 
+use base::budget::Work;
 use ir::{Bound, Function, Peaks, Target};
 use rules::interval::Interval;
 
@@ -27,6 +28,8 @@ pub struct Wishes<'a> {
     pub has_options: bool,
     /// No more tables are made after one that skips nothing, and is counted to take no more steps or bytes than these.
     pub enough: [f64; 2],
+    /// After so much work, nothing more is proved.
+    pub proving: Work,
 }
 
 impl Wishes<'_> {

@@ -66,10 +66,9 @@ impl<'a> Rehearsal<'a> {
     pub(super) fn run(&self, allowance: Work, may_grow: bool) -> Result<Rehearsed> {
         let mut seen: Vec<(u64, Measured)> = Vec::new();
         // One that skips no state grows steadily, so smaller files tell as much.
-        match self.at_size(
-            i64::MAX,
-            if self.scheduled.method.may_skip() { allowance } else { allowance / GROWING },
-        )? {
+        let at_full_size =
+            if self.scheduled.method.may_skip() { allowance } else { allowance / GROWING };
+        match self.at_size(i64::MAX, at_full_size)? {
             Some(measured) => return Ok(measured.map_or(Rehearsed::Nothing, Rehearsed::Measured)),
             None if !may_grow => return Ok(Rehearsed::TooLarge(seen)),
             None => {}
@@ -78,7 +77,12 @@ impl<'a> Rehearsal<'a> {
             let Some(measured) = self.at_size(size, allowance / GROWING)? else { break };
             seen.extend(measured.map(|measured| (size as u64, measured)));
         }
-        Ok(self.carried_on(&seen).map_or(Rehearsed::TooLarge(seen), Rehearsed::Measured))
+        // Growth that does not come to what has been seen at the full size tells nothing.
+        let least = (at_full_size * machine::FEWEST_STEPS_PER_TICK) as f64;
+        Ok(self
+            .carried_on(&seen)
+            .filter(|it| it.steps >= least)
+            .map_or(Rehearsed::TooLarge(seen), Rehearsed::Measured))
     }
 
     /// The greatest number or length that the work may grow with.
@@ -131,7 +135,9 @@ impl<'a> Rehearsal<'a> {
                 * (self.shared_cases / starts as f64 - 1.0).max(0.0);
             let (steps, Measured { steps: most, bytes }) =
                 (trial.steps as f64 + later, worst.unwrap_or(Measured { steps: 1.0, bytes: 1.0 }));
-            worst = Some(Measured { steps: most.max(steps), bytes: bytes.max(trial.bytes as f64) });
+            // What it holds may grow as its work does.
+            let held = trial.bytes as f64 * steps / trial.steps.max(1) as f64;
+            worst = Some(Measured { steps: most.max(steps), bytes: bytes.max(held) });
         }
         Ok(Some(worst))
     }

@@ -165,6 +165,7 @@ impl Planner<'_> {
             following: Vec::new(),
             has_options: false,
             enough: [0.0; 2],
+            proving: policy::UNLIMITED,
         };
         let key = rules.memo_key();
         let longest_play = |starts: &[ir::Bound], states: &[ir::Bound]| {

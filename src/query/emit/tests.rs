@@ -228,6 +228,15 @@ fn schedules_keep_to_the_rules_at_their_edges() {
             limits 1 <= n <= 300 and all(0 <= x <= 9 for x in a)  input \"n / a[n]\"",
             "12 3 9 1 0 7 2 8 8 1 9 4 6",
         ),
+        // Choices that pass a test of their own are listed once, and a state takes only a stretch of them.
+        ("state n  move take(x in n / 3..=n) if is_prime(x + 1) and x != n - 2 { n -= x }  limits n <= 300  input \"n\"  print grundy", "211"),
+        ("state n  move take(x in 1..=n) if is_square(x) { n -= x }  limits n <= 300  input \"n\"  print [loses(n = i) for i in 0..=n]", "70"),
+        // A square that a stop bounds gives a bound on its root.
+        (
+            "state x signed, y signed  win if x * x + y * y > 50  move step(d in 1..=2) { x += d, y += 3 - d }
+            limits -5 <= x <= 5 and -5 <= y <= 5  input \"x y\"",
+            "-4 -5",
+        ),
         // Totals are kept beside the score, whoever wants that high.
         (
             "data n, a[]  state l = 0, r = n  move left if l < r { l += 1 } gains a[l]  move right if l < r { r -= 1 } gains a[r - 1]

@@ -1,5 +1,5 @@
-//! Runs instructions as x86-64 code. The interpreter takes 20 to 40 times as long as C++ on the
-//! benchmark's tables, and evaluating them in vectors 3 to 5 times.
+//! Runs instructions as x86-64 code. The interpreter takes 20 to 50 times as long as C++ on the
+//! benchmark's tables, and the dense table's batches 3 to 5 times.
 //!
 //! The code stops before any instruction that it has no quick way with: a call of the library, a
 //! payment, or whatever would fail. The interpreter then runs that one. So only the interpreter

@@ -15,12 +15,17 @@ use std::rc::Rc;
 /// A larger value is not put in the place of its variable, since that could take exponential time.
 const LARGEST_VALUE: usize = 80;
 
+/// Once so many inequalities have been handled for one program, nothing more is proved.
+const MOST_WORK: usize = 30_000_000;
+
 /// What all the facts about one program share.
 #[derive(Default)]
 pub(super) struct Shared {
     atoms: RefCell<(Vec<Op>, FxHashMap<Op, Atom>)>,
     /// How many inequalities have been handled.
     pub(super) work: Cell<usize>,
+    /// How many fewer than the most are allowed.
+    withheld: usize,
 }
 
 /// Bounds on every number of a list or a grid.
@@ -62,6 +67,16 @@ pub(crate) fn int(number: i128) -> Int {
 }
 
 impl Facts {
+    /// Nothing known, and no more than so many inequalities to be handled.
+    pub(crate) fn within(work: usize) -> Self {
+        let shared = Shared { withheld: MOST_WORK.saturating_sub(work), ..Shared::default() };
+        Self { shared: shared.into(), ..Self::default() }
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.work() + self.shared.withheld > MOST_WORK
+    }
+
     /// Nothing known, with the same atoms.
     pub(crate) fn blank(&self) -> Self {
         Self { shared: self.shared.clone(), ..Self::default() }
@@ -434,9 +449,7 @@ impl Facts {
                 }
             }
             _ => {
-                let formula = self.condition(op);
-                self.bound_products(&formula);
-                self.add(&formula);
+                self.add_with_products(&self.condition(op));
                 if let (
                     Primitive::Binary(Binary::Eq),
                     [Op::Apply(Primitive::Length, list), length],
@@ -448,16 +461,28 @@ impl Facts {
         }
     }
 
-    /// A limit such as `m <= n * n` bounds `m` only if the product has a bound.
-    fn bound_products(&mut self, formula: &Formula) {
+    /// A limit such as `m <= n * n` bounds `m` only if the product has a bound, and one such as
+    /// `x * x <= d` bounds `x`.
+    pub(super) fn add_with_products(&mut self, formula: &Formula) {
         let mut atoms = Vec::new();
         formula.add_atoms(&mut atoms);
-        for op in atoms.into_iter().map(|atom| self.op_of(atom)).collect::<Vec<_>>() {
-            if matches!(op, Op::Apply(Primitive::Binary(_), _)) && op.kind() == Type::Number {
-                let form = self.form(&op);
-                if let Some(most) = self.range(&form).high.finite().and_then(wide) {
-                    self.add(&Affine::of(most).at_least(&form));
-                }
+        let is_product =
+            |op: &Op| matches!(op, Op::Apply(Primitive::Binary(_), _)) && op.kind() == Type::Number;
+        let products: Vec<_> =
+            atoms.into_iter().map(|atom| self.op_of(atom)).filter(is_product).collect();
+        let most = |this: &Self, op: &Op| this.range(&this.form(op)).high.finite().and_then(wide);
+        for product in &products {
+            if let Some(most) = most(self, product) {
+                self.add(&Affine::of(most).at_least(&self.form(product)));
+            }
+        }
+        self.add(formula);
+        for product in &products {
+            if let Some([root, same]) = product.as_applied(&Primitive::Binary(Binary::Mul))
+                && let Some(most) = most(self, product).filter(|_| root == same)
+            {
+                let most = most.max(0).isqrt();
+                self.add(&self.form(root).between(&Affine::of(-most), &Affine::of(most)));
             }
         }
     }

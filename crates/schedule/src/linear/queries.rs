@@ -8,8 +8,6 @@ use ir::{Op, Primitive, Type, Var};
 use rules::interval::{End, Interval};
 use rules::operator::{Binary, Fold};
 
-/// Once so many inequalities have been handled for one program, nothing more is proved.
-const MOST_WORK: usize = 30_000_000;
 /// Of the atoms and the disjunctions that are nearest to a question, so many are looked at.
 const MOST_ATOMS: usize = 40;
 const MOST_SPLITS: usize = 14;
@@ -71,7 +69,7 @@ impl Facts {
     }
 
     fn is_feasible(&self, rows: &[Affine]) -> bool {
-        self.work() > MOST_WORK || project(rows, &|_| false, &self.shared.work).is_some()
+        self.is_spent() || project(rows, &|_| false, &self.shared.work).is_some()
     }
 
     /// The cases of one disjunction that are not refuted at once.
@@ -120,7 +118,7 @@ impl Facts {
     ) -> bool {
         let (relevant, mut case) = (self.relevant(formula), Case::default());
         relevant.iter().for_each(|formula| case.add(formula, false));
-        case.splits.truncate(if self.work() > MOST_WORK { 0 } else { MOST_SPLITS });
+        case.splits.truncate(if self.is_spent() { 0 } else { MOST_SPLITS });
         !self.is_feasible(&case.rows) || self.each_case(case, depth, &mut { MOST_CASES }, visit)
     }
 

@@ -3,7 +3,7 @@
 use super::affine::Affine;
 use super::facts::Facts;
 use ir::{Block, Change, Op, Primitive, Stmt, Type, Var};
-use rules::operator::Fold;
+use rules::operator::{Binary, Fold};
 
 /// A visitor may rewrite what it is shown.
 pub(crate) enum Event<'a> {
@@ -76,7 +76,12 @@ impl Facts {
                 if !otherwise.is_empty() {
                     self.with(&holds.negated()).walk(otherwise, visit);
                 }
-                if never_ends(then) {
+                let is_square = |op: &Op| matches!(op.as_applied(&Primitive::Binary(Binary::Mul)), Some([a, b]) if a == b);
+                let mut has_square = false;
+                condition.walk(&mut |op| has_square |= is_square(op));
+                if never_ends(then) && has_square {
+                    self.add_with_products(&holds.negated());
+                } else if never_ends(then) {
                     self.add(&holds.negated());
                 }
             }

@@ -5,4 +5,5 @@ pub(crate) mod narrowing;
 pub(crate) mod paths;
 pub(crate) mod ranking;
 pub(crate) mod safety;
+pub(crate) mod sifting;
 pub(crate) mod simplification;

@@ -55,14 +55,11 @@ impl Maker<'_> {
         self.longest_play > self.wishes.most_nested && !self.space.state().is_empty()
     }
 
-    /// What the states that are put off may take.
-    fn bytes_put_off(&self) -> Count {
+    /// What the states that are put off may take. With a layout, each is kept as its index.
+    fn bytes_put_off(&self, layout: Option<&Layout>) -> Count {
+        let each = layout.map_or_else(|| self.bytes_of_state(), |_| self.wishes.bytes_per_number);
         // A vector takes three times its size while it grows.
-        Count::of(if self.is_deep() {
-            3.0 * self.longest_play * self.bytes_of_state()
-        } else {
-            0.0
-        })
+        Count::of(if self.is_deep() { 3.0 * self.longest_play * each } else { 0.0 })
     }
 
     pub(super) fn dense_memo(mut self) -> Option<Table> {
@@ -71,7 +68,8 @@ impl Maker<'_> {
             .map(|at| (at, true))
             .collect();
         let (key, state) = (Key::new(&self), self.state());
-        let (index, size, states) = match Layout::new(&mut self.space, &telling) {
+        let layout = Layout::new(&mut self.space, &telling);
+        let (index, size, states) = match &layout {
             Some(layout) => (layout.index(&state), layout.size(), layout.states()),
             None if key.is_packed() => (key.of(&state), Op::number(key.states as u64), key.count()),
             None => return None,
@@ -83,7 +81,8 @@ impl Maker<'_> {
             false => (self.cell_each(&place, size), self.bytes_per_cell()),
         };
         memo.recall.insert(0, Stmt::Let(place, index));
-        let table = self.memoised(memo, &states, false);
+        let whole = layout.filter(|_| self.following.is_empty() && state.len() > 1);
+        let table = self.memoised(memo, (&states, whole.as_ref()), false);
         Some(Table { bytes: states.times(&bytes).plus(&table.bytes), ..table })
     }
 
@@ -139,11 +138,16 @@ impl Maker<'_> {
         record.push(memo.store(place.op(), value.op()));
         let held = Count { most: capacity.unwrap_or(states.most), ..states.clone() }
             .times(&Count::of(each));
-        let table = self.memoised(Memo { made, recall, record, value }, &states, true);
+        let table = self.memoised(Memo { made, recall, record, value }, (&states, None), true);
         Some(Table { bytes: held.plus(&table.bytes), bytes_per_state: each, ..table })
     }
 
-    fn memoised(&mut self, memo: Memo, states: &Count, is_hashed: bool) -> Table {
+    fn memoised(
+        &mut self,
+        memo: Memo,
+        (states, layout): (&Count, Option<&Layout>),
+        is_hashed: bool,
+    ) -> Table {
         let work = self.work(&self.space.recurrence.options);
         let looking = work.look_ups.times(&Count::of(STEPS_PER_LOOK_UP[usize::from(is_hashed)]));
         let steps = states.times(
@@ -152,10 +156,9 @@ impl Maker<'_> {
         list_fixed_moves(&mut self.space);
         let (name, kind, state) =
             (self.algebra.name(), self.algebra.kind(), self.space.state().to_vec());
-        let (put_off, depth) = (
-            Var::shared("put_off", Op::tuple(self.state()).kind().list()),
-            Var::new("depth", Type::Number),
-        );
+        let entry = layout.map_or_else(|| Op::tuple(self.state()), |it| it.index(&self.state()));
+        let (put_off, depth) =
+            (Var::shared("put_off", entry.kind().list()), Var::new("depth", Type::Number));
         let depth = Vec::from_iter(self.is_deep().then_some(depth));
         let parameters = [state.clone(), depth.clone()].concat();
         let call = |name: &str, state: &[Op], deeper: u32| {
@@ -175,20 +178,23 @@ impl Maker<'_> {
         let (value, mut body) = (memo.value, self.checks());
         body.extend(memo.recall);
         body.extend(match depth.first() {
-            Some(depth) => {
-                self.search_or_put_off(&value, call("search", &self.state(), 1), &put_off, depth)
-            }
+            Some(depth) => self.search_or_put_off(
+                &value,
+                call("search", &self.state(), 1),
+                (&put_off, entry),
+                depth,
+            ),
             None => vec![Stmt::Let(value.clone(), call("search", &self.state(), 0))],
         });
         body.extend(memo.record.into_iter().chain([Stmt::Return(value.op())]));
         functions.push(Function::new(inner, parameters, kind.clone(), body));
-        functions.extend(self.is_deep().then(|| self.take_up(&put_off)));
+        functions.extend(self.is_deep().then(|| self.take_up(&put_off, layout)));
         let look_up: LookUp = Box::new(move |state| Op::call(name, kind.clone(), state));
         let (setup, method) = (
             [self.space.setup.clone(), vec![memo.made]].concat(),
             Method::Memo { is_hashed, is_deep: self.is_deep() },
         );
-        Table::new(method, (setup, functions, look_up), [steps, self.bytes_put_off()])
+        Table::new(method, (setup, functions, look_up), [steps, self.bytes_put_off(layout)])
     }
 
     /// Ends the program where a number has passed its ceiling.
@@ -218,7 +224,13 @@ impl Maker<'_> {
     }
 
     /// Once a state is put off, so is each open one, and what they return means nothing.
-    fn search_or_put_off(&self, value: &Var, search: Op, put_off: &Var, depth: &Var) -> Block {
+    fn search_or_put_off(
+        &self,
+        value: &Var,
+        search: Op,
+        (put_off, entry): (&Var, Op),
+        depth: &Var,
+    ) -> Block {
         let (nothing, most) = (Op::empty(self.algebra.kind()), self.wishes.most_nested as u64);
         let is_put_off =
             Op::fold(Fold::Any, vec![depth.op().with(Binary::Eq, most), put_off.has_any()]);
@@ -228,16 +240,22 @@ impl Maker<'_> {
                 value.clone(),
                 depth.op().with(Binary::Lt, most).choosing(search, nothing.clone()),
             ),
-            is_put_off.then([put_off.push(Op::tuple(self.state())), Stmt::Return(nothing)]),
+            is_put_off.then([put_off.push(entry), Stmt::Return(nothing)]),
         ]
     }
 
-    fn take_up(&self, put_off: &Var) -> Function {
+    fn take_up(&self, put_off: &Var, layout: Option<&Layout>) -> Function {
         let (kind, state) = (self.algebra.kind(), self.space.state());
         let (waiting, value) =
             (Var::shared("waiting", put_off.kind.clone()), Var::new("value", kind.clone()));
         let first = Op::call("look_up", kind.clone(), [self.state(), vec![Op::number(0)]].concat());
-        let (mut each, fields) = unpacked(state, waiting.pop());
+        let index = Var::new("index", Type::Number);
+        let (mut each, fields) = match layout {
+            Some(layout) => {
+                (vec![Stmt::Let(index.clone(), waiting.pop())], layout.state_at(index.op()))
+            }
+            None => unpacked(state, waiting.pop()),
+        };
         each.insert(0, Stmt::While(put_off.has_any(), vec![waiting.push(put_off.pop())]));
         each.push(value.set(Op::call(
             "look_up",

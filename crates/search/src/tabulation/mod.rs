@@ -148,11 +148,12 @@ impl Tabulation {
     }
 
     /// Makes a program whose region has a state, if one may take less work than `to_beat`.
-    fn cover(&mut self, state: &[Int], to_beat: f64, meter: &Meter) -> Result<()> {
+    /// Planning cannot be paused, so it is told how long its turn is.
+    fn cover(&mut self, state: &[Int], to_beat: f64, turn: Work, meter: &Meter) -> Result<()> {
         let Some(start) = variables(&self.rules, state) else { return Ok(()) };
         self.region = self.region.widened(start);
-        (self.running, self.is_made, self.latest, self.reported) = Default::default();
-        let mut all = self.programs(meter).or_obstacle()?.unwrap_or_default();
+        (self.running, self.price, self.is_made, self.latest, self.reported) = Default::default();
+        let mut all = self.programs(turn, meter).or_obstacle()?.unwrap_or_default();
         all.retain(|it| it.steps / COUNTED_STEPS_PER_TICK <= to_beat || it.method == Method::Sieve);
         all.sort_by(|a, b| a.steps.total_cmp(&b.steps));
         let Some(best) = all.first() else { return Ok(()) };
@@ -184,7 +185,7 @@ impl Tabulation {
     }
 
     /// Those for the region that may be of use.
-    fn programs(&self, meter: &Meter) -> Result<Vec<Scheduled>> {
+    fn programs(&self, proving: Work, meter: &Meter) -> Result<Vec<Scheduled>> {
         let (rules, key) = (&self.rules, self.rules.memo_key());
         let room = meter.memory_left() as f64 / 2.0;
         let has_one_start = rules.is_plain() && self.region.is_point();
@@ -200,6 +201,7 @@ impl Tabulation {
             longest_play: &|_, _| f64::INFINITY,
             following: (0..rules.variables.len()).filter(follows).collect(),
             has_options: true,
+            proving,
             enough: if self.has_failed { [0.0; 2] } else { [QUICK_STEPS, room] },
         };
         let write_main = &mut |code: &mut _| program::write_main(&self.region, self.algebra, code);

@@ -81,11 +81,18 @@ impl Race {
             if !may_answer && has_planned && !tabulation.deserves_new_plan() {
                 self.tabulation = None;
             } else if !may_answer && (self.searched >= self.patience || has_planned || !has_room) {
-                // Questions that keep leaving the region must not be spent on plans.
+                // Neither a hard plan nor questions that keep leaving the region must take most of the work.
+                let turn = policy::FIRST_PLAN.max(self.patience / 2);
                 (self.searched, self.scheduled) = (0, 0);
                 self.patience = self.patience.saturating_mul(2).max(SEARCH_BEFORE_SCHEDULE);
-                tabulation.cover(state, rival.forecast(), meter)?;
-                (self.searched, has_planned) = (SEARCH_BEFORE_SCHEDULE, true);
+                let forecast = rival.forecast();
+                has_planned = meter
+                    .attempt(turn, || tabulation.cover(state, forecast, turn, meter))?
+                    .is_some();
+                match has_planned {
+                    true => self.searched = SEARCH_BEFORE_SCHEDULE,
+                    false => self.patience = turn.saturating_mul(4),
+                }
             } else if may_answer
                 && (tabulation.is_made || !has_room || due > self.scheduled.max(tabulation.price))
             {
