@@ -103,10 +103,18 @@ fn compiled_search_agrees_with_the_reference_search() {
 
 #[test]
 fn a_schedule_agrees_with_the_reference_search() {
-    let (meter, mut answered) = (Meter::ample(), [0; 3]);
-    check(0..150, |seed, mut random| {
-        let sort = seed as usize % 3;
-        let text = if sort == 2 { random.subset_game() } else { random.two_piles(sort == 0) };
+    let (meter, mut answered) = (Meter::ample(), [0; 5]);
+    check(0..250, |seed, mut random| {
+        let (sort, mut width) = (seed as usize % 5, 2);
+        if sort > 2 {
+            width = 1 + seed as usize % 3;
+        }
+        let text = match sort {
+            0 | 1 => random.two_piles(sort == 0),
+            2 => random.subset_game(),
+            3 => random.linear_piles(width),
+            _ => random.nonlinear_piles(width),
+        };
         let rules = Game::parse(&text).unwrap().rules().unwrap().clone();
         let has_values = (seed % 2 == 0 || rules.splits()) && rules.without_values().is_none();
         let question = if has_values { Question::Grundy } else { Question::Outcome };
@@ -118,7 +126,7 @@ fn a_schedule_agrees_with_the_reference_search() {
                     random.below(70).into(),
                     (random.below(1 << 14) & random.below(1 << 14)).into(),
                 ],
-                _ => (0..2).map(|_| random.below(24).into()).collect(),
+                _ => (0..width).map(|_| random.below([300, 24, 9][width - 1]).into()).collect(),
             };
             let Ok(state) = rules.start(given, &meter) else { continue };
             let Ok(expected) = sparse.value(&state, &meter) else { continue };

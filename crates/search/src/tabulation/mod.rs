@@ -7,6 +7,7 @@
 mod program;
 mod race;
 mod region;
+mod scalars;
 
 use crate::termination::has_no_cycle;
 use base::budget::{Lease, Meter, Turn, Work};
@@ -19,6 +20,7 @@ use region::{Region, datum, variables};
 use rules::Rules;
 use rules::interval::End;
 use rustc_hash::FxHashMap;
+use scalars::{may_have_scalars, with_scalars};
 use schedule::{Method, Scheduled, Wishes, schedules};
 use std::sync::Arc;
 
@@ -86,17 +88,19 @@ impl Reports {
     }
 }
 
+fn changes_lists(rules: &Rules) -> bool {
+    let is_list = |at: usize| {
+        rules.variables[at].is_array() && rules.changes(at) && !Holding::may_be_window(rules, at)
+    };
+    rules.is_plain() && (0..rules.variables.len()).any(is_list)
+}
+
 impl Tabulation {
-    /// `None` for a plain game that changes lists, since compiled search is quicker with those.
+    /// `None` for a plain game that changes lists which are not short, since compiled search is quicker with those.
     fn new(rules: Arc<Rules>, algebra: &'static dyn Algebra) -> Option<Self> {
-        let is_numbers = |at: usize| {
-            !rules.variables[at].is_array()
-                || !rules.changes(at)
-                || Holding::may_be_window(&rules, at)
-        };
         let (region, running, waiting, price, is_made, has_failed, latest, reported) =
             Default::default();
-        (!rules.is_plain() || (0..rules.variables.len()).all(is_numbers)).then_some(Self {
+        (!changes_lists(&rules) || may_have_scalars(&rules)).then_some(Self {
             rules,
             algebra,
             region,
@@ -150,6 +154,10 @@ impl Tabulation {
     /// Makes a program whose region has a state, if one may take less work than `to_beat`.
     /// Planning cannot be paused, so it is told how long its turn is.
     fn cover(&mut self, state: &[Int], to_beat: f64, turn: Work, meter: &Meter) -> Result<()> {
+        if changes_lists(&self.rules) {
+            let Some(rules) = with_scalars(&self.rules, meter)? else { return Ok(()) };
+            self.rules = rules.into();
+        }
         let Some(start) = variables(&self.rules, state) else { return Ok(()) };
         self.region = self.region.widened(start);
         (self.running, self.price, self.is_made, self.latest, self.reported) = Default::default();
