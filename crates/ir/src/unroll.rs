@@ -75,6 +75,7 @@ impl Op {
                     op.may_fail() && !is_positive(&operands[1])
                 }
                 Primitive::Element | Primitive::Call(..) => true,
+                Primitive::Digit(_) | Primitive::WithDigit(_) => true,
                 _ => false,
             }
     }

@@ -18,7 +18,7 @@ pub fn finish(functions: &mut [Function], keeps_faults: bool) {
         });
         drop_idle_flags(&mut function.body);
         rewrite(&mut function.body, &mut |op| {
-            if let Some(plain) = spelt_out(op) {
+            if let Some(plain) = spelt_out(op, keeps_faults) {
                 *op = plain;
             }
         });
@@ -60,11 +60,17 @@ fn drop_idle_flags(block: &mut Block) {
     });
 }
 
-/// A list that is held in another way, in plain operations.
-fn spelt_out(op: &Op) -> Option<Op> {
+/// A list that is held in another way, in plain operations. With `keeps_faults`, digits are as
+/// many as they can be, so looking up the place of one checks its index.
+fn spelt_out(op: &Op, keeps_faults: bool) -> Option<Op> {
     let Op::Apply(primitive, operands) = op else { return None };
     let shifted = |op, number: Op, packing: &Packing| {
-        Primitive::Native(op).of([number, Op::number(packing.bits).times(operands[1].clone())])
+        let places = (0..packing.most_digits).map(|at| Int::from(at * packing.bits));
+        let place = match keeps_faults {
+            true => Op::Numbers(places.collect()).at(operands[1].clone()),
+            false => Op::number(packing.bits).times(operands[1].clone()),
+        };
+        Primitive::Native(op).of([number, place])
     };
     let digit = |packing: &Packing| {
         shifted(Binary::Shr, operands[0].clone(), packing)

@@ -11,6 +11,7 @@ mod layout;
 mod linear;
 mod passes;
 mod planning;
+mod sifting;
 mod space;
 mod survey;
 mod tables;

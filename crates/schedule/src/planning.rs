@@ -4,8 +4,8 @@ use crate::cost::{Count, Counter};
 use crate::finishing::finish;
 use crate::linear::Facts;
 use crate::passes::ranking::longest_play;
-use crate::passes::sifting::sift;
 use crate::passes::simplification::simplify;
+use crate::sifting::sift;
 use crate::space::Space;
 use crate::survey::Survey;
 use crate::tables::{LONGEST_PLAY, Maker, Table, supply};
@@ -166,15 +166,15 @@ impl<'a> Problem<'a> {
     /// with a subset for each short list that only loses elements.
     fn packed(&self) -> Vec<Holding> {
         let mut holdings = self.holdings.clone();
-        let may_be_subset = |at: usize| Holding::may_be_subset(self.rules, at);
+        // Nothing checks an index into a subset.
+        let may_be_subset =
+            |at: usize| !self.wishes.is_checked() && Holding::may_be_subset(self.rules, at);
         let is_wanted = |&at: &usize| {
             holdings[at] == Holding::Whole
                 && (Holding::may_be_digits(self.rules, at) || may_be_subset(at))
         };
         let wanted: Vec<_> = (0..holdings.len()).filter(is_wanted).collect();
-        // Nothing checks an index into those.
         if wanted.is_empty()
-            || self.wishes.is_checked()
             || self.survey.starts.is_empty()
             || holdings.iter().any(|it| matches!(it, Holding::Digits(_) | Holding::Subset(_)))
         {
@@ -201,7 +201,7 @@ impl<'a> Problem<'a> {
                 .starts
                 .iter()
                 .map(|start| start.facts.most_cells(&start.state[at]))
-                .fold(1.0, f64::max);
+                .fold(if self.wishes.is_checked() { 0.0 } else { 1.0 }, f64::max);
             let bits = bounds[at].range.high.finite().map_or(MOST_BITS + 1, Int::bit_length).max(1);
             if may_be_subset(variable) {
                 holdings[variable] = if digits <= LONGEST_FOR_SUBSETS {
@@ -209,7 +209,7 @@ impl<'a> Problem<'a> {
                 } else {
                     Holding::Whole
                 };
-            } else if digits * bits as f64 <= MOST_BITS as f64 {
+            } else if (1.0..=MOST_BITS as f64).contains(&(digits * bits as f64)) {
                 holdings[variable] =
                     Holding::Digits(Packing { bits, most_digits: digits as usize });
             }

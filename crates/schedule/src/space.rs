@@ -4,6 +4,7 @@ use crate::invariants::invariants;
 use crate::linear::{Affine, Facts, Formula};
 use crate::passes::derived::derived;
 use crate::passes::narrowing::narrow;
+use crate::passes::safety::{is_safe, remove_safe_dead_code};
 use crate::passes::simplification::simplify;
 use crate::survey::{Site, Survey, sites};
 use ir::{
@@ -32,7 +33,7 @@ pub(crate) struct Space<'a> {
     pub(crate) invariants: Vec<Affine>,
     pub(crate) bounds: Vec<Bound>,
     /// Whether faults of the rules must still be met.
-    is_checked: bool,
+    pub(crate) is_checked: bool,
 }
 
 /// The statements of a recurrence that are run for a state, in their order.
@@ -131,8 +132,7 @@ impl<'a> Space<'a> {
             return;
         }
         let Some(value) = self.level.expressed(first) else { return };
-        if !matches!(value, Op::Var(_)) && !crate::passes::safety::is_safe(&self.level, &[], &value)
-        {
+        if !matches!(value, Op::Var(_)) && !is_safe(&self.level, &[], &value) {
             return;
         }
         let var = self.remove(at);
@@ -227,7 +227,7 @@ impl<'a> Space<'a> {
         simplify(&mut facts, stops);
         simplify(&mut facts.clone(), stuck);
         simplify(&mut facts.clone(), options);
-        remove_dead_code(options, self.is_checked);
+        remove_safe_dead_code(&facts, options, self.is_checked);
         let before = options.clone();
         narrow(&mut facts.clone(), options, self.is_checked);
         if *options != before {

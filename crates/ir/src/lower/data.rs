@@ -238,7 +238,7 @@ impl Lowering<'_> {
         Ok(match function {
             GridFunction::Height => ops.remove(0).length(),
             GridFunction::Row => ops.remove(0).at(ops.remove(0)),
-            GridFunction::Cell => ops.remove(0).cell(ops.remove(0), ops.remove(0)),
+            GridFunction::Cell => self.cell(ops.remove(0), ops.remove(0), ops.remove(0)),
             GridFunction::Slice => {
                 ops.pop_if(|end| *end == Op::number(i64::MAX));
                 ops[1..]

@@ -142,19 +142,27 @@ impl Op {
         let last = end.map_or(to.clone(), |end| clamped(end, first.clone()));
         Primitive::Window.of([list, first, last])
     }
-
-    /// The cell of a grid.
-    pub(super) fn cell(self, row: Op, column: Op) -> Op {
-        match self {
-            Op::Apply(Primitive::Digits(packing), it) => {
-                Primitive::Digit(packing).of([it[0].clone(), row.times(it[2].clone()).plus(column)])
-            }
-            _ => self.at(row).at(column),
-        }
-    }
 }
 
 impl Lowering<'_> {
+    /// The cell of a grid.
+    pub(super) fn cell(&mut self, grid: Op, row: Op, column: Op) -> Op {
+        match grid {
+            Op::Apply(Primitive::Digits(packing), it) => {
+                Primitive::Digit(packing).of([it[0].clone(), self.place(row, column, &it[2])])
+            }
+            _ => grid.at(row).at(column),
+        }
+    }
+
+    /// Where a cell is among the digits of a grid.
+    fn place(&mut self, row: Op, column: Op, width: &Op) -> Op {
+        let is_outside =
+            [column.clone().with(Binary::Lt, 0), column.clone().join(Binary::Ge, width.clone())];
+        self.give_up_if(Op::fold(Fold::Any, is_outside.into()));
+        row.times(width.clone()).plus(column)
+    }
+
     pub(super) fn holding(&self, variable: usize) -> Holding {
         self.holdings.get(variable).copied().unwrap_or(Holding::Whole)
     }
@@ -297,11 +305,22 @@ impl Lowering<'_> {
                 place.clone().with(Binary::Ge, 0),
                 place.clone().with(Binary::Lt, packing.most_digits),
             ];
-            let marked = Primitive::WithDigit(packing).of([places.op(), place, Op::number(1)]);
-            this.add(Op::fold(Fold::All, is_within.into()).then([places.set(marked)]));
-            Ok(())
+            let is_within = Op::fold(Fold::All, is_within.into());
+            this.give_up_if(is_within.clone().negated());
+            this.when(is_within, &mut |this| {
+                this.mark(&places, packing, &place);
+                Ok(())
+            })
         })?;
         Ok(places.op())
+    }
+
+    /// Makes a digit 1. To assign an element twice is a fault, so our own search gives up if it was.
+    fn mark(&mut self, places: &Var, packing: Packing, place: &Op) {
+        let digit = Primitive::Digit(packing).of([places.op(), place.clone()]);
+        self.give_up_if(digit.with(Binary::Ne, 0));
+        let marked = Primitive::WithDigit(packing).of([places.op(), place.clone(), Op::number(1)]);
+        self.add(places.set(marked));
     }
 
     /// Whether some loops, and an index under them, are the same in every state.
@@ -348,6 +367,7 @@ impl Lowering<'_> {
             assignments
             && self.is_fixed_pattern(index, loops)
         {
+            self.check_letter(assignments[0], &Op::Number(digit.clone()));
             let places = self.spread(*packing, index, loops)?;
             let mask = places.clone().times(Op::Number(packing.greatest_digit()));
             let cleared = held[0].clone().minus(held[0].clone().join(Binary::BitAnd, mask));
@@ -355,18 +375,28 @@ impl Lowering<'_> {
                 .named(name, with_number(cleared.plus(places.times(Op::Number(digit.clone()))))));
         }
         let next = self.define_digits(name, *packing, held[0].clone());
+        let assigned = (self.may_meet(assignments))
+            .then(|| self.define_digits("assigned", *packing, Op::number(0)));
         for assignment in assignments {
             self.each(&assignment.loops, None, &mut |this| {
                 let place = match &this.indices(assignment)?[..] {
-                    [row, column] => row.clone().times(held[2].clone()).plus(column.clone()),
+                    [row, column] => this.place(row.clone(), column.clone(), &held[2]),
                     others => others[0].clone(),
                 };
                 let digit = this.value(&assignment.value)?;
+                assigned.iter().for_each(|assigned| this.mark(assigned, *packing, &place));
+                this.check_letter(assignment, &digit);
                 this.add(next.set(Primitive::WithDigit(*packing).of([next.op(), place, digit])));
                 Ok(())
             })?;
         }
         Ok(with_number(next.op()))
+    }
+
+    fn check_letter(&mut self, assignment: &Assignment, digit: &Op) {
+        if self.rules.variables[assignment.variable].is_word {
+            self.give_up_if(digit.clone().with(Binary::Ge, self.rules.alphabet.len()));
+        }
     }
 
     /// Where an assignment puts an element: at an index, or at a row and a column.

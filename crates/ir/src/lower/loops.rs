@@ -1,6 +1,6 @@
 //! Lowers loops and folds, with loop-invariant code motion.
 
-use super::{Lowering, Write};
+use super::{Lowering, Target, Write};
 use crate::tree::{Op, Primitive, Stmt, Type};
 use base::{Int, Result};
 use rules::expr::{self, Array, Domain, Expr, Items, List, Loop};
@@ -171,7 +171,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// A loop over a domain, in order and with its repeats. A slice or a comprehension is not made
-    /// into a list first, unless faults are looked for or Python's generators will do as much.
+    /// into a list first, unless a fault could be missed or Python's generators will do as much.
     pub(super) fn each_member(
         &mut self,
         name: &str,
@@ -185,15 +185,18 @@ impl<'a> Lowering<'a> {
             Ok(())
         };
         let may_fuse = !self.is_checked() && !self.has_generators();
+        // A schedule tries every move of a game that is not plain, and so meets every fault.
+        let runs_whole =
+            self.target == Target::Machine && !self.rules.is_plain() && leave.is_none();
         let members = match domain {
-            Domain::List(list) if may_fuse => match list.as_list() {
+            Domain::List(list) if may_fuse || runs_whole => match list.as_list() {
                 Some(List::Of(Items::Each(item, loops))) => {
                     return self.each(loops, leave, &mut |this| {
                         let member = this.value(item).map(|item| this.named(name, item))?;
                         write(this, member)
                     });
                 }
-                Some(List::Slice { .. }) => self.window(list)?,
+                Some(List::Slice { .. }) if may_fuse => self.window(list)?,
                 _ => self.turns(domain, false)?,
             },
             _ => self.turns(domain, false)?,

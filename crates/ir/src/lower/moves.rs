@@ -300,7 +300,7 @@ impl<'a> Lowering<'a> {
                     next.op()
                 }
             };
-            if variable.is_word {
+            if variable.is_word && !matches!(self.holding(index), Holding::Digits(_)) {
                 let last_letter = Op::number(self.rules.alphabet.len() - 1);
                 self.give_up_if(Primitive::Exceeds.of([next.clone(), last_letter]));
             }
@@ -319,9 +319,14 @@ impl<'a> Lowering<'a> {
         list.op()
     }
 
+    /// Whether our own search must check that no element is assigned twice.
+    pub(super) fn may_meet(&self, assignments: &[&Assignment]) -> bool {
+        self.is_checked() && !are_apart(assignments)
+    }
+
     fn assign_elements(&mut self, array: &Var, assignments: &[&Assignment]) -> Result<()> {
-        let may_meet = self.is_checked() && !are_apart(assignments);
-        let assigned = may_meet.then(|| self.define("assigned", Op::empty(Type::numbers())));
+        let assigned =
+            self.may_meet(assignments).then(|| self.define("assigned", Op::empty(Type::numbers())));
         for assignment in assignments {
             self.each(&assignment.loops, None, &mut |this| {
                 let (mut operands, value) =

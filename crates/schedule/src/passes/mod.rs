@@ -5,5 +5,4 @@ pub(crate) mod narrowing;
 pub(crate) mod paths;
 pub(crate) mod ranking;
 pub(crate) mod safety;
-pub(crate) mod sifting;
 pub(crate) mod simplification;

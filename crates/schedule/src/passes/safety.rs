@@ -1,7 +1,7 @@
 //! Proves that code cannot fail, so that it may be run at states that play never reaches.
 
 use crate::linear::{Affine, Event, Facts, Formula};
-use ir::{Block, Change, Function, Op, Primitive, Stmt};
+use ir::{Block, Change, Function, Op, Primitive, Stmt, remove_dead_code};
 use rules::operator::Binary;
 
 /// Afterwards `facts` are those at its end. It may call `functions`.
@@ -19,6 +19,30 @@ pub(crate) fn is_safe(facts: &Facts, functions: &[Function], op: &Op) -> bool {
         is_safe = is_safe && is_safe_itself(facts, functions, event)
     });
     is_safe
+}
+
+/// Removes dead code. With `keeps_faults`, what may be a fault of the rules stays unless it is safe.
+pub(crate) fn remove_safe_dead_code(facts: &Facts, block: &mut Block, keeps_faults: bool) {
+    let is_kept = |stmt: &Stmt| {
+        let has_effect = |it: &Primitive| matches!(it, Primitive::Call(..) | Primitive::ValueOf(_));
+        matches!(stmt, Stmt::Do(op) if op.may_fail() && !op.applies(has_effect))
+    };
+    loop {
+        remove_dead_code(block, keeps_faults);
+        if !block.iter().any(|stmt| stmt.contains(&is_kept)) {
+            return;
+        }
+        let mut has_removed = false;
+        facts.clone().walk(block, &mut |facts, event| match event {
+            Event::Stmt(stmt) if is_kept(stmt) && is_safe(facts, &[], &stmt.parts().0[0]) => {
+                (*stmt, has_removed) = (Stmt::Scope(Vec::new()), true)
+            }
+            _ => {}
+        });
+        if !has_removed {
+            return;
+        }
+    }
 }
 
 fn is_index(facts: &Facts, list: &Op, index: &Op) -> bool {

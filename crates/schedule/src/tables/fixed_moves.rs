@@ -142,6 +142,17 @@ fn split(space: &Space, nest: &Stmt) -> Option<(Block, Stmt)> {
         && counter.work(&mut space.level.clone(), &listing).steps.most <= MOST_STEPS;
     (is_worth && is_safe_block(&mut space.level.clone(), space.functions, &listing))
         .then_some(())?;
+    // A dynamic piece is no longer run for the choices that a later static one turns down.
+    let passed = &all[..times.iter().rposition(|it| !it)?];
+    let gives_up = |(piece, &is_dynamic): (&Piece, &bool)| {
+        is_dynamic && piece.alone().contains(&|it| *it == Stmt::GiveUp)
+    };
+    let hides_no_fault = || {
+        let code = nested(passed.iter(), Vec::new());
+        !passed.iter().zip(&times).any(gives_up)
+            && is_safe_block(&mut space.in_play(), space.functions, &code)
+    };
+    (!space.is_checked || hides_no_fault()).then_some(())?;
     let index = Var::new("i", Type::Number);
     let fetched = kept
         .iter()

@@ -86,6 +86,18 @@ fn a_schedule_leaves_a_fault_to_the_reference_search() {
     for (moves, fault) in [
         ("move cut if len(p) > 0 { p = p[..len(p) - 1] } gains p[1]", "index"),
         ("move cut if len(p) > 0 { p = p[1..] } gains 6 / (len(p) - 1)", "zero"),
+        ("move clear(i in 0..=3) if p[i] > 0 { p[i] = 0 } gains 1", "index"),
+        ("move clear(i in 0..3) if p[i] > 0 { p[i] = 0, p[i + 1] = 0 } gains 1", "index"),
+        ("move clear(i in 0..3) if p[i] > 0 { p[j] = 0 for j in [i, 3] } gains 1", "index"),
+        ("move clear(i in 0..3, j in 0..3) if p[i] > 0 { p[i] = 0, p[j] = 1 } gains 1", "twice"),
+        (
+            "state g[2][2] = 1 move clear(j in 0..=2) if g[0][j] > 0 { g[0][j] = 0 } gains 1",
+            "index",
+        ),
+        (
+            "def f(i) = 6 - 2 * i move clear(i in 0..=3) if p[i] > 0 and f(i) > 0 { p[i] = 0 } gains 1",
+            "index",
+        ),
         ("move stay { p = p[0..] } gains 1", "cycle"),
     ] {
         let game = Game::parse(&format!("state p[]\n{moves}")).unwrap();
@@ -97,5 +109,22 @@ fn a_schedule_leaves_a_fault_to_the_reference_search() {
         search.races[1].hurry();
         let error = search.evaluate(&position.parts, meter).unwrap_err().to_string();
         assert!(error.contains(fault) && search.races[1].tabulation.is_none(), "{moves}: {error}");
+    }
+}
+
+#[test]
+fn a_large_case_takes_the_work_of_its_schedule() {
+    let fusing = "state row[] signed, top signed = row[0], next = 1
+        move fuse(end in next + 1..=len(row), total = top + sum(row[next..end])) { top = total, next = end } gains total";
+    let eating = "state c[]  def run(i, k) = [j for j in 0..18 if i <= j < i + k and j / 9 == i / 9]
+        move eat(i in [j for j in 0..18 if c[j] == 1], k in 1..=9, cells = run(i, k))
+            if len(cells) == k and all(c[j] == 1 for j in cells) { c[j] = 0 for j in cells } gains k * k";
+    // The first player fuses everything at once. Of two full rows, each player eats one.
+    for (rules, count, score, millions) in [(fusing, 100_000, 100_000, 3), (eating, 18, 0, 20)] {
+        let (game, meter) = (Game::parse(rules).unwrap(), &Meter::ample());
+        let position = game.position(&"1 ".repeat(count)).unwrap();
+        let mut search = WholeSearch::new(position.game.any_rules().clone());
+        assert_eq!(search.evaluate(&position.parts, meter).unwrap().score, Some(Int::of(score)));
+        assert!(meter.used() < millions * 1_000_000, "{}: {rules}", meter.used());
     }
 }

@@ -1,7 +1,7 @@
 //! Lists once the choices that pass a test of their own, such as `is_prime(x)`, so that no state tries the others.
 
-use super::safety::is_safe_block;
 use crate::linear::{Event, Facts};
+use crate::passes::safety::is_safe_block;
 use crate::space::Space;
 use ir::{Block, Op, Primitive, Stmt, Type, Var, expand};
 use rules::operator::{Binary, Fold, Unary};
