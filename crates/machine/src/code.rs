@@ -220,8 +220,8 @@ pub(crate) enum Library {
     MapLength,
     /// A function of the printers' libraries.
     Named(Named),
-    /// For the caller of the machine, with whether each argument is a list.
-    Request(Arc<str>, Arc<[bool]>),
+    /// For the caller of the machine, with how deep the lists of each argument are.
+    Request(Arc<str>, Arc<[u8]>),
 }
 
 macro_rules! named {

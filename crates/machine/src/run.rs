@@ -206,11 +206,14 @@ impl Machine {
         let Processor { registers, frame, heap, fuel, .. } = &mut self.processor;
         self.arguments.clear();
         self.arguments.extend(call.arguments.iter().map(|&it| code.word(&registers[*frame..], it)));
-        if let Library::Request(name, are_lists) = &call.function {
-            let value = |(&word, &is_list): (&i64, &bool)| {
-                if is_list { Value::List(heap.words(word).to_vec()) } else { Value::Number(word) }
+        if let Library::Request(name, depths) = &call.function {
+            let list = |&word: &i64| heap.words(word).to_vec();
+            let value = |(word, depth): (&i64, &u8)| match depth {
+                0 => Value::Number(*word),
+                1 => Value::List(list(word)),
+                _ => Value::Grid(list(word).iter().map(list).collect()),
             };
-            let arguments = self.arguments.iter().zip(&**are_lists).map(value);
+            let arguments = self.arguments.iter().zip(&**depths).map(value);
             return Ok(Some(Stop::Request(name.clone(), arguments.collect())));
         }
         self.made.clear();

@@ -157,9 +157,11 @@ impl Compiler<'_> {
                 return Some(zero);
             }
             _ => {
-                let are_lists = operands.iter().map(|it| !it.kind().is_scalar());
+                let depths = operands.iter().map(Op::kind).map(|kind| {
+                    u8::from(!kind.is_scalar()) + u8::from(kind == Type::numbers().list())
+                });
                 Named::of(name)
-                    .map_or(Library::Request(name.into(), are_lists.collect()), Library::Named)
+                    .map_or(Library::Request(name.into(), depths.collect()), Library::Named)
             }
         };
         Some(self.library(function, gives, it))

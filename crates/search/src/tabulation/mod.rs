@@ -19,6 +19,7 @@ pub(crate) use race::{Found, Race, Rival};
 use region::{Region, datum, variables};
 use rules::Rules;
 use rules::interval::End;
+use rules::model::Move;
 use rustc_hash::FxHashMap;
 use scalars::{may_have_scalars, with_scalars};
 use schedule::{Method, Scheduled, Wishes, schedules};
@@ -78,10 +79,12 @@ struct Reports {
 
 impl Reports {
     fn add(&mut self, state: Vec<Value>, value: i64, meter: &Meter) -> Result<()> {
-        let words: usize = state
-            .iter()
-            .map(|it| if let Value::List(list) = it { 4 + list.len() } else { 4 })
-            .sum();
+        let size = |value: &Value| match value {
+            Value::Number(_) => 4,
+            Value::List(list) => 4 + list.len(),
+            Value::Grid(rows) => rows.iter().map(|row| 4 + row.len()).sum(),
+        };
+        let words: usize = state.iter().map(size).sum();
         self.values.insert(state, value);
         self.lease.add(BYTES_PER_REPORT + size_of::<i64>() * words, meter)?;
         meter.tick(4 * words)
@@ -95,12 +98,19 @@ fn changes_lists(rules: &Rules) -> bool {
     rules.is_plain() && (0..rules.variables.len()).any(is_list)
 }
 
+fn replaces_grid(rules: &Rules) -> bool {
+    let mut assignments = rules.moves.iter().flat_map(Move::assignments);
+    assignments.any(|it| it.index.is_none() && rules.variables[it.variable].is_grid())
+}
+
 impl Tabulation {
-    /// `None` for a plain game that changes lists which are not short, since compiled search is quicker with those.
+    /// `None` for a plain game that changes lists which are not short, since compiled search is quicker
+    /// with those, and for one that replaces a grid, since nothing would check the new one's shape.
     fn new(rules: Arc<Rules>, algebra: &'static dyn Algebra) -> Option<Self> {
         let (region, running, waiting, price, is_made, has_failed, latest, reported) =
             Default::default();
-        (!changes_lists(&rules) || may_have_scalars(&rules)).then_some(Self {
+        let suits = !replaces_grid(&rules) && (!changes_lists(&rules) || may_have_scalars(&rules));
+        suits.then_some(Self {
             rules,
             algebra,
             region,
@@ -275,6 +285,7 @@ impl Tabulation {
                 }
                 "wants_options" => Value::Number((with_options && run.has_question).into()),
                 "read_start" => run.start[at].clone(),
+                "read_origin" => self.region.origin[at].clone(),
                 _ => datum(&self.rules, at).unwrap_or(Value::Number(0)),
             };
             self.running[0].machine.reply(reply);

@@ -14,18 +14,18 @@ use rules::operator::Binary;
 
 /// Code that has a value from the machine's caller, with what is known of it. A number is written out.
 fn given(code: &mut Lowering, name: &str, value: &Value, request: Op) -> Op {
-    let (length, cells, width) = match value {
+    let (length, cells, rows) = match value {
         Value::Number(number) => return Op::number(*number),
         Value::List(list) => (list.len(), list.clone(), None),
-        Value::Grid(rows) => (rows.len(), rows.concat(), Some(rows.first().map_or(0, Vec::len))),
+        Value::Grid(rows) => (rows.len(), rows.concat(), Some(rows)),
     };
     let list = code.define(name, request).op();
     code.add(Stmt::Assume(list.clone().length().with(Binary::Eq, length)));
-    width.into_iter().for_each(|width| {
-        code.add(Stmt::Assume(
-            Primitive::Rows { are_equal: true }.of([list.clone(), Op::number(width)]),
-        ))
-    });
+    if let Some(rows) = rows {
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+        let are_equal = rows.iter().all(|row| row.len() == width);
+        code.add(Stmt::Assume(Primitive::Rows { are_equal }.of([list.clone(), Op::number(width)])));
+    }
     code.assume_between(
         &list,
         [cells.iter().min(), cells.iter().max()].map(|end| Op::number(*end.unwrap_or(&0))),

@@ -25,11 +25,10 @@ fn value_of(kind: rules::Type, numbers: &[Int]) -> Option<Value> {
     })
 }
 
-/// `None` if it has a grid or a long number.
+/// `None` if it has a long number.
 pub(super) fn variables(rules: &Rules, state: &[Int]) -> Option<Vec<Value>> {
     let (layout, each) = (rules.layout_of(state), rules.variables.iter().enumerate());
-    each.map(|(at, it)| value_of(it.kind(), &state[layout.slots(at)]).filter(|_| !it.is_grid()))
-        .collect()
+    each.map(|(at, it)| value_of(it.kind(), &state[layout.slots(at)])).collect()
 }
 
 pub(super) fn datum(rules: &Rules, slot: usize) -> Option<Value> {

@@ -82,6 +82,25 @@ fn a_schedule_finds_what_the_reference_search_does() {
 }
 
 #[test]
+fn a_schedule_takes_grids_and_rows_of_any_length() {
+    let board = "data h, w, a[][]  state g[h][w] = 0  input \"h w / a[h][w]\"
+        move one(i in 0..h, j in 0..w) if g[i][j] == 0 { g[i][j] = 1 + turn } gains a[i][j]
+        move two(i in 0..h, j in 1..w) if g[i][j - 1] + g[i][j] == 0";
+    let words = "data n, s[][] of letters  state i = 0  input \"n / s[n][]\"";
+    for (rules, input) in [
+        (format!("{board} {{ g[i][j - 1] = 1, g[i][j] = 2 }} gains sum(g[0])"), "2 3 4 -1 7 0 5 2"),
+        // These cells do not fit one word.
+        (format!("{board} {{ g[i][j] = 1 << 20 }} gains g[h - 1][0]"), "3 2 4 -1 7 0 5 2"),
+        (
+            format!("{words} move say(k in 1..=2) if i + k <= n {{ i += k }} gains len(s[i])"),
+            "5 ab c defg hi jkl",
+        ),
+    ] {
+        assert!(compare(&rules, input, &mut Generator::new(1)) > 0, "{rules}");
+    }
+}
+
+#[test]
 fn a_schedule_leaves_a_fault_to_the_reference_search() {
     for (moves, fault) in [
         ("move cut if len(p) > 0 { p = p[..len(p) - 1] } gains p[1]", "index"),
@@ -96,6 +115,14 @@ fn a_schedule_leaves_a_fault_to_the_reference_search() {
         ),
         (
             "def f(i) = 6 - 2 * i move clear(i in 0..=3) if p[i] > 0 and f(i) > 0 { p[i] = 0 } gains 1",
+            "index",
+        ),
+        (
+            "state g[2][2] = 1 move clear(i in 0..=2) if g[i][0] > 0 { g[i][0] = 0 } gains 1",
+            "index",
+        ),
+        (
+            "state g[2][2] = 1 move clear if g[0][0] > 0 { g[0][0] = 0, g[0][2] = 0 } gains 1",
             "index",
         ),
         ("move stay { p = p[0..] } gains 1", "cycle"),
