@@ -82,6 +82,17 @@ fn a_schedule_finds_what_the_reference_search_does() {
 }
 
 #[test]
+fn a_schedule_agrees_with_the_reference_search_on_the_whole_language() {
+    let mut tabulated = 0;
+    for seed in 0..150 {
+        let random = &mut Generator::new(seed);
+        let game = random.general_game();
+        tabulated += compare(&game.rules, &game.cases[0], random);
+    }
+    assert!(tabulated > 75, "{tabulated}");
+}
+
+#[test]
 fn a_schedule_takes_grids_and_rows_of_any_length() {
     let board = "data h, w, a[][]  state g[h][w] = 0  input \"h w / a[h][w]\"
         move one(i in 0..h, j in 0..w) if g[i][j] == 0 { g[i][j] = 1 + turn } gains a[i][j]
